@@ -1,11 +1,15 @@
 package queue
 
 import (
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -20,15 +24,21 @@ var ErrLocked = errors.New("another askbridge is using it")
 // lockPatience covers a server that is just letting go of the file.
 const lockPatience = 500 * time.Millisecond
 
-// OpenEmbedded opens the store in dir, and creates both if need be.
+// buckets names the buckets that every file has.
+func buckets() []string { return []string{bucketMeta, bucketWaits, bucketIndex, bucketLog, bucketDocs} }
+
+// OpenEmbedded opens the store in dir, and creates both if need be. A file that it
+// refuses is left as it was.
 func OpenEmbedded(dir string) (*Embedded, error) {
 	path := filepath.Join(dir, "askbridge.db")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the data folder: %w; set data_dir to a folder that you can write to", err)
+	if _, err := os.Stat(path); err != nil {
+		if err := createFile(path); err != nil {
+			return nil, fmt.Errorf("create the store %s: %w; free some space there, or set data_dir to a folder that you can write to", path, err)
+		}
 	}
 	db, err := openFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("open the store %s: %w", path, err)
+		return nil, fmt.Errorf("open the store %s: %w", path, withFix(err))
 	}
 	e := &Embedded{db: db, leases: map[string]lease{}, watchers: map[*func(bridge.Notice)]bool{}}
 	e.writer = startWriter(db, e.notify)
@@ -36,50 +46,65 @@ func OpenEmbedded(dir string) (*Embedded, error) {
 }
 
 func openFile(path string) (db *bolt.DB, err error) {
-	const restore = "restore it from a backup, or move it aside to start empty"
-	defer func() {
-		// bbolt panics on some kinds of damage.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the file is damaged (%v); %s", cause, restore)
+	err = catchDamage(func() error {
+		if err := checkFile(path); err != nil {
+			return err
 		}
-		if err != nil && db != nil {
-			err = errors.Join(err, db.Close())
-		}
-	}()
-	db, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockPatience, FreelistType: bolt.FreelistMapType})
-	_, isPathError := errors.AsType[*os.PathError](err)
-	switch {
-	case errors.Is(err, bolterrors.ErrTimeout):
-		return nil, fmt.Errorf("%w; run `askbridge stop`, or give this one another data_dir", ErrLocked)
-	case isPathError:
-		return nil, fmt.Errorf("%w; check the permissions and free space of data_dir", err)
-	case err != nil:
-		return nil, fmt.Errorf("the file is damaged (%w); %s", err, restore)
-	}
-	return db, prepare(db)
+		db, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockPatience, FreelistType: bolt.FreelistMapType})
+		return err
+	})
+	return db, err
 }
 
-// prepare checks the file's format, and lays out a new file. It writes nothing to one in use.
-func prepare(db *bolt.DB) error {
-	var found string
-	err := db.View(func(tx *bolt.Tx) error {
-		if meta := tx.Bucket([]byte(bucketMeta)); meta != nil {
-			found = string(meta.Get([]byte("format")))
-		}
-		return nil
-	})
+// withFix adds what to do about a file that cannot be opened.
+func withFix(err error) error {
+	_, fromSystem := errors.AsType[syscall.Errno](err)
 	switch {
-	case err != nil || found == strconv.Itoa(format):
-		return err
-	case found != "":
-		return fmt.Errorf("it %w", newerFormat(found))
+	case errors.Is(err, bolterrors.ErrTimeout):
+		return fmt.Errorf("%w; run `askbridge stop`, or give this one another data_dir", ErrLocked)
+	case errors.Is(err, errDamaged):
+		return fmt.Errorf("%w; %s", err, restoreFix)
+	case fromSystem:
+		return fmt.Errorf("%w; check the permissions and free space of data_dir", err)
 	}
-	return db.Update(func(tx *bolt.Tx) error {
-		for _, name := range []string{bucketMeta, bucketWaits, bucketIndex, bucketLog, bucketDocs} {
-			if _, err := tx.CreateBucketIfNotExists([]byte(name)); err != nil {
-				return err
-			}
+	return err
+}
+
+// createFile lays out a store under another name, and then gives it its own. A crash
+// or a full disk therefore leaves no half-made file, which could not be told from a damaged one.
+func createFile(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft := path + ".new-" + rand.Text()
+	defer os.Remove(draft)
+	db, err := bolt.Open(draft, 0o600, nil)
+	if err == nil {
+		err = cmp.Or(db.Update(layOut), db.Close())
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err // The draft's name means nothing to the reader.
+	} else if err != nil {
+		return err
+	}
+	// A link never replaces the file of a server that got there first. Some file systems have none.
+	if err := os.Link(draft, path); err != nil && !errors.Is(err, fs.ErrExist) {
+		if err := os.Rename(draft, path); err != nil {
+			return err
 		}
-		return bucket(tx, bucketMeta).Put([]byte("format"), []byte(strconv.Itoa(format)))
-	})
+	}
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		defer dir.Close()
+		_ = dir.Sync() // Not every system can sync a folder.
+	}
+	return nil
+}
+
+func layOut(tx *bolt.Tx) error {
+	for _, name := range buckets() {
+		if _, err := tx.CreateBucket([]byte(name)); err != nil {
+			return err
+		}
+	}
+	return bucket(tx, bucketMeta).Put([]byte("format"), []byte(strconv.Itoa(format)))
 }

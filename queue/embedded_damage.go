@@ -1,0 +1,80 @@
+package queue
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync/atomic"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// restoreFix is what to do about a damaged file.
+const restoreFix = "restore it from a backup, or move it aside to start empty"
+
+var errDamaged = errors.New("the file is damaged")
+
+// guarded runs f, which uses the open file, and returns damage as bridge.ErrUnavailable.
+func guarded(f func() error) error {
+	err := catchDamage(f)
+	if errors.Is(err, errDamaged) {
+		return unavailable(err, "run `askbridge stop`, then find askbridge.db in data_dir and "+restoreFix)
+	}
+	return err
+}
+
+// catchDamage runs f. bbolt trusts the pages that it maps, so damage shows as a panic
+// or a memory fault; catchDamage returns either as errDamaged.
+func catchDamage(f func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = damaged(cause)
+		}
+	}()
+	return f()
+}
+
+func damaged(cause any) error {
+	if _, fault := cause.(interface{ Addr() uintptr }); fault {
+		cause = "part of it cannot be read"
+	}
+	return fmt.Errorf("%w (%v)", errDamaged, cause)
+}
+
+// guardedDB is a bbolt file that goes out of use once a transaction has met damage.
+// That leaves the file as it was found, and bbolt may still hold the locks that it
+// held when it panicked, so that the next transaction would wait for ever.
+type guardedDB struct {
+	*bolt.DB
+	damage atomic.Pointer[error]
+}
+
+// View is bbolt's, guarded.
+func (db *guardedDB) View(f func(*bolt.Tx) error) error {
+	return db.use(func() error { return db.DB.View(f) })
+}
+
+// Update is bbolt's, guarded.
+func (db *guardedDB) Update(f func(*bolt.Tx) error) error {
+	return db.use(func() error { return db.DB.Update(f) })
+}
+
+// Close releases the file. A damaged one is released when the process ends.
+func (db *guardedDB) Close() error {
+	if db.damage.Load() != nil {
+		return nil
+	}
+	return db.DB.Close()
+}
+
+func (db *guardedDB) use(f func() error) error {
+	if damage := db.damage.Load(); damage != nil {
+		return *damage
+	}
+	err := guarded(f)
+	if errors.Is(err, errDamaged) {
+		db.damage.CompareAndSwap(nil, new(err))
+	}
+	return err
+}
