@@ -69,6 +69,14 @@ func (h *Home) Agent(transport Transport) *Agent { return h.Connect(Connection{T
 // Connect connects an agent. A stdio agent starts a server if there is none.
 func (h *Home) Connect(c Connection) *Agent {
 	h.T.Helper()
+	a, err := h.TryConnect(c)
+	Must(h.T, err)
+	return a
+}
+
+// TryConnect is Connect for a server that may be down.
+func (h *Home) TryConnect(c Connection) (*Agent, error) {
+	h.T.Helper()
 	progress := make(chan *sdk.ProgressNotificationParams, 100)
 	a := &Agent{Progress: progress, t: h.T}
 	var transport sdk.Transport = &sdk.StreamableClientTransport{
@@ -87,9 +95,11 @@ func (h *Home) Connect(c Connection) *Agent {
 	})
 	var err error
 	a.ClientSession, err = client.Connect(h.T.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: c.Revision})
-	Must(h.T, err)
+	if err != nil {
+		return nil, err
+	}
 	h.T.Cleanup(func() { _ = a.Close() })
-	return a
+	return a, nil
 }
 
 func (a *Agent) spawn(h *Home, flags []string) sdk.Transport {
@@ -149,6 +159,11 @@ func (a *Agent) Ask(args Args) *Call { return a.Start("ask_human", args) }
 func (a *Agent) Call(tool string, args Args) Result {
 	a.t.Helper()
 	return a.Start(tool, args).Result()
+}
+
+// Try calls a tool for as long as ctx lasts. It never fails the test, so any goroutine may use it.
+func (a *Agent) Try(ctx context.Context, tool string, args Args) Result {
+	return newResult(a.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: args}))
 }
 
 // Start starts a tool call.

@@ -26,7 +26,10 @@ func Main(m *testing.M) {
 	dir, err := os.MkdirTemp("", "askbridge-binary-")
 	if err == nil {
 		defer os.RemoveAll(dir)
-		err = build(filepath.Join(dir, "askbridge"))
+		var binary string
+		if binary, err = Build(dir); err == nil {
+			err = os.Setenv(binaryVariable, binary)
+		}
 	}
 	if err != nil {
 		panic(err)
@@ -34,20 +37,22 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
-// build uses the race detector when the tests do.
-func build(binary string) error {
+// Build builds the binary into dir, with any more flags of go build, and returns its path.
+// It uses the race detector when the tests do.
+func Build(dir string, flags ...string) (binary string, err error) {
+	binary = filepath.Join(dir, "askbridge")
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	cmd := exec.Command("go", "build", "-o", binary)
+	cmd := exec.Command("go", append([]string{"build", "-o", binary}, flags...)...)
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		cmd.Args = append(cmd.Args, "-race")
 	}
 	cmd.Args, cmd.Dir = append(cmd.Args, "./cmd/askbridge"), Root()
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("build askbridge: %w\n%s", err, output)
+		return "", fmt.Errorf("build askbridge: %w\n%s", err, output)
 	}
-	return os.Setenv(binaryVariable, binary)
+	return binary, nil
 }
 
 // Root returns the top of the checkout.

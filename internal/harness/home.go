@@ -27,14 +27,14 @@ type Home struct {
 	Cwd string
 	// Redis is set in the Redis half of EachStore.
 	Redis *queuetest.Redis
-
-	binary string
+	// Binary is the program that commands run.
+	Binary string
 }
 
 // NewHome returns a home on the embedded store. A server that a command starts in
 // the background is stopped when the test ends.
 func NewHome(t *testing.T) *Home {
-	h := &Home{T: t, Dir: t.TempDir(), URL: "http://" + queuetest.FreeAddress(t), binary: Binary()}
+	h := &Home{T: t, Dir: t.TempDir(), URL: "http://" + queuetest.FreeAddress(t), Binary: Binary()}
 	h.Cwd = h.Checkout("shop", "main")
 	t.Cleanup(h.stopBackgroundServer)
 	return h
@@ -85,7 +85,7 @@ func (h *Home) Checkout(project, branch string) string {
 // Command returns askbridge with these arguments, ready to start. None of the
 // tester's own settings, proxies or display reach it.
 func (h *Home) Command(args ...string) *exec.Cmd {
-	cmd := exec.Command(h.binary, args...)
+	cmd := exec.Command(h.Binary, args...)
 	cmd.Dir = h.Cwd
 	cmd.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "HOME=" + h.Dir, "USERPROFILE=" + h.Dir, "USER=dev",

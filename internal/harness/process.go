@@ -110,21 +110,27 @@ func (o *Output) String() string {
 // Await returns the first match of a regular expression, once the stream has one.
 func (o *Output) Await(pattern string) string {
 	o.t.Helper()
+	match := o.Find(pattern)
+	if match == "" {
+		o.t.Fatalf("the stream ended, or the test gave up, without %q:\n%s", pattern, o)
+	}
+	return match
+}
+
+// Find is Await for a match that may never come: it returns "" and does not fail the test.
+func (o *Output) Find(pattern string) string {
 	expression, giveUp := regexp.MustCompile(pattern), time.After(Patience)
 	for {
 		o.mu.Lock()
 		text, ended, grown := o.text.String(), o.ended, o.grown
 		o.mu.Unlock()
-		if match := expression.FindString(text); match != "" {
+		if match := expression.FindString(text); match != "" || ended {
 			return match
-		}
-		if ended {
-			o.t.Fatalf("the stream ended without %q:\n%s", pattern, text)
 		}
 		select {
 		case <-grown:
 		case <-giveUp:
-			o.t.Fatalf("gave up waiting for %q in:\n%s", pattern, text)
+			return ""
 		}
 	}
 }

@@ -1,0 +1,142 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/harness"
+	"github.com/askbridge/askbridge/web/client"
+)
+
+const (
+	retryPause = 250 * time.Millisecond
+	// callLimit is when an agent hangs up on a call, to make another.
+	callLimit = 8 * time.Second
+)
+
+// errAgain says that a call has ended and the wait has not.
+var errAgain = errors.New("no outcome yet")
+
+// agent asks one question, and keeps calling, on any node, until it learns how that ended.
+type agent struct {
+	question
+	cluster *cluster
+	saw     agentView
+}
+
+func (a *agent) run(ctx context.Context) agentView {
+	call := map[style]func(context.Context) error{
+		polling: a.createAndPoll, blocking: a.createAndWait, stdio: a.overStdio(), overHTTP: a.overHTTP,
+	}[a.style]
+	for {
+		limited, cancel := context.WithTimeout(ctx, callLimit)
+		err := call(limited)
+		cancel()
+		if err != nil && !errors.Is(err, errAgain) && !passing(err) {
+			a.saw.refusal = err.Error()
+		}
+		if err == nil || a.saw.refusal != "" || !sleep(ctx, retryPause) {
+			return a.saw
+		}
+	}
+}
+
+// passing reports whether a REST call is worth making again.
+func passing(err error) bool {
+	return client.Temporary(err) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+}
+
+// key is what makes a repeat safe. A lookalike has only its session for that.
+func (a *agent) key() string {
+	if a.lookalike {
+		return ""
+	}
+	return a.tag
+}
+
+func (a *agent) createAndPoll(ctx context.Context) error {
+	api := a.cluster.any().api()
+	if len(a.saw.accepted) == 0 {
+		w, _, err := api.Create(ctx, client.Question{
+			Prompt: client.Prompt{Question: a.text(), Options: a.options()},
+			Origin: client.Origin{SessionID: a.tag, Project: a.project()},
+			Key:    a.key(), TimeoutSeconds: new(int64(a.timeout.Seconds())),
+		})
+		if err != nil {
+			return err
+		}
+		a.accept(w.ID)
+		api = a.cluster.any().api()
+	}
+	result, err := api.Result(ctx, a.saw.accepted[0], client.Poll{SessionID: a.tag, Block: callLimit / 2})
+	if err != nil {
+		return err
+	}
+	return a.learn(result.WaitID, result.Status, result.Answer)
+}
+
+// createAndWait never learns its wait's id, so it can only ask again.
+func (a *agent) createAndWait(ctx context.Context) error {
+	request := harness.Args{"context": "The tests pass.", "question": a.text(), "project": a.project()}
+	if a.lookalike {
+		request["sessionId"] = a.tag
+	} else {
+		request["key"], request["options"] = a.key(), a.options()
+	}
+	var reply struct{ Resolution, Message string }
+	if err := a.cluster.any().api().Do(ctx, http.MethodPost, "/api/waits/create-and-wait", request, &reply); err != nil {
+		return err
+	}
+	if reply.Resolution == "message" {
+		reply.Resolution = client.Answered
+	}
+	return a.learn("", reply.Resolution, reply.Message)
+}
+
+// overStdio shares one process, and so one session, with the other agents of its node.
+func (a *agent) overStdio() func(context.Context) error {
+	session := a.cluster.any().stdio
+	return func(ctx context.Context) error { return a.callTool(ctx, session) }
+}
+
+// overHTTP connects for each call. Half of these agents speak a revision that has sessions of its own.
+func (a *agent) overHTTP(ctx context.Context) error {
+	transport := []harness.Transport{harness.HTTP, harness.OlderHTTP}[a.think%2]
+	session, err := a.cluster.any().TryConnect(harness.Connection{Transport: transport, Query: "session=" + a.tag})
+	if err != nil {
+		return errAgain
+	}
+	defer session.Close()
+	return a.callTool(ctx, session)
+}
+
+// callTool does as a model is told to: it resumes a wait that is pending, and tries again after an error.
+func (a *agent) callTool(ctx context.Context, session *harness.Agent) error {
+	tool, args := "ask_human", harness.Args{"question": a.text(), "options": a.options(), "project": a.project(), "key": a.key()}
+	if len(a.saw.accepted) > 0 {
+		tool, args = "resume_wait", harness.Args{"wait_id": a.saw.accepted[0]}
+	}
+	result := session.Try(ctx, tool, args)
+	if result.Err != nil || result.Raw.IsError {
+		return errAgain
+	}
+	return a.learn(result.WaitID, result.Status, result.Answer)
+}
+
+func (a *agent) accept(id string) {
+	if id != "" && !slices.Contains(a.saw.accepted, id) {
+		a.saw.accepted = append(a.saw.accepted, id)
+	}
+}
+
+func (a *agent) learn(id, status, answer string) error {
+	if a.accept(id); status == client.Pending {
+		return errAgain
+	}
+	a.saw.outcome = outcome{bridge.Status(status), answer}
+	return nil
+}
