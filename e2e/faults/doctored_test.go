@@ -1,0 +1,109 @@
+package faults
+
+import (
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// soundHistory has one question, answered with a tap in Telegram just ahead of the console.
+func soundHistory() history {
+	q, now := question{tag: "q000001", style: polling, desk: 1}, time.Unix(1e9, 0)
+	won := outcome{bridge.Answered, q.answer(telegramTap)}
+	return history{
+		questions: []question{q},
+		agents:    map[string]agentView{q.tag: {accepted: []string{"w1"}, outcome: won}},
+		attempts: []attempt{
+			{wait: "w1", on: telegramTap, via: "telegram-1", want: won, told: confirmed},
+			{wait: "w1", on: console, via: "console", want: outcome{bridge.Answered, q.answer(console)}, told: tooLate},
+		},
+		cards: map[cardID]card{
+			{telegram, "m1"}: {tag: q.tag, wait: "w1", faces: []face{{buttons: true}, {outcome: won}, {outcome: won, received: true}}},
+		},
+		hooks:  []hook{{id: "e1", wait: "w1"}, {id: "e2", wait: "w1", outcome: won}},
+		faults: map[fault]int{}, lostPosts: map[post]int{},
+		waits: []bridge.Wait{{
+			ID: "w1", Question: bridge.Question{Text: q.text()}, Status: bridge.Answered, Answer: bridge.Answer{Selected: []string{won.answer}},
+			ClosedAt: now, ClosedBy: bridge.Actor{Via: "telegram-1"}, CollectedAt: now,
+			Deliveries: map[string]bridge.Delivery{"telegram-1": {Receipt: bridge.Receipt{Refs: []string{"m1"}}}},
+		}},
+		log: []bridge.LogEntry{
+			{Type: bridge.EventCreated, WaitID: "w1"}, {Type: bridge.EventResolved, WaitID: "w1"}, {Type: bridge.EventCollected, WaitID: "w1"},
+		},
+	}
+}
+
+func TestCheckerFindsEachKindOfViolation(t *testing.T) {
+	const tag = "q000001"
+	won, lost := soundHistory().attempts[0].want, soundHistory().attempts[1].want
+	agentGets := func(saw agentView) func(*history) { return func(h *history) { h.agents[tag] = saw } }
+	cardShows := func(faces ...face) func(*history) {
+		return func(h *history) { h.cards[cardID{telegram, "m1"}] = card{tag, "w1", faces} }
+	}
+	addTwins := func(h *history, refs ...string) {
+		for _, ref := range refs {
+			h.cards[cardID{telegram, ref}] = card{tag, "w1", []face{{buttons: true}}}
+		}
+	}
+	askAgain := func(h *history, at int) {
+		again, ended := h.waits[0], outcome{status: bridge.Expired}
+		again.ID, again.Status, again.Answer, again.Deadline = "w2", bridge.Expired, bridge.Answer{}, again.ClosedAt
+		h.waits, h.hooks = append(h.waits, again), append(h.hooks, hook{id: "e3", wait: "w2"}, hook{"e4", "w2", ended})
+		h.log = slices.Insert(h.log, at, bridge.LogEntry{Type: bridge.EventCreated, WaitID: "w2"})
+	}
+
+	for name, c := range map[string]struct {
+		doctor func(*history)
+		want   []kind
+	}{
+		"nothing is wrong":           {func(*history) {}, nil},
+		"an accepted wait is gone":   {agentGets(agentView{accepted: []string{"w9"}, outcome: won}), []kind{waitLost}},
+		"a confirmed answer is gone": {func(h *history) { h.attempts[0].told, h.attempts[1].told = nothing, confirmed }, []kind{answerLost}},
+		"two are confirmed":          {func(h *history) { h.attempts = append(h.attempts, h.attempts[0]) }, []kind{secondWinner}},
+		"the agent gets the loser":   {agentGets(agentView{outcome: lost}), []kind{secondWinner}},
+		"a card showed the loser":    {cardShows(face{outcome: lost}, face{outcome: won, received: true}), []kind{secondWinner}},
+		"a wait closes twice":        {func(h *history) { h.log = append(h.log, h.log[1]) }, []kind{secondWinner}},
+		"another agent's answer":     {agentGets(agentView{outcome: outcome{bridge.Answered, "q000002-console"}}), []kind{wrongAgent}},
+		"the winner is told late":    {func(h *history) { h.attempts[0].told = tooLate }, []kind{madeUp}},
+		"the wrong surface is named": {func(h *history) { h.waits[0].ClosedBy.Via = "console" }, []kind{madeUp}},
+		"the agent never hears":      {agentGets(agentView{accepted: []string{"w1"}}), []kind{neverEnded}},
+		"the agent is refused":       {agentGets(agentView{refusal: "HTTP 500"}), []kind{turnedAway}},
+		"the mark is missing": {func(h *history) {
+			h.waits[0].CollectedAt = time.Time{}
+			cardShows(face{outcome: won})(h)
+		}, []kind{uncollected}},
+
+		"a repeat of a live wait":      {func(h *history) { askAgain(h, 2) }, []kind{askedTwice}},
+		"a repeat of a collected wait": {func(h *history) { askAgain(h, 3) }, nil},
+
+		"the webhook misses the end":   {func(h *history) { h.hooks = h.hooks[:1] }, []kind{badWebhook}},
+		"the webhook misses the start": {func(h *history) { h.hooks = h.hooks[1:] }, []kind{badWebhook}},
+		"the webhook is out of order":  {func(h *history) { slices.Reverse(h.hooks) }, []kind{badWebhook}},
+		"an event repeats":             {func(h *history) { h.hooks = append(h.hooks, h.hooks...) }, nil},
+		"a repeat has a new id":        {func(h *history) { h.hooks = append(h.hooks, hook{"e3", "w1", won}) }, []kind{badWebhook}},
+
+		"a card stays open":        {cardShows(face{buttons: true}), []kind{unsettled}},
+		"a card keeps its buttons": {cardShows(face{won, true, true}), []kind{unsettled}},
+		"a card stays at saved":    {cardShows(face{outcome: won}), []kind{unsettled}},
+		"a twin with no fault":     {func(h *history) { addTwins(h, "m2") }, []kind{strayTwin}},
+		"a twin for each fault": {func(h *history) {
+			addTwins(h, "m2", "m3")
+			h.faults[nodeKilled], h.lostPosts[post{telegram, tag}] = 1, 1
+		}, nil},
+		"more twins than faults": {func(h *history) {
+			addTwins(h, "m2", "m3")
+			h.faults[nodeKilled], h.faults[chatFails], h.lostPosts[post{slack, tag}] = 1, 1, 1
+		}, []kind{strayTwin}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := soundHistory()
+			c.doctor(&h)
+			if verdict := check(h); !slices.Equal(slices.Sorted(maps.Keys(verdict.violations)), c.want) {
+				t.Errorf("want %q, got:%s", c.want, verdict)
+			}
+		})
+	}
+}
