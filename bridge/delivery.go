@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"time"
 )
@@ -94,6 +95,9 @@ func (w Wait) due(d Delivery) time.Time {
 
 // cards returns the receipt of the wait's own card, then those of its reminders.
 func (d Delivery) cards() []Receipt { return append([]Receipt{d.Receipt}, d.Reminders...) }
+
+// holds reports whether these are the delivery's cards.
+func (d Delivery) holds(cards []Receipt) bool { return reflect.DeepEqual(d.cards(), cards) }
 
 // attempt is the outcome of one turn at syncing a wait's cards.
 type attempt struct {

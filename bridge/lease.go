@@ -17,10 +17,11 @@ const (
 // f must return when its context ends.
 func (s *Service) whileLeased(ctx context.Context, name string, f func(context.Context)) {
 	for {
+		asked := time.Now()
 		held, err := s.store.Lease(ctx, name, s.node, leaseTTL)
 		s.warn(ctx, "take lease", err, "lease", name)
-		if held {
-			s.holdLease(ctx, name, f)
+		if held && leaseLeft(asked) > 0 {
+			s.holdLease(ctx, name, asked, f)
 		}
 		if !sleep(ctx, leaseRenewal, nil) {
 			return
@@ -28,11 +29,15 @@ func (s *Service) whileLeased(ctx context.Context, name string, f func(context.C
 	}
 }
 
-func (s *Service) holdLease(ctx context.Context, name string, f func(context.Context)) {
+// leaseLeft returns how much longer a lease may be used. It counts from the asking,
+// because the store's clock starts then, however late the reply comes.
+func leaseLeft(asked time.Time) time.Duration { return leaseTTL - leaseMargin - time.Since(asked) }
+
+func (s *Service) holdLease(ctx context.Context, name string, asked time.Time, f func(context.Context)) {
 	held, lose := context.WithCancel(ctx)
 	defer lose()
 	// A timer of its own, so that a renewal which hangs cannot keep f running.
-	lapse := time.AfterFunc(leaseTTL-leaseMargin, lose)
+	lapse := time.AfterFunc(leaseLeft(asked), lose)
 	defer lapse.Stop()
 	done := make(chan struct{})
 	go func() {
@@ -42,10 +47,10 @@ func (s *Service) holdLease(ctx context.Context, name string, f func(context.Con
 	}()
 
 	for sleep(held, leaseRenewal, nil) {
-		asked := time.Now()
+		asked = time.Now()
 		switch renewed, err := s.store.Lease(held, name, s.node, leaseTTL); {
 		case renewed:
-			lapse.Reset(leaseTTL - leaseMargin - time.Since(asked))
+			lapse.Reset(leaseLeft(asked))
 		case err == nil:
 			lose()
 		}

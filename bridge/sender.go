@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -24,10 +23,14 @@ type sender struct {
 	*Service
 	route  Route
 	health *reporter
-	// unsaved holds receipts that the store would not take, by wait. Using them
-	// keeps a store that is down or full from causing a new card at every try.
+	// unsaved holds unsavedCards, by wait. Using them keeps a store that is down or
+	// full from causing a new card at every try.
 	unsaved sync.Map
 }
+
+// unsavedCards are receipts that the store would not take. They are good while it still
+// holds those that they follow: any others are another node's, and newer.
+type unsavedCards struct{ stored, cards []Receipt }
 
 func (s *sender) run(ctx context.Context) {
 	s.health = &reporter{service: s.Service, key: channelLane(s.route.Name)}
@@ -50,10 +53,14 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	if w.ThreadStart, err = s.threadStart(ctx, w, name); err != nil {
 		return err
 	}
+	// A slow read can outlast the lease, and then w is stale and another node's to send.
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	d := w.Deliveries[name]
 	a := attempt{shown: w.Rev() + d.Redraws, cards: d.cards(), plan: plan, jitter: rand.Float64()}
-	if cards, ok := s.unsaved.Load(id); ok {
-		a.cards = slices.Clone(cards.([]Receipt))
+	if u, ok := s.unsaved.Load(id); ok && d.holds(u.(unsavedCards).stored) {
+		a.cards = slices.Clone(u.(unsavedCards).cards)
 	}
 	remind := w.reminderDue(d, clock()) && len(a.cards) == len(d.cards())
 
@@ -61,7 +68,7 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	a.cards, a.err = s.sync(ctx, w.For(name).withhold(plan.Detail), a.cards, remind)
 	throttled, isThrottled := errors.AsType[*ThrottledError](a.err)
 	pacing := isThrottled && throttled.Err == nil
-	if pacing && reflect.DeepEqual(a.cards, d.cards()) {
+	if pacing && d.holds(a.cards) {
 		return throttled
 	}
 	// A Sync that had nothing to send says nothing of the channel's health.
@@ -70,10 +77,13 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	}
 
 	_, err = s.update(context.WithoutCancel(ctx), id, func(w Wait, now time.Time) (Wait, error) {
+		if d.holds(a.cards) && !w.Deliveries[name].holds(a.cards) {
+			return w, nil // This attempt got nowhere, and another node has got further since.
+		}
 		return w.synced(name, a, now), nil
 	})
 	if errors.Is(err, ErrUnavailable) {
-		s.unsaved.Store(id, a.cards)
+		s.unsaved.Store(id, unsavedCards{d.cards(), a.cards})
 	} else {
 		s.unsaved.Delete(id)
 	}
