@@ -1,13 +1,11 @@
 package queue
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
-	"strconv"
-	"strings"
+	"net"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -16,41 +14,53 @@ import (
 // These keep the refusal quick when Redis is down or frozen. commandTimeout includes the library's retries.
 const dialTimeout, commandTimeout = 2 * time.Second, 8 * time.Second
 
-// errBadURL stands in for the parser's own errors, which quote the URL and so its password.
-var errBadURL = errors.New("redis_url is not valid: write it as redis://[user:password@]host:port[/db], " +
-	"or rediss:// for TLS, and percent-encode any special character in the password")
+var errUnknownPrimary = errors.New("the sentinels know no primary of that name")
 
-// OpenRedis connects to the Redis at url. It fails when Redis cannot be reached.
+// OpenRedis connects to the Redis at url: one server, one that sentinels name, or a
+// cluster. It fails when Redis cannot be reached. No error has a password in it.
 func OpenRedis(ctx context.Context, url string) (*Redis, error) {
-	options, err := redis.ParseURL(url)
+	u, err := parseRedisURL(url)
 	if err != nil {
-		return nil, errBadURL
+		return nil, fmt.Errorf("redis_url is not valid: %w", err)
 	}
-	options.DialTimeout, options.DialerRetries = cmp.Or(options.DialTimeout, dialTimeout), 1
-	options.ContextTimeoutEnabled = true
-	return openRedis(ctx, redis.NewClient(options), options.DB)
-}
-
-func openRedis(ctx context.Context, client redis.UniversalClient, db int) (*Redis, error) {
-	client.AddHook(deadlineHook{})
+	client, db, err := u.connect()
+	if err != nil {
+		return nil, fmt.Errorf("redis_url is not valid: %w", err)
+	}
+	client.AddHook(failureHook{})
 	r := &Redis{
 		client: client, topic: fmt.Sprintf("{askbridge}:notices:%d", db),
 		put: redis.NewScript(putSource), lease: redis.NewScript(leaseSource),
 	}
-	if err := r.checkFormat(ctx); err != nil {
+	if u.topology == single {
+		err = r.checkRole(ctx)
+	}
+	if err == nil {
+		err = r.checkFormat(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, client.Close())
 	}
 	return r, nil
 }
 
-// deadlineHook gives every command commandTimeout.
-type deadlineHook struct{}
+// failureHook makes failures plain. Every command has commandTimeout, and a sentinel's
+// empty reply does not pass for that of a key which is absent.
+type failureHook struct{}
 
-func (deadlineHook) DialHook(next redis.DialHook) redis.DialHook { return next }
+func (failureHook) DialHook(next redis.DialHook) redis.DialHook {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := next(ctx, network, address)
+		if errors.Is(err, redis.Nil) {
+			err = errUnknownPrimary
+		}
+		return conn, err
+	}
+}
 
-func (deadlineHook) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return withDeadline(next) }
+func (failureHook) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return withDeadline(next) }
 
-func (deadlineHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+func (failureHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
 	return withDeadline(next)
 }
 
@@ -60,37 +70,6 @@ func withDeadline[T any](next func(context.Context, T) error) func(context.Conte
 		defer cancel()
 		return next(ctx, command)
 	}
-}
-
-func (r *Redis) checkFormat(ctx context.Context) error {
-	found, err := r.client.Get(ctx, keyFormat).Result()
-	switch {
-	case errors.Is(err, redis.Nil):
-		return redisError(r.client.SetNX(ctx, keyFormat, format, 0).Err())
-	case err != nil:
-		return redisError(err)
-	case found != strconv.Itoa(format):
-		return fmt.Errorf("the data in Redis %w", newerFormat(found))
-	}
-	return nil
-}
-
-// Warnings names each setting of the Redis server that can lose waits. It has none
-// when the server hides its settings, as some hosted ones do.
-func (r *Redis) Warnings(ctx context.Context) []string {
-	setting := func(name string) string { return r.client.ConfigGet(ctx, name).Val()[name] }
-	var warnings []string
-	if policy := setting("maxmemory-policy"); policy != "" && policy != "noeviction" && setting("maxmemory") != "0" {
-		warnings = append(warnings, "Redis evicts keys when it is full, which can lose waits; set maxmemory-policy to noeviction")
-	}
-	if setting("appendonly") == "no" {
-		loses := "the waits since its last snapshot"
-		if strings.TrimSpace(setting("save")) == "" {
-			loses = "every wait"
-		}
-		warnings = append(warnings, "if Redis itself crashes, it loses "+loses+"; set appendonly to yes")
-	}
-	return warnings
 }
 
 // LogRedisTo sends the Redis library's own messages, which it keeps for the whole

@@ -2,6 +2,7 @@
 package stores
 
 import (
+	"flag"
 	"path/filepath"
 	"reflect"
 	"testing"
@@ -9,10 +10,31 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/askbridge/askbridge/internal/harness"
+	"github.com/askbridge/askbridge/queue/queuetest"
 	"github.com/askbridge/askbridge/web/client"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) {
+	// These tests mostly wait on Redis's timers, so more of them fit than there are cores.
+	if err := flag.Set("test.parallel", "6"); err != nil {
+		panic(err)
+	}
+	harness.Main(m)
+}
+
+// nodeOn returns a home whose server has this redis_url.
+func nodeOn(t *testing.T, url string) *harness.Home {
+	return harness.NewRedisHome(t, &queuetest.Redis{URL: url})
+}
+
+// refusedEverywhere checks that each command that needs a server fails, and says the words.
+func refusedEverywhere(h *harness.Home, words ...string) {
+	h.T.Helper()
+	harness.Contains(h.T, h.Run(2, "serve").Stderr.String(), words...)
+	harness.Contains(h.T, h.Run(2, "ask", "Ship?").Stderr.String(), words...)
+	harness.Contains(h.T, h.Agent(harness.Stdio).Ask(harness.Args{"question": "Ship?"}).End().String(), words...)
+	harness.Contains(h.T, h.Run(1, "doctor").Stdout.String(), words...)
+}
 
 func storeFile(h *harness.Home) string { return filepath.Join(h.DataDir(), "askbridge.db") }
 

@@ -2,14 +2,11 @@
 package queuetest
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
-	"strings"
 	"testing"
 	"time"
 
@@ -28,15 +25,20 @@ type Redis struct {
 // except when CI=true: then the test fails.
 func StartRedis(t testing.TB) *Redis {
 	t.Helper()
-	program, err := exec.LookPath("redis-server")
-	if err == nil {
-		return startReal(t, program)
-	}
-	if os.Getenv("CI") == "true" {
-		t.Fatal("redis-server is not installed, and CI must test against the real one")
+	if installed(t) {
+		server := StartServer(t, Access{})
+		return &Redis{URL: "redis://" + server.Address, Stop: server.Stop, Start: server.Start}
 	}
 	t.Log("redis-server is not installed, so this test uses miniredis")
 	return startMini(t)
+}
+
+func installed(t testing.TB) bool {
+	_, err := exec.LookPath("redis-server")
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatal("redis-server is not installed, and CI must test against the real one")
+	}
+	return err == nil
 }
 
 // FreeAddress returns a loopback address that nothing listens on, and that stays free
@@ -58,37 +60,6 @@ func FreeAddress(t testing.TB) string {
 	}
 	t.Fatal("no loopback port is free")
 	return ""
-}
-
-func startReal(t testing.TB, program string) *Redis {
-	address, dir := FreeAddress(t), t.TempDir()
-	_, port, _ := net.SplitHostPort(address)
-	r := &Redis{URL: "redis://" + address, Stop: func() {}}
-	r.Start = func() {
-		cmd := exec.Command(program, "--bind", "127.0.0.1", "--port", port, "--dir", dir, "--save", "", "--appendonly", "yes")
-		output, err := cmd.StdoutPipe()
-		if err == nil {
-			err = cmd.Start()
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		r.Stop = func() {
-			_ = cmd.Process.Kill()
-			_ = cmd.Wait()
-		}
-		var said strings.Builder
-		for lines := bufio.NewScanner(output); !strings.Contains(said.String(), "Ready to accept connections"); {
-			if !lines.Scan() {
-				t.Fatalf("redis-server did not start:\n%s", &said)
-			}
-			said.WriteString(lines.Text() + "\n")
-		}
-		go func() { _, _ = io.Copy(io.Discard, output) }()
-	}
-	t.Cleanup(func() { r.Stop() })
-	r.Start()
-	return r
 }
 
 func startMini(t testing.TB) *Redis {
