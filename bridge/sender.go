@@ -35,8 +35,6 @@ type unsavedCards struct{ stored, cards []Receipt }
 func (s *sender) run(ctx context.Context) {
 	s.health = &reporter{service: s.Service, key: channelLane(s.route.Name)}
 	s.health.save(ctx)
-	// The channel may be new, or its settings mended, since these waits were asked.
-	s.warn(ctx, "queue open waits", s.Redeliver(ctx, s.route.Name), "channel", s.route.Name)
 	s.warn(ctx, "redraw open waits", s.redrawIfChanged(ctx, s.route), "channel", s.route.Name)
 	s.runLane(ctx, channelLane(s.route.Name), max(s.route.Parallel, 1), s.deliver)
 }

@@ -149,3 +149,16 @@ func TestLateFailureLeavesAnotherNodesReceiptAlone(t *testing.T) {
 		w.equal(c.shows(), []bridge.Status{bridge.Answered})
 	})
 }
+
+func TestChannelAddedWhileTheStoreIsDownGetsTheOpenWaits(t *testing.T) {
+	simulate(t, func(w world) {
+		c, n := &chat{}, w.node()
+		n.ask(request("a"))
+		w.store.full.Store(true)
+		n.SetRoutes([]bridge.Route{phone(c)})
+		pass(time.Minute)
+		w.store.full.Store(false)
+		pass(time.Minute)
+		w.equal(c.shows(), []bridge.Status{bridge.Pending})
+	})
+}
