@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	retryPause = 250 * time.Millisecond
+	retryPause, longestPause = 250 * time.Millisecond, time.Second
 	// callLimit is when an agent hangs up on a call, to make another.
 	callLimit = 8 * time.Second
 )
@@ -32,14 +32,17 @@ func (a *agent) run(ctx context.Context) agentView {
 	call := map[style]func(context.Context) error{
 		polling: a.createAndPoll, blocking: a.createAndWait, stdio: a.overStdio(), overHTTP: a.overHTTP,
 	}[a.style]
-	for {
+	for pause := retryPause; ; pause = min(2*pause, longestPause) {
 		limited, cancel := context.WithTimeout(ctx, callLimit)
 		err := call(limited)
+		if limited.Err() != nil {
+			a.saw.hungUp, pause = true, retryPause
+		}
 		cancel()
 		if err != nil && !errors.Is(err, errAgain) && !passing(err) {
 			a.saw.refusal = err.Error()
 		}
-		if err == nil || a.saw.refusal != "" || !sleep(ctx, retryPause) {
+		if err == nil || a.saw.refusal != "" || !sleep(ctx, pause) {
 			return a.saw
 		}
 	}

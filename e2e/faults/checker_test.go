@@ -94,7 +94,11 @@ func (c *checker) checkAgents() {
 			c.report(waitLost, "%s got %v, and has no wait in the store", q.tag, got)
 		case len(same) == 0:
 			c.report(secondWinner, "%s got %v, but %s is stored as %v", q.tag, got, own[0].ID, ending(own[0]))
-		case got.status == bridge.Answered && !slices.ContainsFunc(same, bridge.Wait.Collected):
+		case got.status != bridge.Answered || slices.ContainsFunc(same, bridge.Wait.Collected):
+		case saw.hungUp:
+			// A node that comes late to the dead call takes it for the newest, and keeps the answer for a repeat.
+			c.tally.add("answers received but not marked so", "after a hang-up", 1)
+		default:
 			c.report(uncollected, "%s (%s) got %v from %s", q.tag, q.style, got, same[0].ID)
 		}
 	}

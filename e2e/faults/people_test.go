@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	glanceEvery = 200 * time.Millisecond
+	// People glance at the chats, and reload the console.
+	glanceEvery, reloadEvery = 200 * time.Millisecond, time.Second
 	// Slack does not resend what a killed node drops, so a person whose card stays open tries again.
 	// Telegram keeps each update until it is stored, so nobody there ever does.
 	tapAgainAfter, typeAgainAfter = 2 * time.Second, 10 * time.Second
@@ -70,7 +71,7 @@ func (p *people) run(ctx context.Context) {
 		s.offers[o.service] = o
 	}
 	wg.Go(func() {
-		for sleep(ctx, glanceEvery) {
+		for sleep(ctx, reloadEvery) {
 			p.readConsole(ctx, notice)
 		}
 	})
@@ -143,7 +144,7 @@ func (p *people) try(ctx context.Context, s *sitting, on surface) (again time.Du
 	a := attempt{wait: s.wait, on: on, via: channelName(on.service(), s.desk), want: outcome{bridge.Answered, answer}}
 	overHTTP := func(err error) {
 		if a.told, a.refusal = readReply(err); a.told == nothing {
-			again = retryPause
+			again = longestPause
 		}
 	}
 	switch on {

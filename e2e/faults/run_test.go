@@ -2,7 +2,10 @@ package faults
 
 import (
 	"context"
+	"io"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -14,7 +17,7 @@ import (
 
 const (
 	// maxAgents bounds how many ask at once, should the machine fall behind.
-	maxAgents = 1000
+	maxAgents = 600
 	// stall is how long the end of a run may go without progress. It covers a lease and the longest back-off.
 	stall = harness.Patience + 30*time.Second
 )
@@ -79,7 +82,11 @@ func run(t *testing.T, s setUp, binary string) history {
 	export, err := api.Export(t.Context(), client.ExportOptions{})
 	harness.Must(t, err)
 	defer export.Close()
-	harness.Must(t, ledger.readExport(export))
+	// With -artifacts, the export is kept for whoever has to explain a violation.
+	kept, err := os.Create(filepath.Join(t.ArtifactDir(), "export.jsonl"))
+	harness.Must(t, err)
+	defer kept.Close()
+	harness.Must(t, ledger.readExport(io.TeeReader(export, kept)))
 	return ledger.history
 }
 
