@@ -18,8 +18,10 @@ const (
 	callLimit = 8 * time.Second
 )
 
-// errAgain says that a call has ended and the wait has not.
-var errAgain = errors.New("no outcome yet")
+var (
+	errPending = errors.New("the call has ended and the wait has not")
+	errTool    = errors.New("the tool call failed")
+)
 
 // agent asks one question, and keeps calling, on any node, until it learns how that ended.
 type agent struct {
@@ -39,10 +41,18 @@ func (a *agent) run(ctx context.Context) agentView {
 			a.saw.hungUp, pause = true, retryPause
 		}
 		cancel()
-		if err != nil && !errors.Is(err, errAgain) && !passing(err) {
+		switch {
+		case err == nil:
+			return a.saw
+		case errors.Is(err, errPending):
+			pause = retryPause
+		case errors.Is(err, errTool) || passing(err):
+			a.saw.failedCalls++
+		default:
 			a.saw.refusal = err.Error()
+			return a.saw
 		}
-		if err == nil || a.saw.refusal != "" || !sleep(ctx, pause) {
+		if !sleep(ctx, pause) {
 			return a.saw
 		}
 	}
@@ -111,7 +121,7 @@ func (a *agent) overHTTP(ctx context.Context) error {
 	transport := []harness.Transport{harness.HTTP, harness.OlderHTTP}[a.think%2]
 	session, err := a.cluster.any().TryConnect(harness.Connection{Transport: transport, Query: "session=" + a.tag})
 	if err != nil {
-		return errAgain
+		return errTool
 	}
 	defer session.Close()
 	return a.callTool(ctx, session)
@@ -125,7 +135,7 @@ func (a *agent) callTool(ctx context.Context, session *harness.Agent) error {
 	}
 	result := session.Try(ctx, tool, args)
 	if result.Err != nil || result.Raw.IsError {
-		return errAgain
+		return errTool
 	}
 	return a.learn(result.WaitID, result.Status, result.Answer)
 }
@@ -138,7 +148,7 @@ func (a *agent) accept(id string) {
 
 func (a *agent) learn(id, status, answer string) error {
 	if a.accept(id); status == client.Pending {
-		return errAgain
+		return errPending
 	}
 	a.saw.outcome = outcome{bridge.Status(status), answer}
 	return nil

@@ -72,6 +72,10 @@ func (c *checker) checkAgents() {
 	for _, q := range c.questions {
 		saw, own := c.agents[q.tag], c.byTag[q.tag]
 		c.tally.add("questions", string(q.style), 1)
+		// `askbridge mcp` repeats a request by itself, so its agent does not see every failure.
+		if len(own) > 1+saw.failedCalls && q.style != stdio {
+			c.report(askedTwice, "%s has %d waits after %d failed calls", q.tag, len(own), saw.failedCalls)
+		}
 		if len(saw.accepted) > 0 {
 			own = nil
 		}
@@ -141,7 +145,7 @@ func (c *checker) checkPeople() {
 }
 
 // checkLog: a wait closes once, and a question gets another wait only when its last is over.
-// That happens when the one reply that a caller would get is lost, and it is counted.
+// That takes a failed call by an agent that has no id to go by, and it is counted.
 func (c *checker) checkLog() {
 	latest, live, closed := map[string]string{}, map[string]bool{}, map[string]bool{}
 	for _, e := range c.log {

@@ -48,7 +48,8 @@ func TestCheckerFindsEachKindOfViolation(t *testing.T) {
 			h.cards[cardID{telegram, ref}] = card{tag, "w1", []face{{buttons: true}}}
 		}
 	}
-	askAgain := func(h *history, at int) {
+	askAgain := func(h *history, at, failedCalls int) {
+		h.agents[tag] = agentView{outcome: won, failedCalls: failedCalls}
 		again, ended := h.waits[0], outcome{status: bridge.Expired}
 		again.ID, again.Status, again.Answer, again.Deadline = "w2", bridge.Expired, bridge.Answer{}, again.ClosedAt
 		h.waits, h.hooks = append(h.waits, again), append(h.hooks, hook{id: "e3", wait: "w2"}, hook{"e4", "w2", ended})
@@ -76,8 +77,9 @@ func TestCheckerFindsEachKindOfViolation(t *testing.T) {
 			cardShows(face{outcome: won})(h)
 		}, []kind{uncollected}},
 
-		"a repeat of a live wait":      {func(h *history) { askAgain(h, 2) }, []kind{askedTwice}},
-		"a repeat of a collected wait": {func(h *history) { askAgain(h, 3) }, nil},
+		"a repeat of a live wait":      {func(h *history) { askAgain(h, 2, 1) }, []kind{askedTwice}},
+		"a repeat of a collected wait": {func(h *history) { askAgain(h, 3, 1) }, nil},
+		"a second wait from one call":  {func(h *history) { askAgain(h, 3, 0) }, []kind{askedTwice}},
 
 		"the webhook misses the end":   {func(h *history) { h.hooks = h.hooks[:1] }, []kind{badWebhook}},
 		"the webhook misses the start": {func(h *history) { h.hooks = h.hooks[1:] }, []kind{badWebhook}},

@@ -39,6 +39,8 @@ type agentView struct {
 	// accepted holds the ids of the waits that it was told were stored.
 	accepted []string
 	outcome  outcome
+	// failedCalls counts those that told it nothing.
+	failedCalls int
 	// hungUp is set once it has given up on a call, which a node may go on serving.
 	hungUp bool
 	// refusal is an error that it is not meant to retry.
