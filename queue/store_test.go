@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"reflect"
 	"slices"
@@ -14,6 +15,8 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/queue/queuetest"
 )
+
+var onCluster = flag.Bool("cluster", false, "also run the stores' suite on a Redis Cluster, which takes seconds to form for each test")
 
 type closingStore interface {
 	bridge.Store
@@ -49,6 +52,16 @@ func eachStore(t *testing.T, test func(t *testing.T, s *fixture)) {
 			server.Start()
 		})
 	})
+	if *onCluster {
+		t.Run("cluster", func(t *testing.T) {
+			pair, others := queuetest.StartCluster(t, queuetest.Access{})
+			run(t, func() (closingStore, error) { return OpenRedis(t.Context(), "redis-cluster://"+others[0].Address) }, func() {
+				pair.Primary.Stop()
+				pair.Primary.Start()
+				pair.Primary.Await("cluster_state:ok", "CLUSTER", "INFO")
+			})
+		})
+	}
 }
 
 func must[T any](value T, err error) T {

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"testing"
 
+	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/queue/queuetest"
 	"github.com/askbridge/askbridge/web/client"
@@ -21,9 +22,9 @@ type team struct {
 	a, b       *harness.Home
 }
 
-func onSentinel(t *testing.T, config ...string) *team {
+func onSentinel(t *testing.T) *team {
 	tls := queuetest.NewCertificates(t)
-	m := &team{topic: "{askbridge}:notices:3", Pair: queuetest.StartPair(t, queuetest.Access{Password: password, TLS: tls}, config...)}
+	m := &team{topic: "{askbridge}:notices:3", Pair: queuetest.StartPair(t, queuetest.Access{Password: password, TLS: tls})}
 	m.sentinel = queuetest.StartSentinel(t, queuetest.Access{Password: sentinelPassword, TLS: tls}, m.Pair)
 	// The first sentinel of the list is down.
 	m.url = fmt.Sprintf("rediss-sentinel://%s@%s,%s/3?master=main&password=%s&%s",
@@ -99,4 +100,58 @@ func TestClusterReplacesAKilledPrimary(t *testing.T) {
 	t.Parallel()
 	m := onCluster(t)
 	m.ridesOut(t, m.Primary.Stop)
+}
+
+// TestFailoverLosesWhatTheReplicaNeverGot shows what docs/stores.md says of that.
+func TestFailoverLosesWhatTheReplicaNeverGot(t *testing.T) {
+	t.Parallel()
+	m, tg := onSentinel(t), telegramtest.Start(t)
+	for _, h := range []*harness.Home{m.a, m.b} {
+		h.Configure(telegramTable(tg))
+	}
+	m.serve()
+	script := m.a.Start("ask", "Collected?", "--yes-no")
+	collected := m.b.AwaitOpen(1)[0]
+	saved := m.a.Create(client.Prompt{Question: "Saved?", YesNo: true})
+	cards := []telegramtest.Message{tg.WaitText("Collected?"), tg.WaitText("Saved?")}
+	awaitDelivered(m.a)
+	m.CatchUp()
+
+	m.Cut()
+	for _, card := range cards {
+		tg.Tap(telegramtest.Ada, card, "Yes").Answer()
+	}
+	script.Exits(0)
+	tg.WaitText("Saved?", "Ada")
+	call := m.a.Agent(harness.Stdio).Ask(harness.Args{"question": "Forgotten?", "yes_no": true})
+	forgotten := tg.WaitText("Forgotten?")
+	m.Primary.Stop()
+	m.awaitNewPrimary()
+
+	// A lost question ends its call with an error, and its card takes no answer.
+	r := call.Result()
+	equal(t, r.Raw.IsError, true)
+	harness.Contains(t, r.Text, "no such wait")
+	harness.Contains(t, tg.Tap(telegramtest.Ada, forgotten, "Yes").Answer(), "no longer on record")
+
+	// A lost answer leaves its wait open, to be answered again.
+	for _, id := range []string{collected.ID, saved.ID} {
+		equal(t, result(m.b, id).Status, "pending")
+	}
+	m.b.Respond(saved.ID, "no")
+	equal(t, result(m.a, saved.ID).Answer, "no")
+	tg.WaitText("Saved?", "Answered by operator")
+}
+
+func TestPrimaryThatNeedsAReplicaRefusesWhatItCouldLose(t *testing.T) {
+	t.Parallel()
+	pair := queuetest.StartPair(t, queuetest.Access{})
+	pair.Primary.Do("CONFIG", "SET", "min-replicas-to-write", 1)
+	h := nodeOn(t, "redis://"+pair.Primary.Address)
+	h.Serve()
+	w := h.Create(client.Prompt{Question: "Ship?"})
+	// This is the first step of a planned failover.
+	pair.Replica.Do("REPLICAOF", "NO", "ONE")
+	pair.Primary.Await("connected_slaves:0", "INFO", "replication")
+	harness.Contains(t, h.Expect(503, "POST /api/waits/"+w.ID+"/respond", `{"message": "Go"}`).Body, "NOREPLICAS")
 }

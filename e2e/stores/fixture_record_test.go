@@ -13,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"testing"
 
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
@@ -122,9 +121,7 @@ func (f *fixture) makeSettings(h *harness.Home) {
 
 // listen notes what the server says about its store, once the channels have caught up.
 func (f *fixture) listen(h *harness.Home) {
-	harness.Eventually(h.T, "the channels to catch up", func() bool {
-		return !slices.ContainsFunc(must(h.Client().Channels(h.T.Context())), func(c client.Channel) bool { return c.Queued > 0 })
-	})
+	awaitDelivered(h)
 	for _, path := range []string{
 		"waits", "history", "history?q=walrus", "history?q=数据库", "history?resolution=timeout", "history/timeline?sessionId=run-1",
 		"sessions", "settings/timeouts", "away", "threads/" + f.IDs["thread"], "waits/" + f.IDs["answered"] + "/result",

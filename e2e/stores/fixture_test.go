@@ -52,14 +52,7 @@ func configureForFixture(h *harness.Home) *telegramtest.Server {
 public_url = "https://ask.example.com"
 waits = {retention = "0", grace = "1s"}
 people = {oncall = {api_key = %q}, lead = {api_key = %q}}
-rules = [{projects = ["bank"], approvals = 2}]
-[channels.phone]
-type = "telegram"
-token = %q
-chat_id = %d
-api_url = %q
-messages_per_minute = 0
-projects = ["phone"]`, operatorKey, oncallKey, leadKey, telegramtest.Token, telegramtest.Ada, tg.URL))
+rules = [{projects = ["bank"], approvals = 2}]`, operatorKey, oncallKey, leadKey), telegramTable(tg), `projects = ["phone"]`)
 	return tg
 }
 

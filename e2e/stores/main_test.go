@@ -3,12 +3,15 @@ package stores
 
 import (
 	"flag"
+	"fmt"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/queue/queuetest"
 	"github.com/askbridge/askbridge/web/client"
@@ -43,6 +46,18 @@ func redisOf(h *harness.Home) *redis.Client {
 	c := redis.NewClient(must(redis.ParseURL(h.Redis.URL)))
 	h.T.Cleanup(func() { c.Close() })
 	return c
+}
+
+// telegramTable is a channel to Ada's private chat, with no pacing.
+func telegramTable(tg *telegramtest.Server) string {
+	return fmt.Sprintf("[channels.phone]\ntype = 'telegram'\ntoken = '%s'\nchat_id = %d\napi_url = '%s'\nmessages_per_minute = 0",
+		telegramtest.Token, telegramtest.Ada, tg.URL)
+}
+
+func awaitDelivered(h *harness.Home) {
+	harness.Eventually(h.T, "the channels to catch up", func() bool {
+		return !slices.ContainsFunc(must(h.Client().Channels(h.T.Context())), func(c client.Channel) bool { return c.Queued > 0 })
+	})
 }
 
 func result(h *harness.Home, id string) client.Result {
