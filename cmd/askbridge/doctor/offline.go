@@ -2,28 +2,20 @@ package doctor
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"log/slog"
 	"maps"
 	"net"
-	"os"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/configs"
-	"github.com/askbridge/askbridge/internal/settings"
-	"github.com/askbridge/askbridge/queue"
 )
 
 // offline tries what a server would do as it starts.
 func offline(ctx context.Context, cfg *configs.Config) []Finding {
 	stored, store := checkStore(ctx, cfg)
-	findings := []Finding{finding("server", OK, "not running; the next question starts it"), checkPort(cfg), store}
+	findings := append([]Finding{finding("server", OK, "not running; the next question starts it"), checkPort(cfg)}, withRisks(ctx, cfg, store)...)
 
 	routes, leftOut := server.OpenRoutes(cfg, stored)
 	checked := make([]Finding, len(routes))
@@ -63,37 +55,4 @@ func checkPort(cfg *configs.Config) Finding {
 	}
 	defer listener.Close()
 	return finding("port", OK, "%s is free", cfg.Listen)
-}
-
-// checkStore opens the store just long enough to read the channels in it.
-func checkStore(ctx context.Context, cfg *configs.Config) (stored map[string]string, f Finding) {
-	var store interface {
-		bridge.Store
-		Close() error
-	}
-	var err error
-	if cfg.RedisURL == "" {
-		if _, err := os.Stat(cfg.DataDir); errors.Is(err, fs.ErrNotExist) {
-			return nil, finding("store", OK, "embedded, yet to be made in %s", cfg.DataDir)
-		}
-		f = finding("store", OK, "embedded, in %s", cfg.DataDir)
-		store, err = queue.OpenEmbedded(cfg.DataDir)
-	} else {
-		queue.LogRedisTo(slog.New(slog.DiscardHandler))
-		f = finding("store", OK, "Redis replies")
-		store, err = queue.OpenRedis(ctx, cfg.RedisURL)
-	}
-	if err != nil {
-		return nil, finding("store", Fail, "%v", err)
-	}
-	defer store.Close()
-	if redis, ok := store.(*queue.Redis); ok {
-		if warnings := redis.Warnings(ctx); len(warnings) > 0 {
-			f = finding("store", Warn, "%s", strings.Join(warnings, ". "))
-		}
-	}
-	if stored, err = bridge.NewService(store, bridge.Options{}).Settings(ctx, settings.Channels); err != nil {
-		f = finding("store", Fail, "%v", err)
-	}
-	return stored, f
 }

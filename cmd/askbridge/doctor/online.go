@@ -43,7 +43,11 @@ func online(ctx context.Context, cfg *configs.Config, running daemon.Server, ver
 	if health, err := c.Health(ctx); err != nil || !health.OK {
 		return append(findings, finding("store", Fail, "the server cannot use its %s store; check redis_url or data_dir, and see the server's log", about.Store), link)
 	}
-	findings = append(findings, finding("store", OK, "%s, in use by the server", about.Store))
+	if store := finding("store", OK, "%s, in use by the server", about.Store); running.StoreID == daemon.StoreID(cfg) && cfg.URL == "" {
+		findings = append(findings, withRisks(ctx, cfg, store)...)
+	} else {
+		findings = append(findings, store)
+	}
 	return append(append(findings, runningChannels(ctx, c)...), link)
 }
 

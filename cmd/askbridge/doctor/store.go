@@ -1,0 +1,83 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/settings"
+	"github.com/askbridge/askbridge/queue"
+)
+
+// roomNeeded is about what storing one question takes.
+const roomNeeded = 64 << 10
+
+// checkStore opens the store just long enough to read the channels in it.
+func checkStore(ctx context.Context, cfg *configs.Config) (stored map[string]string, f Finding) {
+	var store interface {
+		bridge.Store
+		Close() error
+	}
+	var err error
+	if cfg.RedisURL == "" {
+		if _, err := os.Stat(cfg.DataDir); errors.Is(err, fs.ErrNotExist) {
+			return nil, finding("store", OK, "embedded, yet to be made in %s", cfg.DataDir)
+		}
+		f = finding("store", OK, "embedded, in %s", cfg.DataDir)
+		store, err = queue.OpenEmbedded(cfg.DataDir)
+	} else {
+		f = finding("store", OK, "Redis replies")
+		store, err = openRedis(ctx, cfg)
+	}
+	if err != nil {
+		return nil, finding("store", Fail, "%v", err)
+	}
+	defer store.Close()
+	if stored, err = bridge.NewService(store, bridge.Options{}).Settings(ctx, settings.Channels); err != nil {
+		f = finding("store", Fail, "%v", err)
+	}
+	return stored, f
+}
+
+func openRedis(ctx context.Context, cfg *configs.Config) (*queue.Redis, error) {
+	queue.LogRedisTo(slog.New(slog.DiscardHandler))
+	return queue.OpenRedis(ctx, cfg.RedisURL)
+}
+
+// withRisks puts what may keep a store that can be read from holding waits in place of its good report.
+func withRisks(ctx context.Context, cfg *configs.Config, store Finding) (findings []Finding) {
+	switch {
+	case store.Status != OK:
+	case cfg.RedisURL == "":
+		if err := checkRoom(cfg.DataDir); err != nil {
+			store = finding("store", Fail, "%v; free some space in data_dir, or check its permissions", err)
+		}
+	default:
+		if redis, err := openRedis(ctx, cfg); err == nil {
+			defer redis.Close()
+			for _, warning := range redis.Warnings(ctx) {
+				findings = append(findings, finding("store", Warn, "%s", warning))
+			}
+		}
+	}
+	if len(findings) == 0 {
+		return []Finding{store}
+	}
+	return findings
+}
+
+func checkRoom(dir string) error {
+	trial, err := os.CreateTemp(dir, "doctor-")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer os.Remove(trial.Name())
+	_, err = trial.Write(make([]byte, roomNeeded))
+	return errors.Join(err, trial.Close())
+}
