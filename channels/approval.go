@@ -42,8 +42,8 @@ func (l Language) Counted(w bridge.Wait) string {
 		"👍 已记录你的同意：%s。问题仍在等待其他人。", l.tally(w.Quorum))
 }
 
-// Forbidden is what to tell someone whose answer to w the service has refused for good.
-func (l Language) Forbidden(w bridge.Wait, refusal *bridge.ForbiddenError) string {
+// forbidden is what to tell someone whose answer to w the service has refused for good.
+func (l Language) forbidden(w bridge.Wait, refusal *bridge.ForbiddenError) string {
 	if l != Chinese {
 		return "Not sent: " + refusal.Reason + "."
 	}

@@ -50,7 +50,7 @@ func TestRuleAndItsRefusalAreSaidInChinese(t *testing.T) {
 	if got := (channels.Layout{Language: channels.Chinese}).Card(w).Status.Plain(); !strings.HasPrefix(got, "👥 仅 ada、bob 可回答。已同意：1/2（bob）。") {
 		t.Errorf("status = %q", got)
 	}
-	if got := channels.Chinese.Forbidden(w, &bridge.ForbiddenError{Reason: "only ada, bob"}); got != "未发送。仅 ada、bob 可回答，每人只计一次。" {
+	if got, _ := channels.Chinese.Refusal(w, &bridge.ForbiddenError{Reason: "only ada, bob"}); got != "未发送。仅 ada、bob 可回答，每人只计一次。" {
 		t.Errorf("refusal = %q", got)
 	}
 }

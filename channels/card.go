@@ -42,6 +42,9 @@ type Layout struct {
 	Replies bool
 	// Page is where the whole wait can be read.
 	Page Page
+	// Twin is set for a card that no receipt names. It is settled once and never redrawn,
+	// so it leaves out whether the agent has the answer, which would go stale.
+	Twin bool
 }
 
 // Card is a wait as a person sees it.

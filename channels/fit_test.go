@@ -27,13 +27,10 @@ func TestContextIsCutBeforeTheQuestionOrTheOptions(t *testing.T) {
 }
 
 func TestAnyCardFitsAfterEscapingAndSettlesInPlace(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"word ", "😀", "中", "\n", "\n\n", "&", "<", "\xff", "**", "`", "```\n", "> ", "- ", "[a](https://go.dev)"})
-	text := rapid.Custom(func(t *rapid.T) string {
-		return "x" + strings.Repeat(strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "pieces"), ""), rapid.SampledFrom([]int{1, 20, 400}).Draw(t, "times"))
-	})
+	text := channeltest.Text()
 	escapedBytes := func(t channels.Text) int { return len(html.EscapeString(t.Plain())) }
 
-	channeltest.Check(t, func(t *rapid.T) {
+	channeltest.Check(t, 100, func(t *rapid.T) {
 		layout := channels.Layout{Limit: 500 + rapid.IntRange(0, 6000).Draw(t, "limit"), Measure: escapedBytes, LabelLimit: 30}
 		w := pending(bridge.Question{Text: text.Draw(t, "question"), Context: text.Draw(t, "context"), Options: rapid.SliceOfN(text, 0, 8).Draw(t, "options")})
 		whole, open := channels.Layout{LabelLimit: 30}.Card(w), layout.Card(w)

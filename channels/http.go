@@ -16,6 +16,12 @@ import (
 	"golang.org/x/net/http/httpproxy"
 )
 
+// WebURL parses an http or https address that has a host. It gives no error, which would quote what may be a secret.
+func WebURL(address string) (_ *url.URL, ok bool) {
+	u, err := url.Parse(address)
+	return u, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+}
+
 // ProxyFunc returns what an http.Transport or a WebSocket dialer takes as its Proxy:
 // Spec.Proxy for every address, or else what the environment says.
 func (s Spec) ProxyFunc() (func(*http.Request) (*url.URL, error), error) {

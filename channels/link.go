@@ -1,6 +1,7 @@
 package channels
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -44,4 +45,12 @@ func (s Spec) Reachable() bool {
 		return !ip.Unmap().IsLoopback() && !ip.Unmap().IsUnspecified()
 	}
 	return host != "" && host != "localhost" && !strings.HasSuffix(host, ".localhost")
+}
+
+// PublicURLHint returns the advice for a channel that suffers loss without a public address, or "" when there is one.
+func (s Spec) PublicURLHint(loss string) string {
+	if s.Reachable() {
+		return ""
+	}
+	return loss + "; set public_url to an address that other devices can reach, such as " + cmp.Or(s.LANURL, "a tunnel's or a VPN's")
 }

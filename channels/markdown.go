@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"html"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -19,12 +18,17 @@ const (
 	// maxParsed is how many characters are read as Markdown. Parsing takes quadratic
 	// time on some input, and no chat message holds more than this.
 	maxParsed = 12_000
+	// maxTargets bounds the bytes in all link targets together. Only references can reach
+	// it, each of which repeats a target that was written once.
+	maxTargets = 4 * maxParsed
+	// maxURL is the longest target, in bytes, that every service takes as a link.
+	maxURL = 2000
 	// maxIndent is the deepest level of a list that is indented further.
 	maxIndent = 6
 )
 
 // escapes matches a backslash escape or a character reference.
-var escapes = regexp.MustCompile(`\\[[:punct:]]|&#?\w{1,32};`)
+var escapes = Pattern(`\\[[:punct:]]|&#?\w{1,32};`)
 
 // Markdown parses source. Raw HTML, such as Vec<T>, and tables stay as they were
 // written; an image becomes a link; and a link to anything but http, https or mailto
@@ -49,6 +53,10 @@ type flattener struct {
 	keepTabs bool
 	// gap holds the line breaks that are due before the next text.
 	gap Span
+	// last holds the text of the last span, which grows by many small writes.
+	last strings.Builder
+	// targets counts towards maxTargets.
+	targets int
 }
 
 func (f *flattener) write(s string, look Span) {
@@ -71,14 +79,13 @@ func (f *flattener) write(s string, look Span) {
 
 // append adds to the last span if it looks the same.
 func (f *flattener) append(s string, look Span) {
-	if n := len(f.text); n > 0 {
-		if last := &f.text[n-1]; last.Style == look.Style && last.URL == look.URL && last.Syntax == look.Syntax {
-			last.Text += s
-			return
-		}
+	n := len(f.text)
+	if n == 0 || f.text[n-1].Style != look.Style || f.text[n-1].URL != look.URL || f.text[n-1].Syntax != look.Syntax {
+		f.text = append(f.text, look)
+		f.last.Reset()
 	}
-	look.Text = s
-	f.text = append(f.text, look)
+	f.last.WriteString(s)
+	f.text[len(f.text)-1].Text = f.last.String()
 }
 
 func (f *flattener) blocks(parent ast.Node, look Span, gap string) {
@@ -175,9 +182,9 @@ func (f *flattener) inline(n ast.Node, look Span) {
 		}
 		f.write(label, look)
 	case *ast.Link:
-		f.link(n, string(n.Destination), look)
+		f.link(n, n.Destination, look)
 	case *ast.Image:
-		f.link(n, string(n.Destination), look)
+		f.link(n, n.Destination, look)
 	default:
 		look.Style |= styleOf(n)
 		f.inlines(n, look)
@@ -199,8 +206,11 @@ func styleOf(n ast.Node) Style {
 	return 0
 }
 
-func (f *flattener) link(n ast.Node, target string, look Span) {
-	target = unescape(target)
+func (f *flattener) link(n ast.Node, destination []byte, look Span) {
+	target := ellipsis
+	if f.targets += len(destination); f.targets <= maxTargets {
+		target = unescape(string(destination))
+	}
 	look.URL = safeURL(target)
 	f.inlines(n, look)
 	switch {
@@ -222,11 +232,15 @@ func safeURL(target string) string {
 	if !web && (u.Scheme != "mailto" || u.Opaque == "") {
 		return ""
 	}
-	return strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E", "|", "%7C", `"`, "%22").Replace(u.Scheme + target[len(u.Scheme):])
+	target = strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E", "|", "%7C", `"`, "%22").Replace(u.Scheme + target[len(u.Scheme):])
+	if len(target) > maxURL {
+		return ""
+	}
+	return target
 }
 
 func unescape(s string) string {
-	return escapes.ReplaceAllStringFunc(s, func(escape string) string {
+	return escapes().ReplaceAllStringFunc(s, func(escape string) string {
 		if escape[0] == '\\' {
 			return escape[1:]
 		}

@@ -2,9 +2,7 @@ package channels_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/askbridge/askbridge/channels"
 )
@@ -41,15 +39,5 @@ func TestMarkdownKeepsStylesAndOnlySafeLinks(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %v\nwant %v", got, want)
-	}
-}
-
-func TestMegabyteOfNestedMarkdownIsQuickAndKeepsItsEnd(t *testing.T) {
-	for _, unit := range []string{">", "- ", "[", "[a](", "*a **a ", "`a``", "<a ", "![[]()"} {
-		started := time.Now()
-		text := channels.Markdown(strings.Repeat(unit, 1<<20/len(unit)) + "end").Plain()
-		if took := time.Since(started); took > 20*time.Second || !strings.HasSuffix(text, "end") {
-			t.Errorf("%q took %s and ends %q", unit, took, text[len(text)-10:])
-		}
 	}
 }

@@ -1,6 +1,8 @@
 package channels
 
 import (
+	"context"
+	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"strings"
@@ -17,6 +19,8 @@ const (
 	minRetryAfter = time.Second
 	maxRetryAfter = time.Hour
 )
+
+const maxBackoff = 30 * time.Second
 
 // Pacer keeps a channel within a service's rate without sleeping. It is safe for concurrent use.
 type Pacer struct{ limiter *rate.Limiter }
@@ -53,4 +57,21 @@ func RetryAfter(value string, now time.Time) (pause time.Duration, ok bool) {
 		return 0, false
 	}
 	return min(max(pause, minRetryAfter), maxRetryAfter), true
+}
+
+// Backoff returns the pause after the nth failure in a row: between half of a ceiling
+// and all of it. The ceiling starts at first, and doubles up to 30 seconds.
+func Backoff(first time.Duration, n int) time.Duration {
+	ceiling := min(first<<min(n-1, 16), maxBackoff)
+	return ceiling/2 + rand.N(ceiling/2)
+}
+
+// Sleep reports whether d passed before ctx ended.
+func Sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ const (
 )
 
 // urls matches a URL as written, capturing its scheme and host, or one that is percent-encoded.
-var urls = regexp.MustCompile(`(?i)\b([a-z][a-z0-9]*://)(?:[^\s/"]*@)?([^\s/?#"]*)[^\s"]*|https?%3A%2F%2F[^\s"&]*`)
+var urls = Pattern(`(?i)\b([a-z][a-z0-9]*://)(?:[^\s/"]*@)?([^\s/?#"]*)[^\s"]*|https?%3A%2F%2F[^\s"&]*`)
 
 // Secrets are the strings that must appear in no error, log or receipt.
 type Secrets []string
@@ -39,7 +38,7 @@ func (s Secrets) Hide(text string) string {
 	for _, form := range forms {
 		text = strings.ReplaceAll(text, form, hidden)
 	}
-	return urls.ReplaceAllString(text, "$1$2")
+	return urls().ReplaceAllString(text, "$1$2")
 }
 
 // Scrub returns err as one short line that has been through Hide. The original cannot

@@ -4,7 +4,6 @@ package channels
 
 import (
 	"log/slog"
-	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -35,14 +34,6 @@ type Spec struct {
 	LANURL string
 
 	Logger *slog.Logger
-}
-
-// Gets reports whether w has a card on this channel, or is about to. The channel's
-// plan may have passed it over, or be holding it back.
-func (s Spec) Gets(w bridge.Wait) bool {
-	d, routed := w.Deliveries[s.Name]
-	held := d.Receipt.Empty() && d.Turn.After(time.Now())
-	return routed && !held && w.DeliveryState(s.Name) != bridge.DeliverySkipped
 }
 
 // Opener checks a channel's settings and returns its route, with no traffic sent.

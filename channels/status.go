@@ -19,9 +19,9 @@ func (l Layout) status(w bridge.Wait, partial bool) Text {
 		return Literal(joinStrings("\n", l.gone(w), l.Language.rule(w.Quorum), l.deadline(w), legend, l.permission(w, partial), l.Hint), 0)
 	case bridge.Answered:
 		// The answer comes last, so that it is what a cut shortens.
-		return Join("\n", Literal(l.Language.Outcome(w), Bold), l.answer(w))
+		return Join("\n", Literal(l.Language.outcome(w, !l.Twin), Bold), l.answer(w))
 	default:
-		return Literal(l.Language.Outcome(w), Bold)
+		return Literal(l.Language.outcome(w, !l.Twin), Bold)
 	}
 }
 
@@ -84,16 +84,18 @@ func (l Layout) answer(w bridge.Wait) Text {
 	return Join("\n", Literal(refusal, 0), Literal(answer, Quote))
 }
 
-// Outcome says in one line how a closed wait ended: what a settled card shows, and
-// what to tell someone who answers too late. It holds people's names, so escape it.
-func (l Language) Outcome(w bridge.Wait) string {
+// outcome says in one line how a closed wait ended. With progress, it also says how far an answer has got.
+func (l Language) outcome(w bridge.Wait, progress bool) string {
 	switch w.Status {
 	case bridge.Answered:
-		receipt := l.Say("saved", "已保存")
-		if w.Collected() {
-			receipt = l.Say("received by the agent", "智能体已收到")
+		answered := l.Say("✅ Answered%s", "✅ 已回答%s", l.actor(w.ClosedBy))
+		switch {
+		case !progress:
+			return answered
+		case w.Collected():
+			return answered + l.Say(" · received by the agent", " · 智能体已收到")
 		}
-		return l.Say("✅ Answered%s · %s", "✅ 已回答%s · %s", l.actor(w.ClosedBy), receipt)
+		return answered + l.Say(" · saved", " · 已保存")
 	case bridge.Expired:
 		return l.Say("⌛ Expired with no answer. Nothing was approved.", "⌛ 已过期，无人回答。未批准任何操作。")
 	case bridge.Canceled:

@@ -68,12 +68,11 @@ func Join(sep string, parts ...Text) Text {
 // Cut returns t if it has at most n characters, and else its first n and an ellipsis.
 func (t Text) Cut(n int) Text {
 	for i, span := range t {
-		size := utf8.RuneCountInString(span.Text)
-		if size > n {
-			span.Text = prefix(span.Text, n) + ellipsis
+		if kept := prefix(span.Text, n); len(kept) < len(span.Text) {
+			span.Text = kept + ellipsis
 			return append(slices.Clip(t[:i]), span)
 		}
-		n -= size
+		n -= utf8.RuneCountInString(span.Text)
 	}
 	return t
 }
@@ -96,6 +95,11 @@ func (t Text) Plain() string {
 		}
 	}
 	return b.String()
+}
+
+// Escape writes & < and > as entities, which is all that Slack and a desktop's markup need.
+func Escape(s string) string {
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(s)
 }
 
 // UTF16Len returns the length of s in UTF-16 units, the strictest way in which a chat service counts.

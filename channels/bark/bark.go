@@ -3,9 +3,7 @@
 package bark
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"slices"
@@ -22,42 +20,37 @@ const (
 )
 
 type channel struct {
-	spec    channels.Spec
-	config  Config
-	server  server
-	cipher  *encrypter // nil without encryption
-	client  *http.Client
-	pacer   *channels.Pacer
-	secrets channels.Secrets
+	spec     channels.Spec
+	settings settings
+	server   server
+	cipher   *encrypter // nil without encryption
+	client   *http.Client
+	pacer    *channels.Pacer
+	secrets  channels.Secrets
 }
 
-// Open is the [channels.Opener] for type "bark". Its keys are those of [Config].
+// Open is the [channels.Opener] for type "bark".
 func Open(spec channels.Spec) (bridge.Route, error) {
-	c := &channel{spec: spec, config: defaults(), pacer: channels.NewPacer(pushesPerMinute, burst)}
-	err := spec.Decode(&c.config)
+	c := &channel{spec: spec, settings: defaults(), pacer: channels.NewPacer(pushesPerMinute, burst)}
+	err := spec.Decode(&c.settings)
 	if err != nil {
 		return bridge.Route{}, err
 	}
-	if c.config, err = c.config.checked(); err != nil {
+	if c.settings, err = c.settings.checked(); err != nil {
 		return bridge.Route{}, err
 	}
-	if c.server, err = c.config.server(); err != nil {
+	if c.server, err = c.settings.server(); err != nil {
 		return bridge.Route{}, err
 	}
-	if c.cipher, err = newEncrypter(c.config.EncryptionKey, c.config.EncryptionMode); err != nil {
+	if c.cipher, err = newEncrypter(c.settings.EncryptionKey, c.settings.EncryptionMode); err != nil {
 		return bridge.Route{}, err
 	}
 	if c.client, err = spec.HTTPClient(); err != nil {
 		return bridge.Route{}, err
 	}
-	c.secrets = append(c.server.secrets(), c.config.EncryptionKey)
+	c.secrets = append(c.server.secrets(), c.settings.EncryptionKey)
 
-	route := bridge.Route{Channel: c}
-	if !spec.Reachable() {
-		route.Hint = fmt.Sprintf("pushes carry no link to answer by; set public_url to an address that the phone can reach, such as %s",
-			cmp.Or(spec.LANURL, "a tunnel's or a VPN's"))
-	}
-	return route, nil
+	return bridge.Route{Channel: c, Hint: spec.PublicURLHint("pushes carry no link to answer by")}, nil
 }
 
 // Sync implements [bridge.Channel]. The receipt is a digest of what the phone shows.
@@ -65,11 +58,11 @@ func Open(spec channels.Spec) (bridge.Route, error) {
 // wait's own card keeps it true from then on.
 func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
 	first := last.Empty()
-	if first && !w.Open() && w.Status != bridge.Notified || !first && w.Reminder > 0 {
+	if first && !channels.Wanted(w) || !first && w.Reminder > 0 {
 		return last, nil
 	}
 	p := c.push(w, first)
-	shown := fmt.Appendf(nil, `"%.16x"`, sha256.Sum256([]byte(p.Title+"\n"+p.Body+"\n"+p.URL)))
+	shown := marshal(channels.Digest(p.Title + "\n" + p.Body + "\n" + p.URL))
 	if slices.Equal(shown, last.State) {
 		return last, nil
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,10 +15,10 @@ import (
 const maxStyleBytes = 600
 
 // generatedKey matches the device keys that a Bark server hands out.
-var generatedKey = regexp.MustCompile(`^[A-Za-z0-9]{22}$`)
+var generatedKey = channels.Pattern(`^[A-Za-z0-9]{22}$`)
 
-// Config holds the keys of a Bark channel.
-type Config struct {
+// settings are the keys of a Bark channel.
+type settings struct {
 	// URL is the server, or any URL copied from the app, which holds the device key too.
 	URL       string `toml:"url" secret:"true" required:"true"`
 	DeviceKey string `toml:"device_key" secret:"true"`
@@ -40,10 +39,10 @@ type Config struct {
 	EncryptionMode string `toml:"encryption_mode"`
 }
 
-func defaults() Config { return Config{Level: "active", Volume: 5, Group: "askbridge"} }
+func defaults() settings { return settings{Level: "active", Volume: 5, Group: "askbridge"} }
 
 // checked returns c with its level spelled as the app wants it.
-func (c Config) checked() (Config, error) {
+func (c settings) checked() (settings, error) {
 	levels := []string{"active", "timeSensitive", "passive", "critical"}
 	i := slices.IndexFunc(levels, func(level string) bool { return strings.EqualFold(level, c.Level) })
 	switch {
@@ -60,16 +59,17 @@ func (c Config) checked() (Config, error) {
 
 // server says where pushes go, and as whom.
 type server struct {
-	endpoint           string
+	// base ends in a slash.
+	base               string
 	deviceKey          string
 	username, password string
 }
 
 // server takes the URL apart. One from the app is the server's address, the device
 // key, and a sample message, which is dropped.
-func (c Config) server() (server, error) {
-	u, err := url.Parse(cmp.Or(strings.TrimSpace(c.URL), "https://api.day.app"))
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+func (c settings) server() (server, error) {
+	u, ok := channels.WebURL(cmp.Or(strings.TrimSpace(c.URL), "https://api.day.app"))
+	if !ok {
 		// The value may hold the key, so it is not quoted.
 		return server{}, errors.New("url must start with https:// or http://; paste the one that the Bark app shows")
 	}
@@ -78,7 +78,7 @@ func (c Config) server() (server, error) {
 	if len(path) > 0 && path[len(path)-1] == "push" {
 		path = path[:len(path)-1]
 	}
-	at := slices.IndexFunc(path, func(part string) bool { return part == key || generatedKey.MatchString(part) })
+	at := slices.IndexFunc(path, func(part string) bool { return part == key || generatedKey().MatchString(part) })
 	if at < 0 && key == "" && len(path) > 0 {
 		at = 0 // a key that its owner chose
 	}
@@ -91,9 +91,9 @@ func (c Config) server() (server, error) {
 	if key == "" {
 		return server{}, errors.New("device_key is missing; set it, or set url to the one that the Bark app shows")
 	}
-	endpoint := url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/" + strings.Join(append(path, "push"), "/")}
+	base := url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/" + strings.Join(append(path, ""), "/")}
 	password, _ := u.User.Password()
-	return server{endpoint.String(), key, cmp.Or(c.Username, u.User.Username()), cmp.Or(c.Password, password)}, nil
+	return server{base.String(), key, cmp.Or(c.Username, u.User.Username()), cmp.Or(c.Password, password)}, nil
 }
 
 func (s server) secrets() channels.Secrets {

@@ -3,7 +3,6 @@ package bark
 import (
 	"encoding/json"
 	"strconv"
-	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -36,19 +35,19 @@ type push struct {
 
 // push lays out w. A replacement is a whole new push, so only its sound differs from the first.
 func (c *channel) push(w bridge.Wait, first bool) push {
-	page := c.spec.Page(w, w.Status == bridge.Notified)
-	page.OnTap = true
+	layout := c.spec.PushLayout(w)
 	loud := push{
-		ID: w.ID, URL: page.URL,
-		Icon: c.config.Icon, Group: c.config.Group, Level: c.config.Level, Sound: c.config.Sound,
+		ID: w.ID, URL: layout.Page.URL,
+		Icon: c.settings.Icon, Group: c.settings.Group, Level: c.settings.Level, Sound: c.settings.Sound,
 	}
 	if loud.Level == "critical" {
-		loud.Volume = strconv.Itoa(c.config.Volume)
+		loud.Volume = strconv.Itoa(c.settings.Volume)
 	}
-	if c.config.Call && w.Open() {
+	if c.settings.Call && w.Open() {
 		loud.Call = "1"
 	}
-	card := c.layout(loud, page).Card(w)
+	layout.Limit, layout.Measure = c.room(loud), func(t channels.Text) int { return size(t.Plain()) }
+	card := layout.Card(w)
 
 	p := loud
 	if !first || w.Quiet {
@@ -57,46 +56,18 @@ func (c *channel) push(w bridge.Wait, first bool) push {
 	if w.Status == bridge.Notified && !card.Partial {
 		p.URL = ""
 	}
-	// A short question is all in the title, and need not be read twice.
-	body := strings.TrimLeft(strings.TrimPrefix(card.Body.Plain(), card.Title+"\n"), "\n")
-	switch status := card.Status.Plain(); {
-	case status == "":
-	case body == card.Title:
-		body = status
-	case w.Open():
-		body += "\n\n" + status
-	default:
-		// A lock screen shows only the first lines, and the outcome is the news.
-		body = status + "\n\n" + body
-	}
-	p.Title, p.Body = card.Title, body
+	p.Title, p.Body = card.Title, card.UnderTitle(w.Open())
 	return p
 }
 
-// layout gives the card the room that the other fields of p leave.
-func (c *channel) layout(p push, page channels.Page) channels.Layout {
+// room returns the bytes that the other fields of p leave for a card.
+func (c *channel) room(p push) int {
 	room := maxPayload - reserve
 	if c.cipher != nil {
 		room = plaintextWithin(room)
 	}
 	// The server copies the group into a second field.
-	room -= len(marshal(p)) + size(p.Group) + maxTitle
-
-	say := channels.Language(c.spec.Language).Say
-	l := channels.Layout{
-		Language: channels.Language(c.spec.Language),
-		Limit:    max(room, minBody),
-		Measure:  func(t channels.Text) int { return size(t.Plain()) },
-		Hint:     say("Answer in the askbridge console on your computer.", "请在电脑上的 askbridge 控制台回答。"),
-		Page:     page,
-	}
-	if page.Answers {
-		l.Hint = say("Tap to answer.", "点按即可回答。")
-	}
-	if page.URL != "" {
-		l.CutNote = say("Cut to fit; tap to read it all.", "内容过长，已截断；点按查看全文。")
-	}
-	return l
+	return max(room-len(marshal(p))-size(p.Group)-maxTitle, minBody)
 }
 
 // size returns the bytes that s takes up in a push.

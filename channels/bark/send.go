@@ -43,17 +43,9 @@ func (c *channel) request(p push) any {
 
 // send hands p to the server. Its error may hold secrets.
 func (c *channel) send(ctx context.Context, p push) error {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.server.endpoint, bytes.NewReader(marshal(c.request(p))))
+	resp, err := c.call(ctx, http.MethodPost, "push", marshal(c.request(p)))
 	if err != nil {
 		return err
-	}
-	req.Header.Set("Content-Type", "application/json")
-	if c.server.username != "" || c.server.password != "" {
-		req.SetBasicAuth(c.server.username, c.server.password)
-	}
-	resp, err := c.client.Do(req)
-	if err != nil {
-		return fmt.Errorf("cannot reach the server; check url, the network and any proxy: %w", err)
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReply))
@@ -61,6 +53,23 @@ func (c *channel) send(ctx context.Context, p push) error {
 		return fmt.Errorf("read the server's reply: %w", err)
 	}
 	return verdict(resp.StatusCode, resp.Header.Get("Retry-After"), body)
+}
+
+// call makes a request of one of the server's routes.
+func (c *channel) call(ctx context.Context, method, route string, body []byte) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, c.server.base+route, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	if c.server.username != "" || c.server.password != "" {
+		req.SetBasicAuth(c.server.username, c.server.password)
+	}
+	resp, err := c.client.Do(req)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach the server; check url, the network and any proxy: %w", err)
+	}
+	return resp, nil
 }
 
 // verdict turns the server's reply into nil, or an error that says whether to try again.

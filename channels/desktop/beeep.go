@@ -3,17 +3,17 @@ package desktop
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/gen2brain/beeep"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 // hereStringEnd matches what ends a PowerShell here-string, in which curly quotes count as straight ones.
-var hereStringEnd = regexp.MustCompile(`(["“”„])@`)
+var hereStringEnd = channels.Pattern(`(["“”„])@`)
 
 // beeepNotifier returns the notifier for macOS or Windows. beeep cannot replace a
 // notification, so it gives no handle.
@@ -67,5 +67,5 @@ func printable(text string) string {
 // string where $(…) runs.
 func inertInToast(text string) string {
 	text = strings.NewReplacer("$", "＄", "`", "｀", "]]>", "]]＞").Replace(printable(text))
-	return hereStringEnd.ReplaceAllString(text, "$1＠")
+	return hereStringEnd().ReplaceAllString(text, "$1＠")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 const (
@@ -38,7 +39,7 @@ func showOnBus(ctx context.Context, n notice, handle string) (string, error) {
 		return "", unavailable(ctx, fmt.Errorf("no notification service; start one, such as dunst or mako: %w", err))
 	}
 	if slices.Contains(capabilities, "body-markup") {
-		n.body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(n.body)
+		n.body = channels.Escape(n.body)
 	}
 
 	// An id is good for one run of the service. In a later run it may be another program's.

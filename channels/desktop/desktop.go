@@ -3,12 +3,10 @@ package desktop
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
 	"runtime"
-	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -22,8 +20,8 @@ const (
 	perMinute, burst = 60, 10
 )
 
-// Config holds the keys of a desktop channel.
-type Config struct {
+// settings are the keys of a desktop channel.
+type settings struct {
 	// Sound is whether a wait's first notification makes one.
 	Sound bool `toml:"sound"`
 }
@@ -39,15 +37,15 @@ func Available() bool {
 
 func freedesktop() bool { return runtime.GOOS != "darwin" && runtime.GOOS != "windows" }
 
-// Open is the [channels.Opener] for type "desktop". Its keys are those of [Config].
+// Open is the [channels.Opener] for type "desktop".
 func Open(spec channels.Spec) (bridge.Route, error) {
-	config := Config{Sound: true}
+	config := settings{Sound: true}
 	if err := spec.Decode(&config); err != nil {
 		return bridge.Route{}, err
 	}
 	language := channels.Language(spec.Language)
 	c := &channel{
-		name:  spec.Name,
+		spec:  spec,
 		sound: config.Sound,
 		pacer: channels.NewPacer(perMinute, burst),
 		// A desktop keeps notifications where other programs can read them, so they carry no reply link.
@@ -80,7 +78,7 @@ type notice struct {
 type notifier func(ctx context.Context, n notice, handle string) (string, error)
 
 type channel struct {
-	name   string
+	spec   channels.Spec
 	sound  bool
 	pacer  *channels.Pacer
 	layout channels.Layout
@@ -103,20 +101,19 @@ func readReceipt(r bridge.Receipt) (s shown) {
 // Sync implements [bridge.Channel]. A wait has one notification on the desktop: each
 // reminder takes over from the card before it, which is then left alone.
 func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
-	before, d := readReceipt(last), w.Deliveries[c.name]
+	before, cards := readReceipt(last), c.spec.Receipts(w)
 	first := before.Digest == ""
-	if first && !w.Open() && w.Status != bridge.Notified || w.Reminder < len(d.Reminders) {
+	if first && !channels.Wanted(w) || w.Reminder < len(cards)-1 {
 		return last, nil
 	}
 	if first && w.Reminder > 0 {
-		earlier := append([]bridge.Receipt{d.Receipt}, d.Reminders...)
-		before.Handle = readReceipt(earlier[len(earlier)-1]).Handle
+		before.Handle = readReceipt(cards[len(cards)-1]).Handle
 	}
 	if !w.Open() {
 		w.Reminder = 0
 	}
 	n := c.notice(w, first)
-	now := shown{Digest: fmt.Sprintf("%.16x", sha256.Sum256([]byte(n.title+"\n"+n.body)))}
+	now := shown{Digest: channels.Digest(n.title + "\n" + n.body)}
 	// With no handle, an update would be a second banner for every answer.
 	if !first && (now.Digest == before.Digest || before.Handle == "") {
 		return last, nil
@@ -134,12 +131,5 @@ func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) 
 
 func (c *channel) notice(w bridge.Wait, first bool) notice {
 	card := c.layout.Card(w)
-	// A short question is all in the title, and need not be read twice.
-	body := strings.TrimPrefix(card.Body.Plain()+"\n", card.Title+"\n")
-	if w.Open() {
-		body += card.Status.Plain()
-	} else {
-		body = card.Status.Plain() + "\n" + body
-	}
-	return notice{title: card.Title, body: strings.TrimSpace(body), update: !first, sound: first && c.sound && !w.Quiet}
+	return notice{title: card.Title, body: card.UnderTitle(w.Open()), update: !first, sound: first && c.sound && !w.Quiet}
 }

@@ -55,11 +55,11 @@ type card struct {
 	cut, partial bool
 }
 
-// card draws w, which has been through [bridge.Wait.For], for the conversation or person that target names.
-func (c *channel) card(w bridge.Wait, f form, target string) card {
+// card draws w, which has been through [bridge.Wait.For], for the place that p names.
+func (c *channel) card(w bridge.Wait, f form, p shown) card {
 	layout := c.layout(w.Question, f)
 	// Only people are allowed, so the page answers just in a direct message to one who may.
-	layout.Page = c.Page(w, !c.allows(target))
+	layout.Page, layout.Twin = c.Page(w, !c.allows(p.Target)), p.twin
 	laid := layout.Card(w)
 	if f == bare {
 		return card{text: laid.Text().Plain(), cut: laid.Cut, partial: laid.Partial}

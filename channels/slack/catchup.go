@@ -8,6 +8,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 // catchUpSoon asks for the threads of the open waits to be read again.
@@ -29,7 +30,7 @@ func (r *receiver) runCatchUp(ctx context.Context) {
 		if !r.catchUp(ctx) {
 			r.catchUpSoon()
 		}
-		sleep(ctx, r.timing.rest)
+		channels.Sleep(ctx, r.timing.rest)
 	}
 }
 
@@ -55,16 +56,15 @@ func (r *receiver) catchUp(ctx context.Context) (done bool) {
 	return done
 }
 
-func (r *receiver) readThread(ctx context.Context, c *channel, card address) error {
+func (r *receiver) readThread(ctx context.Context, c *channel, head address) error {
 	for cursor := ""; ; {
-		page, next, err := c.threadPage(ctx, card, cursor)
+		page, next, err := c.threadPage(ctx, head, cursor)
 		if err != nil {
 			return err
 		}
 		for _, reply := range page {
-			reply.Channel = card.Channel
-			if m := message(reply.Msg); m.inThread() {
-				r.queueMessage(ctx, m)
+			if m := listed(head.Channel, reply.Msg); m.inThread() {
+				r.queueMessage(ctx, m, func() {})
 			}
 		}
 		if cursor = next; cursor == "" {
@@ -83,7 +83,7 @@ func (c *channel) threadPage(ctx context.Context, head address, cursor string) (
 			})
 			cancel()
 		}
-		if throttled, ok := errors.AsType[*bridge.ThrottledError](c.explain(err)); !ok || !sleep(ctx, throttled.After) {
+		if throttled, ok := errors.AsType[*bridge.ThrottledError](c.explain(err)); !ok || !channels.Sleep(ctx, throttled.After) {
 			return page, next, err
 		}
 	}

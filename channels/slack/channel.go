@@ -3,7 +3,6 @@ package slack
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -56,43 +55,6 @@ func newChannel(spec channels.Spec, s settings) (*channel, error) {
 
 func (c *channel) allows(user string) bool { return slices.Contains(c.allow, user) }
 
-// posted is what a receipt records of a card.
-type posted struct {
-	At address `json:"at"`
-	// Under is the TS of the card in whose thread this one is, if it is in one.
-	Under string `json:"under,omitempty"`
-	// Target is the channel's target when the card was posted. The settings may change later.
-	Target string `json:"target"`
-	// Rev is the revision of the wait that the card shows.
-	Rev  int  `json:"rev"`
-	Form form `json:"form,omitempty"`
-	// Cut is set once the card has left text out, and Attached once its thread has that text.
-	Cut      bool `json:"cut,omitempty"`
-	Attached bool `json:"attached,omitempty"`
-	// Withheld is what the card keeps back, which a change of settings may alter at the same Rev.
-	Withheld bridge.Detail `json:"withheld,omitempty"`
-	partial  bool
-}
-
-// readReceipt returns the zero posted for a receipt that is empty, or that a channel of another type wrote.
-func readReceipt(r bridge.Receipt) (p posted) {
-	if json.Unmarshal(r.State, &p) != nil || !p.exists() {
-		return posted{}
-	}
-	p.partial = r.Partial
-	return p
-}
-
-func (p posted) exists() bool { return p.At.TS != "" }
-
-func (p posted) receipt() bridge.Receipt {
-	if !p.exists() {
-		return bridge.Receipt{}
-	}
-	state, _ := json.Marshal(p) // plain fields cannot fail
-	return bridge.Receipt{Refs: slices.Compact([]string{p.At.ref(), p.head().ref()}), State: state, Partial: p.partial}
-}
-
 // Sync posts or redraws w's card, then attaches whatever the card leaves out.
 func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
 	p, err := c.show(ctx, w, readReceipt(last))
@@ -103,9 +65,9 @@ func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) 
 	return p.receipt(), c.explain(err)
 }
 
-func (c *channel) show(ctx context.Context, w bridge.Wait, p posted) (posted, error) {
+func (c *channel) show(ctx context.Context, w bridge.Wait, p shown) (shown, error) {
 	switch {
-	case !p.exists() && !w.Open() && w.Status != bridge.Notified:
+	case !p.exists() && !channels.Wanted(w):
 		return p, nil
 	case !p.exists():
 		if err := c.posts.Take(); err != nil {
@@ -127,15 +89,15 @@ func (c *channel) show(ctx context.Context, w bridge.Wait, p posted) (posted, er
 	}
 	p, err := c.draw(ctx, w, p)
 	if code(err) == "message_not_found" {
-		return c.show(ctx, w, posted{})
+		return c.show(ctx, w, shown{})
 	}
 	return p, err
 }
 
 // draw posts or replaces a card, in the richest form that Slack takes.
-func (c *channel) draw(ctx context.Context, w bridge.Wait, p posted) (posted, error) {
+func (c *channel) draw(ctx context.Context, w bridge.Wait, p shown) (shown, error) {
 	for f := p.Form; ; f++ {
-		card := c.card(w, f, p.Target)
+		card := c.card(w, f, p)
 		at, err := c.write(ctx, p, card, w.Quiet)
 		switch {
 		case err == nil:
@@ -151,7 +113,7 @@ func (c *channel) draw(ctx context.Context, w bridge.Wait, p posted) (posted, er
 
 // write replaces a card, or posts one when p does not exist. It returns where the
 // card is, which for a person's id is the conversation that Slack opened.
-func (c *channel) write(ctx context.Context, p posted, card card, quiet bool) (address, error) {
+func (c *channel) write(ctx context.Context, p shown, card card, quiet bool) (address, error) {
 	// Blocks are sent even when there are none, or an update might keep the old ones.
 	options := []slack.MsgOption{inert(card.text), slack.MsgOptionBlocks(card.blocks...)}
 	switch {

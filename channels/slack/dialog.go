@@ -93,21 +93,21 @@ func (c *channel) dialog(w bridge.Wait, d draft) slack.ModalViewRequest {
 
 // submit takes a dialog's answer. The dialog closes only once that is stored; in
 // every other case it stays open, with the person's text and the reason under it.
-func (r *receiver) submit(ctx context.Context, interaction slack.InteractionCallback, ack func(payload any)) {
+func (r *receiver) submit(ctx context.Context, i interaction, ack func(payload any)) {
 	var d draft
-	_ = json.Unmarshal([]byte(interaction.View.PrivateMetadata), &d) // an unreadable draft names no route
-	p := person{route: r.route(d.Card), user: interaction.User.ID, handle: interaction.User.Name}
+	_ = json.Unmarshal([]byte(i.View.Metadata), &d) // an unreadable draft names no route
+	p := person{route: r.route(d.Card), user: i.User.ID, handle: i.User.Name}
 	keepOpen := func(w bridge.Wait, err error) {
 		ack(slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: p.why(w, err)}))
 	}
-	if p.route == nil || interaction.View.State == nil {
+	if p.route == nil {
 		p.route = r.routes[0]
 		keepOpen(bridge.Wait{}, bridge.ErrNotFound)
 		return
 	}
 
 	tooSlow := time.AfterFunc(saveWithin, func() { keepOpen(bridge.Wait{}, bridge.ErrUnavailable) })
-	w, err := r.answerDraft(ctx, p, d, interaction.View)
+	w, err := r.answerDraft(ctx, p, d, i.View)
 	switch {
 	case !tooSlow.Stop():
 	case err != nil:
@@ -121,7 +121,7 @@ func (r *receiver) submit(ctx context.Context, interaction slack.InteractionCall
 	}
 }
 
-func (r *receiver) answerDraft(ctx context.Context, p person, d draft, view slack.View) (bridge.Wait, error) {
+func (r *receiver) answerDraft(ctx context.Context, p person, d draft, v view) (bridge.Wait, error) {
 	if err := r.admit(ctx, p, d.Card.Wait); err != nil {
 		return bridge.Wait{}, err
 	}
@@ -129,8 +129,8 @@ func (r *receiver) answerDraft(ctx context.Context, p person, d draft, view slac
 	if err != nil {
 		return w, err
 	}
-	text := view.State.Values[inputID][inputID].Value
+	text := v.State.Values[inputID][inputID].Value
 	// Sending again is a repeat only if the text is the same.
-	w, _, err = r.answer(ctx, p, w, bridge.Answer{Source: view.ID + "/" + digest(text), Text: text, Selected: labels(w, d.Ticked...)})
+	w, _, err = r.answer(ctx, p, w, bridge.Answer{Source: v.ID + "/" + digest(text), Text: text, Selected: labels(w, d.Ticked...)})
 	return w, err
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/slack-go/slack"
@@ -19,7 +18,7 @@ import (
 const downloadTimeout = 2 * time.Minute
 
 // download fetches a message's images. Each file that it leaves out has an error for the person.
-func (c *channel) download(ctx context.Context, files []slack.File) (images []bridge.Image, unfetched []error) {
+func (c *channel) download(ctx context.Context, files []file) (images []bridge.Image, unfetched []error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 	for _, f := range files {
@@ -35,13 +34,13 @@ func (c *channel) download(ctx context.Context, files []slack.File) (images []br
 }
 
 // fetch returns a file's bytes, or says why not. Whether they are an image is for the service to judge.
-func (c *channel) fetch(ctx context.Context, f slack.File, fetched int) (data []byte, problem string) {
+func (c *channel) fetch(ctx context.Context, f file, fetched int) (data []byte, problem string) {
 	say := c.language.Say
-	tooLarge := say("it is over %d MiB; send a smaller one", "超过 %d MiB，请发送较小的文件", bridge.MaxImageBytes>>20)
+	tooLarge := c.language.TooLarge()
 	switch {
-	case f.IsExternal:
+	case f.External:
 		return nil, say("it is stored outside Slack; upload the image itself", "文件不在 Slack 中，请直接上传图片")
-	case f.Mimetype != "" && f.Mimetype != "application/octet-stream" && !strings.HasPrefix(f.Mimetype, "image/"):
+	case !channels.MaybeImage(f.Type):
 		return nil, say("it is not an image", "不是图片")
 	case f.Size > bridge.MaxImageBytes:
 		return nil, tooLarge
@@ -51,7 +50,7 @@ func (c *channel) fetch(ctx context.Context, f slack.File, fetched int) (data []
 
 	// Unlike channels.Download, slack-go sends the token to no host but Slack's.
 	var body cappedBuffer
-	err := c.api.GetFileContext(ctx, cmp.Or(f.URLPrivateDownload, f.URLPrivate), &body)
+	err := c.api.GetFileContext(ctx, f.URL, &body)
 	switch status, _ := errors.AsType[slack.StatusCodeError](err); {
 	case err == nil:
 		return body, ""

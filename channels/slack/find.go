@@ -3,10 +3,10 @@ package slack
 import (
 	"context"
 	"errors"
-
-	"github.com/slack-go/slack"
+	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 // threadWait returns the wait in whose thread m is, and its route. The route is nil for
@@ -35,35 +35,9 @@ func (r *receiver) byReceipt(ctx context.Context, m message) (*channel, bridge.W
 	return nil, bridge.Wait{}, bridge.ErrNotFound
 }
 
-// byCard reads the wait's id from the head of the thread. That finds a twin card, and
-// one whose receipt has yet to be stored.
-func (r *receiver) byCard(ctx context.Context, m message) (*channel, bridge.Wait, error) {
-	bot := r.findRoute(func(c *channel) bool { return c.is(ctx, m.ParentUserId) })
-	if bot == nil {
-		return nil, bridge.Wait{}, bridge.ErrNotFound
-	}
-	page, _, err := bot.threadPage(ctx, m.thread(), "")
-	if err != nil && !permanent(err) {
-		return nil, bridge.Wait{}, err
-	}
-	id := headID(page)
-	c := r.route(id)
-	if c == nil {
-		return nil, bridge.Wait{}, bridge.ErrNotFound
-	}
-	w, err := r.in.Get(ctx, id.Wait)
-	return c, w, err
-}
-
-func headID(thread []slack.Message) cardID {
-	if len(thread) == 0 || len(thread[0].Blocks.BlockSet) == 0 {
-		return cardID{}
-	}
-	return parseBlockID(thread[0].Blocks.BlockSet[0].ID())
-}
-
 // onlyWait returns the wait that a direct message outside any thread answers: the one
-// that is open in that conversation, if its card came first. Otherwise the wait is zero.
+// that is open in that conversation, if its card came first and no other has closed since.
+// Otherwise the wait is zero.
 func (r *receiver) onlyWait(ctx context.Context, m message) (*channel, bridge.Wait, error) {
 	open, err := r.in.OpenWaits(ctx)
 	if err != nil {
@@ -78,22 +52,34 @@ func (r *receiver) onlyWait(ctx context.Context, m message) (*channel, bridge.Wa
 	settling, cancel := context.WithTimeout(ctx, glance)
 	defer cancel()
 	var only bridge.Wait
-	for _, c := range r.routes {
-		if c.target != m.User && c.target != m.Channel {
-			continue
-		}
+	here := slices.DeleteFunc(slices.Clone(r.routes), func(c *channel) bool { return c.target != m.User && c.target != m.Channel })
+	for _, c := range here {
 		for _, w := range open {
 			if !c.Gets(w) {
 				continue
 			}
-			card := c.cardOf(r.awaitReceipt(settling, c, w))
+			card := c.cardOf(c.AwaitReceipt(settling, r.in, w))
 			// Timestamps have a fixed width, so they sort as text.
-			seen := card.Channel == m.Channel && card.TS < m.Timestamp
+			seen := card.Channel == m.Channel && card.TS < m.TS
 			if !seen || only.ID != "" && only.ID != w.ID {
 				return route, bridge.Wait{}, nil
 			}
 			route, only = c, w
 		}
 	}
-	return route, only, nil
+	only, err = r.unlessAmbiguous(ctx, only, m, func(w bridge.Wait) bool {
+		return slices.ContainsFunc(here, func(c *channel) bool { return c.Gets(w) })
+	})
+	return route, only, err
+}
+
+// unlessAmbiguous returns w, or the zero wait if m could be meant for another with a card here.
+func (r *receiver) unlessAmbiguous(ctx context.Context, w bridge.Wait, m message, here func(bridge.Wait) bool) (bridge.Wait, error) {
+	if !w.Open() {
+		return w, nil
+	}
+	if ambiguous, err := channels.Ambiguous(ctx, r.in, w, m.written(), here); ambiguous || err != nil {
+		return bridge.Wait{}, err
+	}
+	return w, nil
 }

@@ -1,10 +1,10 @@
 package slack
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"strings"
+
+	"github.com/askbridge/askbridge/channels"
 )
 
 // address names a message. Without a TS, it names a conversation.
@@ -39,7 +39,4 @@ func parseBlockID(block string) cardID {
 }
 
 // digest tells values apart without showing them.
-func digest(value string) string {
-	sum := sha256.Sum256([]byte(value))
-	return hex.EncodeToString(sum[:8])
-}
+func digest(value string) string { return channels.Digest(value)[:16] }

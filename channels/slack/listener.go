@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/slack-go/slack"
-	"github.com/slack-go/slack/slackevents"
 	"github.com/slack-go/slack/socketmode"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -102,24 +101,25 @@ func (r *receiver) findRoute(match func(*channel) bool) *channel {
 func (r *receiver) dispatch(ctx context.Context, envelope socketmode.Request, ack func(payload any)) {
 	switch envelope.Type {
 	case socketmode.RequestTypeInteractive:
-		var interaction slack.InteractionCallback
-		if !r.decode(envelope, &interaction) {
+		var i interaction
+		if !r.decode(envelope, &i) {
 			break
 		}
-		if interaction.Type == slack.InteractionTypeViewSubmission {
+		if i.Type == slack.InteractionTypeViewSubmission {
 			// Here the acknowledgement is the confirmation, so it follows the answer.
-			r.tasks.Go(func() { r.submit(ctx, interaction, ack) })
+			r.tasks.Go(func() { r.submit(ctx, i, ack) })
 			return
 		}
-		for _, action := range interaction.ActionCallback.BlockActions {
-			r.queueTap(ctx, interaction, action)
+		for _, a := range i.Actions {
+			r.queueTap(ctx, i, a)
 		}
 	case socketmode.RequestTypeEventsAPI:
 		var callback struct {
 			Event message `json:"event"`
 		}
-		if r.decode(envelope, &callback) && callback.Event.Type == string(slackevents.Message) {
-			r.queueMessage(ctx, callback.Event)
+		if r.decode(envelope, &callback) && callback.Event.Type == "message" {
+			r.queueMessage(ctx, callback.Event, func() { ack(nil) })
+			return
 		}
 	}
 	ack(nil)
@@ -128,7 +128,7 @@ func (r *receiver) dispatch(ctx context.Context, envelope socketmode.Request, ac
 func (r *receiver) decode(envelope socketmode.Request, into any) bool {
 	err := json.Unmarshal(envelope.Payload, into)
 	if err != nil {
-		r.log.Debug("skip a slack payload that cannot be read", "type", envelope.Type, "error", err)
+		r.log.Warn("skip a slack payload that cannot be read", "type", envelope.Type, "error", err)
 	}
 	return err == nil
 }

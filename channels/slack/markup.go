@@ -2,7 +2,6 @@ package slack
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/slack-go/slack"
@@ -10,12 +9,9 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-const (
-	maxURL = 3000
-	// spanCost is charged for each span, so that much markup around little text
-	// does not pass Slack's unpublished limit on a message.
-	spanCost = 16
-)
+// spanCost is charged for each span, so that much markup around little text
+// does not pass Slack's unpublished limit on a message.
+const spanCost = 16
 
 // richText renders t as a rich_text block. Unlike mrkdwn, which has no escape for
 // * or _, it shows text exactly, and no text in it can become a mention.
@@ -62,7 +58,7 @@ func inline(run channels.Text) (elements []slack.RichTextSectionElement) {
 		}
 		switch {
 		case span.Text == "":
-		case span.URL != "" && channels.UTF16Len(span.URL) <= maxURL:
+		case span.URL != "":
 			elements = append(elements, slack.NewRichTextSectionLinkElement(span.URL, span.Text, style(span.Style)))
 		default:
 			elements = append(elements, slack.NewRichTextSectionTextElement(span.Text, style(span.Style)))
@@ -87,7 +83,7 @@ func measureRich(t channels.Text) (size int) {
 	return size
 }
 
-func measureEscaped(t channels.Text) int { return channels.UTF16Len(escape(t.Plain())) }
+func measureEscaped(t channels.Text) int { return channels.UTF16Len(channels.Escape(t.Plain())) }
 
 // plainText returns a text object in which Slack reads no markup and no :emoji: names.
 func plainText(s string) *slack.TextBlockObject {
@@ -98,7 +94,7 @@ func plainText(s string) *slack.TextBlockObject {
 // has Slack fetch no link.
 func inert(text string) slack.MsgOption {
 	return slack.MsgOptionCompose(
-		slack.MsgOptionText(escape(text), false),
+		slack.MsgOptionText(channels.Escape(text), false),
 		slack.MsgOptionParse(false),
 		slack.MsgOptionDisableMarkdown(),
 		slack.MsgOptionDisableLinkUnfurl(),
@@ -106,16 +102,12 @@ func inert(text string) slack.MsgOption {
 	)
 }
 
-func escape(s string) string {
-	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(s)
-}
-
-var bracketed = regexp.MustCompile(`<[^<>]+>`)
+var bracketed = channels.Pattern(`<[^<>]+>`)
 
 // typed returns what a person typed, given the markup that Slack made of it.
 // Brackets go first, so that a typed "<" is never taken for one.
 func typed(markup string) string {
-	text := bracketed.ReplaceAllStringFunc(markup, func(match string) string {
+	text := bracketed().ReplaceAllStringFunc(markup, func(match string) string {
 		target, label, _ := strings.Cut(match[1:len(match)-1], "|")
 		_, afterScheme, _ := strings.Cut(target, ":")
 		switch {

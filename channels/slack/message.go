@@ -5,37 +5,38 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/slack-go/slack"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
-
-// message is something said in a conversation that the bot is in.
-type message slack.Msg
-
-func (m message) source() string  { return address{m.Channel, m.Timestamp}.ref() }
-func (m message) thread() address { return address{m.Channel, m.ThreadTimestamp} }
-func (m message) direct() bool    { return strings.HasPrefix(m.Channel, "D") }
-func (m message) inThread() bool  { return m.ThreadTimestamp != "" && m.ThreadTimestamp != m.Timestamp }
 
 func (m message) author(c *channel) person { return person{route: c, user: m.User, at: m.thread()} }
 
-// human reports whether a person typed m. Edits, deletions and notices have other subtypes.
-func (m message) human() bool {
-	return m.BotID == "" && m.User != "" &&
-		slices.Contains([]string{"", slack.MsgSubTypeFileShare, slack.MsgSubTypeThreadBroadcast}, m.SubType)
-}
-
 // queueMessage takes a thread's messages one at a time, so that the first reply wins
-// however long its images take, and no copy of a message overtakes another.
-func (r *receiver) queueMessage(ctx context.Context, m message) {
+// however long its images take, and no copy of a message overtakes another. It calls
+// ack once Slack need not send m again.
+func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 	switch {
-	case m.SubType == slack.MsgSubTypeChannelJoin || m.SubType == slack.MsgSubTypeGroupJoin:
+	case m.Subtype == slack.MsgSubTypeChannelJoin || m.Subtype == slack.MsgSubTypeGroupJoin:
 		r.tasks.Go(func() { r.welcome(ctx, m) })
-	case m.human() && (m.inThread() || m.direct()):
+	case !m.human():
+	case m.inThread():
 		r.tasks.InTurn(m.thread().ref(), func() { r.receive(ctx, m) })
+	case m.direct():
+		// Catching up reads only threads, so after a crash Slack's retry is the only copy.
+		tooSlow := time.AfterFunc(glance, ack)
+		r.tasks.InTurn(m.Channel, func() {
+			r.receive(ctx, m)
+			if tooSlow.Stop() && ctx.Err() == nil {
+				ack()
+			}
+		})
+		return
 	}
+	ack()
 }
 
 // welcome sends the cards that failed for want of an invitation, when the bot gets one.
@@ -66,7 +67,7 @@ func (r *receiver) receive(ctx context.Context, m message) {
 	}
 	r.tellUnsaved(ctx, m)
 	// Outside a thread, which wait a message means may change while it is held.
-	for m.inThread() && sleep(ctx, r.timing.rest) {
+	for m.inThread() && channels.Sleep(ctx, r.timing.rest) {
 		if r.try(ctx, m) == nil {
 			return
 		}
@@ -120,8 +121,8 @@ func (r *receiver) take(ctx context.Context, m message, c *channel, w bridge.Wai
 		notes = append(notes, c.language.Say("Left out: %s.", "未能附上：%s。", problem))
 	}
 	_, invalid := errors.AsType[*bridge.InvalidError](err)
-	switch {
-	case errors.Is(err, bridge.ErrUnavailable):
+	switch _, final := c.language.Refusal(w, err); {
+	case err != nil && !final:
 		return nil, err
 	case invalid && len(notes) > 0:
 		notes = append(notes, c.language.Say("Nothing was sent, and the question is still open. An answer is text or images.", "未发送任何内容，问题仍待回答。回答只能是文字或图片。"))
@@ -130,12 +131,15 @@ func (r *receiver) take(ctx context.Context, m message, c *channel, w bridge.Wai
 	case w.Open():
 		notes = append(notes, c.language.Counted(w))
 	}
+	if m.inThread() && w.ID != "" && !w.Open() && !slices.Contains(c.heads(w), m.thread()) {
+		r.tasks.Go(func() { r.settleTwin(ctx, c, w, m.thread()) })
+	}
 	return notes, nil
 }
 
 // tellUnsaved tells an allowed author that m is not stored, if it was meant for the bot.
 func (r *receiver) tellUnsaved(ctx context.Context, m message) {
-	c := r.findRoute(func(c *channel) bool { return c.allows(m.User) && (!m.inThread() || c.is(ctx, m.ParentUserId)) })
+	c := r.findRoute(func(c *channel) bool { return c.allows(m.User) && (!m.inThread() || c.is(ctx, m.ParentUser)) })
 	if c == nil {
 		return
 	}

@@ -1,13 +1,16 @@
 package slack
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels/channeltest"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 )
 
@@ -23,11 +26,15 @@ func TestThreadReplyAnswersItsOwnWait(t *testing.T) {
 	equal(t, "text", r.Closed(first).Answer.Text, "yes but not on production")
 }
 
-func TestReplyUnderATwinCardAnswers(t *testing.T) {
+func TestReplyUnderATwinAnswersAndSettlesItWithNothingThatCouldGoStale(t *testing.T) {
 	r := start(t, nil)
 	id, card := r.ask(yesNo("Ship it?"))
-	r.slack.Reply(ann, r.slack.Post(card, ""), "later")
-	equal(t, "text", r.Closed(id).Answer.Text, "later")
+	twin := r.slack.Post(card, "")
+	r.slack.Reply(ann, twin, "later")
+	equal(t, "text", r.Collect(id).Answer, "later")
+	shows(t, r.card(id), "received by the agent")
+	twin = r.slack.WaitMessage(func(m slacktest.Message) bool { return m.TS == twin.TS && len(m.Buttons()) == 0 })
+	shows(t, twin, "via team\n", "later")
 }
 
 func TestOtherTalkIsLeftAlone(t *testing.T) {
@@ -220,4 +227,64 @@ func TestBareDirectMessageOlderThanTheCardAnswersNothing(t *testing.T) {
 	r.slack.Retry(old)
 	r.slack.WaitEphemeral(ann, "not clear which question")
 	r.stillOpen(id)
+}
+
+func TestBareDirectMessageMeantForAWaitThatHasSinceClosedAnswersNoOther(t *testing.T) {
+	r := start(t, direct())
+	dangerous, card := r.ask(yesNo("Drop the table?"))
+	meant, _ := r.ask(yesNo("Run the tests?"))
+	r.stop()
+	unread := r.slack.Say(ann, card.Channel, "yes")
+	r.answerInConsole(meant, "no")
+	r.Restart(r.route())
+	r.slack.Retry(unread)
+	r.slack.WaitEphemeral(ann, "not clear which question")
+	r.stillOpen(dangerous)
+}
+
+func TestBareDirectMessageIsStoredBeforeItIsAcknowledged(t *testing.T) {
+	r := start(t, direct())
+	id, card := r.ask(yesNo("Ship it?"))
+	if took := r.slack.Send("events_api", event(card.Channel, "9999999999.000001", `"text": "later"`)).Took; took < glance/2 {
+		w, _ := r.Get(t.Context(), id)
+		equal(t, "answer when acknowledged", w.Answer.Text, "later")
+	}
+	equal(t, "answer", r.Closed(id).Answer.Text, "later")
+}
+
+func TestReplyCountsThoughItsOtherFieldsChangeShape(t *testing.T) {
+	r := start(t, nil)
+	id, card := r.ask(yesNo("Ship it?"))
+	r.slack.Send("events_api", event(card.Channel, "9999999999.000001", `"text": "later", "thread_ts": "`+card.TS+`", "attachments": [{"id": "a1"}]`))
+	equal(t, "answer", r.Closed(id).Answer.Text, "later")
+}
+
+// event returns the payload of a message of Ann's.
+func event(channel, ts, fields string) string {
+	return fmt.Sprintf(`{"event": {"type": "message", "user": %q, "channel": %q, "ts": %q, %s}}`, ann, channel, ts, fields)
+}
+
+func TestReplyUnderATwinOutlastsSlackNotSayingWhoTheBotIs(t *testing.T) {
+	r := newRig(t, nil)
+	r.slack.Fail("auth.test", slices.Repeat([]slacktest.Fault{{Status: http.StatusInternalServerError}}, 6)...)
+	r.run().slack.WaitSocket()
+	id, card := r.ask(yesNo("Ship it?"))
+	r.slack.Reply(ann, r.slack.Post(card, ""), "later")
+	equal(t, "text", r.Closed(id).Answer.Text, "later")
+}
+
+// interrupted is an inbox whose writes end as they do at shutdown.
+type interrupted struct{ *channeltest.Inbox }
+
+func (interrupted) Answer(context.Context, string, bridge.Answer, bridge.Actor) (bridge.Wait, []error, error) {
+	return bridge.Wait{}, nil, context.Canceled
+}
+
+func TestReplyWhoseWriteWasCutShortIsNotListedAsHandled(t *testing.T) {
+	in := interrupted{&channeltest.Inbox{Waits: map[string]bridge.Wait{"wait_1": carded(1)}}}
+	r := &receiver{in: in, routes: []*channel{offline(t)}, handled: &ledger{in: in}}
+	m := message{Channel: slacktest.Channel, Thread: "1.000000", TS: "2.000000", User: ann, Text: "later"}
+	if err := r.try(t.Context(), m); err == nil || r.handled.has(m.source()) {
+		t.Errorf("error %v, handled %t", err, r.handled.has(m.source()))
+	}
 }

@@ -8,8 +8,6 @@ package slack
 import (
 	"errors"
 	"fmt"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -30,8 +28,8 @@ const (
 const findPerson = `open the person's profile in Slack and choose "Copy member ID"`
 
 var (
-	personID       = regexp.MustCompile(`^[UW][A-Z0-9]+$`)
-	conversationID = regexp.MustCompile(`^[CGD][A-Z0-9]+$`)
+	personID       = channels.Pattern(`^[UW][A-Z0-9]+$`)
+	conversationID = channels.Pattern(`^[CGD][A-Z0-9]+$`)
 )
 
 // settings are the keys of a channel's table in the config.
@@ -58,7 +56,7 @@ func newOpener(t timing) channels.Opener {
 			return bridge.Route{}, err
 		}
 		s.normalize()
-		if slices.ContainsFunc(spec.People, func(id string) bool { return !personID.MatchString(id) }) {
+		if slices.ContainsFunc(spec.People, func(id string) bool { return !personID().MatchString(id) }) {
 			return bridge.Route{}, errors.New("slack, under [people], must be an id such as U0123ABCD; " + findPerson)
 		}
 		s.Allow = append(s.Allow, spec.People...)
@@ -77,7 +75,7 @@ func newOpener(t timing) channels.Opener {
 		}
 		listeners[s.AppToken].serve(c)
 		route := bridge.Route{Channel: c, Listener: listeners[s.AppToken]}
-		if personID.MatchString(s.Channel) {
+		if personID().MatchString(s.Channel) {
 			route.Reader = s.Channel
 		}
 		return route, nil
@@ -89,29 +87,29 @@ func (s *settings) normalize() {
 		*value = strings.TrimSpace(*value)
 	}
 	s.APIURL = strings.TrimSuffix(s.APIURL, "/") + "/"
-	if len(s.Allow) == 0 && personID.MatchString(s.Channel) {
+	if len(s.Allow) == 0 && personID().MatchString(s.Channel) {
 		s.Allow = []string{s.Channel}
 	}
 }
 
 // check quotes no value, since a token may have been pasted under any key.
 func (s settings) check() error {
-	api, err := url.Parse(s.APIURL)
+	_, isURL := channels.WebURL(s.APIURL)
 	switch {
 	case s.BotToken == "" || strings.HasPrefix(s.BotToken, "xapp-"):
 		return errors.New(`bot_token must be the token that starts with xoxb-; copy it from the app's "OAuth & Permissions" page`)
 	case s.AppToken == "" || strings.HasPrefix(s.AppToken, "xox"):
 		return errors.New(`app_token must be the token that starts with xapp-; make one with the scope connections:write on the app's "Basic Information" page`)
-	case !conversationID.MatchString(s.Channel) && !personID.MatchString(s.Channel):
+	case !conversationID().MatchString(s.Channel) && !personID().MatchString(s.Channel):
 		return errors.New("channel must be an id, not a name: a channel's (C0123ABCD, at the foot of its details) or, for direct messages, a person's (U0123ABCD)")
 	case len(s.Allow) == 0:
 		return errors.New(`allow must list who may answer in this channel, such as ["U0123ABCD"], unless [people] gives their ids; ` + findPerson)
-	case err != nil || api.Host == "" || api.Scheme != "http" && api.Scheme != "https":
+	case !isURL:
 		return errors.New("api_url must be a URL such as " + slack.APIURL)
 	case s.MessagesPerMinute < 0:
 		return errors.New("messages_per_minute must not be negative; 0 turns pacing off")
 	}
-	if i := slices.IndexFunc(s.Allow, func(id string) bool { return !personID.MatchString(id) }); i >= 0 {
+	if i := slices.IndexFunc(s.Allow, func(id string) bool { return !personID().MatchString(id) }); i >= 0 {
 		return fmt.Errorf("allow[%d] must be an id such as U0123ABCD; %s", i, findPerson)
 	}
 	return nil

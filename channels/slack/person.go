@@ -38,22 +38,16 @@ func (p person) tell(ctx context.Context, text string) {
 // why says to p why their answer was not taken. w is the wait as it stands, if it is known.
 func (p person) why(w bridge.Wait, err error) string {
 	language := p.route.language
-	_, closed := errors.AsType[*bridge.ClosedError](err)
-	invalid, isInvalid := errors.AsType[*bridge.InvalidError](err)
-	forbidden, isForbidden := errors.AsType[*bridge.ForbiddenError](err)
+	refusal, refused := language.Refusal(w.For(p.route.Name), err)
 	switch {
-	case isForbidden:
-		return language.Forbidden(w.For(p.route.Name), forbidden)
-	case closed:
-		return language.Say("Too late, so this was not sent. %s", "来晚了，此回答未发送。%s", language.Outcome(w))
 	case errors.Is(err, errNotAllowed):
 		return language.Say("You may not answer here. Whoever runs askbridge can add %s to this channel's allow list.",
 			"你无权在此回答。askbridge 的管理员可将 %s 加入此频道的 allow 列表。", p.user)
 	case errors.Is(err, bridge.ErrNotFound):
 		return language.Say("This question is not known here. It is too old, its channel was removed, or another askbridge shares this Slack app.",
 			"找不到此问题：它可能已过保留期，其频道已被移除，或另一个 askbridge 正在使用同一 Slack 应用。")
-	case isInvalid:
-		return language.Say("Not sent: %s.", "未发送：%s。", invalid)
+	case refused:
+		return refusal
 	}
 	return language.Say("Not confirmed: askbridge cannot reach its store. Please try again in a moment.", "未确认：askbridge 无法访问其存储，请稍后重试。")
 }

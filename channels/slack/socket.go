@@ -45,7 +45,7 @@ func (r *receiver) runSocket(ctx context.Context) {
 		r.tasks.Go(func() { r.read(ctx, sock) })
 		if old := previous; old != nil {
 			r.tasks.Go(func() {
-				sleep(ctx, ackWithin) // the old socket may still owe acknowledgements
+				channels.Sleep(ctx, ackWithin) // the old socket may still owe acknowledgements
 				old.conn.Close()
 			})
 		}
@@ -70,7 +70,7 @@ func (r *receiver) fail(ctx context.Context, err error) {
 		r.in.Report(ctx, r.routes[0].secrets.Scrub(err))
 	}
 	if isThrottled {
-		sleep(ctx, throttled.After)
+		channels.Sleep(ctx, throttled.After)
 	}
 }
 
@@ -98,7 +98,7 @@ func (r *receiver) connect(ctx context.Context, dials *channels.Pacer) (*socket,
 	defer context.AfterFunc(ctx, func() { sock.conn.Close() })()
 	hello, err := sock.next()
 	if err == nil && hello.Type != socketmode.RequestTypeHello {
-		err = errOff
+		err = errors.New("slack: the socket did not start with hello, and is being replaced")
 	}
 	if err != nil {
 		sock.conn.Close()

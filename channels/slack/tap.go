@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"github.com/slack-go/slack"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -28,16 +25,11 @@ type tap struct {
 	source, trigger string
 }
 
-func (r *receiver) queueTap(ctx context.Context, interaction slack.InteractionCallback, action *slack.BlockAction) {
-	t := tap{
-		card:    parseBlockID(action.BlockID),
-		on:      address{interaction.Channel.ID, interaction.Container.MessageTs},
-		ticked:  ticked(interaction.BlockActionState, action),
-		trigger: interaction.TriggerID,
-	}
-	t.person = person{route: r.route(t.card), user: interaction.User.ID, handle: interaction.User.Name, at: address{Channel: t.on.Channel}}
-	t.source = t.on.ref() + "/" + t.user + "/" + action.ActionTs
-	verb, number, _ := strings.Cut(action.ActionID, ":")
+func (r *receiver) queueTap(ctx context.Context, i interaction, a action) {
+	t := tap{card: parseBlockID(a.Block), on: address{i.Channel.ID, i.Container.TS}, ticked: ticked(i.State, a), trigger: i.Trigger}
+	t.person = person{route: r.route(t.card), user: i.User.ID, handle: i.User.Name, at: address{Channel: t.on.Channel}}
+	t.source = t.on.ref() + "/" + t.user + "/" + a.TS
+	verb, number, _ := strings.Cut(a.ID, ":")
 	t.action = verb
 	t.number, _ = strconv.Atoi(number) // some actions have none
 
@@ -54,14 +46,12 @@ func (r *receiver) queueTap(ctx context.Context, interaction slack.InteractionCa
 }
 
 // ticked returns the positions that a payload shows as ticked, in order.
-func ticked(state *slack.BlockActionStates, action *slack.BlockAction) (positions []int) {
-	options := slices.Clone(action.SelectedOptions)
-	if state != nil {
-		for block, groups := range state.Values {
-			for _, group := range groups {
-				if block != action.BlockID {
-					options = append(options, group.SelectedOptions...)
-				}
+func ticked(screen inputs, a action) (positions []int) {
+	options := slices.Clone(a.Ticked)
+	for block, groups := range screen.Values {
+		for _, group := range groups {
+			if block != a.Block {
+				options = append(options, group.Ticked...)
 			}
 		}
 	}
@@ -84,7 +74,7 @@ func (r *receiver) tap(ctx context.Context, t tap) {
 		t.tell(ctx, t.why(w, err))
 	}
 	if w.ID != "" && !w.Open() {
-		r.settleTwin(ctx, t, w)
+		r.settleTwin(ctx, t.route, w, t.on)
 	}
 }
 
@@ -146,34 +136,4 @@ func labels(w bridge.Wait, positions ...int) (chosen []string) {
 		}
 	}
 	return chosen
-}
-
-// settleTwin redraws the tapped message of a closed wait if no receipt names it,
-// since Sync never will.
-func (r *receiver) settleTwin(ctx context.Context, t tap, w bridge.Wait) {
-	w = r.awaitReceipt(ctx, t.route, w)
-	if slices.ContainsFunc(t.route.cards(w), func(p posted) bool { return p.At == t.on }) {
-		return
-	}
-	call, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	_, err := t.route.draw(call, w.For(t.route.Name), posted{At: t.on})
-	t.route.warn(ctx, "settle a twin card", err)
-}
-
-// cardOf returns where w's card is on this route, or the zero address.
-func (c *channel) cardOf(w bridge.Wait) address { return readReceipt(w.Deliveries[c.Name].Receipt).At }
-
-// awaitReceipt gives a post that is under way a moment to be recorded, and returns
-// the wait as it then stands. A person can act on a card before its receipt is stored.
-func (r *receiver) awaitReceipt(ctx context.Context, c *channel, w bridge.Wait) bridge.Wait {
-	const poll = 25 * time.Millisecond
-	ctx, cancel := context.WithTimeout(ctx, ackWithin)
-	defer cancel()
-	for w.DeliveryState(c.Name) == bridge.DeliveryQueued && sleep(ctx, poll) {
-		if now, err := r.in.Get(ctx, w.ID); err == nil {
-			w = now
-		}
-	}
-	return w
 }

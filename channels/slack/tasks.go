@@ -1,9 +1,7 @@
 package slack
 
 import (
-	"context"
 	"sync"
-	"time"
 )
 
 // tasks runs a listener's goroutines.
@@ -37,14 +35,4 @@ func (t *tasks) InTurn(key string, f func()) {
 			delete(t.last, key)
 		}
 	})
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -10,18 +10,7 @@ import (
 
 // head returns the message whose thread takes the replies to a card. Slack's threads
 // are flat, so that is the first card of the wait's thread, or else the card itself.
-func (p posted) head() address { return address{p.At.Channel, cmp.Or(p.Under, p.At.TS)} }
-
-// cards returns w's cards on this route: its own, then its reminders.
-func (c *channel) cards(w bridge.Wait) (cards []posted) {
-	d := w.Deliveries[c.Name]
-	for _, receipt := range append([]bridge.Receipt{d.Receipt}, d.Reminders...) {
-		if p := readReceipt(receipt); p.exists() {
-			cards = append(cards, p)
-		}
-	}
-	return cards
-}
+func (p shown) head() address { return address{p.At.Channel, cmp.Or(p.Under, p.At.TS)} }
 
 // heads returns the threads in which a reply may answer w.
 func (c *channel) heads(w bridge.Wait) (heads []address) {
@@ -32,8 +21,8 @@ func (c *channel) heads(w bridge.Wait) (heads []address) {
 }
 
 // place returns where w's card is to be posted.
-func (c *channel) place(w bridge.Wait) posted {
-	p := posted{At: address{Channel: c.target}, Target: c.target}
+func (c *channel) place(w bridge.Wait) shown {
+	p := shown{At: address{Channel: c.target}, Target: c.target}
 	if start := readReceipt(w.ThreadStart); start.exists() && start.Target == c.target {
 		p.At.Channel, p.Under = start.At.Channel, start.head().TS
 	}
@@ -41,16 +30,16 @@ func (c *channel) place(w bridge.Wait) posted {
 }
 
 // amongCards returns the wait that m answers in a thread that several cards may share:
-// the newest, if that came before m and no other is open. Otherwise the wait is zero.
+// the newest, if that came before m and no other has been open since. Otherwise the wait is zero.
 func (r *receiver) amongCards(ctx context.Context, c *channel, newest bridge.Wait, m message) (bridge.Wait, error) {
 	open, err := r.in.OpenWaits(ctx)
 	if err != nil {
 		return bridge.Wait{}, err
 	}
 	// card returns the first of a wait's cards in m's thread, which may be a reminder.
-	card := func(w bridge.Wait) posted {
+	card := func(w bridge.Wait) shown {
 		cards := c.cards(w)
-		if i := slices.IndexFunc(cards, func(p posted) bool { return p.head() == m.thread() }); i >= 0 {
+		if i := slices.IndexFunc(cards, func(p shown) bool { return p.head() == m.thread() }); i >= 0 {
 			return cards[i]
 		}
 		return readReceipt(w.Deliveries[c.Name].Receipt)
@@ -62,7 +51,7 @@ func (r *receiver) amongCards(ctx context.Context, c *channel, newest bridge.Wai
 		if w.Question.Thread.ID != newest.Question.Thread.ID || !c.Gets(w) {
 			continue
 		}
-		if w = r.awaitReceipt(settling, c, w); card(w).head() == m.thread() {
+		if w = c.AwaitReceipt(settling, r.in, w); card(w).head() == m.thread() {
 			waiting = append(waiting, w)
 		}
 	}
@@ -70,8 +59,8 @@ func (r *receiver) amongCards(ctx context.Context, c *channel, newest bridge.Wai
 	if len(waiting) == 1 && card(waiting[0]).At.TS >= card(newest).At.TS {
 		newest, waiting = waiting[0], nil
 	}
-	if len(waiting) > 0 || card(newest).At.TS > m.Timestamp {
+	if len(waiting) > 0 || card(newest).At.TS > m.TS {
 		return bridge.Wait{}, nil
 	}
-	return newest, nil
+	return r.unlessAmbiguous(ctx, newest, m, func(w bridge.Wait) bool { return card(w).head() == m.thread() })
 }

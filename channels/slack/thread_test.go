@@ -56,3 +56,15 @@ func TestCatchingUpGivesACardOnlyTheRepliesThatFollowIt(t *testing.T) {
 	r.Restart(r.route())
 	equal(t, "answer", r.Closed(second).Message(), "Postgres")
 }
+
+func TestUnreadReplyMeantForACardThatHasSinceClosedAnswersNoOther(t *testing.T) {
+	r := start(t, nil)
+	meant, head := r.ask(inChat("Run the tests?"))
+	dangerous, _ := r.ask(inChat("Drop the table?"))
+	r.stop()
+	r.slack.Reply(ann, head, "yes")
+	r.answerInConsole(meant, "no")
+	r.Restart(r.route())
+	r.slack.WaitEphemeral(ann, "not clear which question")
+	r.stillOpen(dangerous)
+}

@@ -79,6 +79,17 @@ func (a *api) failure(x *exchange, err error) error {
 	return err
 }
 
+// updates confirms the updates before offset, and waits up to hold for those from it on.
+func (a *api) updates(ctx context.Context, offset int64, hold time.Duration) (updates []json.RawMessage, err error) {
+	err = a.call(ctx, "getUpdates", params{
+		"offset":  offset,
+		"timeout": int(hold.Seconds()),
+		// Telegram remembers this list, even from another program, so it is always sent.
+		"allowed_updates": []string{"message", "callback_query"},
+	}, &updates)
+	return updates, err
+}
+
 // download returns a file that a person sent.
 func (a *api) download(ctx context.Context, fileID string) ([]byte, error) {
 	var file struct {

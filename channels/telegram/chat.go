@@ -69,6 +69,8 @@ func (c *chat) card(stored bridge.Wait) channels.Card {
 func (c *chat) layout(w bridge.Wait) channels.Layout {
 	hint := c.language.Say("↩ Reply to this message to answer.", "↩ 回复此消息即可作答。")
 	switch q := w.Question; {
+	case crowded(q):
+		hint = c.language.Say("↩ Tick all that apply, then reply “done” to this message. Any other reply is sent as text.", "↩ 勾选后回复此消息“完成”。其他回复将作为文字发送。")
 	case q.Multiple:
 		hint = c.language.Say("↩ Tick all that apply and tap Done, or reply to this message.", "↩ 勾选后点“完成”，或回复此消息。")
 	case len(q.Choices()) > 0:

@@ -3,16 +3,17 @@ package telegram
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/askbridge/askbridge/channels"
 )
 
 // commandFormat matches "/name", "/name@bot", and either with arguments.
-var commandFormat = regexp.MustCompile(`^/(\w+)(?:@(\w+))?(\s|$)`)
+var commandFormat = channels.Pattern(`^/(\w+)(?:@(\w+))?(\s|$)`)
 
 // command returns the name of the command in m, which is empty if it is for another bot.
 func (l *listener) command(m *message) (name string, ok bool) {
-	match := commandFormat.FindStringSubmatch(m.Text)
+	match := commandFormat().FindStringSubmatch(m.Text)
 	if match == nil {
 		return "", false
 	}

@@ -58,7 +58,7 @@ func (l *listener) gather(ctx context.Context, c *chat, key string) (answer brid
 			}
 		}
 		if u.Album {
-			if quiet = sleep(ctx, l.timing.album); !quiet {
+			if quiet = channels.Sleep(ctx, l.timing.album); !quiet {
 				return answer, problems
 			}
 		}
@@ -75,7 +75,7 @@ func (l *listener) download(ctx context.Context, f file) ([]byte, error) {
 		if err == nil || permanent || errors.Is(err, channels.ErrTooLarge) {
 			return data, err
 		}
-		if try == downloadTries || !sleep(ctx, l.backoff(try, err)) {
+		if try == downloadTries || !channels.Sleep(ctx, l.backoff(try, err)) {
 			if ctx.Err() == nil {
 				l.log.Warn("telegram: could not download an image", "bot", l.id, "error", err)
 			}
@@ -86,7 +86,7 @@ func (l *listener) download(ctx context.Context, f file) ([]byte, error) {
 
 func downloadProblem(language channels.Language, err error) string {
 	if errors.Is(err, channels.ErrTooLarge) {
-		return language.Say("it is over %d MiB; send a smaller one", "超过 %d MiB，请发送较小的图片", bridge.MaxImageBytes>>20)
+		return language.TooLarge()
 	}
 	return language.Say("it could not be downloaded from Telegram", "无法从 Telegram 下载")
 }
@@ -124,6 +124,6 @@ func (l *listener) persist(ctx context.Context, write func() error) {
 			return
 		}
 		l.log.Warn("telegram: an answer with images is waiting to be stored", "bot", l.id, "error", err)
-		sleep(ctx, l.backoff(failures, err))
+		channels.Sleep(ctx, l.backoff(failures, err))
 	}
 }

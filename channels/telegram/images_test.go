@@ -84,3 +84,14 @@ func TestConfirmedPhotoSurvivesARestartDuringItsDownload(t *testing.T) {
 	equal(t, "images", f.images(id), "photo")
 	equal(t, "text", f.Closed(id).Answer.Text, "look")
 }
+
+func TestLatePartOfAnAlbumAnswersNoOtherWait(t *testing.T) {
+	f := start(t, nil)
+	id, card := f.askYesNo("Is the layout right?")
+	f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Album: "shots", Photo: []byte(png)})
+	f.Synced(f.Closed(id).ID, "phone")
+	other, _ := f.askYesNo("Drop the table?")
+	late := f.tg.Send(tg.Post{From: tg.Ada, Album: "shots", Photo: []byte(png), Text: "yes"})
+	contains(t, f.replyTo(late).Text, "after the rest of its album")
+	f.stillOpen(other)
+}

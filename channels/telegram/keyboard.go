@@ -77,6 +77,17 @@ func (k keyboard) waitID() string {
 	return ""
 }
 
+// crowded reports whether q's options leave no room for Done.
+func crowded(q bridge.Question) bool { return q.Multiple && len(q.Options) >= maxButtons }
+
+// ticked returns the options that are ticked on w's card.
+func (c *chat) ticked(w bridge.Wait) (options []string) {
+	for _, i := range w.Deliveries[c.spec.Name].Picked {
+		options = append(options, w.Question.Options[i])
+	}
+	return options
+}
+
 func labelLimit(q bridge.Question) int {
 	if len(q.Options) > fewOptions {
 		return gridLabel
@@ -93,14 +104,13 @@ func (c *chat) keyboard(w bridge.Wait, labels []string, link string) keyboard {
 	if w.Question.Multiple {
 		controls = append(controls, action{verb: done, waitID: w.ID}.button(c.language.Say("✔ Done", "✔ 完成")))
 	}
-	// An option that is left with no button can still be sent as a reply.
-	labels = labels[:min(len(labels), maxButtons-len(controls))]
 	if !w.Deadline.IsZero() || w.Frozen > 0 {
 		controls = append(controls, action{verb: extend, waitID: w.ID}.button(c.language.Say("+10 min", "+10 分钟")))
 	}
 	if linkable(link) {
 		controls = append(controls, button{Text: c.language.Say("Open in browser", "在浏览器中打开"), URL: link})
 	}
+	// Every option has a button, and the controls get the room that is left.
 	controls = controls[:min(len(controls), maxButtons-len(labels))]
 
 	var choices []button

@@ -5,22 +5,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 const (
-	maxBackoff = 30 * time.Second
-	// updateLife is how long Telegram keeps an update.
-	updateLife = 24 * time.Hour
-
-	receiptTries = 10
-	receiptPause = 50 * time.Millisecond
+	// receiptWait is how long a delivery that is under way may hold up an update.
+	receiptWait = 500 * time.Millisecond
 
 	// The names of the listener's stored documents.
 	positionDocument = "position"
@@ -43,24 +39,6 @@ func defaultTiming() timing {
 	return timing{poll: 25 * time.Second, slack: 15 * time.Second, retry: time.Second, album: time.Second, download: 2 * time.Minute}
 }
 
-// position is how far the bot's updates have been dealt with.
-type position struct {
-	// Offset is the first update that is not yet stored, as of At.
-	Offset int64     `json:"offset"`
-	At     time.Time `json:"at"`
-	// Moves maps each group that has become a supergroup to its new id.
-	Moves map[int64]int64 `json:"moves,omitempty"`
-}
-
-// offset returns what to ask Telegram for. After a quiet spell ids start again at
-// random, and an old offset could confirm new updates unseen.
-func (p position) offset(now time.Time) int64 {
-	if now.Sub(p.At) > updateLife {
-		return 0
-	}
-	return p.Offset
-}
-
 // listener is one run of a bot's Listen. Its poll loop waits only on the store:
 // downloads and all that it says to people go on beside it.
 type listener struct {
@@ -70,8 +48,11 @@ type listener struct {
 	position position
 	// current is false while updates may be waiting that the loop has failed to take.
 	current atomic.Bool
-	// lastAlbum is the latest album that was turned down, so that is said only once.
-	lastAlbum  string
+	// refusedAlbum is the latest album that was turned down, so that is said only once.
+	refusedAlbum string
+	// takenAlbum is the latest album to be an answer. It is remembered after its upload has
+	// gone, so that a late part is not taken for an answer to another wait.
+	takenAlbum string
 	lastToggle toggle
 
 	uploads uploads
@@ -114,7 +95,7 @@ func (l *listener) run(ctx context.Context) {
 			hold = 0
 		}
 		failures++
-		sleep(ctx, l.backoff(failures, err))
+		channels.Sleep(ctx, l.backoff(failures, err))
 	}
 }
 
@@ -142,7 +123,7 @@ func (l *listener) poll(ctx context.Context, hold time.Duration) error {
 	return nil
 }
 
-func (l *listener) fetch(ctx context.Context, hold time.Duration) (updates []json.RawMessage, err error) {
+func (l *listener) fetch(ctx context.Context, hold time.Duration) ([]json.RawMessage, error) {
 	ctx, cancel := context.WithTimeout(ctx, hold+l.timing.slack)
 	defer cancel()
 	if l.username == "" {
@@ -152,13 +133,7 @@ func (l *listener) fetch(ctx context.Context, hold time.Duration) (updates []jso
 		}
 		l.username = me.Username
 	}
-	err = l.api.call(ctx, "getUpdates", params{
-		"offset":  l.position.offset(time.Now()),
-		"timeout": int(hold.Seconds()),
-		// Telegram remembers this list, even from another program, so it is always sent.
-		"allowed_updates": []string{"message", "callback_query"},
-	}, &updates)
-	return updates, err
+	return l.api.updates(ctx, l.position.offset(time.Now()), hold)
 }
 
 // handle returns an error only if the update's effect could not be stored.
@@ -173,31 +148,6 @@ func (l *listener) handle(ctx context.Context, u update) error {
 		return l.move(ctx, m.MovedFrom, m.Chat.ID)
 	case m.fromPerson():
 		return l.onMessage(ctx, m)
-	}
-	return nil
-}
-
-// move follows a group of ours to its new id, which is stored with the next offset, and
-// has the open cards posted there. Telegram tells of a move twice, once in each chat.
-func (l *listener) move(ctx context.Context, from, to int64) error {
-	if l.position.Moves[from] == to {
-		return nil
-	}
-	ours := false
-	for _, c := range l.all() {
-		if c.move(from, to); c.home().Chat != to {
-			continue
-		}
-		if err := l.in.Redraw(ctx, c.spec.Name); err != nil {
-			return err
-		}
-		ours = true
-	}
-	if ours {
-		if l.position.Moves == nil {
-			l.position.Moves = map[int64]int64{}
-		}
-		l.position.Moves[from] = to
 	}
 	return nil
 }
@@ -224,22 +174,10 @@ func (l *listener) save(ctx context.Context, name string, value any) error {
 	return nil
 }
 
-// backoff returns the pause after the nth failure in a row: what Telegram asks for,
-// or else between half of a doubling ceiling and all of it.
+// backoff returns the pause after the nth failure in a row, which Telegram may have named.
 func (l *listener) backoff(n int, err error) time.Duration {
 	if throttled, ok := errors.AsType[*bridge.ThrottledError](err); ok {
 		return throttled.After
 	}
-	ceiling := min(l.timing.retry<<min(n-1, 16), maxBackoff)
-	return ceiling/2 + rand.N(ceiling/2)
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
+	return channels.Backoff(l.timing.retry, n)
 }

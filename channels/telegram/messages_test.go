@@ -3,7 +3,6 @@ package telegram_test
 import (
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/channeltest"
@@ -51,12 +50,19 @@ func TestBareMessageMeantForAWaitThatHasSinceClosedAnswersNoOther(t *testing.T) 
 	dangerous, _ := f.askYesNo("Drop the table?")
 	meant, _ := f.askYesNo("Run the tests?")
 	f.Stop()
-	f.tg.Advance(-time.Minute)
 	unread := f.tg.Say(tg.Ada, "yes")
 	f.answerInConsole(meant, "no")
 	f.Restart(f.route())
 	contains(t, f.replyTo(unread).Text, "Which question")
 	f.stillOpen(dangerous)
+}
+
+func TestReplyToAMessageElsewhereIsNotTakenForABareOne(t *testing.T) {
+	f := start(t, nil)
+	id, _ := f.askYesNo("Drop the table?")
+	sent := f.tg.Send(tg.Post{From: tg.Ada, Quoting: &tg.Message{Chat: tg.Group, ID: 1}, Text: "yes"})
+	contains(t, f.replyTo(sent).Text, "Which question")
+	f.stillOpen(id)
 }
 
 func TestAnotherBotsCardIsNeverEdited(t *testing.T) {

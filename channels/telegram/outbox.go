@@ -90,8 +90,20 @@ func (c *chat) sendInTurn(ctx context.Context, method string, p params) error {
 		if refusedFor(err, "not modified") {
 			return nil
 		}
-		if throttled, ok := errors.AsType[*bridge.ThrottledError](err); !ok || !sleep(ctx, throttled.After) {
+		if throttled, ok := errors.AsType[*bridge.ThrottledError](err); !ok || !channels.Sleep(ctx, throttled.After) {
 			return err
 		}
 	}
+}
+
+// explain puts into words for the person why their answer has not closed w, if it has
+// not. An error that is the store's is returned, so that the update is tried again.
+func explain(language channels.Language, w bridge.Wait, err error) (string, error) {
+	if err == nil && w.Open() {
+		return language.Counted(w), nil
+	}
+	if text, refused := language.Refusal(w, err); refused {
+		return text, nil
+	}
+	return "", err
 }

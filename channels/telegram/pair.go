@@ -56,7 +56,7 @@ func Pair(ctx context.Context, spec channels.Spec) (*Pairing, error) {
 func (p *Pairing) Poll(ctx context.Context, hold time.Duration) (Person, error) {
 	ctx, cancel := context.WithTimeout(ctx, hold+p.bot.timing.slack)
 	defer cancel()
-	updates, err := p.fetch(ctx, hold)
+	updates, err := p.bot.api.updates(ctx, p.offset, hold)
 	for _, raw := range updates {
 		var u update
 		if m := startIn(raw, &u); m != nil {
@@ -64,7 +64,7 @@ func (p *Pairing) Poll(ctx context.Context, hold time.Duration) (Person, error) 
 				// What came before is confirmed, so that it can answer nothing. The /start
 				// itself is left to the new channel, which greets the person.
 				p.offset = u.ID
-				if _, err := p.fetch(ctx, 0); err != nil {
+				if _, err := p.bot.api.updates(ctx, p.offset, 0); err != nil {
 					return Person{}, err
 				}
 				return Person{ID: m.From.ID, Name: m.From.name()}, nil
@@ -79,19 +79,12 @@ func (p *Pairing) Poll(ctx context.Context, hold time.Duration) (Person, error) 
 	return Person{}, err
 }
 
-func (p *Pairing) fetch(ctx context.Context, hold time.Duration) (updates []json.RawMessage, err error) {
-	err = p.bot.api.call(ctx, "getUpdates", params{
-		"offset": p.offset, "timeout": int(hold.Seconds()), "allowed_updates": []string{"message", "callback_query"},
-	}, &updates)
-	return updates, err
-}
-
 // startIn decodes an update into u, and returns its message if that is /start in a private chat.
 func startIn(raw json.RawMessage, u *update) *message {
 	if json.Unmarshal(raw, u) != nil || u.Message == nil || !u.Message.private() {
 		return nil
 	}
-	if match := commandFormat.FindStringSubmatch(u.Message.Text); match == nil || match[1] != "start" {
+	if match := commandFormat().FindStringSubmatch(u.Message.Text); match == nil || match[1] != "start" {
 		return nil
 	}
 	return u.Message

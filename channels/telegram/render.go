@@ -1,8 +1,6 @@
 package telegram
 
 import (
-	"net/url"
-	"regexp"
 	"strings"
 	"unicode/utf16"
 
@@ -16,7 +14,7 @@ const (
 )
 
 // mentions matches at least all that Telegram would turn into a ping.
-var mentions = regexp.MustCompile(`\B@\w+`)
+var mentions = channels.Pattern(`\B@\w+`)
 
 // entity formats a stretch of a message, measured in UTF-16 units. Entities travel
 // beside the text, so nothing in the text needs escaping or can be read as markup.
@@ -34,7 +32,7 @@ func measure(t channels.Text) int { return channels.UTF16Len(plain(t)) }
 
 // plain renders t with no entities. An invisible word joiner keeps each @name from pinging.
 func plain(t channels.Text) string {
-	return mentions.ReplaceAllStringFunc(t.Plain(), func(mention string) string { return "@\u2060" + mention[1:] })
+	return mentions().ReplaceAllStringFunc(t.Plain(), func(mention string) string { return "@\u2060" + mention[1:] })
 }
 
 // rich renders t with entities. Each @name is shown as code, where it pings nobody.
@@ -47,7 +45,7 @@ func rich(t channels.Text) (string, []entity) {
 	// Telegram looks at the whole text, where a mention may cross spans.
 	text := b.String()
 	mentioned := make([]bool, len(text))
-	for _, match := range mentions.FindAllStringIndex(text, -1) {
+	for _, match := range mentions().FindAllStringIndex(text, -1) {
 		for i := match[0]; i < match[1]; i++ {
 			mentioned[i] = true
 		}
@@ -130,8 +128,8 @@ func markTabs(t channels.Text) (out channels.Text) {
 
 // linkable reports whether Telegram takes an address as a link. One host with no dot fails a whole message.
 func linkable(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && strings.ContainsAny(u.Hostname(), ".:")
+	u, ok := channels.WebURL(address)
+	return ok && strings.ContainsAny(u.Hostname(), ".:")
 }
 
 // content returns the parameters that give a message its text and buttons.

@@ -2,7 +2,6 @@ package telegram
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -54,7 +53,7 @@ func (c *chat) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (br
 	s, home := c.readReceipt(last), c.home()
 	err := c.show(ctx, w, &s)
 	if r, ok := errors.AsType[*refusal](err); ok && r.movedTo != 0 {
-		if !wanted(w) {
+		if !channels.Wanted(w) {
 			// The card is out of reach in the old group, and there is none to settle in the new one.
 			return s.receipt(), nil
 		}
@@ -64,11 +63,8 @@ func (c *chat) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (br
 	return s.receipt(), err
 }
 
-// wanted reports whether w deserves a new message, which a wait that has closed does not.
-func wanted(w bridge.Wait) bool { return w.Open() || w.Status == bridge.Notified }
-
 func (c *chat) show(ctx context.Context, w bridge.Wait, s *shown) error {
-	if !s.posted() && !wanted(w) {
+	if !s.posted() && !channels.Wanted(w) {
 		return nil
 	}
 	layout := c.layout(w)
@@ -79,7 +75,7 @@ func (c *chat) show(ctx context.Context, w bridge.Wait, s *shown) error {
 		s.Plain = true
 		err = c.draw(ctx, c.api.call, w, card, s)
 	}
-	if err != nil || !card.Cut || s.Attached || !wanted(w) {
+	if err != nil || !card.Cut || s.Attached || !channels.Wanted(w) {
 		return err
 	}
 	return c.attach(ctx, w, layout, s)
@@ -96,7 +92,7 @@ func (c *chat) draw(ctx context.Context, call caller, w bridge.Wait, card channe
 	}
 	p, home := content(card.Text(), c.keyboard(w, card.Buttons, link), !s.Plain), c.home()
 	// A redraw always reaches Telegram, which is how a node that is not listening learns of a move.
-	digest := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, p, w.Deliveries[c.spec.Name].Redraws)))
+	digest := channels.Digest(fmt.Sprint(p, w.Deliveries[c.spec.Name].Redraws))[:16]
 
 	// An open wait follows its chat when that has moved, or has been changed in the config.
 	if s.posted() && (s.Card.Chat == home.Chat || !w.Open()) {
@@ -111,7 +107,7 @@ func (c *chat) draw(ctx context.Context, call caller, w bridge.Wait, card channe
 			return err
 		}
 		s.Card = address{}
-		if !wanted(w) {
+		if !channels.Wanted(w) {
 			return nil
 		}
 		delete(p, "message_id")

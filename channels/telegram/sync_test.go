@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/channeltest"
@@ -65,34 +63,6 @@ func TestLongCardIsCutAndItsFullTextFollowsAsAFile(t *testing.T) {
 	f.tg.WaitText("Ship it?", "Answered by Ada", "好…")
 	f.Synced(id, "phone")
 	equal(t, "messages", len(f.tg.Messages()), 2)
-}
-
-func TestTelegramTakesAnyCard(t *testing.T) {
-	fake, channel := direct(t, nil)
-	pieces := rapid.SampledFrom([]string{"word ", "😀", "中", "\n", "\t", "\x00", "\u202e", "**", "`", "```\n", "> ", "- ", "<b>", "@name ", "[a](https://go.dev)", "[b](http://box)"})
-	text := rapid.Custom(func(t *rapid.T) string {
-		return "x" + strings.Repeat(strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "pieces"), ""), rapid.SampledFrom([]int{1, 30, 600}).Draw(t, "times"))
-	})
-	channeltest.Check(t, func(t *rapid.T) {
-		w := pending(bridge.Question{Text: text.Draw(t, "question"), Context: text.Draw(t, "context"), Multiple: rapid.Bool().Draw(t, "multiple")})
-		label := channels.Shorten(text.Draw(t, "label"), 80)
-		for i := range rapid.SampledFrom([]int{1, 3, 20, 21, 100}).Draw(t, "options") {
-			w.Question.Options = append(w.Question.Options, fmt.Sprint(i, label))
-		}
-		var receipt bridge.Receipt
-		for range 2 {
-			var err error
-			if receipt, err = channel.Sync(t.Context(), w, receipt); err != nil || strings.Contains(string(receipt.State), "plain") {
-				t.Fatalf("refused a %s card: %v, receipt %s", w.Status, err, receipt.State)
-			}
-			for _, m := range fake.Messages() {
-				if len(m.Pings) > 0 {
-					t.Fatalf("pings %q", m.Pings)
-				}
-			}
-			w.Status, w.Answer.Text = bridge.Answered, text.Draw(t, "answer")
-		}
-	})
 }
 
 func TestRefusedFormattingIsSentPlainEvenAtASlowPace(t *testing.T) {

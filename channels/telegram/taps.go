@@ -80,9 +80,7 @@ func (l *listener) act(ctx context.Context, c *chat, w bridge.Wait, a action, t 
 		}
 		answer.Selected = []string{choices[a.option]}
 	case done:
-		for _, i := range w.Deliveries[c.spec.Name].Picked {
-			answer.Selected = append(answer.Selected, choices[i])
-		}
+		answer.Selected = c.ticked(w)
 		if w.Open() && len(answer.Selected) == 0 {
 			return w, alert(c.language.Say("Tick at least one option, or reply to the message.", "请至少勾选一项，或回复此消息。")), nil
 		}
@@ -92,7 +90,7 @@ func (l *listener) act(ctx context.Context, c *chat, w bridge.Wait, a action, t 
 		if typed == nil || typed.From.ID != t.From.ID {
 			return w, alert(c.language.Say("Your message is gone. Send it again as a reply to the question.", "找不到你的消息，请以回复该问题的方式重新发送。")), nil
 		}
-		answer.Text = typed.Text
+		answer = target{c, w}.typed(answer.Source, typed.Text)
 	}
 	w, _, err := l.in.Answer(ctx, w.ID, answer, c.actor(t.From))
 	if err == nil && w.Open() {
@@ -105,12 +103,15 @@ func (l *listener) act(ctx context.Context, c *chat, w bridge.Wait, a action, t 
 // which Sync therefore never reaches.
 func (l *listener) settleTwin(ctx context.Context, c *chat, w bridge.Wait, card address) {
 	l.aside(ctx, l.outbox.remarks, func(ctx context.Context) error {
-		cards, err := l.receipts(ctx, c, w)
-		if err != nil || slices.ContainsFunc(cards, func(s shown) bool { return s.Card.ref() == card.ref() }) {
-			return err
+		cards := l.cards(ctx, c, w)
+		if slices.ContainsFunc(cards, func(s shown) bool { return s.Card.ref() == card.ref() }) {
+			return nil
 		}
-		p := content(c.card(w).Text(), keyboard{}, !cards[0].Plain)
-		err = c.sendInTurn(ctx, "editMessageText", p.replacing(card))
+		w := w.For(c.spec.Name)
+		layout := c.layout(w)
+		layout.Twin = true
+		p := content(layout.Card(w).Text(), keyboard{}, !cards[0].Plain)
+		err := c.sendInTurn(ctx, "editMessageText", p.replacing(card))
 		if refusedFor(err, "to edit not found") {
 			return nil
 		}

@@ -96,6 +96,32 @@ func TestTapOnATwinAnswersAndSettlesBothCards(t *testing.T) {
 	f.tg.WaitMessages(2, func(m tg.Message) bool { return strings.Contains(m.Text, "Answered by Ada") && len(m.Buttons()) == 0 })
 }
 
+func TestReplyToATwinSettlesItWithNothingThatCouldGoStale(t *testing.T) {
+	f := start(t, nil)
+	id, card := f.askYesNo("Ship it?")
+	twin := f.tg.Twin(card)
+	f.tg.Reply(tg.Ada, twin, "later")
+	equal(t, "answer", f.Collect(id).Answer, "later")
+	f.tg.WaitText("received by the agent")
+	twin = f.tg.WaitMessage(func(m tg.Message) bool { return m.ID == twin.ID && len(m.Buttons()) == 0 })
+	contains(t, twin.Text, "Answered by Ada via phone\n", "later")
+}
+
+func TestEachOfAHundredOptionsCanBeTickedAndSent(t *testing.T) {
+	f := start(t, nil)
+	q := bridge.Question{Text: "Which?", Multiple: true}
+	for i := range bridge.MaxOptions {
+		q.Options = append(q.Options, fmt.Sprint("n", i+1))
+	}
+	id, card := f.ask(q)
+	contains(t, card.Text, "reply “done”")
+	contains(t, f.replyTo(f.tg.Reply(tg.Ada, card, "done")).Text, "Not sent")
+	f.tg.Tap(tg.Ada, card, "☐ n1")
+	f.tg.Tap(tg.Ada, card, "☐ n100")
+	f.tg.Reply(tg.Ada, card, "Done")
+	equal(t, "answer", f.Closed(id).Message(), "n1, n100")
+}
+
 func TestTapOnADeletedCardStillAnswers(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.askYesNo("Ship it?")

@@ -10,8 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +35,7 @@ const (
 	channelSender  = 136817688
 )
 
-var tokenFormat = regexp.MustCompile(`^(\d{1,18}):([\w-]+)$`)
+var tokenFormat = channels.Pattern(`^(\d{1,18}):([\w-]+)$`)
 
 // settings are the keys of a Telegram channel's table.
 type settings struct {
@@ -71,9 +69,9 @@ func (s *settings) admit(people []string) error {
 func personal(id int64) bool { return id > 0 && id != anonymousAdmin && id != channelSender }
 
 func (s settings) check() error {
-	api, err := url.Parse(s.APIURL)
+	_, isURL := channels.WebURL(s.APIURL)
 	switch {
-	case !tokenFormat.MatchString(s.Token):
+	case !tokenFormat().MatchString(s.Token):
 		return errors.New("token must be what @BotFather gave you: digits, a colon, then letters and digits")
 	case s.ChatID == 0:
 		return errors.New("chat_id is required: your user id for a private chat, or a group's negative id")
@@ -85,7 +83,7 @@ func (s settings) check() error {
 		return errors.New("thread_id must be a topic's id, or left out")
 	case s.MessagesPerMinute != nil && *s.MessagesPerMinute < 0:
 		return errors.New("messages_per_minute must be positive, or 0 for no limit")
-	case err != nil || api.Scheme != "http" && api.Scheme != "https" || api.Host == "" || strings.ContainsAny(s.APIURL, "?#"):
+	case !isURL || strings.ContainsAny(s.APIURL, "?#"):
 		return errors.New("api_url must be an http or https address, such as " + defaultAPIURL)
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/askbridge/askbridge/channels"
 )
 
 // The types below are the parts of the Bot API's own that we read.
@@ -124,7 +126,7 @@ func (m *message) repliedTo() *message {
 // image returns the largest size of a photo, or a document that may be an image.
 func (m *message) image() (image file, ok bool) {
 	if d := m.Document; d != nil {
-		return *d, d.Type == "" || d.Type == "application/octet-stream" || strings.HasPrefix(d.Type, "image/")
+		return *d, channels.MaybeImage(d.Type)
 	}
 	for _, size := range m.Photo {
 		if size.Width*size.Height >= image.Width*image.Height {

@@ -88,6 +88,7 @@ func (l *listener) startUpload(ctx context.Context, t target, m *message) error 
 		return started
 	})
 	if err == nil && started {
+		l.takenAlbum = cmp.Or(m.Album, l.takenAlbum)
 		l.tasks.Go(func() { l.finishUpload(ctx, key) })
 	}
 	return err
@@ -102,6 +103,9 @@ func (l *listener) joinAlbum(ctx context.Context, m *message) (known bool, err e
 		}
 		return known && !u.sealed
 	})
+	if !known && m.Album == l.takenAlbum {
+		known, u.sealed = true, true
+	}
 	if chats := l.chatsAt(m.address()); u.sealed && len(u.with(m).Parts) > len(u.Parts) && len(chats) > 0 {
 		l.reply(ctx, chats[0], m.address(), chats[0].language.Say("Not sent: this came after the rest of its album had gone.", "未发送：相册的其余部分已先行发出。"))
 	}

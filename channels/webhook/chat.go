@@ -10,17 +10,13 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-// Lengths in a chat message, in characters. The first four are turn-mcp-web's. All are
+// Lengths in a chat message, in characters. The first two are turn-mcp-web's. All are
 // short enough that no escaping takes them past Slack's or Discord's limits.
 const (
 	sessionLength  = 20
 	questionLength = 200
-	slackContext   = 200
-	discordContext = 300
 	optionsLength  = 350
 	statusLength   = 400
-
-	discordColor = 5814783
 )
 
 // summary is an event as a group chat shows it, with nothing escaped yet. An incoming
@@ -90,70 +86,10 @@ func optionList(q bridge.Question) channels.Text {
 	return channels.Join("\n", lines...)
 }
 
-func chatFormat(spec channels.Spec, c Config, target *url.URL) format {
+func chatFormat(spec channels.Spec, c settings, target *url.URL) format {
 	f := turnFormat(c, target)
 	f.defaults = append(f.defaults, string(bridge.EventNotified))
-	f.hint = publicURLHint(spec, "messages carry no link to the full text")
-	return f
-}
-
-type object = map[string]any
-
-func slackFormat(spec channels.Spec, c Config, target *url.URL) format {
-	// Escaping stops <!channel>. A bare @here is stopped by verbatim in a block, and by parse at the top.
-	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
-	mrkdwn := func(text string) object { return object{"type": "mrkdwn", "text": text, "verbatim": true} }
-	literal := func(text string) object { return object{"type": "plain_text", "text": escape(text)} }
-	message := func(text string) object {
-		return object{"text": escape(text), "parse": "none", "unfurl_links": false, "unfurl_media": false}
-	}
-
-	f := chatFormat(spec, c, target)
-	f.perMinute, f.burst = 60, 3
-	f.body = func(e event) []byte {
-		s := summarize(spec, e, slackContext)
-		say := channels.Language(spec.Language).Say
-		var fields []object
-		for _, f := range append([]field{{say("Event", "事件"), e.name}, {say("Time", "时间"), e.time()}}, s.fields...) {
-			fields = append(fields, mrkdwn("*"+f.name+"*\n"+escape(f.value)))
-		}
-		blocks := []object{{"type": "section", "text": literal(s.title), "fields": fields}}
-		if s.status != "" {
-			blocks = append(blocks, object{"type": "section", "text": literal(s.status)})
-		}
-		if s.link != "" {
-			blocks = append(blocks, object{"type": "section", "text": mrkdwn("<" + escape(s.link) + "|" + s.linkLabel + ">")})
-		}
-		// The text is what a lock screen shows, so the title leads it.
-		m := message(s.title + "\n" + s.label)
-		m["blocks"] = blocks
-		return marshal(m)
-	}
-	f.plain = func(e event) []byte {
-		s := summarize(spec, e, slackContext)
-		return marshal(message(strings.TrimSpace(s.title + "\n" + s.label + "\n" + s.lines("%s: %s\n", strings.Clone) + "\n" + s.link)))
-	}
-	return f
-}
-
-func discordFormat(spec channels.Spec, c Config, target *url.URL) format {
-	// Breaking up :// keeps Discord from fetching an agent's URL for a preview.
-	pairs := []string{"://", `\://`}
-	for _, mark := range "\\*_~`|<>[]#@-" {
-		pairs = append(pairs, string(mark), `\`+string(mark))
-	}
-	escape := strings.NewReplacer(pairs...).Replace
-
-	f := chatFormat(spec, c, target)
-	f.perMinute, f.burst = 30, 5
-	f.body = func(e event) []byte {
-		s := summarize(spec, e, discordContext)
-		embed := object{"title": s.label, "description": s.lines("**%s:** %s\n", escape), "color": discordColor, "timestamp": e.time()}
-		if s.link != "" {
-			embed["url"] = s.link
-		}
-		return marshal(object{"content": escape(s.title), "embeds": []object{embed}, "allowed_mentions": object{"parse": []string{}}})
-	}
+	f.hint = spec.PublicURLHint("messages carry no link to the full text")
 	return f
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,10 +15,10 @@ import (
 // minSecret is the length below which a value is too common a string to hide in errors.
 const minSecret = 8
 
-var headerName = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
+var headerName = channels.Pattern("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 
-// Config holds the keys of a webhook channel.
-type Config struct {
+// settings are the keys of a webhook channel.
+type settings struct {
 	// URL is a secret because for Slack, Discord and ntfy it is the credential.
 	URL string `toml:"url" secret:"true" required:"true"`
 	// Format is "standard", "json", "slack", "discord" or "ntfy".
@@ -34,9 +33,9 @@ type Config struct {
 }
 
 // target returns the URL. No error quotes it.
-func (c Config) target() (*url.URL, error) {
-	u, err := url.Parse(strings.TrimSpace(c.URL))
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+func (c settings) target() (*url.URL, error) {
+	u, ok := channels.WebURL(strings.TrimSpace(c.URL))
+	if !ok {
 		return nil, errors.New("url must be the receiver's address, starting with https:// or http://")
 	}
 	if err := checkHost(u.Hostname()); err != nil {
@@ -46,12 +45,12 @@ func (c Config) target() (*url.URL, error) {
 }
 
 // header returns the headers that every request starts with.
-func (c Config) header() (http.Header, error) {
+func (c settings) header() (http.Header, error) {
 	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"askbridge"}}
 	for name, value := range c.Headers {
 		value = strings.TrimSpace(value)
 		switch lower := strings.ToLower(name); {
-		case !headerName.MatchString(name):
+		case !headerName().MatchString(name):
 			// It may be a whole "Name: value" line, so it is not quoted.
 			return nil, errors.New(`headers has a name with a space, a colon or the like; write them as { Authorization = "Bearer …" }`)
 		case strings.ContainsFunc(value, unicode.IsControl):
@@ -66,7 +65,7 @@ func (c Config) header() (http.Header, error) {
 }
 
 // secrets returns each part of the settings that could be a credential.
-func (c Config) secrets(target *url.URL) channels.Secrets {
+func (c settings) secrets(target *url.URL) channels.Secrets {
 	password, _ := target.User.Password()
 	secrets := append(strings.Split(target.Path, "/"), c.Secret, password, target.User.Username()+":"+password)
 	for _, values := range target.Query() {

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -46,7 +45,7 @@ type format struct {
 	hint                       string
 }
 
-func newFormat(spec channels.Spec, c Config, target *url.URL) (format, error) {
+func newFormat(spec channels.Spec, c settings, target *url.URL) (format, error) {
 	switch strings.ToLower(c.Format) {
 	case "standard":
 		return standardFormat(spec, c, target)
@@ -129,7 +128,7 @@ func programLink(spec channels.Spec, target *url.URL) (link func(bridge.Wait) st
 	case local && spec.LocalURL != "":
 		base = strings.TrimSuffix(spec.LocalURL, "/")
 	default:
-		hint = publicURLHint(spec, "events carry no replyUrl")
+		hint = spec.PublicURLHint("events carry no replyUrl")
 	}
 	return func(w bridge.Wait) string {
 		if base == "" || channels.Ruled(w) {
@@ -139,13 +138,7 @@ func programLink(spec channels.Spec, target *url.URL) (link func(bridge.Wait) st
 	}, hint
 }
 
-// publicURLHint returns the advice for a format that loses something without a public address.
-func publicURLHint(spec channels.Spec, loss string) string {
-	if spec.Reachable() {
-		return ""
-	}
-	return fmt.Sprintf("%s; set public_url to an address that other devices can reach, such as %s", loss, cmp.Or(spec.LANURL, "a tunnel's or a VPN's"))
-}
+type object = map[string]any
 
 // marshal leaves < > & as they are, since no body is HTML and sizes are tight.
 func marshal(v any) []byte {

@@ -5,7 +5,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -18,7 +17,7 @@ var errForbiddenAddress = errors.New("leads to a link-local or cloud metadata ad
 
 // numericHost matches a name that ends in a number. Some resolvers read 2130706433 or
 // 0x7f.1 as an address.
-var numericHost = regexp.MustCompile(`(^|\.)(\d+|0x[0-9a-f]*)$`)
+var numericHost = channels.Pattern(`(^|\.)(\d+|0x[0-9a-f]*)$`)
 
 // addressCheck refuses an address that no request may go to.
 type addressCheck func(netip.Addr) error
@@ -50,7 +49,7 @@ func checkHost(host string) error {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return checkAddress(ip)
 	}
-	if numericHost.MatchString(host) {
+	if numericHost().MatchString(host) {
 		return errors.New("has an address in an unusual form; write it as four decimal numbers, such as 192.168.1.20")
 	}
 	if slices.Contains([]string{

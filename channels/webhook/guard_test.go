@@ -17,12 +17,12 @@ func TestGuardRefusesLinkLocalAndMetadataHosts(t *testing.T) {
 	for _, host := range strings.Fields(`169.254.169.254 169.254.170.2 fe80::1 fe80::1%eth0 ::ffff:169.254.169.254
 		64:ff9b::a9fe:a9fe fd00:ec2::254 fd00:ec2::254%eth0 fd20:ce::254 100.100.100.200 168.63.129.16 192.0.0.192
 		metadata.google.internal Metadata.Google.Internal. 2852039166 0xA9FEA9FE 0251.0376.0251.0376`) {
-		if _, err := (Config{URL: hostURL(host)}).target(); err == nil || strings.Contains(err.Error(), "must be") {
+		if _, err := (settings{URL: hostURL(host)}).target(); err == nil || strings.Contains(err.Error(), "must be") {
 			t.Errorf("%s: got %v", host, err)
 		}
 	}
 	for _, host := range strings.Fields(`127.0.0.1 ::1 localhost 192.168.1.20 10.0.0.5 100.100.1.2 fd12::1 hooks.example n8n`) {
-		if _, err := (Config{URL: hostURL(host)}).target(); err != nil {
+		if _, err := (settings{URL: hostURL(host)}).target(); err != nil {
 			t.Errorf("%s: %v", host, err)
 		}
 	}

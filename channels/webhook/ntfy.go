@@ -1,11 +1,9 @@
 package webhook
 
 import (
-	"cmp"
 	"errors"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -23,7 +21,7 @@ const (
 	ntfyQuiet = 2
 )
 
-var ntfyTopic = regexp.MustCompile(`^[-_A-Za-z0-9]{1,64}$`)
+var ntfyTopic = channels.Pattern(`^[-_A-Za-z0-9]{1,64}$`)
 
 type ntfyMessage struct {
 	Topic string `json:"topic"`
@@ -46,11 +44,11 @@ type ntfyAction struct {
 	Clear bool `json:"clear,omitempty"`
 }
 
-func ntfyFormat(spec channels.Spec, c Config, target *url.URL) (format, error) {
+func ntfyFormat(spec channels.Spec, c settings, target *url.URL) (format, error) {
 	// JSON is published to the server's root, with the topic inside it.
 	root := *target
 	var topic string
-	if root.Path, topic = path.Split(strings.TrimSuffix(target.Path, "/")); !ntfyTopic.MatchString(topic) {
+	if root.Path, topic = path.Split(strings.TrimSuffix(target.Path, "/")); !ntfyTopic().MatchString(topic) {
 		return format{}, errors.New("url must end in the ntfy topic, as in https://ntfy.sh/TOPIC; a topic has up to 64 letters, digits, - and _")
 	}
 	sign, err := standardSigner(c.Secret)
@@ -67,45 +65,25 @@ func ntfyFormat(spec channels.Spec, c Config, target *url.URL) (format, error) {
 		url: root.String(), names: names, sign: sign, replaces: true,
 		// A server's defaults allow 60 requests at once, and then one every five seconds.
 		perMinute: 12, burst: 50,
-		hint: publicURLHint(spec, "messages carry no buttons or link to answer by"),
+		hint: spec.PublicURLHint("messages carry no buttons or link to answer by"),
 		body: func(e event) []byte { return marshal(ntfyCard(spec, topic, e)) },
 	}, err
 }
 
 // ntfyCard shows the wait as it is now, so that a late event never offers dead buttons.
 func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
-	w, language := e.wait, channels.Language(spec.Language)
-	page := spec.Page(w, w.Status == bridge.Notified)
-	page.OnTap = true
-	m := ntfyMessage{Topic: topic, SequenceID: w.ID, Click: page.URL}
+	w, layout := e.wait, spec.PushLayout(e.wait)
+	m := ntfyMessage{Topic: topic, SequenceID: w.ID, Click: layout.Page.URL}
 	if news := e.Type == bridge.EventNotified || e.Type == eventReminder || e.Type == bridge.EventCreated && w.Open() && !w.Quiet; !news {
 		m.Priority = ntfyQuiet
 	}
-	layout := channels.Layout{
-		Language: language,
-		Limit:    ntfyMessageBytes,
-		Measure:  func(t channels.Text) int { return len(marshal(t.Plain())) },
-		Hint:     language.Say("Answer in the askbridge console on your computer.", "请在电脑上的 askbridge 控制台回答。"),
-		Page:     page,
-	}
-	if m.Click != "" {
-		layout.CutNote = language.Say("Cut to fit; tap to read it all.", "内容过长，已截断；点按查看全文。")
-	}
-	if page.Answers && w.Open() {
+	layout.Limit, layout.Measure = ntfyMessageBytes, func(t channels.Text) int { return len(marshal(t.Plain())) }
+	if layout.Page.Answers && w.Open() {
 		layout.Hint = ""
 		layout, m.Actions = ntfyButtons(layout, w, m.Click)
 	}
 	card := layout.Card(w)
-	// A short question is all in the title, and need not be read twice.
-	body := strings.Trim(strings.TrimPrefix(card.Body.Plain()+"\n", card.Title+"\n"), "\n")
-	if w.Open() {
-		body += "\n\n" + card.Status.Plain()
-	} else {
-		// A collapsed notification shows only the first line, and the outcome is the news.
-		body = card.Status.Plain() + "\n\n" + body
-	}
-	// ntfy shows "triggered" for an empty message.
-	m.Title, m.Message = card.Title, cmp.Or(strings.Trim(body, "\n"), card.Title)
+	m.Title, m.Message = card.Title, card.UnderTitle(w.Open())
 	if w.Status == bridge.Notified && !card.Partial {
 		m.Click = ""
 	}

@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
-	"regexp"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -19,14 +17,12 @@ import (
 const (
 	requestTimeout = 20 * time.Second
 	maxReply       = 16 << 10
-	// maxPause bounds how long an overloaded receiver is left alone when it names no time.
-	maxPause = 30 * time.Second
 )
 
 var errGone = errors.New("webhook: the receiver is gone (HTTP 410), so nothing more is sent to it; change url, or restart askbridge once it is back")
 
 // slackCode matches the whole of a Slack webhook's refusal, such as channel_is_archived.
-var slackCode = regexp.MustCompile(`^[a-z]+(_[a-z]+){1,5}$`)
+var slackCode = channels.Pattern(`^[a-z]+(_[a-z]+){1,5}$`)
 
 // reply is what is kept of a response.
 type reply struct {
@@ -82,7 +78,7 @@ func (c *channel) post(ctx context.Context, e event, body []byte) (reply, error)
 	var refusal struct{ Code int }
 	if json.Unmarshal(text, &refusal) == nil && refusal.Code != 0 && refusal.Code != r.status {
 		r.code = fmt.Sprintf(", code %d", refusal.Code)
-	} else if text = bytes.TrimSpace(text); slackCode.Match(text) {
+	} else if text = bytes.TrimSpace(text); slackCode().Match(text) {
 		r.code = ", " + c.secrets.Hide(string(text))
 	}
 	return r, nil
@@ -101,8 +97,7 @@ func (c *channel) verdict(r reply, failures int) error {
 		return &bridge.PermanentError{Err: problem("redirects", "set url to the final address, since redirects are not followed")}
 	case asked, s == http.StatusTooManyRequests, s == http.StatusBadGateway, s == http.StatusGatewayTimeout:
 		if !asked {
-			ceiling := min(time.Second<<min(failures, 5), maxPause)
-			pause = ceiling/2 + rand.N(ceiling/2)
+			pause = channels.Backoff(time.Second, failures+1)
 		}
 		return &bridge.ThrottledError{After: pause, Err: problem("is overloaded or down", "slowing down, then trying again")}
 	case s/100 == 5, s == http.StatusRequestTimeout, s == http.StatusTooEarly:

@@ -37,7 +37,7 @@ func standardNames() map[bridge.EventType]string {
 	}
 }
 
-func standardFormat(spec channels.Spec, c Config, target *url.URL) (format, error) {
+func standardFormat(spec channels.Spec, c settings, target *url.URL) (format, error) {
 	if c.MaxBytes < 0 {
 		return format{}, errors.New("max_bytes must be above 0, or 0 for no limit")
 	}

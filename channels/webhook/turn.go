@@ -13,7 +13,7 @@ import (
 
 // turnFormat has what json, slack and discord keep of turn-mcp-web's webhook: the names
 // of its events, its headers and its signature.
-func turnFormat(c Config, target *url.URL) format {
+func turnFormat(c settings, target *url.URL) format {
 	names := map[bridge.EventType]string{}
 	for _, t := range []bridge.EventType{
 		bridge.EventCreated, bridge.EventExtended, bridge.EventResponded, bridge.EventCanceled,
@@ -37,7 +37,7 @@ func turnFormat(c Config, target *url.URL) format {
 }
 
 // jsonFormat sends each event as the event stream has it, with a reply link added.
-func jsonFormat(spec channels.Spec, c Config, target *url.URL) format {
+func jsonFormat(spec channels.Spec, c settings, target *url.URL) format {
 	link, hint := programLink(spec, target)
 	f := turnFormat(c, target)
 	f.parallel, f.comesAndGoes, f.hint = programParallel, true, hint

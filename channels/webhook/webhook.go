@@ -6,9 +6,7 @@ package webhook
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"sync/atomic"
@@ -29,11 +27,11 @@ type channel struct {
 	gone atomic.Bool
 }
 
-// Open is the [channels.Opener] for type "webhook". Its keys are those of [Config].
+// Open is the [channels.Opener] for type "webhook".
 func Open(spec channels.Spec) (bridge.Route, error) { return open(spec, checkAddress) }
 
 func open(spec channels.Spec, check addressCheck) (bridge.Route, error) {
-	config := Config{Format: "standard", MaxBytes: recommendedBytes}
+	config := settings{Format: "standard", MaxBytes: recommendedBytes}
 	if err := spec.Decode(&config); err != nil {
 		return bridge.Route{}, err
 	}
@@ -58,8 +56,8 @@ func open(spec channels.Spec, check addressCheck) (bridge.Route, error) {
 	return bridge.Route{Channel: c, Parallel: f.parallel, Hint: f.hint}, nil
 }
 
-// progress is the state in a receipt.
-type progress struct {
+// shown is the state in a receipt.
+type shown struct {
 	// Rev is the last event that the receiver took, and Digest that of its body.
 	Rev    int    `json:"rev"`
 	Digest string `json:"digest"`
@@ -71,7 +69,7 @@ func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) 
 	if w.Reminder > 0 {
 		return c.remind(ctx, w, last)
 	}
-	var done progress
+	var done shown
 	// A receipt left by another type of channel under this name counts as none.
 	_ = json.Unmarshal(last.State, &done)
 
@@ -82,14 +80,14 @@ func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) 
 		}
 		event := event{Event: e, name: name, wait: w}
 		body := c.format.body(event)
-		digest := fmt.Sprintf("%.16x", sha256.Sum256(body))
+		digest := channels.Digest(string(body))
 		if c.format.replaces && digest == done.Digest {
 			continue
 		}
 		if err := c.send(ctx, event, body); err != nil {
 			return last, err
 		}
-		done = progress{Rev: e.Rev, Digest: digest}
+		done = shown{Rev: e.Rev, Digest: digest}
 		last = bridge.Receipt{State: marshal(done)}
 	}
 	return last, nil
@@ -105,5 +103,5 @@ func (c *channel) remind(ctx context.Context, w bridge.Wait, last bridge.Receipt
 	if err := c.send(ctx, e, c.format.body(e)); err != nil {
 		return last, err
 	}
-	return bridge.Receipt{State: marshal(progress{Rev: w.Rev()})}, nil
+	return bridge.Receipt{State: marshal(shown{Rev: w.Rev()})}, nil
 }

@@ -64,7 +64,7 @@ func Start(t testing.TB, o Options) *Server {
 		push, status, reply := o.serve(t, r, body)
 		w.WriteHeader(status)
 		fmt.Fprint(w, reply)
-		return push, status == http.StatusOK
+		return push, status == http.StatusOK && r.Method == http.MethodPost
 	})
 	s.URL += o.Prefix
 	return s
@@ -72,6 +72,10 @@ func Start(t testing.TB, o Options) *Server {
 
 func (o Options) serve(t testing.TB, r *http.Request, body []byte) (push Push, status int, reply string) {
 	refuse := func(status int, message string) (Push, int, string) { return Push{}, status, result(status, message) }
+	// Basic auth does not cover this route, so it cannot try a login.
+	if r.Method == http.MethodGet && r.URL.Path == o.Prefix+"/ping" {
+		return Push{}, http.StatusOK, result(http.StatusOK, "pong")
+	}
 	if r.URL.Path != o.Prefix+"/push" {
 		return refuse(http.StatusNotFound, "Cannot POST")
 	}
@@ -84,7 +88,9 @@ func (o Options) serve(t testing.TB, r *http.Request, body []byte) (push Push, s
 		t.Errorf("Bark wants a POST of a JSON object of strings, and got %s %s", r.Method, body)
 		return refuse(http.StatusBadRequest, "request bind failed")
 	}
-	if key := fields["device_key"]; key != DeviceKey {
+	if key := fields["device_key"]; key == "" {
+		return refuse(http.StatusBadRequest, "device key is empty")
+	} else if key != DeviceKey {
 		return refuse(http.StatusBadRequest, "failed to get device token: failed to get ["+key+"] device token from database")
 	}
 	delete(fields, "device_key")

@@ -162,3 +162,15 @@ func (s *Server) wire(m Message) object {
 	}
 	return o
 }
+
+// ReadBlocks returns the message that blocks would make, with the mentions that they
+// would notify, or else how they break Slack's limits. It needs no server.
+func ReadBlocks(blocks []byte) (m Message, pings, problems []string) {
+	if err := json.Unmarshal(blocks, &m.blocks); err != nil {
+		return m, nil, []string{err.Error()}
+	}
+	if problems = checkBlocks(m.blocks, maxMessageBlocks); textSize(m.blocks) > maxMessageText {
+		problems = append(problems, "msg_blocks_too_long")
+	}
+	return m, blockMentions(m.blocks), problems
+}

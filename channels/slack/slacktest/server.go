@@ -52,6 +52,8 @@ type Server struct {
 	// changed is closed and replaced whenever the state below changes.
 	changed chan struct{}
 	serial  int
+	// lastTS is the latest timestamp, in microseconds.
+	lastTS int64
 	// host is the address by which the app last called, which a proxy may alter.
 	host string
 
@@ -155,5 +157,8 @@ func (s *Server) newID(prefix string) string {
 	return fmt.Sprintf("%s%06d", prefix, s.serial)
 }
 
-// newTS returns a timestamp that sorts after every earlier one.
-func (s *Server) newTS() string { return s.newID(fmt.Sprint(time.Now().Unix(), ".")) }
+// newTS returns the time as a timestamp that sorts after every earlier one.
+func (s *Server) newTS() string {
+	s.lastTS = max(s.lastTS+1, time.Now().UnixMicro())
+	return fmt.Sprintf("%d.%06d", s.lastTS/1e6, s.lastTS%1e6)
+}

@@ -16,6 +16,8 @@ type Post struct {
 	// Chat and Topic default to those of ReplyTo, and else to From's private chat.
 	Chat, Topic int64
 	ReplyTo     *Message
+	// Quoting makes it a reply to a message in another chat or topic.
+	Quoting *Message
 	// Anonymous sends it as the group itself.
 	Anonymous bool
 
@@ -43,6 +45,9 @@ func (s *Server) Send(p Post) (sent Message) {
 		}
 		if p.Album != "" {
 			m.extra["media_group_id"] = p.Album
+		}
+		if p.Quoting != nil {
+			m.extra["external_reply"] = object{"chat": encodeChat(p.Quoting.Chat), "message_id": p.Quoting.ID}
 		}
 		if p.Anonymous {
 			m.From, m.extra["sender_chat"] = anonymousAdmin, encodeChat(m.Chat)

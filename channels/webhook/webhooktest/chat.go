@@ -10,8 +10,9 @@ import (
 var (
 	// slackMarkup matches an angle bracket that opens anything but a web link.
 	slackMarkup = regexp.MustCompile(`<(?:[^h]|h[^t]|$)`)
-	// discordMarkup matches an unescaped bracket that could open a mention or disguise a link.
-	discordMarkup = regexp.MustCompile(`(?:^|[^\\])(?:<[@#]|\]\()`)
+	// discordMarkup matches what opens a mention, disguises a link or has one fetched, once discordEscape is taken out.
+	discordMarkup = regexp.MustCompile(`<[@#]|\]\(|://`)
+	discordEscape = regexp.MustCompile(`\\[[:punct:]]`)
 )
 
 type slackText struct {
@@ -89,7 +90,7 @@ func readDiscord(r *Request) error {
 		need(units(body.Content) <= 2000, "content is over 2000 characters"),
 		need(len(body.Embeds) <= 10 && total <= 6000, "over 10 embeds, or over 6000 characters in them"),
 		need(allowed != nil && len(allowed) == 0, "allowed_mentions.parse is not an empty list, so mentions ping"),
-		need(!discordMarkup.MatchString(r.Text), "a mention or a masked link is not escaped"))...)
+		need(!discordMarkup.MatchString(discordEscape.ReplaceAllString(r.Text, " ")), "a mention or a link is not escaped"))...)
 }
 
 // units counts as strictly as a chat service may.

@@ -1,0 +1,100 @@
+package channeltest
+
+import (
+	"context"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// Inbox is a [bridge.Inbox] whose waits never change, and which records what a listener
+// offers them. It is for fuzzing, where a real store is too slow and each input must start afresh.
+type Inbox struct {
+	Waits map[string]bridge.Wait
+
+	mu     sync.Mutex
+	offers []Offer
+}
+
+// Offer is an answer that a listener gave to a wait.
+type Offer struct {
+	WaitID string
+	Answer bridge.Answer
+	By     bridge.Actor
+}
+
+// Offers returns the answers given so far.
+func (in *Inbox) Offers() []Offer {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return slices.Clone(in.offers)
+}
+
+// Answer records an offer, and returns the wait as if that had won.
+func (in *Inbox) Answer(ctx context.Context, id string, a bridge.Answer, by bridge.Actor) (bridge.Wait, []error, error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.offers = append(in.offers, Offer{id, a, by})
+	w, err := in.Get(ctx, id)
+	w.Status, w.Answer, w.ClosedBy = bridge.Answered, a, by
+	return w, nil, err
+}
+
+// Get returns one of Waits.
+func (in *Inbox) Get(_ context.Context, id string) (bridge.Wait, error) {
+	if w, ok := in.Waits[id]; ok {
+		return w, nil
+	}
+	return bridge.Wait{}, bridge.ErrNotFound
+}
+
+// Find returns the one of Waits whose receipt has ref.
+func (in *Inbox) Find(_ context.Context, channel, ref string) (bridge.Wait, error) {
+	for _, w := range in.Waits {
+		if slices.Contains(w.Deliveries[channel].Receipt.Refs, ref) {
+			return w, nil
+		}
+	}
+	return bridge.Wait{}, bridge.ErrNotFound
+}
+
+// OpenWaits returns Waits.
+func (in *Inbox) OpenWaits(context.Context) ([]bridge.Wait, error) {
+	return slices.Collect(maps.Values(in.Waits)), nil
+}
+
+// Extend changes nothing.
+func (in *Inbox) Extend(ctx context.Context, id string, _ time.Duration) (bridge.Wait, error) {
+	return in.Get(ctx, id)
+}
+
+// Pick changes nothing.
+func (in *Inbox) Pick(ctx context.Context, id, _ string, _ int, _ bool) (bridge.Wait, error) {
+	return in.Get(ctx, id)
+}
+
+//revive:disable:exported The rest hold nothing and do nothing.
+
+func (*Inbox) ClosedSince(context.Context, time.Time) ([]bridge.Wait, error) { return nil, nil }
+func (*Inbox) Refuse(context.Context, string, bridge.Actor, string)          {}
+func (*Inbox) Redeliver(context.Context, string) error                       { return nil }
+func (*Inbox) Redraw(context.Context, string) error                          { return nil }
+func (*Inbox) Away(context.Context) (bool, error)                            { return false, nil }
+func (*Inbox) SetAway(context.Context, bool, bridge.Actor) error             { return nil }
+func (*Inbox) Load(context.Context, string) ([]byte, error)                  { return nil, nil }
+func (*Inbox) Save(context.Context, string, []byte) error                    { return nil }
+func (*Inbox) Report(context.Context, error)                                 {}
+
+// Canned is an HTTP transport that sends nothing, and gives every request itself as the reply.
+type Canned string
+
+func (c Canned) RoundTrip(*http.Request) (*http.Response, error) {
+	header := http.Header{"Content-Type": {"application/json"}}
+	return &http.Response{StatusCode: http.StatusOK, Header: header, Body: io.NopCloser(strings.NewReader(string(c)))}, nil
+}

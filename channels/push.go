@@ -1,0 +1,33 @@
+package channels
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// PushLayout returns the layout of a push to a phone, which a tap opens as w's reply page. It has no limit yet.
+func (s Spec) PushLayout(w bridge.Wait) Layout {
+	l := Layout{Language: Language(s.Language), Page: s.Page(w, w.Status == bridge.Notified)}
+	l.Page.OnTap = true
+	l.Hint = l.Language.Say("Answer in the askbridge console on your computer.", "请在电脑上的 askbridge 控制台回答。")
+	if l.Page.Answers {
+		l.Hint = l.Language.Say("Tap to answer.", "点按即可回答。")
+	}
+	if l.Page.URL != "" {
+		l.CutNote = l.Language.Say("Cut to fit; tap to read it all.", "内容过长，已截断；点按查看全文。")
+	}
+	return l
+}
+
+// UnderTitle returns the card as the plain text that a push shows below Title. It is never empty.
+func (c Card) UnderTitle(open bool) string {
+	// A short question is all in the title, and need not be read twice.
+	body := strings.Trim(strings.TrimPrefix(c.Body.Plain()+"\n", c.Title+"\n"), "\n")
+	if open {
+		return cmp.Or(joinStrings("\n\n", body, c.Status.Plain()), c.Title)
+	}
+	// A lock screen shows only the first lines, and the outcome is the news.
+	return cmp.Or(joinStrings("\n\n", c.Status.Plain(), body), c.Title)
+}

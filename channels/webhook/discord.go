@@ -1,0 +1,37 @@
+package webhook
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/askbridge/askbridge/channels"
+)
+
+// These are turn-mcp-web's.
+const (
+	discordContext = 300
+	discordColor   = 5814783
+)
+
+func discordFormat(spec channels.Spec, c settings, target *url.URL) format {
+	f := chatFormat(spec, c, target)
+	f.perMinute, f.burst = 30, 5
+	f.body = func(e event) []byte {
+		s := summarize(spec, e, discordContext)
+		embed := object{"title": s.label, "description": s.lines("**%s:** %s\n", escapeDiscord), "color": discordColor, "timestamp": e.time()}
+		if s.link != "" {
+			embed["url"] = s.link
+		}
+		return marshal(object{"content": escapeDiscord(s.title), "embeds": []object{embed}, "allowed_mentions": object{"parse": []string{}}})
+	}
+	return f
+}
+
+// escapeDiscord makes text read as it is written. Breaking up :// keeps Discord from fetching an agent's URL for a preview.
+func escapeDiscord(text string) string {
+	pairs := []string{"://", `\://`}
+	for _, mark := range "\\*_~`|<>[]#@-" {
+		pairs = append(pairs, string(mark), `\`+string(mark))
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}

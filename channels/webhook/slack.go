@@ -1,0 +1,48 @@
+package webhook
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/askbridge/askbridge/channels"
+)
+
+// slackContext is turn-mcp-web's length for a context.
+const slackContext = 200
+
+func slackFormat(spec channels.Spec, c settings, target *url.URL) format {
+	// Escaping stops <!channel>. A bare @here is stopped by verbatim in a block, and by parse at the top.
+	escape := channels.Escape
+	mrkdwn := func(text string) object { return object{"type": "mrkdwn", "text": text, "verbatim": true} }
+	literal := func(text string) object { return object{"type": "plain_text", "text": escape(text)} }
+	message := func(text string) object {
+		return object{"text": escape(text), "parse": "none", "unfurl_links": false, "unfurl_media": false}
+	}
+
+	f := chatFormat(spec, c, target)
+	f.perMinute, f.burst = 60, 3
+	f.body = func(e event) []byte {
+		s := summarize(spec, e, slackContext)
+		say := channels.Language(spec.Language).Say
+		var fields []object
+		for _, f := range append([]field{{say("Event", "事件"), e.name}, {say("Time", "时间"), e.time()}}, s.fields...) {
+			fields = append(fields, mrkdwn("*"+f.name+"*\n"+escape(f.value)))
+		}
+		blocks := []object{{"type": "section", "text": literal(s.title), "fields": fields}}
+		if s.status != "" {
+			blocks = append(blocks, object{"type": "section", "text": literal(s.status)})
+		}
+		if s.link != "" {
+			blocks = append(blocks, object{"type": "section", "text": mrkdwn("<" + escape(s.link) + "|" + s.linkLabel + ">")})
+		}
+		// The text is what a lock screen shows, so the title leads it.
+		m := message(s.title + "\n" + s.label)
+		m["blocks"] = blocks
+		return marshal(m)
+	}
+	f.plain = func(e event) []byte {
+		s := summarize(spec, e, slackContext)
+		return marshal(message(strings.TrimSpace(s.title + "\n" + s.label + "\n" + s.lines("%s: %s\n", strings.Clone) + "\n" + s.link)))
+	}
+	return f
+}
