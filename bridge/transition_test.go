@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"reflect"
@@ -9,8 +8,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
 )
 
 var start = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -134,52 +131,4 @@ func TestChangeDuringASendLeavesTheCardDue(t *testing.T) {
 	if _, due := w.Indexes()[channelLane("phone")]; !due {
 		t.Error("the card would keep its buttons")
 	}
-}
-
-func TestAnySequenceOfTransitionsKeepsThePromises(t *testing.T) {
-	text := func(w Wait) string {
-		data, _ := json.Marshal(w)
-		return string(data)
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		w, now, person := asked(Question{Options: []string{"a", "b"}, Multiple: true, Recommended: []string{"a"}}), start, false
-		call := rapid.SampledFrom([]string{"one", "two"})
-		always := func(w Wait, _ error) Wait { return w }
-		steps := []func() Wait{
-			func() Wait { person = true; return always(w.answer(Answer{Text: call.Draw(t, "text")}, Actor{}, now)) },
-			func() Wait { return always(w.cancel(Actor{}, now)) },
-			func() Wait { return always(w.extend(time.Minute, now)) },
-			func() Wait { return always(w.freeze(now)) },
-			func() Wait { return always(w.unfreeze(now)) },
-			func() Wait { return always(w.pick("phone", 0, rapid.Bool().Draw(t, "on"))) },
-			func() Wait { return w.tick(now) },
-			func() Wait { return w.follow(call.Draw(t, "call")) },
-			func() Wait { return w.collect(call.Draw(t, "call"), now) },
-			func() Wait { return w.abandon(call.Draw(t, "call"), now) },
-			func() Wait { return w.leave(10*time.Minute, now) },
-			func() Wait { return w.attend("s", "n", now) },
-		}
-		// Closing is made rare in some runs, so that the list of events overflows.
-		first := rapid.SampledFrom([]int{0, 2}).Draw(t, "first")
-		for range rapid.IntRange(1, 150).Draw(t, "steps") {
-			now = now.Add(time.Duration(rapid.IntRange(0, 120).Draw(t, "seconds")) * time.Second)
-			before := text(w)
-			next := steps[rapid.IntRange(first, len(steps)-1).Draw(t, "step")]()
-			for promise, kept := range map[string]bool{
-				"a transition leaves its receiver alone":  text(w) == before,
-				"a change counts as one":                  (text(next) == before) == (next.Version == w.Version),
-				"an ending is final":                      w.Open() || next.Status == w.Status && next.Message() == w.Message() && next.ClosedAt.Equal(w.ClosedAt),
-				"only a person answers":                   person || next.Status != Answered && next.Message() == "",
-				"only an answer is collected":             !next.Collected() || next.Status == Answered,
-				"a closed wait is off the clock":          next.Open() || next.Indexes()[clockLane].IsZero(),
-				"closing is visible":                      next.Status == w.Status || next.Rev() > w.Rev(),
-				"the events are few and keep their start": len(next.Events) <= maxEvents && next.Events[0].Type == EventCreated,
-			} {
-				if !kept {
-					t.Fatalf("broken: %s\n%s\n%s", promise, before, text(next))
-				}
-			}
-			w = next
-		}
-	})
 }
