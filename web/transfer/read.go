@@ -29,10 +29,12 @@ func splitLines(r io.Reader) iter.Seq2[[]byte, error] {
 		var text []byte
 		for {
 			part, more, err := reader.ReadLine()
-			if err != nil {
-				if !errors.Is(err, io.EOF) {
-					yield(nil, &bridge.InvalidError{Field: "body", Rule: "cannot be read: " + err.Error()})
-				}
+			if err != nil && !errors.Is(err, io.EOF) {
+				yield(nil, &bridge.InvalidError{Field: "body", Rule: "cannot be read: " + err.Error()})
+				return
+			}
+			// A last line that fills the buffer, and has no line end, is ended only by EOF.
+			if err != nil && text == nil {
 				return
 			}
 			if len(text) <= maxLine {
