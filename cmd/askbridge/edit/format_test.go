@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -92,12 +93,27 @@ func FuzzAnEditChangesOneValue(f *testing.F) {
 			if err != nil {
 				t.Fatalf("%q became %q: %v", text, set, err)
 			}
-			before, _ := format.Decode(text)
 			middle, _ := format.Decode(set)
 			after, err := format.Decode(deleted)
-			if err != nil || Get(middle, "s", "k") != "v" || Get(after, "s", "k") != nil || !Equal(before["a"], after["a"]) || !Equal(Get(before, "s", "a"), Get(after, "s", "a")) {
+			if err != nil || Get(middle, "s", "k") != "v" || Get(after, "s", "k") != nil {
 				t.Fatalf("%q became %q, then %q: %v", text, set, deleted, err)
+			}
+			if want := others(format, text); others(format, set) != want || others(format, deleted) != want {
+				t.Fatalf("another value changed: %q became %q, then %q", text, set, deleted)
+			}
+			if again, err := format.Set(set, []string{"s", "k"}, "v"); again != set {
+				t.Fatalf("%q became %q, and the same edit again gave %q: %v", text, set, again, err)
 			}
 		}
 	})
+}
+
+// others prints all that a document holds apart from s.k.
+func others(format Format, text string) string {
+	document, _ := format.Decode(text)
+	s, isTable := document["s"].(map[string]any)
+	if delete(s, "k"); document["s"] == nil || isTable && len(s) == 0 {
+		delete(document, "s")
+	}
+	return fmt.Sprintf("%q", document)
 }
