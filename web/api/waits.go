@@ -72,7 +72,11 @@ func (a *API) respond(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	case strings.TrimSpace(answer.Text) == "" && len(answer.Selected) == 0 && len(answer.Images) == 0:
 		return badField("empty-message", "message", "must not be blank when no option or image is sent")
 	case utf8.RuneCountInString(answer.Text) > limit:
-		return badField(fmt.Sprintf("message-too-long(max=%d)", limit), "message", fmt.Sprintf("must be at most %d characters", limit))
+		rule := fmt.Sprintf("must be at most %d characters", limit)
+		if limit < bridge.MaxText {
+			rule += " (limits.answer_chars)"
+		}
+		return badField(fmt.Sprintf("message-too-long(max=%d)", limit), "message", rule)
 	}
 	wait, refused, err := a.Service.Answer(r.Context(), r.PathValue("id"), answer, who.Actor(r))
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/web/guard"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -44,10 +43,7 @@ func (c console) signIn(w http.ResponseWriter, r *http.Request, visitor rest.Ide
 	key := strings.TrimSpace(body.Key)
 	who := c.guard.Lookup(key)
 	if who.Role&rest.Readers == 0 {
-		c.service.RecordRefusal(r.Context(), bridge.LogEntry{Type: "auth_reject", Data: map[string]any{
-			"route": r.Pattern, "role": who.Role.String(), "ip": c.guard.Rules().Client(r).String(),
-		}})
-		return rest.Refusal(http.StatusUnauthorized, "unauthorized", "that key does not open the console; use api_key or viewer_key")
+		return c.guard.Reject(w, r, who, "that key does not open the console; use api_key or viewer_key")
 	}
 	setCookie(w, r, key, int(signedInFor.Seconds()))
 	who.Local = visitor.Local

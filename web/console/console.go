@@ -32,7 +32,7 @@ func Routes(service *bridge.Service, g *guard.Guard) []rest.Route {
 		route("GET /assets/{version}/{name...}", rest.Anyone, s.asset),
 
 		route("GET /api/console/access", rest.Anyone, c.access),
-		route("POST /api/console/sign-in", rest.Anyone, c.signIn),
+		route(guard.SignIn, rest.Anyone, c.signIn),
 		route("POST /api/console/sign-out", rest.Anyone, c.signOut),
 
 		route("GET /api/console/waits", rest.Readers, c.list),

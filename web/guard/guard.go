@@ -2,14 +2,10 @@
 package guard
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/netip"
-	"strings"
 	"sync/atomic"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -74,6 +70,7 @@ func (g *Guard) Handler(routes []rest.Route) http.Handler {
 			} else if err := route.Handle(w, r, who); err != nil {
 				rest.WriteError(w, err)
 			}
+			drain(w, r)
 		})
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -96,36 +93,48 @@ func (g *Guard) Handler(routes []rest.Route) http.Handler {
 }
 
 func (g *Guard) admit(w http.ResponseWriter, r *http.Request, route rest.Route, who rest.Identity) error {
-	rules := g.Rules()
-	if limit := rules.RequestsPerMinute; limit > 0 && !who.Local && !g.limiter.allow(who.Credential, rules.Client(r), limit) {
-		w.Header().Set("Retry-After", "1")
-		return rest.Refusal(http.StatusTooManyRequests, "rate-limited", "too many requests; slow down, or raise limits.requests_per_minute")
+	if route.Allow&who.Role == 0 {
+		message := "this needs a key; send api_key as `Authorization: Bearer KEY`, or set ASKBRIDGE_API_KEY"
+		if who.Role != rest.Nobody {
+			message = "the " + who.Role.String() + " key may not do this; use api_key"
+		}
+		return g.Reject(w, r, who, message)
 	}
-	if route.Allow&who.Role != 0 {
-		return limitBody(w, r, rules.BodyBytes)
+	share := caller{credential: who.Credential}
+	if who.Role == rest.Nobody {
+		share.route = route.Pattern
+	}
+	if route.Pattern != SignIn {
+		if err := g.charge(w, r, share); err != nil {
+			return err
+		}
+	}
+	return g.Rules().limitBody(w, r)
+}
+
+// Reject logs a request whose key does not open its route, and returns its refusal.
+func (g *Guard) Reject(w http.ResponseWriter, r *http.Request, who rest.Identity, message string) error {
+	if err := g.charge(w, r, caller{credential: who.Credential}); err != nil {
+		return err
 	}
 	g.refused(r.Context(), bridge.LogEntry{Type: "auth_reject", Data: map[string]any{
-		"route": route.Pattern, "role": who.Role.String(), "ip": rules.Client(r).String(),
+		"route": r.Pattern, "role": who.Role.String(), "ip": g.Rules().Client(r).String(),
 	}})
-	message := "this needs a key; send api_key as `Authorization: Bearer KEY`, or set ASKBRIDGE_API_KEY"
-	if who.Role != rest.Nobody {
-		message = "the " + who.Role.String() + " key may not do this; use api_key"
-	}
 	return rest.Refusal(http.StatusUnauthorized, "unauthorized", message)
 }
 
-// limitBody holds any body but an upload of images to the configured size.
-func limitBody(w http.ResponseWriter, r *http.Request, limit int) error {
-	if limit == 0 || limit >= rest.MaxBody || strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+// charge counts a request from beyond loopback against a caller at its address.
+func (g *Guard) charge(w http.ResponseWriter, r *http.Request, c caller) error {
+	rules := g.Rules()
+	if rules.RequestsPerMinute == 0 || local(r) {
 		return nil
 	}
-	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(limit)))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return rest.Refusal(http.StatusRequestEntityTooLarge, "body-too-large",
-			fmt.Sprintf("body is over the limit of %d bytes; send less, or raise limits.body_bytes", limit))
+	if c.address = rules.Client(r); g.limiter.allow(c, rules.RequestsPerMinute) {
+		return nil
 	}
-	r.Body = io.NopCloser(bytes.NewReader(data))
-	return err
+	w.Header().Set("Retry-After", "1")
+	return rest.Refusal(http.StatusTooManyRequests, "rate-limited",
+		fmt.Sprintf("too many requests, over %d a minute; slow down, or raise limits.requests_per_minute", rules.RequestsPerMinute))
 }
 
 // refuse tells a caller why it may not reach a route: an MCP client in JSON-RPC, which is all that it reads.

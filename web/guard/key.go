@@ -10,8 +10,13 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-// Cookie carries a key for the console, URL-encoded.
-const Cookie = "askbridge_key"
+const (
+	// Cookie carries a key for the console, URL-encoded.
+	Cookie = "askbridge_key"
+	// SignIn is the route that takes a key in its body. Only what it passes to [Guard.Reject]
+	// counts against the rate limit, so wrong keys never lock out the right one.
+	SignIn = "POST /api/console/sign-in"
+)
 
 // Key is a secret and what it stands for.
 type Key struct {

@@ -2,6 +2,7 @@ package rest
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -16,14 +17,37 @@ import (
 const (
 	// MaxBody bounds a JSON or form body.
 	MaxBody = 4 << 20
-	// maxUpload bounds a multipart body. It has room for one image too many, or too
+	// MaxUpload bounds a multipart body. It has room for one image too many, or too
 	// large, so that the usual mistakes refuse the image and not the text with it.
-	maxUpload = (bridge.MaxImages+1)*bridge.MaxImageBytes + MaxBody
+	MaxUpload = (bridge.MaxImages+1)*bridge.MaxImageBytes + MaxBody
 	maxParts  = bridge.MaxOptions + 10*bridge.MaxImages
 )
 
-// ReadBody returns a request's body, up to MaxBody.
+// IsUpload reports whether a request says that its body is a form with files, which may be larger than any other.
+func IsUpload(r *http.Request) bool {
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	return mediaType == "multipart/form-data"
+}
+
+// LimitUpload readies a multipart body for reading. It bounds it, and makes one that ends
+// before its closing line an error: mime/multipart takes an end among a part's headers for the last part.
+func LimitUpload(w http.ResponseWriter, r *http.Request) {
+	// The closing line need not have a line end of its own.
+	r.Body = io.NopCloser(io.MultiReader(http.MaxBytesReader(w, r.Body, MaxUpload), strings.NewReader("\r\n"), cutShort{}))
+}
+
+type cutShort struct{}
+
+func (cutShort) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
+
+// ReadBody returns a request's body, up to MaxBody. One that is declared to be larger is refused unread.
 func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	switch {
+	case IsUpload(r):
+		return nil, &bridge.InvalidError{Field: "body", Rule: "must be JSON; only an answer may be multipart"}
+	case r.ContentLength > MaxBody:
+		return nil, &http.MaxBytesError{Limit: MaxBody}
+	}
 	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
 	return data, bodyError(err)
 }
@@ -41,9 +65,8 @@ func ReadJSON(w http.ResponseWriter, r *http.Request, into any) error {
 // fields message and options, which may repeat, and every file in it is an image.
 // With an error it returns what it had read, so that a page can show the text again.
 func ReadAnswer(w http.ResponseWriter, r *http.Request) (bridge.Answer, error) {
-	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	if mediaType == "multipart/form-data" {
-		r.Body = http.MaxBytesReader(w, r.Body, maxUpload)
+	if IsUpload(r) {
+		LimitUpload(w, r)
 		answer, err := readMultipart(r)
 		return answer, bodyError(err)
 	}
@@ -51,6 +74,7 @@ func ReadAnswer(w http.ResponseWriter, r *http.Request) (bridge.Answer, error) {
 	if err != nil {
 		return bridge.Answer{}, err
 	}
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	// curl -d calls any body a form, JSON included.
 	if mediaType == "application/x-www-form-urlencoded" && !strings.HasPrefix(strings.TrimSpace(string(data)), "{") {
 		form, err := url.ParseQuery(string(data))
@@ -90,7 +114,7 @@ func readMultipart(r *http.Request) (bridge.Answer, error) {
 			form.Add(part.FormName(), string(data))
 		}
 	}
-	return formAnswer(form, images), errors.New("it has too many parts")
+	return formAnswer(form, images), fmt.Errorf("it has too many parts; send fewer than %d", maxParts)
 }
 
 // formAnswer undoes the CRLF line ends that browsers give to form fields.

@@ -18,9 +18,6 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-// maxUpload has room for one image too many, so that the image is refused and not the text with it.
-const maxUpload = (bridge.MaxImages+1)*bridge.MaxImageBytes + rest.MaxBody
-
 // submission is an answer, and the task that its body names.
 type submission struct {
 	bridge.Answer
@@ -79,14 +76,14 @@ func (a *API) answer(w http.ResponseWriter, r *http.Request, who rest.Identity, 
 
 // readSubmission reads a multipart form, a form or JSON.
 func readSubmission(w http.ResponseWriter, r *http.Request) (submission, error) {
-	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	if mediaType == "multipart/form-data" {
+	if rest.IsUpload(r) {
 		return readUpload(w, r)
 	}
 	data, err := rest.ReadBody(w, r)
 	if err != nil {
 		return submission{}, err
 	}
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	// curl -d calls any body a form, JSON included.
 	if mediaType != "application/x-www-form-urlencoded" || strings.HasPrefix(strings.TrimSpace(string(data)), "{") {
 		return readJSON(data)
@@ -108,9 +105,9 @@ func readForm(form url.Values) (submission, error) {
 }
 
 func readUpload(w http.ResponseWriter, r *http.Request) (submission, error) {
-	r.Body = http.MaxBytesReader(w, r.Body, maxUpload)
+	rest.LimitUpload(w, r)
 	// With as much memory as the body may take, no image is written to a temporary file.
-	if err := r.ParseMultipartForm(maxUpload); err != nil {
+	if err := r.ParseMultipartForm(rest.MaxUpload); err != nil {
 		return submission{}, unreadable(err)
 	}
 	s, err := readForm(r.MultipartForm.Value)

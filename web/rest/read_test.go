@@ -1,0 +1,62 @@
+package rest_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"mime/multipart"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/web/rest"
+)
+
+func readAnswer(kind, body string) (bridge.Answer, error) {
+	r := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body))
+	r.Header.Set("Content-Type", kind)
+	return rest.ReadAnswer(httptest.NewRecorder(), r)
+}
+
+func FuzzAnswerReadsAlikeInEachEncodingAndNeverInPart(f *testing.F) {
+	// Cuts in the first part's headers, in its text, in a later part's headers, and none.
+	for _, cut := range []uint16{89, 125, 230, 999} {
+		f.Add("yes\nbut not; a=b&c+%", "{中}", []byte("\r\n--"), cut)
+	}
+	f.Fuzz(func(t *testing.T, message, option string, image []byte, cut uint16) {
+		if !utf8.ValidString(message) || !utf8.ValidString(option) || strings.Contains(message+option, "\r") {
+			return
+		}
+		typed := strings.NewReplacer("\n", "\r\n").Replace
+		var upload bytes.Buffer
+		parts := multipart.NewWriter(&upload)
+		_ = parts.WriteField("message", typed(message))
+		_ = parts.WriteField("options", typed(option))
+		file, _ := parts.CreateFormFile("images", "a.png")
+		_, _ = file.Write(image)
+		_ = parts.Close()
+		object, _ := json.Marshal(map[string]any{"message": message, "options": []string{option}})
+
+		const form = "application/x-www-form-urlencoded"
+		for _, body := range [][2]string{
+			{"application/json", string(object)}, {form, string(object)},
+			{form, url.Values{"message": {typed(message)}, "options": {typed(option)}}.Encode()},
+			{parts.FormDataContentType(), upload.String()},
+		} {
+			if a, err := readAnswer(body[0], body[1]); err != nil || a.Text != message || !slices.Equal(a.Selected, []string{option}) {
+				t.Fatalf("%q reads as %+v: %v", body, a, err)
+			}
+		}
+		// An upload that breaks off must not pass for a shorter answer.
+		sent := upload.String()[:min(int(cut), upload.Len())]
+		a, err := readAnswer(parts.FormDataContentType(), sent)
+		whole := a.Text == message && len(a.Images) == 1 && bytes.Equal(a.Images[0].Data, image)
+		if err == nil && !whole || err != nil && rest.Translate(err).HTTPStatus != http.StatusBadRequest {
+			t.Fatalf("%q reads as %+v: %v", sent, a, err)
+		}
+	})
+}
