@@ -77,24 +77,24 @@ func Prepare(upload bridge.Image) (bridge.Image, error) {
 		return f.label(upload, data), nil
 	}
 	_, photo := pixels.(*image.YCbCr)
-	f, data, err = encode(upright(shrink(pixels, MaxSide), orientation(data)), photo)
+	f, data, err = encode(upright(shrink(pixels, MaxSide), orientation(data)), photo, MaxBytes)
 	if err != nil {
 		return bridge.Image{}, err
 	}
 	return f.label(upload, data), nil
 }
 
-// encode returns m within MaxBytes. It prefers PNG, which keeps the text in a
+// encode returns m within limit bytes. It prefers PNG, which keeps the text in a
 // screenshot sharp, unless m is a photo.
-func encode(m *image.RGBA, photo bool) (format, []byte, error) {
+func encode(m *image.RGBA, photo bool, limit int) (format, []byte, error) {
 	var out bytes.Buffer
-	if !photo && png.Encode(&out, m) == nil && out.Len() <= MaxBytes {
+	if !photo && png.Encode(&out, m) == nil && out.Len() <= limit {
 		return formatOf(pngType), out.Bytes(), nil
 	}
 	m = onWhite(m)
 	for _, quality := range []int{88, 75, 50, 25} {
 		out.Reset()
-		if jpeg.Encode(&out, m, &jpeg.Options{Quality: quality}) == nil && out.Len() <= MaxBytes {
+		if jpeg.Encode(&out, m, &jpeg.Options{Quality: quality}) == nil && out.Len() <= limit {
 			return formatOf(jpegType), out.Bytes(), nil
 		}
 	}

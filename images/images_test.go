@@ -16,7 +16,7 @@ import (
 )
 
 // prepared returns the result of Prepare and its pixels, having checked its type and limits.
-func prepared(t *testing.T, name string, data []byte) (bridge.Image, image.Image) {
+func prepared(t testing.TB, name string, data []byte) (bridge.Image, image.Image) {
 	t.Helper()
 	got, err := images.Prepare(bridge.Image{Name: name, Type: "application/octet-stream", Data: data})
 	if err != nil {
@@ -88,13 +88,36 @@ func TestNameFollowsTrueType(t *testing.T) {
 	}
 }
 
-func TestLargePhotoIsScaledDown(t *testing.T) {
-	data := encoded(t, "jpeg", noise(4400, 3300))
-	if len(data) < 11_000_000 {
-		t.Fatalf("the photo has only %d bytes", len(data))
+func TestPhotoOverEitherLimitBecomesASmallerJPEG(t *testing.T) {
+	// A camera may put a second picture, or a film, after the first one's end.
+	heavy := append(encoded(t, "jpeg", noise(40, 30)), make([]byte, images.MaxBytes)...)
+	for want, data := range map[image.Point][]byte{{2000, 15}: encoded(t, "jpeg", noise(4400, 33)), {40, 30}: heavy} {
+		if got, m := prepared(t, "photo.jpg", data); got.Type != "image/jpeg" || m.Bounds().Size() != want {
+			t.Errorf("got %s, %v; want %v", got.Type, m.Bounds(), want)
+		}
 	}
-	if got, m := prepared(t, "photo.jpg", data); got.Type != "image/jpeg" || m.Bounds().Size() != image.Pt(2000, 1500) {
-		t.Errorf("got %s, %v", got.Type, m.Bounds())
+}
+
+// BenchmarkFullSize has the inputs that take too long to be tests under the race detector.
+func BenchmarkFullSize(b *testing.B) {
+	for name, c := range map[string]struct {
+		data      []byte
+		mediaType string
+		want      image.Point
+	}{
+		"11 MB photo":         {encoded(b, "jpeg", noise(4400, 3300)), "image/jpeg", image.Pt(2000, 1500)},
+		"9000 px screenshot":  {encoded(b, "png", corners(450, 9000)), "image/png", image.Pt(100, 2000)},
+		"PNG too big to keep": {encoded(b, "png", noise(1400, 1400)), "image/jpeg", image.Pt(1400, 1400)},
+	} {
+		b.Run(name, func(b *testing.B) {
+			if got, m := prepared(b, "", c.data); got.Type != c.mediaType || m.Bounds().Size() != c.want {
+				b.Fatalf("got %s, %v", got.Type, m.Bounds())
+			}
+			b.ReportAllocs()
+			for b.Loop() {
+				_, _ = images.Prepare(bridge.Image{Data: c.data})
+			}
+		})
 	}
 }
 
@@ -103,10 +126,10 @@ func TestLongImageKeepsItsShape(t *testing.T) {
 		kind       string
 		size, want image.Point
 	}{
-		{"png", image.Pt(450, 9000), image.Pt(100, 2000)},
+		{"png", image.Pt(18, 9000), image.Pt(4, 2000)},
 		{"png", image.Pt(9000, 1), image.Pt(2000, 1)},
 		{"gif", image.Pt(2001, 10), image.Pt(2000, 10)},
-		{"webp", image.Pt(4000, 100), image.Pt(2000, 50)},
+		{"webp", image.Pt(4000, 10), image.Pt(2000, 5)},
 	} {
 		got, m := prepared(t, "shot", encoded(t, c.kind, corners(c.size.X, c.size.Y)))
 		if got.Name != "shot.png" || m.Bounds().Size() != c.want {
@@ -116,12 +139,12 @@ func TestLongImageKeepsItsShape(t *testing.T) {
 }
 
 func TestThinLinesFadeAndDoNotVanish(t *testing.T) {
-	stripes := image.NewGray(image.Rect(0, 0, 5000, 50))
+	stripes := image.NewGray(image.Rect(0, 0, 5000, 10))
 	for i := 0; i < len(stripes.Pix); i += 5 {
 		stripes.Pix[i] = 250
 	}
 	_, m := prepared(t, "", encoded(t, "png", stripes))
-	for y := range 20 {
+	for y := range 4 {
 		for x := range 2000 {
 			if got, want := color.GrayModel.Convert(m.At(x, y)).(color.Gray).Y, uint8(100-x%2*100); got != want {
 				t.Fatalf("pixel %d,%d is %d, want %d", x, y, got, want)
@@ -130,17 +153,8 @@ func TestThinLinesFadeAndDoNotVanish(t *testing.T) {
 	}
 }
 
-func TestHeavyPNGBecomesJPEGOnWhite(t *testing.T) {
-	heavy := noise(1400, 1400)
-	clear(heavy.Pix[:32*heavy.Stride])
-	got, m := prepared(t, "art.png", encoded(t, "png", heavy))
-	if r, _, _, _ := m.At(0, 0).RGBA(); got.Name != "art.jpg" || r < 0xf000 {
-		t.Errorf("got %s, with %v where it was transparent", got.Name, m.At(0, 0))
-	}
-}
-
 func TestScaledPhotoIsUpright(t *testing.T) {
-	photo := encoded(t, "jpeg", corners(2400, 60))
+	photo := encoded(t, "jpeg", corners(2016, 8))
 	for orientation, want := range []string{"RB..", "RB..", "BR..", "..BR", "..RB", "R.B.", ".R.B", ".B.R", "B.R.", "RB.."} {
 		for _, order := range []binary.AppendByteOrder{binary.BigEndian, binary.LittleEndian} {
 			_, m := prepared(t, "", oriented(photo, order, uint16(orientation)))

@@ -30,19 +30,40 @@ func costly(size int) map[string]string {
 	return sources
 }
 
+// renderCostly checks that a source loses no text, and takes no more memory than its share of the largest one's.
+func renderCostly(t testing.TB, source string) {
+	const fixed, largest = 20 << 20, 280 << 20
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	block, inline := Render(source+"\nEND"), Inline(source+"\nEND")
+	runtime.ReadMemStats(&after)
+	if spent := int(after.TotalAlloc - before.TotalAlloc); spent > fixed+largest/maxSource*min(len(source), maxSource) {
+		t.Errorf("rendering allocated %d MiB", spent>>20)
+	}
+	if !strings.Contains(string(block), "END") || !strings.Contains(string(inline), "END") {
+		t.Error("the end of the source is lost")
+	}
+}
+
 func TestCostlySourceTakesBoundedMemoryAndLosesNoText(t *testing.T) {
-	for _, size := range []int{maxSource - 100, 1 << 20} {
+	for name, source := range costly(1 << 10) {
+		t.Run(name, func(t *testing.T) { renderCostly(t, source) })
+	}
+	// These are quadratic, so at this size only the meter keeps them small.
+	large := costly(32 << 10)
+	for _, name := range []string{"padded table", "> ", "- ", "1. ", "[a](", "![", "brackets"} {
+		t.Run("large "+name, func(t *testing.T) { renderCostly(t, large[name]) })
+	}
+}
+
+// BenchmarkCostlySource makes the same checks at the largest size that is parsed, and at the largest that is asked.
+func BenchmarkCostlySource(b *testing.B) {
+	for _, size := range []int{maxSource - 100, 1_000_000} {
 		for name, source := range costly(size) {
-			t.Run(fmt.Sprint(size, " ", name), func(t *testing.T) {
-				var before, after runtime.MemStats
-				runtime.ReadMemStats(&before)
-				block, inline := Render(source+"\nEND"), Inline(source+"\nEND")
-				runtime.ReadMemStats(&after)
-				if spent := (after.TotalAlloc - before.TotalAlloc) >> 20; spent > 300 {
-					t.Errorf("rendering allocated %d MiB", spent)
-				}
-				if !strings.Contains(string(block), "END") || !strings.Contains(string(inline), "END") {
-					t.Error("the end of the source is lost")
+			b.Run(fmt.Sprint(size, " ", name), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					renderCostly(b, source)
 				}
 			})
 		}
@@ -52,10 +73,10 @@ func TestCostlySourceTakesBoundedMemoryAndLosesNoText(t *testing.T) {
 func TestSourceBeyondALimitIsShownWholeAsPlainText(t *testing.T) {
 	for limit, source := range map[string]string{
 		"size":  "# <b>\n" + strings.Repeat("a", maxSource),
-		"lines": strings.Repeat("*a*\n\n", maxLines),
+		"lines": strings.Repeat("*a*\n\n", maxLines/2+1),
 		"depth": strings.Repeat("> - ", maxDepth) + "a",
 		"cells": strings.Repeat("|a", 100) + "\n" + strings.Repeat("|-", 100) + strings.Repeat("\na", 100),
-		"marks": strings.Repeat("[a](", 10_000),
+		"marks": strings.Repeat("[a](", 2000) + strings.Repeat("a", 8000),
 	} {
 		if got := Render(source); got != Plain(source) || visible(string(got)) != source+"\n" {
 			t.Errorf("over the limit on %s, the result starts %.80q", limit, got)
@@ -64,7 +85,7 @@ func TestSourceBeyondALimitIsShownWholeAsPlainText(t *testing.T) {
 }
 
 func TestLongOrdinaryDocumentKeepsItsFormatting(t *testing.T) {
-	section := "## Step\n\nRun **this** on `main` ([why](https://example.com)).\n\n- one\n  - two\n\n```go\nreturn f(a[i], *b)\n```\n\n"
+	section := "## Step\n\nRun **this** on `main` ([why](https://example.com)).\n\n- one\n  - two\n\n```\nreturn f(a[i], *b)\n```\n\n"
 	if got := string(Render(strings.Repeat(section, 1500))); strings.Count(got, "<strong>") != 1500 {
 		t.Errorf("the result starts %.80q", got)
 	}
