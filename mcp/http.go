@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -24,6 +25,10 @@ const (
 	sessionMemory = 24 * time.Hour
 	// maxURLSession leaves room in a session id for a conversation's.
 	maxURLSession = 100
+	// writePatience drops a client that has stopped reading. It is given to each
+	// writeChunk, so that a result with images still gets over a slow link.
+	writePatience = 15 * time.Second
+	writeChunk    = 64 << 10
 )
 
 // HTTP serves Streamable HTTP and the older SSE transport. Whoever mounts it checks the Host, Origin and key.
@@ -129,18 +134,23 @@ type httpWriter struct {
 	outbox  *outbox
 }
 
-func (w *httpWriter) Write(message []byte) (int, error) {
+func (w *httpWriter) Write(message []byte) (written int, err error) {
 	if err := w.request.Err(); err != nil {
 		return 0, err
 	}
-	n, err := w.ResponseWriter.Write(message)
-	if err == nil {
-		err = http.NewResponseController(w.ResponseWriter).Flush()
+	control := http.NewResponseController(w.ResponseWriter)
+	defer func() { _ = control.SetWriteDeadline(time.Time{}) }()
+	for chunk := range slices.Chunk(message, writeChunk) {
+		_ = control.SetWriteDeadline(time.Now().Add(writePatience)) // A closed connection fails the write too.
+		n, err := w.ResponseWriter.Write(chunk)
+		if written += n; err != nil {
+			return written, err
+		}
 	}
-	if err == nil {
+	if err = control.Flush(); err == nil {
 		w.outbox.wrote(message)
 	}
-	return n, err
+	return written, err
 }
 
 func (w *httpWriter) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }

@@ -20,8 +20,6 @@ import (
 
 const (
 	sseKeepAlive = 25 * time.Second
-	// sseWritePatience drops a client that has stopped reading.
-	sseWritePatience = 15 * time.Second
 	// sseLinger lets a client read its last results: go-sdk drops those that arrive with the stream's end.
 	sseLinger  = 500 * time.Millisecond
 	sseBacklog = 100
@@ -134,9 +132,6 @@ func sendMessage(out *httpWriter, message mcpgo.JSONRPCMessage) error {
 }
 
 func sendEvent(out *httpWriter, format string, args ...any) error {
-	control := http.NewResponseController(out.ResponseWriter)
-	_ = control.SetWriteDeadline(time.Now().Add(sseWritePatience))
-	defer func() { _ = control.SetWriteDeadline(time.Time{}) }()
 	_, err := fmt.Fprintf(out, format+"\n\n", args...)
 	return err
 }

@@ -1,0 +1,37 @@
+package mcp
+
+import (
+	"errors"
+	"net"
+	"net/http"
+	"os"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// pipeResponse is a response with no buffer between it and its client.
+type pipeResponse struct{ net.Conn }
+
+func (pipeResponse) Header() http.Header { return nil }
+func (pipeResponse) WriteHeader(int)     {}
+func (pipeResponse) Flush()              {}
+
+func TestResultReachesASlowClientButNotOneThatStopsReading(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server, client := net.Pipe()
+		w, result := &httpWriter{pipeResponse{server}, t.Context(), &outbox{}}, make([]byte, 4*writeChunk)
+		go func() {
+			for range 4 {
+				time.Sleep(writePatience / 2)
+				_, _ = client.Read(make([]byte, writeChunk))
+			}
+		}()
+		if n, err := w.Write(result); n != len(result) || err != nil {
+			t.Fatalf("a slow client got %d bytes: %v", n, err)
+		}
+		if _, err := w.Write(result); !errors.Is(err, os.ErrDeadlineExceeded) {
+			t.Fatalf("a client that has stopped reading: %v", err)
+		}
+	})
+}
