@@ -45,8 +45,8 @@ func bugs() []bug {
 			time.AfterFunc(20*time.Millisecond, func() { _ = s.Store.Put(ctx, c) })
 			return nil`, secondWinner, answerLost),
 		{
-			name: "cards never settle", file: "channels/telegram/sync.go", caughtAs: []kind{unsettled},
-			old: "if !s.posted() && !wanted(w) {", new: "if !wanted(w) {",
+			name: "cards never settle", file: "bridge/sender.go", caughtAs: []kind{unsettled},
+			old: "for w.Reminder = range cards {", new: "if !w.Open() && s.route.Type != `webhook` { return cards, nil }\nfor w.Reminder = range cards {",
 		},
 		{
 			name: "sessions share a wait", file: "bridge/index.go", caughtAs: []kind{wrongAgent},
