@@ -26,6 +26,13 @@ var (
 func (s *Service) attachOrCreate(ctx context.Context, r Request, fresh Wait) (Wait, error) {
 	policy, session := s.Policy(), sessionIndex(Pending, fresh.Asker.Credential, fresh.Asker.Session)
 	caps := map[string]int{indexOpen: policy.OpenWaits, session: policy.OpenWaitsPerSession}
+	// Most requests repeat nothing. Unless there may be an orphan to adopt or a round to replace, the store can tell that too.
+	if !fresh.Asker.placed() && fresh.Overtime.Length == 0 && ctx.Err() == nil {
+		w, err := s.put(ctx, Wait{}, fresh, caps)
+		if _, full := errors.AsType[*FullError](err); !full {
+			return w, err
+		}
+	}
 	for ctx.Err() == nil {
 		w, err := s.attach(ctx, r, &fresh)
 		if errors.Is(err, errMissed) {

@@ -45,6 +45,8 @@ type Call struct {
 	// Continued is set when the call has looked before, as one made of several
 	// requests has. It then replaces no call that came since.
 	Continued bool
+	// Alone leaves the session's other uncollected answers out of the result, which saves a read.
+	Alone bool
 }
 
 func (c Call) listening(now time.Time) bool { return c.GivesUp.IsZero() || now.Before(c.GivesUp) }
@@ -53,66 +55,11 @@ func (c Call) listening(now time.Time) bool { return c.GivesUp.IsZero() || now.B
 // drains, and returns the wait as it then stands. If the caller is the asker, an answer is marked
 // collected before it is returned; call Abandon if it then fails to reach the agent.
 // When ctx ends, so does the call, but never the wait.
-func (s *Service) Await(ctx context.Context, c Call) (Wait, error) {
-	w, err := s.Get(ctx, c.WaitID)
-	switch {
-	case err != nil:
-		return Wait{}, err
-	case !c.Caller.Sees(w) || w.Status == Notified:
-		return Wait{}, ErrNotFound
-	case !w.Live():
-		return w, nil
-	case w.Asker.Anonymous:
-		c.Caller.Session = w.Asker.Session
-	}
-	if err := checkLines(line{"call", c.ID, MaxLabel}, line{"sessionId", c.Caller.Session, MaxLabel}); err != nil {
-		return Wait{}, err
-	}
-
-	visit := s.sessions.enter(c.Caller)
-	w, err = s.block(ctx, c, visit)
-	visit.exit(err != nil || w.Live())
-	if ctx.Err() != nil {
-		s.warn(context.WithoutCancel(ctx), "abandon call", s.Abandon(context.WithoutCancel(ctx), c), "wait", c.WaitID)
-		return Wait{}, ctx.Err()
-	}
-	return w, err
-}
-
-func (s *Service) block(ctx context.Context, c Call, visit visit) (Wait, error) {
-	// Register before reading, or an answer that lands between the two is missed.
-	woken, unregister := s.calls.register(c)
-	defer unregister()
-	timeUp := time.NewTimer(c.Block)
-	defer timeUp.Stop()
-
-	w, err := s.update(ctx, c.WaitID, s.look(c, visit, true))
-	if err != nil {
-		return w, err
-	}
-	// A store that fails meanwhile is waited out: its return wakes every call.
-	for errors.Is(err, ErrUnavailable) || err == nil && w.Open() {
-		if err != nil || w.holdsCalls() {
-			select {
-			case <-woken:
-				w, err = s.update(ctx, c.WaitID, s.look(c, visit, false))
-				continue
-			case <-ctx.Done():
-				return Wait{}, ctx.Err()
-			case <-timeUp.C:
-			case <-s.draining:
-			}
-		}
-		// An answer may be on its way to the store, marked as collected by this
-		// call. Once unregistered, one more look either sees it or precedes it.
-		unregister()
-		return s.update(ctx, c.WaitID, s.look(c, visit, false))
-	}
-	return w, err
-}
+func (s *Service) Await(ctx context.Context, c Call) (Wait, error) { return s.Begin(ctx, c).end(ctx) }
 
 // look is what a call does to the wait each time that it reads it.
-func (s *Service) look(c Call, visit visit, first bool) transition {
+func (o *Ongoing) look(first bool) transition {
+	s, c, visit := o.service, o.call, o.visit
 	return func(w Wait, now time.Time) (Wait, error) {
 		// An agent that restarts and still knows the id takes back what its old session left.
 		adopts := w.Gone() && c.Caller.Credential == w.Asker.Credential && c.Caller.Session != "" && !visit.left()

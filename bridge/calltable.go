@@ -14,27 +14,22 @@ const callSweepEvery = 10 * time.Second
 // callTable holds the calls that are blocked on this node, by wait.
 type callTable struct {
 	mu    sync.Mutex
-	waits map[string][]*blockedCall
+	waits map[string][]*Ongoing
 }
 
-type blockedCall struct {
-	Call
-	woken signal
-}
-
-// register adds a call. unregister may be called more than once.
-func (t *callTable) register(c Call) (woken signal, unregister func()) {
-	call := &blockedCall{Call: c, woken: newSignal()}
+func (t *callTable) register(o *Ongoing) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	put(&t.waits, c.WaitID, append(t.waits[c.WaitID], call))
-	return call.woken, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		rest := slices.DeleteFunc(t.waits[c.WaitID], func(other *blockedCall) bool { return other == call })
-		if t.waits[c.WaitID] = rest; len(rest) == 0 {
-			delete(t.waits, c.WaitID)
-		}
+	put(&t.waits, o.call.WaitID, append(t.waits[o.call.WaitID], o))
+}
+
+// unregister may be called more than once.
+func (t *callTable) unregister(o *Ongoing) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	id := o.call.WaitID
+	if t.waits[id] = slices.DeleteFunc(t.waits[id], func(other *Ongoing) bool { return other == o }); len(t.waits[id]) == 0 {
+		delete(t.waits, id)
 	}
 }
 
@@ -42,14 +37,27 @@ func (t *callTable) register(c Call) (woken signal, unregister func()) {
 func (t *callTable) collecting(waitID, callID string, now time.Time) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.ContainsFunc(t.waits[waitID], func(c *blockedCall) bool { return c.ID == callID && c.listening(now) })
+	return slices.ContainsFunc(t.waits[waitID], func(o *Ongoing) bool { return o.call.ID == callID && o.call.listening(now) })
+}
+
+// hand gives a wait that this node has just written to the call that collected its answer, which spares that call a read.
+func (t *callTable) hand(w *Wait) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, o := range t.waits[w.ID] {
+		if w.Collected() && w.Call == o.call.ID {
+			o.collected.Store(w)
+		} else {
+			o.collected.Store(nil)
+		}
+	}
 }
 
 func (t *callTable) wake(waitID string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, call := range t.waits[waitID] {
-		call.woken.wake()
+	for _, o := range t.waits[waitID] {
+		o.woken.wake()
 	}
 }
 

@@ -56,6 +56,11 @@ func (s *Service) exportIDs(ctx context.Context, since time.Time) ([]string, err
 
 // withImages loads the images of a wait that has just been read, and passes over any that retention has deleted since.
 func (s *Service) withImages(ctx context.Context, w Wait) (_ Wait, err error) {
+	// Others may hold the same wait.
+	w.Answer.Images, w.Quorum.Votes = slices.Clone(w.Answer.Images), slices.Clone(w.Quorum.Votes)
+	for i, vote := range w.Quorum.Votes {
+		w.Quorum.Votes[i].Answer.Images = slices.Clone(vote.Answer.Images)
+	}
 	for image := range w.Images() {
 		if image.Data, err = s.store.Load(ctx, imageKind(w.ID), image.ID); err != nil {
 			return Wait{}, err

@@ -57,19 +57,4 @@ func (e LogEntry) identity() string {
 	return digest(string(line))
 }
 
-// QuietImports returns a store whose watchers do not take imported log entries for
-// news. They are told once, when an import ends, to read everything again.
-func QuietImports(store Store) Store { return quietImports{store} }
-
-type quietImports struct{ Store }
-
-func (q quietImports) Watch(ctx context.Context, f func(Notice)) {
-	q.Store.Watch(ctx, func(n Notice) {
-		if len(n.Log) > 0 && n.Log[0].Data[importedMark] == true {
-			return
-		}
-		if f(n); len(n.Log) > 0 && n.Log[0].Type == EventImported {
-			f(Notice{Missed: true})
-		}
-	})
-}
+func (e LogEntry) imported() bool { return e.Data[importedMark] == true }

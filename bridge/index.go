@@ -127,7 +127,7 @@ func NewChange(old, next Wait, caps map[string]int) Change {
 	c := Change{ID: old.ID, Version: old.Version}
 	if next.ID != "" {
 		next.Version = old.Version + 1
-		c.ID, c.Wait = next.ID, &next
+		c.ID, c.Wait, c.Notice.Version = next.ID, &next, next.Version
 	}
 	before, after := old.Indexes(), next.Indexes()
 	for index, was := range before {

@@ -29,17 +29,23 @@ type Result struct {
 
 // Result is Await, with the outcome put as the agent needs it.
 func (s *Service) Result(ctx context.Context, c Call) (Result, error) {
-	w, err := s.Await(ctx, c)
+	return s.Begin(ctx, c).Result(ctx)
+}
+
+// Result blocks until the call is over, and ends it.
+func (o *Ongoing) Result(ctx context.Context) (Result, error) {
+	s, c := o.service, o.call
+	w, err := o.end(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	if w, err = s.withImages(ctx, w); err != nil {
-		s.warn(ctx, "abandon call", s.Abandon(context.WithoutCancel(ctx), c), "wait", c.WaitID)
+		o.Abandon(ctx)
 		return Result{}, err
 	}
 	r := w.Result()
 	r.Images, r.Undelivered = w.Answer.Images, w.Undelivered(clock())
-	if c.Caller.Session != "" {
+	if c.Caller.Session != "" && !c.Alone {
 		// The answer in hand matters more than this reminder, so a failure only leaves it out.
 		others, err := s.store.Range(ctx, Span{Index: sessionIndex(Answered, c.Caller.Credential, c.Caller.Session), Limit: MaxOptions})
 		s.warn(ctx, "list uncollected answers", err)

@@ -3,7 +3,6 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -54,6 +53,7 @@ type Service struct {
 	rerouted signal
 
 	locks       lockTable
+	recent      recentTable
 	calls       callTable
 	sessions    sessionTable
 	alarms      alarmTable
@@ -112,6 +112,7 @@ func (s *Service) SetPolicy(p Policy) { s.policy.Store(&p) }
 
 // notice passes a write, made on any node, to whoever on this one cares.
 func (s *Service) notice(n Notice) {
+	s.recent.hear(n)
 	if n.Missed {
 		s.calls.wakeAll()
 		s.alarms.ringAll()
@@ -119,6 +120,9 @@ func (s *Service) notice(n Notice) {
 		s.subscribers.dropAll()
 		s.setReady()
 		return
+	}
+	if len(n.Log) > 0 && n.Log[0].imported() {
+		return // It is not news. The end of the import has everything read again.
 	}
 	for _, due := range n.Due {
 		s.alarms.ring(due)
@@ -132,69 +136,9 @@ func (s *Service) notice(n Notice) {
 		}
 	}
 	s.subscribers.send(n.Log)
-}
-
-// transition is a pure change to a wait. It may be called more than once.
-type transition func(w Wait, now time.Time) (Wait, error)
-
-// update applies f to the stored wait and returns the result. The clock ticks
-// first, so that nothing slips in after a deadline that the clock lane has yet to reach.
-func (s *Service) update(ctx context.Context, id string, f transition) (Wait, error) {
-	defer s.locks.lock(id)()
-	for {
-		old, err := s.Get(ctx, id)
-		if err != nil {
-			return Wait{}, err
-		}
-		now := clock()
-		ticked := old.tick(now)
-		next, refusal := f(ticked, now)
-		if refusal != nil {
-			next = ticked
-		}
-		if next.Version == old.Version {
-			return old, refusal
-		}
-		next, err = s.put(ctx, old, next, nil)
-		if errors.Is(err, ErrConflict) {
-			continue
-		}
-		return next, cmp.Or(err, refusal)
+	if len(n.Log) > 0 && n.Log[0].Type == EventImported {
+		s.notice(Notice{Missed: true})
 	}
-}
-
-// put stores a change. It outlives ctx, because a write that is cut short may or
-// may not have happened, and a caller that hangs up should not cause that doubt.
-func (s *Service) put(ctx context.Context, old, next Wait, caps map[string]int) (Wait, error) {
-	change := NewChange(old, next, caps)
-	if err := s.store.Put(context.WithoutCancel(ctx), change); err != nil {
-		return Wait{}, err
-	}
-	if len(change.Notice.Log) > 0 {
-		// The store's own notice is only a hint, and a call on this node need not depend on it.
-		s.calls.wake(change.ID)
-	}
-	return *change.Wait, nil
-}
-
-// updateAll applies f to each wait of an index, and skips those that f refuses or that have vanished.
-func (s *Service) updateAll(ctx context.Context, index string, f transition) (changed int, err error) {
-	entries, err := s.store.Range(ctx, Span{Index: index})
-	if err != nil {
-		return 0, err
-	}
-	var count atomic.Int64
-	err = inParallel(entries, func(e Entry) error {
-		_, err := s.update(ctx, e.ID, f)
-		if _, closed := errors.AsType[*ClosedError](err); closed || errors.Is(err, ErrNotFound) {
-			return nil
-		}
-		if err == nil {
-			count.Add(1)
-		}
-		return err
-	})
-	return int(count.Load()), err
 }
 
 // warn logs a failure of background work, unless shutdown caused it.

@@ -56,9 +56,11 @@ type Change struct {
 
 // Notice tells every node that something was written.
 type Notice struct {
-	WaitID string     `json:"waitId,omitempty"`
-	Due    []Due      `json:"due,omitempty"`
-	Log    []LogEntry `json:"log,omitempty"`
+	WaitID string `json:"waitId,omitempty"`
+	// Version is the one that was written, and 0 for a deletion.
+	Version int64      `json:"version,omitempty"`
+	Due     []Due      `json:"due,omitempty"`
+	Log     []LogEntry `json:"log,omitempty"`
 	// Missed says that notices may have been lost, so everything is worth reading again.
 	Missed bool `json:"-"`
 }

@@ -17,6 +17,7 @@ import (
 type API struct {
 	Service *bridge.Service
 	Guard   *guard.Guard
+	Lot     *rest.Lot
 	Admin   Admin
 	Server  client.Server
 	// StoreID is told to anyone, so that a local client can tell whether this server is its own.
@@ -38,6 +39,8 @@ type Configured struct {
 	Countdown                  time.Duration
 	Webhook                    settings.Webhook
 	Turn                       turn.Config
+	// Stored is the general settings as of the last Reload.
+	Stored settings.Values
 }
 
 type handler = func(http.ResponseWriter, *http.Request, rest.Identity) error

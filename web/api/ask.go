@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -87,20 +86,8 @@ func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		call.GivesUp = time.Now().Add(within - time.Millisecond)
 	}
 
-	result, err := a.Service.Result(r.Context(), call)
-	if err != nil {
-		return err
-	}
-	a.hand(w, r, call, rest.ViewResult(result))
+	a.await(w, r, call, func(result bridge.Result, err error) (any, error) { return rest.ViewResult(result), err })
 	return nil
-}
-
-// hand sends a call its reply, and leaves the answer uncollected if that fails.
-func (a *API) hand(w http.ResponseWriter, r *http.Request, call bridge.Call, reply any) {
-	if r.Context().Err() != nil || rest.Send(w, http.StatusOK, reply) != nil {
-		// If the store is down too, the answer can still be read by id.
-		_ = a.Service.Abandon(context.WithoutCancel(r.Context()), call)
-	}
 }
 
 // seconds reads an optional query parameter as a length of time.

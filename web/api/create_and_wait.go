@@ -7,7 +7,6 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/jsonarg"
-	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -21,17 +20,20 @@ func (a *API) createAndWait(w http.ResponseWriter, r *http.Request, who rest.Ide
 	if err != nil {
 		return err
 	}
-	call := bridge.Call{ID: request.Call, WaitID: ticket.WaitID, Caller: who.Caller(ticket.Session), Block: bridge.Forever}
+	caller := who.Caller(ticket.Session)
 	resumable := request.Key != "" || request.Asker.Session != ""
-
-	result, err := a.Service.Result(r.Context(), call)
-	if err != nil {
-		if !resumable {
-			a.Service.Leave(call.Caller)
+	call := bridge.Call{ID: request.Call, WaitID: ticket.WaitID, Caller: caller, Block: bridge.Forever, Alone: true}
+	a.await(w, r, call, func(result bridge.Result, err error) (any, error) {
+		if err != nil && !resumable {
+			a.Service.Leave(caller)
 		}
-		return err
-	}
-	reply := rest.Object{"ok": true, "resolution": result.Status.Resolution(), "message": nil, "sessionId": ticket.Session}
+		return turnReply(result, caller.Session), err
+	})
+	return nil
+}
+
+func turnReply(result bridge.Result, session string) rest.Object {
+	reply := rest.Object{"ok": true, "resolution": result.Status.Resolution(), "message": nil, "sessionId": session}
 	switch result.Status {
 	case bridge.Answered:
 		if reply["message"] = strings.TrimSpace(result.Message()); len(result.Images) > 0 {
@@ -44,8 +46,7 @@ func (a *API) createAndWait(w http.ResponseWriter, r *http.Request, who rest.Ide
 		reply["resolution"], reply["reason"] = bridge.Interrupted, "shutdown"
 	default:
 	}
-	a.hand(w, r, call, reply)
-	return nil
+	return reply
 }
 
 func (a *API) readTurnRequest(w http.ResponseWriter, r *http.Request, who rest.Identity) (bridge.Request, error) {
@@ -58,8 +59,8 @@ func (a *API) readTurnRequest(w http.ResponseWriter, r *http.Request, who rest.I
 		Key       string  `json:"key"`
 		Project   string  `json:"project"`
 	}
-	config := a.Configured().Turn
-	request, err := config.Request(data)
+	config := a.Configured()
+	request, err := config.Turn.Request(data)
 	if err := cmp.Or(err, jsonarg.DecodeKnown(data, &extra)); err != nil {
 		return request, err
 	}
@@ -68,11 +69,7 @@ func (a *API) readTurnRequest(w http.ResponseWriter, r *http.Request, who rest.I
 			return request, &bridge.InvalidError{Field: "sessionId", Rule: "must not be blank"}
 		}
 	}
-	stored, err := a.Service.Settings(r.Context(), settings.General)
-	if err != nil {
-		return request, err
-	}
-	request.Timeout = config.Allowed(request.Timeout, stored)
+	request.Timeout = config.Turn.Allowed(request.Timeout, config.Stored)
 	request.Asker.Credential, request.Asker.Project = who.Credential, extra.Project
 	request.Key, request.Call = extra.Key, bridge.NewID("call")
 	return request, nil

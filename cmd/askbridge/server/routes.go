@@ -17,7 +17,7 @@ import (
 func (n *node) handler() http.Handler {
 	g := n.guard
 	restAPI := &api.API{
-		Service: n.service, Guard: g, Admin: n, Server: n.about, MCPPath: n.config().MCPPath, Stop: n.stop,
+		Service: n.service, Guard: g, Lot: &n.lot, Admin: n, Server: n.about, MCPPath: n.config().MCPPath, Stop: n.stop,
 		StoreID:    daemon.StoreID(n.config()),
 		Configured: n.configured, EventStream: n.tasks().Events,
 	}

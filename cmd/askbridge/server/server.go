@@ -18,11 +18,13 @@ import (
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/images"
+	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/mcp"
 	"github.com/askbridge/askbridge/queue"
 	"github.com/askbridge/askbridge/web/client"
 	"github.com/askbridge/askbridge/web/guard"
 	"github.com/askbridge/askbridge/web/metrics"
+	"github.com/askbridge/askbridge/web/rest"
 )
 
 const (
@@ -36,17 +38,19 @@ var ErrRunning = errors.New("askbridge is already running")
 
 // node is a server's parts.
 type node struct {
-	from  configs.Sources
-	cfg   atomic.Pointer[configs.Config]
-	log   *slog.Logger
-	level slog.LevelVar
-	about client.Server
-	url   string
-	stop  context.CancelFunc
+	from    configs.Sources
+	cfg     atomic.Pointer[configs.Config]
+	general atomic.Pointer[settings.Values]
+	log     *slog.Logger
+	level   slog.LevelVar
+	about   client.Server
+	url     string
+	stop    context.CancelFunc
 
 	store   bridge.Store
 	service *bridge.Service
 	guard   *guard.Guard
+	lot     rest.Lot
 	mcp     *mcp.HTTP
 	metrics *metrics.Metrics
 
@@ -91,7 +95,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	defer n.announcer.stop()
 
 	n.metrics = metrics.New(version)
-	n.service = bridge.NewService(n.metrics.Store(bridge.QuietImports(n.store)), bridge.Options{PrepareImage: images.Prepare, Logger: n.log})
+	n.service = bridge.NewService(n.metrics.Store(n.store), bridge.Options{PrepareImage: images.Prepare, Logger: n.log})
 	n.guard = guard.New(guardRules(cfg), n.service.RecordRefusal)
 	n.mcp = n.newMCP()
 	if err := n.Reload(ctx); err != nil {
@@ -139,7 +143,7 @@ func (n *node) serve(ctx context.Context, listener net.Listener) error {
 	n.service.Record(ctx, bridge.LogEntry{Type: "server_stopping"})
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownPatience)
 	defer cancel()
-	if errors.Join(n.mcp.Close(limited), web.Shutdown(limited)) != nil {
+	if errors.Join(n.mcp.Close(limited), web.Shutdown(limited), n.lot.Wait(limited)) != nil {
 		return web.Close()
 	}
 	return nil

@@ -38,6 +38,7 @@ func (n *node) Reload(ctx context.Context) error {
 	}
 
 	cfg := n.config()
+	n.general.Store(new(settings.Values(general)))
 	n.level.Set(cfg.Level())
 	n.guard.SetRules(guardRules(cfg))
 	n.announcer.follow(cfg)

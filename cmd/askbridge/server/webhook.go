@@ -17,7 +17,7 @@ func (n *node) configured() api.Configured {
 	cfg := n.config()
 	return api.Configured{
 		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Countdown: cfg.Feedback.Countdown,
-		Webhook: configuredWebhook(cfg), Turn: turnConfig(cfg),
+		Webhook: configuredWebhook(cfg), Turn: turnConfig(cfg), Stored: *n.general.Load(),
 	}
 }
 

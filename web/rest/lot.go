@@ -1,0 +1,96 @@
+package rest
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// Lot holds requests that wait for a person. net/http keeps two goroutines and three
+// buffers for each request, some 70 KB with the stacks that a handler has grown. A
+// parked one keeps its socket and little else, and closes it after the reply.
+type Lot struct{ parked sync.WaitGroup }
+
+// Park takes a request from the HTTP server, and has finish reply to it later, with a
+// context that ends when the caller hangs up. The handler must then return. Where the
+// request cannot be taken, finish runs at once. Its reply needs a Content-Length.
+func (l *Lot) Park(w http.ResponseWriter, r *http.Request, finish func(context.Context, http.ResponseWriter)) {
+	var conn net.Conn
+	header := w.Header().Clone()
+	// Counted while the server still knows the request, so that a shutdown misses none.
+	l.parked.Add(1)
+	if r.Method != http.MethodHead {
+		conn, _, _ = http.NewResponseController(w).Hijack()
+	}
+	if conn == nil {
+		defer l.parked.Done()
+		finish(r.Context(), w)
+		return
+	}
+	ctx, hangUp := context.WithCancel(context.Background())
+	l.parked.Go(func() {
+		// As in net/http, an early start of a next request ends the watch.
+		if _, err := conn.Read(make([]byte, 1)); err != nil {
+			hangUp()
+		}
+	})
+	go func() {
+		defer l.parked.Done()
+		defer conn.Close()
+		defer hangUp()
+		finish(ctx, &parkedReply{conn: conn, header: header})
+	}()
+}
+
+// Wait returns once every parked request has had its reply, or ctx ends. Call it after the server's Shutdown.
+func (l *Lot) Wait(ctx context.Context) error {
+	empty := make(chan struct{})
+	go func() {
+		l.parked.Wait()
+		close(empty)
+	}()
+	select {
+	case <-empty:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// parkedReply writes an HTTP/1.1 reply straight to its socket.
+type parkedReply struct {
+	conn   net.Conn
+	header http.Header
+	// out is nil until the header has been written. It keeps the first error.
+	out *bufio.Writer
+}
+
+func (p *parkedReply) Header() http.Header { return p.header }
+
+func (p *parkedReply) WriteHeader(status int) {
+	if p.out != nil {
+		return
+	}
+	p.out = bufio.NewWriter(p.conn)
+	p.header.Set("Connection", "close")
+	p.header.Set("Date", time.Now().UTC().Format(http.TimeFormat))
+	_, _ = fmt.Fprintf(p.out, "HTTP/1.1 %d %s\r\n", status, http.StatusText(status))
+	_ = p.header.Write(p.out)
+	_, _ = p.out.WriteString("\r\n")
+}
+
+func (p *parkedReply) Write(data []byte) (int, error) {
+	p.WriteHeader(http.StatusOK)
+	_, _ = p.out.Write(data)
+	if err := p.out.Flush(); err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}
+
+// Flush has nothing to do, since each Write has gone out.
+func (*parkedReply) Flush() {}
