@@ -5,7 +5,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -101,45 +100,6 @@ func (s *Service) Counts(ctx context.Context) (c Counts, err error) {
 	}
 	c.Closed, err = s.store.Count(ctx, indexClosed)
 	return c, err
-}
-
-// Search selects a page of the history. Empty filters select everything.
-type Search struct {
-	// Session is any part of a session id.
-	Session string
-	Status  Status
-	// Text is looked for in the question, context and answer, in any letter case.
-	Text          string
-	Offset, Limit int
-}
-
-// History returns a page of closed waits, newest first, and how many match in all.
-func (s *Service) History(ctx context.Context, q Search) (page []Wait, total int, err error) {
-	if q.Session == "" && q.Status == "" && q.Text == "" {
-		if total, err = s.store.Count(ctx, indexClosed); err != nil {
-			return nil, 0, err
-		}
-		page, err = s.list(ctx, Span{Index: indexClosed, NewestFirst: true, Offset: q.Offset, Limit: q.Limit})
-		return page, total, err
-	}
-	q.Text = strings.ToLower(q.Text)
-	for w, err := range s.each(ctx, Span{Index: indexClosed, NewestFirst: true}) {
-		if err != nil {
-			return nil, 0, err
-		}
-		if q.matches(w) {
-			if total++; total > q.Offset && (q.Limit == 0 || len(page) < q.Limit) {
-				page = append(page, w)
-			}
-		}
-	}
-	return page, total, nil
-}
-
-func (q Search) matches(w Wait) bool {
-	has := func(text string) bool { return strings.Contains(strings.ToLower(text), q.Text) }
-	return strings.Contains(w.Asker.Session, q.Session) && (q.Status == "" || q.Status == w.Status) &&
-		(q.Text == "" || has(w.Question.Text) || has(w.Question.Context) || has(w.Message()))
 }
 
 // each yields the waits of a span without holding them all at once.

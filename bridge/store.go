@@ -19,6 +19,9 @@ type Store interface {
 	Range(ctx context.Context, s Span) ([]Entry, error)
 	// Count returns the number of entries in an index.
 	Count(ctx context.Context, index string) (int, error)
+	// Sift returns the ids of those of the waits that pass a filter, in the order asked.
+	// It is far quicker than a Get of them all.
+	Sift(ctx context.Context, f Filter, ids ...string) ([]string, error)
 
 	// Append logs entries that come with no change to a wait.
 	Append(ctx context.Context, entries ...LogEntry) error
@@ -78,6 +81,15 @@ type Span struct {
 	Offset      int
 	// Limit of zero means all.
 	Limit int
+}
+
+// Filter selects waits. An empty field selects them all.
+type Filter struct {
+	// Session is any part of a session id.
+	Session string
+	Status  Status
+	// Text is looked for in the question, the context and the answer's message, in any letter case.
+	Text string
 }
 
 // Entry is a wait's place in an index. Times are kept to the microsecond.

@@ -25,7 +25,7 @@ const (
 
 // Embedded is a Store in one bbolt file. Every write is synced to disk before it returns.
 type Embedded struct {
-	db     *bolt.DB
+	db     *guardedDB
 	writer *writer
 
 	// Only one process has the file, so leases and watchers need not outlive it.
@@ -104,6 +104,19 @@ func (e *Embedded) Range(_ context.Context, s bridge.Span) (entries []bridge.Ent
 func (e *Embedded) Count(_ context.Context, index string) (n int, err error) {
 	err = e.view(func(tx *bolt.Tx) { n = count(tx, index) })
 	return n, err
+}
+
+// Sift implements bridge.Store.
+func (e *Embedded) Sift(_ context.Context, f bridge.Filter, ids ...string) (passed []string, err error) {
+	err = e.view(func(tx *bolt.Tx) {
+		sieve, cursor := newSieve(f), bucket(tx, bucketWaits).Cursor()
+		for _, id := range ids {
+			if key, value := cursor.Seek([]byte(id)); string(key) == id && sieve.passes(value[8:]) {
+				passed = append(passed, id)
+			}
+		}
+	})
+	return passed, err
 }
 
 // Append implements bridge.Store.

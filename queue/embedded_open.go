@@ -36,10 +36,11 @@ func OpenEmbedded(dir string) (*Embedded, error) {
 			return nil, fmt.Errorf("create the store %s: %w; free some space there, or set data_dir to a folder that you can write to", path, err)
 		}
 	}
-	db, err := openFile(path)
+	opened, err := openFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("open the store %s: %w", path, withFix(err))
 	}
+	db := &guardedDB{DB: opened}
 	e := &Embedded{db: db, leases: map[string]lease{}, watchers: map[*func(bridge.Notice)]bool{}}
 	e.writer = startWriter(db, e.notify)
 	return e, nil

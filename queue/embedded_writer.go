@@ -2,6 +2,7 @@ package queue
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -11,20 +12,14 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-const (
-	maxBatch = 512
-	// cacheCountsFrom is the size from which an index is worth not counting again.
-	cacheCountsFrom = 32
-)
+// cacheCountsFrom is the size from which an index is worth not counting again.
+const cacheCountsFrom = 32
 
-// writer commits for everyone. Writes that arrive during one sync share the next,
-// so a lone write waits for nobody and a crowd costs few syncs.
+// writer commits batches of writes to the file, each with one sync.
 type writer struct {
-	db     *bolt.DB
+	*batcher[write]
+	db     *guardedDB
 	notify func(bridge.Notice)
-	queue  chan pending
-	quit   chan struct{}
-	done   chan struct{}
 	// counts holds the sizes of large indexes with caps, which bbolt would count key by key.
 	counts map[string]int
 }
@@ -38,63 +33,17 @@ type write struct {
 	notice *bridge.Notice
 }
 
-type pending struct {
-	write
-	result chan error
-}
-
-func startWriter(db *bolt.DB, notify func(bridge.Notice)) *writer {
-	w := &writer{
-		db: db, notify: notify, counts: map[string]int{},
-		queue: make(chan pending), quit: make(chan struct{}), done: make(chan struct{}),
-	}
-	go w.run()
+func startWriter(db *guardedDB, notify func(bridge.Notice)) *writer {
+	w := &writer{db: db, notify: notify, counts: map[string]int{}}
+	w.batcher = startBatcher(w.commit)
 	return w
 }
 
-func (w *writer) stop() {
-	close(w.quit)
-	<-w.done
-}
-
-func (w *writer) write(op write) error {
-	p := pending{op, make(chan error, 1)}
-	select {
-	case w.queue <- p:
-		return <-p.result
-	case <-w.quit:
-		return unavailable(errors.New("the server is stopping"), "try again when it is back")
-	}
-}
-
-func (w *writer) run() {
-	defer close(w.done)
-	for {
-		select {
-		case first := <-w.queue:
-			w.commit(w.gather(first))
-		case <-w.quit:
-			return
-		}
-	}
-}
-
-func (w *writer) gather(first pending) []pending {
-	writes := []pending{first}
-	for len(writes) < maxBatch {
-		select {
-		case p := <-w.queue:
-			writes = append(writes, p)
-		default:
-			return writes
-		}
-	}
-	return writes
-}
+func (w *writer) write(op write) error { return w.do(context.Background(), op) }
 
 var errNothingToCommit = errors.New("every write was refused")
 
-func (w *writer) commit(writes []pending) {
+func (w *writer) commit(writes []write) []error {
 	refusals := make([]error, len(writes))
 	err := w.db.Update(func(tx *bolt.Tx) error {
 		b := &batch{tx: tx, counts: w.counts}
@@ -122,12 +71,11 @@ func (w *writer) commit(writes []pending) {
 	}
 	for i, p := range writes {
 		// A failure outranks a refusal, which may rest on a write that was lost with it.
-		result := cmp.Or(err, refusals[i])
-		if result == nil && p.notice != nil {
+		if refusals[i] = cmp.Or(err, refusals[i]); refusals[i] == nil && p.notice != nil {
 			w.notify(*p.notice)
 		}
-		p.result <- result
 	}
+	return refusals
 }
 
 // batch is the transaction that writes share.

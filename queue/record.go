@@ -3,10 +3,12 @@
 package queue
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -58,13 +60,27 @@ func decodeLog(line []byte) (entry bridge.LogEntry, err error) {
 	return entry, nil
 }
 
+// encodeNotice returns n as JSON, given its log as encodeLog has encoded it.
+func encodeNotice(n bridge.Notice, lines [][]byte) ([]byte, error) {
+	n.Log = nil
+	rest, err := json.Marshal(n)
+	if err != nil {
+		return nil, err
+	}
+	between := "],"
+	if string(rest) == "{}" {
+		between = "]"
+	}
+	return slices.Concat([]byte(`{"log":[`), bytes.Join(lines, []byte(",")), []byte(between), rest[1:]), nil
+}
+
 func newerFormat(found string) error {
 	return fmt.Errorf("is in format %s, and this askbridge reads format %d; upgrade askbridge", found, format)
 }
 
 // unavailable marks err as a failure of the store, and adds what to do about it.
 func unavailable(err error, fix string) error {
-	if err == nil || errors.Is(err, context.Canceled) {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, bridge.ErrUnavailable) {
 		return err
 	}
 	return fmt.Errorf("%w: %w; %s", bridge.ErrUnavailable, err, fix)

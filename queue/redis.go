@@ -2,7 +2,6 @@ package queue
 
 import (
 	"context"
-	"crypto/rand"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -28,12 +27,8 @@ const (
 	keyDocs   = "{askbridge}:docs:"  // hash for each kind
 )
 
-var (
-	//go:embed put.lua
-	putSource string
-	//go:embed lease.lua
-	leaseSource string
-)
+//go:embed lease.lua
+var leaseSource string
 
 // Redis is a Store that any number of nodes can share.
 type Redis struct {
@@ -41,72 +36,57 @@ type Redis struct {
 	// topic carries notices. Pub/Sub ignores database numbers, so it names its own.
 	topic      string
 	put, lease *redis.Script
+	puts       *batcher[*putCall]
 }
 
 // Close drops the connections.
-func (r *Redis) Close() error { return r.client.Close() }
+func (r *Redis) Close() error {
+	defer r.puts.stop()
+	return r.client.Close()
+}
 
 // Get implements bridge.Store.
 func (r *Redis) Get(ctx context.Context, ids ...string) ([]bridge.Wait, error) {
+	waits := make([]bridge.Wait, 0, len(ids))
+	err := r.eachRecord(ctx, ids, func(id string, record []byte) error {
+		w, err := decodeWait(id, record)
+		waits = append(waits, w)
+		return err
+	})
+	return waits, err
+}
+
+// Sift implements bridge.Store.
+func (r *Redis) Sift(ctx context.Context, f bridge.Filter, ids ...string) (passed []string, err error) {
+	sieve := newSieve(f)
+	err = r.eachRecord(ctx, ids, func(id string, record []byte) error {
+		if sieve.passes(record) {
+			passed = append(passed, id)
+		}
+		return nil
+	})
+	return passed, err
+}
+
+// eachRecord calls f with the record of each of the waits that exists.
+func (r *Redis) eachRecord(ctx context.Context, ids []string, f func(id string, record []byte) error) error {
 	pipe := r.client.Pipeline()
 	replies := make([]*redis.SliceCmd, len(ids))
 	for i, id := range ids {
+		// HGET would make an error of a missing wait.
 		replies[i] = pipe.HMGet(ctx, keyWait+id, "record")
 	}
 	if _, err := pipe.Exec(ctx); err != nil {
-		return nil, redisError(err)
+		return redisError(err)
 	}
-	waits := make([]bridge.Wait, 0, len(ids))
+	var buffer []byte
 	for i, reply := range replies {
 		if record, ok := reply.Val()[0].(string); ok {
-			w, err := decodeWait(ids[i], []byte(record))
-			if err != nil {
-				return nil, err
+			buffer = append(buffer[:0], record...)
+			if err := f(ids[i], buffer); err != nil {
+				return err
 			}
-			waits = append(waits, w)
 		}
-	}
-	return waits, nil
-}
-
-// Put implements bridge.Store.
-func (r *Redis) Put(ctx context.Context, c bridge.Change) error {
-	return r.putAs(ctx, rand.Text(), c)
-}
-
-func (r *Redis) putAs(ctx context.Context, changeID string, c bridge.Change) error {
-	var record []byte
-	lines, err := encodeLog(c.Notice.Log)
-	if err == nil && c.Wait != nil {
-		record, err = encodeWait(c.Wait)
-	}
-	if err != nil {
-		return err
-	}
-	notice, err := json.Marshal(c.Notice)
-	if err != nil {
-		return err
-	}
-
-	keys := []string{keyWait + c.ID, keyLog}
-	args := []any{c.ID, c.Version, changeID, record, r.topic, notice}
-	for _, entry := range c.Indexes {
-		score := ""
-		if !entry.At.IsZero() {
-			score = strconv.FormatInt(entry.At.UnixMicro(), 10)
-		}
-		keys, args = append(keys, keyIndex+entry.Index), append(args, score, entry.Cap)
-	}
-	for _, line := range lines {
-		args = append(args, line)
-	}
-	switch outcome, err := r.put.Run(ctx, r.client, keys, args...).Int(); {
-	case err != nil:
-		return redisError(err)
-	case outcome < 0:
-		return bridge.ErrConflict
-	case outcome > 0:
-		return &bridge.FullError{Index: c.Indexes[outcome-1].Index}
 	}
 	return nil
 }
@@ -140,7 +120,7 @@ func (r *Redis) Append(ctx context.Context, entries ...bridge.LogEntry) error {
 	if err != nil {
 		return err
 	}
-	notice, err := json.Marshal(bridge.Notice{Log: entries})
+	notice, err := encodeNotice(bridge.Notice{}, lines)
 	if err != nil {
 		return err
 	}

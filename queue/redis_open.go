@@ -41,6 +41,7 @@ func OpenRedis(ctx context.Context, url string) (*Redis, error) {
 	if err != nil {
 		return nil, errors.Join(err, client.Close())
 	}
+	r.puts = startBatcher(r.sendPuts)
 	return r, nil
 }
 

@@ -60,7 +60,7 @@ func (a *API) history(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 	if err != nil {
 		return err
 	}
-	search := bridge.Search{Session: query.Get("sessionId"), Text: query.Get("q"), Offset: p.Offset, Limit: p.Limit}
+	search := bridge.Search{Filter: bridge.Filter{Session: query.Get("sessionId"), Text: query.Get("q")}, Offset: p.Offset, Limit: p.Limit}
 	if resolution := query.Get("resolution"); resolution != "" {
 		endings := []bridge.Status{bridge.Answered, bridge.Expired, bridge.Canceled, bridge.Interrupted}
 		i := slices.IndexFunc(endings, func(s bridge.Status) bool { return s.Resolution() == resolution })

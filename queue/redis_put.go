@@ -1,0 +1,99 @@
+package queue
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+//go:embed put.lua
+var putSource string
+
+// putCall is one run of put.lua.
+type putCall struct {
+	keys     []string
+	args     []any
+	deadline time.Time
+	outcome  int
+}
+
+// Put implements bridge.Store.
+func (r *Redis) Put(ctx context.Context, c bridge.Change) error {
+	return r.putAs(ctx, rand.Text(), c)
+}
+
+func (r *Redis) putAs(ctx context.Context, changeID string, c bridge.Change) error {
+	call, err := r.encodePut(changeID, c)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithDeadline(ctx, call.deadline)
+	defer cancel()
+	if err = r.puts.do(ctx, call); err != nil && ctx.Err() == nil {
+		// Alone, a call loads the script and follows a failover. Running it twice does no harm.
+		call.outcome, err = r.put.Run(ctx, r.client, call.keys, call.args...).Int()
+	}
+	switch {
+	case err != nil:
+		return redisError(err)
+	case call.outcome < 0:
+		return bridge.ErrConflict
+	case call.outcome > 0:
+		return &bridge.FullError{Index: c.Indexes[call.outcome-1].Index}
+	}
+	return nil
+}
+
+func (r *Redis) encodePut(changeID string, c bridge.Change) (*putCall, error) {
+	var record []byte
+	lines, err := encodeLog(c.Notice.Log)
+	if err == nil && c.Wait != nil {
+		record, err = encodeWait(c.Wait)
+	}
+	if err != nil {
+		return nil, err
+	}
+	notice, err := encodeNotice(c.Notice, lines)
+	if err != nil {
+		return nil, err
+	}
+
+	keys := []string{keyWait + c.ID, keyLog}
+	args := []any{c.ID, c.Version, changeID, record, r.topic, notice}
+	for _, entry := range c.Indexes {
+		score := ""
+		if !entry.At.IsZero() {
+			score = strconv.FormatInt(entry.At.UnixMicro(), 10)
+		}
+		keys, args = append(keys, keyIndex+entry.Index), append(args, score, entry.Cap)
+	}
+	for _, line := range lines {
+		args = append(args, line)
+	}
+	return &putCall{keys: keys, args: args, deadline: time.Now().Add(commandTimeout)}, nil
+}
+
+// sendPuts runs the calls in one pipeline, within the time of the oldest.
+func (r *Redis) sendPuts(calls []*putCall) []error {
+	oldest := slices.MinFunc(calls, func(a, b *putCall) int { return a.deadline.Compare(b.deadline) })
+	ctx, cancel := context.WithDeadline(context.Background(), oldest.deadline)
+	defer cancel()
+	pipe := r.client.Pipeline()
+	replies := make([]*redis.Cmd, len(calls))
+	for i, call := range calls {
+		replies[i] = r.put.EvalSha(ctx, pipe, call.keys, call.args...)
+	}
+	_, _ = pipe.Exec(ctx) // Each reply has its own error.
+	errs := make([]error, len(calls))
+	for i, call := range calls {
+		call.outcome, errs[i] = replies[i].Int()
+	}
+	return errs
+}
