@@ -33,6 +33,9 @@ func (s *Service) Begin(ctx context.Context, c Call) *Ongoing {
 	o.visit = s.sessions.enter(o.call.Caller)
 	// Register before reading, or an answer that lands between the two is missed.
 	s.calls.register(o)
+	if o.err = ctx.Err(); o.err != nil {
+		return o // A call whose client has gone replaces none.
+	}
 	// A call that has just asked has nothing to change, and need not read what it wrote.
 	if w, ok := o.remembered(); ok && w.holdsCalls() {
 		if next, _ := o.look(true)(w, clock()); next.Version == w.Version {
@@ -59,17 +62,24 @@ func (o *Ongoing) admit(ctx context.Context) {
 	if !ok {
 		w, o.err = o.service.Get(ctx, c.WaitID)
 	}
+	if o.err != nil {
+		return
+	}
+	if w.Asker.Anonymous {
+		c.Caller.Session = w.Asker.Session
+	}
 	switch {
-	case o.err != nil:
 	case !c.Caller.Sees(w) || w.Status == Notified:
 		o.err = ErrNotFound
-	case !w.Live():
-		o.outcome = new(w)
-	default:
-		if w.Asker.Anonymous {
-			c.Caller.Session = w.Asker.Session
-		}
+	case w.Live():
 		o.err = checkLines(line{"call", c.ID, MaxLabel}, line{"sessionId", c.Caller.Session, MaxLabel})
+	case w.Collected() && w.Call != "" && w.Call != c.ID && w.askedBy(c.Caller) && c.listening(clock()):
+		// The asker has the answer from this call too, so the call that collected it can no longer take that back.
+		_, err := o.service.update(ctx, c.WaitID, func(w Wait, now time.Time) (Wait, error) { return w.collectAgain(c.ID, now), nil })
+		o.service.warn(ctx, "note that an answer was read again", err, "wait", c.WaitID)
+		fallthrough
+	default:
+		o.outcome = new(w)
 	}
 }
 

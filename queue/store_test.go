@@ -275,3 +275,13 @@ func TestDocumentsAreKeptApartByKind(t *testing.T) {
 		equal(t, must(s.Load(t.Context(), "a", "bz")), nil)
 	})
 }
+
+func TestSiftKeepsTheOrderAskedAndSkipsWhatIsMissing(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *fixture) {
+		first, open, last := create(t, s, canceled(openWait(1))), create(t, s, openWait(2)), create(t, s, canceled(openWait(3)))
+		ids := []string{last.ID, "wait_0002x", open.ID, first.ID, "wait_9999"}
+		equal(t, must(s.Sift(t.Context(), bridge.Filter{Text: "IT? 发布"}, ids...)), []string{last.ID, open.ID, first.ID})
+		equal(t, must(s.Sift(t.Context(), bridge.Filter{Text: "<B>", Status: bridge.Canceled}, ids...)), []string{last.ID, first.ID})
+		equal(t, len(must(s.Sift(t.Context(), bridge.Filter{Text: "u003c"}, ids...))), 0)
+	})
+}

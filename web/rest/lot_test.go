@@ -1,0 +1,73 @@
+package rest
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+)
+
+// parkingServer parks each request. The channel has a value once its handler has returned.
+func parkingServer(t *testing.T, lot *Lot, finish func(context.Context, http.ResponseWriter)) (string, <-chan bool) {
+	parked := make(chan bool, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Guard", "kept")
+		lot.Park(w, r, finish)
+		parked <- true
+	}))
+	t.Cleanup(server.Close)
+	return server.URL, parked
+}
+
+func TestParkedRequestGetsItsReplyBeforeShutdownEnds(t *testing.T) {
+	var lot Lot
+	release, long := make(chan struct{}), strings.Repeat("x", 1<<20)
+	url, parked := parkingServer(t, &lot, func(_ context.Context, w http.ResponseWriter) {
+		<-release
+		if err := Send(w, http.StatusConflict, long); err != nil {
+			t.Error(err)
+		}
+	})
+	go func() {
+		<-parked
+		ended, cancel := context.WithCancel(t.Context())
+		cancel()
+		if err := lot.Wait(ended); !errors.Is(err, context.Canceled) {
+			t.Errorf("Wait returned %v with a request parked", err)
+		}
+		close(release)
+	}()
+
+	reply, err := http.Get(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(reply.Body)
+	if err != nil || string(body) != `"`+long+"\"\n" || reply.StatusCode != http.StatusConflict || reply.Header.Get("X-Guard") != "kept" || !reply.Close {
+		t.Errorf("got %s %v with %d bytes, %v", reply.Status, reply.Header, len(body), err)
+	}
+	if err := lot.Wait(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestParkedRequestEndsWhenItsCallerHangsUp(t *testing.T) {
+	var lot Lot
+	url, parked := parkingServer(t, &lot, func(ctx context.Context, _ http.ResponseWriter) { <-ctx.Done() })
+	ctx, hangUp := context.WithCancel(t.Context())
+	go func() {
+		<-parked
+		hangUp()
+	}()
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if _, err := http.DefaultClient.Do(request); !errors.Is(err, context.Canceled) { //nolint:bodyclose // there is no reply
+		t.Fatalf("got %v, want the caller's own cancel", err)
+	}
+	if err := lot.Wait(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
