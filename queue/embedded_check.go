@@ -15,7 +15,7 @@ import (
 )
 
 // readWholeUpTo is the size up to which a start has time to read every record.
-const readWholeUpTo = 16 << 20
+const readWholeUpTo = 8 << 20
 
 var errForeign = errors.New("it is another program's file; move it aside, or give askbridge another data_dir")
 
