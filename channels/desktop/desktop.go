@@ -39,14 +39,14 @@ func freedesktop() bool { return runtime.GOOS != "darwin" && runtime.GOOS != "wi
 
 // Open is the [channels.Opener] for type "desktop".
 func Open(spec channels.Spec) (bridge.Route, error) {
-	config := settings{Sound: true}
-	if err := spec.Decode(&config); err != nil {
+	keys := settings{Sound: true}
+	if err := spec.Decode(&keys); err != nil {
 		return bridge.Route{}, err
 	}
 	language := channels.Language(spec.Language)
 	c := &channel{
 		spec:  spec,
-		sound: config.Sound,
+		sound: keys.Sound,
 		pacer: channels.NewPacer(perMinute, burst),
 		// A desktop keeps notifications where other programs can read them, so they carry no reply link.
 		layout: channels.Layout{Language: language, Limit: textLength, Hint: language.Say("Answer in the askbridge console.", "请在 askbridge 控制台回答。")},

@@ -1,6 +1,7 @@
 package telegram
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ func (l *listener) onMessage(ctx context.Context, m *message) error {
 	case err != nil:
 		return err
 	case !ok:
-		l.refusedAlbum = m.Album
+		l.refusedAlbum = cmp.Or(m.Album, l.refusedAlbum)
 		return nil
 	}
 	if _, isImage := m.image(); isImage || m.Album != "" {

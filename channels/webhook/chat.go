@@ -86,8 +86,8 @@ func optionList(q bridge.Question) channels.Text {
 	return channels.Join("\n", lines...)
 }
 
-func chatFormat(spec channels.Spec, c settings, target *url.URL) format {
-	f := turnFormat(c, target)
+func chatFormat(spec channels.Spec, keys settings, target *url.URL) format {
+	f := turnFormat(keys, target)
 	f.defaults = append(f.defaults, string(bridge.EventNotified))
 	f.hint = spec.PublicURLHint("messages carry no link to the full text")
 	return f

@@ -13,8 +13,8 @@ const (
 	discordColor   = 5814783
 )
 
-func discordFormat(spec channels.Spec, c settings, target *url.URL) format {
-	f := chatFormat(spec, c, target)
+func discordFormat(spec channels.Spec, keys settings, target *url.URL) format {
+	f := chatFormat(spec, keys, target)
 	f.perMinute, f.burst = 30, 5
 	f.body = func(e event) []byte {
 		s := summarize(spec, e, discordContext)

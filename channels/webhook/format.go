@@ -45,18 +45,18 @@ type format struct {
 	hint                       string
 }
 
-func newFormat(spec channels.Spec, c settings, target *url.URL) (format, error) {
-	switch strings.ToLower(c.Format) {
+func newFormat(spec channels.Spec, keys settings, target *url.URL) (format, error) {
+	switch strings.ToLower(keys.Format) {
 	case "standard":
-		return standardFormat(spec, c, target)
+		return standardFormat(spec, keys, target)
 	case "json":
-		return jsonFormat(spec, c, target), nil
+		return jsonFormat(spec, keys, target), nil
 	case "slack":
-		return slackFormat(spec, c, target), nil
+		return slackFormat(spec, keys, target), nil
 	case "discord":
-		return discordFormat(spec, c, target), nil
+		return discordFormat(spec, keys, target), nil
 	case "ntfy":
-		return ntfyFormat(spec, c, target)
+		return ntfyFormat(spec, keys, target)
 	default:
 		return format{}, errors.New("format must be standard, json, slack, discord or ntfy")
 	}

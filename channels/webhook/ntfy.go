@@ -44,14 +44,14 @@ type ntfyAction struct {
 	Clear bool `json:"clear,omitempty"`
 }
 
-func ntfyFormat(spec channels.Spec, c settings, target *url.URL) (format, error) {
+func ntfyFormat(spec channels.Spec, keys settings, target *url.URL) (format, error) {
 	// JSON is published to the server's root, with the topic inside it.
 	root := *target
 	var topic string
 	if root.Path, topic = path.Split(strings.TrimSuffix(target.Path, "/")); !ntfyTopic().MatchString(topic) {
 		return format{}, errors.New("url must end in the ntfy topic, as in https://ntfy.sh/TOPIC; a topic has up to 64 letters, digits, - and _")
 	}
-	sign, err := standardSigner(c.Secret)
+	sign, err := standardSigner(keys.Secret)
 
 	// A change to the message is filtered with the event whose message it keeps true.
 	names := standardNames()

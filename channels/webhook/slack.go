@@ -10,7 +10,7 @@ import (
 // slackContext is turn-mcp-web's length for a context.
 const slackContext = 200
 
-func slackFormat(spec channels.Spec, c settings, target *url.URL) format {
+func slackFormat(spec channels.Spec, keys settings, target *url.URL) format {
 	// Escaping stops <!channel>. A bare @here is stopped by verbatim in a block, and by parse at the top.
 	escape := channels.Escape
 	mrkdwn := func(text string) object { return object{"type": "mrkdwn", "text": text, "verbatim": true} }
@@ -19,7 +19,7 @@ func slackFormat(spec channels.Spec, c settings, target *url.URL) format {
 		return object{"text": escape(text), "parse": "none", "unfurl_links": false, "unfurl_media": false}
 	}
 
-	f := chatFormat(spec, c, target)
+	f := chatFormat(spec, keys, target)
 	f.perMinute, f.burst = 60, 3
 	f.body = func(e event) []byte {
 		s := summarize(spec, e, slackContext)

@@ -37,20 +37,20 @@ func standardNames() map[bridge.EventType]string {
 	}
 }
 
-func standardFormat(spec channels.Spec, c settings, target *url.URL) (format, error) {
-	if c.MaxBytes < 0 {
+func standardFormat(spec channels.Spec, keys settings, target *url.URL) (format, error) {
+	if keys.MaxBytes < 0 {
 		return format{}, errors.New("max_bytes must be above 0, or 0 for no limit")
 	}
-	sign, err := standardSigner(c.Secret)
+	sign, err := standardSigner(keys.Secret)
 	link, hint := programLink(spec, target)
-	if c.Secret == "" {
+	if keys.Secret == "" {
 		hint = cmp.Or(hint, "requests are not signed; set secret, so that the receiver can tell that they are yours")
 	}
 	return format{
 		url: target.String(), names: standardNames(), sign: sign, comesAndGoes: true, parallel: programParallel, hint: hint,
 		body: func(e event) []byte {
 			body := standardBody{Type: e.name, Timestamp: e.time(), Data: describe(e.then(), link)}
-			return body.within(c.MaxBytes)
+			return body.within(keys.MaxBytes)
 		},
 	}, err
 }

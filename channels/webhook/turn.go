@@ -13,7 +13,7 @@ import (
 
 // turnFormat has what json, slack and discord keep of turn-mcp-web's webhook: the names
 // of its events, its headers and its signature.
-func turnFormat(c settings, target *url.URL) format {
+func turnFormat(keys settings, target *url.URL) format {
 	names := map[bridge.EventType]string{}
 	for _, t := range []bridge.EventType{
 		bridge.EventCreated, bridge.EventExtended, bridge.EventResponded, bridge.EventCanceled,
@@ -27,8 +27,8 @@ func turnFormat(c settings, target *url.URL) format {
 		url: target.String(), names: names, defaults: []string{string(bridge.EventCreated), string(eventReminder)},
 		sign: func(h http.Header, e event, body []byte) {
 			h.Set("X-Turn-Mcp-Event", e.name)
-			if c.Secret != "" {
-				mac := hmac.New(sha256.New, []byte(c.Secret))
+			if keys.Secret != "" {
+				mac := hmac.New(sha256.New, []byte(keys.Secret))
 				mac.Write(body)
 				h.Set("X-Turn-Mcp-Signature", "sha256="+hex.EncodeToString(mac.Sum(nil)))
 			}
@@ -37,9 +37,9 @@ func turnFormat(c settings, target *url.URL) format {
 }
 
 // jsonFormat sends each event as the event stream has it, with a reply link added.
-func jsonFormat(spec channels.Spec, c settings, target *url.URL) format {
+func jsonFormat(spec channels.Spec, keys settings, target *url.URL) format {
 	link, hint := programLink(spec, target)
-	f := turnFormat(c, target)
+	f := turnFormat(keys, target)
 	f.parallel, f.comesAndGoes, f.hint = programParallel, true, hint
 	f.body = func(e event) []byte {
 		data := e.wait.Describe(e.Event).Payload()

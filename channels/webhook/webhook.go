@@ -31,23 +31,23 @@ type channel struct {
 func Open(spec channels.Spec) (bridge.Route, error) { return open(spec, checkAddress) }
 
 func open(spec channels.Spec, check addressCheck) (bridge.Route, error) {
-	config := settings{Format: "standard", MaxBytes: recommendedBytes}
-	if err := spec.Decode(&config); err != nil {
+	keys := settings{Format: "standard", MaxBytes: recommendedBytes}
+	if err := spec.Decode(&keys); err != nil {
 		return bridge.Route{}, err
 	}
-	target, err := config.target()
+	target, err := keys.target()
 	if err != nil {
 		return bridge.Route{}, err
 	}
-	f, err := newFormat(spec, config, target)
+	f, err := newFormat(spec, keys, target)
 	if err != nil {
 		return bridge.Route{}, err
 	}
-	c := &channel{name: spec.Name, format: f, pacer: channels.NewPacer(f.perMinute, f.burst), secrets: config.secrets(target)}
-	if c.events, err = f.filter(config.Events); err != nil {
+	c := &channel{name: spec.Name, format: f, pacer: channels.NewPacer(f.perMinute, f.burst), secrets: keys.secrets(target)}
+	if c.events, err = f.filter(keys.Events); err != nil {
 		return bridge.Route{}, err
 	}
-	if c.header, err = config.header(); err != nil {
+	if c.header, err = keys.header(); err != nil {
 		return bridge.Route{}, err
 	}
 	if c.client, err = guardedClient(spec, check); err != nil {

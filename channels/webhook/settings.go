@@ -33,8 +33,8 @@ type settings struct {
 }
 
 // target returns the URL. No error quotes it.
-func (c settings) target() (*url.URL, error) {
-	u, ok := channels.WebURL(strings.TrimSpace(c.URL))
+func (s settings) target() (*url.URL, error) {
+	u, ok := channels.WebURL(strings.TrimSpace(s.URL))
 	if !ok {
 		return nil, errors.New("url must be the receiver's address, starting with https:// or http://")
 	}
@@ -45,9 +45,9 @@ func (c settings) target() (*url.URL, error) {
 }
 
 // header returns the headers that every request starts with.
-func (c settings) header() (http.Header, error) {
+func (s settings) header() (http.Header, error) {
 	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"askbridge"}}
-	for name, value := range c.Headers {
+	for name, value := range s.Headers {
 		value = strings.TrimSpace(value)
 		switch lower := strings.ToLower(name); {
 		case !headerName().MatchString(name):
@@ -65,14 +65,14 @@ func (c settings) header() (http.Header, error) {
 }
 
 // secrets returns each part of the settings that could be a credential.
-func (c settings) secrets(target *url.URL) channels.Secrets {
+func (s settings) secrets(target *url.URL) channels.Secrets {
 	password, _ := target.User.Password()
-	secrets := append(strings.Split(target.Path, "/"), c.Secret, password, target.User.Username()+":"+password)
+	secrets := append(strings.Split(target.Path, "/"), s.Secret, password, target.User.Username()+":"+password)
 	for _, values := range target.Query() {
 		secrets = append(secrets, values...)
 	}
-	for _, value := range c.Headers {
+	for _, value := range s.Headers {
 		secrets = append(secrets, strings.Fields(value)...)
 	}
-	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < minSecret })
+	return slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < minSecret })
 }

@@ -41,20 +41,20 @@ type settings struct {
 
 func defaults() settings { return settings{Level: "active", Volume: 5, Group: "askbridge"} }
 
-// checked returns c with its level spelled as the app wants it.
-func (c settings) checked() (settings, error) {
+// checked returns s with its level spelled as the app wants it.
+func (s settings) checked() (settings, error) {
 	levels := []string{"active", "timeSensitive", "passive", "critical"}
-	i := slices.IndexFunc(levels, func(level string) bool { return strings.EqualFold(level, c.Level) })
+	i := slices.IndexFunc(levels, func(level string) bool { return strings.EqualFold(level, s.Level) })
 	switch {
 	case i < 0:
-		return c, fmt.Errorf("level must be one of %s", strings.Join(levels, ", "))
-	case c.Volume < 0 || c.Volume > 10:
-		return c, errors.New("volume must be from 0 to 10")
-	case size(c.Icon+c.Sound)+2*size(c.Group) > maxStyleBytes:
-		return c, errors.New("icon, sound and group leave too little of a push for the question; shorten them")
+		return s, fmt.Errorf("level must be one of %s", strings.Join(levels, ", "))
+	case s.Volume < 0 || s.Volume > 10:
+		return s, errors.New("volume must be from 0 to 10")
+	case size(s.Icon+s.Sound)+2*size(s.Group) > maxStyleBytes:
+		return s, errors.New("icon, sound and group leave too little of a push for the question; shorten them")
 	}
-	c.Level = levels[i]
-	return c, nil
+	s.Level = levels[i]
+	return s, nil
 }
 
 // server says where pushes go, and as whom.
@@ -67,13 +67,13 @@ type server struct {
 
 // server takes the URL apart. One from the app is the server's address, the device
 // key, and a sample message, which is dropped.
-func (c settings) server() (server, error) {
-	u, ok := channels.WebURL(cmp.Or(strings.TrimSpace(c.URL), "https://api.day.app"))
+func (s settings) server() (server, error) {
+	u, ok := channels.WebURL(cmp.Or(strings.TrimSpace(s.URL), "https://api.day.app"))
 	if !ok {
 		// The value may hold the key, so it is not quoted.
 		return server{}, errors.New("url must start with https:// or http://; paste the one that the Bark app shows")
 	}
-	key := strings.TrimSpace(c.DeviceKey)
+	key := strings.TrimSpace(s.DeviceKey)
 	path := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })
 	if len(path) > 0 && path[len(path)-1] == "push" {
 		path = path[:len(path)-1]
@@ -93,7 +93,7 @@ func (c settings) server() (server, error) {
 	}
 	base := url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/" + strings.Join(append(path, ""), "/")}
 	password, _ := u.User.Password()
-	return server{base.String(), key, cmp.Or(c.Username, u.User.Username()), cmp.Or(c.Password, password)}, nil
+	return server{base.String(), key, cmp.Or(s.Username, u.User.Username()), cmp.Or(s.Password, password)}, nil
 }
 
 func (s server) secrets() channels.Secrets {
