@@ -8,7 +8,6 @@ import (
 	"os"
 	"strconv"
 	"syscall"
-	"unicode/utf8"
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
@@ -94,19 +93,12 @@ func checkRecords(tx *bolt.Tx) error {
 		return b.ForEach(func(key, value []byte) (err error) {
 			switch string(name) {
 			case bucketWaits:
-				value = value[8:]
-				_, err = decodeWait(string(key), value)
+				_, err = decodeWait(string(key), value[8:])
 			case bucketLog:
 				_, err = decodeLog(value)
-			default:
-				return nil
-			}
-			// The decoder would take noise inside a long text for part of it.
-			if err == nil && !utf8.Valid(value) {
-				err = errors.New("a record is not text")
 			}
 			if err != nil {
-				return damaged(err)
+				return damaged("a record cannot be read")
 			}
 			return nil
 		})

@@ -36,22 +36,22 @@ func OpenEmbedded(dir string) (*Embedded, error) {
 			return nil, fmt.Errorf("create the store %s: %w; free some space there, or set data_dir to a folder that you can write to", path, err)
 		}
 	}
-	opened, err := openFile(path)
+	db, err := openFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("open the store %s: %w", path, withFix(err))
 	}
-	db := &guardedDB{DB: opened}
 	e := &Embedded{db: db, leases: map[string]lease{}, watchers: map[*func(bridge.Notice)]bool{}}
 	e.writer = startWriter(db, e.notify)
 	return e, nil
 }
 
-func openFile(path string) (db *bolt.DB, err error) {
-	err = catchDamage(func() error {
+func openFile(path string) (*guardedDB, error) {
+	db := &guardedDB{}
+	err := catchDamage(func() (err error) {
 		if err := checkFile(path); err != nil {
 			return err
 		}
-		db, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockPatience, FreelistType: bolt.FreelistMapType})
+		db.DB, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockPatience, FreelistType: bolt.FreelistMapType})
 		return err
 	})
 	return db, err

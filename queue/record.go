@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -33,8 +34,9 @@ func encodeWait(w *bridge.Wait) ([]byte, error) {
 func decodeWait(id string, data []byte) (bridge.Wait, error) {
 	var w bridge.Wait
 	r := record{Wait: &w}
-	if err := json.Unmarshal(data, &r); err != nil {
-		return w, fmt.Errorf("wait %s is damaged: %w", id, err)
+	// The decoder would take noise inside a long text for part of it.
+	if json.Unmarshal(data, &r) != nil || !utf8.Valid(data) {
+		return w, fmt.Errorf("wait %s is damaged; restore the store from a backup", id)
 	}
 	if r.Format > format {
 		return w, fmt.Errorf("wait %s %w", id, newerFormat(strconv.Itoa(r.Format)))

@@ -8,6 +8,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/askbridge/askbridge/internal/harness"
+	"github.com/askbridge/askbridge/web/client"
 )
 
 func TestFileThatCannotBeUsedIsRefusedAndLeftAsItWas(t *testing.T) {
@@ -48,4 +49,24 @@ func putInFile(h *harness.Home, bucket, key, value string) {
 	harness.Must(h.T, db.Update(func(tx *bolt.Tx) error {
 		return must(tx.CreateBucketIfNotExists([]byte(bucket))).Put([]byte(key), []byte(value))
 	}))
+}
+
+func TestDamageMetWhileServingIsAnErrorAndNoCrash(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	server := h.Serve()
+	w := h.Create(client.Prompt{Question: "Ship?"})
+	file := must(os.OpenFile(storeFile(h), os.O_WRONLY, 0))
+	defer file.Close()
+	must(file.WriteAt(make([]byte, must(file.Stat()).Size()-8192), 8192))
+
+	words := []string{"the file is damaged", "restore it from a backup"}
+	harness.Contains(t, h.Expect(503, "GET /api/waits", "").Body, words...)
+	found := must(os.ReadFile(storeFile(h)))
+	harness.Contains(t, h.Run(2, "answer", w.ID, "Go").Stderr.String(), words...)
+	harness.Contains(t, h.Run(2, "ask", "Again?").Stderr.String(), words...)
+	harness.Contains(t, h.Agent(harness.Stdio).Ask(harness.Args{"question": "Again?"}).Result().Text, words...)
+	h.Expect(503, "GET /healthz", "")
+	server.Interrupt().Exits(0)
+	equal(t, bytes.Equal(must(os.ReadFile(storeFile(h))), found), true)
 }
