@@ -5,11 +5,9 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -160,19 +158,6 @@ func (r *Redis) Trim(ctx context.Context, before time.Time) error {
 	return redisError(r.client.XTrimMinID(ctx, keyLog, strconv.FormatInt(max(before.UnixMilli(), 0), 10)).Err())
 }
 
-// Watch implements bridge.Store, on one Pub/Sub connection that go-redis keeps alive.
-func (r *Redis) Watch(ctx context.Context, f func(bridge.Notice)) {
-	subscription := r.client.Subscribe(ctx, r.topic)
-	defer context.AfterFunc(ctx, func() { _ = subscription.Close() })()
-	for received := range subscription.ChannelWithSubscriptions() {
-		var n bridge.Notice
-		if message, ok := received.(*redis.Message); !ok || json.Unmarshal([]byte(message.Payload), &n) != nil {
-			n = bridge.Notice{Missed: true}
-		}
-		f(n)
-	}
-}
-
 // Lease implements bridge.Store.
 func (r *Redis) Lease(ctx context.Context, name, holder string, ttl time.Duration) (bool, error) {
 	held, err := r.lease.Run(ctx, r.client, []string{keyLease + name}, holder, ttl.Milliseconds()).Bool()
@@ -201,15 +186,4 @@ func (r *Redis) Names(ctx context.Context, kind string) ([]string, error) {
 	names, err := r.client.HKeys(ctx, keyDocs+kind).Result()
 	slices.Sort(names)
 	return names, redisError(err)
-}
-
-func redisError(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case strings.Contains(err.Error(), "OOM "):
-		return unavailable(fmt.Errorf("redis: %w", err), "raise its maxmemory, or shorten waits.retention")
-	default:
-		return unavailable(fmt.Errorf("redis: %w", err), "check that Redis is running and that redis_url is right")
-	}
 }

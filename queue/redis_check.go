@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"strconv"
 	"strings"
 
@@ -48,6 +49,16 @@ func (r *Redis) checkFormat(ctx context.Context) error {
 		return fmt.Errorf("the data in Redis %w", newerFormat(found))
 	}
 	return nil
+}
+
+// redisError is redisFailure for a running server. Its errors reach agents, who need not learn where Redis is.
+func redisError(err error) error {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		err = errors.New(lookup.Err)
+	} else if op, ok := errors.AsType[*net.OpError](err); ok && op.Addr != nil {
+		err = op.Err
+	}
+	return redisFailure(err)
 }
 
 // redisFailure marks err as a failure of the store, with the fix for its cause.

@@ -42,7 +42,7 @@ func TestOutageIsRefusedAndThenReportedAsAGap(t *testing.T) {
 	<-notices
 
 	server.Stop()
-	if err := r.Put(ctx, bridge.NewChange(bridge.Wait{}, openWait(1), nil)); !errors.Is(err, bridge.ErrUnavailable) {
+	if err := r.Put(ctx, bridge.NewChange(bridge.Wait{}, openWait(1), nil)); !errors.Is(err, bridge.ErrUnavailable) || strings.Contains(err.Error(), "127.0.0.1") {
 		t.Fatalf("Put with Redis down: %v", err)
 	}
 	server.Start()

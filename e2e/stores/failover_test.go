@@ -153,5 +153,5 @@ func TestPrimaryThatNeedsAReplicaRefusesWhatItCouldLose(t *testing.T) {
 	// This is the first step of a planned failover.
 	pair.Replica.Do("REPLICAOF", "NO", "ONE")
 	pair.Primary.Await("connected_slaves:0", "INFO", "replication")
-	harness.Contains(t, h.Expect(503, "POST /api/waits/"+w.ID+"/respond", `{"message": "Go"}`).Body, "NOREPLICAS")
+	harness.Contains(t, h.Expect(503, "POST /api/waits/"+w.ID+"/respond", `{"message": "Go"}`).Body, "NOREPLICAS", "bring back a replica")
 }

@@ -1,0 +1,55 @@
+package queue
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+const (
+	// pingAfter is how long a subscription may be quiet before Redis is pinged, and then how long the reply may take.
+	pingAfter        = 3 * time.Second
+	resubscribePause = 100 * time.Millisecond
+)
+
+// Watch implements bridge.Store, on one Pub/Sub connection.
+func (r *Redis) Watch(ctx context.Context, f func(bridge.Notice)) {
+	for ctx.Err() == nil {
+		r.listen(ctx, f)
+		select {
+		case <-ctx.Done():
+		case <-time.After(resubscribePause):
+		}
+	}
+}
+
+// listen returns when its subscription fails or falls silent. go-redis's own check only
+// sends pings, so it would stay with a primary that has frozen and been replaced.
+func (r *Redis) listen(ctx context.Context, f func(bridge.Notice)) {
+	subscription := r.client.Subscribe(ctx, r.topic)
+	defer subscription.Close()
+	defer context.AfterFunc(ctx, func() { _ = subscription.Close() })()
+	for pinged := false; ; {
+		received, err := subscription.ReceiveTimeout(ctx, pingAfter)
+		if err != nil && (pinged || !errors.Is(err, os.ErrDeadlineExceeded) || subscription.Ping(ctx) != nil) {
+			return
+		}
+		pinged = err != nil
+		switch received := received.(type) {
+		case *redis.Subscription:
+			f(bridge.Notice{Missed: true})
+		case *redis.Message:
+			var n bridge.Notice
+			if json.Unmarshal([]byte(received.Payload), &n) != nil {
+				n = bridge.Notice{Missed: true}
+			}
+			f(n)
+		}
+	}
+}
