@@ -58,6 +58,7 @@ type Service struct {
 	sessions    sessionTable
 	alarms      alarmTable
 	subscribers subscriberTable
+	closings    closingTable
 	refusals    quota
 
 	ready, draining       chan struct{}
@@ -74,6 +75,7 @@ func NewService(store Store, o Options) *Service {
 		prepareImage: o.PrepareImage,
 		rerouted:     newSignal(),
 		sessions:     sessionTable{changed: newSignal()},
+		closings:     closingTable{gap: newSignal()},
 		ready:        make(chan struct{}),
 		draining:     make(chan struct{}),
 	}
@@ -89,7 +91,7 @@ func NewService(store Store, o Options) *Service {
 func (s *Service) Run(ctx context.Context) {
 	var wg sync.WaitGroup
 	wg.Go(func() { s.store.Watch(ctx, s.notice) })
-	for _, loop := range []func(context.Context){s.runClock, s.runRoutes, s.runSessions, s.runNodes, s.runCallSweep, s.runJanitor} {
+	for _, loop := range []func(context.Context){s.runClock, s.runRoutes, s.runSessions, s.runNodes, s.runCallSweep, s.runJanitor, s.runReopened} {
 		wg.Go(func() { loop(ctx) })
 	}
 	wg.Wait()
@@ -118,6 +120,7 @@ func (s *Service) notice(n Notice) {
 		s.alarms.ringAll()
 		s.sessions.recheckAll()
 		s.subscribers.dropAll()
+		s.closings.gap.wake()
 		s.setReady()
 		return
 	}
@@ -133,6 +136,9 @@ func (s *Service) notice(n Notice) {
 	for _, entry := range n.Log {
 		if entry.Type == EventGone {
 			s.sessions.recheck(entry.Session)
+		}
+		if entry.Type == EventResolved {
+			s.closings.note(entry.WaitID)
 		}
 	}
 	s.subscribers.send(n.Log)

@@ -3,6 +3,7 @@ package stores
 import (
 	"fmt"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
@@ -134,13 +135,16 @@ func TestFailoverLosesWhatTheReplicaNeverGot(t *testing.T) {
 	harness.Contains(t, r.Text, "no such wait")
 	harness.Contains(t, tg.Tap(telegramtest.Ada, forgotten, "Yes").Answer(), "no longer on record")
 
-	// A lost answer leaves its wait open, to be answered again.
+	// A lost answer leaves its wait open, and people are told once.
 	for _, id := range []string{collected.ID, saved.ID} {
 		equal(t, result(m.b, id).Status, "pending")
 	}
-	m.b.Respond(saved.ID, "no")
+	tg.WaitMessages(2, func(m telegramtest.Message) bool { return strings.Contains(m.Text, "is open again") })
+	again := tg.WaitMessage(func(m telegramtest.Message) bool { return m.ID == cards[1].ID && len(m.Buttons()) > 0 })
+	tg.Tap(telegramtest.Ada, again, "No").Answer()
 	equal(t, result(m.a, saved.ID).Answer, "no")
-	tg.WaitText("Saved?", "Answered by operator")
+	awaitDelivered(m.a)
+	equal(t, len(tg.Messages()), 3+2)
 }
 
 func TestPrimaryThatNeedsAReplicaRefusesWhatItCouldLose(t *testing.T) {
