@@ -48,7 +48,7 @@ func TestFirstStartOnAFullDiskLeavesNoHalfMadeStore(t *testing.T) {
 	t.Parallel()
 	h, fill, free := smallDisk(t)
 	fill()
-	harness.Contains(t, h.Run(2, "serve").Stderr.String(), "no space left on device", "free some space")
+	refusedEverywhere(h, "no space left on device", "free some space")
 	equal(t, must(filepath.Glob(storeFile(h)+"*")), nil)
 	free()
 	h.Run(0, "notify", "Room at last")

@@ -1,6 +1,8 @@
 package daemon
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -125,14 +127,27 @@ func openLog(dataDir string) (log *os.File, size int64, err error) {
 	return log, size, err
 }
 
-// lastWords returns the error that a server printed as it exited.
+// lastWords returns the error that a server printed as it exited. On a full disk they
+// are missing or cut short, and the log then refuses a line from us too.
 func lastWords(path string, offset int64, exit error) string {
 	if log, err := os.Open(path); err == nil {
 		defer log.Close()
 		text, _ := io.ReadAll(io.NewSectionReader(log, offset, maxLog))
-		if all := strings.Split("\n"+string(text), "\n"+ErrorPrefix); len(all) > 1 {
+		if all := strings.Split("\n"+string(text), "\n"+ErrorPrefix); len(all) > 1 && bytes.HasSuffix(text, []byte("\n")) {
 			return strings.TrimSpace(all[len(all)-1])
 		}
 	}
+	if err := appendLine(path, exit.Error()); err != nil {
+		return fmt.Sprintf("%v; free some space in data_dir, or see why with `askbridge serve`", err)
+	}
 	return fmt.Sprintf("%v; see %s", exit, path)
+}
+
+func appendLine(path, line string) error {
+	log, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(log, line)
+	return cmp.Or(err, log.Close())
 }
