@@ -14,6 +14,7 @@ import (
 	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/compat/interactive"
 	"github.com/askbridge/askbridge/compat/turn"
+	"github.com/askbridge/askbridge/internal/jsonarg"
 )
 
 // noStore ends a request at its first use of the store, which is after all its checks.
@@ -60,7 +61,10 @@ func FuzzArgumentsThatAToolTakesCanBeAsked(f *testing.F) {
 		check("interactive_feedback", r, err)
 		r, _, err = aiia.NewTask(data, time.Minute)
 		check("POST /api/tasks", r, err)
-		r, err = turn.Config{}.Request(data)
+		var arguments jsonarg.Fields
+		if arguments, err = jsonarg.Object(data); err == nil {
+			r, err = turn.Config{}.Request(arguments)
+		}
 		check("turn.wait", r, err)
 		a, err := interactive.Decode(interactive.RequestInput, data, []string{"message"})
 		check(interactive.RequestInput, a.Input(nil), err)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/compat/turn"
+	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/internal/settings"
 )
 
@@ -40,7 +41,11 @@ func turnWait(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
 
 func askTurn(ctx context.Context, c *call) (bridge.Result, error) {
 	config := c.peer.config.Turn
-	request, err := config.Request(c.arguments)
+	arguments, err := jsonarg.Object(c.arguments)
+	if err != nil {
+		return bridge.Result{}, err
+	}
+	request, err := config.Request(arguments)
 	if err != nil {
 		return bridge.Result{}, err
 	}

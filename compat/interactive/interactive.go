@@ -62,10 +62,13 @@ type Arguments struct {
 // Decode reads a call's arguments. An error is worded as interactive-mcp's SDK words it.
 func Decode(tool string, data []byte, required []string) (Arguments, error) {
 	var a Arguments
-	if err := jsonarg.DecodeKnown(data, &a); err != nil {
+	object, err := jsonarg.Object(data)
+	if err == nil {
+		err = object.DecodeKnown(&a)
+	}
+	if err != nil {
 		return a, invalid(tool, err)
 	}
-	object, _ := jsonarg.Object(data) // It has just been decoded.
 	for _, field := range required {
 		if value := object[field]; value == nil || string(value) == "null" {
 			return a, invalid(tool, &bridge.InvalidError{Field: field, Rule: "is required, and must be a string"})

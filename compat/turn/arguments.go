@@ -53,12 +53,11 @@ func (c Config) Allowed(asked *time.Duration, stored settings.Values) *time.Dura
 
 // Request turns the arguments of turn.wait into a request that lacks only its
 // caller. Any error is a *bridge.InvalidError.
-func (c Config) Request(data []byte) (bridge.Request, error) {
+func (c Config) Request(object jsonarg.Fields) (bridge.Request, error) {
 	var a arguments
-	if err := jsonarg.DecodeKnown(data, &a); err != nil {
+	if err := object.DecodeKnown(&a); err != nil {
 		return bridge.Request{}, err
 	}
-	object, _ := jsonarg.Object(data) // It has just been decoded.
 	for _, field := range []string{"question", "options", "timeoutSeconds", "agentName"} {
 		if string(object[field]) == "null" {
 			return bridge.Request{}, invalid(field, "must be left out rather than null")

@@ -26,6 +26,16 @@ func decode(data []byte, into any, strict bool) error {
 	if err != nil {
 		return err
 	}
+	return object.decode(into, strict)
+}
+
+// Fields is a JSON object that has been split, to be looked at more than once.
+type Fields map[string]json.RawMessage
+
+// DecodeKnown fills the struct that into points to, and ignores fields that it lacks.
+func (f Fields) DecodeKnown(into any) error { return f.decode(into, false) }
+
+func (f Fields) decode(into any, strict bool) error {
 	target := reflect.ValueOf(into).Elem()
 	var known []string
 	for _, field := range reflect.VisibleFields(target.Type()) {
@@ -34,22 +44,25 @@ func decode(data []byte, into any, strict bool) error {
 			continue
 		}
 		known = append(known, name)
-		if value, given := object[name]; given {
-			delete(object, name)
+		if value, given := f[name]; given {
 			if json.Unmarshal(value, target.FieldByIndex(field.Index).Addr().Interface()) != nil {
 				return &bridge.InvalidError{Field: name, Rule: "must be " + describe(field.Type)}
 			}
 		}
 	}
-	if strict && len(object) > 0 {
-		unknown := slices.Min(slices.Collect(maps.Keys(object)))
-		return &bridge.InvalidError{Field: fmt.Sprintf("%.50q", unknown), Rule: "is not a field here; the fields are " + strings.Join(known, ", ")}
+	if !strict {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		if !slices.Contains(known, name) {
+			return &bridge.InvalidError{Field: fmt.Sprintf("%.50q", name), Rule: "is not a field here; the fields are " + strings.Join(known, ", ")}
+		}
 	}
 	return nil
 }
 
 // Object splits a JSON object into its fields.
-func Object(data []byte) (object map[string]json.RawMessage, err error) {
+func Object(data []byte) (object Fields, err error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, nil
 	}

@@ -28,7 +28,7 @@ func trials(l load) []trial {
 	return []trial{
 		{of(throughput, l), []row{{"per_second", fmt.Sprintf("Round trips a second, %d askers", l.workers)}, {"rss_before_mib", "Idle server, MiB"}}},
 		{of(latency, single), []row{{"resumed_p50_ms", "Answer to resumed agent, median, ms"}, {"resumed_p99_ms", "The same, 99th percentile, ms"}}},
-		{stdioStart, []row{{"ready_ms", "stdio start to tool list, ms"}, {"rss_mib", "stdio process, MiB"}}},
+		{stdioStart, []row{{"ready_ms", "stdio start to tool list, ms"}, {"rss_mib", "stdio process, MiB"}, {"private_mib", "Of which not shared, MiB"}}},
 		{of(hold, l), []row{{"rss_held_mib", fmt.Sprintf("%d blocked callers, MiB", l.count)}, {"idle_cpu_percent", "Idle with those callers, % of a core"}}},
 	}
 }

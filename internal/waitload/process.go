@@ -11,9 +11,14 @@ import (
 )
 
 // rssMiB returns a process's resident size, mapped files included, or 0 when it is unknown.
-func rssMiB(pid int) float64 {
+func rssMiB(pid int) float64 { return statusMiB(pid, "VmRSS:") }
+
+// privateMiB leaves out mapped files, such as the program's own, which its processes share.
+func privateMiB(pid int) float64 { return statusMiB(pid, "RssAnon:") }
+
+func statusMiB(pid int, field string) float64 {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, rest, _ := strings.Cut(string(status), "VmRSS:")
+	_, rest, _ := strings.Cut(string(status), field)
 	var kib float64
 	_, _ = fmt.Sscan(rest, &kib)
 	return math.Round(kib/102.4) / 10

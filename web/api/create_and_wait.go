@@ -54,14 +54,18 @@ func (a *API) readTurnRequest(w http.ResponseWriter, r *http.Request, who rest.I
 	if err != nil {
 		return bridge.Request{}, err
 	}
+	arguments, err := jsonarg.Object(data)
+	if err != nil {
+		return bridge.Request{}, err
+	}
 	var extra struct {
 		SessionID *string `json:"sessionId"`
 		Key       string  `json:"key"`
 		Project   string  `json:"project"`
 	}
 	config := a.Configured()
-	request, err := config.Turn.Request(data)
-	if err := cmp.Or(err, jsonarg.DecodeKnown(data, &extra)); err != nil {
+	request, err := config.Turn.Request(arguments)
+	if err := cmp.Or(err, arguments.DecodeKnown(&extra)); err != nil {
 		return request, err
 	}
 	if extra.SessionID != nil {
