@@ -3,7 +3,6 @@ package queue
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"iter"
 	"slices"
