@@ -28,6 +28,8 @@ type agent struct {
 	question
 	cluster *cluster
 	saw     agentView
+	// session is its connection, if that is MCP over HTTP.
+	session *harness.Agent
 }
 
 func (a *agent) run(ctx context.Context) agentView {
@@ -37,9 +39,6 @@ func (a *agent) run(ctx context.Context) agentView {
 	for pause := retryPause; ; pause = min(2*pause, longestPause) {
 		limited, cancel := context.WithTimeout(ctx, callLimit)
 		err := call(limited)
-		if limited.Err() != nil {
-			a.saw.hungUp, pause = true, retryPause
-		}
 		cancel()
 		switch {
 		case err == nil:
@@ -116,15 +115,21 @@ func (a *agent) overStdio() func(context.Context) error {
 	return func(ctx context.Context) error { return a.callTool(ctx, session) }
 }
 
-// overHTTP connects for each call. Half of these agents speak a revision that has sessions of its own.
-func (a *agent) overHTTP(ctx context.Context) error {
-	transport := []harness.Transport{harness.HTTP, harness.OlderHTTP}[a.think%2]
-	session, err := a.cluster.any().TryConnect(harness.Connection{Transport: transport, Query: "session=" + a.tag})
-	if err != nil {
-		return errTool
+// overHTTP keeps to one node until a call fails. Half of these agents speak a revision
+// with sessions of its own, so that connecting again makes them strangers to their waits.
+func (a *agent) overHTTP(ctx context.Context) (err error) {
+	if a.session == nil {
+		transport := []harness.Transport{harness.HTTP, harness.OlderHTTP}[a.think%2]
+		a.saw.newSession = transport == harness.OlderHTTP && len(a.saw.accepted) > 0
+		if a.session, err = a.cluster.any().TryConnect(harness.Connection{Transport: transport, Query: "session=" + a.tag}); err != nil {
+			return errTool
+		}
 	}
-	defer session.Close()
-	return a.callTool(ctx, session)
+	if err = a.callTool(ctx, a.session); !errors.Is(err, errPending) {
+		_ = a.session.Close() // Its node may have gone.
+		a.session = nil
+	}
+	return err
 }
 
 // callTool does as a model is told to: it resumes a wait that is pending, and tries again after an error.

@@ -99,9 +99,9 @@ func (c *checker) checkAgents() {
 		case len(same) == 0:
 			c.report(secondWinner, "%s got %v, but %s is stored as %v", q.tag, got, own[0].ID, ending(own[0]))
 		case got.status != bridge.Answered || slices.ContainsFunc(same, bridge.Wait.Collected):
-		case saw.hungUp:
-			// A node that comes late to the dead call takes it for the newest, and keeps the answer for a repeat.
-			c.tally.add("answers received but not marked so", "after a hang-up", 1)
+		case saw.newSession:
+			// Only the asker collects, until its session is known to have gone.
+			c.tally.add("answers read but not collected", "by a new session", 1)
 		default:
 			c.report(uncollected, "%s (%s) got %v from %s", q.tag, q.style, got, same[0].ID)
 		}

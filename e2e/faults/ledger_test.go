@@ -41,8 +41,8 @@ type agentView struct {
 	outcome  outcome
 	// failedCalls counts those that told it nothing.
 	failedCalls int
-	// hungUp is set once it has given up on a call, which a node may go on serving.
-	hungUp bool
+	// newSession is set when it went on under another session than the one that asked.
+	newSession bool
 	// refusal is an error that it is not meant to retry.
 	refusal string
 }

@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	// maxAgents bounds how many ask at once, should the machine fall behind.
-	maxAgents = 600
+	// maxAgents bounds how many ask at once. A round, and so the next kill, waits for its agents
+	// to get in: on a slow machine, a node would otherwise spend each life on their retries.
+	maxAgents = 250
 	// stall is how long the end of a run may go without progress. It covers a lease and the longest back-off.
 	stall = harness.Patience + 30*time.Second
 )
