@@ -62,7 +62,9 @@ func accepted(t *testing.T, url string) {
 	t.Helper()
 	r, err := OpenRedis(t.Context(), url)
 	check(t, err)
-	check(t, r.Append(t.Context(), bridge.LogEntry{Type: "opened"}))
+	w := openWait(1)
+	w.ID = bridge.NewID("wait")
+	create(t, r, w)
 	check(t, r.Close())
 }
 

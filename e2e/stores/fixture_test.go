@@ -71,7 +71,9 @@ func TestStoreOfEachEarlierReleaseOpens(t *testing.T) {
 				// The chat still has the old cards.
 				for range f.Card.ID + 1 {
 					form := url.Values{"chat_id": {fmt.Sprint(telegramtest.Ada)}, "text": {"An old card"}}
-					must(http.PostForm(tg.URL+"/bot"+telegramtest.Token+"/sendMessage", form)).Body.Close()
+					reply, err := http.PostForm(tg.URL+"/bot"+telegramtest.Token+"/sendMessage", form)
+					harness.Must(t, err)
+					reply.Body.Close()
 				}
 				server := h.Serve()
 				f.checkAllIsThere(h)
