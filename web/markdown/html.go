@@ -30,6 +30,8 @@ func write(node ast.Node, source []byte) template.HTML {
 type writer struct {
 	source []byte
 	code   *highlighter
+	// formulas and formulaBytes count what has been offered for typesetting.
+	formulas, formulaBytes int
 	// linked is the link being written, inside which no other may open.
 	linked ast.Node
 }
@@ -59,8 +61,8 @@ func (w *writer) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	leaf(ast.KindCodeBlock, w.codeBlock)
 	leaf(ast.KindFencedCodeBlock, w.codeBlock)
 	leaf(extast.KindTaskCheckBox, task)
-	leaf(kindMath, func(n ast.Node) string { return n.(*mathNode).html() })
-	leaf(kindMathBlock, func(n ast.Node) string { return "<p>" + n.(*mathBlock).html() + "</p>\n" })
+	leaf(kindMath, func(n ast.Node) string { return w.math(n.(*mathNode).formula) })
+	leaf(kindMathBlock, func(n ast.Node) string { return "<p>" + w.math(n.(*mathBlock).formula) + "</p>\n" })
 }
 
 func heading(n ast.Node, entering bool) string {
@@ -154,7 +156,7 @@ func (w *writer) codeBlock(n ast.Node) string {
 		info = fenced.Info.Segment.Value(w.source)
 	}
 	if string(info) == "math" {
-		return "<p>" + formula{delimiters{display: true}, code}.html() + "</p>\n"
+		return "<p>" + w.math(formula{delimiters{display: true}, code}) + "</p>\n"
 	}
 	language, more, _ := strings.Cut(strings.ToLower(string(info)), " ")
 	body, known := w.code.highlight(language, string(code))

@@ -26,7 +26,7 @@ import (
 var CSS string
 
 // Render returns source as block HTML. Its headings start at h2, below the page's own.
-// A source that would cost too much to parse comes back whole, as [Plain] text.
+// A source that would cost too much to parse or to show comes back whole, as [Plain] text.
 func Render(source string) template.HTML {
 	meter := newMeter()
 	blocks := parser.WithBlockParsers(inOrder(
@@ -49,7 +49,11 @@ func Render(source string) template.HTML {
 	if document == nil {
 		return Plain(source)
 	}
-	return write(document, data)
+	out := write(document, data)
+	if strings.Count(string(out), "<pre ") > maxCodeBlocks {
+		return Plain(source)
+	}
+	return out
 }
 
 // Inline returns source as phrasing HTML, fit for a heading or a list row: emphasis,

@@ -12,6 +12,12 @@ import (
 	"github.com/askbridge/askbridge/web/tex"
 )
 
+// Formulas beyond these limits on one source are shown as TeX. A browser takes seconds over thousands of them.
+const (
+	maxFormulas     = 500
+	maxFormulaBytes = 16 << 10
+)
+
 var (
 	kindMath      = ast.NewNodeKind("Math")
 	kindMathBlock = ast.NewNodeKind("MathBlock")
@@ -54,13 +60,16 @@ type formula struct {
 	source []byte
 }
 
-// html returns the formula as MathML or, failing that, as its source.
-func (f formula) html() string {
+// math returns a formula as MathML or, failing that, as its source.
+func (w *writer) math(f formula) string {
 	source := strings.TrimSpace(string(f.source))
 	inner, closed := strings.CutSuffix(strings.TrimPrefix(source, f.open), f.close)
-	math, err := tex.MathML(inner, f.display)
+	var math string
+	if w.formulas, w.formulaBytes = w.formulas+1, w.formulaBytes+len(inner); closed && w.formulas <= maxFormulas && w.formulaBytes <= maxFormulaBytes {
+		math, _ = tex.MathML(inner, f.display) // What it cannot convert is shown as it was written.
+	}
 	switch {
-	case err != nil || !closed:
+	case math == "":
 		return `<code class="tex">` + string(util.EscapeHTML([]byte(source))) + "</code>"
 	case f.display:
 		return `<span class="math" tabindex="0">` + math + "</span>"

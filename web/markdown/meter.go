@@ -13,6 +13,8 @@ const (
 	// maxDepth counts open blocks, of which each level of a list has two.
 	maxDepth = 32
 	maxCells = 5_000
+	// maxCodeBlocks spares the browser, where each has a button and scrolls on its own.
+	maxCodeBlocks = 1_000
 	// maxScan bounds the bytes that inline parsers may search for closing marks.
 	maxScan = 30_000_000
 )

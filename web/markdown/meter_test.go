@@ -76,6 +76,7 @@ func TestSourceBeyondALimitIsShownWholeAsPlainText(t *testing.T) {
 		"lines": strings.Repeat("*a*\n\n", maxLines/2+1),
 		"depth": strings.Repeat("> - ", maxDepth) + "a",
 		"cells": strings.Repeat("|a", 100) + "\n" + strings.Repeat("|-", 100) + strings.Repeat("\na", 100),
+		"code":  strings.Repeat("```\na\n```\n", maxCodeBlocks+1),
 		"marks": strings.Repeat("[a](", 2000) + strings.Repeat("a", 8000),
 	} {
 		if got := Render(source); got != Plain(source) || visible(string(got)) != source+"\n" {
@@ -84,9 +85,18 @@ func TestSourceBeyondALimitIsShownWholeAsPlainText(t *testing.T) {
 	}
 }
 
+func TestFormulasBeyondALimitAreShownAsTheirSource(t *testing.T) {
+	for formula, typeset := range map[string]int{"$x$": maxFormulas, "$" + strings.Repeat("1", maxFormulaBytes/4) + "$": 4} {
+		got := string(Render(strings.Repeat(formula+"\n\n", typeset+1)))
+		if strings.Count(got, "<math") != typeset || !strings.HasSuffix(got, formula+"</code></p>\n") {
+			t.Errorf("%d formulas are typeset, want %d", strings.Count(got, "<math"), typeset)
+		}
+	}
+}
+
 func TestLongOrdinaryDocumentKeepsItsFormatting(t *testing.T) {
 	section := "## Step\n\nRun **this** on `main` ([why](https://example.com)).\n\n- one\n  - two\n\n```\nreturn f(a[i], *b)\n```\n\n"
-	if got := string(Render(strings.Repeat(section, 1500))); strings.Count(got, "<strong>") != 1500 {
+	if got := string(Render(strings.Repeat(section, maxCodeBlocks))); strings.Count(got, "<strong>") != maxCodeBlocks {
 		t.Errorf("the result starts %.80q", got)
 	}
 }
