@@ -42,7 +42,7 @@ func (a *API) Events(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	defer cancel()
 	after, _ := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("last_event_id")), 10, 64)
 	missed, gap, err := a.since(ctx, after)
-	board, _, boardErr := a.board(ctx, who)
+	board, _, boardErr := a.streamedBoard(ctx, who, time.Now())
 	if err := cmp.Or(err, boardErr); err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (f *follower) tell(ctx context.Context, entries []bridge.LogEntry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	board, waits, err := f.board(ctx, f.who)
+	board, waits, err := f.streamedBoard(ctx, f.who, time.Now())
 	if err != nil {
 		return err
 	}
@@ -135,7 +135,7 @@ func (f *follower) tell(ctx context.Context, entries []bridge.LogEntry) error {
 			}
 			continue
 		}
-		w, err := f.Service.Get(ctx, entry.WaitID)
+		w, err := f.wait(ctx, waits, entry.WaitID)
 		switch {
 		case errors.Is(err, bridge.ErrNotFound):
 		case err != nil:
@@ -156,6 +156,14 @@ func (f *follower) tell(ctx context.Context, entries []bridge.LogEntry) error {
 		changed(waits[i], aiia.TaskPending, aiia.TaskActive)
 	}
 	return nil
+}
+
+// wait reads the store only for a wait that is not on the board.
+func (f *follower) wait(ctx context.Context, board []bridge.Wait, id string) (bridge.Wait, error) {
+	if i := slices.IndexFunc(board, hasID(id)); i >= 0 {
+		return board[i], nil
+	}
+	return f.Service.Get(ctx, id)
 }
 
 func (f *follower) send(name string, data rest.Object) {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/compat/aiia"
-	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -28,6 +27,8 @@ type API struct {
 	StartedAt time.Time
 	// Configured returns the config in force.
 	Configured func() Configured
+
+	streams sharedBoard
 }
 
 // Configured is what the routes need of the config.
@@ -103,27 +104,6 @@ func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wa
 		return bridge.Wait{}, bridge.ErrNotFound
 	}
 	return w, nil
-}
-
-// board returns the tasks that the caller may see, oldest first: the open ones and those just completed.
-// The active one is the last that was activated, or else the oldest.
-func (a *API) board(ctx context.Context, who rest.Identity) (aiia.TaskBoard, []bridge.Wait, error) {
-	board := aiia.TaskBoard{Now: time.Now(), ResubmitPrompt: a.Configured().ResubmitPrompt}
-	open, err := a.Service.OpenWaits(ctx)
-	closed, _, closedErr := a.Service.History(ctx, bridge.Search{Limit: maxCompleted})
-	stored, storedErr := a.Service.Settings(ctx, settings.Tasks)
-	if err := cmp.Or(err, closedErr, storedErr); err != nil {
-		return board, nil, err
-	}
-	open = slices.DeleteFunc(open, func(w bridge.Wait) bool { return slices.ContainsFunc(closed, hasID(w.ID)) })
-	if board.Active = stored[settings.ActiveTask]; len(open) > 0 && !slices.ContainsFunc(open, hasID(board.Active)) {
-		board.Active = open[0].ID
-	}
-	waits := slices.DeleteFunc(append(open, closed...), func(w bridge.Wait) bool {
-		return !who.Caller("").Sees(w) || board.Status(w) == aiia.TaskRemoved || !w.Open() && board.Now.Sub(w.ClosedAt) > completedShown
-	})
-	slices.SortStableFunc(waits, func(a, b bridge.Wait) int { return a.CreatedAt.Compare(b.CreatedAt) })
-	return board, waits, nil
 }
 
 func hasID(id string) func(bridge.Wait) bool { return func(w bridge.Wait) bool { return w.ID == id } }
