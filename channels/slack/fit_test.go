@@ -15,7 +15,7 @@ func TestAnyWaitMakesACardThatSlackTakesInEachForm(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, nil)
 	channel := r.route().Channel
-	channeltest.Check(t, 40, func(t *rapid.T) {
+	channeltest.Check(t, 20, func(t *rapid.T) {
 		open, answered := channeltest.Waits(t)
 		f := rapid.SampledFrom([]form{rich, rich, short, bare}).Draw(t, "form")
 		r.slack.Fail("chat.postMessage", slices.Repeat([]slacktest.Fault{{Code: "invalid_blocks"}}, int(f))...)

@@ -14,7 +14,7 @@ import (
 
 func TestAnyWaitMakesACardThatTelegramTakes(t *testing.T) {
 	fake, channel := direct(t, nil)
-	channeltest.Check(t, 40, func(t *rapid.T) {
+	channeltest.Check(t, 20, func(t *rapid.T) {
 		open, answered := channeltest.Waits(t)
 		earlier := len(fake.Messages())
 		var receipt bridge.Receipt

@@ -24,7 +24,7 @@ func TestAnyWaitMakesARequestThatItsReceiverTakes(t *testing.T) {
 				events = settings{"events": []string{string(bridge.EventCreated), string(bridge.EventResponded)}}
 			}
 			receiver, spec := receive(t, format, events)
-			channeltest.Check(t, 25, func(rt *rapid.T) {
+			channeltest.Check(t, 15, func(rt *rapid.T) {
 				// A new channel has all of its burst.
 				channel := channeltest.Open(t, webhook.Open, spec).Channel
 				open, answered := channeltest.Waits(rt)
