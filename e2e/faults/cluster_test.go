@@ -113,9 +113,8 @@ func startRedis(t *testing.T) *redisServer {
 
 func (r *redisServer) start() bool {
 	host, port, _ := net.SplitHostPort(r.address)
-	// Without rewrites there is no child process to outlive a kill.
 	r.process = harness.Launch(r.t, exec.Command("redis-server", "--bind", host, "--port", port, "--dir", r.dir,
-		"--save", "", "--appendonly", "yes", "--appendfsync", "always", "--auto-aof-rewrite-percentage", "0"))
+		"--save", "", "--appendonly", "yes", "--appendfsync", "always", "--auto-aof-rewrite-min-size", "8mb"))
 	if r.process.Stdout.Find("Ready to accept connections") != "" {
 		return true
 	}

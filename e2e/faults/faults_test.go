@@ -3,8 +3,6 @@ package faults
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
-	"testing"
 	"time"
 
 	"github.com/askbridge/askbridge/internal/harness"
@@ -34,8 +32,6 @@ func storeFaults() []fault {
 	return []fault{redisKilled, linkDrops, linkSilent, linkDropsReplies, linkHoldsReplies}
 }
 
-func chatFaults() []fault { return []fault{chatThrottles, chatFails, chatSilent, chatLosesReplies} }
-
 const (
 	// round is the time from one kill to the next.
 	round = 2500 * time.Millisecond
@@ -45,32 +41,63 @@ const (
 
 // killNode kills a node and starts it again. It aims at the moment that a write goes in
 // or its confirmation comes out, which a kill at a random time would seldom hit.
-func killNode(t *testing.T, r *rand.Rand, c *cluster, l *ledger) {
-	n, aim, down := pick(r, c.nodes...), between(r, 0, 2*time.Millisecond), between(r, 0, round/5)
-	sleep(t.Context(), between(r, round/5, round/2))
+func (p *play) killNode(r *rand.Rand) {
+	ctx, n := p.t.Context(), pick(r, p.cluster.nodes...)
+	aim, down := between(r, 0, 2*time.Millisecond), between(r, 0, round/5)
+	sleep(ctx, between(r, round/5, round/2))
 	select {
 	case <-n.busy:
-		sleep(t.Context(), aim)
+		sleep(ctx, aim)
 	case <-time.After(round / 5):
 	}
 	n.process.Kill()
-	l.fault(nodeKilled)
-	sleep(t.Context(), down)
-	harness.Eventually(t, "the node to start again", func() bool { return n.start() || !sleep(t.Context(), round/10) })
+	p.ledger.fault(nodeKilled)
+	sleep(ctx, down)
+	harness.Eventually(p.t, "the node to start again", func() bool { return n.start() || !sleep(ctx, round/10) })
+}
+
+// target is something that fails in several ways, one at a time.
+type target struct {
+	name   string
+	faults []fault
+	// longest is its longest outage.
+	longest time.Duration
+	cause   func(*rand.Rand, fault) (mend func())
+}
+
+func (p *play) targets() (all []target) {
+	if p.cluster.redis != nil {
+		all = append(all, target{"store", storeFaults(), longStoreOutage, p.breakStore})
+	}
+	for s, front := range p.chats.fronts {
+		faults := []fault{chatThrottles, chatFails, chatSilent, chatLosesReplies}
+		if s == slack {
+			faults = append(faults, socketDrops)
+		}
+		all = append(all, target{string(s), faults, longChatOutage, func(_ *rand.Rand, f fault) func() {
+			if f == socketDrops {
+				p.chats.slack.Drop()
+				return func() {} // That is up to the node.
+			}
+			return front.fail(f)
+		}})
+	}
+	return all
 }
 
 // breakStore kills Redis, or cuts it off from one node or from all.
-func breakStore(t *testing.T, r *rand.Rand, c *cluster, f fault) (mend func()) {
+func (p *play) breakStore(r *rand.Rand, f fault) (mend func()) {
+	nodes, redis := p.cluster.nodes, p.cluster.redis
 	if f == redisKilled {
-		c.redis.process.Kill()
+		redis.process.Kill()
 		return func() {
-			if !c.redis.start() {
-				t.Errorf("redis-server did not start again:\n%s", c.redis.process.Stdout)
+			if !redis.start() {
+				p.t.Errorf("redis-server did not start again:\n%s", redis.process.Stdout)
 			}
 		}
 	}
 	var mends []func()
-	for _, n := range pick(r, c.nodes, []*node{pick(r, c.nodes...)}) {
+	for _, n := range pick(r, nodes, []*node{pick(r, nodes...)}) {
 		mends = append(mends, n.link.sever(f))
 	}
 	return func() {
@@ -80,36 +107,24 @@ func breakStore(t *testing.T, r *rand.Rand, c *cluster, f fault) (mend func()) {
 	}
 }
 
-// breaker returns how to make one chat service fail.
-func (c *chats) breaker(s service) func(fault) (mend func()) {
-	return func(f fault) func() {
-		if f != socketDrops {
-			return c.fronts[s].fail(f)
-		}
-		c.slack.Drop()
-		return func() {} // That is up to the node.
-	}
-}
-
-// inflict causes the faults one after another, in a new order each time, until ctx ends.
+// inflict causes a target's faults one after another, in a new order each time, until ctx ends.
 // The first pass is brisk and always finishes, so that the shortest run meets every kind.
 // After it they come further apart, and one in ten is long.
-func inflict(ctx context.Context, r *rand.Rand, l *ledger, faults []fault, long time.Duration, cause func(fault) (mend func())) {
-	faults = slices.Clone(faults)
+func (p *play) inflict(ctx context.Context, t target) {
+	r := random(t.name)
 	for first := true; ctx.Err() == nil; first = false {
-		r.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
-		for _, f := range faults {
+		for _, i := range r.Perm(len(t.faults)) {
 			pass, rest, length := ctx, between(r, round, 3*round), between(r, round/10, round/2)
 			if first {
 				pass, rest = context.WithoutCancel(ctx), between(r, round/5, round/2)
 			} else if r.IntN(10) == 0 {
-				length = between(r, long/2, long)
+				length = between(r, t.longest/2, t.longest)
 			}
-			if !sleep(pass, rest) {
+			if !sleep(pass, rest) || !p.awaitRoom(pass) {
 				return
 			}
-			mend := cause(f)
-			l.fault(f)
+			mend := t.cause(r, t.faults[i])
+			p.ledger.fault(t.faults[i])
 			sleep(pass, length)
 			mend()
 		}

@@ -27,10 +27,7 @@ const (
 
 // people watch the console and the chats, and answer each wait as the script says.
 type people struct {
-	script  script
-	cluster *cluster
-	chats   *chats
-	ledger  *ledger
+	*play
 
 	mu       sync.Mutex
 	sittings map[string]*sitting

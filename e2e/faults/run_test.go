@@ -2,12 +2,14 @@ package faults
 
 import (
 	"context"
+	"hash/crc32"
 	"io"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -16,105 +18,134 @@ import (
 )
 
 const (
-	// maxAgents bounds how many ask at once. A round, and so the next kill, waits for its agents
-	// to get in: on a slow machine, a node would otherwise spend each life on their retries.
-	maxAgents = 250
-	// stall is how long the end of a run may go without progress. It covers a lease and the longest back-off.
+	// waitsPerRound keeps a run with many waits and few kills to a steady rate.
+	waitsPerRound = 50
+	// crowd is how many agents may be waiting before new rounds and faults are held back.
+	// A slow machine then takes longer, and is not buried in retries.
+	crowd = 250
+	// stall is how long a run may go without progress. It covers a lease and the longest back-off.
 	stall = harness.Patience + 30*time.Second
 )
+
+// play is one run.
+type play struct {
+	t       *testing.T
+	script  script
+	ledger  *ledger
+	chats   *chats
+	cluster *cluster
+	// waiting counts the agents that have yet to learn how their waits ended.
+	waiting atomic.Int64
+}
 
 // run plays the script that the flags give, under faults, and returns what each side saw.
 // The seed fixes what is asked, answered and broken; the scheduler still decides how they meet.
 func run(t *testing.T, s setUp, binary string) history {
-	var streams uint64
-	random := func() *rand.Rand { streams++; return rand.New(rand.NewPCG(*seed, streams)) }
-	script := newScript(random(), *waits)
-	ledger := newLedger(script.questions)
-	chats := startChats(t, ledger)
-	cluster := startCluster(t, s, binary, chats.open(script.desks))
+	p := &play{t: t, script: newScript(random("script"), *waits)}
+	p.ledger = newLedger(p.script.questions)
+	p.chats = startChats(t, p.ledger)
+	p.cluster = startCluster(t, s, binary, p.chats.open(p.script.desks))
 
-	// Faults end with the last kill. Agents and people go on until nothing is left to do.
-	var faults, asking, cast sync.WaitGroup
+	// Faults end with the last round. Agents and people go on until nothing is left to do.
+	var faults, cast sync.WaitGroup
 	ctx, stop := context.WithCancel(t.Context())
 	storm, calm := context.WithCancel(ctx)
-	finish := func() { calm(); stop(); faults.Wait(); asking.Wait(); cast.Wait() }
+	finish := func() { calm(); stop(); faults.Wait(); cast.Wait() }
 	defer finish()
-	cast.Go(func() { (&people{script: script, cluster: cluster, chats: chats, ledger: ledger}).run(ctx) })
-	for _, service := range []service{telegram, slack, bark, webhook} {
-		r, kinds := random(), chatFaults()
-		if service == slack {
-			kinds = append(kinds, socketDrops)
-		}
-		faults.Go(func() { inflict(storm, r, ledger, kinds, longChatOutage, chats.breaker(service)) })
+	cast.Go(func() { (&people{play: p}).run(ctx) })
+	for _, target := range p.targets() {
+		faults.Go(func() { p.inflict(storm, target) })
 	}
-	killer := random()
-	if r := random(); s.redis {
-		faults.Go(func() {
-			inflict(storm, r, ledger, storeFaults(), longStoreOutage, func(f fault) func() { return breakStore(t, r, cluster, f) })
-		})
+	p.playRounds(ctx, &cast)
+	calm()
+	faults.Wait()
+	if !await(ctx, 0, p.unfinished) {
+		t.Logf("gave up after %s without progress", stall)
 	}
+	finish()
+	p.export()
+	return p.ledger.history
+}
 
-	busy, rounds := make(chan struct{}, maxAgents), max(*kills, 1)
-	for i := range rounds {
-		share, started := script.questions[i**waits/rounds:(i+1)**waits/rounds], make(chan struct{})
-		asking.Go(func() {
+// random gives each part of a run numbers of its own, so that none depends on another's timing.
+func random(part string) *rand.Rand {
+	return rand.New(rand.NewPCG(*seed, uint64(crc32.ChecksumIEEE([]byte(part)))))
+}
+
+// playRounds starts the agents at a steady rate, and kills nodes among them.
+func (p *play) playRounds(ctx context.Context, cast *sync.WaitGroup) {
+	r, rounds := random("kills"), max(*kills, *waits/waitsPerRound, 1)
+	for i := 0; i < rounds && p.awaitRoom(ctx); i++ {
+		// before returns how many of n come before a round.
+		before := func(n, round int) int { return n * round / rounds }
+		share, started := p.script.questions[before(*waits, i):before(*waits, i+1)], make(chan struct{})
+		cast.Go(func() {
 			defer close(started)
 			for _, q := range share {
-				busy <- struct{}{}
-				asking.Go(func() {
-					saw := (&agent{question: q, cluster: cluster}).run(ctx)
-					ledger.write(func(h *history) { h.agents[q.tag] = saw })
-					<-busy
+				p.waiting.Add(1)
+				cast.Go(func() {
+					defer p.waiting.Add(-1)
+					saw := (&agent{question: q, cluster: p.cluster}).run(ctx)
+					p.ledger.write(func(h *history) { h.agents[q.tag] = saw })
 				})
 				sleep(ctx, round/time.Duration(len(share)))
 			}
 		})
-		if i < *kills {
-			killNode(t, killer, cluster, ledger)
+		if before(*kills, i+1) > before(*kills, i) {
+			p.killNode(r)
 		}
-		harness.Await(t, "room for more agents", started)
+		<-started
 	}
-	calm()
-	faults.Wait()
-
-	api := cluster.nodes[0].api()
-	drain(t, api, func() int { return len(busy) })
-	finish()
-	export, err := api.Export(t.Context(), client.ExportOptions{})
-	harness.Must(t, err)
-	defer export.Close()
-	// With -artifacts, the export is kept for whoever has to explain a violation.
-	kept, err := os.Create(filepath.Join(t.ArtifactDir(), "export.jsonl"))
-	harness.Must(t, err)
-	defer kept.Close()
-	harness.Must(t, ledger.readExport(io.TeeReader(export, kept)))
-	return ledger.history
 }
 
-// drain returns when no agent is waiting, no wait is open and no channel is behind, or when
-// that has come no nearer for a long time. Then the checker says what is wrong.
-func drain(t *testing.T, api *client.Client, agents func() int) {
-	var lefts []int
-	for progress := time.Now(); time.Since(progress) < stall; sleep(t.Context(), glanceEvery) {
-		left := agents()
-		health, err := api.Health(t.Context())
-		if err != nil || !health.OK {
-			continue
+func (p *play) awaitRoom(ctx context.Context) bool {
+	return await(ctx, crowd, func() int { return int(p.waiting.Load()) })
+}
+
+// unfinished counts the agents that are waiting, the open waits, and what channels have yet to show.
+func (p *play) unfinished() int {
+	left, api := int(p.waiting.Load()), p.cluster.nodes[0].api()
+	open, err := api.Waits(p.t.Context())
+	if err != nil {
+		return math.MaxInt
+	}
+	channels, err := api.Channels(p.t.Context())
+	if err != nil {
+		return math.MaxInt
+	}
+	for _, c := range channels {
+		left += c.Queued
+	}
+	return left + len(open)
+}
+
+// await reports whether count came down to goal. It gives up once count has been nothing new
+// for a long time, and leaves the checker to say what is wrong.
+func await(ctx context.Context, goal int, count func() int) bool {
+	seen := map[int]bool{}
+	for progress := time.Now(); time.Since(progress) < stall; {
+		n := count()
+		if n <= goal {
+			return true
 		}
-		channels, err := api.Channels(t.Context())
-		if err != nil {
-			continue
+		if !seen[n] {
+			seen[n], progress = true, time.Now()
 		}
-		left += health.PendingWaits
-		for _, c := range channels {
-			left += c.Queued
-		}
-		if left == 0 {
-			return
-		}
-		if !slices.Contains(lefts, left) {
-			lefts, progress = append(lefts, left), time.Now()
+		if !sleep(ctx, 2*glanceEvery) {
+			break
 		}
 	}
-	t.Logf("gave up after %s without progress", stall)
+	return false
+}
+
+// export enters the store's account in the ledger. With -artifacts it is also kept, for
+// whoever has to explain a violation.
+func (p *play) export() {
+	export, err := p.cluster.nodes[0].api().Export(p.t.Context(), client.ExportOptions{})
+	harness.Must(p.t, err)
+	defer export.Close()
+	kept, err := os.Create(filepath.Join(p.t.ArtifactDir(), "export.jsonl"))
+	harness.Must(p.t, err)
+	defer kept.Close()
+	harness.Must(p.t, p.ledger.readExport(io.TeeReader(export, kept)))
 }
