@@ -19,7 +19,9 @@ import (
 func (p *tab) allow(permissions ...string) {
 	p.t.Helper()
 	for _, name := range permissions {
-		grant := browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: name}, Setting: "granted"}
+		grant := browser.SetPermissionParams{
+			Permission: &browser.PermissionDescriptor{Name: name}, Setting: "granted", BrowserContextID: chromedp.FromContext(p.Context()).BrowserContextID,
+		}
 		_, err := chromedp.CallBrowser(p.Context(), browser.SetPermission, grant)
 		harness.Must(p.t, err)
 	}
@@ -235,7 +237,7 @@ func TestANewWaitTakesNoFocusAndMovesNothing(t *testing.T) {
 }
 
 func TestAnAgentsMarkupIsShownAndNeverRuns(t *testing.T) {
-	p := start(t)
+	p := startIn(t, browsertest.Start) // A browser has one clipboard, and another test uses the shared one.
 	p.allow("clipboard-read", "clipboard-write")
 	const markup = `<img src=x onerror="window.ran=1"><script>window.ran=1</script>`
 	w := p.create(client.Question{

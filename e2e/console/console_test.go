@@ -21,7 +21,13 @@ import (
 	"github.com/askbridge/askbridge/web/client"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+// chromium serves every test, each in a private window.
+var chromium browsertest.Browser
+
+func TestMain(m *testing.M) {
+	defer chromium.Close()
+	harness.Main(m)
+}
 
 const keys = `api_key = "the-operator-key; 100%"
 viewer_key = "the-key-of-a-viewer"
@@ -38,9 +44,11 @@ type tab struct {
 }
 
 // start runs a server with this config, and a browser that has yet to visit it.
-func start(t *testing.T, config ...string) *tab {
+func start(t *testing.T, config ...string) *tab { return startIn(t, chromium.Start, config...) }
+
+func startIn(t *testing.T, browser func(testing.TB) *browsertest.Page, config ...string) *tab {
 	t.Parallel()
-	p := &tab{Page: browsertest.Start(t), t: t, home: harness.NewHome(t)}
+	p := &tab{Page: browser(t), t: t, home: harness.NewHome(t)}
 	p.home.Configure(config...)
 	p.server = p.home.Serve()
 	p.Viewport(1366, 768)

@@ -155,7 +155,7 @@ func TestTheFirstLoadIsUnder150KB(t *testing.T) {
 }
 
 func TestTheConsoleCanBeInstalledAndItsHintDismissed(t *testing.T) {
-	p := start(t)
+	p := startIn(t, browsertest.Start)
 	p.beforeLoad(`Object.defineProperty(navigator, "userAgent", {value: "Mozilla/5.0 (iPhone)"})`)
 	p.visit("/")
 	p.run("await navigator.serviceWorker.ready")
@@ -170,7 +170,7 @@ func TestTheConsoleCanBeInstalledAndItsHintDismissed(t *testing.T) {
 }
 
 func TestNewsComesAsASoundANotificationAndAToast(t *testing.T) {
-	p := start(t)
+	p := startIn(t, browsertest.Start)
 	p.allow("notifications")
 	p.beforeLoad(`window.told = []; window.notes = 0; document.hasFocus = () => false;
 		ServiceWorkerRegistration.prototype.showNotification = (title, {body}) => told.push(body);

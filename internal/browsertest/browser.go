@@ -6,8 +6,6 @@ package browsertest
 
 import (
 	"context"
-	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"testing"
@@ -30,26 +28,6 @@ type Page struct {
 	faults []string
 }
 
-// Start runs a browser with an empty profile until the test ends, and returns its
-// first tab. With no Chromium on PATH it skips the test, or fails it when CI=true.
-func Start(t testing.TB) *Page {
-	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(find(t)),
-		chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium refuses to start as root without it.
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("no-proxy-server", true),
-		// Whatever a page or the browser itself asks for, only loopback resolves.
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"),
-	)
-	// The test's own context ends before its cleanups run, and they still need the browser.
-	allocator, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
-	t.Cleanup(stop)
-	return open(allocator, t)
-}
-
 // NewTab opens another tab, which shares this one's cookies and storage.
 func (p *Page) NewTab() *Page {
 	p.t.Helper()
@@ -59,9 +37,9 @@ func (p *Page) NewTab() *Page {
 // Context returns the tab's chromedp context, for whatever Page has no method.
 func (p *Page) Context() context.Context { return p.ctx }
 
-func open(parent context.Context, t testing.TB) *Page {
+func open(parent context.Context, t testing.TB, options ...chromedp.ContextOption) *Page {
 	t.Helper()
-	ctx, closeTab := chromedp.NewContext(parent)
+	ctx, closeTab := chromedp.NewContext(parent, options...)
 	p := &Page{t: t, ctx: ctx}
 	t.Cleanup(func() {
 		for _, fault := range p.takeFaults() {
@@ -73,21 +51,6 @@ func open(parent context.Context, t testing.TB) *Page {
 		t.Fatalf("start Chromium: %v", err)
 	}
 	return p
-}
-
-func find(t testing.TB) string {
-	t.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	const missing = "this test needs Chromium; install it and put chromium or google-chrome on PATH"
-	if os.Getenv("CI") == "true" {
-		t.Fatal(missing)
-	}
-	t.Skip(missing)
-	return ""
 }
 
 // note keeps the events that fail the test.
