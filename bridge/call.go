@@ -88,16 +88,6 @@ func (o *Ongoing) look(first bool) transition {
 	}
 }
 
-// collectAgain notes that a second call has returned the answer, so that neither can abandon it.
-func (w Wait) collectAgain(call string, now time.Time) Wait {
-	// The first call may have abandoned it meanwhile.
-	if w = w.follow(call).collect(call, now); w.Collected() && w.Call != "" {
-		w = w.edit()
-		w.Call = ""
-	}
-	return w
-}
-
 // Abandon says that a call's result did not reach the agent, so that an answer
 // which it collected is there for the next call, or for a repeat.
 func (s *Service) Abandon(ctx context.Context, c Call) error {

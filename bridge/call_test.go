@@ -39,3 +39,47 @@ func TestCallWhoseClientHasGoneReplacesNone(t *testing.T) {
 		w.equal(w.store.puts.Load()-puts, int32(1))
 	})
 }
+
+func TestAnswerThatTwoCallsFailedToReturnIsUncollected(t *testing.T) {
+	simulate(t, func(w world) {
+		n := w.node()
+		for _, order := range [][]string{{"first", "second"}, {"second", "first"}} {
+			id := n.ask(request(order[0]))
+			n.answer(id)
+			call := func(name string) bridge.Call { return bridge.Call{ID: name, WaitID: id, Caller: caller(order[0])} }
+			must(n.Result(w.Context(), call("first")))
+			must(n.Result(w.Context(), call("second")))
+			w.equal(n.Abandon(w.Context(), call(order[0])), nil)
+			w.equal(n.wait(id).Collected(), true)
+			w.equal(n.Abandon(w.Context(), call(order[1])), nil)
+			w.equal(n.ask(request(order[0])), id)
+		}
+	})
+}
+
+func TestAnswerThatComesAsARoundEndsIsLeftForTheNext(t *testing.T) {
+	simulate(t, func(w world) {
+		n := w.node()
+		id := n.ask(round("Next?"))
+		for _, name := range []string{"blocked when it ends", "begun after it"} {
+			call := n.Begin(w.Context(), bridge.Call{ID: name, WaitID: id, Caller: caller("a"), Block: bridge.Forever})
+			call.Block(w.Context(), bridge.Forever)
+			n.answer(id)
+			w.equal(must(call.Result(w.Context())).Status, bridge.Pending)
+			w.equal(n.wait(id).Collected(), false)
+			w.equal(n.glance(id, caller("a")).Answer, "go")
+
+			id = n.ask(round("Next?"))
+			pass(countdown)
+		}
+	})
+}
+
+func TestLookAtAnAnonymousWaitNamesTheCallersOwnAnswers(t *testing.T) {
+	simulate(t, func(w world) {
+		n := w.node()
+		mine := n.ask(request("a"))
+		n.answer(mine)
+		w.equal(n.glance(n.ask(request("")), caller("a")).Uncollected, []string{mine})
+	})
+}

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
@@ -124,9 +125,9 @@ type IndexChange struct {
 // one that is not stored: as old it creates, and as next it deletes. caps limits
 // the size of indexes by name.
 func NewChange(old, next Wait, caps map[string]int) Change {
-	c := Change{ID: old.ID, Version: old.Version}
+	c := Change{ID: old.ID, Version: old.Version, Stamp: rand.Text(), Follows: old.Stamp}
 	if next.ID != "" {
-		next.Version = old.Version + 1
+		next.Version, next.Stamp = old.Version+1, c.Stamp
 		c.ID, c.Wait, c.Notice.Version = next.ID, &next, next.Version
 	}
 	before, after := old.Indexes(), next.Indexes()

@@ -13,6 +13,8 @@ import (
 type Ongoing struct {
 	service *Service
 	call    Call
+	// session is the one that the caller named. For an anonymous wait, call has the made-up one.
+	session string
 	visit   visit
 	began   time.Time
 	woken   signal
@@ -26,7 +28,7 @@ type Ongoing struct {
 
 // Begin starts the call that Await makes. [Ongoing.Result] must end it.
 func (s *Service) Begin(ctx context.Context, c Call) *Ongoing {
-	o := &Ongoing{service: s, call: c, began: time.Now(), woken: newSignal()}
+	o := &Ongoing{service: s, call: c, session: c.Caller.Session, began: time.Now(), woken: newSignal()}
 	if o.admit(ctx); o.over() {
 		return o
 	}
@@ -43,8 +45,10 @@ func (s *Service) Begin(ctx context.Context, c Call) *Ongoing {
 		}
 	}
 	w, err := s.update(ctx, c.WaitID, o.look(true))
-	if err != nil || !w.holdsCalls() {
+	if err != nil || !w.Open() {
 		o.outcome, o.err = &w, err
+	} else if !w.holdsCalls() {
+		o.lookAgain(ctx, true)
 	}
 	return o
 }
@@ -73,8 +77,7 @@ func (o *Ongoing) admit(ctx context.Context) {
 		o.err = ErrNotFound
 	case w.Live():
 		o.err = checkLines(line{"call", c.ID, MaxLabel}, line{"sessionId", c.Caller.Session, MaxLabel})
-	case w.Collected() && w.Call != "" && w.Call != c.ID && w.askedBy(c.Caller) && c.listening(clock()):
-		// The asker has the answer from this call too, so the call that collected it can no longer take that back.
+	case w.Collected() && w.Call != c.ID && w.askedBy(c.Caller) && c.listening(clock()) && ctx.Err() == nil:
 		_, err := o.service.update(ctx, c.WaitID, func(w Wait, now time.Time) (Wait, error) { return w.collectAgain(c.ID, now), nil })
 		o.service.warn(ctx, "note that an answer was read again", err, "wait", c.WaitID)
 		fallthrough
@@ -124,6 +127,7 @@ func (o *Ongoing) lookAgain(ctx context.Context, last bool) {
 	w, err := s.updateLocked(ctx, o.call.WaitID, o.look(false))
 	// A store that fails is waited out: its return wakes every call.
 	if last || !errors.Is(err, ErrUnavailable) && (err != nil || !w.holdsCalls()) {
+		s.calls.unregister(o) // Under the lock, so that no later answer counts on this call.
 		o.outcome, o.err = &w, err
 	}
 }
@@ -134,10 +138,10 @@ func (o *Ongoing) end(ctx context.Context) (Wait, error) {
 	if o.visit.entry != nil {
 		o.service.calls.unregister(o)
 		o.visit.exit(o.err != nil || o.outcome.Live())
-		if ctx.Err() != nil {
-			o.Abandon(ctx)
-			return Wait{}, ctx.Err()
-		}
+	}
+	if ctx.Err() != nil && (o.visit.entry != nil || o.outcome != nil) {
+		o.Abandon(ctx)
+		return Wait{}, ctx.Err()
 	}
 	if o.err != nil {
 		return Wait{}, o.err

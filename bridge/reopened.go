@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -68,7 +69,7 @@ func (s *Service) checkClosings(ctx context.Context) error {
 	slices.Sort(closed)
 	for _, e := range entries {
 		if _, lost := slices.BinarySearch(closed, e.ID); lost {
-			if err := s.announceReopened(ctx, e.ID); err != nil {
+			if err := s.announceReopened(ctx, e.ID); err != nil && !errors.Is(err, ErrNotFound) {
 				return err
 			}
 			s.closings.forget(e.ID)

@@ -45,9 +45,9 @@ func (o *Ongoing) Result(ctx context.Context) (Result, error) {
 	}
 	r := w.Result()
 	r.Images, r.Undelivered = w.Answer.Images, w.Undelivered(clock())
-	if c.Caller.Session != "" && !c.Alone {
+	if o.session != "" && !c.Alone {
 		// The answer in hand matters more than this reminder, so a failure only leaves it out.
-		others, err := s.store.Range(ctx, Span{Index: sessionIndex(Answered, c.Caller.Credential, c.Caller.Session), Limit: MaxOptions})
+		others, err := s.store.Range(ctx, Span{Index: sessionIndex(Answered, c.Caller.Credential, o.session), Limit: MaxOptions})
 		s.warn(ctx, "list uncollected answers", err)
 		r.Uncollected = slices.DeleteFunc(ids(others), func(id string) bool { return id == w.ID })
 	}

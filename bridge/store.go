@@ -50,6 +50,9 @@ type Change struct {
 	ID string
 	// Version is the one that must be stored now; 0 means that the wait must not exist.
 	Version int64
+	// Stamp names this write. Follows is the stamp that must be stored now, unless it is empty.
+	// Only a store that can lose writes need check it.
+	Stamp, Follows string
 	// Wait is the new record, or nil to delete it.
 	Wait    *Wait
 	Indexes []IndexChange

@@ -138,13 +138,35 @@ func (w Wait) collect(call string, now time.Time) Wait {
 	return w.record(Event{Type: EventCollected, At: now})
 }
 
-// abandon notes that call's result does not reach the agent: the call may no
-// longer collect, and what it did collect counts as uncollected again.
-func (w Wait) abandon(call string, now time.Time) Wait {
-	if call == "" || w.Call != call {
+// collectAgain notes that one more call returns a collected answer, so that the first cannot take it back alone.
+func (w Wait) collectAgain(call string, now time.Time) Wait {
+	// The first call may have abandoned it meanwhile.
+	if w = w.follow(call).collect(call, now); !w.Collected() || w.Call == "" || w.Call == call || w.SecondCall == call {
 		return w
 	}
 	w = w.edit()
+	if w.SecondCall == "" {
+		w.SecondCall = call
+	} else {
+		w.Call, w.SecondCall = "", "" // After a third, it stays collected.
+	}
+	return w
+}
+
+// abandon notes that call's result does not reach the agent: the call may no
+// longer collect, and what it did collect counts as uncollected again.
+func (w Wait) abandon(call string, now time.Time) Wait {
+	if call == "" || w.Call != call && w.SecondCall != call {
+		return w
+	}
+	w = w.edit()
+	if w.SecondCall != "" {
+		if w.Call == call {
+			w.Call = w.SecondCall
+		}
+		w.SecondCall = ""
+		return w
+	}
 	w.Call, w.Abandoned = "", call
 	if !w.Collected() {
 		return w

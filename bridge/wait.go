@@ -32,6 +32,8 @@ type Wait struct {
 	ID string `json:"id"`
 	// Version counts writes. Rev counts only the changes that a person can see.
 	Version int64 `json:"version"`
+	// Stamp names the write that stored this version. A store that has lost writes gives out a version twice, but never a stamp.
+	Stamp string `json:"-"`
 
 	Question Question `json:"question"`
 	Asker    Asker    `json:"asker"`
@@ -57,6 +59,8 @@ type Wait struct {
 
 	// Call is the asker's newest call, the only one that may collect.
 	Call string `json:"call,omitempty"`
+	// SecondCall has returned the collected answer too. It is uncollected only if both give it up.
+	SecondCall string `json:"secondCall,omitempty"`
 	// Abandoned is the last call that gave that up.
 	Abandoned   string    `json:"abandoned,omitempty"`
 	CollectedAt time.Time `json:"collectedAt,omitzero"`

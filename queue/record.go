@@ -23,12 +23,13 @@ const format = 1
 const logPage = 500
 
 type record struct {
-	Format int `json:"format"`
+	Format int    `json:"format"`
+	Stamp  string `json:"stamp,omitempty"`
 	*bridge.Wait
 }
 
 func encodeWait(w *bridge.Wait) ([]byte, error) {
-	return json.Marshal(record{format, w})
+	return json.Marshal(record{format, w.Stamp, w})
 }
 
 func decodeWait(id string, data []byte) (bridge.Wait, error) {
@@ -41,6 +42,7 @@ func decodeWait(id string, data []byte) (bridge.Wait, error) {
 	if r.Format > format {
 		return w, fmt.Errorf("wait %s %w", id, newerFormat(strconv.Itoa(r.Format)))
 	}
+	w.Stamp = r.Stamp
 	return w, nil
 }
 

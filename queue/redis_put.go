@@ -2,7 +2,6 @@ package queue
 
 import (
 	"context"
-	"crypto/rand"
 	_ "embed"
 	"slices"
 	"strconv"
@@ -26,11 +25,7 @@ type putCall struct {
 
 // Put implements bridge.Store.
 func (r *Redis) Put(ctx context.Context, c bridge.Change) error {
-	return r.putAs(ctx, rand.Text(), c)
-}
-
-func (r *Redis) putAs(ctx context.Context, changeID string, c bridge.Change) error {
-	call, err := r.encodePut(changeID, c)
+	call, err := r.encodePut(c)
 	if err != nil {
 		return err
 	}
@@ -51,7 +46,7 @@ func (r *Redis) putAs(ctx context.Context, changeID string, c bridge.Change) err
 	return nil
 }
 
-func (r *Redis) encodePut(changeID string, c bridge.Change) (*putCall, error) {
+func (r *Redis) encodePut(c bridge.Change) (*putCall, error) {
 	var record []byte
 	lines, err := encodeLog(c.Notice.Log)
 	if err == nil && c.Wait != nil {
@@ -66,7 +61,7 @@ func (r *Redis) encodePut(changeID string, c bridge.Change) (*putCall, error) {
 	}
 
 	keys := []string{keyWait + c.ID, keyLog}
-	args := []any{c.ID, c.Version, changeID, record, r.topic, notice}
+	args := []any{c.ID, c.Version, c.Stamp, record, r.topic, notice, c.Follows}
 	for _, entry := range c.Indexes {
 		score := ""
 		if !entry.At.IsZero() {

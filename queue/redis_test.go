@@ -22,11 +22,12 @@ func startRedis(t *testing.T) (*Redis, *queuetest.Redis) {
 func TestReplayedChangeSucceedsOnce(t *testing.T) {
 	r, _ := startRedis(t)
 	change := bridge.NewChange(bridge.Wait{}, openWait(1), nil)
-	check(t, r.putAs(t.Context(), "mine", change))
+	check(t, r.Put(t.Context(), change))
 	check(t, r.Put(t.Context(), bridge.NewChange(*change.Wait, canceled(*change.Wait), nil)))
 
-	check(t, r.putAs(t.Context(), "mine", change))
-	equal(t, r.putAs(t.Context(), "another", change), bridge.ErrConflict)
+	check(t, r.Put(t.Context(), change))
+	change.Stamp = "another"
+	equal(t, r.Put(t.Context(), change), bridge.ErrConflict)
 	equal(t, must(r.Get(t.Context(), change.ID))[0].Status, bridge.Canceled)
 	equal(t, len(logOf(t, r)), 1)
 }
@@ -66,4 +67,19 @@ func TestRedisInANewerFormatIsRefused(t *testing.T) {
 	if _, err := OpenRedis(t.Context(), server.URL); err == nil || !strings.Contains(err.Error(), "upgrade askbridge") {
 		t.Fatal(err)
 	}
+}
+
+func TestWriteThatFollowsALostOneIsRefused(t *testing.T) {
+	t.Parallel()
+	r := must(OpenRedis(t.Context(), queuetest.StartRedis(t).URL))
+	defer r.Close()
+	first := create(t, r, openWait(1))
+	// One node's second version went with the old primary, and another node has written its own.
+	lost := *bridge.NewChange(first, first, nil).Wait
+	check(t, r.Put(t.Context(), bridge.NewChange(first, canceled(first), nil)))
+
+	equal(t, r.Put(t.Context(), bridge.NewChange(lost, lost, nil)), bridge.ErrConflict)
+	kept := must(r.Get(t.Context(), first.ID))[0]
+	equal(t, kept.Status, bridge.Canceled)
+	check(t, r.Put(t.Context(), bridge.NewChange(kept, kept, nil)))
 }

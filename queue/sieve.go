@@ -94,7 +94,8 @@ func message(answer []byte) []byte {
 }
 
 func (s *sieve) finds(text []byte) bool {
-	if s.beyondASCII {
+	// The dotted I and the Kelvin sign are the only other letters that lower to ASCII.
+	if s.beyondASCII || bytes.Contains(text, []byte("\u0130")) || bytes.Contains(text, []byte("\u212a")) {
 		return containsText(bytes.ToLower(text), s.text)
 	}
 	s.scratch = appendLowerASCII(s.scratch[:0], text)

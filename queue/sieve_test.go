@@ -24,11 +24,11 @@ func FuzzSieveAgreesWithDecoding(f *testing.F) {
 		f.Add(text, "", "", context, "A", "Typed")
 	}
 	f.Add("", `ion"`, "answered", context, "", "")
+	f.Add("İptal", "", "", "İptal edilsin mi?", "", "")
 	f.Add("", "ION", "", context, "", "")
 	f.Add("line", "", "expired", context, `",`, "")
 	f.Fuzz(func(t *testing.T, text, session, status, context, label, typed string) {
-		// The Kelvin sign and the dotted I lower to ASCII, and only match themselves here.
-		if all := strings.Join([]string{text, session, status, context, label, typed}, " "); !utf8.ValidString(all) || strings.ContainsAny(all, "\u212a\u0130") {
+		if !utf8.ValidString(strings.Join([]string{text, session, status, context, label, typed}, " ")) {
 			t.Skip()
 		}
 		filter := bridge.Filter{Text: text, Session: session, Status: bridge.Status(status)}

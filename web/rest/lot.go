@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
+	"runtime/debug"
 	"sync"
 	"time"
 )
@@ -13,17 +15,21 @@ import (
 // Lot holds requests that wait for a person. net/http keeps two goroutines and three
 // buffers for each request, some 70 KB with the stacks that a handler has grown. A
 // parked one keeps its socket and little else, and closes it after the reply.
-type Lot struct{ parked sync.WaitGroup }
+type Lot struct {
+	Log    *slog.Logger
+	parked sync.WaitGroup
+}
 
 // Park takes a request from the HTTP server, and has finish reply to it later, with a
-// context that ends when the caller hangs up. The handler must then return. Where the
+// context that ends when the caller hangs up. The handler must have read any body, and then return. Where the
 // request cannot be taken, finish runs at once. Its reply needs a Content-Length.
 func (l *Lot) Park(w http.ResponseWriter, r *http.Request, finish func(context.Context, http.ResponseWriter)) {
 	var conn net.Conn
 	header := w.Header().Clone()
 	// Counted while the server still knows the request, so that a shutdown misses none.
 	l.parked.Add(1)
-	if r.Method != http.MethodHead {
+	// A HEAD reply must lose its body, and the unread body of a GET would end the watch below.
+	if r.Method == http.MethodPost || r.Method == http.MethodGet && r.ContentLength == 0 {
 		conn, _, _ = http.NewResponseController(w).Hijack()
 	}
 	if conn == nil {
@@ -42,6 +48,12 @@ func (l *Lot) Park(w http.ResponseWriter, r *http.Request, finish func(context.C
 		defer l.parked.Done()
 		defer conn.Close()
 		defer hangUp()
+		defer func() {
+			// As in net/http, a panic ends only its own request.
+			if cause := recover(); cause != nil {
+				l.Log.Error("panic in a parked request", "cause", cause, "stack", string(debug.Stack()))
+			}
+		}()
 		finish(ctx, &parkedReply{conn: conn, header: header})
 	}()
 }

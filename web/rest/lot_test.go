@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -69,5 +70,17 @@ func TestParkedRequestEndsWhenItsCallerHangsUp(t *testing.T) {
 	}
 	if err := lot.Wait(t.Context()); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestPanicEndsOnlyItsOwnParkedRequest(t *testing.T) {
+	var log strings.Builder
+	lot := Lot{Log: slog.New(slog.NewTextHandler(&log, nil))}
+	url, _ := parkingServer(t, &lot, func(context.Context, http.ResponseWriter) { panic("a bug") })
+	if _, err := http.Get(url); !errors.Is(err, io.EOF) { //nolint:bodyclose // there is no reply
+		t.Fatalf("got %v, want a closed connection", err)
+	}
+	if err := lot.Wait(t.Context()); err != nil || !strings.Contains(log.String(), "a bug") {
+		t.Errorf("Wait returned %v, and the log has %q", err, &log)
 	}
 }

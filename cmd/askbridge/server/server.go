@@ -67,6 +67,7 @@ func (n *node) config() *configs.Config { return n.cfg.Load() }
 func Run(ctx context.Context, from configs.Sources, version string, logTo io.Writer) (err error) {
 	n := &node{from: from, about: client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}}
 	n.log = slog.New(slog.NewTextHandler(logTo, &slog.HandlerOptions{Level: &n.level}))
+	n.lot.Log = n.log
 	cfg, _, err := Load(from)
 	if err != nil {
 		return err
