@@ -21,8 +21,9 @@ const (
 	// People glance at the chats, and reload the console.
 	glanceEvery, reloadEvery = 200 * time.Millisecond, time.Second
 	// Slack does not resend what a killed node drops, so a person whose card stays open tries again.
-	// Telegram keeps each update until it is stored, so nobody there ever does.
 	tapAgainAfter, typeAgainAfter = 2 * time.Second, 10 * time.Second
+	// Telegram keeps an update until it is stored, so nobody there repeats a reply, nor a tap within its life.
+	telegramTapLife = 150 * time.Second
 )
 
 // people watch the console and the chats, and answer each wait as the script says.
@@ -161,7 +162,7 @@ func (p *people) try(ctx context.Context, s *sitting, on surface) (again time.Du
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.taps[p.chats.telegram.Tap(telegramUser(s.desk), o.telegram, answer)] = a
-		return 0
+		return telegramTapLife
 	case telegramReply:
 		p.chats.telegram.Reply(telegramUser(s.desk), o.telegram, answer)
 	case slackTap:
