@@ -34,7 +34,7 @@ func bugs() []bug {
 	return []bug{
 		badStore("compare-and-swap ignored", `
 			err := s.Store.Put(ctx, c)
-			if stored, _ := s.Get(ctx, c.ID); errors.Is(err, ErrConflict) && len(stored) == 1 {
+			if stored, _ := s.Get(ctx, c.ID); err == ErrConflict && len(stored) == 1 {
 				return s.Put(ctx, NewChange(stored[0], *c.Wait, nil))
 			}
 			return err`, secondWinner, answerLost),
