@@ -123,10 +123,10 @@ func (w Wait) Describe(e Event) LogEntry {
 	switch e.Type {
 	case EventCreated:
 		q := w.Question
-		data["context"], data["contextLength"] = head(q.Context, previewLength), utf8.RuneCountInString(q.Context)
+		data["context"], data["contextLength"] = Head(q.Context, previewLength), utf8.RuneCountInString(q.Context)
 		data["hasQuestion"], data["createdAt"], data["expiresAt"] = q.Text != "", Millis(e.At), Millis(e.Deadline)
 		data["timeoutMs"] = e.Added.Milliseconds()
-		optional("question", head(q.Text, previewLength))
+		optional("question", Head(q.Text, previewLength))
 		optional("agentName", w.Asker.Name())
 		optional("project", w.Asker.Project)
 		optional("by", w.Asker.Credential)
@@ -137,13 +137,13 @@ func (w Wait) Describe(e Event) LogEntry {
 		if len(q.Options) > 0 {
 			options := make([]string, len(q.Options))
 			for i, option := range q.Options {
-				options[i] = head(option, MaxLabel)
+				options[i] = Head(option, MaxLabel)
 			}
 			data["options"] = options
 		}
 	case EventNotified:
 		optional("title", w.Question.Header)
-		optional("message", head(w.Question.Text, previewLength))
+		optional("message", Head(w.Question.Text, previewLength))
 		optional("project", w.Asker.Project)
 	case EventExtended:
 		data["additionalSeconds"], data["newExpiresAt"] = int64(e.Added.Seconds()), Millis(e.Deadline)
@@ -190,8 +190,8 @@ func Millis(t time.Time) int64 {
 	return t.UnixMilli()
 }
 
-// head returns the first n characters of s.
-func head(s string, n int) string {
+// Head returns the first n characters of s.
+func Head(s string, n int) string {
 	if len(s) <= n {
 		return s
 	}

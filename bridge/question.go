@@ -155,7 +155,7 @@ func checkLines(lines ...line) error {
 // Label makes s fit a one-line field of n characters. It is for text that the
 // caller did not write and could not correct, such as a folder's name.
 func Label(s string, n int) string {
-	return head(strings.Join(strings.FieldsFunc(s, unicode.IsControl), " "), n)
+	return Head(strings.Join(strings.FieldsFunc(s, unicode.IsControl), " "), n)
 }
 
 func blank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -96,6 +96,6 @@ func (s *Service) announceReopened(ctx context.Context, id string) error {
 	s.log.Warn("the store has lost how a wait ended, so it is open again", "wait", id)
 	_, err = s.put(ctx, Wait{}, s.newNotification(Asker{Project: w.Asker.Project}, "askbridge",
 		"The store lost its last moments, and this question is open again. Please answer or cancel it once more: "+
-			head(cmp.Or(w.Question.Text, w.Question.Context), quotedChars)), nil)
+			Head(cmp.Or(w.Question.Text, w.Question.Context), quotedChars)), nil)
 	return err
 }

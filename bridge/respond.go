@@ -49,7 +49,7 @@ func (s *Service) Answer(ctx context.Context, id string, a Answer, by Actor) (w 
 
 // Refuse logs an answer that was turned away. id may be empty.
 func (s *Service) Refuse(ctx context.Context, id string, by Actor, reason string) {
-	s.RecordRefusal(ctx, LogEntry{Type: EventRefused, WaitID: head(id, MaxLabel), Data: map[string]any{
+	s.RecordRefusal(ctx, LogEntry{Type: EventRefused, WaitID: Head(id, MaxLabel), Data: map[string]any{
 		"by": by.By, "user": by.User, "person": by.Person, "via": by.Via, "reason": reason,
 	}})
 }
@@ -117,7 +117,7 @@ func (s *Service) saveImages(ctx context.Context, id string, uploads []Image) (s
 		return nil, nil, err
 	}
 	for i, upload := range uploads {
-		upload.Name = head(upload.Name, MaxLabel)
+		upload.Name = Head(upload.Name, MaxLabel)
 		image, err := s.prepare(upload, len(saved))
 		if err != nil {
 			refused = append(refused, fmt.Errorf("%s: %w", cmp.Or(upload.Name, fmt.Sprintf("image %d", i+1)), err))

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/settings"
 )
 
@@ -124,11 +125,11 @@ func (r *configReader) feedback() {
 		r.Set("feedback.countdown", fmt.Sprint(taskCountdown(seconds)), k.place)
 	}
 	if k = r.key("feedback", "resubmit_prompt"); k.text() != "" {
-		r.Set("feedback.resubmit_prompt", firstRunes(k.text(), maxConfiguredPrompt), k.place)
+		r.Set("feedback.resubmit_prompt", bridge.Head(k.text(), maxConfiguredPrompt), k.place)
 	}
 	k = r.key("feedback", "prompt_suffix")
 	if suffix, ok := k.value.(string); ok {
-		r.Set("feedback.prompt_suffix", firstRunes(suffix, maxConfiguredPrompt), k.place)
+		r.Set("feedback.prompt_suffix", bridge.Head(suffix, maxConfiguredPrompt), k.place)
 	} else {
 		k.refuse("text")
 	}
@@ -174,7 +175,7 @@ func (r *configReader) network() {
 	bind := r.key(section, "bind_interface")
 	r.host(cmp.Or(bind.text(), "0.0.0.0"), cmp.Or(bind.place, "the default bind_interface of "+r.file.Path))
 	if k := r.key(section, "api_token"); len([]rune(k.text())) >= minAPIToken {
-		r.Set("api_key", firstRunes(k.text(), maxAPIToken), k.place)
+		r.Set("api_key", bridge.Head(k.text(), maxAPIToken), k.place)
 	} else if k.text() != "" {
 		k.refuse(fmt.Sprintf("at least %d characters", minAPIToken))
 	}
@@ -208,11 +209,4 @@ func (r *configReader) mdns() {
 	r.Set("network.mdns", enabled.on(true), enabled.place)
 	r.Set("network.mdns_name", cmp.Or(name.text(), "AI Intervention Agent"), name.place)
 	r.Set("network.mdns_hostname", cmp.Or(host.text(), "ai.local"), host.place)
-}
-
-func firstRunes(text string, n int) string {
-	if runes := []rune(text); len(runes) > n {
-		return string(runes[:n])
-	}
-	return text
 }

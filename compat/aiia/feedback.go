@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/fit"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 )
 
@@ -69,7 +70,7 @@ func FeedbackRequest(data []byte) (bridge.Request, error) {
 	if q.Context, err = a.message(); err != nil {
 		return bridge.Request{}, err
 	}
-	return bridge.Request{Question: q.Fitted(), Timeout: a.countdown(), Overtime: true}, nil
+	return bridge.Request{Question: fit.Question(q), Timeout: a.countdown(), Overtime: true}, nil
 }
 
 func shortLine(s string, n int) string { return bridge.Label(strings.TrimSpace(s), n) }
@@ -112,7 +113,7 @@ func (a feedbackArguments) options() (labels, ticked []string, err error) {
 	for _, item := range items {
 		value, tick := splitOption(item)
 		label, _ := value.(string)
-		label = bridge.Cut(strings.TrimSpace(label), maxOptionLabel)
+		label = fit.Cut(strings.TrimSpace(label), maxOptionLabel)
 		if labels = append(labels, label); meansTicked(tick) {
 			ticked = append(ticked, label)
 		}

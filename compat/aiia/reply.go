@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/fit"
 )
 
 // quotedLength is enough of a question for its author to know it again.
@@ -48,7 +49,7 @@ func fileSize(bytes int) string {
 func EarlierText(earlier bridge.Question, r bridge.Result) string {
 	quote := func(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }
 	return "Your new question has not been asked. The person has meanwhile answered your earlier question:\n\n" +
-		quote(bridge.Cut(earlier.Context, quotedLength)) +
+		quote(fit.Cut(earlier.Context, quotedLength)) +
 		"\n\nTheir answer to that earlier question:\n\n" +
 		quote(cmp.Or(strings.TrimSpace(r.Message()), "(only the attached images)")) +
 		"\n\nThis does not answer or approve the new question. Call interactive_feedback again if you still need to ask it."

@@ -57,7 +57,7 @@ func (b TaskBoard) Stats(waits []bridge.Wait, most int) map[string]int {
 // Summary returns a task as it is listed.
 func (b TaskBoard) Summary(w bridge.Wait) map[string]any {
 	task := b.base(w)
-	task["prompt"], task["extends_used"], task["extends_max"] = firstRunes(taskPrompt(w.Question), 100), TaskExtends(w), MaxTaskExtends
+	task["prompt"], task["extends_used"], task["extends_max"] = bridge.Head(taskPrompt(w.Question), 100), TaskExtends(w), MaxTaskExtends
 	return task
 }
 

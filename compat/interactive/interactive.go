@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/fit"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 )
 
@@ -103,12 +104,12 @@ func (a Arguments) InChat(chat bridge.Thread, timeout *time.Duration) bridge.Req
 }
 
 func request(q bridge.Question, timeout *time.Duration) bridge.Request {
-	return bridge.Request{Question: q.Fitted(), Timeout: timeout, DefaultTimeout: new(defaultTimeout)}
+	return bridge.Request{Question: fit.Question(q), Timeout: timeout, DefaultTimeout: new(defaultTimeout)}
 }
 
 // Notice returns the message of message_complete_notification, which is never refused.
 func (a Arguments) Notice() string {
-	return bridge.Question{Text: cmp.Or(strings.TrimSpace(a.Message), "Done.")}.Fitted().Text
+	return fit.Question(bridge.Question{Text: cmp.Or(strings.TrimSpace(a.Message), "Done.")}).Text
 }
 
 // NamesChat reports whether SessionID has the form of a chat's id.

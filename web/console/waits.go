@@ -133,11 +133,8 @@ func preview(q bridge.Question) string {
 }
 
 func cut(text string) string {
-	n := 0
-	for i := range text {
-		if n++; n > previewLength {
-			return text[:i] + "…"
-		}
+	if kept := bridge.Head(text, previewLength); kept != text {
+		return kept + "…"
 	}
 	return text
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/fit"
 )
 
 const (
@@ -91,7 +92,7 @@ func (e Event) questions(ctx context.Context, ask Ask) (any, error) {
 				q.Context += fmt.Sprintf("- **%s**: %s\n", option.Label, option.Description)
 			}
 		}
-		r, err := ask(ctx, q.Fitted())
+		r, err := ask(ctx, fit.Question(q))
 		if err != nil {
 			return nil, err
 		}
@@ -102,10 +103,10 @@ func (e Event) questions(ctx context.Context, ask Ask) (any, error) {
 }
 
 func (e Event) stop(ctx context.Context, ask Ask) (any, error) {
-	r, err := ask(ctx, bridge.Question{
+	r, err := ask(ctx, fit.Question(bridge.Question{
 		Text: "The agent has stopped. Reply to send it on.", Context: e.LastMessage,
 		Header: "Stopped", Options: []string{letItStop}, Placeholder: "What should it do next?",
-	}.Fitted())
+	}))
 	if err != nil || r.Typed() == "" && len(r.Images) == 0 {
 		return nil, err
 	}

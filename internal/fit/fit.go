@@ -1,34 +1,37 @@
-package bridge
+// Package fit brings what an agent wrote within askbridge's limits, where refusing it is
+// no option: the tools that askbridge replaces take any text, and so do agents' hooks.
+package fit
 
 import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/askbridge/askbridge/bridge"
 )
 
 const cutMark = "..."
 
 // Cut returns s, or its first n characters and a mark that there were more.
 func Cut(s string, n int) string {
-	if kept := head(s, n); kept != s {
+	if kept := bridge.Head(s, n); kept != s {
 		return kept + cutMark
 	}
 	return s
 }
 
-// Fitted brings q's text and options within the limits, for a caller that was
-// promised none. Blank and repeated options go. Those that cannot be buttons are
-// listed after the context, and whatever is still too long is cut.
-func (q Question) Fitted() Question {
+// Question brings q's text and options within the limits. Blank and repeated options go.
+// Those that cannot be buttons are listed after the context, and whatever is still too long is cut.
+func Question(q bridge.Question) bridge.Question {
 	given, seen := q.Options, map[string]bool{}
 	var listed strings.Builder
-	room := MaxText
+	room := bridge.MaxText
 	q.Options = nil
 	for _, option := range given {
 		size := utf8.RuneCountInString(option)
 		switch {
-		case blank(option) || seen[option]:
-		case q.YesNo || len(q.Options) == MaxOptions || room-size < MaxText/2:
+		case strings.TrimSpace(option) == "" || seen[option]:
+		case q.YesNo || len(q.Options) == bridge.MaxOptions || room-size < bridge.MaxText/2:
 			listed.WriteString("\n- " + option)
 		default:
 			q.Options, room = append(q.Options, option), room-size
@@ -44,7 +47,7 @@ func (q Question) Fitted() Question {
 
 	for _, text := range []*string{&q.Text, &q.Context} {
 		if utf8.RuneCountInString(*text) > room {
-			*text = head(Cut(*text, max(room-len(cutMark), 0)), room)
+			*text = bridge.Head(Cut(*text, max(room-len(cutMark), 0)), room)
 		}
 		room -= utf8.RuneCountInString(*text)
 	}
