@@ -2,16 +2,9 @@ package bridge
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
-)
-
-// Limits on the images of one answer.
-const (
-	MaxImages     = 10
-	MaxImageBytes = 20 << 20
 )
 
 // Answer is what a person said.
@@ -25,37 +18,10 @@ type Answer struct {
 	Images   []Image  `json:"images,omitempty"`
 }
 
-// Image is a picture in an answer. Its bytes are stored apart from the wait, so
-// Data is set only on the way in and by [Service.Image].
-type Image struct {
-	ID   string `json:"id"`
-	Name string `json:"name,omitempty"`
-	Type string `json:"type"`
-	Size int    `json:"size"`
-	Data []byte `json:"-"`
-}
-
 // Approved reports whether the wait asked yes or no and a person said yes.
 func (w Wait) Approved() bool { return w.Answer.approves(w.Question) }
 
 func (a Answer) approves(q Question) bool { return q.YesNo && slices.Contains(a.Selected, Yes) }
-
-// Images yields each image that the wait names, in its answer or in a vote.
-func (w Wait) Images() iter.Seq[*Image] {
-	return func(yield func(*Image) bool) {
-		lists := [][]Image{w.Answer.Images}
-		for _, vote := range w.Quorum.Votes {
-			lists = append(lists, vote.Answer.Images)
-		}
-		for _, images := range lists {
-			for i := range images {
-				if !yield(&images[i]) {
-					return
-				}
-			}
-		}
-	}
-}
 
 // Chosen returns the selection as one string: the labels, or "yes" or "no".
 func (w Wait) Chosen() string {
@@ -75,9 +41,9 @@ func (w Wait) Message() string {
 	return cmp.Or(chosen, typed)
 }
 
-// fit checks a against q. Text that is exactly a choice becomes that selection,
+// checked checks a against q. Text that is exactly a choice becomes that selection,
 // which is the only way for typed text to approve.
-func (a Answer) fit(q Question) (Answer, error) {
+func (a Answer) checked(q Question) (Answer, error) {
 	if n := utf8.RuneCountInString(a.Text); n > MaxText {
 		return a, invalid("message", "has %d characters; the most is %d", n, MaxText)
 	}

@@ -11,8 +11,6 @@ import (
 	"unicode/utf8"
 )
 
-const maxBusyIDs = 20
-
 // Request is a question and who asks it.
 type Request struct {
 	Question Question
@@ -145,33 +143,4 @@ func fingerprint(q Question, a Asker) string {
 	return digest(q.Text, q.Context, digest(q.Options...), digest(q.Recommended...), digest(labels...),
 		strconv.FormatBool(q.Multiple), strconv.FormatBool(q.YesNo), strconv.FormatBool(q.Permission), q.Header, q.Placeholder,
 		q.Thread.ID, q.Thread.Title, a.Agent, a.Project, a.Branch)
-}
-
-// create stores fresh, unless a wait that it replaces has an answer to be heard first.
-func (s *Service) create(ctx context.Context, fresh Wait, caps map[string]int) (Wait, error) {
-	if fresh.Overtime.Length > 0 {
-		next, err := s.replace(ctx, fresh)
-		if err != nil || next.ID != fresh.ID {
-			return next, err
-		}
-		fresh = next
-	}
-	return s.put(ctx, Wait{}, fresh, caps)
-}
-
-// busy completes and logs a refusal.
-func (s *Service) busy(ctx context.Context, w Wait, index string, refusal *BusyError) error {
-	span := Span{Index: index}
-	if refusal.Scope == ScopeGlobal {
-		span.Limit = maxBusyIDs
-	}
-	entries, err := s.store.Range(ctx, span)
-	if err != nil {
-		return err
-	}
-	refusal.WaitIDs = ids(entries)
-	s.RecordRefusal(ctx, LogEntry{Type: EventBusy, Session: w.Asker.Session, Data: map[string]any{
-		"scope": refusal.Scope, "activeWaitIds": refusal.WaitIDs, "contextLength": utf8.RuneCountInString(w.Question.Context),
-	}})
-	return refusal
 }

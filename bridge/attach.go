@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"time"
+	"unicode/utf8"
 )
 
 const (
@@ -144,4 +145,36 @@ func (w Wait) repeat(r Request, fresh Wait, matches []string, now time.Time) (Wa
 		return w.attend(session, fresh.Presence.Node, now).follow(r.Call), nil
 	}
 	return w.present(session, "", now).follow(r.Call), nil
+}
+
+// create stores fresh, unless a wait that it replaces has an answer to be heard first.
+func (s *Service) create(ctx context.Context, fresh Wait, caps map[string]int) (Wait, error) {
+	if fresh.Overtime.Length > 0 {
+		next, err := s.replace(ctx, fresh)
+		if err != nil || next.ID != fresh.ID {
+			return next, err
+		}
+		fresh = next
+	}
+	return s.put(ctx, Wait{}, fresh, caps)
+}
+
+// maxBusyIDs bounds the waits that a refusal at the global limit names.
+const maxBusyIDs = 20
+
+// busy completes and logs a refusal.
+func (s *Service) busy(ctx context.Context, w Wait, index string, refusal *BusyError) error {
+	span := Span{Index: index}
+	if refusal.Scope == ScopeGlobal {
+		span.Limit = maxBusyIDs
+	}
+	entries, err := s.store.Range(ctx, span)
+	if err != nil {
+		return err
+	}
+	refusal.WaitIDs = ids(entries)
+	s.RecordRefusal(ctx, LogEntry{Type: EventBusy, Session: w.Asker.Session, Data: map[string]any{
+		"scope": refusal.Scope, "activeWaitIds": refusal.WaitIDs, "contextLength": utf8.RuneCountInString(w.Question.Context),
+	}})
+	return refusal
 }

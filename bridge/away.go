@@ -2,11 +2,14 @@ package bridge
 
 import "context"
 
-const awayGroup, awayName = "presence", "away"
+// AwaySettings is the group of [Service.Settings] that holds what [Service.SetAway] stores.
+const AwaySettings = "presence"
+
+const awayName = "away"
 
 // Away reports whether people have said that they are away from the desk.
 func (s *Service) Away(ctx context.Context) (bool, error) {
-	value, err := s.store.Load(ctx, settingsKind(awayGroup), awayName)
+	value, err := s.store.Load(ctx, settingsKind(AwaySettings), awayName)
 	return value != nil, err
 }
 
@@ -14,9 +17,9 @@ func (s *Service) Away(ctx context.Context) (bool, error) {
 // to the channels that are kept for it.
 func (s *Service) SetAway(ctx context.Context, away bool, by Actor) error {
 	if !away {
-		return s.SaveSetting(ctx, awayGroup, awayName, "", by)
+		return s.SaveSetting(ctx, AwaySettings, awayName, "", by)
 	}
-	if err := s.SaveSetting(ctx, awayGroup, awayName, "on", by); err != nil {
+	if err := s.SaveSetting(ctx, AwaySettings, awayName, "on", by); err != nil {
 		return err
 	}
 	for _, route := range s.Routes() {

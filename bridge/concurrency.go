@@ -59,40 +59,6 @@ func sleep(ctx context.Context, d time.Duration, wake signal) bool {
 	return ctx.Err() == nil
 }
 
-// lockTable lines up this node's writers of one wait. Compare-and-swap alone would
-// keep the wait right; the lock also lets a call that is ending see the outcome of
-// an answer that is being stored on its behalf.
-type lockTable struct {
-	mu    sync.Mutex
-	locks map[string]*waitLock
-}
-
-type waitLock struct {
-	sync.Mutex
-	users int
-}
-
-func (t *lockTable) lock(id string) (unlock func()) {
-	t.mu.Lock()
-	l := t.locks[id]
-	if l == nil {
-		l = &waitLock{}
-		put(&t.locks, id, l)
-	}
-	l.users++
-	t.mu.Unlock()
-
-	l.Lock()
-	return func() {
-		l.Unlock()
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if l.users--; l.users == 0 {
-			delete(t.locks, id)
-		}
-	}
-}
-
 // put sets a key in a map that may be nil, which keeps the tables' zero values usable.
 func put[K comparable, V any](m *map[K]V, key K, value V) {
 	if *m == nil {

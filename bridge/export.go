@@ -7,9 +7,6 @@ import (
 	"time"
 )
 
-// AwaySettings is the group of [Service.Settings] that holds what [Service.SetAway] stores.
-const AwaySettings = awayGroup
-
 // Export yields every open wait, and each closed wait and notification from since
 // on, once and oldest first. The answers' images have their Data. The waits have
 // their Secret, which the caller must drop unless its reader may answer them all.
@@ -52,24 +49,4 @@ func (s *Service) exportIDs(ctx context.Context, since time.Time) ([]string, err
 	}
 	slices.SortStableFunc(all, func(a, b Entry) int { return a.At.Compare(b.At) })
 	return ids(all), nil
-}
-
-// withImages loads the images of a wait that has just been read, and passes over any that retention has deleted since.
-func (s *Service) withImages(ctx context.Context, w Wait) (_ Wait, err error) {
-	// Others may hold the same wait.
-	w.Answer.Images, w.Quorum.Votes = slices.Clone(w.Answer.Images), slices.Clone(w.Quorum.Votes)
-	for i, vote := range w.Quorum.Votes {
-		w.Quorum.Votes[i].Answer.Images = slices.Clone(vote.Answer.Images)
-	}
-	for image := range w.Images() {
-		if image.Data, err = s.store.Load(ctx, imageKind(w.ID), image.ID); err != nil {
-			return Wait{}, err
-		}
-	}
-	lost := func(image Image) bool { return image.Data == nil }
-	w.Answer.Images = slices.DeleteFunc(w.Answer.Images, lost)
-	for i, vote := range w.Quorum.Votes {
-		w.Quorum.Votes[i].Answer.Images = slices.DeleteFunc(vote.Answer.Images, lost)
-	}
-	return w, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"time"
 )
 
 // siftBatch is how many waits the store sifts at once, which bounds how long other work waits for it.
@@ -56,4 +57,21 @@ func (s *Service) sift(ctx context.Context, f Filter, all []string) ([]string, e
 		return err
 	})
 	return slices.Concat(batches...), err
+}
+
+// historyWindow bounds a look back over the history.
+const historyWindow = 1000
+
+// ClosedSince returns the waits that closed at or after t, newest first, from among the latest 1,000.
+func (s *Service) ClosedSince(ctx context.Context, t time.Time) ([]Wait, error) {
+	entries, err := s.store.Range(ctx, Span{Index: indexClosed, NewestFirst: true, Limit: historyWindow})
+	if entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.At.Before(t) }); err != nil || len(entries) == 0 {
+		return nil, err
+	}
+	return s.store.Get(ctx, ids(entries)...)
+}
+
+// Timeline returns a session's closed waits, oldest first.
+func (s *Service) Timeline(ctx context.Context, session string) ([]Wait, error) {
+	return s.list(ctx, Span{Index: historyIndex(session)})
 }

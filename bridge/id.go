@@ -2,6 +2,8 @@ package bridge
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/binary"
 	"fmt"
 	"strings"
@@ -25,3 +27,13 @@ func NewID(prefix string) string {
 
 // clock returns the wall time at the precision that stores keep.
 func clock() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+
+// digest returns a short name for a list of strings.
+func digest(parts ...string) string {
+	h := sha256.New()
+	for _, part := range parts {
+		h.Write(binary.AppendUvarint(nil, uint64(len(part))))
+		h.Write([]byte(part))
+	}
+	return base64.RawURLEncoding.EncodeToString(h.Sum(nil)[:18])
+}

@@ -32,7 +32,7 @@ func (im *Importer) Add(ctx context.Context, w Wait) (stored Wait, added bool, e
 		return Wait{}, false, err
 	}
 	if stored, err = im.service.Get(ctx, w.ID); errors.Is(err, ErrNotFound) {
-		stored, err = im.service.adopt(ctx, w)
+		stored, err = im.service.storeImported(ctx, w)
 		if added = err == nil; errors.Is(err, ErrConflict) {
 			stored, err = im.service.Get(ctx, w.ID)
 		}
@@ -67,8 +67,8 @@ func (im *Importer) Finish(ctx context.Context) (err error) {
 	return err
 }
 
-// adopt stores a wait without logging its past, which the log's own import brings.
-func (s *Service) adopt(ctx context.Context, w Wait) (Wait, error) {
+// storeImported stores a wait without logging its past, which the log's own import brings.
+func (s *Service) storeImported(ctx context.Context, w Wait) (Wait, error) {
 	for image := range w.Images() {
 		if err := s.store.Save(ctx, imageKind(w.ID), image.ID, image.Data); err != nil {
 			return Wait{}, err

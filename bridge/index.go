@@ -1,13 +1,6 @@
 package bridge
 
-import (
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/base64"
-	"encoding/binary"
-	"strings"
-	"time"
-)
+import "time"
 
 // Every way of finding waits is an index: a named set of wait ids, sorted by a
 // time. The store keeps them in step with the wait and knows nothing of their
@@ -108,66 +101,4 @@ func (w Wait) Indexes() map[string]time.Time {
 		in[nodeIndex(w.Presence.Node)] = w.CreatedAt
 	}
 	return in
-}
-
-// IndexChange is an entry that a Store sets or removes.
-type IndexChange struct {
-	Index string
-	// At is the entry's new time, and zero when the entry is removed.
-	At time.Time
-	// Was is the entry's old time, and zero when the entry is new.
-	Was time.Time
-	// Cap, when above zero, refuses a new entry if the index holds that many.
-	Cap int
-}
-
-// NewChange returns the change that turns old into next. The zero Wait stands for
-// one that is not stored: as old it creates, and as next it deletes. caps limits
-// the size of indexes by name.
-func NewChange(old, next Wait, caps map[string]int) Change {
-	c := Change{ID: old.ID, Version: old.Version, Stamp: rand.Text(), Follows: old.Stamp}
-	if next.ID != "" {
-		next.Version, next.Stamp = old.Version+1, c.Stamp
-		c.ID, c.Wait, c.Notice.Version = next.ID, &next, next.Version
-	}
-	before, after := old.Indexes(), next.Indexes()
-	for index, was := range before {
-		if _, kept := after[index]; !kept {
-			c.Indexes = append(c.Indexes, IndexChange{Index: index, Was: was})
-		}
-	}
-	for index, at := range after {
-		change := IndexChange{Index: index, At: at, Was: before[index]}
-		switch {
-		case change.Was.Equal(at):
-			continue
-		case !change.Was.IsZero():
-		case strings.HasPrefix(index, matchPrefix):
-			change.Cap = 1
-		default:
-			change.Cap = caps[index]
-		}
-		c.Indexes = append(c.Indexes, change)
-		if strings.HasPrefix(index, lanePrefix) {
-			c.Notice.Due = append(c.Notice.Due, Due{Lane: index, At: at})
-		}
-	}
-	c.Notice.WaitID = c.ID
-	for _, e := range next.EventsAfter(old.Rev()) {
-		c.Notice.Log = append(c.Notice.Log, next.Describe(e))
-	}
-	if old.ID != "" {
-		c.Notice.Log = append(c.Notice.Log, next.deliveriesSince(old)...)
-	}
-	return c
-}
-
-// digest returns a short name for a list of strings.
-func digest(parts ...string) string {
-	h := sha256.New()
-	for _, part := range parts {
-		h.Write(binary.AppendUvarint(nil, uint64(len(part))))
-		h.Write([]byte(part))
-	}
-	return base64.RawURLEncoding.EncodeToString(h.Sum(nil)[:18])
 }

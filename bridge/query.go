@@ -28,23 +28,6 @@ func (s *Service) OpenWaits(ctx context.Context) ([]Wait, error) {
 	return slices.DeleteFunc(waits, func(w Wait) bool { return !w.Open() }), err
 }
 
-// ClosedSince returns the waits that closed at or after t, newest first, from among the latest 1,000.
-func (s *Service) ClosedSince(ctx context.Context, t time.Time) ([]Wait, error) {
-	entries, err := s.store.Range(ctx, Span{Index: indexClosed, NewestFirst: true, Limit: recentWaits})
-	if entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.At.Before(t) }); err != nil || len(entries) == 0 {
-		return nil, err
-	}
-	return s.store.Get(ctx, ids(entries)...)
-}
-
-// Timeline returns a session's closed waits, oldest first.
-func (s *Service) Timeline(ctx context.Context, session string) ([]Wait, error) {
-	return s.list(ctx, Span{Index: historyIndex(session)})
-}
-
-// recentWaits bounds a look back over the history.
-const recentWaits = 1000
-
 // Session sums up one session.
 type Session struct {
 	// Asker and Status are those of its oldest open wait, or else of its newest closed one.
@@ -59,7 +42,7 @@ type Session struct {
 // closed ones, the most recently active first.
 func (s *Service) Sessions(ctx context.Context) ([]*Session, error) {
 	byID := map[string]*Session{}
-	for _, span := range []Span{{Index: indexOpen}, {Index: indexClosed, NewestFirst: true, Limit: recentWaits}} {
+	for _, span := range []Span{{Index: indexOpen}, {Index: indexClosed, NewestFirst: true, Limit: historyWindow}} {
 		for w, err := range s.each(ctx, span) {
 			if err != nil {
 				return nil, err

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// maxUncollected bounds Result.Uncollected.
+const maxUncollected = 100
+
 // Result is what a call tells the agent.
 type Result struct {
 	WaitID string
@@ -47,7 +50,7 @@ func (o *Ongoing) Result(ctx context.Context) (Result, error) {
 	r.Images, r.Undelivered = w.Answer.Images, w.Undelivered(clock())
 	if o.session != "" && !c.Alone {
 		// The answer in hand matters more than this reminder, so a failure only leaves it out.
-		others, err := s.store.Range(ctx, Span{Index: sessionIndex(Answered, c.Caller.Credential, o.session), Limit: MaxOptions})
+		others, err := s.store.Range(ctx, Span{Index: sessionIndex(Answered, c.Caller.Credential, o.session), Limit: maxUncollected})
 		s.warn(ctx, "list uncollected answers", err)
 		r.Uncollected = slices.DeleteFunc(ids(others), func(id string) bool { return id == w.ID })
 	}

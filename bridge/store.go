@@ -45,38 +45,6 @@ type Store interface {
 	Names(ctx context.Context, kind string) ([]string, error)
 }
 
-// Change is one atomic write. [NewChange] builds it.
-type Change struct {
-	ID string
-	// Version is the one that must be stored now; 0 means that the wait must not exist.
-	Version int64
-	// Stamp names this write. Follows is the stamp that must be stored now, unless it is empty.
-	// Only a store that can lose writes need check it.
-	Stamp, Follows string
-	// Wait is the new record, or nil to delete it.
-	Wait    *Wait
-	Indexes []IndexChange
-	// Notice goes to every watcher, and its Log to the event log.
-	Notice Notice
-}
-
-// Notice tells every node that something was written.
-type Notice struct {
-	WaitID string `json:"waitId,omitempty"`
-	// Version is the one that was written, and 0 for a deletion.
-	Version int64      `json:"version,omitempty"`
-	Due     []Due      `json:"due,omitempty"`
-	Log     []LogEntry `json:"log,omitempty"`
-	// Missed says that notices may have been lost, so everything is worth reading again.
-	Missed bool `json:"-"`
-}
-
-// Due says when a lane next has work for a wait.
-type Due struct {
-	Lane string    `json:"lane"`
-	At   time.Time `json:"at"`
-}
-
 // Span selects part of an index.
 type Span struct {
 	Index       string

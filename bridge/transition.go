@@ -15,7 +15,7 @@ func (w Wait) answer(a Answer, by Actor, now time.Time) (Wait, error) {
 		return w, w.closedError()
 	}
 	typed := len(a.Selected) == 0
-	a, err := a.fit(w.Question)
+	a, err := a.checked(w.Question)
 	if err == nil {
 		err = w.permit(a, typed, by)
 	}

@@ -21,7 +21,7 @@ import (
 const (
 	// previewLength is how much of a question or an answer a list needs, and the longest question that makes a heading.
 	previewLength = 200
-	earlierTurns  = 20
+	maxEarlier    = 20
 )
 
 // row is a wait in a list, with its texts cut short.
@@ -71,22 +71,22 @@ func (c console) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 	if err != nil {
 		return err
 	}
-	turns, err := c.turns(r.Context(), wait)
+	related, err := c.related(r.Context(), wait)
 	if err != nil {
 		return err
 	}
-	turns = slices.DeleteFunc(turns, func(turn bridge.Wait) bool { return !turn.CreatedAt.Before(wait.CreatedAt) })
-	slices.Reverse(turns)
+	related = slices.DeleteFunc(related, func(other bridge.Wait) bool { return !other.CreatedAt.Before(wait.CreatedAt) })
+	slices.Reverse(related)
 
-	p := page{row: whole(wait), Deliveries: deliveries(wait, time.Now()), Earlier: rows(turns[:min(len(turns), earlierTurns)])}
+	p := page{row: whole(wait), Deliveries: deliveries(wait, time.Now()), Earlier: rows(related[:min(len(related), maxEarlier)])}
 	p.TitleHTML, p.BodyHTML = render(wait.Question)
 	p.Question, p.Context = preview(wait.Question), ""
 	return replyCompressed(w, r, p)
 }
 
-func (c console) turns(ctx context.Context, w bridge.Wait) ([]bridge.Wait, error) {
+func (c console) related(ctx context.Context, w bridge.Wait) ([]bridge.Wait, error) {
 	if w.Question.Thread.ID != "" {
-		return c.service.ThreadTurns(ctx, w)
+		return c.service.ThreadWaits(ctx, w)
 	}
 	return c.service.Timeline(ctx, w.Asker.Session)
 }
