@@ -164,6 +164,15 @@ func Load(from Sources) (*Config, error) {
 // or a flag. It is empty for a key that was left at its default.
 func (c *Config) Place(key string) string { return c.file.places[normal(key)] }
 
+// OwnTimeout returns waits.timeout if it has been set, and else nil, which leaves the
+// default to the server or to a replaced tool.
+func (c *Config) OwnTimeout() *time.Duration {
+	if c.Place("waits.timeout") == "" {
+		return nil
+	}
+	return &c.Waits.Timeout
+}
+
 // Level returns log_level for slog.
 func (c *Config) Level() (level slog.Level) {
 	_ = level.UnmarshalText([]byte(c.LogLevel)) // It has been checked.

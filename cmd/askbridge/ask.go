@@ -61,18 +61,6 @@ func askCommand(s *settings) *cobra.Command {
 	return cmd
 }
 
-// textOrStdin returns text, or all of stdin when text is "-".
-func textOrStdin(cmd *cobra.Command, text string) (string, error) {
-	if text != "-" {
-		return text, nil
-	}
-	data, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), rest.MaxBody+1))
-	if len(data) > rest.MaxBody {
-		return "", fmt.Errorf("stdin is too long; the most is %d characters", bridge.MaxText)
-	}
-	return configs.DecodeText(data), err
-}
-
 func (a *asking) run(cmd *cobra.Command, cfg *configs.Config) error {
 	ctx := cmd.Context()
 	backend := remote.New(cfg, buildVersion(), "cli", newLogger(cmd, cfg))
@@ -83,7 +71,7 @@ func (a *asking) run(cmd *cobra.Command, cfg *configs.Config) error {
 	call := bridge.Call{ID: bridge.NewID("call"), Caller: bridge.Caller{Session: asker.Session}, Block: bridge.Forever}
 	// Ctrl-C must not cut this short, or a stored wait could be left with nobody to cancel it.
 	ticket, err := backend.Ask(context.WithoutCancel(ctx), bridge.Request{
-		Question: a.question, Asker: asker, Key: a.key, Timeout: a.timeout.value, DefaultTimeout: ownTimeout(cfg), Attended: true, Call: call.ID,
+		Question: a.question, Asker: asker, Key: a.key, Timeout: a.timeout.value, DefaultTimeout: cfg.OwnTimeout(), Attended: true, Call: call.ID,
 	})
 	if err != nil {
 		return err

@@ -1,13 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
-
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
-	"github.com/askbridge/askbridge/web/client"
 )
 
 func awayCommand(s *settings) *cobra.Command {
@@ -18,15 +14,10 @@ func awayCommand(s *settings) *cobra.Command {
 		ValidArgs: []string{"on", "off"},
 		Args:      arguments(cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			cfg, err := s.load()
+			c, err := s.startedOperator(cmd)
 			if err != nil {
 				return err
 			}
-			server, err := daemon.Ensure(cmd.Context(), cfg)
-			if err != nil {
-				return err
-			}
-			c := &client.Client{URL: server.URL, Key: cmp.Or(cfg.APIKey, cfg.ViewerKey, cfg.AgentKey), Via: "cli"}
 			if len(args) == 1 {
 				if err := c.SetAway(cmd.Context(), args[0] == "on"); err != nil {
 					return err

@@ -29,7 +29,7 @@ const (
 
 var errNotAway = errors.New("away is off")
 
-func hookCommands(s *settings) []*cobra.Command {
+func hookCommand(s *settings) *cobra.Command {
 	var timeout durationFlag
 	var url string
 	cmd := &cobra.Command{
@@ -53,7 +53,7 @@ func hookCommands(s *settings) []*cobra.Command {
 	cmd.Flags().Var(&timeout, "timeout", "how long to wait for a person; keep it under the hook's own time-out (default 9m)")
 	cmd.Flags().StringVar(&url, "url", "", "the `address` of a server elsewhere, in place of ASKBRIDGE_URL")
 	cmd.SetFlagErrorFunc(hookMisused)
-	return []*cobra.Command{cmd, awayCommand(s)}
+	return cmd
 }
 
 // hookMisused ends with 1. To an agent, the usual 2 is a decision.

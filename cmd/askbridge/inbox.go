@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -11,8 +10,8 @@ import (
 	"github.com/askbridge/askbridge/web/client"
 )
 
-func inboxCommands(s *settings) []*cobra.Command {
-	return []*cobra.Command{{
+func inboxCommand(s *settings) *cobra.Command {
+	return &cobra.Command{
 		Use:     "inbox",
 		Short:   "Show waits as they come, and answer them",
 		Long:    "Show waits as they come, and answer them. It starts no server, and waits for one.\n\n" + inbox.Help,
@@ -27,8 +26,8 @@ func inboxCommands(s *settings) []*cobra.Command {
 			defer screen.Close()
 			return inbox.Run(cmd.Context(), screen, func(ctx context.Context) (*client.Client, error) {
 				server, err := daemon.Find(ctx, cfg)
-				return &client.Client{URL: server.URL, Key: cmp.Or(cfg.APIKey, cfg.ViewerKey, cfg.AgentKey), Via: "cli"}, err
+				return server.Operator(cfg), err
 			})
 		},
-	}}
+	}
 }

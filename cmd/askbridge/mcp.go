@@ -54,7 +54,7 @@ func mcpCommand(s *settings) *cobra.Command {
 			})
 
 			stdio := mcp.Stdio{
-				Backend: backend, Version: buildVersion(), Config: server.MCPConfig(cfg, backend.URL), Timeout: ownTimeout(cfg),
+				Backend: backend, Version: buildVersion(), Config: server.MCPConfig(cfg, backend.URL), Timeout: cfg.OwnTimeout(),
 				Tools: mcp.Tools{Sets: sets, Disabled: interactive.ParseDisabled(disabled), InputTimeout: inputTimeout},
 				Asker: func() bridge.Asker { return workspace.Here(session) }, Getenv: os.Getenv,
 			}

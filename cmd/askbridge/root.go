@@ -1,29 +1,10 @@
 package main
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
-	"log/slog"
-	"os"
-	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
-
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
-	"github.com/askbridge/askbridge/configs"
-	"github.com/askbridge/askbridge/web/client"
 )
-
-// settings holds the flags that every command takes.
-type settings struct {
-	path, listen, dataDir string
-	// command is the name of the replaced tool whose settings apply, if any.
-	command string
-}
 
 // newRoot returns the program's commands. name is that of replacedName.
 func newRoot(name string) *cobra.Command {
@@ -50,12 +31,13 @@ func newRoot(name string) *cobra.Command {
 	}
 
 	for _, command := range []func(*settings) *cobra.Command{
-		askCommand, notifyCommand, listCommand, answerCommand, cancelCommand,
-		mcpCommand, serveCommand, statusCommand, stopCommand, configCommand,
+		askCommand, notifyCommand, listCommand, answerCommand, cancelCommand, inboxCommand,
+		mcpCommand, hookCommand, awayCommand,
+		serveCommand, statusCommand, stopCommand, exportCommand, importCommand,
+		setupCommand, doctorCommand, configCommand,
 	} {
 		root.AddCommand(command(s))
 	}
-	root.AddCommand(slices.Concat(inboxCommands(s), setupCommands(s), transferCommands(s), hookCommands(s))...)
 	return root
 }
 
@@ -71,75 +53,4 @@ func arguments(check cobra.PositionalArgs) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-func (s *settings) sources() configs.Sources {
-	return configs.Sources{
-		Path: s.path, Flags: map[string]string{"listen": s.listen, "data_dir": s.dataDir},
-		Getenv: os.Getenv, Environ: os.Environ(), Command: s.command,
-	}
-}
-
-func (s *settings) load() (*configs.Config, error) {
-	from := s.sources()
-	from.Client = true
-	return configs.Load(from)
-}
-
-// operator returns a client of the running server, with the strongest key at hand. It starts no server.
-func (s *settings) operator(cmd *cobra.Command) (*client.Client, error) {
-	cfg, err := s.load()
-	if err != nil {
-		return nil, err
-	}
-	server, err := daemon.Find(cmd.Context(), cfg)
-	if err != nil {
-		return nil, err
-	}
-	return &client.Client{URL: server.URL, Key: cmp.Or(cfg.APIKey, cfg.ViewerKey, cfg.AgentKey), Via: "cli"}, nil
-}
-
-// warn names the settings that have no effect.
-func warn(cmd *cobra.Command, cfg *configs.Config) {
-	for _, warning := range cfg.Warnings {
-		cmd.PrintErrln("warning: " + terminal.Text(warning))
-	}
-}
-
-// newLogger is for a command that may start a server, so it first gives the warnings about that one's settings.
-func newLogger(cmd *cobra.Command, cfg *configs.Config) *slog.Logger {
-	warn(cmd, cfg)
-	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: cfg.Level()}))
-}
-
-// ownTimeout returns this client's default for questions, or nil to leave it to the server.
-func ownTimeout(cfg *configs.Config) *time.Duration {
-	if cfg.Place("waits.timeout") != "" {
-		return &cfg.Waits.Timeout
-	}
-	return nil
-}
-
-// durationFlag is a length of time, written as in the config. It is nil until set.
-type durationFlag struct{ value *time.Duration }
-
-func (f *durationFlag) Type() string { return "duration" }
-
-func (f *durationFlag) String() string {
-	if f.value == nil {
-		return ""
-	}
-	return configs.FormatDuration(*f.value)
-}
-
-func (f *durationFlag) Set(text string) error {
-	d, err := configs.ParseDuration(text)
-	f.value = &d
-	return err
-}
-
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

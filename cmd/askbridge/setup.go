@@ -12,12 +12,6 @@ import (
 	"github.com/askbridge/askbridge/cmd/askbridge/wizard"
 )
 
-func setupCommands(s *settings) []*cobra.Command {
-	cmd := setupCommand(s)
-	cmd.AddCommand(setupClientCommand(s), setupLinksCommand(s), setupServiceCommand(s))
-	return []*cobra.Command{cmd, doctorCommand(s)}
-}
-
 func setupCommand(s *settings) *cobra.Command {
 	w := &wizard.Wizard{}
 	var yes, hooks, lan bool
@@ -86,5 +80,6 @@ func setupCommand(s *settings) *cobra.Command {
 	flags.BoolVar(&w.NoTest, "no-test", false, "send no test question")
 	flags.Var(&patience, "timeout", "how long to wait for the pairing, and for the answer (default 10m)")
 	cmd.MarkFlagsMutuallyExclusive("lan", "public-url")
+	cmd.AddCommand(setupClientCommand(s), setupLinksCommand(s), setupServiceCommand(s))
 	return cmd
 }

@@ -92,30 +92,3 @@ func (s status) print(out io.Writer) error {
 	}
 	return table.Flush()
 }
-
-func stopCommand(s *settings) *cobra.Command {
-	return &cobra.Command{
-		Use:   "stop",
-		Short: "Stop the server",
-		Long:  "Stop the server. Open waits are kept. An agent that is waiting for one starts it again\nafter a few seconds, so this is also how to restart it.",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			c, err := s.operator(cmd)
-			if errors.Is(err, daemon.ErrNotRunning) {
-				cmd.PrintErrln("askbridge is not running.")
-				return nil
-			}
-			if err != nil {
-				return err
-			}
-			cfg, err := s.load()
-			if err == nil {
-				err = daemon.Stop(cmd.Context(), c, cfg.DataDir)
-			}
-			if err == nil {
-				cmd.PrintErrln("Stopped. Open waits are kept.")
-			}
-			return err
-		},
-	}
-}

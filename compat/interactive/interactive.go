@@ -15,6 +15,9 @@ import (
 	"github.com/askbridge/askbridge/internal/jsonarg"
 )
 
+// Command is the name that interactive-mcp is run by.
+const Command = "interactive-mcp"
+
 // The names of the tools.
 const (
 	RequestInput = "request_user_input"

@@ -5,11 +5,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/askbridge/askbridge/compat/aiia"
+	"github.com/askbridge/askbridge/compat/interactive"
+	"github.com/askbridge/askbridge/compat/turn"
 )
 
 // LinkNames lists the commands that askbridge stands in for when it is run under their names.
 func LinkNames() []string {
-	return []string{"turn-mcp-web", "turn-mcp-web-stdio", "ai-intervention-agent", "interactive-mcp"}
+	return []string{turn.Command, turn.StdioCommand, aiia.Command, interactive.Command}
 }
 
 // Link makes one such command in a folder. It replaces a link to another askbridge, and nothing else.

@@ -2,6 +2,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -66,6 +67,11 @@ func LocalURL(address string) string {
 
 // Server is one that has answered.
 type Server struct{ URL, Version, StoreID string }
+
+// Operator returns a command's client of the server, with the strongest key at hand.
+func (s Server) Operator(cfg *configs.Config) *client.Client {
+	return &client.Client{URL: s.URL, Key: cmp.Or(cfg.APIKey, cfg.ViewerKey, cfg.AgentKey), Via: "cli"}
+}
 
 // Find returns the server that ASKBRIDGE_URL names, or else the local one. It sends
 // no key, since whatever holds the port may be a stranger.

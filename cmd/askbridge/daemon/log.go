@@ -1,13 +1,20 @@
 package daemon
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 )
 
 const (
+	// maxLog is the size from which a start sets the log aside.
+	maxLog = 5 << 20
 	// setAsideAt is below maxLog, so that a start never renames the log of a running server.
 	setAsideAt = 4 << 20
 	// checkEvery is more than a failed start writes, so its last words stay where start looks.
@@ -64,4 +71,47 @@ func (l *boundedLog) setAside() error {
 	}
 	// A disk too full for the copy is the more reason to empty it.
 	return errors.Join(err, os.Truncate(l.path, 0))
+}
+
+// LogPath returns where a background server writes its log.
+func LogPath(dataDir string) string { return filepath.Join(dataDir, "server.log") }
+
+// openLog opens the log for appending, and sets a long one aside first.
+func openLog(dataDir string) (log *os.File, size int64, err error) {
+	if err := os.MkdirAll(dataDir, 0o700); err != nil {
+		return nil, 0, err
+	}
+	path := LogPath(dataDir)
+	if info, err := os.Stat(path); err == nil {
+		if size = info.Size(); size > maxLog && os.Rename(path, path+".1") == nil {
+			size = 0
+		}
+	}
+	log, err = os.OpenFile(path, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	return log, size, err
+}
+
+// lastWords returns the error that a server printed as it exited. On a full disk they
+// are missing or cut short, and the log then refuses a line from us too.
+func lastWords(path string, offset int64, exit error) string {
+	if log, err := os.Open(path); err == nil {
+		defer log.Close()
+		text, _ := io.ReadAll(io.NewSectionReader(log, offset, maxLog))
+		if all := strings.Split("\n"+string(text), "\n"+ErrorPrefix); len(all) > 1 && bytes.HasSuffix(text, []byte("\n")) {
+			return strings.TrimSpace(all[len(all)-1])
+		}
+	}
+	if err := appendLine(path, exit.Error()); err != nil {
+		return fmt.Sprintf("%v; free some space in data_dir, or see why with `askbridge serve`", err)
+	}
+	return fmt.Sprintf("%v; see %s", exit, path)
+}
+
+func appendLine(path, line string) error {
+	log, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(log, line)
+	return cmp.Or(err, log.Close())
 }

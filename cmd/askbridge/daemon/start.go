@@ -1,16 +1,12 @@
 package daemon
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -26,11 +22,7 @@ const (
 
 	startPatience = 30 * time.Second
 	pollEvery     = 20 * time.Millisecond
-	maxLog        = 5 << 20
 )
-
-// LogPath returns where a background server writes its log.
-func LogPath(dataDir string) string { return filepath.Join(dataDir, "server.log") }
 
 // Ensure is Find, but it starts a local server when there is none. Any number of
 // processes may do so at once. They take turns, so that no spare server is left to
@@ -110,44 +102,4 @@ func start(cfg *configs.Config) (exited <-chan error, err error) {
 		}
 	}()
 	return done, nil
-}
-
-// openLog opens the log for appending, and sets a long one aside first.
-func openLog(dataDir string) (log *os.File, size int64, err error) {
-	if err := os.MkdirAll(dataDir, 0o700); err != nil {
-		return nil, 0, err
-	}
-	path := LogPath(dataDir)
-	if info, err := os.Stat(path); err == nil {
-		if size = info.Size(); size > maxLog && os.Rename(path, path+".1") == nil {
-			size = 0
-		}
-	}
-	log, err = os.OpenFile(path, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
-	return log, size, err
-}
-
-// lastWords returns the error that a server printed as it exited. On a full disk they
-// are missing or cut short, and the log then refuses a line from us too.
-func lastWords(path string, offset int64, exit error) string {
-	if log, err := os.Open(path); err == nil {
-		defer log.Close()
-		text, _ := io.ReadAll(io.NewSectionReader(log, offset, maxLog))
-		if all := strings.Split("\n"+string(text), "\n"+ErrorPrefix); len(all) > 1 && bytes.HasSuffix(text, []byte("\n")) {
-			return strings.TrimSpace(all[len(all)-1])
-		}
-	}
-	if err := appendLine(path, exit.Error()); err != nil {
-		return fmt.Sprintf("%v; free some space in data_dir, or see why with `askbridge serve`", err)
-	}
-	return fmt.Sprintf("%v; see %s", exit, path)
-}
-
-func appendLine(path, line string) error {
-	log, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(log, line)
-	return cmp.Or(err, log.Close())
 }

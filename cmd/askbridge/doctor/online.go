@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -26,7 +25,7 @@ const (
 func online(ctx context.Context, cfg *configs.Config, running daemon.Server, version string) []Finding {
 	ctx, cancel := context.WithTimeout(ctx, serverPatience)
 	defer cancel()
-	c := &client.Client{URL: running.URL, Key: cmp.Or(cfg.APIKey, cfg.ViewerKey, cfg.AgentKey), Via: "cli"}
+	c := running.Operator(cfg)
 	about, err := c.Server(ctx)
 	if err != nil {
 		return []Finding{finding("server", Fail, "at %s: %v", running.URL, err)}

@@ -17,11 +17,7 @@ func MCPConfig(cfg *configs.Config, url func() string) mcp.Config {
 
 // turnConfig leaves turn-mcp-web's own time-out in place unless waits.timeout has been set.
 func turnConfig(cfg *configs.Config) turn.Config {
-	config := turn.Config{MaxContext: cfg.Limits.QuestionChars}
-	if cfg.Place("waits.timeout") != "" {
-		config.Timeout = &cfg.Waits.Timeout
-	}
-	return config
+	return turn.Config{MaxContext: cfg.Limits.QuestionChars, Timeout: cfg.OwnTimeout()}
 }
 
 func (n *node) newMCP() *mcp.HTTP {

@@ -11,16 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/askbridge/askbridge/cmd/askbridge/agents"
 	"github.com/askbridge/askbridge/compat/aiia"
+	"github.com/askbridge/askbridge/compat/interactive"
 	"github.com/askbridge/askbridge/compat/turn"
 )
-
-const interactiveCommand = "interactive-mcp"
 
 // replacedName returns the name that the program was run by, if it is that of a tool which askbridge replaces.
 func replacedName(program string) string {
 	name := strings.TrimSuffix(strings.ToLower(filepath.Base(program)), ".exe")
-	if slices.Contains([]string{turn.Command, turn.StdioCommand, aiia.Command, interactiveCommand}, name) {
+	if slices.Contains(agents.LinkNames(), name) {
 		return name
 	}
 	return ""
@@ -45,7 +45,7 @@ func rewrite(root *cobra.Command, name string, args []string) []string {
 		return append([]string{"config", "print", "--print-config"}, without("--print-config")...)
 	case name == aiia.Command:
 		return append([]string{"mcp", "--tools", "feedback"}, args...)
-	case name == interactiveCommand:
+	case name == interactive.Command:
 		return append([]string{"mcp", "--tools", "interactive"}, args...)
 	case name == turn.StdioCommand || has("--stdio"):
 		return append([]string{"mcp", "--tools", "turn"}, without("--stdio")...)

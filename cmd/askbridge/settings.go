@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/askbridge/askbridge/cmd/askbridge/agents"
+	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
+	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/web/client"
+)
+
+// settings holds the flags that every command takes.
+type settings struct {
+	path, listen, dataDir string
+	// command is the name of the replaced tool whose settings apply, if any.
+	command string
+}
+
+func (s *settings) sources() configs.Sources {
+	return configs.Sources{
+		Path: s.path, Flags: map[string]string{"listen": s.listen, "data_dir": s.dataDir},
+		Getenv: os.Getenv, Environ: os.Environ(), Command: s.command,
+	}
+}
+
+func (s *settings) load() (*configs.Config, error) {
+	from := s.sources()
+	from.Client = true
+	return configs.Load(from)
+}
+
+func (s *settings) machine() (agents.Machine, error) {
+	cfg, err := s.load()
+	if err != nil {
+		return agents.Machine{}, err
+	}
+	return agents.Here(cfg)
+}
+
+// operator returns a client of the running server. It starts no server.
+func (s *settings) operator(cmd *cobra.Command) (*client.Client, error) {
+	return s.connect(cmd.Context(), daemon.Find)
+}
+
+// startedOperator is operator, but it starts the local server if need be: a nightly
+// backup, or a restore on a new machine, finds none running.
+func (s *settings) startedOperator(cmd *cobra.Command) (*client.Client, error) {
+	return s.connect(cmd.Context(), daemon.Ensure)
+}
+
+func (s *settings) connect(ctx context.Context, find func(context.Context, *configs.Config) (daemon.Server, error)) (*client.Client, error) {
+	cfg, err := s.load()
+	if err != nil {
+		return nil, err
+	}
+	server, err := find(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	return server.Operator(cfg), nil
+}
