@@ -57,6 +57,9 @@ func (a *API) Routes() []rest.Route {
 		route("POST /api/waits/{id}/abandon", rest.Askers, a.abandon),
 		route("GET /api/presence", rest.Askers, a.presence),
 		route("POST /api/notifications", rest.Askers, a.notify),
+		route("POST /api/threads", rest.Askers, a.openThread),
+		route("GET /api/threads/{id}", rest.Askers, a.getThread),
+		route("DELETE /api/threads/{id}", rest.Askers, a.closeThread),
 
 		route("GET /api/waits", rest.AnyKey, a.listWaits),
 		route("GET /api/waits/{id}", rest.AnyKey, a.getWait),
@@ -77,6 +80,7 @@ func (a *API) Routes() []rest.Route {
 		route("GET /api/away", rest.AnyKey, a.getAway),
 		route("POST /api/away", rest.Operator, a.postAway),
 		route("GET /api/settings", rest.Operator, a.getSettings),
+		route("GET /api/settings/timeouts", rest.AnyKey, a.storedTimeouts),
 		route("POST /api/settings", rest.Operator, a.postSettings),
 		route("POST /api/sessions/name", rest.Operator, a.nameSession),
 		route("GET /api/channels", rest.AnyKey, a.channels),

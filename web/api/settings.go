@@ -150,3 +150,19 @@ func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Ident
 	}
 	return done(w, a.Service.SaveSetting(r.Context(), settings.SessionNames, body.SessionID, body.Name, who.Actor(r)))
 }
+
+// storedTimeouts gives those time-outs that an operator has set, as stored. They
+// outrank a client's own config, so a client must tell them from the defaults.
+func (a *API) storedTimeouts(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+	stored, err := a.Service.Settings(r.Context(), settings.General)
+	if err != nil {
+		return err
+	}
+	set := rest.Object{}
+	for _, name := range []string{settings.TimeoutEnabled, settings.TimeoutSeconds, settings.ResubmitSeconds} {
+		if value, ok := stored[name]; ok {
+			set[name] = value
+		}
+	}
+	return rest.OK(w, set)
+}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"net"
-	"net/url"
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -80,13 +78,18 @@ func (s *channelSet) addFile() error {
 // addJSON adds a channel from a JSON object of its keys.
 func (s *channelSet) addJSON(name string, keys []byte, source string) error {
 	if slices.ContainsFunc(s.read, func(c *configs.Channel) bool { return c.Name == name }) {
-		return fmt.Errorf("channels.%s is in the config file; change it there, or choose another name", name)
+		return nameTaken(name)
 	}
 	c, err := s.cfg.ParseChannel(name, keys, s.types())
 	if err != nil {
 		return err
 	}
 	return s.add(c, source)
+}
+
+// nameTaken refuses to store a channel under the name of one in the config file.
+func nameTaken(name string) error {
+	return fmt.Errorf("channels.%s is in the config file; change it there, or choose another name", name)
 }
 
 // addDesktop adds desktop notifications where there is a desktop, unless the user has spoken of them.
@@ -138,14 +141,17 @@ func (n *node) ChannelTypes() (types []client.ChannelType) {
 	return types
 }
 
-// lanURL returns the server's port at this machine's first private IPv4 address, if it has one.
-func lanURL(localURL string) string {
-	local, _ := url.Parse(localURL) // daemon.LocalURL made it.
-	addresses, _ := net.InterfaceAddrs()
-	for _, address := range addresses {
-		if network, ok := address.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsPrivate() {
-			return "http://" + net.JoinHostPort(network.IP.String(), local.Port())
+// counted returns the routes with their deliveries counted. A channel that could be checked still can.
+func (n *node) counted(routes []bridge.Route) []bridge.Route {
+	routes = slices.Clone(routes)
+	for i, route := range routes {
+		routes[i].Channel = n.metrics.Channel(route.Name, route.Channel)
+		if checker, ok := route.Channel.(channels.Checker); ok {
+			routes[i].Channel = struct {
+				bridge.Channel
+				channels.Checker
+			}{routes[i].Channel, checker}
 		}
 	}
-	return ""
+	return routes
 }

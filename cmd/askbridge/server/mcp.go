@@ -3,10 +3,10 @@ package server
 import (
 	"net/http"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/compat/turn"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/mcp"
-	"github.com/askbridge/askbridge/web/api"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -26,16 +26,38 @@ func (n *node) newMCP() *mcp.HTTP {
 }
 
 func (n *node) mcpRoutes() []rest.Route {
-	return append((&api.API{Service: n.service}).ToolRoutes(),
-		rest.Route{Pattern: n.config().MCPPath, Allow: rest.Askers, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	return []rest.Route{
+		{Pattern: n.config().MCPPath, Allow: rest.Askers, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 			return n.mcp.Serve(w, r, who.Caller(""))
 		}},
-		rest.Route{Pattern: "GET /sse", Allow: rest.Askers, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+		{Pattern: "GET /sse", Allow: rest.Askers, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 			return n.mcp.ServeSSE(w, r, who.Caller(""))
 		}},
-		rest.Route{Pattern: "POST /sse", Allow: rest.Askers, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+		{Pattern: "POST /sse", Allow: rest.Askers, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 			n.mcp.ServeSSEMessage(w, r, who.Caller(""))
 			return nil
 		}},
-	)
+	}
+}
+
+// logSessions has the MCP route note in the event log when a session over HTTP begins and ends.
+func (n *node) logSessions(routes []rest.Route) []rest.Route {
+	const header = "Mcp-Session-Id"
+	for i, route := range routes {
+		if route.Pattern != n.config().MCPPath {
+			continue
+		}
+		routes[i].Handle = func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+			err := route.Handle(w, r, who)
+			switch sent, given := r.Header.Get(header), w.Header().Get(header); {
+			case err != nil:
+			case sent == "" && given != "":
+				n.service.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_initialized", Session: given})
+			case sent != "" && r.Method == http.MethodDelete:
+				n.service.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_closed", Session: bridge.Label(sent, bridge.MaxLabel)})
+			}
+			return err
+		}
+	}
+	return routes
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/settings"
+	"github.com/askbridge/askbridge/web/guard"
+	"github.com/askbridge/askbridge/web/rest"
 )
 
 // settingsSweepEvery bounds how long a node can miss another's change.
@@ -135,4 +137,30 @@ func (n *node) watchSettings(ctx context.Context) {
 			n.log.Warn("read the stored settings", "error", err)
 		}
 	}
+}
+
+func guardRules(cfg *configs.Config) guard.Rules {
+	rules := guard.Rules{
+		Loopback: cfg.Loopback(), PublicURL: cfg.PublicURL, MCPPath: cfg.MCPPath,
+		RequestsPerMinute: cfg.Limits.RequestsPerMinute, BodyBytes: cfg.Limits.BodyBytes,
+		Allowed: cfg.Network.AllowedNetworks.Prefixes(), Blocked: cfg.Network.BlockedNetworks.Prefixes(),
+		TrustedHosts: cfg.Network.TrustedHosts, TrustedProxies: cfg.Network.TrustedProxies.Prefixes(),
+	}
+	if cfg.Announced() {
+		rules.AnnouncedHost = cfg.Network.MDNSHostname
+	}
+	for role, secret := range map[rest.Role]string{rest.Operator: cfg.APIKey, rest.Viewer: cfg.ViewerKey, rest.Agent: cfg.AgentKey} {
+		if secret != "" {
+			rules.Keys = append(rules.Keys, guard.Key{Secret: secret, Role: role, Credential: role.String()})
+		}
+	}
+	for name, person := range cfg.People {
+		if person.APIKey != "" {
+			rules.Keys = append(rules.Keys, guard.Key{Secret: person.APIKey, Role: rest.Operator, Credential: name, Person: name})
+		}
+	}
+	for name, agent := range cfg.Agents {
+		rules.Keys = append(rules.Keys, guard.Key{Secret: agent.Key, Role: rest.Agent, Credential: configs.AgentCredential(name)})
+	}
+	return rules
 }

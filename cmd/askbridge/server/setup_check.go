@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/jsonarg"
 )
 
 const checkPatience = 15 * time.Second
@@ -40,5 +42,20 @@ func OpenRoutes(cfg *configs.Config, stored map[string]string) (routes []bridge.
 	return set.routes, leftOut
 }
 
-// LANURL returns the address at which this network would reach the server, or "" if there is none.
-func LANURL(cfg *configs.Config) string { return lanURL(daemon.LocalURL(cfg.Listen)) }
+func (n *node) checkChannel(ctx context.Context, name string, keys []byte) (string, error) {
+	routes := n.service.Routes()
+	if object, err := jsonarg.Object(keys); err != nil {
+		return "", err
+	} else if len(object) > 0 {
+		var leftOut map[string]error
+		if routes, leftOut = OpenRoutes(n.config(), map[string]string{name: string(keys)}); leftOut[name] != nil {
+			return "", leftOut[name]
+		}
+	}
+	for _, route := range routes {
+		if route.Name == name {
+			return CheckRoute(ctx, route)
+		}
+	}
+	return "", errors.New("this server has no such channel")
+}

@@ -9,17 +9,7 @@ import (
 	"github.com/askbridge/askbridge/compat/turn"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/settings"
-	"github.com/askbridge/askbridge/web/api"
 )
-
-// configured returns what the routes need of the config in force.
-func (n *node) configured() api.Configured {
-	cfg := n.config()
-	return api.Configured{
-		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Countdown: cfg.Feedback.Countdown,
-		Webhook: configuredWebhook(cfg), Turn: turnConfig(cfg), Stored: *n.general.Load(),
-	}
-}
 
 func configuredWebhook(cfg *configs.Config) settings.Webhook {
 	return settings.Webhook{URL: cfg.ChannelText(turn.WebhookChannel, "url"), Events: cfg.ChannelText(turn.WebhookChannel, "events")}

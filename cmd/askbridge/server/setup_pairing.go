@@ -12,18 +12,10 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/telegram"
-	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/web/rest"
 	"github.com/askbridge/askbridge/web/setup"
 )
-
-func (n *node) setupRoutes() []rest.Route {
-	return (&setup.Setup{
-		Pairings: &setup.Pairings{Invite: n.invite}, Agents: &localAgents{node: n}, Check: n.checkChannel,
-		SlackManifest: configs.SlackManifest, SlackLink: configs.SlackManifestLink(),
-	}).Routes()
-}
 
 // invite starts a Telegram pairing, which ends by saving the keys with the person's chat.
 func (n *node) invite(ctx context.Context, name string, given []byte) (setup.Invitation, error) {
@@ -62,7 +54,7 @@ func (n *node) invite(ctx context.Context, name string, given []byte) (setup.Inv
 func (n *node) pair(ctx context.Context, name string, keys []byte) (*telegram.Pairing, error) {
 	cfg := n.config()
 	if _, taken := cfg.Channels[name]; taken {
-		return nil, fmt.Errorf("channels.%s is in the config file; change it there, or choose another name", name)
+		return nil, nameTaken(name)
 	}
 	c, err := cfg.ParseChannel(name, keys, []string{"telegram"})
 	if err != nil {
@@ -88,22 +80,4 @@ func (n *node) botIsFree(ctx context.Context, name string, p *telegram.Pairing) 
 		}
 	}
 	return nil
-}
-
-func (n *node) checkChannel(ctx context.Context, name string, keys []byte) (string, error) {
-	routes := n.service.Routes()
-	if object, err := jsonarg.Object(keys); err != nil {
-		return "", err
-	} else if len(object) > 0 {
-		var leftOut map[string]error
-		if routes, leftOut = OpenRoutes(n.config(), map[string]string{name: string(keys)}); leftOut[name] != nil {
-			return "", leftOut[name]
-		}
-	}
-	for _, route := range routes {
-		if route.Name == name {
-			return CheckRoute(ctx, route)
-		}
-	}
-	return "", errors.New("this server has no such channel")
 }
