@@ -29,7 +29,7 @@ type API struct {
 	// Configured returns the config in force.
 	Configured func() Configured
 	// EventStream serves GET /api/events to a caller that asks for server-sent events.
-	EventStream handler
+	EventStream rest.Handler
 }
 
 // Configured is what the routes need of the config. Stored settings outrank it.
@@ -43,11 +43,9 @@ type Configured struct {
 	Stored settings.Values
 }
 
-type handler = func(http.ResponseWriter, *http.Request, rest.Identity) error
-
 // Routes lists every route, with who may call it.
 func (a *API) Routes() []rest.Route {
-	route := func(pattern string, allow rest.Role, handle handler) rest.Route {
+	route := func(pattern string, allow rest.Role, handle rest.Handler) rest.Route {
 		return rest.Route{Pattern: pattern, Allow: allow, Handle: handle}
 	}
 	return []rest.Route{

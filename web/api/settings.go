@@ -133,24 +133,6 @@ func (a *API) checkSetting(name string, value json.RawMessage) (ok bool, err err
 	}
 }
 
-func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	var body struct {
-		SessionID string `json:"sessionId"`
-		Name      string `json:"name"`
-	}
-	if err := rest.ReadJSON(w, r, &body); err != nil {
-		return err
-	}
-	const rule = "must be one line of at most 200 characters"
-	switch body.Name = strings.TrimSpace(body.Name); {
-	case body.SessionID == "" || bridge.Label(body.SessionID, bridge.MaxLabel) != body.SessionID:
-		return &bridge.InvalidError{Field: "sessionId", Rule: "is required, and " + rule}
-	case bridge.Label(body.Name, bridge.MaxLabel) != body.Name:
-		return &bridge.InvalidError{Field: "name", Rule: rule}
-	}
-	return done(w, a.Service.SaveSetting(r.Context(), settings.SessionNames, body.SessionID, body.Name, who.Actor(r)))
-}
-
 // storedTimeouts gives those time-outs that an operator has set, as stored. They
 // outrank a client's own config, so a client must tell them from the defaults.
 func (a *API) storedTimeouts(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {

@@ -128,7 +128,7 @@ func (a *API) extend(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 }
 
 // countdown serves a change to a wait's countdown.
-func countdown(change func(ctx context.Context, id string) (bridge.Wait, error)) func(http.ResponseWriter, *http.Request, rest.Identity) error {
+func countdown(change func(ctx context.Context, id string) (bridge.Wait, error)) rest.Handler {
 	return func(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 		wait, err := change(r.Context(), r.PathValue("id"))
 		if err != nil {

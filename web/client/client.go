@@ -163,11 +163,16 @@ func (c *Client) send(ctx context.Context, method, path string, in any) (*http.R
 			return nil, err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(c.URL, "/")+path, &body)
+	return c.request(ctx, method, path, &body, http.Header{"Content-Type": {"application/json"}})
+}
+
+// request adds who is calling to header, and returns the reply whatever its status.
+func (c *Client) request(ctx context.Context, method, path string, body io.Reader, header http.Header) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(c.URL, "/")+path, body)
 	if err != nil {
 		return nil, errors.New("the server's address is not a valid URL")
 	}
-	request.Header.Set("Content-Type", "application/json")
+	request.Header = header
 	if c.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Key)
 	}

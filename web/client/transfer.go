@@ -1,14 +1,11 @@
 package client
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -69,22 +66,14 @@ func (c *Client) Import(ctx context.Context, lines io.Reader) (report ImportRepo
 
 // sendLines streams its body, and returns only a reply of 200.
 func (c *Client) sendLines(ctx context.Context, method, path string, body io.Reader) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(c.URL, "/")+path, body)
-	if err != nil {
-		return nil, errors.New("the server's address is not a valid URL")
-	}
-	request.Header.Set("Content-Type", "application/x-ndjson")
-	request.Header.Set("Askbridge-Via", c.Via)
-	if c.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+c.Key)
-	}
+	header := http.Header{"Content-Type": {"application/x-ndjson"}}
 	if body != nil {
 		// A refusal then comes back as itself, and not as a connection cut in mid-upload.
-		request.Header.Set("Expect", "100-continue")
+		header.Set("Expect", "100-continue")
 	}
-	response, err := cmp.Or(c.HTTP, http.DefaultClient).Do(request)
+	response, err := c.request(ctx, method, path, body, header)
 	if err != nil {
-		return nil, c.unreachable(ctx, cmp.Or(errors.Unwrap(err), err))
+		return nil, err
 	}
 	if response.StatusCode != http.StatusOK {
 		defer response.Body.Close()

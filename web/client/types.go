@@ -218,7 +218,7 @@ type Server struct {
 type Channel struct {
 	Name string `json:"name"`
 	Type string `json:"type"`
-	// Source is "file", "store" for one added while running, or "default".
+	// Source is "file", "store" for one added while running, "inherited" from a replaced tool, or "default".
 	Source  string `json:"source"`
 	Healthy bool   `json:"healthy"`
 	// Queued counts the waits that the channel has yet to show.

@@ -5,8 +5,6 @@
 package console
 
 import (
-	"net/http"
-
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/web/guard"
 	"github.com/askbridge/askbridge/web/rest"
@@ -20,8 +18,7 @@ type console struct {
 // Routes lists the console's routes, with who may call each. Its files hold no
 // data, so anyone may have them.
 func Routes(service *bridge.Service, g *guard.Guard) []rest.Route {
-	type handler = func(http.ResponseWriter, *http.Request, rest.Identity) error
-	route := func(pattern string, allow rest.Role, handle handler) rest.Route {
+	route := func(pattern string, allow rest.Role, handle rest.Handler) rest.Route {
 		return rest.Route{Pattern: pattern, Allow: allow, Handle: handle}
 	}
 	c, s := console{service, g}, newSite()

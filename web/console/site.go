@@ -91,7 +91,7 @@ func readSources() map[string]string {
 }
 
 // named serves a file whose address never changes.
-func (s site) named(name string) func(http.ResponseWriter, *http.Request, rest.Identity) error {
+func (s site) named(name string) rest.Handler {
 	return func(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 		return s.serve(w, r, name, "no-cache")
 	}

@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -29,6 +30,12 @@ func IsUpload(r *http.Request) bool {
 	return mediaType == "multipart/form-data"
 }
 
+// IsForm reports whether a request's body is a URL-encoded form. curl -d calls any body one, JSON included.
+func IsForm(r *http.Request, body []byte) bool {
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	return mediaType == "application/x-www-form-urlencoded" && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
+}
+
 // LimitUpload readies a multipart body for reading. It bounds it, and makes one that ends
 // before its closing line an error: mime/multipart takes an end among a part's headers for the last part.
 func LimitUpload(w http.ResponseWriter, r *http.Request) {
@@ -49,7 +56,7 @@ func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 		return nil, &http.MaxBytesError{Limit: MaxBody}
 	}
 	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
-	return data, bodyError(err)
+	return data, BodyError(err)
 }
 
 // ReadJSON decodes a request's body, and refuses a field that into lacks.
@@ -68,17 +75,15 @@ func ReadAnswer(w http.ResponseWriter, r *http.Request) (bridge.Answer, error) {
 	if IsUpload(r) {
 		LimitUpload(w, r)
 		answer, err := readMultipart(r)
-		return answer, bodyError(err)
+		return answer, BodyError(err)
 	}
 	data, err := ReadBody(w, r)
 	if err != nil {
 		return bridge.Answer{}, err
 	}
-	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	// curl -d calls any body a form, JSON included.
-	if mediaType == "application/x-www-form-urlencoded" && !strings.HasPrefix(strings.TrimSpace(string(data)), "{") {
+	if IsForm(r, data) {
 		form, err := url.ParseQuery(string(data))
-		return formAnswer(form, nil), bodyError(err)
+		return formAnswer(form, nil), BodyError(err)
 	}
 	var reply client.Reply
 	err = jsonarg.DecodeKnown(data, &reply)
@@ -127,7 +132,8 @@ func formAnswer(form url.Values, images []bridge.Image) bridge.Answer {
 	return answer
 }
 
-func bodyError(err error) error {
+// BodyError returns a failure to read a body as the refusal of that body. Nil stays nil.
+func BodyError(err error) error {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err == nil || tooLarge {
 		return err
 	}

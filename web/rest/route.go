@@ -71,6 +71,8 @@ func (who Identity) Actor(r *http.Request) bridge.Actor {
 type Route struct {
 	Pattern string
 	Allow   Role
-	// Handle writes the reply, or returns an error for [WriteError] having written nothing.
-	Handle func(w http.ResponseWriter, r *http.Request, who Identity) error
+	Handle  Handler
 }
+
+// Handler writes the reply, or returns an error for [WriteError] having written nothing.
+type Handler func(w http.ResponseWriter, r *http.Request, who Identity) error

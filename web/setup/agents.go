@@ -43,7 +43,7 @@ type Standing struct {
 }
 
 // localOnly guards the routes that read and write the files of whoever runs the server.
-func localOnly(handle handler) handler {
+func localOnly(handle rest.Handler) rest.Handler {
 	return func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 		if !who.Local {
 			return rest.Refusal(http.StatusForbidden, "forbidden-remote", "agents can be connected only from the server's own machine; run `askbridge setup client NAME` where the agent is")

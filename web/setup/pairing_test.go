@@ -19,7 +19,7 @@ func begin(t *testing.T, accept func() (string, error)) func() (Pairing, error) 
 	all := &Pairings{Invite: func(context.Context, string, []byte) (Invitation, error) {
 		return Invitation{Accept: func(context.Context, time.Duration, bridge.Actor) (string, error) { return accept() }}, nil
 	}}
-	call := func(handle handler, id string) (p Pairing, err error) {
+	call := func(handle rest.Handler, id string) (p Pairing, err error) {
 		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", nil)
 		r.SetPathValue("id", id)
 		if err := handle(w, r, rest.Identity{}); err != nil {

@@ -24,7 +24,7 @@ type Setup struct {
 
 // Routes lists every route.
 func (s *Setup) Routes() []rest.Route {
-	route := func(pattern string, handle handler) rest.Route {
+	route := func(pattern string, handle rest.Handler) rest.Route {
 		return rest.Route{Pattern: pattern, Allow: rest.Operator, Handle: handle}
 	}
 	return []rest.Route{
@@ -40,8 +40,6 @@ func (s *Setup) Routes() []rest.Route {
 		route("POST /api/auto-unconfigure", localOnly(s.unconfigure)),
 	}
 }
-
-type handler = func(http.ResponseWriter, *http.Request, rest.Identity) error
 
 // Check is the reply to a channel's check.
 type Check struct {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"mime"
 	"mime/multipart"
 	"net/http"
 	"net/url"
@@ -83,14 +82,12 @@ func readSubmission(w http.ResponseWriter, r *http.Request) (submission, error) 
 	if err != nil {
 		return submission{}, err
 	}
-	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	// curl -d calls any body a form, JSON included.
-	if mediaType != "application/x-www-form-urlencoded" || strings.HasPrefix(strings.TrimSpace(string(data)), "{") {
+	if !rest.IsForm(r, data) {
 		return readJSON(data)
 	}
 	form, err := url.ParseQuery(string(data))
 	if err != nil {
-		return submission{}, unreadable(err)
+		return submission{}, rest.BodyError(err)
 	}
 	return readForm(form)
 }
@@ -108,7 +105,7 @@ func readUpload(w http.ResponseWriter, r *http.Request) (submission, error) {
 	rest.LimitUpload(w, r)
 	// With as much memory as the body may take, no image is written to a temporary file.
 	if err := r.ParseMultipartForm(rest.MaxUpload); err != nil {
-		return submission{}, unreadable(err)
+		return submission{}, rest.BodyError(err)
 	}
 	s, err := readForm(r.MultipartForm.Value)
 	// By length first, so that image_2 comes before image_10.
@@ -152,11 +149,4 @@ func readJSON(data []byte) (submission, error) {
 		s.Images = append(s.Images, bridge.Image{Name: image.Name, Data: image.Data})
 	}
 	return s, err
-}
-
-func unreadable(err error) error {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return err
-	}
-	return &bridge.InvalidError{Field: "body", Rule: "cannot be read: " + err.Error()}
 }

@@ -39,11 +39,9 @@ type Configured struct {
 	QuestionChars, AnswerChars int
 }
 
-type handler = func(http.ResponseWriter, *http.Request, rest.Identity) error
-
 // Routes lists every route but GET /api/events, which web/api has, and hands to Events.
 func (a *API) Routes() []rest.Route {
-	route := func(pattern string, allow rest.Role, handle handler) rest.Route {
+	route := func(pattern string, allow rest.Role, handle rest.Handler) rest.Route {
 		return rest.Route{Pattern: pattern, Allow: allow, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 			if err := handle(w, r, who); err != nil {
 				writeError(w, err)
