@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/askbridge/askbridge/internal/settings"
+	"github.com/askbridge/askbridge/internal/netaddr"
 )
 
 // Network is the [network] table.
@@ -28,7 +28,7 @@ type Ranges []string
 // Prefixes returns the ranges that are well formed, which in a loaded config is all of them.
 func (r Ranges) Prefixes() (prefixes []netip.Prefix) {
 	for _, text := range r {
-		if prefix, ok := settings.ParseRange(text); ok {
+		if prefix, ok := netaddr.ParseRange(text); ok {
 			prefixes = append(prefixes, prefix)
 		}
 	}
@@ -45,7 +45,7 @@ func (c *Config) checkNetwork(need func(ok bool, key, rule string)) {
 	need(len(n.AllowedNetworks.Prefixes()) == len(n.AllowedNetworks), "network.allowed_networks", rule)
 	need(len(n.BlockedNetworks.Prefixes()) == len(n.BlockedNetworks), "network.blocked_networks", rule)
 	need(len(n.TrustedProxies.Prefixes()) == len(n.TrustedProxies), "network.trusted_proxies", rule)
-	need(!slices.ContainsFunc(n.TrustedHosts, func(host string) bool { return !settings.IsHost(host) }),
+	need(!slices.ContainsFunc(n.TrustedHosts, func(host string) bool { return !netaddr.IsHost(host) }),
 		"network.trusted_hosts", `must hold only host names, such as "ask.lan" or "ask.lan:8443", with no scheme, path or wildcard`)
 
 	if n.MDNSHostname = strings.TrimSuffix(strings.ToLower(n.MDNSHostname), "."); !strings.Contains(n.MDNSHostname, ".") {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"strings"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
@@ -104,16 +103,4 @@ func Keys(pointer any) (keys []Key) {
 		keys = append(keys, Key{Name: f.key, Kind: cmp.Or(kind, "number"), Secret: f.secret, Required: f.required})
 	}
 	return keys
-}
-
-// FormatDuration writes a length of time as a person would: "24h", not "24h0m0s".
-func FormatDuration(d time.Duration) string {
-	text := d.String()
-	if strings.HasSuffix(text, "m0s") {
-		text = strings.TrimSuffix(text, "0s")
-	}
-	if strings.HasSuffix(text, "h0m") {
-		text = strings.TrimSuffix(text, "0m")
-	}
-	return text
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/netaddr"
 	"github.com/askbridge/askbridge/internal/settings"
 )
 
@@ -121,7 +122,7 @@ func (r *configReader) logLevel(k configKey) {
 
 func (r *configReader) feedback() {
 	k := r.key("feedback", "frontend_countdown", "auto_resubmit_timeout")
-	if seconds, ok := k.number(0, maxTaskSeconds); ok {
+	if seconds, ok := k.number(0, MaxCountdown); ok {
 		r.Set("feedback.countdown", fmt.Sprint(taskCountdown(seconds)), k.place)
 	}
 	if k = r.key("feedback", "resubmit_prompt"); k.text() != "" {
@@ -167,7 +168,7 @@ func (r *configReader) notification() {
 
 // host binds beyond this machine only where there is a key.
 func (r *configReader) host(host, place string) {
-	r.Put(settings.ListenHost, settings.Value{Value: host, Place: place, NeedsKey: !settings.IsLoopback(host)})
+	r.Put(settings.ListenHost, settings.Value{Value: host, Place: place, NeedsKey: !netaddr.IsLoopback(host)})
 }
 
 func (r *configReader) network() {
@@ -184,12 +185,12 @@ func (r *configReader) network() {
 	r.Set("network.trusted_proxies", loopback, "")
 	// Its own name is on the list so that, as there, the list is never empty and other names are refused.
 	hosts := r.key(section, "trusted_hosts")
-	r.Set("network.trusted_hosts", append(hosts.list("a host name with no scheme or wildcard", settings.IsHost), "localhost"), hosts.place)
+	r.Set("network.trusted_hosts", append(hosts.list("a host name with no scheme or wildcard", netaddr.IsHost), "localhost"), hosts.place)
 	if !r.key(section, "access_control_enabled", "enable_access_control").on(true) {
 		return
 	}
 	const rule = `an address or a range, such as "192.168.0.0/16"`
-	isRange := func(text string) bool { _, ok := settings.ParseRange(text); return ok }
+	isRange := func(text string) bool { _, ok := netaddr.ParseRange(text); return ok }
 	allowed, blocked := r.key(section, "allowed_networks"), r.key(section, "blocked_ips")
 	ranges := allowed.list(rule, isRange)
 	switch {

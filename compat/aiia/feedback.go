@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -15,10 +14,11 @@ import (
 	"github.com/askbridge/askbridge/internal/jsonarg"
 )
 
-const (
-	maxOptionLabel            = 10_000
-	leastRound, greatestRound = 10, 3600
-)
+// The range of a countdown that is on, in seconds.
+const MinCountdown, MaxCountdown = 10, 3600
+
+// The lengths at which texts are cut.
+const maxHeader, maxPlaceholder, maxOptionLabel = 16, 200, 10_000
 
 // ErrBlankMessage is for a message that was given but says nothing.
 var ErrBlankMessage = errors.New("the message is blank")
@@ -36,11 +36,7 @@ type feedbackArguments struct {
 	Placeholder  string      `json:"feedback_placeholder"`
 	Countdown    json.Number `json:"auto_resubmit_timeout"`
 
-	LoopID          string `json:"loop_id"`
-	LoopPhase       string `json:"loop_phase"`
-	IterationLabel  string `json:"iteration_label"`
-	LoopObjective   string `json:"loop_objective"`
-	SuccessCriteria string `json:"success_criteria"`
+	loop
 }
 
 // FeedbackRequest turns the arguments of interactive_feedback into a request that lacks
@@ -53,15 +49,11 @@ func FeedbackRequest(data []byte) (bridge.Request, error) {
 	}
 	q := bridge.Question{
 		Multiple: true, YesNo: strings.EqualFold(strings.TrimSpace(a.QuestionType), "yesno"),
-		Header: shortLine(a.Header, 16), Placeholder: shortLine(a.Placeholder, bridge.MaxLabel),
-		Labels: map[string]string{
-			"loop_id": shortLine(a.LoopID, 64), "loop_phase": shortLine(a.LoopPhase, 32), "iteration_label": shortLine(a.IterationLabel, 32),
-			"loop_objective": shortLine(a.LoopObjective, 500), "success_criteria": shortLine(a.SuccessCriteria, 500),
-		},
+		Header: shortLine(a.Header, maxHeader), Placeholder: shortLine(a.Placeholder, maxPlaceholder),
+		Labels: a.labels(),
 	}
-	maps.DeleteFunc(q.Labels, func(_, value string) bool { return value == "" })
-	if loop := q.Labels["loop_id"]; loop != "" {
-		q.Thread = bridge.Thread{ID: loop, Title: shortLine(cmp.Or(q.Labels["loop_objective"], loop), bridge.MaxLabel)}
+	if id := q.Labels["loop_id"]; id != "" {
+		q.Thread = bridge.Thread{ID: id, Title: shortLine(cmp.Or(q.Labels["loop_objective"], id), bridge.MaxLabel)}
 	}
 	var err error
 	if q.Options, q.Recommended, err = a.options(); err != nil {
@@ -97,7 +89,7 @@ func (a feedbackArguments) countdown() *time.Duration {
 	if seconds <= 0 {
 		return new(time.Duration)
 	}
-	return new(time.Duration(min(max(seconds, leastRound), greatestRound)) * time.Second)
+	return new(time.Duration(min(max(seconds, MinCountdown), MaxCountdown)) * time.Second)
 }
 
 // options returns the labels, and those among them that the agent ticked.

@@ -16,17 +16,9 @@ const (
 	// TaskIDLabel is the label that holds the id which a caller gave its task.
 	TaskIDLabel = "task_id"
 
-	taskSessionPrefix              = "task-"
-	maxTaskID                      = bridge.MaxLabel - len(taskSessionPrefix)
-	minTaskSeconds, maxTaskSeconds = 10, 3600
-	maxTaskHeader                  = 16
-	maxTaskPlaceholder             = 200
+	taskSessionPrefix = "task-"
+	maxTaskID         = bridge.MaxLabel - len(taskSessionPrefix)
 )
-
-// taskLabelLimits gives the length at which each field of a loop is cut.
-func taskLabelLimits() map[string]int {
-	return map[string]int{"loop_id": 64, "loop_phase": 32, "iteration_label": 32, "loop_objective": 500, "success_criteria": 500}
-}
 
 // TaskSession returns the session of the task with a caller's id, by which its wait is found again.
 func TaskSession(id string) string { return taskSessionPrefix + id }
@@ -53,11 +45,7 @@ type taskBody struct {
 	Header      string   `json:"header_label"`
 	Placeholder string   `json:"feedback_placeholder"`
 
-	LoopID    string `json:"loop_id"`
-	Phase     string `json:"loop_phase"`
-	Iteration string `json:"iteration_label"`
-	Objective string `json:"loop_objective"`
-	Criteria  string `json:"success_criteria"`
+	loop
 }
 
 // NewTask turns the body of POST /api/tasks into a request that lacks only its
@@ -79,12 +67,12 @@ func NewTask(data []byte, countdown time.Duration) (bridge.Request, map[string]a
 		return bridge.Request{}, nil, &bridge.InvalidError{Field: "prompt", Rule: "is required, and must not be blank"}
 	}
 	if seconds := cmp.Or(b.Resubmit, b.Timeout); seconds != nil {
-		countdown = taskCountdown(int64(math.Ceil(min(max(*seconds, 0), maxTaskSeconds))))
+		countdown = taskCountdown(int64(math.Ceil(min(max(*seconds, 0), MaxCountdown))))
 	}
 
 	reply := map[string]any{"success": true, "task_id": id}
-	if n := len([]rune(strings.TrimSpace(b.Placeholder))); n > maxTaskPlaceholder {
-		reply["placeholder_truncated"], reply["placeholder_original_length"], reply["placeholder_max_length"] = true, n, maxTaskPlaceholder
+	if n := len([]rune(strings.TrimSpace(b.Placeholder))); n > maxPlaceholder {
+		reply["placeholder_truncated"], reply["placeholder_original_length"], reply["placeholder_max_length"] = true, n, maxPlaceholder
 	}
 	// The key has the store refuse a second live task with this id.
 	session := TaskSession(id)
@@ -94,17 +82,11 @@ func NewTask(data []byte, countdown time.Duration) (bridge.Request, map[string]a
 func (b taskBody) question(id string) bridge.Question {
 	q := bridge.Question{
 		Context:     cmp.Or(strings.TrimSpace(b.Prompt), strings.TrimSpace(b.Message)),
-		Header:      shortLine(b.Header, maxTaskHeader),
-		Placeholder: shortLine(b.Placeholder, maxTaskPlaceholder),
-		Labels:      map[string]string{TaskIDLabel: id},
+		Header:      shortLine(b.Header, maxHeader),
+		Placeholder: shortLine(b.Placeholder, maxPlaceholder),
+		Labels:      b.labels(),
 	}
-	for name, value := range map[string]string{
-		"loop_id": b.LoopID, "loop_phase": b.Phase, "iteration_label": b.Iteration, "loop_objective": b.Objective, "success_criteria": b.Criteria,
-	} {
-		if value = shortLine(value, taskLabelLimits()[name]); value != "" {
-			q.Labels[name] = value
-		}
-	}
+	q.Labels[TaskIDLabel] = id
 	if q.YesNo = strings.EqualFold(strings.TrimSpace(b.Type), "yesno"); q.YesNo {
 		return q
 	}
@@ -129,5 +111,5 @@ func taskCountdown(seconds int64) time.Duration {
 	if seconds == 0 {
 		return 0
 	}
-	return time.Duration(max(seconds, minTaskSeconds)) * time.Second
+	return time.Duration(max(seconds, MinCountdown)) * time.Second
 }

@@ -110,7 +110,7 @@ func (b TaskBoard) base(w bridge.Wait) map[string]any {
 	if q.YesNo {
 		task["question_type"] = "yesno"
 	}
-	for name := range taskLabelLimits() {
+	for name := range (loop{}).fields() {
 		task[name] = nullIfEmpty(q.Labels[name])
 	}
 	return task

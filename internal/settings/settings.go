@@ -1,5 +1,5 @@
-// Package settings names the values that operators change while askbridge runs.
-// They live in the store, so every node has them; the names are part of its format.
+// Package settings holds the settings that several packages share: the values that
+// operators change while askbridge runs, and those inherited from a replaced tool.
 package settings
 
 import (
@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// The groups of bridge.Service.Settings.
+// The groups of bridge.Service.Settings. These names, and those in them, are part of the stored format.
 const (
 	// General holds the Values below.
 	General = "general"

@@ -10,13 +10,11 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
 )
-
-// The range of the feedback tool's countdown, in seconds.
-const minResubmit, maxResubmit = 10, 3600
 
 func (a *API) getSettings(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 	return a.writeSettings(w, r, nil)
@@ -124,7 +122,7 @@ func (a *API) checkSetting(name string, value json.RawMessage) (ok bool, err err
 	case settings.TimeoutSeconds:
 		return notWhole == nil && n >= 0 && n <= maxTimeoutSeconds, nil
 	case settings.ResubmitSeconds:
-		if notWhole != nil || n != 0 && (n < minResubmit || n > maxResubmit) {
+		if notWhole != nil || n != 0 && (n < aiia.MinCountdown || n > aiia.MaxCountdown) {
 			return false, &bridge.InvalidError{Field: name, Rule: "must be from 10 to 3600, or 0 for off"}
 		}
 		return true, nil

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/askbridge/askbridge/internal/settings"
+	"github.com/askbridge/askbridge/internal/netaddr"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -32,7 +32,7 @@ func (rules Rules) checkSource(r *http.Request) error {
 // answersTo reports whether host is one of the server's names. Beyond loopback any
 // address is one, since only a name can be rebound.
 func (rules Rules) answersTo(host string, public *url.URL) bool {
-	if settings.IsLoopback(host) || host != "" && strings.EqualFold(host, public.Hostname()) || rules.trusts(host) {
+	if netaddr.IsLoopback(host) || host != "" && strings.EqualFold(host, public.Hostname()) || rules.trusts(host) {
 		return true
 	}
 	return !rules.Loopback && (len(rules.TrustedHosts) == 0 || net.ParseIP(host) != nil || strings.EqualFold(host, rules.AnnouncedHost))
@@ -51,7 +51,7 @@ func (rules Rules) ownOrigin(origin string, r *http.Request, public *url.URL) bo
 	}
 	return slices.ContainsFunc(rules.TrustedHosts, func(trusted string) bool {
 		// Any program on this machine may serve a page under a loopback name.
-		if settings.IsLoopback(hostname(trusted)) {
+		if netaddr.IsLoopback(hostname(trusted)) {
 			return false
 		}
 		return sameOrigin(origin, scheme, trusted) || sameOrigin(origin, "https", trusted) ||
@@ -103,7 +103,7 @@ func (rules Rules) serves(r *http.Request) bool {
 // loopback too, but gives itself away by its Host or a forwarding header.
 func local(r *http.Request) bool {
 	forwarded := r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("Forwarded") != "" || r.Header.Get("X-Real-Ip") != ""
-	return !forwarded && peer(r).IsLoopback() && settings.IsLoopback(hostname(r.Host))
+	return !forwarded && peer(r).IsLoopback() && netaddr.IsLoopback(hostname(r.Host))
 }
 
 func within(ranges []netip.Prefix, address netip.Addr) bool {

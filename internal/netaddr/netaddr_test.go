@@ -1,4 +1,4 @@
-package settings_test
+package netaddr_test
 
 import (
 	"net"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/askbridge/askbridge/internal/settings"
+	"github.com/askbridge/askbridge/internal/netaddr"
 )
 
 func FuzzRangeHoldsTheAddressThatItNames(f *testing.F) {
@@ -14,10 +14,10 @@ func FuzzRangeHoldsTheAddressThatItNames(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if settings.IsHost(text) && strings.ContainsAny(text, "/@?# \n") {
+		if netaddr.IsHost(text) && strings.ContainsAny(text, "/@?# \n") {
 			t.Fatalf("%q is a host", text)
 		}
-		prefix, ok := settings.ParseRange(text)
+		prefix, ok := netaddr.ParseRange(text)
 		named, _, err := net.ParseCIDR(text)
 		if err != nil {
 			named = net.ParseIP(strings.Split(text, "%")[0])
@@ -27,7 +27,7 @@ func FuzzRangeHoldsTheAddressThatItNames(f *testing.F) {
 		if ok && !prefix.Contains(address.Unmap()) && (prefix.Bits() >= 96 || !prefix.Contains(address)) {
 			t.Fatalf("%q gives %v", text, prefix)
 		}
-		if again, _ := settings.ParseRange(prefix.String()); ok && again != prefix {
+		if again, _ := netaddr.ParseRange(prefix.String()); ok && again != prefix {
 			t.Fatalf("%q gives %v, which gives %v", text, prefix, again)
 		}
 	})

@@ -1,4 +1,5 @@
-package settings
+// Package netaddr reads hosts, addresses and ranges, so that the config and the guard agree on them.
+package netaddr
 
 import (
 	"net"
