@@ -9,8 +9,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// Hidden stands in for a secret wherever settings are shown.
-const Hidden = "***"
+// hidden stands in for a secret wherever settings are shown.
+const hidden = "***"
 
 // Print returns the settings in force as TOML, with secrets hidden. The channels must have been opened.
 func (c *Config) Print(channels []*Channel) (string, error) {
@@ -47,7 +47,7 @@ func show(pointers ...any) map[string]any {
 			switch value := reflect.Indirect(f.value); {
 			case !value.IsValid():
 			case f.secret && !value.IsZero():
-				shown[f.key] = Hidden
+				shown[f.key] = hidden
 			default:
 				shown[f.key] = showValue(value)
 			}

@@ -128,7 +128,7 @@ func variable(name string) string {
 	if regexp.MustCompile(`^\s*([A-Z_][A-Z0-9_]*|[a-z_]+)\s*$`).MatchString(name) {
 		return name
 	}
-	return Hidden
+	return hidden
 }
 
 // override replaces a key's value, unless value is empty.

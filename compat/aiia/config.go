@@ -21,8 +21,8 @@ const (
 	VariablePrefix = "AI_INTERVENTION_AGENT_"
 	// DefaultPort is where its console is.
 	DefaultPort = 8080
-	// BarkChannel names the channel that its Bark settings become.
-	BarkChannel = "aiia-bark"
+	// barkChannel names the channel that its Bark settings become.
+	barkChannel = "aiia-bark"
 
 	// minAPIToken is the length below which it takes api_token for unset.
 	minAPIToken, maxAPIToken = 16, 256
@@ -150,7 +150,7 @@ func (r *configReader) notification() {
 		r.Ignore(enabled.place, "it needs bark_url")
 		return
 	}
-	const table = "channels." + BarkChannel + "."
+	const table = "channels." + barkChannel + "."
 	r.Set(table+"type", "bark", "")
 	for _, name := range []string{"url", "device_key", "icon"} {
 		if k := r.key("notification", "bark_"+name); k.text() != "" {

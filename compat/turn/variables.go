@@ -21,7 +21,7 @@ const (
 // The names of the channels that turn-mcp-web's settings become.
 const (
 	WebhookChannel  = "turn-webhook"
-	TelegramChannel = "turn-telegram"
+	telegramChannel = "turn-telegram"
 )
 
 // variables hands each variable out once, so that those left over are known to have no effect.
@@ -111,7 +111,7 @@ func (v *variables) rateLimit() {
 }
 
 func (v *variables) telegram() {
-	const table = "channels." + TelegramChannel + "."
+	const table = "channels." + telegramChannel + "."
 	token, hasToken := v.take("TELEGRAM_BOT_TOKEN")
 	chat, hasChat := v.take("TELEGRAM_CHAT_ID")
 	switch {

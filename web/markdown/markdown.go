@@ -26,7 +26,7 @@ import (
 var CSS string
 
 // Render returns source as block HTML. Its headings start at h2, below the page's own.
-// A source that would cost too much to parse or to show comes back whole, as [Plain] text.
+// A source that would cost too much to parse or to show comes back whole, as plain text.
 func Render(source string) template.HTML {
 	meter := newMeter()
 	blocks := parser.WithBlockParsers(inOrder(
@@ -47,11 +47,11 @@ func Render(source string) template.HTML {
 		parser.WithASTTransformers(inOrder(extension.NewTableASTTransformer())...),
 	)
 	if document == nil {
-		return Plain(source)
+		return plain(source)
 	}
 	out := write(document, data)
 	if strings.Count(string(out), "<pre ") > maxCodeBlocks {
-		return Plain(source)
+		return plain(source)
 	}
 	return out
 }
@@ -76,8 +76,8 @@ func Inline(source string) template.HTML {
 	return template.HTML(strings.TrimSuffix(strings.TrimPrefix(string(out), "<p>"), "</p>\n"))
 }
 
-// Plain returns source as one block of escaped text that keeps its spaces and line ends.
-func Plain(source string) template.HTML {
+// plain returns source as one block of escaped text that keeps its spaces and line ends.
+func plain(source string) template.HTML {
 	return template.HTML(`<p class="plain">` + html.EscapeString(clean(source)) + "</p>\n")
 }
 

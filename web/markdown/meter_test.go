@@ -79,7 +79,7 @@ func TestSourceBeyondALimitIsShownWholeAsPlainText(t *testing.T) {
 		"code":  strings.Repeat("```\na\n```\n", maxCodeBlocks+1),
 		"marks": strings.Repeat("[a](", 2000) + strings.Repeat("a", 8000),
 	} {
-		if got := Render(source); got != Plain(source) || visible(string(got)) != source+"\n" {
+		if got := Render(source); got != plain(source) || visible(string(got)) != source+"\n" {
 			t.Errorf("over the limit on %s, the result starts %.80q", limit, got)
 		}
 	}

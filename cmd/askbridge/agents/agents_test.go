@@ -117,7 +117,7 @@ func TestHooksStandBesideTheUsersOwnAndFollowTheBinary(t *testing.T) {
 		"PermissionRequest": []any{map[string]any{"hooks": ours}},
 		"PreToolUse":        []any{map[string]any{"matcher": "AskUserQuestion", "hooks": ours}},
 		"Stop":              []any{map[string]any{"hooks": []any{map[string]any{"type": "command", "command": "say done"}}}, map[string]any{"hooks": ours}},
-	}) || m.Hook(c).Action != Present {
+	}) || m.hook(c).Action != Present {
 		t.Errorf("the settings are:\n%s", read(t, path))
 	}
 	if must(t, m.Do(c, Job{Hooks: true, Remove: true}, io.Discard)); read(t, path) != before {

@@ -34,12 +34,12 @@ type Change struct {
 	text string
 }
 
-// Writes reports whether the change alters its file.
-func (c Change) Writes() bool { return c.Action == Created || c.Action == Updated }
+// writes reports whether the change alters its file.
+func (c Change) writes() bool { return c.Action == Created || c.Action == Updated }
 
 // Apply makes the change, and returns how it went.
 func (c Change) Apply() Change {
-	if !c.Writes() {
+	if !c.writes() {
 		return c
 	}
 	return c.unless(c.file.Write(c.text))
@@ -81,7 +81,7 @@ func (d *document) delete(path ...string) {
 }
 
 func (m Machine) plan(path string, removing bool, alter func(*document)) Change {
-	c := Change{Path: m.Short(path)}
+	c := Change{Path: m.short(path)}
 	file, err := edit.Read(path)
 	if err != nil {
 		return c.unless(err)

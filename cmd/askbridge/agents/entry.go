@@ -12,7 +12,7 @@ import (
 func (m Machine) Connect(c Client) Change {
 	path, installed := m.locate(c)
 	if c.unsure && !installed {
-		return Change{Path: m.Short(path), Action: NoFile}
+		return Change{Path: m.short(path), Action: NoFile}
 	}
 	change := m.plan(path, false, func(d *document) { m.writeEntry(d, c) })
 	change.Note = c.Note

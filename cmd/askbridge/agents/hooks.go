@@ -33,8 +33,8 @@ type handler struct {
 	Timeout int    `json:"timeout"`
 }
 
-// Hook plans the hooks of a client that HasHooks.
-func (m Machine) Hook(c Client) Change {
+// hook plans the hooks of a client that HasHooks.
+func (m Machine) hook(c Client) Change {
 	words := slices.Concat([]string{m.Program, "hook", c.hooks.agent, "--timeout", hookWait}, m.Flags)
 	if m.ServerURL != "" {
 		words = append(words, "--url", m.ServerURL)
@@ -61,8 +61,8 @@ func (m Machine) Hook(c Client) Change {
 	return change
 }
 
-// Unhook plans the removal of those hooks, and of whatever held nothing else.
-func (m Machine) Unhook(c Client) Change {
+// unhook plans the removal of those hooks, and of whatever held nothing else.
+func (m Machine) unhook(c Client) Change {
 	var note string
 	change := m.plan(m.expand(c.hooks.file), true, func(d *document) {
 		for _, e := range c.hooks.events {

@@ -124,8 +124,8 @@ func (m Machine) locate(c Client) (path string, installed bool) {
 	return m.expand(c.files[0]), slices.ContainsFunc(c.signs, func(sign string) bool { return exists(m.expand(sign)) })
 }
 
-// Short writes a path in the home folder with ~.
-func (m Machine) Short(path string) string {
+// short writes a path in the home folder with ~.
+func (m Machine) short(path string) string {
 	if rest, err := filepath.Rel(m.Home, path); err == nil && filepath.IsLocal(rest) {
 		return filepath.Join("~", rest)
 	}

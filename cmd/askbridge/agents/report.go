@@ -14,9 +14,9 @@ type Job struct{ Remove, Hooks, DryRun bool }
 // Do does a job for one client, and says on out what became of each file.
 func (m Machine) Do(c Client, job Job, out io.Writer) error {
 	say := func(format string, args ...any) { fmt.Fprintln(out, terminal.Text(fmt.Sprintf(format, args...))) }
-	entry, hook, verb, done := m.Connect, m.Hook, "write %s to", "wrote %s to"
+	entry, hook, verb, done := m.Connect, m.hook, "write %s to", "wrote %s to"
 	if job.Remove {
-		entry, hook, verb, done = m.Disconnect, m.Unhook, "remove %s from", "removed %s from"
+		entry, hook, verb, done = m.Disconnect, m.unhook, "remove %s from", "removed %s from"
 	}
 	run := func(what string, change Change) Change {
 		if !job.DryRun {
@@ -24,9 +24,9 @@ func (m Machine) Do(c Client, job Job, out io.Writer) error {
 		}
 		switch {
 		case change.Err != nil:
-		case change.Writes() && job.DryRun:
+		case change.writes() && job.DryRun:
 			say("%s: would "+verb+" %s", c.Name, what, change.Path)
-		case change.Writes():
+		case change.writes():
 			say("%s: "+done+" %s", c.Name, what, change.Path)
 			if change.Note != "" {
 				say("  %s", change.Note)
@@ -45,14 +45,14 @@ func (m Machine) Do(c Client, job Job, out io.Writer) error {
 	if !job.Remove && first.Err != nil {
 		say("%s: the entry to add by hand is:", c.Name)
 	}
-	if !job.Remove && (first.Err != nil || first.Action == NoFile || job.DryRun && first.Writes()) {
+	if !job.Remove && (first.Err != nil || first.Action == NoFile || job.DryRun && first.writes()) {
 		fmt.Fprint(out, terminal.Text(m.Entry(c)))
 	}
 	switch {
 	case !c.HasHooks():
 	case job.Hooks:
 		return errors.Join(first.Err, run("the hooks", hook(c)).Err)
-	case job.Remove && hook(c).Writes():
+	case job.Remove && hook(c).writes():
 		say("  Its hooks stay. Add --hooks to remove them too.")
 	}
 	return first.Err

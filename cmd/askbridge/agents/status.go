@@ -26,7 +26,7 @@ type Status struct {
 // Inspect reads a client's config.
 func (m Machine) Inspect(c Client) Status {
 	path, installed := m.locate(c)
-	s := Status{Path: m.Short(path), Installed: installed, Hooks: c.HasHooks() && m.Unhook(c).Writes()}
+	s := Status{Path: m.short(path), Installed: installed, Hooks: c.HasHooks() && m.unhook(c).writes()}
 	file, err := edit.Read(path)
 	if err != nil {
 		s.Unreadable = err

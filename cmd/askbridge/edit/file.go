@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// BackupSuffix names the copy of a file as it was before the last change.
-const BackupSuffix = ".askbridge-backup"
+// backupSuffix names the copy of a file as it was before the last change.
+const backupSuffix = ".askbridge-backup"
 
 // File is a text file as it was read. One that does not exist is empty.
 type File struct {
@@ -64,7 +64,7 @@ func (f *File) Write(text string) error {
 			return errors.New("it is read-only; make it writable")
 		}
 		// It goes beside the link, and so stays out of a repository of dotfiles.
-		if err := replace(f.Path+BackupSuffix, f.data, 0o600, func() error { return nil }); err != nil {
+		if err := replace(f.Path+backupSuffix, f.data, 0o600, func() error { return nil }); err != nil {
 			return fmt.Errorf("make a backup: %w", err)
 		}
 	}

@@ -42,7 +42,7 @@ func TestTheEncodingTheModeAndALinkStay(t *testing.T) {
 		must(t, errors.Join(os.WriteFile(target, []byte(before), 0o600), os.Chmod(target, 0o664), os.Symlink("target", link)))
 		must(t, rewrite(link))
 		holds(t, target, before+added, 0o664)
-		holds(t, link+BackupSuffix, before, 0o600)
+		holds(t, link+backupSuffix, before, 0o600)
 	}
 }
 

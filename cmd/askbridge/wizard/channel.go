@@ -85,7 +85,7 @@ func (w *Wizard) pair(ctx context.Context, name string, keys map[string]any) err
 	return err
 }
 
-// drawCode sets its own colors, because not every camera reads the inverse that a light theme would give.
+// drawCode sets its own colours, because not every camera reads the inverse that a light theme would give.
 func (w *Wizard) drawCode(link string) {
 	if code, err := qrcode.New(link, qrcode.Low); err == nil && terminal.Is(w.Out) {
 		for line := range strings.Lines(code.ToSmallString(false)) {
