@@ -31,13 +31,13 @@ func costly(size int) map[string]string {
 }
 
 // renderCostly checks that a source loses no text, and takes no more memory than its share of the largest one's.
-func renderCostly(t testing.TB, source string) {
+func renderCostly(t testing.TB, source string, size int) {
 	const fixed, largest = 20 << 20, 280 << 20
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	block, inline := Render(source+"\nEND"), Inline(source+"\nEND")
 	runtime.ReadMemStats(&after)
-	if spent := int(after.TotalAlloc - before.TotalAlloc); spent > fixed+largest/maxSource*min(len(source), maxSource) {
+	if spent := int(after.TotalAlloc - before.TotalAlloc); spent > fixed+largest/maxSource*min(size, maxSource) {
 		t.Errorf("rendering allocated %d MiB", spent>>20)
 	}
 	if !strings.Contains(string(block), "END") || !strings.Contains(string(inline), "END") {
@@ -47,12 +47,12 @@ func renderCostly(t testing.TB, source string) {
 
 func TestCostlySourceTakesBoundedMemoryAndLosesNoText(t *testing.T) {
 	for name, source := range costly(1 << 10) {
-		t.Run(name, func(t *testing.T) { renderCostly(t, source) })
+		t.Run(name, func(t *testing.T) { renderCostly(t, source, 1<<10) })
 	}
 	// These are quadratic, so at this size only the meter keeps them small.
 	large := costly(32 << 10)
 	for _, name := range []string{"padded table", "> ", "- ", "1. ", "[a](", "![", "brackets"} {
-		t.Run("large "+name, func(t *testing.T) { renderCostly(t, large[name]) })
+		t.Run("large "+name, func(t *testing.T) { renderCostly(t, large[name], 32<<10) })
 	}
 }
 
@@ -63,7 +63,7 @@ func BenchmarkCostlySource(b *testing.B) {
 			b.Run(fmt.Sprint(size, " ", name), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					renderCostly(b, source)
+					renderCostly(b, source, size)
 				}
 			})
 		}
