@@ -58,7 +58,7 @@ type Service struct {
 	sessions    sessionTable
 	alarms      alarmTable
 	subscribers subscriberTable
-	closings    closingTable
+	endings     endingTable
 	refusals    quota
 
 	ready, draining       chan struct{}
@@ -75,7 +75,7 @@ func NewService(store Store, o Options) *Service {
 		prepareImage: o.PrepareImage,
 		rerouted:     newSignal(),
 		sessions:     sessionTable{changed: newSignal()},
-		closings:     closingTable{gap: newSignal()},
+		endings:      endingTable{gap: newSignal()},
 		ready:        make(chan struct{}),
 		draining:     make(chan struct{}),
 	}
@@ -91,7 +91,7 @@ func NewService(store Store, o Options) *Service {
 func (s *Service) Run(ctx context.Context) {
 	var wg sync.WaitGroup
 	wg.Go(func() { s.store.Watch(ctx, s.notice) })
-	for _, loop := range []func(context.Context){s.runClock, s.runRoutes, s.runSessions, s.runNodes, s.runCallSweep, s.runJanitor, s.runReopened} {
+	for _, loop := range []func(context.Context){s.runClock, s.runRoutes, s.runSessions, s.runNodes, s.runCallSweep, s.runJanitor, s.runRepairs} {
 		wg.Go(func() { loop(ctx) })
 	}
 	wg.Wait()
@@ -120,7 +120,7 @@ func (s *Service) notice(n Notice) {
 		s.alarms.ringAll()
 		s.sessions.recheckAll()
 		s.subscribers.dropAll()
-		s.closings.gap.wake()
+		s.endings.gap.wake()
 		s.setReady()
 		return
 	}
@@ -137,9 +137,7 @@ func (s *Service) notice(n Notice) {
 		if entry.Type == EventGone {
 			s.sessions.recheck(entry.Session)
 		}
-		if entry.Type == EventResolved {
-			s.closings.note(entry.WaitID)
-		}
+		s.endings.hear(entry)
 	}
 	s.subscribers.send(n.Log)
 	if len(n.Log) > 0 && n.Log[0].Type == EventImported {

@@ -115,10 +115,15 @@ func TestFailoverLosesWhatTheReplicaNeverGot(t *testing.T) {
 	collected := m.b.AwaitOpen(1)[0]
 	saved := m.a.Create(client.Prompt{Question: "Saved?", YesNo: true})
 	cards := []telegramtest.Message{tg.WaitText("Collected?"), tg.WaitText("Saved?")}
+	const repeated = `{"question": "Delete the next one?", "yesNo": true, "key": "delete"}`
+	used := m.a.Expect(201, "POST /api/waits", repeated).JSON["wait"].(harness.Args)["id"].(string)
+	tg.WaitText("Delete the next one?")
+	m.a.Respond(used, "yes")
 	awaitDelivered(m.a)
 	m.CatchUp()
 
 	m.Cut()
+	equal(t, result(m.a, used).Answer, "yes")
 	for _, card := range cards {
 		tg.Tap(telegramtest.Ada, card, "Yes").Answer()
 	}
@@ -144,7 +149,13 @@ func TestFailoverLosesWhatTheReplicaNeverGot(t *testing.T) {
 	tg.Tap(telegramtest.Ada, again, "No").Answer()
 	equal(t, result(m.a, saved.ID).Answer, "no")
 	awaitDelivered(m.a)
-	equal(t, len(tg.Messages()), 3+2)
+	equal(t, len(tg.Messages()), 4+2)
+
+	// A yes that was used is marked so again, and approves nothing more.
+	harness.Eventually(t, "the mark", func() bool {
+		return strings.Contains(m.a.Expect(200, "GET /api/events?waitId="+used, "").Body, "wait_collected")
+	})
+	m.b.Expect(201, "POST /api/waits", repeated)
 }
 
 func TestPrimaryThatNeedsAReplicaRefusesWhatItCouldLose(t *testing.T) {
