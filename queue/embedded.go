@@ -45,6 +45,9 @@ func (e *Embedded) Close() error {
 	return e.db.Close()
 }
 
+// Warnings implements Store. The file has no settings.
+func (*Embedded) Warnings(context.Context) []string { return nil }
+
 // Get implements bridge.Store.
 func (e *Embedded) Get(_ context.Context, ids ...string) ([]bridge.Wait, error) {
 	waits := make([]bridge.Wait, 0, len(ids))

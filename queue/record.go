@@ -1,5 +1,3 @@
-// Package queue holds the two implementations of bridge.Store: Embedded, a file
-// that one process owns, and Redis, which any number of nodes share.
 package queue
 
 import (

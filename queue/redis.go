@@ -34,6 +34,8 @@ type Redis struct {
 	topic      string
 	put, lease *redis.Script
 	puts       *batcher[*putCall]
+	// inCluster is set when the one server that the URL names is a node of a cluster.
+	inCluster bool
 }
 
 // Close drops the connections.

@@ -11,7 +11,7 @@ import (
 )
 
 // checkRole refuses one server of a Sentinel or Cluster set-up that is given as if it
-// stood alone. Some would seem to work, until the first write or the first failover.
+// stood alone. Some would seem to work, until the first write.
 func (r *Redis) checkRole(ctx context.Context) error {
 	info, err := r.client.Info(ctx).Result()
 	if _, refused := errors.AsType[redis.Error](err); err != nil && !refused {
@@ -22,7 +22,10 @@ func (r *Redis) checkRole(ctx context.Context) error {
 	case strings.Contains(info, "\nsentinel_masters:"):
 		return errors.New("redis_url names a sentinel; " + useSentinel)
 	case strings.Contains(info, "\ncluster_enabled:1"):
-		return errors.New("redis_url names a node of a cluster; " + useCluster)
+		// The node that has our slot does work, and some hosted clusters give only one address.
+		if r.inCluster = r.client.Exists(ctx, keyFormat).Err() == nil; !r.inCluster {
+			return errors.New("redis_url names a node of a cluster; " + useCluster)
+		}
 	case strings.Contains(info, "\nrole:slave"):
 		return errors.New("redis_url names a replica, which takes no writes; name the primary, or " + useSentinel)
 	}
@@ -58,6 +61,9 @@ func (r *Redis) Warnings(ctx context.Context) []string {
 	}
 	setting := func(name string) string { return holder.ConfigGet(ctx, name).Val()[name] }
 	var warnings []string
+	if r.inCluster {
+		warnings = append(warnings, "redis_url names one node of a cluster, so a failover will not be followed; "+useCluster)
+	}
 	if policy := setting("maxmemory-policy"); policy != "" && policy != "noeviction" && setting("maxmemory") != "0" {
 		warnings = append(warnings, "Redis evicts keys when it is full, which can lose waits; set maxmemory-policy to noeviction")
 	}

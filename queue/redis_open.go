@@ -16,9 +16,9 @@ const dialTimeout, commandTimeout = 2 * time.Second, 8 * time.Second
 
 var errUnknownPrimary = errors.New("the sentinels know no primary of that name")
 
-// OpenRedis connects to the Redis at url: one server, one that sentinels name, or a
+// openRedis connects to the Redis at url: one server, one that sentinels name, or a
 // cluster. It fails when Redis cannot be reached. No error has a password in it.
-func OpenRedis(ctx context.Context, url string) (*Redis, error) {
+func openRedis(ctx context.Context, url string) (*Redis, error) {
 	u, err := parseRedisURL(url)
 	if err != nil {
 		return nil, fmt.Errorf("redis_url is not valid: %w", err)
@@ -72,10 +72,6 @@ func withDeadline[T any](next func(context.Context, T) error) func(context.Conte
 		return next(ctx, command)
 	}
 }
-
-// LogRedisTo sends the Redis library's own messages, which it keeps for the whole
-// process, to log at the debug level. Each failure is also returned as an error.
-func LogRedisTo(log *slog.Logger) { redis.SetLogger(libraryLog{log}) }
 
 type libraryLog struct{ log *slog.Logger }
 

@@ -14,7 +14,7 @@ import (
 func startRedis(t *testing.T) (*Redis, *queuetest.Redis) {
 	t.Parallel()
 	server := queuetest.StartRedis(t)
-	r := must(OpenRedis(t.Context(), server.URL))
+	r := must(openRedis(t.Context(), server.URL))
 	t.Cleanup(func() { check(t, r.Close()) })
 	return r, server
 }
@@ -54,7 +54,7 @@ func TestOpenRedisNeverQuotesThePassword(t *testing.T) {
 	t.Parallel()
 	address := queuetest.FreeAddress(t)
 	for _, url := range []string{"redis://:hunter2@" + address, "redis://:hunter2%zz@" + address, "http://:hunter2@" + address} {
-		_, err := OpenRedis(t.Context(), url)
+		_, err := openRedis(t.Context(), url)
 		if err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), "redis_url") {
 			t.Errorf("%s: %v", url, err)
 		}
@@ -64,14 +64,14 @@ func TestOpenRedisNeverQuotesThePassword(t *testing.T) {
 func TestRedisInANewerFormatIsRefused(t *testing.T) {
 	r, server := startRedis(t)
 	check(t, r.client.Set(t.Context(), keyFormat, format+1, 0).Err())
-	if _, err := OpenRedis(t.Context(), server.URL); err == nil || !strings.Contains(err.Error(), "upgrade askbridge") {
+	if _, err := openRedis(t.Context(), server.URL); err == nil || !strings.Contains(err.Error(), "upgrade askbridge") {
 		t.Fatal(err)
 	}
 }
 
 func TestWriteThatFollowsALostOneIsRefused(t *testing.T) {
 	t.Parallel()
-	r := must(OpenRedis(t.Context(), queuetest.StartRedis(t).URL))
+	r := must(openRedis(t.Context(), queuetest.StartRedis(t).URL))
 	defer r.Close()
 	first := create(t, r, openWait(1))
 	// One node's second version went with the old primary, and another node has written its own.

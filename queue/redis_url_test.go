@@ -53,14 +53,14 @@ func TestMistakeInTheURLIsNamedWithoutThePassword(t *testing.T) {
 
 func refused(t *testing.T, url, want string) {
 	t.Helper()
-	if _, err := OpenRedis(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+	if _, err := openRedis(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("%s: want %q and no password in: %v", url, want, err)
 	}
 }
 
 func accepted(t *testing.T, url string) {
 	t.Helper()
-	r, err := OpenRedis(t.Context(), url)
+	r, err := openRedis(t.Context(), url)
 	check(t, err)
 	w := openWait(1)
 	w.ID = bridge.NewID("wait")
@@ -87,6 +87,16 @@ func TestServerOfAnotherKindIsRefusedWithTheRightForm(t *testing.T) {
 		refused(t, url, want)
 	}
 	accepted(t, "redis://"+sentinel+"?master_name=main")
+}
+
+func TestClusterNodeThatHasOurSlotServesAloneWithAWarning(t *testing.T) {
+	t.Parallel()
+	pair, others := queuetest.StartCluster(t, queuetest.Access{})
+	refused(t, "redis://"+others[0].Address, clusterForm)
+	r := must(openRedis(t.Context(), "redis://"+pair.Primary.Address))
+	defer r.Close()
+	create(t, r, openWait(1))
+	equal(t, strings.Contains(r.Warnings(t.Context())[0], clusterForm), true)
 }
 
 func TestPasswordBeforeTheHostsServesWhicheverNeedsIt(t *testing.T) {

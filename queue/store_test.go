@@ -18,36 +18,31 @@ import (
 
 var onCluster = flag.Bool("cluster", false, "also run the stores' suite on a Redis Cluster, which takes seconds to form for each test")
 
-type closingStore interface {
-	bridge.Store
-	Close() error
-}
-
 // fixture is a store under test. restart closes it, restarts what is behind it, and opens it again.
 type fixture struct {
-	closingStore
+	Store
 	restart func()
 }
 
 func eachStore(t *testing.T, test func(t *testing.T, s *fixture)) {
 	t.Parallel()
-	run := func(t *testing.T, open func() (closingStore, error), between func()) {
-		s := &fixture{closingStore: must(open())}
+	run := func(t *testing.T, open func() (Store, error), between func()) {
+		s := &fixture{Store: must(open())}
 		s.restart = func() {
 			check(t, s.Close())
 			between()
-			s.closingStore = must(open())
+			s.Store = must(open())
 		}
 		defer func() { check(t, s.Close()) }()
 		test(t, s)
 	}
 	t.Run("embedded", func(t *testing.T) {
 		dir := t.TempDir()
-		run(t, func() (closingStore, error) { return OpenEmbedded(dir) }, func() {})
+		run(t, func() (Store, error) { return OpenEmbedded(dir) }, func() {})
 	})
 	t.Run("redis", func(t *testing.T) {
 		server := queuetest.StartRedis(t)
-		run(t, func() (closingStore, error) { return OpenRedis(t.Context(), server.URL) }, func() {
+		run(t, func() (Store, error) { return openRedis(t.Context(), server.URL) }, func() {
 			server.Stop()
 			server.Start()
 		})
@@ -55,7 +50,7 @@ func eachStore(t *testing.T, test func(t *testing.T, s *fixture)) {
 	if *onCluster {
 		t.Run("cluster", func(t *testing.T) {
 			pair, others := queuetest.StartCluster(t, queuetest.Access{})
-			run(t, func() (closingStore, error) { return OpenRedis(t.Context(), "redis-cluster://"+others[0].Address) }, func() {
+			run(t, func() (Store, error) { return openRedis(t.Context(), "redis-cluster://"+others[0].Address) }, func() {
 				pair.Primary.Stop()
 				pair.Primary.Start()
 				pair.Primary.Await("cluster_state:ok", "CLUSTER", "INFO")

@@ -18,21 +18,14 @@ const roomNeeded = 64 << 10
 
 // checkStore opens the store just long enough to read the channels in it.
 func checkStore(ctx context.Context, cfg *configs.Config) (stored map[string]string, f Finding) {
-	var store interface {
-		bridge.Store
-		Close() error
-	}
-	var err error
+	f = finding("store", OK, "Redis replies")
 	if cfg.RedisURL == "" {
 		if _, err := os.Stat(cfg.DataDir); errors.Is(err, fs.ErrNotExist) {
 			return nil, finding("store", OK, "embedded, yet to be made in %s", cfg.DataDir)
 		}
 		f = finding("store", OK, "embedded, in %s", cfg.DataDir)
-		store, err = queue.OpenEmbedded(cfg.DataDir)
-	} else {
-		f = finding("store", OK, "Redis replies")
-		store, err = openRedis(ctx, cfg)
 	}
+	store, err := openStore(ctx, cfg)
 	if err != nil {
 		return nil, finding("store", Fail, "%v", err)
 	}
@@ -43,9 +36,8 @@ func checkStore(ctx context.Context, cfg *configs.Config) (stored map[string]str
 	return stored, f
 }
 
-func openRedis(ctx context.Context, cfg *configs.Config) (*queue.Redis, error) {
-	queue.LogRedisTo(slog.New(slog.DiscardHandler))
-	return queue.OpenRedis(ctx, cfg.RedisURL)
+func openStore(ctx context.Context, cfg *configs.Config) (queue.Store, error) {
+	return queue.Open(ctx, cfg.RedisURL, cfg.DataDir, slog.New(slog.DiscardHandler))
 }
 
 // withRisks puts what may keep a store that can be read from holding waits in place of its good report.
@@ -57,7 +49,7 @@ func withRisks(ctx context.Context, cfg *configs.Config, store Finding) (finding
 			store = finding("store", Fail, "%v; free some space in data_dir, or check its permissions", err)
 		}
 	default:
-		if redis, err := openRedis(ctx, cfg); err == nil {
+		if redis, err := openStore(ctx, cfg); err == nil {
 			defer redis.Close()
 			for _, warning := range redis.Warnings(ctx) {
 				findings = append(findings, finding("store", Warn, "%s", warning))

@@ -150,25 +150,20 @@ func (n *node) serve(ctx context.Context, listener net.Listener) error {
 	return nil
 }
 
-// openStore never falls back from Redis to the embedded store, which would split the waits in two.
 func (n *node) openStore(ctx context.Context) (closeStore func() error, err error) {
-	if n.config().RedisURL == "" {
-		store, err := queue.OpenEmbedded(n.config().DataDir)
-		if errors.Is(err, queue.ErrLocked) {
-			return nil, fmt.Errorf("%w: %w", ErrRunning, err)
-		}
-		n.store, n.about.Store = store, "embedded"
-		return store.Close, err
-	}
-	queue.LogRedisTo(n.log)
-	store, err := queue.OpenRedis(ctx, n.config().RedisURL)
-	if err != nil {
+	cfg := n.config()
+	store, err := queue.Open(ctx, cfg.RedisURL, cfg.DataDir, n.log)
+	if errors.Is(err, queue.ErrLocked) {
+		return nil, fmt.Errorf("%w: %w", ErrRunning, err)
+	} else if err != nil {
 		return nil, err
 	}
 	for _, warning := range store.Warnings(ctx) {
 		n.log.Warn(warning)
 	}
-	n.store, n.about.Store = store, "redis"
+	if n.store, n.about.Store = store, "embedded"; cfg.RedisURL != "" {
+		n.about.Store = "redis"
+	}
 	return store.Close, nil
 }
 
