@@ -91,7 +91,7 @@ func (s *Service) newRecord(q Question, from Asker) Wait {
 	w := Wait{ID: newWaitID(now), Question: q, Asker: from, Secret: rand.Text(), CreatedAt: now}
 	for _, route := range s.Routes() {
 		if d, routed := route.Plan.delivery(w); routed {
-			put(&w.Deliveries, route.Name, d)
+			setIn(&w.Deliveries, route.Name, d)
 		}
 	}
 	return w

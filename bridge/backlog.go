@@ -36,7 +36,7 @@ func (s *Service) Backlog(ctx context.Context) (b Backlog, err error) {
 			}
 			lag = max(lag, w.lag(route.Name, now))
 		}
-		put(&b.Channels, route.Name, lag)
+		setIn(&b.Channels, route.Name, lag)
 	}
 	return b, nil
 }

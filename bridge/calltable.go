@@ -20,7 +20,7 @@ type callTable struct {
 func (t *callTable) register(o *Ongoing) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	put(&t.waits, o.call.WaitID, append(t.waits[o.call.WaitID], o))
+	setIn(&t.waits, o.call.WaitID, append(t.waits[o.call.WaitID], o))
 }
 
 // unregister may be called more than once.

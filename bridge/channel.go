@@ -42,8 +42,8 @@ type Route struct {
 	Plan     Plan
 	// Reader is the id of the one user who can see a private chat, and empty for any other channel.
 	Reader string
-	// Stamp changes with the channel's settings. Its open cards are then synced again, since their destination may have moved.
-	Stamp string
+	// Digest changes with the channel's settings. Its open cards are then synced again, since their destination may have moved.
+	Digest string
 	// Parallel is how many waits may sync at once. With the default of one, cards
 	// appear in the order asked.
 	Parallel int

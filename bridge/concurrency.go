@@ -59,8 +59,8 @@ func sleep(ctx context.Context, d time.Duration, wake signal) bool {
 	return ctx.Err() == nil
 }
 
-// put sets a key in a map that may be nil, which keeps the tables' zero values usable.
-func put[K comparable, V any](m *map[K]V, key K, value V) {
+// setIn sets a key in a map that may be nil, which keeps the tables' zero values usable.
+func setIn[K comparable, V any](m *map[K]V, key K, value V) {
 	if *m == nil {
 		*m = map[K]V{}
 	}

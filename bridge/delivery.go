@@ -7,16 +7,6 @@ import (
 	"time"
 )
 
-const (
-	firstRetry = time.Second
-	// Retries stay close together for the first hour, while someone may be waiting
-	// for the card, and spread out after it.
-	eagerPeriod  = time.Hour
-	eagerBackoff = 30 * time.Second
-	lateBackoff  = 5 * time.Minute
-	giveUpAfter  = 24 * time.Hour
-)
-
 // Delivery is the state of one wait on one channel.
 type Delivery struct {
 	Receipt Receipt `json:"receipt,omitzero"`
@@ -127,12 +117,12 @@ func (w Wait) synced(channel string, a attempt, now time.Time) Wait {
 	throttled, isThrottled := errors.AsType[*ThrottledError](a.err)
 	_, isPermanent := errors.AsType[*PermanentError](a.err)
 	if isThrottled && throttled.Err == nil {
-		return w.deliver(channel, d)
+		return w.withDelivery(channel, d)
 	}
 	if a.err == nil {
 		d = d.reset()
 		d.Shown = a.shown
-		return w.deliver(channel, d)
+		return w.withDelivery(channel, d)
 	}
 	if d.Failures++; d.Failures == 1 {
 		d.FailingSince = now
@@ -147,7 +137,7 @@ func (w Wait) synced(channel string, a attempt, now time.Time) Wait {
 		d.NotBefore = now.Add(backoff(d.Failures, failing, a.jitter))
 	}
 	d.Error = a.err.Error()
-	return w.deliver(channel, d).escalate(now)
+	return w.withDelivery(channel, d).escalate(now)
 }
 
 // deliveriesSince returns a log entry for each card that has gone out since old, and for each new error.
@@ -177,17 +167,6 @@ func (d Delivery) reset() Delivery {
 	return d
 }
 
-// backoff returns the pause after the nth failure in a row, between half of a
-// doubling ceiling and all of it.
-func backoff(n int, failing time.Duration, jitter float64) time.Duration {
-	ceiling := eagerBackoff
-	if failing >= eagerPeriod {
-		ceiling = lateBackoff
-	}
-	d := min(firstRetry<<min(n-1, 16), ceiling)
-	return (d/2 + time.Duration(jitter*float64(d/2))).Truncate(time.Millisecond)
-}
-
 // redeliver makes a channel due again if it has failed, has passed the wait over, or has never had it.
 func (w Wait) redeliver(channel string, p Plan) Wait {
 	d, routed := w.Deliveries[channel]
@@ -201,7 +180,7 @@ func (w Wait) redeliver(channel string, p Plan) Wait {
 	d = d.reset()
 	d.Detail = p.Detail
 	d.Redraws++
-	return w.deliver(channel, d)
+	return w.withDelivery(channel, d)
 }
 
 // pick ticks or unticks an option on one channel's card.
@@ -221,14 +200,11 @@ func (w Wait) pick(channel string, option int, on bool) (Wait, error) {
 		d.Picked = slices.Delete(slices.Clone(d.Picked), at, at+1)
 	}
 	d.Redraws++
-	return w.deliver(channel, d), nil
+	return w.withDelivery(channel, d), nil
 }
 
-func (w Wait) deliver(channel string, d Delivery) Wait {
+func (w Wait) withDelivery(channel string, d Delivery) Wait {
 	w = w.edit()
-	if w.Deliveries == nil {
-		w.Deliveries = map[string]Delivery{}
-	}
-	w.Deliveries[channel] = d
+	setIn(&w.Deliveries, channel, d)
 	return w
 }

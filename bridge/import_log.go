@@ -39,7 +39,7 @@ func (s *Service) ImportLog(ctx context.Context, entries []LogEntry) (added int,
 	slices.SortStableFunc(entries, func(a, b LogEntry) int { return a.At.Compare(b.At) })
 	for batch := range slices.Chunk(entries, readBatch) {
 		for i := range batch {
-			put(&batch[i].Data, importedMark, any(true))
+			setIn(&batch[i].Data, importedMark, any(true))
 		}
 		if err := s.store.Append(ctx, batch...); err != nil {
 			return added, err

@@ -20,7 +20,7 @@ func (t *lockTable) lock(id string) (unlock func()) {
 	l := t.locks[id]
 	if l == nil {
 		l = &waitLock{}
-		put(&t.locks, id, l)
+		setIn(&t.locks, id, l)
 	}
 	l.users++
 	t.mu.Unlock()

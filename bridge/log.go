@@ -41,7 +41,7 @@ func (s *Service) Subscribe() (entries <-chan *LogEntry, cancel func()) {
 	ch := make(chan *LogEntry, subscriberBacklog)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	put(&t.channels, ch, true)
+	setIn(&t.channels, ch, true)
 	return ch, func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()

@@ -124,7 +124,7 @@ func (w Wait) hold(channel string, p Plan, away bool, now time.Time) Wait {
 	default:
 		d.RemindAt = quietUntil
 	}
-	return w.deliver(channel, d)
+	return w.withDelivery(channel, d)
 }
 
 func (w Wait) reminderDue(d Delivery, now time.Time) bool {
@@ -164,7 +164,7 @@ func (w Wait) escalate(now time.Time) Wait {
 	for channel, d := range w.Deliveries {
 		if !d.Hushed && d.Turn.Equal(next) {
 			d.Turn = now
-			w = w.deliver(channel, d)
+			w = w.withDelivery(channel, d)
 		}
 	}
 	return w

@@ -45,7 +45,7 @@ func (t *recentTable) expect(w *Wait) {
 		}
 		delete(t.waits, id)
 	}
-	put(&t.waits, w.ID, recentWait{wait: w})
+	setIn(&t.waits, w.ID, recentWait{wait: w})
 }
 
 // settle keeps the expected wait if its write succeeded.

@@ -12,18 +12,18 @@ func (s *Service) Redraw(ctx context.Context, channel string) error {
 	return err
 }
 
-// stampKind holds the Route.Stamp that each channel last ran with.
-const stampKind = "stamps"
+// digestKind holds the Route.Digest that each channel last ran with.
+const digestKind = "stamps"
 
 func (s *Service) redrawIfChanged(ctx context.Context, route Route) error {
-	last, err := s.store.Load(ctx, stampKind, route.Name)
-	if err != nil || string(last) == route.Stamp {
+	last, err := s.store.Load(ctx, digestKind, route.Name)
+	if err != nil || string(last) == route.Digest {
 		return err
 	}
 	if err := s.Redraw(ctx, route.Name); err != nil {
 		return err
 	}
-	return s.store.Save(ctx, stampKind, route.Name, []byte(route.Stamp))
+	return s.store.Save(ctx, digestKind, route.Name, []byte(route.Digest))
 }
 
 func (w Wait) redraw(channel string) Wait {
@@ -32,5 +32,5 @@ func (w Wait) redraw(channel string) Wait {
 		return w
 	}
 	d.Redraws++
-	return w.deliver(channel, d)
+	return w.withDelivery(channel, d)
 }

@@ -48,7 +48,7 @@ func (t *sessionTable) touch(c Caller) *session {
 	entry := t.sessions[c]
 	if entry == nil || entry.left {
 		entry = &session{stale: entry != nil}
-		put(&t.sessions, c, entry)
+		setIn(&t.sessions, c, entry)
 	}
 	entry.heard = time.Now()
 	return entry

@@ -122,8 +122,8 @@ func (c *Channel) Decode(into any) error {
 	return placed{c.table.Decode(new(Channel), into)}.orNil()
 }
 
-// Stamp digests an opened channel's settings.
-func (c *Channel) Stamp() string {
+// Digest sums up an opened channel's settings.
+func (c *Channel) Digest() string {
 	settings, _ := json.Marshal([]any{c.Type, c.Language, c.own}) // They were decoded from plain values.
 	return fmt.Sprintf("%.8x", sha256.Sum256(settings))
 }

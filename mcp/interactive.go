@@ -58,7 +58,7 @@ func requestUserInput(ctx context.Context, c *call, a interactive.Arguments) (*m
 func completeNotification(ctx context.Context, c *call, a interactive.Arguments) (*mcpgo.CallToolResult, error) {
 	from := c.asker
 	from.Project = cmp.Or(a.ProjectName, from.Project)
-	if _, err := c.backend.Notify(ctx, from, a.ProjectName, a.Notice()); err != nil {
+	if _, err := c.backend.Notify(ctx, from, a.ProjectName, a.Notification()); err != nil {
 		return nil, err
 	}
 	return textResult(interactive.Notified, nil), nil

@@ -110,8 +110,8 @@ func request(q bridge.Question, timeout *time.Duration) bridge.Request {
 	return bridge.Request{Question: fit.Question(q), Timeout: timeout, DefaultTimeout: new(defaultTimeout)}
 }
 
-// Notice returns the message of message_complete_notification, which is never refused.
-func (a Arguments) Notice() string {
+// Notification returns the message of message_complete_notification, which is never refused.
+func (a Arguments) Notification() string {
 	return fit.Question(bridge.Question{Text: cmp.Or(strings.TrimSpace(a.Message), "Done.")}).Text
 }
 

@@ -117,7 +117,7 @@ func (s *channelSet) add(c *configs.Channel, source string) error {
 	if err != nil {
 		return c.Refuse(err)
 	}
-	route.Name, route.Type, route.Source, route.Stamp = c.Name, c.Type, source, c.Stamp()
+	route.Name, route.Type, route.Source, route.Digest = c.Name, c.Type, source, c.Digest()
 	route.Plan, _ = c.Bridge() // It was checked when the channel was read.
 	s.routes = append(s.routes, route)
 	return nil
