@@ -29,12 +29,8 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		return err
 	}
 	request := bridge.Request{
-		Question: bridge.Question{
-			Text: q.Question, Context: q.Context, Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo,
-			Recommended: q.Recommended, Header: q.Header, Placeholder: q.Placeholder,
-			Permission: q.Permission, Labels: q.Labels, Thread: bridge.Thread(q.Thread),
-		},
-		Asker: asker(q.Origin, who), Key: q.Key, Attended: q.Attended, Overtime: q.Overtime, Call: q.Call,
+		Question: rest.Question(q.Prompt),
+		Asker:    who.Asker(q.Origin), Key: q.Key, Attended: q.Attended, Overtime: q.Overtime, Call: q.Call,
 	}
 	var err, defaultErr error
 	request.Timeout, err = timeout("timeoutSeconds", q.TimeoutSeconds)
@@ -65,13 +61,6 @@ func timeout(field string, seconds *int64) (*time.Duration, error) {
 		return nil, &bridge.InvalidError{Field: field, Rule: fmt.Sprintf("must be from 1 to %d, or 0 for never", maxTimeoutSeconds)}
 	}
 	return new(time.Duration(*seconds) * time.Second), nil
-}
-
-func asker(o client.Origin, who rest.Identity) bridge.Asker {
-	return bridge.Asker{
-		Credential: who.Credential, Session: o.SessionID, Agent: o.AgentName, Client: o.Client,
-		Project: o.Project, Branch: o.Branch, Host: o.Host, Dir: o.Dir,
-	}
 }
 
 func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -119,7 +108,7 @@ func (a *API) notify(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if err := rest.ReadJSON(w, r, &n); err != nil {
 		return err
 	}
-	id, err := a.Service.Notify(r.Context(), asker(n.Origin, who), n.Title, n.Message)
+	id, err := a.Service.Notify(r.Context(), who.Asker(n.Origin), n.Title, n.Message)
 	if err != nil {
 		return err
 	}

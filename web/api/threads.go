@@ -14,7 +14,7 @@ func (a *API) openThread(w http.ResponseWriter, r *http.Request, who rest.Identi
 	if err := rest.ReadJSON(w, r, &body); err != nil {
 		return err
 	}
-	thread, err := a.Service.OpenThread(r.Context(), asker(body.Origin, who), body.Title)
+	thread, err := a.Service.OpenThread(r.Context(), who.Asker(body.Origin), body.Title)
 	if err != nil {
 		return err
 	}

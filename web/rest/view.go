@@ -11,18 +11,8 @@ import (
 
 // View returns a wait as the API shows it. Nothing in it can answer the wait.
 func View(w bridge.Wait) client.Wait {
-	q, a := w.Question, w.Asker
 	view := client.Wait{
-		ID: w.ID,
-		Prompt: client.Prompt{
-			Question: q.Text, Context: q.Context, Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo,
-			Recommended: q.Recommended, Header: q.Header, Placeholder: q.Placeholder,
-			Permission: q.Permission, Labels: q.Labels, Thread: client.Thread(q.Thread),
-		},
-		Origin: client.Origin{
-			SessionID: a.Session, AgentName: a.Agent, Client: a.Client,
-			Project: a.Project, Branch: a.Branch, Host: a.Host, Dir: a.Dir,
-		},
+		ID: w.ID, Prompt: ViewQuestion(w.Question), Origin: ViewAsker(w.Asker),
 		Status: string(w.Status), CreatedAt: bridge.Millis(w.CreatedAt), ExpiresAt: bridge.Millis(w.Deadline),
 	}
 	if w.Quorum.Needed > 0 {

@@ -177,3 +177,13 @@ func pause(ctx context.Context, d time.Duration) bool {
 		return true
 	}
 }
+
+// URL returns the server's address, or nothing while there is no server.
+func (b *Backend) URL() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.current == nil {
+		return ""
+	}
+	return b.current.URL
+}

@@ -8,32 +8,16 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/web/client"
+	"github.com/askbridge/askbridge/web/rest"
 )
-
-func prompt(q bridge.Question) client.Prompt {
-	return client.Prompt{
-		Question: q.Text, Context: q.Context, Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo,
-		Recommended: q.Recommended, Header: q.Header, Placeholder: q.Placeholder, Permission: q.Permission,
-		Labels: q.Labels, Thread: client.Thread(q.Thread),
-	}
-}
 
 func fromCreated(c client.Created) bridge.Ticket {
 	w := c.Wait
 	ticket := bridge.Ticket{WaitID: w.ID, Session: w.SessionID, Attached: c.Attached, Deadline: client.Time(w.ExpiresAt)}
 	if c.Earlier {
-		ticket.Earlier = &bridge.Question{
-			Text: w.Question, Context: w.Context, Options: w.Options, Multiple: w.Multiple, YesNo: w.YesNo,
-			Recommended: w.Recommended, Header: w.Header, Placeholder: w.Placeholder, Labels: w.Labels, Thread: bridge.Thread(w.Thread),
-		}
+		ticket.Earlier = new(rest.Question(w.Prompt))
 	}
 	return ticket
-}
-
-func origin(a bridge.Asker) client.Origin {
-	return client.Origin{
-		SessionID: a.Session, AgentName: a.Agent, Client: a.Client, Project: a.Project, Branch: a.Branch, Host: a.Host, Dir: a.Dir,
-	}
 }
 
 func seconds(d *time.Duration) *int64 {
