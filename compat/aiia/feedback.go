@@ -15,7 +15,10 @@ import (
 )
 
 // The range of a countdown that is on, in seconds.
-const MinCountdown, MaxCountdown = 10, 3600
+const (
+	MinCountdown = 10
+	MaxCountdown = 3600
+)
 
 // The lengths at which texts are cut.
 const maxHeader, maxPlaceholder, maxOptionLabel = 16, 200, 10_000
