@@ -29,7 +29,7 @@ func (s *Service) attachOrCreate(ctx context.Context, r Request, fresh Wait) (Wa
 	caps := map[string]int{indexOpen: policy.OpenWaits, session: policy.OpenWaitsPerSession}
 	// Most requests repeat nothing. Unless there may be an orphan to adopt or a round to replace, the store can tell that too.
 	if !fresh.Asker.placed() && fresh.Overtime.Length == 0 && ctx.Err() == nil {
-		w, err := s.put(ctx, Wait{}, fresh, caps)
+		w, err := s.create(ctx, fresh, caps)
 		if _, full := errors.AsType[*FullError](err); !full {
 			return w, err
 		}
@@ -156,6 +156,8 @@ func (s *Service) create(ctx context.Context, fresh Wait, caps map[string]int) (
 		}
 		fresh = next
 	}
+	// An answer that comes on the heels of the notice then finds the wait remembered, and its call blocked.
+	defer s.locks.lock(fresh.ID)()
 	return s.put(ctx, Wait{}, fresh, caps)
 }
 

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"crypto/rand"
+	"slices"
 	"strings"
 	"time"
 )
@@ -59,6 +60,7 @@ func NewChange(old, next Wait, caps map[string]int) Change {
 		c.ID, c.Wait, c.Notice.Version = next.ID, &next, next.Version
 	}
 	before, after := old.Indexes(), next.Indexes()
+	c.Indexes = make([]IndexChange, 0, len(before)+len(after))
 	for index, was := range before {
 		if _, kept := after[index]; !kept {
 			c.Indexes = append(c.Indexes, IndexChange{Index: index, Was: was})
@@ -81,7 +83,9 @@ func NewChange(old, next Wait, caps map[string]int) Change {
 		}
 	}
 	c.Notice.WaitID = c.ID
-	for _, e := range next.EventsAfter(old.Rev()) {
+	events := next.EventsAfter(old.Rev())
+	c.Notice.Log = slices.Grow(c.Notice.Log, len(events))
+	for _, e := range events {
 		c.Notice.Log = append(c.Notice.Log, next.Describe(e))
 	}
 	if old.ID != "" {

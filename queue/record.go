@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -63,17 +62,17 @@ func decodeLog(line []byte) (entry bridge.LogEntry, err error) {
 }
 
 // encodeNotice returns n as JSON, given its log as encodeLog has encoded it.
-func encodeNotice(n bridge.Notice, lines [][]byte) ([]byte, error) {
+func encodeNotice(n bridge.Notice, lines [][]byte) (string, error) {
 	n.Log = nil
 	rest, err := json.Marshal(n)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	between := "],"
 	if string(rest) == "{}" {
 		between = "]"
 	}
-	return slices.Concat([]byte(`{"log":[`), bytes.Join(lines, []byte(",")), []byte(between), rest[1:]), nil
+	return `{"log":[` + string(bytes.Join(lines, []byte(","))) + between + string(rest[1:]), nil
 }
 
 func newerFormat(found string) error {

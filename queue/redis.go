@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -34,6 +35,8 @@ type Redis struct {
 	topic      string
 	put, lease *redis.Script
 	puts       *batcher[*putCall]
+	// own maps each notice that this node has sent and has yet to hear, as encoded, to the notice. It saves decoding them.
+	own sync.Map
 	// inCluster is set when the one server that the URL names is a node of a cluster.
 	inCluster bool
 }

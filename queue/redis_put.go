@@ -19,6 +19,7 @@ var putSource string
 type putCall struct {
 	keys     []string
 	args     []any
+	notice   string
 	deadline time.Time
 	outcome  int
 }
@@ -31,9 +32,13 @@ func (r *Redis) Put(ctx context.Context, c bridge.Change) error {
 	}
 	ctx, cancel := context.WithDeadline(ctx, call.deadline)
 	defer cancel()
+	r.own.Store(call.notice, c.Notice)
 	if err = r.puts.do(ctx, call); err != nil && ctx.Err() == nil {
 		// Alone, a call loads the script and follows a failover. Running it twice does no harm.
 		call.outcome, err = r.put.Run(ctx, r.client, call.keys, call.args...).Int()
+	}
+	if err != nil || call.outcome != 0 {
+		r.own.Delete(call.notice)
 	}
 	switch {
 	case err != nil:
@@ -60,8 +65,8 @@ func (r *Redis) encodePut(c bridge.Change) (*putCall, error) {
 		return nil, err
 	}
 
-	keys := []string{keyWait + c.ID, keyLog}
-	args := []any{c.ID, c.Version, c.Stamp, record, r.topic, notice, c.Follows}
+	keys := append(make([]string, 0, 2+len(c.Indexes)), keyWait+c.ID, keyLog)
+	args := append(make([]any, 0, 7+2*len(c.Indexes)+len(lines)), c.ID, c.Version, c.Stamp, record, r.topic, notice, c.Follows)
 	for _, entry := range c.Indexes {
 		score := ""
 		if !entry.At.IsZero() {
@@ -72,7 +77,7 @@ func (r *Redis) encodePut(c bridge.Change) (*putCall, error) {
 	for _, line := range lines {
 		args = append(args, line)
 	}
-	return &putCall{keys: keys, args: args, deadline: time.Now().Add(commandTimeout)}, nil
+	return &putCall{keys: keys, args: args, notice: notice, deadline: time.Now().Add(commandTimeout)}, nil
 }
 
 // sendPuts runs the calls in one pipeline, within the time of the oldest.

@@ -43,13 +43,20 @@ func (r *Redis) listen(ctx context.Context, f func(bridge.Notice)) {
 		pinged = err != nil
 		switch received := received.(type) {
 		case *redis.Subscription:
+			r.own.Clear() // What was sent during the gap will never be heard.
 			f(bridge.Notice{Missed: true})
 		case *redis.Message:
-			var n bridge.Notice
-			if json.Unmarshal([]byte(received.Payload), &n) != nil {
-				n = bridge.Notice{Missed: true}
-			}
-			f(n)
+			f(r.decodeNotice(received.Payload))
 		}
 	}
+}
+
+func (r *Redis) decodeNotice(payload string) (n bridge.Notice) {
+	if own, ok := r.own.LoadAndDelete(payload); ok {
+		return own.(bridge.Notice)
+	}
+	if json.Unmarshal([]byte(payload), &n) != nil {
+		return bridge.Notice{Missed: true}
+	}
+	return n
 }

@@ -71,7 +71,9 @@ func (l *listener) surelyFor(ctx context.Context, m *message, only target, chats
 // sent it. A card that no receipt names, such as a twin, is known by its buttons:
 // claimed is the wait that they name. With ErrNotFound, the chat is nil.
 func (l *listener) find(ctx context.Context, card address, claimed string) (*chat, bridge.Wait, error) {
-	for _, c := range l.all() {
+	// Each try is a read of the store, so the likely routes go first.
+	likely := l.chatsAt(card)
+	for _, c := range slices.Concat(likely, slices.DeleteFunc(l.all(), func(c *chat) bool { return slices.Contains(likely, c) })) {
 		w, err := l.in.Find(ctx, c.spec.Name, c.refPrefix+card.ref())
 		if !errors.Is(err, bridge.ErrNotFound) {
 			return c, w, err
@@ -84,7 +86,7 @@ func (l *listener) find(ctx context.Context, card address, claimed string) (*cha
 	if err != nil {
 		return nil, w, err
 	}
-	for _, c := range l.chatsAt(card) {
+	for _, c := range likely {
 		// A twin may be the only card of a wait that closed before it was posted again.
 		if _, routed := w.Deliveries[c.spec.Name]; c.spec.Gets(w) || routed && !w.Open() {
 			return c, w, nil

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -36,19 +37,9 @@ type Fields map[string]json.RawMessage
 func (f Fields) DecodeKnown(into any) error { return f.decode(into, false) }
 
 func (f Fields) decode(into any, strict bool) error {
-	target := reflect.ValueOf(into).Elem()
 	var known []string
-	for _, field := range reflect.VisibleFields(target.Type()) {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "" {
-			continue
-		}
-		known = append(known, name)
-		if value, given := f[name]; given {
-			if json.Unmarshal(value, target.FieldByIndex(field.Index).Addr().Interface()) != nil {
-				return &bridge.InvalidError{Field: name, Rule: "must be " + describe(field.Type)}
-			}
-		}
+	if err := f.fill(reflect.ValueOf(into).Elem(), &known); err != nil {
+		return err
 	}
 	if !strict {
 		return nil
@@ -59,6 +50,35 @@ func (f Fields) decode(into any, strict bool) error {
 		}
 	}
 	return nil
+}
+
+// fill sets the fields of a struct and of those that it embeds, and adds their names to known.
+func (f Fields) fill(target reflect.Value, known *[]string) error {
+	for i := range target.NumField() {
+		field := target.Type().Field(i)
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name != "" {
+			*known = append(*known, name)
+			if value, given := f[name]; given && !set(target.Field(i), value) {
+				return &bridge.InvalidError{Field: name, Rule: "must be " + describe(field.Type)}
+			}
+		} else if field.Anonymous {
+			if err := f.fill(target.Field(i), known); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// set decodes a value that Object has checked. Text with no escapes needs no second pass.
+func set(field reflect.Value, value json.RawMessage) bool {
+	into := field.Addr().Interface()
+	if text, ok := into.(*string); ok && value[0] == '"' && bytes.IndexByte(value, '\\') < 0 && utf8.Valid(value) {
+		*text = string(value[1 : len(value)-1])
+		return true
+	}
+	return json.Unmarshal(value, into) == nil
 }
 
 // Object splits a JSON object into its fields.

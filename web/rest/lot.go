@@ -8,9 +8,13 @@ import (
 	"net"
 	"net/http"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 )
+
+// writeChunk is how much a reader must take within writePatience.
+const writeChunk = 64 << 10
 
 // Lot holds requests that wait for a person. net/http keeps two goroutines and three
 // buffers for each request, some 70 KB with the stacks that a handler has grown. A
@@ -95,13 +99,17 @@ func (p *parkedReply) WriteHeader(status int) {
 	_, _ = p.out.WriteString("\r\n")
 }
 
-func (p *parkedReply) Write(data []byte) (int, error) {
+func (p *parkedReply) Write(data []byte) (written int, _ error) {
 	p.WriteHeader(http.StatusOK)
-	_, _ = p.out.Write(data)
-	if err := p.out.Flush(); err != nil {
-		return 0, err
+	for chunk := range slices.Chunk(data, writeChunk) {
+		_ = p.conn.SetWriteDeadline(time.Now().Add(writePatience)) // A closed connection fails the write too.
+		_, _ = p.out.Write(chunk)
+		if err := p.out.Flush(); err != nil {
+			return written, err
+		}
+		written += len(chunk)
 	}
-	return len(data), nil
+	return written, nil
 }
 
 // Flush has nothing to do, since each Write has gone out.

@@ -114,6 +114,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	wg.Go(func() { n.service.Run(background) })
 	wg.Go(func() { n.watchSettings(background) })
 	wg.Go(func() { n.watchConfig(background) })
+	wg.Go(func() { paceCollector(background) })
 	select {
 	case <-n.service.Ready():
 		return n.serve(ctx, listener)
