@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"runtime"
 )
 
 const maxBatch = 512
@@ -54,6 +55,8 @@ func (b *batcher[T]) run() {
 	for {
 		select {
 		case first := <-b.queue:
+			// On a busy node, this lets those who are about to write join in. On an idle one it takes no time.
+			runtime.Gosched()
 			writes, results := b.gather(first)
 			for i, err := range b.commit(writes) {
 				results[i] <- err

@@ -18,11 +18,15 @@ import (
 // Patience is how long a test waits for something that should happen.
 const Patience = time.Minute
 
-// binaryVariable passes the binary's path from Main to the tests.
+// binaryVariable passes the binary's path from Main to the tests. CI sets it, to link once for all packages.
 const binaryVariable = "HARNESS_BINARY"
 
 // Main builds the binary and runs the tests. Call it from TestMain.
 func Main(m *testing.M) {
+	if os.Getenv(binaryVariable) != "" {
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "askbridge-binary-")
 	if err == nil {
 		defer os.RemoveAll(dir)
