@@ -3,7 +3,7 @@
 //
 // These start servers of their own, and print the tables of docs/performance.md:
 //
-//	waitload [-turns 5] compare ASKBRIDGE PEER_FOLDER
+//	waitload [-turns 3] compare ASKBRIDGE PEER_FOLDER
 //	waitload [-n 100000] scale ASKBRIDGE
 //
 // These take one measure of a running askbridge or turn-mcp-web, and print it as JSON:
@@ -47,8 +47,8 @@ func run() error {
 	limit := flag.Duration("limit", 30*time.Minute, "the deadline of the whole run")
 	flag.IntVar(&l.count, "n", 0, "round trips (latency), blocked callers (hold, compare) or waits of history (scale)")
 	flag.IntVar(&l.workers, "c", 50, "askers at once")
-	flag.IntVar(&l.turns, "turns", 5, "how often compare takes each measure")
-	flag.DurationVar(&l.period, "t", 10*time.Second, "the length of a throughput run, or of the pause while callers are held")
+	flag.IntVar(&l.turns, "turns", 3, "how often compare takes each measure")
+	flag.DurationVar(&l.period, "t", 10*time.Second, "the length of a throughput run, and of each of the two pauses while callers are held")
 	flag.Parse()
 	if l.count < 0 || l.count > 100_000 || l.workers < 1 || l.workers > 10_000 || l.turns < 1 || l.period <= 0 || *limit > time.Hour {
 		return errors.New("-n must be up to 100000, -c from 1 to 10000, -turns and -t above 0, and -limit at most 1h")

@@ -106,7 +106,7 @@ func hold(ctx context.Context, c *client, l load, pid int) (report, error) {
 	}
 	out := report{"open_ms": ms(time.Since(start)), "rss_held_mib": rssMiB(pid)}
 
-	pause(ctx, time.Second)
+	pause(ctx, l.period) // The runtime is still handing back what the rush took.
 	start, cpu := time.Now(), cpuTime(pid)
 	pause(ctx, l.period)
 	out["idle_cpu_percent"] = 100 * float64(cpuTime(pid)-cpu) / float64(time.Since(start))

@@ -91,7 +91,11 @@ func search(ctx context.Context, c *client, n int) (report, error) {
 	for _, s := range []struct {
 		title, text string
 		want        int
-	}{{"Search, no match, ms", "needs a rollback", 0}, {"Search, all match, ms", "ON STAGING", n}, {"Search, no match, Cyrillic, ms", "Откат", 0}} {
+	}{
+		{"Search 1, no match, ms", "needs a rollback", 0},
+		{"Search 2, all match, ms", "ON STAGING", n},
+		{"Search 3, Cyrillic, no match, ms", "Откат", 0},
+	} {
 		start := time.Now()
 		data, err := c.call(ctx, "GET", "/api/history?q="+url.QueryEscape(s.text), nil)
 		out[s.title] = ms(time.Since(start))
