@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// sessionSweepEvery is how often sessions are checked for silence.
-const sessionSweepEvery = time.Second
+// Sessions are checked when one may have fallen silent, but within these bounds. The longer one covers a change of the grace.
+const shortestSessionSweep, longestSessionSweep = time.Second, 10 * time.Second
 
 // Hold counts a session as alive until release is called, and brings back any of
 // its waits that were marked as gone. release reports whether it was the session's
@@ -106,6 +106,7 @@ func (t *sessionTable) recheckAll() {
 	for _, entry := range t.sessions {
 		entry.stale = true
 	}
+	t.changed.wake()
 }
 
 // visit is one call's stay in a session.
@@ -150,14 +151,17 @@ type chore struct {
 	left, silent bool
 }
 
-// chores returns the sessions that have left, been silent for the given time, or gone stale.
-func (t *sessionTable) chores(silence time.Duration) []chore {
+// chores returns the sessions that have left, been silent for the given time, or gone
+// stale, and how soon another can have been silent that long.
+func (t *sessionTable) chores(silence time.Duration) (chores []chore, next time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	var chores []chore
-	now := time.Now()
+	now, next := time.Now(), silence
 	quiet := func(e *session) bool { return e == nil || e.holds == 0 && e.calls == 0 && now.Sub(e.heard) >= silence }
 	for c, e := range t.sessions {
+		if left := silence - now.Sub(e.heard); left > 0 {
+			next = min(next, left)
+		}
 		connection, _, _ := strings.Cut(c.Session, "/")
 		silent := quiet(e) && quiet(t.sessions[Caller{Credential: c.Credential, Session: connection}])
 		if e.left || silent || e.stale {
@@ -165,7 +169,7 @@ func (t *sessionTable) chores(silence time.Duration) []chore {
 			e.stale, e.left = false, e.left || silent
 		}
 	}
-	return chores
+	return chores, next
 }
 
 // finish forgets a session that has gone, or keeps a chore that failed for the next sweep.
@@ -183,17 +187,22 @@ func (t *sessionTable) finish(c chore, err error) {
 // runSessions writes what this node learns of its sessions into their waits.
 // Silence is measured on the monotonic clock, which stands still while a laptop sleeps.
 func (s *Service) runSessions(ctx context.Context) {
-	for sleep(ctx, sessionSweepEvery, s.sessions.changed) {
+	for pause := shortestSessionSweep; sleep(ctx, pause, s.sessions.changed); {
 		select {
 		case <-s.draining:
 			return // Connections drop now because this node is going, not their agents.
 		default:
 		}
-		s.warn(ctx, "record a session's state", inParallel(s.sessions.chores(max(s.Policy().Grace, sessionSweepEvery)), func(c chore) error {
+		chores, next := s.sessions.chores(max(s.Policy().Grace, shortestSessionSweep))
+		err := inParallel(chores, func(c chore) error {
 			err := s.syncSession(ctx, c)
 			s.sessions.finish(c, err)
 			return err
-		}))
+		})
+		if s.warn(ctx, "record a session's state", err); err != nil {
+			next = 0
+		}
+		pause = min(max(next, shortestSessionSweep), longestSessionSweep)
 	}
 }
 
