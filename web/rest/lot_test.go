@@ -76,10 +76,11 @@ func TestParkedRequestEndsWhenItsCallerHangsUp(t *testing.T) {
 func TestPanicEndsOnlyItsOwnParkedRequest(t *testing.T) {
 	var log strings.Builder
 	lot := Lot{Log: slog.New(slog.NewTextHandler(&log, nil))}
-	url, _ := parkingServer(t, &lot, func(context.Context, http.ResponseWriter) { panic("a bug") })
+	url, parked := parkingServer(t, &lot, func(context.Context, http.ResponseWriter) { panic("a bug") })
 	if _, err := http.Get(url); !errors.Is(err, io.EOF) { //nolint:bodyclose // there is no reply
 		t.Fatalf("got %v, want a closed connection", err)
 	}
+	<-parked // Wait may only follow the handlers' return, as it follows Shutdown.
 	if err := lot.Wait(t.Context()); err != nil || !strings.Contains(log.String(), "a bug") {
 		t.Errorf("Wait returned %v, and the log has %q", err, &log)
 	}
