@@ -3,7 +3,6 @@ package console
 import (
 	"cmp"
 	"context"
-	"html/template"
 	"maps"
 	"net/http"
 	"slices"
@@ -37,8 +36,8 @@ type row struct {
 type page struct {
 	row
 	// TitleHTML is empty when the question is no fit heading. BodyHTML then begins with it.
-	TitleHTML  template.HTML `json:"titleHtml"`
-	BodyHTML   template.HTML `json:"bodyHtml"`
+	TitleHTML  markdown.HTML `json:"titleHtml"`
+	BodyHTML   markdown.HTML `json:"bodyHtml"`
 	Deliveries []delivery    `json:"deliveries"`
 	// Earlier holds the latest waits from before this one, newest first: its thread's, or else its session's closed ones.
 	Earlier []row `json:"earlier"`
@@ -91,7 +90,7 @@ func (c console) related(ctx context.Context, w bridge.Wait) ([]bridge.Wait, err
 	return c.service.Timeline(ctx, w.Asker.Session)
 }
 
-func render(q bridge.Question) (title, body template.HTML) {
+func render(q bridge.Question) (title, body markdown.HTML) {
 	text := strings.TrimSpace(q.Text)
 	if strings.Contains(text, "\n") || utf8.RuneCountInString(text) > previewLength {
 		return "", markdown.Render(text) + markdown.Render(q.Context)

@@ -2,7 +2,7 @@ package markdown
 
 import (
 	"fmt"
-	"html/template"
+	"io"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -13,8 +13,17 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
+// HTML is markup that is safe to put in a page as it stands. Convert only escaped text to it.
+type HTML string
+
+// Render writes the markup unchanged, which makes it a node of a gomponents view.
+func (h HTML) Render(w io.Writer) error {
+	_, err := io.WriteString(w, string(h))
+	return err
+}
+
 // write returns the HTML of a parsed node.
-func write(node ast.Node, source []byte) template.HTML {
+func write(node ast.Node, source []byte) HTML {
 	var out strings.Builder
 	r := renderer.NewRenderer(renderer.WithNodeRenderers(inOrder(
 		&writer{source: source, code: newHighlighter()},
@@ -23,7 +32,7 @@ func write(node ast.Node, source []byte) template.HTML {
 		extension.NewStrikethroughHTMLRenderer(),
 	)...))
 	_ = r.Render(&out, source, node) // Neither a Builder nor any node's renderer fails.
-	return template.HTML(out.String())
+	return HTML(out.String())
 }
 
 // writer renders the nodes whose HTML differs from goldmark's own.

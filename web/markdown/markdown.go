@@ -9,7 +9,6 @@ import (
 	_ "embed"
 	"fmt"
 	"html"
-	"html/template"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -27,7 +26,7 @@ var CSS string
 
 // Render returns source as block HTML. Its headings start at h2, below the page's own.
 // A source that would cost too much to parse or to show comes back whole, as plain text.
-func Render(source string) template.HTML {
+func Render(source string) HTML {
 	meter := newMeter()
 	blocks := parser.WithBlockParsers(inOrder(
 		blockMeter{meter},
@@ -58,7 +57,7 @@ func Render(source string) template.HTML {
 
 // Inline returns source as phrasing HTML, fit for a heading or a list row: emphasis,
 // code, links and math, with no block around them. Line ends become <br>.
-func Inline(source string) template.HTML {
+func Inline(source string) HTML {
 	var lines []string
 	for line := range strings.Lines(source) {
 		if line = strings.TrimSpace(line); line != "" {
@@ -67,18 +66,18 @@ func Inline(source string) template.HTML {
 	}
 	document, data := parse(strings.Join(lines, "\n"), newMeter(), parser.WithBlockParsers(inOrder(parser.NewParagraphParser())...))
 	if document == nil {
-		return template.HTML(`<span class="plain">` + html.EscapeString(clean(source)) + `</span>`)
+		return HTML(`<span class="plain">` + html.EscapeString(clean(source)) + `</span>`)
 	}
-	var out template.HTML
+	var out HTML
 	for paragraph := document.FirstChild(); paragraph != nil; paragraph = paragraph.NextSibling() {
 		out += write(paragraph, data)
 	}
-	return template.HTML(strings.TrimSuffix(strings.TrimPrefix(string(out), "<p>"), "</p>\n"))
+	return HTML(strings.TrimSuffix(strings.TrimPrefix(string(out), "<p>"), "</p>\n"))
 }
 
 // plain returns source as one block of escaped text that keeps its spaces and line ends.
-func plain(source string) template.HTML {
-	return template.HTML(`<p class="plain">` + html.EscapeString(clean(source)) + "</p>\n")
+func plain(source string) HTML {
+	return HTML(`<p class="plain">` + html.EscapeString(clean(source)) + "</p>\n")
 }
 
 // parse returns the document and the bytes that it points into, or nil when the meter runs out.

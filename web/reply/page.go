@@ -3,7 +3,6 @@ package reply
 import (
 	"cmp"
 	"crypto/rand"
-	"html/template"
 	"net/http"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ import (
 // A question longer than maxHeading characters is set as body text.
 const maxHeading, maxTitle = 200, 60
 
-// page is what page.html shows. Its exported names are the template's.
+// page is what the views show.
 type page struct {
 	Language language
 	now      time.Time
@@ -67,20 +66,16 @@ func (p *page) Who() string {
 	return name
 }
 
-// Heading is the question if that is one short line, or a notification's title. It may be empty.
-func (p *page) Heading() template.HTML {
-	switch {
-	case p.Notification():
-		return template.HTML(template.HTMLEscapeString(p.Wait.Question.Header))
-	case p.fitsHeading():
-		return markdown.Inline(p.Wait.Question.Text)
-	default:
+// Heading is the question if that is one short line, and otherwise empty.
+func (p *page) Heading() markdown.HTML {
+	if !p.fitsHeading() {
 		return ""
 	}
+	return markdown.Inline(p.Wait.Question.Text)
 }
 
 // Body is all of the agent's text that Heading is not.
-func (p *page) Body() template.HTML {
+func (p *page) Body() markdown.HTML {
 	q := p.Wait.Question
 	if p.fitsHeading() {
 		return markdown.Render(q.Context)

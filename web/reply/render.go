@@ -6,32 +6,25 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"fmt"
-	"html/template"
 	"net/http"
 
 	"github.com/askbridge/askbridge/web/markdown"
 )
 
-var (
-	//go:embed page.html
-	pageHTML string
-	//go:embed page.css
-	pageCSS string
-)
+//go:embed page.css
+var pageCSS string
 
 // pages writes the page. It is one response with its style inside, so that the token
 // needs to open nothing else and a slow connection pays for one round trip.
 type pages struct {
-	template *template.Template
-	policy   string
+	css, policy string
 }
 
 func newPages() *pages {
 	css := markdown.CSS + pageCSS
 	digest := sha256.Sum256([]byte(css))
-	functions := template.FuncMap{"css": func() template.CSS { return template.CSS(css) }}
 	return &pages{
-		template: template.Must(template.New("page").Funcs(functions).Parse(pageHTML)),
+		css: css,
 		policy: "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'; " +
 			"img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
 	}
@@ -39,7 +32,7 @@ func newPages() *pages {
 
 func (s *pages) write(w http.ResponseWriter, status int, p *page) error {
 	var body bytes.Buffer
-	if err := s.template.Execute(&body, p); err != nil {
+	if err := document(p, s.css).Render(&body); err != nil {
 		return fmt.Errorf("render the reply page: %w", err)
 	}
 	s.protect(w.Header())

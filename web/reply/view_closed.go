@@ -1,0 +1,72 @@
+package reply
+
+import (
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// closedDock says how a wait ended, and with what answer.
+func closedDock(p *page) g.Node {
+	return h.Section(h.Class("dock"), leftOut(p), outcomeBadge(p), quotedAnswer(p), receipt(p))
+}
+
+// leftOut shows what the reader sent and the agent did not get, if anything.
+func leftOut(p *page) g.Node {
+	switch {
+	case p.Unsent != nil:
+		return warning(p.Say("Not delivered", "未送达"),
+			h.P(g.Text(p.Say("This question had already closed, so the agent did not get your answer.", "问题已关闭，智能体没有收到你的回答。"))),
+			chosen(p, p.Unsent.Selected),
+			g.If(p.Typed() != "", textarea(p.Typed(),
+				h.ReadOnly(), h.Dir("auto"), h.Rows("4"), h.Aria("label", p.Say("What you typed", "你输入的内容")))),
+		)
+	case len(p.Refused) > 0:
+		return warning(p.Say("Sent without these images", "以下图片未能发送"), refusals(p))
+	default:
+		return nil
+	}
+}
+
+func outcomeBadge(p *page) g.Node {
+	const tick, dash = `<path d="m7.5 12.5 3 3 6-7"/>`, `<path d="M8 12h8"/>`
+	class, mark := "outcome", icon(dash)
+	if p.Wait.Status == bridge.Answered {
+		class, mark = "outcome saved", icon(tick)
+	}
+	if p.Wait.Collected() {
+		class = "outcome received"
+	}
+	outcome := p.Outcome()
+	return h.Div(h.Class(class), h.Role("status"), mark, h.Div(h.H2(g.Text(outcome.Title)), h.P(g.Text(outcome.Detail))))
+}
+
+func quotedAnswer(p *page) g.Node {
+	if p.Wait.Status != bridge.Answered {
+		return nil
+	}
+	a := p.Wait.Answer
+	return h.BlockQuote(h.Class("answer"), h.TabIndex("0"),
+		chosen(p, a.Selected),
+		g.If(a.Text != "", h.P(h.Dir("auto"), g.Text(a.Text))),
+		g.If(len(a.Images) == 1, finePrint(p.Say("1 image", "1 张图片"))),
+		g.If(len(a.Images) > 1, finePrint(p.Say("%d images", "%d 张图片", len(a.Images)))),
+		g.If(p.Wait.Question.YesNo && len(a.Selected) == 0, finePrint(p.Say("This counts as no.", "此回答视为“否”。"))),
+	)
+}
+
+func chosen(p *page, values []string) g.Node {
+	return g.Map(values, func(value string) g.Node { return h.P(h.B(g.Text(p.Label(value)))) })
+}
+
+func receipt(p *page) g.Node {
+	again := "?"
+	if p.Following {
+		again = "?check=1"
+	}
+	return h.P(h.Class("fine receipt"),
+		h.Span(g.Text(p.ClosedBy())),
+		g.If(p.Uncollected() && p.Unsent == nil, g.Group{g.Text(" "), h.A(h.Href(again), g.Text(p.Say("Check again", "再次查看")))}),
+	)
+}
