@@ -57,7 +57,6 @@ func rewrite(root *cobra.Command, name string, args []string) []string {
 // actAs makes root the command of a replaced tool.
 func (s *settings) actAs(root *cobra.Command, name string) {
 	s.command = name
-	root.SetVersionTemplate(name + " {{.Version}}\n")
 	help := root.HelpFunc()
 	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
 		extra := map[string]string{aiia.Command: ", --print-config", turn.Command: ", --stdio"}[name]

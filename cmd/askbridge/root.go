@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -13,12 +14,9 @@ func newRoot(name string) *cobra.Command {
 		Use:           "askbridge",
 		Short:         "Let an AI agent stop, ask a person, and go on",
 		Example:       `  askbridge ask "Ship it?" -o Yes -o No`,
-		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("askbridge {{.Version}}\n")
-	root.Flags().BoolP("version", "V", false, "print the version")
 	root.SetFlagErrorFunc(usageError)
 	flags := root.PersistentFlags()
 	flags.StringVar(&s.path, "config", "", "the config `file` (default: config.toml in your config folder)")
@@ -29,6 +27,7 @@ func newRoot(name string) *cobra.Command {
 	if name != "" {
 		s.actAs(root, name)
 	}
+	addVersionFlag(root, cmp.Or(name, root.Name()))
 
 	for _, command := range []func(*settings) *cobra.Command{
 		askCommand, notifyCommand, listCommand, answerCommand, cancelCommand, inboxCommand,
@@ -39,6 +38,21 @@ func newRoot(name string) *cobra.Command {
 		root.AddCommand(command(s))
 	}
 	return root
+}
+
+// addVersionFlag makes --version print the name and the version. Cobra's own flag takes its
+// wording only as a template, and executing one makes the binary half as large again.
+func addVersionFlag(root *cobra.Command, name string) {
+	asked := root.Flags().BoolP("version", "V", false, "print the version")
+	// The root runs nothing, so cobra turns to its help whatever the flags are.
+	help := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		if wantsHelp, _ := cmd.Flags().GetBool("help"); *asked && !wantsHelp {
+			fmt.Fprintln(cmd.OutOrStdout(), name, buildVersion())
+			return
+		}
+		help(cmd, args)
+	})
 }
 
 func usageError(cmd *cobra.Command, err error) error {
