@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/url"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -65,7 +64,7 @@ func (c *Channel) read(types []string) error {
 	proxy, proxyErr := url.Parse(c.Proxy)
 	var known bool
 	switch c.Language, known = language(c.Language); {
-	case !regexp.MustCompile(`^[\pL\pN_ -]{1,40}$`).MatchString(c.Name):
+	case !isName(c.Name, "_- "):
 		return c.Refuse(errors.New("needs a name of at most 40 letters, digits, spaces, - and _"))
 	case c.Type == "":
 		return c.table.Error("type", "is missing; use one of "+strings.Join(types, ", "))

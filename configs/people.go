@@ -3,7 +3,6 @@ package configs
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -85,12 +84,11 @@ func (c *Config) secrets() map[string]string {
 
 // checkPeople refuses anyone who could count twice or not at all, and any rule that can never be met.
 func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
-	plain := regexp.MustCompile(`^[\pL\pN_-]{1,40}$`).MatchString
 	const nameRule = "needs a name of at most 40 letters, digits, - and _"
 	owners, people := c.Accounts(), slices.Sorted(maps.Keys(c.People))
 	for _, name := range people {
 		person, key := c.People[name], "people."+name
-		need(plain(name) && !slices.Contains([]string{"operator", "viewer", "agent"}, name), key, nameRule+", other than operator, viewer or agent")
+		need(isName(name, "_-") && !slices.Contains([]string{"operator", "viewer", "agent"}, name), key, nameRule+", other than operator, viewer or agent")
 		need(person != Person{}, key, "has no way to answer; give telegram, slack or api_key")
 		need(person.Telegram >= 0, key+".telegram", "must be a user's id, and not a group's")
 		for _, account := range person.accounts() {
@@ -98,7 +96,7 @@ func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
 		}
 	}
 	for name, agent := range c.Agents {
-		need(plain(name), "agents."+name, nameRule)
+		need(isName(name, "_-"), "agents."+name, nameRule)
 		need(agent.Key != "" && agent.Project != "", "agents."+name, "needs both key and project")
 		need(bridge.Label(agent.Project, bridge.MaxLabel) == agent.Project, "agents."+name+".project", "must be one line of at most 200 characters")
 	}
