@@ -35,11 +35,11 @@ func preferred(header string) language {
 	return best
 }
 
-// Say picks one of two wordings and formats it with args. Each phrase is written where
+// say picks one of two wordings and formats it with args. Each phrase is written where
 // it is used and in both languages, so that none can lack one.
-func (p *page) Say(inEnglish, inChinese string, args ...any) string {
+func (p *page) say(inEnglish, inChinese string, args ...any) string {
 	phrase := inEnglish
-	if p.Language == chinese {
+	if p.language == chinese {
 		phrase = inChinese
 	}
 	if len(args) == 0 {

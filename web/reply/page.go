@@ -18,65 +18,65 @@ const maxHeading, maxTitle = 200, 60
 
 // page is what the views show.
 type page struct {
-	Language language
+	language language
 	now      time.Time
 
-	// Wait is zero when the link could not be opened.
-	Wait bridge.Wait
-	Link bridge.Link
-	// FormID stays the same while a person tries again, and differs between visits.
-	FormID string
+	// wait is zero when the link could not be opened.
+	wait bridge.Wait
+	link bridge.Link
+	// formID stays the same while a person tries again, and differs between visits.
+	formID string
 
-	// Following is set when the reader is waiting to see the answer received.
-	Following bool
-	// Unsent is an answer that was posted and not stored.
-	Unsent  *bridge.Answer
-	Problem *notice
-	Refused []error
+	// following is set when the reader is waiting to see the answer received.
+	following bool
+	// unsent is an answer that was posted and not stored.
+	unsent  *bridge.Answer
+	problem *notice
+	refused []error
 }
 
 func newPage(r *http.Request) *page {
 	return &page{
-		Language: preferred(r.Header.Get("Accept-Language")),
+		language: preferred(r.Header.Get("Accept-Language")),
 		now:      time.Now(),
-		FormID:   cmp.Or(r.URL.Query().Get("form"), rand.Text()),
+		formID:   cmp.Or(r.URL.Query().Get("form"), rand.Text()),
 	}
 }
 
-func (p *page) Found() bool { return p.Wait.ID != "" }
+func (p *page) found() bool { return p.wait.ID != "" }
 
-func (p *page) Notification() bool { return p.Wait.Status == bridge.Notified }
+func (p *page) notification() bool { return p.wait.Status == bridge.Notified }
 
-func (p *page) Closed() bool { return p.Found() && !p.Wait.Open() }
+func (p *page) closed() bool { return p.found() && !p.wait.Open() }
 
-func (p *page) Uncollected() bool { return p.Wait.Status == bridge.Answered && !p.Wait.Collected() }
+func (p *page) uncollected() bool { return p.wait.Status == bridge.Answered && !p.wait.Collected() }
 
-// Title names the tab.
-func (p *page) Title() string {
-	q := p.Wait.Question
-	return join(" · ", p.Wait.Asker.Project, bridge.Label(cmp.Or(q.Header, q.Text, "askbridge"), maxTitle))
+// title names the tab.
+func (p *page) title() string {
+	q := p.wait.Question
+	return join(" · ", p.wait.Asker.Project, bridge.Label(cmp.Or(q.Header, q.Text, "askbridge"), maxTitle))
 }
 
-// Who names the agent and its machine.
-func (p *page) Who() string {
-	name := cmp.Or(p.Wait.Asker.Name(), p.Say("An agent", "智能体"))
-	if host := p.Wait.Asker.Host; host != "" {
-		return p.Say("%s on %s", "%s · %s", name, host)
+// who names the agent and its machine.
+func (p *page) who() string {
+	name := cmp.Or(p.wait.Asker.Name(), p.say("An agent", "智能体"))
+	if host := p.wait.Asker.Host; host != "" {
+		return p.say("%s on %s", "%s · %s", name, host)
 	}
 	return name
 }
 
-// Heading is the question if that is one short line, and otherwise empty.
-func (p *page) Heading() markdown.HTML {
+// heading is the question if that is one short line, and otherwise empty.
+func (p *page) heading() markdown.HTML {
 	if !p.fitsHeading() {
 		return ""
 	}
-	return markdown.Inline(p.Wait.Question.Text)
+	return markdown.Inline(p.wait.Question.Text)
 }
 
-// Body is all of the agent's text that Heading is not.
-func (p *page) Body() markdown.HTML {
-	q := p.Wait.Question
+// body is all of the agent's text that heading is not.
+func (p *page) body() markdown.HTML {
+	q := p.wait.Question
 	if p.fitsHeading() {
 		return markdown.Render(q.Context)
 	}
@@ -84,64 +84,64 @@ func (p *page) Body() markdown.HTML {
 }
 
 func (p *page) fitsHeading() bool {
-	text := strings.TrimSpace(p.Wait.Question.Text)
-	return !p.Notification() && !strings.Contains(text, "\n") && utf8.RuneCountInString(text) <= maxHeading
+	text := strings.TrimSpace(p.wait.Question.Text)
+	return !p.notification() && !strings.Contains(text, "\n") && utf8.RuneCountInString(text) <= maxHeading
 }
 
 // choice is a button or a checkbox.
 type choice struct {
-	Value, Label string
-	Recommended  bool
-	// Ticked is only ever the person's own tick, from an answer that did not go through.
-	Ticked bool
+	value, label string
+	recommended  bool
+	// ticked is only ever the person's own tick, from an answer that did not go through.
+	ticked bool
 }
 
-func (p *page) Choices() []choice {
-	q := p.Wait.Question
+func (p *page) choices() []choice {
+	q := p.wait.Question
 	var choices []choice
 	for _, value := range q.Choices() {
 		choices = append(choices, choice{
-			Value: value, Label: p.Label(value),
-			Recommended: slices.Contains(q.Recommended, value),
-			Ticked:      p.Unsent != nil && slices.Contains(p.Unsent.Selected, value),
+			value: value, label: p.label(value),
+			recommended: slices.Contains(q.Recommended, value),
+			ticked:      p.unsent != nil && slices.Contains(p.unsent.Selected, value),
 		})
 	}
 	return choices
 }
 
-// Label returns a choice as it is shown. Only Yes and No are ours to translate.
-func (p *page) Label(value string) string {
+// label returns a choice as it is shown. Only Yes and No are ours to translate.
+func (p *page) label(value string) string {
 	switch {
-	case p.Wait.Question.Permission && value == bridge.Yes:
-		return p.Say("Allow", "允许")
-	case p.Wait.Question.Permission && value == bridge.No:
-		return p.Say("Deny", "拒绝")
-	case p.Wait.Question.YesNo && value == bridge.Yes:
-		return p.Say("Yes", "是")
-	case p.Wait.Question.YesNo && value == bridge.No:
-		return p.Say("No", "否")
+	case p.wait.Question.Permission && value == bridge.Yes:
+		return p.say("Allow", "允许")
+	case p.wait.Question.Permission && value == bridge.No:
+		return p.say("Deny", "拒绝")
+	case p.wait.Question.YesNo && value == bridge.Yes:
+		return p.say("Yes", "是")
+	case p.wait.Question.YesNo && value == bridge.No:
+		return p.say("No", "否")
 	default:
 		return value
 	}
 }
 
-// Typed is the text to put back in front of the person.
-func (p *page) Typed() string {
-	if p.Unsent == nil {
+// typed is the text to put back in front of the person.
+func (p *page) typed() string {
+	if p.unsent == nil {
 		return ""
 	}
-	return p.Unsent.Text
+	return p.unsent.Text
 }
 
-// Hint is the note's placeholder.
-func (p *page) Hint() string {
-	switch q := p.Wait.Question; {
+// hint is the note's placeholder.
+func (p *page) hint() string {
+	switch q := p.wait.Question; {
 	case q.Placeholder != "":
 		return q.Placeholder
 	case len(q.Choices()) > 0:
-		return p.Say("Add a note (optional)", "添加备注（可选）")
+		return p.say("Add a note (optional)", "添加备注（可选）")
 	default:
-		return p.Say("Type your answer", "输入你的回答")
+		return p.say("Type your answer", "输入你的回答")
 	}
 }
 

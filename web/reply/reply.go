@@ -43,13 +43,13 @@ func (h *handler) open(r *http.Request) (bridge.Wait, bridge.Link, error) {
 func (h *handler) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 	p := newPage(r)
 	var err error
-	if p.Wait, p.Link, err = h.open(r); err != nil {
-		p.Problem = p.explain(err)
+	if p.wait, p.link, err = h.open(r); err != nil {
+		p.problem = p.explain(err)
 		return h.pages.write(w, status(err), p)
 	}
 	check, _ := strconv.Atoi(r.URL.Query().Get("check"))
-	p.Following = check > 0
-	if p.Following && p.Uncollected() && check <= maxChecks {
+	p.following = check > 0
+	if p.following && p.uncollected() && check <= maxChecks {
 		w.Header().Set("Refresh", fmt.Sprintf("%d; url=?check=%d", check, check+1))
 	}
 	return h.pages.write(w, http.StatusOK, p)
@@ -65,7 +65,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, _ rest.Identity
 	}
 	if fromBrowser(r) {
 		p := newPage(r)
-		p.Wait, p.Link = wait, link
+		p.wait, p.link = wait, link
 		return h.submit(w, r, p, err)
 	}
 	if err == nil {
@@ -95,29 +95,29 @@ func (h *handler) respond(w http.ResponseWriter, r *http.Request, wait bridge.Wa
 func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkErr error) error {
 	storeDown := errors.Is(linkErr, bridge.ErrUnavailable)
 	if linkErr != nil && !storeDown {
-		p.Problem = p.explain(linkErr)
+		p.problem = p.explain(linkErr)
 		return h.pages.write(w, status(linkErr), p)
 	}
-	answer, err := readForm(w, r, p.Wait.Question, !storeDown)
+	answer, err := readForm(w, r, p.wait.Question, !storeDown)
 	err = cmp.Or(linkErr, err)
 
 	if err == nil && r.URL.Query().Has("draft") {
 		// A draft is text on its way back into the form, after the store was down.
-		p.Problem = p.explainDraft()
+		p.problem = p.explainDraft()
 	} else if err == nil {
-		answer.Source = source(p.FormID, answer)
+		answer.Source = source(p.formID, answer)
 		var latest bridge.Wait
-		latest, p.Refused, err = h.service.Answer(r.Context(), p.Wait.ID, answer, actor(p.Link))
+		latest, p.refused, err = h.service.Answer(r.Context(), p.wait.ID, answer, actor(p.link))
 		if latest.ID != "" {
-			p.Wait = latest
+			p.wait = latest
 		}
 		if err == nil {
 			return h.confirm(w, p)
 		}
 	}
-	p.Unsent = &answer
-	if err != nil && !p.Closed() {
-		p.Problem = p.explain(err)
+	p.unsent = &answer
+	if err != nil && !p.closed() {
+		p.problem = p.explain(err)
 	}
 	return h.pages.write(w, status(err), p)
 }
@@ -125,8 +125,8 @@ func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkEr
 // confirm moves on to the page that follows the answer, unless images were left out:
 // a page that reloads itself would take that news away before it is read.
 func (h *handler) confirm(w http.ResponseWriter, p *page) error {
-	if len(p.Refused) > 0 {
-		p.Following = true
+	if len(p.refused) > 0 {
+		p.following = true
 		return h.pages.write(w, http.StatusOK, p)
 	}
 	h.pages.protect(w.Header())

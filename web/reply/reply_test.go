@@ -33,7 +33,7 @@ func TestDeadlineNamesWhicheverEndComesFirst(t *testing.T) {
 		"Expires in 7 days":                  {Deadline: now.Add(7 * 24 * time.Hour)},
 		"this closes in 10 min (23:10 UTC)":  {Deadline: now.Add(time.Hour), Presence: gone},
 	} {
-		if got := (&page{now: now, Wait: w}).Deadline(); !strings.Contains(got, want) {
+		if got := (&page{now: now, wait: w}).deadline(); !strings.Contains(got, want) {
 			t.Errorf("%q lacks %q", got, want)
 		}
 	}

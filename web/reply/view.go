@@ -7,12 +7,12 @@ import (
 
 // document is the whole page. css goes in byte for byte, because the policy names its hash.
 func document(p *page, css string) g.Node {
-	return h.Doctype(h.HTML(h.Lang(string(p.Language)),
+	return h.Doctype(h.HTML(h.Lang(string(p.language)),
 		h.Head(
 			h.Meta(h.Charset("utf-8")),
 			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1, viewport-fit=cover")),
 			h.Meta(h.Name("color-scheme"), h.Content("light dark")),
-			h.TitleEl(g.Text(p.Title())),
+			h.TitleEl(g.Text(p.title())),
 			// An empty icon stops the browser asking for one, with the token as the Referer.
 			h.Link(h.Rel("icon"), h.Href("data:,")),
 			h.StyleEl(g.Raw(css)),
@@ -23,51 +23,51 @@ func document(p *page, css string) g.Node {
 
 // article is the part that scrolls: the question, or why there is none.
 func article(p *page) g.Node {
-	if !p.Found() {
-		return h.Article(h.Class("nothing"), h.H1(g.Text(p.Problem.Title)), h.P(g.Text(p.Problem.Detail)))
+	if !p.found() {
+		return h.Article(h.Class("nothing"), h.H1(g.Text(p.problem.title)), h.P(g.Text(p.problem.detail)))
 	}
-	topic := p.Wait.Question.Header
+	topic := p.wait.Question.Header
 	return h.Article(
 		asker(p),
-		g.If(topic != "" && !p.Notification(), h.P(h.Class("topic"), g.Text(topic))),
+		g.If(topic != "" && !p.notification(), h.P(h.Class("topic"), g.Text(topic))),
 		headline(p),
-		h.Div(h.Class("markdown"), p.Body()),
+		h.Div(h.Class("markdown"), p.body()),
 	)
 }
 
 func asker(p *page) g.Node {
-	project, branch := p.Wait.Asker.Project, p.Wait.Asker.Branch
+	project, branch := p.wait.Asker.Project, p.wait.Asker.Branch
 	return h.Header(
 		g.If(project != "" || branch != "", h.P(h.Class("place"),
 			h.B(g.Text(project)), g.Text(" "), g.If(branch != "", h.Span(g.Text(branch))),
 		)),
-		h.P(g.Text(p.Who())),
+		h.P(g.Text(p.who())),
 	)
 }
 
 func headline(p *page) g.Node {
-	switch heading, title := p.Heading(), p.Wait.Question.Header; {
+	switch heading, title := p.heading(), p.wait.Question.Header; {
 	case heading != "":
 		return h.H1(h.Class("markdown"), h.Dir("auto"), heading)
-	case p.Notification() && title != "":
+	case p.notification() && title != "":
 		return h.H1(h.Class("markdown"), h.Dir("auto"), g.Text(title))
-	case p.Notification():
-		return h.H1(h.Class("unseen"), g.Text(p.Say("Message", "消息")))
+	case p.notification():
+		return h.H1(h.Class("unseen"), g.Text(p.say("Message", "消息")))
 	default:
-		return h.H1(h.Class("unseen"), g.Text(p.Say("Question", "问题")))
+		return h.H1(h.Class("unseen"), g.Text(p.say("Question", "问题")))
 	}
 }
 
 // dock is the part that stays under the thumb, or nil when there is nothing to do or to tell.
 func dock(p *page) g.Node {
 	switch {
-	case !p.Found() && p.Unsent != nil:
+	case !p.found() && p.unsent != nil:
 		return draftDock(p)
-	case !p.Found(), p.Notification() && p.Unsent == nil:
+	case !p.found(), p.notification() && p.unsent == nil:
 		return nil
-	case p.Closed():
+	case p.closed():
 		return closedDock(p)
-	case p.Link.ReadOnly:
+	case p.link.ReadOnly:
 		return readOnlyDock(p)
 	default:
 		return answerDock(p)

@@ -15,15 +15,15 @@ func closedDock(p *page) g.Node {
 // leftOut shows what the reader sent and the agent did not get, if anything.
 func leftOut(p *page) g.Node {
 	switch {
-	case p.Unsent != nil:
-		return warning(p.Say("Not delivered", "未送达"),
-			h.P(g.Text(p.Say("This question had already closed, so the agent did not get your answer.", "问题已关闭，智能体没有收到你的回答。"))),
-			chosen(p, p.Unsent.Selected),
-			g.If(p.Typed() != "", textarea(p.Typed(),
-				h.ReadOnly(), h.Dir("auto"), h.Rows("4"), h.Aria("label", p.Say("What you typed", "你输入的内容")))),
+	case p.unsent != nil:
+		return warning(p.say("Not delivered", "未送达"),
+			h.P(g.Text(p.say("This question had already closed, so the agent did not get your answer.", "问题已关闭，智能体没有收到你的回答。"))),
+			chosen(p, p.unsent.Selected),
+			g.If(p.typed() != "", textarea(p.typed(),
+				h.ReadOnly(), h.Dir("auto"), h.Rows("4"), h.Aria("label", p.say("What you typed", "你输入的内容")))),
 		)
-	case len(p.Refused) > 0:
-		return warning(p.Say("Sent without these images", "以下图片未能发送"), refusals(p))
+	case len(p.refused) > 0:
+		return warning(p.say("Sent without these images", "以下图片未能发送"), refusals(p))
 	default:
 		return nil
 	}
@@ -32,41 +32,41 @@ func leftOut(p *page) g.Node {
 func outcomeBadge(p *page) g.Node {
 	const tick, dash = `<path d="m7.5 12.5 3 3 6-7"/>`, `<path d="M8 12h8"/>`
 	class, mark := "outcome", icon(dash)
-	if p.Wait.Status == bridge.Answered {
+	if p.wait.Status == bridge.Answered {
 		class, mark = "outcome saved", icon(tick)
 	}
-	if p.Wait.Collected() {
+	if p.wait.Collected() {
 		class = "outcome received"
 	}
-	outcome := p.Outcome()
-	return h.Div(h.Class(class), h.Role("status"), mark, h.Div(h.H2(g.Text(outcome.Title)), h.P(g.Text(outcome.Detail))))
+	outcome := p.outcome()
+	return h.Div(h.Class(class), h.Role("status"), mark, h.Div(h.H2(g.Text(outcome.title)), h.P(g.Text(outcome.detail))))
 }
 
 func quotedAnswer(p *page) g.Node {
-	if p.Wait.Status != bridge.Answered {
+	if p.wait.Status != bridge.Answered {
 		return nil
 	}
-	a := p.Wait.Answer
+	a := p.wait.Answer
 	return h.BlockQuote(h.Class("answer"), h.TabIndex("0"),
 		chosen(p, a.Selected),
 		g.If(a.Text != "", h.P(h.Dir("auto"), g.Text(a.Text))),
-		g.If(len(a.Images) == 1, finePrint(p.Say("1 image", "1 张图片"))),
-		g.If(len(a.Images) > 1, finePrint(p.Say("%d images", "%d 张图片", len(a.Images)))),
-		g.If(p.Wait.Question.YesNo && len(a.Selected) == 0, finePrint(p.Say("This counts as no.", "此回答视为“否”。"))),
+		g.If(len(a.Images) == 1, finePrint(p.say("1 image", "1 张图片"))),
+		g.If(len(a.Images) > 1, finePrint(p.say("%d images", "%d 张图片", len(a.Images)))),
+		g.If(p.wait.Question.YesNo && len(a.Selected) == 0, finePrint(p.say("This counts as no.", "此回答视为“否”。"))),
 	)
 }
 
 func chosen(p *page, values []string) g.Node {
-	return g.Map(values, func(value string) g.Node { return h.P(h.B(g.Text(p.Label(value)))) })
+	return g.Map(values, func(value string) g.Node { return h.P(h.B(g.Text(p.label(value)))) })
 }
 
 func receipt(p *page) g.Node {
 	again := "?"
-	if p.Following {
+	if p.following {
 		again = "?check=1"
 	}
 	return h.P(h.Class("fine receipt"),
-		h.Span(g.Text(p.ClosedBy())),
-		g.If(p.Uncollected() && p.Unsent == nil, g.Group{g.Text(" "), h.A(h.Href(again), g.Text(p.Say("Check again", "再次查看")))}),
+		h.Span(g.Text(p.closedBy())),
+		g.If(p.uncollected() && p.unsent == nil, g.Group{g.Text(" "), h.A(h.Href(again), g.Text(p.say("Check again", "再次查看")))}),
 	)
 }

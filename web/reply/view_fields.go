@@ -6,8 +6,8 @@ import (
 )
 
 func messageField(p *page) g.Node {
-	return textarea(p.Typed(), h.Name("message"), h.Rows("2"), h.Dir("auto"),
-		h.Placeholder(p.Hint()), h.Aria("label", p.Say("Your answer or note", "你的回答或备注")))
+	return textarea(p.typed(), h.Name("message"), h.Rows("2"), h.Dir("auto"),
+		h.Placeholder(p.hint()), h.Aria("label", p.say("Your answer or note", "你的回答或备注")))
 }
 
 func photoField(p *page) g.Node {
@@ -15,22 +15,22 @@ func photoField(p *page) g.Node {
 		`<circle cx="12" cy="13" r="3.25"/>`
 	return h.Label(h.Class("attach"),
 		icon(camera),
-		h.Span(g.Text(p.Say("Photo", "图片"))),
+		h.Span(g.Text(p.say("Photo", "图片"))),
 		h.Input(h.Type("file"), h.Name("images"), h.Accept("image/*"), h.Multiple()),
 	)
 }
 
 func checkboxes(p *page, choices []choice) g.Node {
-	return h.Div(h.Class("choices"), h.Role("group"), h.Aria("label", p.Say("Choose any that apply", "可多选")),
+	return h.Div(h.Class("choices"), h.Role("group"), h.Aria("label", p.say("Choose any that apply", "可多选")),
 		g.Map(choices, func(c choice) g.Node {
-			return h.Label(h.Class("choice"), h.Input(h.Type("checkbox"), option(c.Value), g.If(c.Ticked, h.Checked())), caption(p, c))
+			return h.Label(h.Class("choice"), h.Input(h.Type("checkbox"), option(c.value), g.If(c.ticked, h.Checked())), caption(p, c))
 		}),
 	)
 }
 
 func buttons(p *page, choices []choice) g.Node {
 	return h.Div(h.Class("choices"),
-		g.Map(choices, func(c choice) g.Node { return h.Button(h.Class("choice"), option(c.Value), caption(p, c)) }),
+		g.Map(choices, func(c choice) g.Node { return h.Button(h.Class("choice"), option(c.value), caption(p, c)) }),
 	)
 }
 
@@ -39,8 +39,8 @@ func option(value string) g.Node { return g.Group{h.Name("options"), h.Value(val
 
 func caption(p *page, c choice) g.Node {
 	return g.Group{
-		h.Span(g.Text(c.Label)),
-		g.If(c.Recommended, g.Group{g.Text(" "), h.Small(g.Text(p.Say("Recommended", "推荐")))}),
+		h.Span(g.Text(c.label)),
+		g.If(c.recommended, g.Group{g.Text(" "), h.Small(g.Text(p.say("Recommended", "推荐")))}),
 	}
 }
 

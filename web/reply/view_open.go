@@ -12,37 +12,37 @@ const manyChoices = 5
 
 // answerDock is the form that answers an open wait.
 func answerDock(p *page) g.Node {
-	choices := p.Choices()
-	tapSends := len(choices) > 0 && !p.Wait.Question.Multiple
+	choices := p.choices()
+	tapSends := len(choices) > 0 && !p.wait.Question.Multiple
 	return h.Form(h.Class("dock"), postTo(formAddress(p)),
 		// Enter in a field presses the first submit button. Outside a dialog, this one does nothing.
 		// A disabled one would not serve: from a checkbox, Chromium skips it and presses the next.
 		h.Button(h.FormMethod("dialog"), g.Attr("hidden")),
 		problem(p),
-		finePrint(p.Deadline()),
+		finePrint(p.deadline()),
 		h.Div(h.Class("note"),
 			messageField(p),
-			h.Div(photoField(p), g.If(tapSends, sendButton("quiet", p.Say("Send note only", "仅发送备注")))),
+			h.Div(photoField(p), g.If(tapSends, sendButton("quiet", p.say("Send note only", "仅发送备注")))),
 		),
 		noteAlone(p),
-		g.If(len(choices) > manyChoices, finePrint(p.Say("%d options", "共 %d 个选项", len(choices)))),
-		g.If(p.Wait.Question.Multiple, checkboxes(p, choices)),
+		g.If(len(choices) > manyChoices, finePrint(p.say("%d options", "共 %d 个选项", len(choices)))),
+		g.If(p.wait.Question.Multiple, checkboxes(p, choices)),
 		g.If(tapSends, buttons(p, choices)),
-		g.If(!tapSends, sendButton("primary", p.Say("Send answer", "发送回答"))),
+		g.If(!tapSends, sendButton("primary", p.say("Send answer", "发送回答"))),
 	)
 }
 
 // readOnlyDock shows an open wait's choices to someone whose link cannot answer.
 func readOnlyDock(p *page) g.Node {
-	choices, rule := p.Choices(), p.Rule()
+	choices, rule := p.choices(), p.rule()
 	return h.Section(h.Class("dock"),
 		problem(p),
-		finePrint(p.Deadline()),
+		finePrint(p.deadline()),
 		g.If(len(choices) > 0, h.Ul(h.Class("choices"), h.TabIndex("0"),
 			g.Map(choices, func(c choice) g.Node { return h.Li(caption(p, c)) }),
 		)),
 		g.If(rule != "", finePrint(rule)),
-		h.P(h.Class("aside"), g.Text(p.Say("This link only reads. Answer in the chat, or in the console.",
+		h.P(h.Class("aside"), g.Text(p.say("This link only reads. Answer in the chat, or in the console.",
 			"此链接仅供查看。请在聊天或控制台中回答。"))),
 	)
 }
@@ -50,15 +50,15 @@ func readOnlyDock(p *page) g.Node {
 // draftDock keeps an unsent answer while its wait cannot be read.
 func draftDock(p *page) g.Node {
 	return h.Form(h.Class("dock"), postTo(formAddress(p)+"&draft"),
-		finePrint(p.Say("Your text is kept here, but not your images. You will see the question again before anything is sent.",
+		finePrint(p.say("Your text is kept here, but not your images. You will see the question again before anything is sent.",
 			"文字已保留，图片需要重新添加。发送前会再次显示问题。")),
 		h.Div(h.Class("note"), messageField(p)),
-		g.Map(p.Unsent.Selected, func(value string) g.Node { return h.Input(h.Type("hidden"), option(value)) }),
-		sendButton("primary", p.Say("Try again", "重试")),
+		g.Map(p.unsent.Selected, func(value string) g.Node { return h.Input(h.Type("hidden"), option(value)) }),
+		sendButton("primary", p.say("Try again", "重试")),
 	)
 }
 
-func formAddress(p *page) string { return "?form=" + url.QueryEscape(p.FormID) }
+func formAddress(p *page) string { return "?form=" + url.QueryEscape(p.formID) }
 
 func postTo(address string) g.Node {
 	return g.Group{h.Method("post"), h.Action(address), h.EncType("multipart/form-data")}
@@ -66,24 +66,24 @@ func postTo(address string) g.Node {
 
 // problem says why the last attempt did not go through, if there was one.
 func problem(p *page) g.Node {
-	if p.Problem == nil {
+	if p.problem == nil {
 		return nil
 	}
-	detail := p.Problem.Detail
-	if p.Unsent != nil && len(p.Unsent.Images) > 0 && len(p.Refused) == 0 {
-		detail += " " + p.Say("Images must be attached again.", "图片需要重新添加。")
+	detail := p.problem.detail
+	if p.unsent != nil && len(p.unsent.Images) > 0 && len(p.refused) == 0 {
+		detail += " " + p.say("Images must be attached again.", "图片需要重新添加。")
 	}
-	return warning(p.Problem.Title, h.P(g.Text(detail)), refusals(p))
+	return warning(p.problem.title, h.P(g.Text(detail)), refusals(p))
 }
 
 // noteAlone says what a note with no choice means, where it decides something.
 func noteAlone(p *page) g.Node {
-	switch q := p.Wait.Question; {
+	switch q := p.wait.Question; {
 	case q.Permission:
-		return finePrint(p.Say("A note alone, other than “yes”, denies with that reason.", "除“yes”外，仅发送备注即为拒绝，并作为理由。"))
+		return finePrint(p.say("A note alone, other than “yes”, denies with that reason.", "除“yes”外，仅发送备注即为拒绝，并作为理由。"))
 	case q.YesNo:
 		return h.P(h.Class("fine if-typed"),
-			g.Text(p.Say("A note alone counts as no, unless it is just “yes”.", "仅发送备注视为“否”，除非内容只有“yes”。")))
+			g.Text(p.say("A note alone counts as no, unless it is just “yes”.", "仅发送备注视为“否”，除非内容只有“yes”。")))
 	default:
 		return nil
 	}

@@ -13,7 +13,7 @@ func warning(title string, details ...g.Node) g.Node {
 
 // refusals says why each refused image was refused.
 func refusals(p *page) g.Node {
-	return g.Map(p.Refused, func(err error) g.Node { return h.P(g.Text(err.Error())) })
+	return g.Map(p.refused, func(err error) g.Node { return h.P(g.Text(err.Error())) })
 }
 
 func textarea(text string, attributes ...g.Node) g.Node {
