@@ -2,11 +2,8 @@ package queue
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -15,17 +12,11 @@ import (
 type sieve struct {
 	// The filter's fields, encoded as they would be in a record.
 	session, status, text []byte
-	// beyondASCII is set when text has a letter with cases that is not in ASCII.
-	beyondASCII bool
-	scratch     []byte
+	scratch               []byte
 }
 
 func newSieve(f bridge.Filter) *sieve {
-	text := strings.ToLower(f.Text)
-	return &sieve{
-		session: encodeText(f.Session), status: encodeText(string(f.Status)), text: encodeText(text),
-		beyondASCII: strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.SimpleFold(r) != r }),
-	}
+	return &sieve{session: encodeText(f.Session), status: encodeText(string(f.Status)), text: encodeText(strings.ToLower(f.Text))}
 }
 
 func encodeText(text string) []byte {
@@ -94,25 +85,6 @@ func message(answer []byte) []byte {
 }
 
 func (s *sieve) finds(text []byte) bool {
-	// The dotted I and the Kelvin sign are the only other letters that lower to ASCII.
-	if s.beyondASCII || bytes.Contains(text, []byte("\u0130")) || bytes.Contains(text, []byte("\u212a")) {
-		return containsText(bytes.ToLower(text), s.text)
-	}
-	s.scratch = appendLowerASCII(s.scratch[:0], text)
+	s.scratch = lower(s.scratch, text)
 	return containsText(s.scratch, s.text)
-}
-
-// appendLowerASCII lowers A to Z, eight bytes at a time.
-func appendLowerASCII(to, text []byte) []byte {
-	const each, top = 0x0101010101010101, 0x8080808080808080
-	end := len(to) + len(text)
-	to = append(append(to, text...), make([]byte, 7)...)
-	for i := end - len(text); i < end; i += 8 {
-		word := binary.LittleEndian.Uint64(to[i:])
-		low := word &^ top
-		// The top bit of a byte is set if it is at least A, not past Z, and ASCII.
-		upper := (low + (0x80-'A')*each) &^ (low + (0x80-'Z'-1)*each) &^ word & top
-		binary.LittleEndian.PutUint64(to[i:], word|upper>>2)
-	}
-	return to[:end]
 }
