@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/compat/interactive"
+	"github.com/askbridge/askbridge/internal/patient"
 )
 
 const (
@@ -25,10 +25,6 @@ const (
 	sessionMemory = 24 * time.Hour
 	// maxURLSession leaves room in a session id for a conversation's.
 	maxURLSession = 100
-	// writePatience drops a client that has stopped reading. It is given to each
-	// writeChunk, so that a result with images still gets over a slow link.
-	writePatience = 15 * time.Second
-	writeChunk    = 64 << 10
 )
 
 // HTTP serves Streamable HTTP and the older SSE transport. Whoever mounts it checks the Host, Origin and key.
@@ -134,23 +130,22 @@ type httpWriter struct {
 	outbox  *outbox
 }
 
-func (w *httpWriter) Write(message []byte) (written int, err error) {
-	if err := w.request.Err(); err != nil {
-		return 0, err
-	}
+func (w *httpWriter) Write(message []byte) (int, error) {
 	control := http.NewResponseController(w.ResponseWriter)
-	defer func() { _ = control.SetWriteDeadline(time.Time{}) }()
-	for chunk := range slices.Chunk(message, writeChunk) {
-		_ = control.SetWriteDeadline(time.Now().Add(writePatience)) // A closed connection fails the write too.
-		n, err := w.ResponseWriter.Write(chunk)
-		if written += n; err != nil {
-			return written, err
-		}
+	written, err := patient.Write(w.ResponseWriter, message, func(deadline time.Time) error {
+		_ = control.SetWriteDeadline(deadline) // A closed connection fails the write too.
+		return w.request.Err()
+	})
+	if err == nil {
+		err = control.Flush()
 	}
-	if err = control.Flush(); err == nil {
-		w.outbox.wrote(message)
+	if err != nil {
+		// The deadline stays, since net/http still writes the end of the reply.
+		return written, err
 	}
-	return written, err
+	_ = control.SetWriteDeadline(time.Time{})
+	w.outbox.wrote(message)
+	return written, nil
 }
 
 func (w *httpWriter) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/askbridge/askbridge/internal/patient"
 )
 
 // pipeResponse is a response with no buffer between it and its client.
@@ -20,11 +22,11 @@ func (pipeResponse) Flush()              {}
 func TestResultReachesASlowClientButNotOneThatStopsReading(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server, client := net.Pipe()
-		w, result := &httpWriter{pipeResponse{server}, t.Context(), &outbox{}}, make([]byte, 4*writeChunk)
+		w, result := &httpWriter{pipeResponse{server}, t.Context(), &outbox{}}, make([]byte, 4*patient.Chunk)
 		go func() {
 			for range 4 {
-				time.Sleep(writePatience / 2)
-				_, _ = client.Read(make([]byte, writeChunk))
+				time.Sleep(patient.Patience / 2)
+				_, _ = client.Read(make([]byte, patient.Chunk))
 			}
 		}()
 		if n, err := w.Write(result); n != len(result) || err != nil {

@@ -8,13 +8,11 @@ import (
 	"net"
 	"net/http"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"time"
-)
 
-// writeChunk is how much a reader must take within writePatience.
-const writeChunk = 64 << 10
+	"github.com/askbridge/askbridge/internal/patient"
+)
 
 // Lot holds requests that wait for a person. net/http keeps two goroutines and three
 // buffers for each request, some 70 KB with the stacks that a handler has grown. A
@@ -99,17 +97,13 @@ func (p *parkedReply) WriteHeader(status int) {
 	_, _ = p.out.WriteString("\r\n")
 }
 
-func (p *parkedReply) Write(data []byte) (written int, _ error) {
+func (p *parkedReply) Write(data []byte) (int, error) {
 	p.WriteHeader(http.StatusOK)
-	for chunk := range slices.Chunk(data, writeChunk) {
-		_ = p.conn.SetWriteDeadline(time.Now().Add(writePatience)) // A closed connection fails the write too.
-		_, _ = p.out.Write(chunk)
-		if err := p.out.Flush(); err != nil {
-			return written, err
-		}
-		written += len(chunk)
+	written, err := patient.Write(p.out, data, p.conn.SetWriteDeadline)
+	if err != nil {
+		return written, err
 	}
-	return written, nil
+	return written, p.out.Flush()
 }
 
 // Flush has nothing to do, since each Write has gone out.
