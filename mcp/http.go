@@ -35,13 +35,14 @@ type HTTP struct {
 	config    func() Config
 	// streams holds each open *sseSession, by its id.
 	streams sync.Map
+	backlog *backlog
 }
 
 // NewHTTP returns the transports. config gives the settings in force.
 func NewHTTP(service *bridge.Service, version string, config func() Config, log *slog.Logger) *HTTP {
 	s := newServer(service, version)
 	// The default session mode is the one that keeps clients apart and accepts their ids after a restart.
-	return &HTTP{service: service, config: config, server: s, transport: server.NewStreamableHTTPServer(s,
+	return &HTTP{service: service, config: config, server: s, backlog: &backlog{limit: maxBacklog}, transport: server.NewStreamableHTTPServer(s,
 		server.WithSessionIdleTTL(sessionMemory), server.WithMaxRequestBodyBytes(maxBody),
 		server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(log))}
 }
@@ -134,6 +135,7 @@ func (w *httpWriter) Write(message []byte) (int, error) {
 	control := http.NewResponseController(w.ResponseWriter)
 	written, err := patient.Write(w.ResponseWriter, message, func(deadline time.Time) error {
 		_ = control.SetWriteDeadline(deadline) // A closed connection fails the write too.
+		// Checked second, so that whoever ends the request and then cuts the deadline short is never missed.
 		return w.request.Err()
 	})
 	if err == nil {

@@ -15,7 +15,7 @@ import (
 // pipeResponse is a response with no buffer between it and its client.
 type pipeResponse struct{ net.Conn }
 
-func (pipeResponse) Header() http.Header { return nil }
+func (pipeResponse) Header() http.Header { return http.Header{} }
 func (pipeResponse) WriteHeader(int)     {}
 func (pipeResponse) Flush()              {}
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,8 +22,8 @@ import (
 const (
 	sseKeepAlive = 25 * time.Second
 	// sseLinger lets a client read its last results: go-sdk drops those that arrive with the stream's end.
-	sseLinger  = 500 * time.Millisecond
-	sseBacklog = 100
+	sseLinger        = 500 * time.Millisecond
+	sseNotifications = 100
 )
 
 // sseSession is one stream of the HTTP+SSE transport of 2024-11-05. The library has
@@ -31,7 +32,7 @@ type sseSession struct {
 	id, credential string
 	requests       chan json.RawMessage
 	notifications  chan mcpgo.JSONRPCNotification
-	ended          chan struct{}
+	reader         *reader
 	initialized    atomic.Bool
 	client         atomic.Pointer[mcpgo.Implementation]
 }
@@ -62,25 +63,57 @@ func (h *HTTP) ServeSSE(w http.ResponseWriter, r *http.Request, who bridge.Calle
 	if err != nil {
 		return err
 	}
+	open, end := context.WithCancel(r.Context())
+	defer end()
 	s := &sseSession{
-		id: who.Session, credential: who.Credential, ended: make(chan struct{}),
-		requests: make(chan json.RawMessage), notifications: make(chan mcpgo.JSONRPCNotification, sseBacklog),
+		id: who.Session, credential: who.Credential, reader: &reader{open: open, end: end},
+		requests: make(chan json.RawMessage), notifications: make(chan mcpgo.JSONRPCNotification, sseNotifications),
 	}
 	h.streams.Store(s.id, s)
 	defer h.streams.Delete(s.id)
-	defer close(s.ended)
 	defer h.service.Leave(who)
 	defer h.service.Hold(who)()
 	defer p.outbox.dropAll()
+	defer interruptWrites(open, w)()
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
-	out := &httpWriter{w, r.Context(), p.outbox}
-	if sendEvent(out, "event: endpoint\ndata: %s?sessionId=%s", r.URL.EscapedPath(), s.id) == nil {
-		h.relay(h.server.WithContext(context.WithValue(r.Context(), peerKey{}, p), s), s, out)
+	out := &httpWriter{watchedResponse{w, func() { h.backlog.advance(s.reader) }}, open, p.outbox}
+	if _, err := fmt.Fprintf(out, "event: endpoint\ndata: %s?sessionId=%s\n\n", r.URL.EscapedPath(), s.id); err == nil {
+		h.relay(h.server.WithContext(context.WithValue(open, peerKey{}, p), s), s, out)
 	}
 	return nil
+}
+
+// interruptWrites fails a blocked write to w as soon as ctx ends. Call stop before the handler returns.
+func interruptWrites(ctx context.Context, w http.ResponseWriter) (stop func()) {
+	done := make(chan struct{})
+	prevent := context.AfterFunc(ctx, func() {
+		defer close(done)
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now()) // A closed connection blocks no write.
+	})
+	return func() {
+		if !prevent() {
+			<-done
+		}
+	}
+}
+
+// watchedResponse calls took after each write that succeeds.
+type watchedResponse struct {
+	http.ResponseWriter
+	took func()
+}
+
+func (w watchedResponse) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w watchedResponse) Write(data []byte) (int, error) {
+	n, err := w.ResponseWriter.Write(data)
+	if err == nil {
+		w.took()
+	}
+	return n, err
 }
 
 // relay handles a session's messages until its stream drops, or the server stops and every call has had its reply.
@@ -92,24 +125,26 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 	keepAlive := time.NewTicker(sseKeepAlive)
 	defer keepAlive.Stop()
 
-	replies, draining, handling := make(chan mcpgo.JSONRPCMessage), h.service.Draining(), 0
+	replies, draining, handling := make(chan sseEvent), h.service.Draining(), 0
 	for err := error(nil); err == nil && (draining != nil || handling > 0); {
 		select {
 		case request := <-s.requests:
 			handling++
 			handlers.Go(func() {
+				reply := h.event(s, h.server.HandleMessage(ctx, request))
 				select {
-				case replies <- h.server.HandleMessage(ctx, request):
+				case replies <- reply:
 				case <-ctx.Done():
+					reply.release()
 				}
 			})
 		case reply := <-replies:
 			handling--
-			err = sendMessage(out, reply)
+			err = reply.send(out)
 		case notification := <-s.notifications:
-			err = sendMessage(out, notification)
+			err = h.event(s, notification).send(out)
 		case <-keepAlive.C:
-			err = sendEvent(out, ":keep-alive")
+			_, err = io.WriteString(out, ":keep-alive\n\n")
 		case <-draining:
 			draining = nil
 		case <-ctx.Done():
@@ -123,16 +158,29 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 	}
 }
 
-func sendMessage(out *httpWriter, message mcpgo.JSONRPCMessage) error {
-	data, err := json.Marshal(message)
-	if err != nil || message == nil || answersEndedCall(data) {
-		return err
-	}
-	return sendEvent(out, "event: message\ndata: %s", data)
+// sseEvent is a message that is ready for its stream, and counts in the backlog until it is released.
+type sseEvent struct {
+	// text is empty when there is nothing to send.
+	text    []byte
+	err     error
+	release func()
 }
 
-func sendEvent(out *httpWriter, format string, args ...any) error {
-	_, err := fmt.Fprintf(out, format+"\n\n", args...)
+func (h *HTTP) event(s *sseSession, message mcpgo.JSONRPCMessage) sseEvent {
+	data, err := json.Marshal(message)
+	if err != nil || message == nil || answersEndedCall(data) {
+		return sseEvent{err: err, release: func() {}}
+	}
+	release := h.backlog.hold(s.reader, len(data))
+	return sseEvent{text: slices.Concat([]byte("event: message\ndata: "), data, []byte("\n\n")), release: release}
+}
+
+func (e sseEvent) send(out *httpWriter) error {
+	defer e.release()
+	if len(e.text) == 0 {
+		return e.err
+	}
+	_, err := out.Write(e.text)
 	return err
 }
 
@@ -154,10 +202,12 @@ func (h *HTTP) ServeSSEMessage(w http.ResponseWriter, r *http.Request, who bridg
 		refuse(w, http.StatusBadRequest, "the body must be one JSON-RPC message")
 		return
 	}
+	// A stream takes no message while it is blocked on its reader.
+	defer h.backlog.hold(s.reader, len(message))()
 	select {
 	case s.requests <- message:
 		w.WriteHeader(http.StatusAccepted)
-	case <-s.ended:
+	case <-s.reader.open.Done():
 		refuse(w, http.StatusNotFound, unknown)
 	case <-r.Context().Done():
 	}
