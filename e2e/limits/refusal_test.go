@@ -20,7 +20,7 @@ func TestABodyOverItsLimitIsRefusedBeforeItIsSent(t *testing.T) {
 	const over = 4<<20 + 1
 	for _, route := range []string{
 		"/api/waits", "/api/waits/create-and-wait", "/api/notifications", "/api/waits/" + w.ID + "/respond", s.link(w),
-		"/api/settings", "/api/threads", "/api/tasks", "/api/submit", "/mcp",
+		"/api/settings", "/api/threads", "/api/tasks", "/api/submit", "/mcp", "/sse",
 	} {
 		harness.Contains(t, s.send("POST "+route, length(over)).reply(), "413 ", "limit of 4 MiB")
 	}
@@ -113,6 +113,11 @@ func TestASetLimitNamesItsSetting(t *testing.T) {
 		harness.Contains(t, s.send(route, length(1025)).reply(), "413 ", "1024 bytes", "limits.body_bytes")
 	}
 	// Calling a body an upload does not lift the limit.
+	for _, route := range []string{"POST /mcp", "POST /sse", "POST /api/import"} {
+		for _, kind := range []string{"application/json", "multipart/form-data"} {
+			harness.Contains(t, s.Expect(413, route, strings.Repeat("x", 1025), "Content-Type", kind).Body, "limits.body_bytes")
+		}
+	}
 	for _, kind := range []string{"multipart/form-data", "multipart/mixed"} {
 		if reply := s.Request("POST /api/notifications", object(harness.Args{"message": strings.Repeat("x", 2000)}), "Content-Type", kind); reply.Status < 400 {
 			t.Errorf("%s gives %d", kind, reply.Status)

@@ -16,19 +16,21 @@ const (
 	maxSignIn = 16 << 10
 	// drainPatience is how long the rest of a refused body is thrown away.
 	drainPatience = 2 * time.Second
+
+	sseMessage, importFile = "POST /sse", "POST /api/import"
 )
 
 // limitBody holds any body but an upload of images to the size that its route and the config allow.
 func (rules Rules) limitBody(w http.ResponseWriter, r *http.Request) error {
 	limit, fix := rules.BodyBytes, "send less, or raise limits.body_bytes"
 	switch configured := limit > 0 && limit < rest.MaxBody; {
-	case r.ContentLength == 0, rest.IsUpload(r):
+	case r.ContentLength == 0, rest.IsUpload(r) && !rules.readsAnyType(r):
 		return nil
 	case r.Pattern == SignIn && (!configured || limit > maxSignIn):
 		limit, fix = maxSignIn, "send only the key"
 	case configured:
-	case r.URL.Path == rules.MCPPath && r.ContentLength > rest.MaxBody:
-		// The MCP library would read up to the limit before it refused.
+	case rules.isMCP(r) && r.ContentLength > rest.MaxBody:
+		// The transports would read up to the limit before they refused.
 		return &http.MaxBytesError{Limit: rest.MaxBody}
 	default:
 		return nil
@@ -43,6 +45,16 @@ func (rules Rules) limitBody(w http.ResponseWriter, r *http.Request) error {
 	// Otherwise net/http waits for a short body before it replies.
 	w.Header().Set("Connection", "close")
 	return rest.Refusal(http.StatusRequestEntityTooLarge, "body-too-large", fmt.Sprintf("body is over the limit of %d bytes; %s", limit, fix))
+}
+
+// readsAnyType reports whether a route reads its body whatever the Content-Type, so that calling
+// one an upload must lift no limit. The other routes that take no images refuse an upload unread.
+func (rules Rules) readsAnyType(r *http.Request) bool {
+	return rules.isMCP(r) || r.Pattern == importFile
+}
+
+func (rules Rules) isMCP(r *http.Request) bool {
+	return r.URL.Path == rules.MCPPath || r.Pattern == sseMessage
 }
 
 // drain follows the refusal of a large body. Many clients read no reply until they have
