@@ -30,22 +30,24 @@ type importing struct {
 	// cutoff is where retention ends. It is zero when everything is kept.
 	cutoff time.Time
 	// events are stored last, once they can be put in order.
-	events []bridge.LogEntry
-	// stored holds the settings of each group that a line has named.
-	stored map[string]map[string]string
+	events spool
+	// stored holds the names of the settings in each group that a line has named.
+	stored map[string]map[string]bool
 	report report
 }
 
 func (t *Transfer) importLines(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	ctx := r.Context()
-	im := &importing{Transfer: t, by: who.Actor(r), waits: t.Service.NewImporter(), stored: map[string]map[string]string{}}
+	im := &importing{Transfer: t, by: who.Actor(r), waits: t.Service.NewImporter(), stored: map[string]map[string]bool{}}
+	im.events = spool{dir: t.Dir, limit: maxEventBytes}
+	defer im.events.close()
 	if retention := t.Service.Policy().Retention; retention > 0 {
 		im.cutoff = time.Now().Add(-retention)
 	}
 	err := im.read(ctx, r.Body)
 	if err = cmp.Or(err, im.waits.Finish(ctx)); err == nil {
-		im.report.Events.Added, err = t.Service.ImportLog(ctx, im.events)
-		im.report.Events.Existing = len(im.events) - im.report.Events.Added
+		im.report.Events.Added, err = im.events.store(ctx, t.Service.ImportLog)
+		im.report.Events.Existing = len(im.events.events) - im.report.Events.Added
 	}
 	done := im.report.finish()
 	t.Service.Record(ctx, bridge.LogEntry{Type: bridge.EventImported, Data: map[string]any{
@@ -86,7 +88,7 @@ func (im *importing) take(ctx context.Context, group *errgroup.Group, number int
 	case l.Event != nil && l.Event.At.Before(im.cutoff):
 		im.report.oldEvents++
 	case l.Event != nil:
-		im.events = append(im.events, *l.Event)
+		return im.events.add(l.Event.At, text)
 	case l.Start != nil:
 		im.report.starts++
 	default:
@@ -118,12 +120,17 @@ func (im *importing) addSetting(ctx context.Context, s setting) (err error) {
 		return &bridge.InvalidError{Field: "group", Rule: "is not one that this askbridge has; upgrade it"}
 	}
 	if im.stored[s.Group] == nil {
-		if im.stored[s.Group], err = im.Service.Settings(ctx, s.Group); err != nil {
+		values, err := im.Service.Settings(ctx, s.Group)
+		if err != nil {
 			return err
+		}
+		im.stored[s.Group] = map[string]bool{}
+		for name, value := range values {
+			im.stored[s.Group][name] = value != ""
 		}
 	}
 	switch save := im.Groups[i].Save; {
-	case im.stored[s.Group][s.Name] != "":
+	case im.stored[s.Group][s.Name]:
 		im.report.Settings.Existing++
 		return nil
 	case save != nil:
@@ -132,7 +139,7 @@ func (im *importing) addSetting(ctx context.Context, s setting) (err error) {
 		err = im.Service.SaveSetting(ctx, s.Group, s.Name, s.Value, im.by)
 	}
 	if err == nil {
-		im.stored[s.Group][s.Name] = s.Value
+		im.stored[s.Group][s.Name] = true
 		im.report.Settings.Added++
 	}
 	return err

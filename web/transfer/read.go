@@ -66,7 +66,7 @@ func parse(text []byte) (l line, err error) {
 		return l, errors.New("it is not UTF-8 text; unpack the file, or save it as UTF-8")
 	}
 	if err := json.Unmarshal(text, &kind); err != nil {
-		return l, fmt.Errorf("it is not one whole JSON object (%w); each record takes one line", err)
+		return l, fmt.Errorf("it is not one whole JSON object (%.200s); each record takes one line", err.Error())
 	}
 	switch {
 	case kind.Format == nil && kind.ID == nil && kind.ResolvedAt == nil:

@@ -10,7 +10,7 @@ import (
 	"github.com/askbridge/askbridge/web/client"
 )
 
-const maxProblems = 10_000
+const maxProblems, maxProblemChars = 10_000, 500
 
 // report gathers what an import did.
 type report struct {
@@ -25,7 +25,7 @@ func (r *report) problem(line int, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.Unread++; r.Unread <= maxProblems {
-		r.Problems = append(r.Problems, client.Problem{Line: line, Error: err.Error()})
+		r.Problems = append(r.Problems, client.Problem{Line: line, Error: bridge.Label(err.Error(), maxProblemChars)})
 	}
 }
 

@@ -19,6 +19,8 @@ type Transfer struct {
 	Groups []Group
 	// Version is the server's.
 	Version string
+	// Dir is where a long import sets its events aside.
+	Dir string
 }
 
 // Group is one of bridge.Service.Settings' groups.

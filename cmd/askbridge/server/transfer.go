@@ -11,7 +11,7 @@ import (
 
 func (n *node) transferRoutes() []rest.Route {
 	// The store cannot list its groups, so one that is missing here is missing from backups.
-	transfers := &transfer.Transfer{Service: n.service, Version: n.about.Version, Groups: []transfer.Group{
+	transfers := &transfer.Transfer{Service: n.service, Version: n.about.Version, Dir: n.config().DataDir, Groups: []transfer.Group{
 		{Name: settings.General, Secret: secretSetting},
 		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: n.SaveChannel},
 		{Name: settings.SessionNames},
