@@ -69,7 +69,12 @@ func TestWhatCannotBeEditedIsRefusedWithoutQuotingIt(t *testing.T) {
 		{JSON{}, `["hunter2"]`, "one JSON object"},
 		{JSON{}, `{"s": "hunter2"}`, "wrong kind of value"},
 		{JSON{}, `{"s": {}, "s": {}}`, "twice"},
+		{JSON{}, "```json\n{\"key\": \"hunter2\"}\n```", "remove the ``` lines"},
+		{JSON{}, "{\n\"key\":\u00a0\"hunter2\"}", "no-break"},
+		{JSON{}, `{"hunter2": NaN}`, "NaN and Infinity"},
 		{TOML{}, "\nkey = hunter2", "line 2"},
+		{TOML{}, "# mine\rkey = 'hunter2'\r", "CR alone"},
+		{TOML{}, "\nkey =\u00a0'hunter2'", "no-break"},
 		{TOML{}, "s = { a = 'hunter2' }", "inline"},
 	} {
 		_, err := c.format.Set(c.text, []string{"s", "k"}, true)

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/askbridge/askbridge/internal/settings"
 )
 
 // JSON is the Format of JSON, with or without comments and trailing commas.
@@ -36,8 +38,9 @@ func parseJSON(text string) (*hujson.Value, string, error) {
 		if root, err := hujson.Parse([]byte(started)); err == nil && root.StartOffset >= len(text) {
 			return &root, started, nil
 		}
-		place := regexp.MustCompile(`line \d+, column \d+`).FindString(err.Error())
-		return nil, "", fmt.Errorf("it is not valid JSON at %s; mend that", place)
+		place, line := regexp.MustCompile(`line \d+, column \d+`).FindString(err.Error()), 0
+		_, _ = fmt.Sscanf(place, "line %d", &line) // Any line will do for advice.
+		return nil, "", fmt.Errorf("it is not valid JSON at %s; %s", place, settings.JSONAdvice(text, line))
 	}
 	if root.Value.Kind() != '{' {
 		return nil, "", errors.New("it must hold one JSON object, in { }")

@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/askbridge/askbridge/internal/settings"
 )
 
 // TOML is the Format of TOML. It sets strings, numbers and lists of strings, under keys that need no quotes.
@@ -56,7 +58,7 @@ func (TOML) Decode(text string) (document map[string]any, err error) {
 	err = toml.Unmarshal([]byte(text), &document)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
-		return nil, fmt.Errorf("it is not valid TOML at line %d, column %d; mend that", line, column)
+		return nil, fmt.Errorf("it is not valid TOML at line %d, column %d; %s", line, column, settings.TOMLAdvice(text, line))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("it is not valid TOML (%w); mend that", err)
