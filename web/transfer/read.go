@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -66,7 +67,10 @@ func parse(text []byte) (l line, err error) {
 		return l, errors.New("it is not UTF-8 text; unpack the file, or save it as UTF-8")
 	}
 	if err := json.Unmarshal(text, &kind); err != nil {
-		return l, fmt.Errorf("it is not one whole JSON object (%.200s); each record takes one line", err.Error())
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			return l, fmt.Errorf(`its format is not a plain whole number; write "askbridge": %d`, format)
+		}
+		return l, fmt.Errorf("it is not one whole JSON object (%.200s); %s", err.Error(), syntaxAdvice(text))
 	}
 	switch {
 	case kind.Format == nil && kind.ID == nil && kind.ResolvedAt == nil:
@@ -81,11 +85,28 @@ func parse(text []byte) (l line, err error) {
 	}
 }
 
+// syntaxAdvice says how to mend a line that is not a JSON object.
+func syntaxAdvice(text []byte) string {
+	switch {
+	case bytes.Contains(text, []byte("}\r{")):
+		return "its lines end in CR alone; save it with LF or CRLF"
+	case bytes.HasPrefix(text, []byte("```")), bytes.HasPrefix(text, []byte("//")), bytes.HasPrefix(text, []byte("#")):
+		return "remove comments and ``` lines"
+	case bytes.HasPrefix(text, []byte("[")):
+		return "each record takes one line, which `jq -c '.[]'` makes of a list"
+	default:
+		return "each record takes one line, with no NaN or trailing comma"
+	}
+}
+
 // parseExported refuses a field that it does not know, since dropping it could change what a wait allows.
 func parseExported(text []byte) (l line, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&l); err != nil {
+		if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+			return l, fmt.Errorf("the time %.50q is not in RFC 3339; write it as 2030-01-02T15:04:05Z, or with an offset such as +08:00", wrong.Value)
+		}
 		return l, fmt.Errorf("%.200s; if a newer askbridge wrote it, upgrade this one", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	switch {

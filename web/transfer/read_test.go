@@ -3,6 +3,7 @@ package transfer
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -55,4 +56,30 @@ func FuzzLinesReadAlikeHoweverSavedAndSurviveAnExport(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALineThatCannotBeReadIsToldItsFix(t *testing.T) {
+	const end = `{"askbridge":1,"end":true}`
+	for text, fix := range map[string]string{
+		end + "\r" + end:    "save it with LF or CRLF",
+		"```json":           "remove comments and ``` lines",
+		"// mine":           "remove comments",
+		"[" + end + "]":     "jq -c",
+		`{"askbridge":1,}`:  "trailing comma",
+		`{"askbridge":"1"}`: `write "askbridge": 1`,
+		`{"askbridge":1.0}`: `write "askbridge": 1`,
+		`{"askbridge":1,"start":{"at":"2030-01-01 00:00:00Z"}}`: "write it as 2030-01-02T15:04:05Z",
+	} {
+		if _, err := parse([]byte(text)); err == nil || !strings.Contains(err.Error(), fix) {
+			t.Errorf("%q: got %v, want %q", text, err, fix)
+		}
+	}
+}
+
+func TestAProblemKeepsOnlyTheStartOfItsError(t *testing.T) {
+	var r report
+	r.problem(1, errors.New(strings.Repeat("x", 10*maxProblemChars)))
+	if got := r.finish().Problems[0].Error; len(got) != maxProblemChars {
+		t.Errorf("it has %d characters", len(got))
+	}
 }

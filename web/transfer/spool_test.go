@@ -67,13 +67,3 @@ func TestOnlyEventsPastTheMemoryLimitNeedTheFolder(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-
-func TestAProblemKeepsLittleOfItsLine(t *testing.T) {
-	var im importing
-	if err := im.read(t.Context(), strings.NewReader(`{"askbridge":`+strings.Repeat("9", 5000)+`}`)); err != nil {
-		t.Fatal(err)
-	}
-	if got := im.report.finish().Problems; len(got) != 1 || len(got[0].Error) > 2*maxProblemChars || !strings.Contains(got[0].Error, "each record takes one line") {
-		t.Errorf("got %.600v", got)
-	}
-}
