@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -48,7 +49,9 @@ func (s Secrets) Scrub(err error) error {
 	if err == nil {
 		return nil
 	}
-	safe := &scrubbedError{text: Shorten(s.Hide(err.Error()), maxErrorLength)}
+	// Joining the lines can put together a secret that was wrapped at one of its spaces.
+	line := Shorten(s.Hide(err.Error()), math.MaxInt)
+	safe := &scrubbedError{text: Shorten(s.Hide(line), maxErrorLength)}
 	for _, kind := range []error{context.Canceled, context.DeadlineExceeded, ErrTooLarge} {
 		if errors.Is(err, kind) {
 			safe.kind = kind

@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/net/idna"
+
 	"github.com/askbridge/askbridge/channels"
 )
 
@@ -45,6 +47,10 @@ func checkAddress(ip netip.Addr) error {
 // checkHost refuses what can be told from a URL's host without a look-up. Behind a
 // proxy, which resolves names itself, it is the only check of the receiver.
 func checkHost(host string) error {
+	// On the way out, wide digits, letters and dots become plain ones.
+	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
+		host = ascii
+	}
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return checkAddress(ip)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -17,6 +18,8 @@ import (
 const (
 	requestTimeout = 20 * time.Second
 	maxReply       = 16 << 10
+	// maxCode is longer than any of Slack's codes.
+	maxCode = 80
 )
 
 var errGone = errors.New("webhook: the receiver is gone (HTTP 410), so nothing more is sent to it; change url, or restart askbridge once it is back")
@@ -77,8 +80,8 @@ func (c *channel) post(ctx context.Context, e event, body []byte) (reply, error)
 	text, _ := io.ReadAll(io.LimitReader(resp.Body, maxReply)) // the status alone decides
 	var refusal struct{ Code int }
 	if json.Unmarshal(text, &refusal) == nil && refusal.Code != 0 && refusal.Code != r.status {
-		r.code = fmt.Sprintf(", code %d", refusal.Code)
-	} else if text = bytes.TrimSpace(text); slackCode().Match(text) {
+		r.code = ", code " + c.secrets.Hide(strconv.Itoa(refusal.Code))
+	} else if text = bytes.TrimSpace(text); len(text) <= maxCode && slackCode().Match(text) {
 		r.code = ", " + c.secrets.Hide(string(text))
 	}
 	return r, nil
