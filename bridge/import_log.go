@@ -3,8 +3,8 @@ package bridge
 import (
 	"context"
 	"encoding/json"
+	"iter"
 	"maps"
-	"slices"
 )
 
 // EventImported is logged after each import.
@@ -13,12 +13,12 @@ const EventImported EventType = "imported"
 // importedMark is set in the Data of a log entry that this store did not witness.
 const importedMark = "imported"
 
-// ImportLog appends those of the entries that the log lacks, oldest first and
-// marked as imported, and returns how many that was. It reorders entries.
-func (s *Service) ImportLog(ctx context.Context, entries []LogEntry) (added int, err error) {
-	if len(entries) == 0 {
-		return 0, nil
-	}
+// importBatchBytes is how much of an imported log shares a write.
+const importBatchBytes = 256 << 10
+
+// ImportLog appends those of the entries that the log lacks, marked as imported, and
+// returns how many that was. The entries must come oldest first.
+func (s *Service) ImportLog(ctx context.Context, entries iter.Seq2[LogEntry, error]) (added int, _ error) {
 	// Two imports at once would each find the same entries missing.
 	defer s.locks.lock(string(EventImported))()
 	known := map[string]bool{}
@@ -26,35 +26,47 @@ func (s *Service) ImportLog(ctx context.Context, entries []LogEntry) (added int,
 		if err != nil {
 			return 0, err
 		}
-		known[e.identity()] = true
+		known[digest(e.unmarked())] = true
 	}
-	entries = slices.DeleteFunc(entries, func(e LogEntry) bool {
-		id := e.identity()
-		seen := known[id]
-		known[id] = true
-		return seen
-	})
-	// An export lists the newest first, and one change's entries share a time.
-	slices.Reverse(entries)
-	slices.SortStableFunc(entries, func(a, b LogEntry) int { return a.At.Compare(b.At) })
-	for batch := range slices.Chunk(entries, readBatch) {
-		for i := range batch {
-			setIn(&batch[i].Data, importedMark, any(true))
+	var batch []LogEntry
+	size := 0
+	flush := func() error {
+		if len(batch) == 0 {
+			return nil
 		}
 		if err := s.store.Append(ctx, batch...); err != nil {
+			return err
+		}
+		added, batch, size = added+len(batch), nil, 0
+		return nil
+	}
+	for e, err := range entries {
+		if err != nil {
 			return added, err
 		}
-		added += len(batch)
+		line := e.unmarked()
+		id := digest(line)
+		if known[id] {
+			continue
+		}
+		known[id] = true
+		setIn(&e.Data, importedMark, any(true))
+		if batch, size = append(batch, e), size+len(line); size >= importBatchBytes {
+			if err := flush(); err != nil {
+				return added, err
+			}
+		}
 	}
-	return added, nil
+	err := flush()
+	return added, err
 }
 
-// identity is the same for an entry and for any imported copy of it.
-func (e LogEntry) identity() string {
+// unmarked is the same text for an entry and for any imported copy of it.
+func (e LogEntry) unmarked() string {
 	e.At, e.Data = e.At.UTC(), maps.Clone(e.Data)
 	delete(e.Data, importedMark)
 	line, _ := json.Marshal(e) // It was read from JSON.
-	return digest(string(line))
+	return string(line)
 }
 
 func (e LogEntry) imported() bool { return e.Data[importedMark] == true }

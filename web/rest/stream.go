@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"github.com/askbridge/askbridge/internal/patient"
 )
 
-const (
-	// KeepAliveEvery is how often a quiet stream should be sent a comment.
-	KeepAliveEvery = 30 * time.Second
-	// writePatience drops a reader that has stopped reading.
-	writePatience = 15 * time.Second
-)
+// KeepAliveEvery is how often a quiet stream should be sent a comment.
+const KeepAliveEvery = 30 * time.Second
 
 // Stream writes server-sent events. After a failed write, all later ones do nothing, and Flush reports it.
 type Stream struct {
@@ -55,7 +53,7 @@ func (s *Stream) Flush() bool {
 
 func (s *Stream) write(format string, args ...any) {
 	if s.err == nil {
-		_ = s.control.SetWriteDeadline(time.Now().Add(writePatience))
+		_ = s.control.SetWriteDeadline(time.Now().Add(patient.Patience))
 		_, s.err = fmt.Fprintf(s.w, format, args...)
 	}
 }

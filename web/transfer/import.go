@@ -45,8 +45,8 @@ func (t *Transfer) importLines(w http.ResponseWriter, r *http.Request, who rest.
 		im.cutoff = time.Now().Add(-retention)
 	}
 	err := im.read(ctx, r.Body)
-	if err = cmp.Or(err, im.waits.Finish(ctx)); err == nil {
-		im.report.Events.Added, err = im.events.store(ctx, t.Service.ImportLog)
+	if err = cmp.Or(err, im.waits.Finish(ctx)); err == nil && len(im.events.events) > 0 {
+		im.report.Events.Added, err = t.Service.ImportLog(ctx, im.events.oldestFirst)
 		im.report.Events.Existing = len(im.events.events) - im.report.Events.Added
 	}
 	done := im.report.finish()

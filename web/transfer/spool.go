@@ -1,10 +1,7 @@
 package transfer
 
 import (
-	"bytes"
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -12,9 +9,8 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// maxEventBytes is how much of an import's event lines is in memory at a time. Each such
-// batch costs a reading of the stored log, so a smaller one makes a long history slow.
-const maxEventBytes = 32 << 20
+// maxEventBytes is how much of an import's event lines stays in memory.
+const maxEventBytes = 8 << 20
 
 // spool keeps the lines of an import's events until they can be put in order: in memory
 // up to limit, and past that in a file in dir, which close deletes.
@@ -61,49 +57,28 @@ func (s *spool) spill() (err error) {
 	return nil
 }
 
-// store passes every event to importLog, in batches from the oldest on, and returns how many it added.
-func (s *spool) store(ctx context.Context, importLog func(context.Context, []bridge.LogEntry) (int, error)) (added int, _ error) {
-	var lines io.ReaderAt = bytes.NewReader(s.recent)
-	if s.file != nil {
-		if err := s.spill(); err != nil {
-			return 0, err
-		}
-		lines, s.recent = s.file, nil
-	}
-	// Newest first, as in an export, which is how importLog orders events that share a time.
+// oldestFirst yields the events. Those that share a time come in reverse, since an export lists the newest first.
+func (s *spool) oldestFirst(yield func(bridge.LogEntry, error) bool) {
 	slices.SortStableFunc(s.events, func(a, b spooled) int { return b.at.Compare(a.at) })
-	for rest := s.events; len(rest) > 0; {
-		from := len(rest)
-		for size := 0; from > 0 && size < s.limit; size += rest[from].size {
-			from--
+	for _, e := range slices.Backward(s.events) {
+		if !yield(s.read(e)) {
+			return
 		}
-		batch, err := readEvents(lines, rest[from:])
-		if err != nil {
-			return added, fmt.Errorf("read the events back: %w", err)
-		}
-		n, err := importLog(ctx, batch)
-		if added += n; err != nil {
-			return added, err
-		}
-		rest = rest[:from]
 	}
-	return added, nil
 }
 
-func readEvents(lines io.ReaderAt, events []spooled) ([]bridge.LogEntry, error) {
-	entries := make([]bridge.LogEntry, len(events))
-	for i, e := range events {
-		text := make([]byte, e.size)
-		if _, err := lines.ReadAt(text, e.offset); err != nil {
-			return nil, err
-		}
-		l, err := parseExported(text)
-		if err != nil {
-			return nil, err
-		}
-		entries[i] = *l.Event
+func (s *spool) read(e spooled) (bridge.LogEntry, error) {
+	text := make([]byte, e.size)
+	if e.offset >= s.filed {
+		copy(text, s.recent[e.offset-s.filed:])
+	} else if _, err := s.file.ReadAt(text, e.offset); err != nil {
+		return bridge.LogEntry{}, fmt.Errorf("read the events back: %w", err)
 	}
-	return entries, nil
+	l, err := parseExported(text)
+	if err != nil {
+		return bridge.LogEntry{}, fmt.Errorf("read the events back: %w", err)
+	}
+	return *l.Event, nil
 }
 
 func (s *spool) close() {

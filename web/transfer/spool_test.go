@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/channeltest"
 )
 
@@ -28,7 +26,6 @@ func eventLines(count int) string {
 func TestEventsPastTheMemoryLimitAreLoggedInTheSameOrder(t *testing.T) {
 	const count, limit = 30, 200
 	file, dir := eventLines(count), t.TempDir()
-	lineBytes := strings.Index(file, "\n")
 	logged := func(limit int) (types []string) {
 		service := channeltest.Start(t)
 		im := &importing{events: spool{dir: dir, limit: limit}}
@@ -36,12 +33,7 @@ func TestEventsPastTheMemoryLimitAreLoggedInTheSameOrder(t *testing.T) {
 		if err := im.read(t.Context(), strings.NewReader(file)); err != nil || len(im.events.recent) > limit {
 			t.Fatalf("%d bytes are in memory: %v", len(im.events.recent), err)
 		}
-		added, err := im.events.store(t.Context(), func(ctx context.Context, batch []bridge.LogEntry) (int, error) {
-			if len(batch) > limit/lineBytes+1 {
-				t.Errorf("a batch has %d events", len(batch))
-			}
-			return service.ImportLog(ctx, batch)
-		})
+		added, err := service.ImportLog(t.Context(), im.events.oldestFirst)
 		if added != count || err != nil {
 			t.Fatalf("added %d: %v", added, err)
 		}
@@ -50,8 +42,8 @@ func TestEventsPastTheMemoryLimitAreLoggedInTheSameOrder(t *testing.T) {
 		}
 		return types
 	}
-	if batched, whole := logged(limit), logged(len(file)); !slices.Equal(batched, whole) {
-		t.Errorf("the log is %v, and from one batch %v", batched, whole)
+	if filed, held := logged(limit), logged(len(file)); !slices.Equal(filed, held) {
+		t.Errorf("the log is %v, and from memory %v", filed, held)
 	}
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("%v is left behind", left)
