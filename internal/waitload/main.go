@@ -21,9 +21,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"os/signal"
+	"strings"
 	"time"
 )
 
@@ -74,7 +76,12 @@ func run() error {
 		out, err = coldstart(ctx, cmd)
 	case measure != nil && len(args) == 1:
 		l.count = cmp.Or(l.count, 1000)
-		out, err = measure.take(ctx, l, *url, *pid)
+		if out, err = measure.take(ctx, l, *url, *pid); *pid == 0 {
+			// Without the process these are unknown, which is not zero.
+			maps.DeleteFunc(out, func(figure string, _ float64) bool {
+				return strings.Contains(figure, "rss") || strings.Contains(figure, "cpu")
+			})
+		}
 	default:
 		return errors.New("name a mode after the flags: compare ASKBRIDGE PEER_FOLDER, scale ASKBRIDGE, latency, throughput, hold or coldstart COMMAND")
 	}
