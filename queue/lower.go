@@ -18,11 +18,11 @@ var capitals = sync.OnceValue(func() *[1 << 16]bool {
 	return &table
 })
 
-// lower is bytes.ToLower for valid UTF-8, several times as fast. The result may use scratch.
-func lower(scratch, text []byte) []byte {
+// lower is bytes.ToLower for valid UTF-8, several times as fast. It overwrites out, and may return it.
+func lower(out, text []byte) []byte {
 	const each, top = 0x0101010101010101, 0x8080808080808080
 	capital := capitals()
-	out := append(scratch[:0], text...)
+	out = append(out[:0], text...)
 	for i := 0; i < len(text); {
 		if text[i] < utf8.RuneSelf && i+8 <= len(text) {
 			word := binary.LittleEndian.Uint64(text[i:])
