@@ -28,15 +28,17 @@ type endingTable struct {
 
 type ending struct {
 	waitID string
-	// collectedAt is zero for a closing.
+	// collectedAt is zero for a closing, and for a collection that was taken back.
 	collectedAt time.Time
 }
 
 func (t *endingTable) hear(e LogEntry) {
 	heard := ending{waitID: e.WaitID}
-	if e.Type == EventCollected {
+	switch e.Type {
+	case EventCollected:
 		heard.collectedAt = e.At
-	} else if e.Type != EventResolved {
+	case EventResolved, EventUncollected:
+	default:
 		return
 	}
 	t.mu.Lock()
