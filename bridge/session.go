@@ -201,6 +201,10 @@ func (s *Service) runSessions(ctx context.Context) {
 		})
 		if s.warn(ctx, "record a session's state", err); err != nil {
 			next = 0
+			// Some have not been tried, and one that has does no harm a second time.
+			for _, c := range chores {
+				s.sessions.finish(c, err)
+			}
 		}
 		pause = min(max(next, shortestSessionSweep), longestSessionSweep)
 	}

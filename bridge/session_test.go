@@ -1,6 +1,7 @@
 package bridge_test
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -158,5 +159,27 @@ func TestSessionThatMovesBetweenNodesIsNotLost(t *testing.T) {
 		old.Leave(caller("a"))
 		pass(time.Second)
 		w.equal(current.wait(id).Gone(), false)
+	})
+}
+
+func TestSessionsThatReturnWhileTheStoreIsFullAreAllTakenBack(t *testing.T) {
+	simulate(t, func(w world) {
+		n := w.node()
+		waits := map[string]string{}
+		for i := range 150 {
+			session := strconv.Itoa(i)
+			waits[session] = n.ask(request(session))
+		}
+		pass(grace + time.Second)
+		w.store.full.Store(true)
+		for session := range waits {
+			n.Hold(caller(session))
+		}
+		pass(time.Minute)
+		w.store.full.Store(false)
+		pass(time.Minute)
+		for _, id := range waits {
+			w.equal(n.wait(id).Gone(), false)
+		}
 	})
 }
