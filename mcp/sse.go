@@ -30,7 +30,7 @@ const (
 // that transport too, but lets a call collect an answer after its stream has dropped.
 type sseSession struct {
 	id, credential string
-	requests       chan json.RawMessage
+	requests       chan sseRequest
 	notifications  chan mcpgo.JSONRPCNotification
 	reader         *reader
 	initialized    atomic.Bool
@@ -67,7 +67,7 @@ func (h *HTTP) ServeSSE(w http.ResponseWriter, r *http.Request, who bridge.Calle
 	defer end()
 	s := &sseSession{
 		id: who.Session, credential: who.Credential, reader: &reader{open: open, end: end},
-		requests: make(chan json.RawMessage), notifications: make(chan mcpgo.JSONRPCNotification, sseNotifications),
+		requests: make(chan sseRequest), notifications: make(chan mcpgo.JSONRPCNotification, sseNotifications),
 	}
 	h.streams.Store(s.id, s)
 	defer h.streams.Delete(s.id)
@@ -129,9 +129,10 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 	for err := error(nil); err == nil && (draining != nil || handling > 0); {
 		select {
 		case request := <-s.requests:
+			request.release()
 			handling++
 			handlers.Go(func() {
-				reply := h.event(s, h.server.HandleMessage(ctx, request))
+				reply := h.event(s, h.server.HandleMessage(ctx, request.message))
 				select {
 				case replies <- reply:
 				case <-ctx.Done():
@@ -156,6 +157,12 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 	case <-out.request.Done():
 	case <-time.After(sseLinger):
 	}
+}
+
+// sseRequest is a client's message, which counts in the backlog until its stream takes it.
+type sseRequest struct {
+	message json.RawMessage
+	release func()
 }
 
 // sseEvent is a message that is ready for its stream, and counts in the backlog until it is released.
@@ -203,9 +210,10 @@ func (h *HTTP) ServeSSEMessage(w http.ResponseWriter, r *http.Request, who bridg
 		return
 	}
 	// A stream takes no message while it is blocked on its reader.
-	defer h.backlog.hold(s.reader, len(message))()
+	release := h.backlog.hold(s.reader, len(message))
+	defer release()
 	select {
-	case s.requests <- message:
+	case s.requests <- sseRequest{message, release}:
 		w.WriteHeader(http.StatusAccepted)
 	case <-s.reader.open.Done():
 		refuse(w, http.StatusNotFound, unknown)

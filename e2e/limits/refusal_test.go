@@ -35,8 +35,9 @@ func TestABodyOverItsLimitIsRefusedBeforeItIsSent(t *testing.T) {
 	harness.Contains(t, chunked.reply(), "413 ", "limit of 4 MiB")
 
 	// As Python's client does, this one reads nothing until it has sent more than the sockets can hold.
-	whole := s.send("POST /api/waits", length(16<<20))
-	_, err = whole.Write(make([]byte, 16<<20))
+	body := make([]byte, 16<<20)
+	whole := s.send("POST /api/waits", length(len(body)))
+	_, err = whole.Write(body)
 	harness.Must(t, err)
 	harness.Contains(t, whole.reply(), "413 ", "limit of 4 MiB")
 	s.AwaitOpen(1)

@@ -120,6 +120,7 @@ func TestFailoverLosesWhatTheReplicaNeverGot(t *testing.T) {
 	tg.WaitText("Delete the next one?")
 	m.a.Respond(used, "yes")
 	awaitDelivered(m.a)
+	agent := m.a.Agent(harness.Stdio)
 	m.CatchUp()
 
 	m.Cut()
@@ -129,7 +130,7 @@ func TestFailoverLosesWhatTheReplicaNeverGot(t *testing.T) {
 	}
 	script.Exits(0)
 	tg.WaitText("Saved?", "Ada")
-	call := m.a.Agent(harness.Stdio).Ask(harness.Args{"question": "Forgotten?", "yes_no": true})
+	call := agent.Ask(harness.Args{"question": "Forgotten?", "yes_no": true})
 	forgotten := tg.WaitText("Forgotten?")
 	m.Primary.Stop()
 	m.awaitNewPrimary()
@@ -149,7 +150,8 @@ func TestFailoverLosesWhatTheReplicaNeverGot(t *testing.T) {
 	tg.Tap(telegramtest.Ada, again, "No").Answer()
 	equal(t, result(m.a, saved.ID).Answer, "no")
 	awaitDelivered(m.a)
-	equal(t, len(tg.Messages()), 4+2)
+	// The log is counted, since the failover may give a channel two senders for a moment, and so a card a twin.
+	equal(t, len(m.a.Expect(200, "GET /api/events?type=notification", "").JSON["events"].([]any)), 2)
 
 	// A yes that was used is marked so again, and approves nothing more.
 	harness.Eventually(t, "the mark", func() bool {
