@@ -18,12 +18,14 @@ import (
 // buffers for each request, some 70 KB with the stacks that a handler has grown. A
 // parked one keeps its socket and little else, and closes it after the reply.
 type Lot struct {
-	Log    *slog.Logger
+	Log *slog.Logger
+	// Open must be set. When it ends, the parked connections are closed, even in the middle of a reply.
+	Open   context.Context
 	parked sync.WaitGroup
 }
 
-// Park takes a request from the HTTP server, and has finish reply to it later, with a
-// context that ends when the caller hangs up. The handler must have read any body, and then return. Where the
+// Park takes a request from the HTTP server, and has finish reply to it later, with a context that
+// ends when the caller hangs up. The handler must have read any body, and then return. Where the
 // request cannot be taken, finish runs at once. Its reply needs a Content-Length.
 func (l *Lot) Park(w http.ResponseWriter, r *http.Request, finish func(context.Context, http.ResponseWriter)) {
 	var conn net.Conn
@@ -49,6 +51,7 @@ func (l *Lot) Park(w http.ResponseWriter, r *http.Request, finish func(context.C
 	go func() {
 		defer l.parked.Done()
 		defer conn.Close()
+		defer context.AfterFunc(l.Open, func() { _ = conn.Close() })()
 		defer hangUp()
 		defer func() {
 			// As in net/http, a panic ends only its own request.
@@ -60,20 +63,8 @@ func (l *Lot) Park(w http.ResponseWriter, r *http.Request, finish func(context.C
 	}()
 }
 
-// Wait returns once every parked request has had its reply, or ctx ends. Call it after the server's Shutdown.
-func (l *Lot) Wait(ctx context.Context) error {
-	empty := make(chan struct{})
-	go func() {
-		l.parked.Wait()
-		close(empty)
-	}()
-	select {
-	case <-empty:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
+// Wait returns once every parked request has ended. Call it only when no handler is left to park one.
+func (l *Lot) Wait() { l.parked.Wait() }
 
 // parkedReply writes an HTTP/1.1 reply straight to its socket.
 type parkedReply struct {

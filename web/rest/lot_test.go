@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -23,8 +24,8 @@ func parkingServer(t *testing.T, lot *Lot, finish func(context.Context, http.Res
 	return server.URL, parked
 }
 
-func TestParkedRequestGetsItsReplyBeforeShutdownEnds(t *testing.T) {
-	var lot Lot
+func TestParkedRequestGetsItsReplyAfterItsHandlerHasReturned(t *testing.T) {
+	lot := Lot{Open: t.Context()}
 	release, long := make(chan struct{}), strings.Repeat("x", 1<<20)
 	url, parked := parkingServer(t, &lot, func(_ context.Context, w http.ResponseWriter) {
 		<-release
@@ -34,11 +35,6 @@ func TestParkedRequestGetsItsReplyBeforeShutdownEnds(t *testing.T) {
 	})
 	go func() {
 		<-parked
-		ended, cancel := context.WithCancel(t.Context())
-		cancel()
-		if err := lot.Wait(ended); !errors.Is(err, context.Canceled) {
-			t.Errorf("Wait returned %v with a request parked", err)
-		}
 		close(release)
 	}()
 
@@ -51,13 +47,11 @@ func TestParkedRequestGetsItsReplyBeforeShutdownEnds(t *testing.T) {
 	if err != nil || string(body) != `"`+long+"\"\n" || reply.StatusCode != http.StatusConflict || reply.Header.Get("X-Guard") != "kept" || !reply.Close {
 		t.Errorf("got %s %v with %d bytes, %v", reply.Status, reply.Header, len(body), err)
 	}
-	if err := lot.Wait(t.Context()); err != nil {
-		t.Error(err)
-	}
+	lot.Wait()
 }
 
 func TestParkedRequestEndsWhenItsCallerHangsUp(t *testing.T) {
-	var lot Lot
+	lot := Lot{Open: t.Context()}
 	url, parked := parkingServer(t, &lot, func(ctx context.Context, _ http.ResponseWriter) { <-ctx.Done() })
 	ctx, hangUp := context.WithCancel(t.Context())
 	go func() {
@@ -68,20 +62,39 @@ func TestParkedRequestEndsWhenItsCallerHangsUp(t *testing.T) {
 	if _, err := http.DefaultClient.Do(request); !errors.Is(err, context.Canceled) { //nolint:bodyclose // there is no reply
 		t.Fatalf("got %v, want the caller's own cancel", err)
 	}
-	if err := lot.Wait(t.Context()); err != nil {
-		t.Error(err)
-	}
+	lot.Wait()
 }
 
 func TestPanicEndsOnlyItsOwnParkedRequest(t *testing.T) {
 	var log strings.Builder
-	lot := Lot{Log: slog.New(slog.NewTextHandler(&log, nil))}
+	lot := Lot{Open: t.Context(), Log: slog.New(slog.NewTextHandler(&log, nil))}
 	url, parked := parkingServer(t, &lot, func(context.Context, http.ResponseWriter) { panic("a bug") })
 	if _, err := http.Get(url); !errors.Is(err, io.EOF) { //nolint:bodyclose // there is no reply
 		t.Fatalf("got %v, want a closed connection", err)
 	}
 	<-parked // Wait may only follow the handlers' return, as it follows Shutdown.
-	if err := lot.Wait(t.Context()); err != nil || !strings.Contains(log.String(), "a bug") {
-		t.Errorf("Wait returned %v, and the log has %q", err, &log)
+	if lot.Wait(); !strings.Contains(log.String(), "a bug") {
+		t.Errorf("the log has %q", &log)
+	}
+}
+
+func TestClosedLotFailsAReplyThatNobodyReadsAndWaitsForItsEnd(t *testing.T) {
+	open, closeLot := context.WithCancel(t.Context())
+	lot := Lot{Open: open}
+	var failure error
+	url, parked := parkingServer(t, &lot, func(_ context.Context, w http.ResponseWriter) {
+		for chunk := make([]byte, 1<<20); failure == nil; {
+			_, failure = w.Write(chunk)
+		}
+	})
+	reply, err := http.Get(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	<-parked
+	closeLot()
+	if lot.Wait(); !errors.Is(failure, net.ErrClosed) {
+		t.Errorf("the reply ended with %v", failure)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -27,11 +26,7 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-const (
-	headerPatience   = 10 * time.Second
-	idleConnection   = 2 * time.Minute
-	shutdownPatience = 3 * time.Second
-)
+const shutdownPatience = 3 * time.Second
 
 // ErrRunning means that another askbridge has this one's store or port.
 var ErrRunning = errors.New("askbridge is already running")
@@ -67,7 +62,6 @@ func (n *node) config() *configs.Config { return n.cfg.Load() }
 func Run(ctx context.Context, from configs.Sources, version string, logTo io.Writer) (err error) {
 	n := &node{from: from, about: client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}}
 	n.log = slog.New(slog.NewTextHandler(logTo, &slog.HandlerOptions{Level: &n.level}))
-	n.lot.Log = n.log
 	cfg, _, err := Load(from)
 	if err != nil {
 		return err
@@ -127,10 +121,7 @@ func (n *node) serve(ctx context.Context, listener net.Listener) error {
 	if err := daemon.Announce(n.config(), n.url); err != nil {
 		n.log.Warn("cannot write the address into data_dir; local clients will go by listen", "error", err)
 	}
-	web := &http.Server{
-		Handler: n.handler(), ReadHeaderTimeout: headerPatience, IdleTimeout: idleConnection,
-		ErrorLog: slog.NewLogLogger(n.log.Handler(), slog.LevelWarn),
-	}
+	web := newWebServer(n.handler(), &n.lot, n.log)
 	served := make(chan error, 1)
 	go func() { served <- web.Serve(listener) }()
 	n.log.Info("askbridge is ready", "console", n.url, "mcp", n.url+n.config().MCPPath, "store", n.about.Store, "version", n.about.Version)
@@ -145,10 +136,8 @@ func (n *node) serve(ctx context.Context, listener net.Listener) error {
 	n.service.Record(ctx, bridge.LogEntry{Type: "server_stopping"})
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownPatience)
 	defer cancel()
-	if errors.Join(n.mcp.Close(limited), web.Shutdown(limited), n.lot.Wait(limited)) != nil {
-		return web.Close()
-	}
-	return nil
+	_ = n.mcp.Close(limited) // It fails only by running out of time, which stop then finds too.
+	return web.stop(limited)
 }
 
 func (n *node) openStore(ctx context.Context) (closeStore func() error, err error) {

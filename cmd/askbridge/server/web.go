@@ -1,0 +1,70 @@
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/askbridge/askbridge/web/rest"
+)
+
+const (
+	headerPatience = 10 * time.Second
+	idleConnection = 2 * time.Minute
+	// cutPatience is how long requests whose replies were cut short get to record that.
+	cutPatience = 5 * time.Second
+)
+
+// webServer is an HTTP server that knows when its last request has ended, parked ones included.
+type webServer struct {
+	*http.Server
+	connections sync.WaitGroup
+	lot         *rest.Lot
+	closeLot    context.CancelFunc
+}
+
+func newWebServer(handler http.Handler, lot *rest.Lot, log *slog.Logger) *webServer {
+	w := &webServer{lot: lot}
+	lot.Log = log
+	lot.Open, w.closeLot = context.WithCancel(context.Background())
+	w.Server = &http.Server{
+		Handler: handler, ReadHeaderTimeout: headerPatience, IdleTimeout: idleConnection,
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		ConnState: func(_ net.Conn, state http.ConnState) {
+			switch state {
+			case http.StateNew:
+				w.connections.Add(1)
+			case http.StateClosed, http.StateHijacked:
+				w.connections.Done()
+			default:
+			}
+		},
+	}
+	return w
+}
+
+// stop lets requests finish until ctx ends, and then closes their connections. It waits for those
+// too, since one whose reply is cut short needs the store to mark its answer as uncollected.
+func (w *webServer) stop(ctx context.Context) error {
+	_ = w.Shutdown(ctx) // What it leaves open is closed below.
+	ended := make(chan struct{})
+	go func() {
+		w.connections.Wait()
+		w.lot.Wait()
+		close(ended)
+	}()
+	select {
+	case <-ended:
+	case <-ctx.Done():
+	}
+	w.closeLot()
+	err := w.Close()
+	select {
+	case <-ended:
+	case <-time.After(cutPatience):
+	}
+	return err
+}
