@@ -41,6 +41,9 @@ type Ticket struct {
 	// Earlier is set when nothing was asked, because a wait that the request would have
 	// replaced has an answer to collect first. The ticket is for that wait, and this is its question.
 	Earlier *Question
+	// Wait is set only by [Service.Ask]: the record as the request left it. To read it
+	// again could fail, and an asker who is told of a failure would not wait for the answer.
+	Wait *Wait
 }
 
 // Ask stores a wait, or attaches to the live one that the request repeats.
@@ -58,7 +61,7 @@ func (s *Service) Ask(ctx context.Context, r Request) (Ticket, error) {
 	if r.Attended {
 		s.Heard(w.Asker.caller())
 	}
-	ticket := Ticket{WaitID: w.ID, Session: w.Asker.Session, Attached: w.ID != fresh.ID, Deadline: w.Deadline}
+	ticket := Ticket{WaitID: w.ID, Session: w.Asker.Session, Attached: w.ID != fresh.ID, Deadline: w.Deadline, Wait: &w}
 	if w.Fingerprint != fresh.Fingerprint {
 		ticket.Earlier = &w.Question
 	}

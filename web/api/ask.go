@@ -42,15 +42,11 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if err != nil {
 		return err
 	}
-	wait, err := a.Service.Get(r.Context(), ticket.WaitID)
-	if err != nil {
-		return err
-	}
 	status := http.StatusCreated
 	if ticket.Attached {
 		status = http.StatusOK
 	}
-	return rest.Reply(w, status, client.Created{Wait: rest.View(wait), Attached: ticket.Attached, Earlier: ticket.Earlier != nil})
+	return rest.Reply(w, status, client.Created{Wait: rest.View(*ticket.Wait), Attached: ticket.Attached, Earlier: ticket.Earlier != nil})
 }
 
 func timeout(field string, seconds *int64) (*time.Duration, error) {
