@@ -35,7 +35,7 @@ func TestAnswerThatAShutdownCutsShortStaysUncollected(t *testing.T) {
 			harness.Must(t, reader.SetReadBuffer(64<<10))
 			id := s.AwaitOpen(1)[0].ID
 			// JSON takes six bytes for this character, which makes the reply more than sockets hold.
-			s.Expect(200, "POST /api/waits/"+id+"/respond", `{"message":"a`+strings.Repeat("\u2028", 990_000)+`END"}`)
+			s.Expect(200, "POST /api/waits/"+id+"/respond", `{"message":"a`+strings.Repeat("\u2028", 850_000)+`END"}`)
 			_, err := io.CopyN(io.Discard, reader, 4<<10)
 			harness.Must(t, err)
 

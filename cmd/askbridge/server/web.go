@@ -14,8 +14,8 @@ import (
 const (
 	headerPatience = 10 * time.Second
 	idleConnection = 2 * time.Minute
-	// cutPatience is how long requests whose replies were cut short get to record that.
-	cutPatience = 5 * time.Second
+	// cutPatience is a backstop for requests whose replies were cut short. Each needs only one more write to the store.
+	cutPatience = 30 * time.Second
 )
 
 // webServer is an HTTP server that knows when its last request has ended, parked ones included.
@@ -65,6 +65,7 @@ func (w *webServer) stop(ctx context.Context) error {
 	select {
 	case <-ended:
 	case <-time.After(cutPatience):
+		w.ErrorLog.Print("stopping with requests unfinished; an answer that they did not deliver can still be read by its id")
 	}
 	return err
 }
