@@ -51,7 +51,9 @@ func openFile(path string) (*guardedDB, error) {
 		if err := checkFile(path); err != nil {
 			return err
 		}
-		db.DB, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockPatience, FreelistType: bolt.FreelistMapType})
+		// The array hands out the lowest free pages. The map breaks up the long runs that each commit needs
+		// for the free list itself, so under steady deletion the file would grow without end.
+		db.DB, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockPatience, FreelistType: bolt.FreelistArrayType})
 		return err
 	})
 	return db, err
