@@ -60,10 +60,16 @@ func Build(dir string, flags ...string) (binary string, err error) {
 }
 
 // Root returns the top of the checkout.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+func Root() string { return root }
+
+// root is found before any test can change the working directory.
+var root = func() string {
+	module, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		panic(err)
+	}
+	return filepath.Dir(strings.TrimSpace(string(module)))
+}()
 
 // Binary returns the path of the binary that Main built.
 func Binary() string {
