@@ -28,6 +28,8 @@ func mayImport(from, to string) bool {
 		return false
 	case top(from) == "channels" && from != "channels":
 		return ours == "channels" || slices.Contains([]string{"bridge", "internal"}, top(ours))
+	case top(from) == "agents" && ours == "configs":
+		return true
 	default:
 		return top(from) == "cmd" || slices.Contains([]string{top(from), "bridge", "internal", "compat"}, top(ours))
 	}

@@ -13,9 +13,9 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/cmd/askbridge/remote"
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
 	"github.com/askbridge/askbridge/cmd/askbridge/workspace"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/rest"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/askbridge/askbridge/cmd/askbridge/doctor"
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
+	"github.com/askbridge/askbridge/internal/terminal"
 )
 
 func doctorCommand(s *settings) *cobra.Command {

@@ -14,8 +14,8 @@ import (
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/cmd/askbridge/hook"
 	"github.com/askbridge/askbridge/cmd/askbridge/remote"
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
 	"github.com/askbridge/askbridge/cmd/askbridge/workspace"
+	"github.com/askbridge/askbridge/internal/terminal"
 )
 
 const (

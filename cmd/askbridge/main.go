@@ -12,7 +12,7 @@ import (
 
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/cmd/askbridge/server"
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
+	"github.com/askbridge/askbridge/internal/terminal"
 )
 
 // version is set by the linker in a packaged build.

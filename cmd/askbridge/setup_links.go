@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/agents"
+	"github.com/askbridge/askbridge/agents"
 )
 
 func setupLinksCommand(s *settings) *cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/rest"
 )
 

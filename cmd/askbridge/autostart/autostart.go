@@ -12,7 +12,7 @@ import (
 
 	"github.com/kardianos/service"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/agents"
+	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/agents"
+	"github.com/askbridge/askbridge/agents"
 )
 
 func TestTheUnitQuotesItsCommandAndStartsWithTheSession(t *testing.T) {

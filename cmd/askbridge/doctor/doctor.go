@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/agents"
+	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/configs"

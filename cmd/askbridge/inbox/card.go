@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
+	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
 

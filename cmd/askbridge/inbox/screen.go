@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
+	"github.com/askbridge/askbridge/internal/terminal"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"net/url"
 	"sync"
 
+	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/cmd/askbridge/agents"
 	"github.com/askbridge/askbridge/web/setup"
 )
 

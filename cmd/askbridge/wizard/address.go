@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
-	"github.com/askbridge/askbridge/cmd/askbridge/edit"
 	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/edit"
 	"github.com/askbridge/askbridge/web/client"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/skip2/go-qrcode"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
+	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 	"github.com/askbridge/askbridge/web/setup"
 )

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/agents"
+	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
-	"github.com/askbridge/askbridge/cmd/askbridge/edit"
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/edit"
+	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
 

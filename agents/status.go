@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/edit"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/edit"
 )
 
 // shortestDefault is the least that any client waits for a tool unless told otherwise.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/edit"
+	"github.com/askbridge/askbridge/internal/edit"
 )
 
 func newMachine(t *testing.T) Machine {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/edit"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/edit"
 )
 
 // Connect plans askbridge's entry in a client's config. Keys that the user has added to it stay.

@@ -3,7 +3,7 @@ package agents
 import (
 	"fmt"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/edit"
+	"github.com/askbridge/askbridge/internal/edit"
 )
 
 // Action is what a Change does to its file.

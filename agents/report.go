@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/terminal"
+	"github.com/askbridge/askbridge/internal/terminal"
 )
 
 // Job is what `askbridge setup client` is asked to do.

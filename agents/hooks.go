@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/edit"
+	"github.com/askbridge/askbridge/internal/edit"
 )
 
 // A hook gives up before the agent gives up on it, so that it can close its wait.
