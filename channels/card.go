@@ -65,6 +65,8 @@ type Card struct {
 	// the wait is open. A recommended one is starred; none is ever chosen beforehand.
 	// A choice with an empty label gets no button: that is Allow, on a partial card.
 	Buttons []string
+	// Numbered reports that the card shows each choice with its number.
+	Numbered bool
 }
 
 // Text returns the card's whole text, which is within the layout's limit.
@@ -73,7 +75,7 @@ func (c Card) Text() Text { return Join("\n\n", c.Body, c.Status) }
 // Card lays out w.
 func (l Layout) Card(w bridge.Wait) Card {
 	b := l.body(w, flatten(w.Question.Context, w.Question.Permission))
-	c := Card{Title: b.title()}
+	c := Card{Title: b.title(), Numbered: len(b.options) > 0}
 	c.Body, c.Cut = l.fitBody(b, w.Status != bridge.Notified)
 	c.Partial = c.Cut || w.Withheld != bridge.DetailFull
 	c.Status = l.fitStatus(c.Body, l.status(w, c.Partial))
