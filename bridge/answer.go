@@ -2,8 +2,8 @@ package bridge
 
 import (
 	"cmp"
-	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -12,16 +12,15 @@ type Answer struct {
 	// Source identifies the message or tap that carried the answer, so that a
 	// service which delivers it twice is not told that it came too late.
 	Source string `json:"source,omitempty"`
-	// Text is what was typed, unchanged.
+	// SentAt is when the person sent it, by the chat service's clock. Zero is now.
+	SentAt time.Time `json:"-"`
+	// Text is what was typed, unchanged, unless that only named a choice.
 	Text     string   `json:"text,omitempty"`
 	Selected []string `json:"selected,omitempty"`
-	Images   []Image  `json:"images,omitempty"`
+	// TypedAs is what was typed to make the selection, such as "ok" for Yes. It is empty for a tap, and for an option's exact label.
+	TypedAs string  `json:"typedAs,omitempty"`
+	Images  []Image `json:"images,omitempty"`
 }
-
-// Approved reports whether the wait asked yes or no and a person said yes.
-func (w Wait) Approved() bool { return w.Answer.approves(w.Question) }
-
-func (a Answer) approves(q Question) bool { return q.YesNo && slices.Contains(a.Selected, Yes) }
 
 // Chosen returns the selection as one string: the labels, or "yes" or "no".
 func (w Wait) Chosen() string {
@@ -32,16 +31,17 @@ func (w Wait) Chosen() string {
 	return labels
 }
 
-// Message returns the whole answer as one text: the selection, then what was typed.
+// Message returns the whole answer as one text: the selection, in the person's own words
+// if they typed it, and then whatever else they typed.
 func (w Wait) Message() string {
-	chosen, typed := w.Chosen(), w.Answer.Text
+	chosen, typed := cmp.Or(w.Answer.TypedAs, w.Chosen()), w.Answer.Text
 	if chosen != "" && typed != "" {
 		return chosen + "\n\n" + typed
 	}
 	return cmp.Or(chosen, typed)
 }
 
-// checked checks a against q. Text that is exactly a choice becomes that selection,
+// checked checks a against q. Text that names a choice becomes that selection,
 // which is the only way for typed text to approve.
 func (a Answer) checked(q Question) (Answer, error) {
 	if n := utf8.RuneCountInString(a.Text); n > MaxText {
@@ -50,12 +50,15 @@ func (a Answer) checked(q Question) (Answer, error) {
 	if blank(a.Text) {
 		a.Text = ""
 	}
-	if _, ok := q.choice(a.Text); ok && len(a.Selected) == 0 {
-		a.Selected, a.Text = []string{a.Text}, ""
+	if choice, ok := q.Choice(a.Text); ok && len(a.Selected) == 0 {
+		if a.Text != choice || q.YesNo {
+			a.TypedAs = a.Text
+		}
+		a.Selected, a.Text = []string{choice}, ""
 	}
 	picked := map[string]bool{}
 	for _, label := range a.Selected {
-		choice, ok := q.choice(label)
+		choice, ok := q.Choice(label)
 		if !ok {
 			return a, invalid("options", "must hold only labels that the question offers")
 		}

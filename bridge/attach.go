@@ -74,8 +74,14 @@ func (s *Service) attach(ctx context.Context, r Request, fresh *Wait) (Wait, err
 		if holders[match] == "" {
 			continue
 		}
-		w, err := s.update(ctx, holders[match], func(w Wait, now time.Time) (Wait, error) { return w.repeat(r, *fresh, free, now) })
+		w, err := s.update(ctx, holders[match], func(w Wait, now time.Time) (Wait, error) {
+			if w.outdated(s.Policy().Grace, now) {
+				return w.retire(), nil
+			}
+			return w.repeat(r, *fresh, free, now)
+		})
 		switch {
+		case err == nil && w.Stale:
 		case errors.Is(err, errOtherKey), errors.Is(err, ErrNotFound): // A Redis that evicts can leave a match with no wait.
 			fresh.Matches = slices.DeleteFunc(fresh.Matches, func(m string) bool { return m == match })
 		case !errors.Is(err, errMissed):
@@ -106,8 +112,7 @@ func (s *Service) adoptOrphan(ctx context.Context, r Request, fresh Wait) (Wait,
 			}
 		}
 		w, err := s.update(ctx, asked.ID, func(w Wait, now time.Time) (Wait, error) {
-			// An answer keeps for one grace, so that yesterday's yes cannot approve today's run.
-			if !w.Gone() || !w.Open() && !now.Before(w.ClosedAt.Add(s.Policy().Grace)) {
+			if !w.Gone() || w.outdated(s.Policy().Grace, now) {
 				return w, errMissed
 			}
 			return w.repeat(r, fresh, fresh.Matches, now)
@@ -117,6 +122,19 @@ func (s *Service) adoptOrphan(ctx context.Context, r Request, fresh Wait) (Wait,
 		}
 	}
 	return Wait{}, errMissed
+}
+
+// outdated reports whether the wait has an uncollected answer that is too old for a
+// repeat to take. An answer keeps for one grace, so that yesterday's yes cannot approve today's run.
+func (w Wait) outdated(grace time.Duration, now time.Time) bool {
+	return w.Live() && !w.Open() && !now.Before(w.ClosedAt.Add(grace))
+}
+
+// retire frees the wait's key and session for a new asking. Its answer can still be read by its id.
+func (w Wait) retire() Wait {
+	w = w.edit()
+	w.Stale = true
+	return w
 }
 
 // repeat hands the wait to a request that would otherwise have made fresh, and

@@ -103,6 +103,6 @@ type Inbox interface {
 	// Load and Save keep a small document of the listener's own, such as an offset.
 	Load(ctx context.Context, name string) ([]byte, error)
 	Save(ctx context.Context, name string, value []byte) error
-	// Report sets the listener's health. Nil says that it is connected.
+	// Report sets the listener's health. Nil says that it is connected, and has handled all that was waiting.
 	Report(ctx context.Context, err error)
 }

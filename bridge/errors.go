@@ -29,6 +29,8 @@ func invalid(field, rule string, args ...any) error {
 type ClosedError struct {
 	Status Status
 	Actor
+	// Kept is set when the late reply's text is kept in the wait's history.
+	Kept bool
 }
 
 func (e *ClosedError) Error() string {

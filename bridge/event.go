@@ -19,6 +19,7 @@ const (
 	EventGone        EventType = "wait_agent_gone"
 	EventBack        EventType = "wait_agent_back"
 	EventApproved    EventType = "wait_approved"
+	EventRuleChanged EventType = "wait_rule_changed"
 	EventResponded   EventType = "wait_responded"
 	EventCanceled    EventType = "wait_canceled"
 	EventTimeout     EventType = "wait_timeout"
@@ -66,7 +67,7 @@ func (w Wait) record(e Event) Wait {
 
 func (e Event) recurs() bool {
 	switch e.Type {
-	case EventApproved, EventExtended, EventFrozen, EventUnfrozen, EventOvertime, EventRestarted, EventGone, EventBack, EventCollected, EventUncollected:
+	case EventApproved, EventRuleChanged, EventExtended, EventFrozen, EventUnfrozen, EventOvertime, EventRestarted, EventGone, EventBack, EventCollected, EventUncollected:
 		return true
 	default:
 		return false

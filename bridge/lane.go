@@ -69,13 +69,3 @@ func splitDue(entries []Entry, now time.Time) (due []Entry, idle time.Duration) 
 	}
 	return entries, laneSweepEvery
 }
-
-// runClock closes waits as their time runs out. Every node runs it: closing a wait
-// twice does no harm, so it needs no lease.
-func (s *Service) runClock(ctx context.Context) {
-	s.runLane(ctx, clockLane, batchSize, func(ctx context.Context, id string) error {
-		// update ticks before any transition, and that is all there is to do.
-		_, err := s.update(ctx, id, func(w Wait, _ time.Time) (Wait, error) { return w, nil })
-		return err
-	})
-}

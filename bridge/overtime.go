@@ -65,7 +65,7 @@ func (s *Service) replace(ctx context.Context, fresh Wait) (Wait, error) {
 		}
 		w, err := s.update(ctx, w.ID, func(w Wait, now time.Time) (Wait, error) {
 			switch {
-			case !w.betweenRounds():
+			case !w.betweenRounds(), w.outdated(s.Policy().Grace, now):
 				return w, errMissed
 			case w.Open():
 				return w.close(Expired, EventTimeout, Actor{}, now), nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 )
@@ -22,12 +21,6 @@ const (
 	MaxDir = 4096
 
 	maxLabels, maxLabelPair = 20, 1000
-)
-
-// The choices of a yes-or-no question.
-const (
-	Yes = "Yes"
-	No  = "No"
 )
 
 // Question is what the person is asked. A notification has its title in Header
@@ -59,18 +52,24 @@ func (q Question) Choices() []string {
 	return q.Options
 }
 
-// choice returns the choice that label names. Yes and No match in any letter case.
-func (q Question) choice(label string) (string, bool) {
-	if !q.YesNo {
-		return label, slices.Contains(q.Options, label)
+// Choice returns the choice that text names: its label in any letter case, or a word for yes or no
+// on a yes-or-no question. Text that could be either of two labels names neither.
+func (q Question) Choice(text string) (label string, ok bool) {
+	if slices.Contains(q.Choices(), text) {
+		return text, true
 	}
-	switch strings.ToLower(strings.TrimSpace(label)) {
-	case "yes":
-		return Yes, true
-	case "no":
-		return No, true
+	if yes, ok := YesOrNo(text); ok && q.IsYesNo() {
+		if yes {
+			return q.label(Yes), true
+		}
+		return q.label(No), true
 	}
-	return "", false
+	word := plainWord(text)
+	like := slices.DeleteFunc(slices.Clone(q.Choices()), func(choice string) bool { return plainWord(choice) != word })
+	if word == "" || len(like) != 1 {
+		return "", false
+	}
+	return like[0], true
 }
 
 // checked returns q with its recommendations spelled as its choices are.
@@ -114,7 +113,7 @@ func (q Question) checked() (Question, error) {
 	q.Recommended = slices.Clone(q.Recommended)
 	for i, label := range q.Recommended {
 		var ok bool
-		if q.Recommended[i], ok = q.choice(label); !ok {
+		if q.Recommended[i], ok = q.Choice(label); !ok {
 			return q, invalid("recommended", "must be the exact label of an option, or yes or no for a yes-or-no question")
 		}
 	}

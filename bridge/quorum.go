@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,10 +50,38 @@ func (p Policy) quorum(q Question, project string) Quorum {
 	switch {
 	case i < 0:
 		return Quorum{}
-	case q.YesNo:
+	case q.IsYesNo():
 		return Quorum{Approvers: p.Rules[i].Approvers, Needed: max(p.Rules[i].Approvals, 1)}
 	default:
 		return Quorum{Approvers: p.Rules[i].Approvers, Needed: 1}
+	}
+}
+
+// underRules brings an open wait's rule up to date with the people who may now answer it. A yes
+// from anyone else no longer counts. It needs as many as when it was asked, if there are still that many.
+func (w Wait) underRules(p Policy, now time.Time) Wait {
+	if !w.Open() || w.Quorum.Needed == 0 {
+		return w
+	}
+	q := p.quorum(w.Question, w.Asker.Project)
+	if q.Needed == 0 {
+		q.Approvers = slices.DeleteFunc(slices.Clone(w.Quorum.Approvers), func(name string) bool { return !slices.Contains(p.Names, name) })
+	}
+	q.Needed = min(max(q.Needed, w.Quorum.Needed), len(q.Approvers))
+	if q.Needed == w.Quorum.Needed && slices.Equal(q.Approvers, w.Quorum.Approvers) {
+		return w
+	}
+	q.Votes = slices.DeleteFunc(slices.Clone(w.Quorum.Votes), func(v Vote) bool { return !slices.Contains(q.Approvers, v.Person) })
+	w = w.edit()
+	w.Quorum = q
+	return w.record(Event{Type: EventRuleChanged, At: now})
+}
+
+// runRules has the cards of open waits follow each change of the rules. An answer does not depend on it.
+func (s *Service) runRules(ctx context.Context) {
+	for sleep(ctx, Forever, s.rulesChanged) {
+		_, err := s.updateAll(ctx, indexOpen, func(w Wait, now time.Time) (Wait, error) { return w.underRules(s.Policy(), now), nil })
+		s.warn(ctx, "apply the rules to open waits", err)
 	}
 }
 
@@ -87,7 +116,7 @@ func (w Wait) permit(a Answer, typed bool, by Actor) error {
 		return &ForbiddenError{"only " + strings.Join(approvers, ", ") + " may answer this, from their own chat account or with their own key"}
 	case len(approvers) > 0 && !slices.Contains(approvers, by.Person):
 		return &ForbiddenError{"only " + strings.Join(approvers, ", ") + " may answer this"}
-	case blind && by.User != "" && a.approves(w.Question):
+	case blind && by.User != "" && w.Question.Approves(a.Selected):
 		return &ForbiddenError{"this card does not show all that you would approve; open its link or the console to say yes"}
 	}
 	return nil
@@ -95,20 +124,20 @@ func (w Wait) permit(a Answer, typed bool, by Actor) error {
 
 // vote counts a yes under a rule that needs several, and answers the wait with the last.
 func (w Wait) vote(a Answer, by Actor, now time.Time) (Wait, error) {
-	if i := slices.Index(w.Quorum.Voters(), by.Person); i >= 0 {
-		if a.Source != "" && a.Source == w.Quorum.Votes[i].Answer.Source {
-			return w, nil
-		}
+	switch i := slices.Index(w.Quorum.Voters(), by.Person); {
+	case i < 0:
+		w = w.edit()
+		w.Quorum.Votes = append(slices.Clip(w.Quorum.Votes), Vote{Actor: by, At: now, Answer: a})
+		w = w.record(Event{Type: EventApproved, At: now, Actor: by})
+	case a.Source != "" && a.Source == w.Quorum.Votes[i].Answer.Source:
+		return w, nil
+	case len(w.Quorum.Votes) < w.Quorum.Needed:
 		return w, &ForbiddenError{fmt.Sprintf("%s has said yes already; that is %d of %d, and the rest must come from others",
 			by.Person, len(w.Quorum.Votes), w.Quorum.Needed)}
 	}
-	w = w.edit()
-	w.Quorum.Votes = append(slices.Clip(w.Quorum.Votes), Vote{Actor: by, At: now, Answer: a})
-	w = w.record(Event{Type: EventApproved, At: now, Actor: by})
 	if len(w.Quorum.Votes) < w.Quorum.Needed {
 		return w, nil
 	}
-
 	var notes []string
 	a.Images = nil
 	for _, vote := range w.Quorum.Votes {

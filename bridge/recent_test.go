@@ -17,7 +17,7 @@ func TestNodeThatMissedAWriteNeverActsOnItsOwnCopy(t *testing.T) {
 		other.answer(id)
 		_, _, err := deaf.Answer(w.Context(), id, bridge.Answer{Text: "stop"}, bridge.Actor{By: "Bob"})
 		closed, _ := errors.AsType[*bridge.ClosedError](err)
-		w.equal(closed, &bridge.ClosedError{Status: bridge.Answered, Actor: bridge.Actor{By: "Ann"}})
+		w.equal(closed, &bridge.ClosedError{Kept: true, Status: bridge.Answered, Actor: bridge.Actor{By: "Ann"}})
 		w.equal(deaf.wait(id).Answer.Text, "go")
 
 		// On its own copy, this would be a change that has nothing to do.

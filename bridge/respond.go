@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,7 +10,7 @@ import (
 
 // Answer closes a wait with a person's answer, and returns only once that is
 // stored. The first answer wins; a later one gets a ClosedError that says who won,
-// along with the wait. Under a rule, someone whom it does not name gets a
+// along with the wait, which keeps its text. Under a rule, someone whom it does not name gets a
 // ForbiddenError, and a yes that is not the last one needed leaves the wait open.
 //
 // An image that cannot be used does not hold back the rest of the answer: refused
@@ -23,13 +24,22 @@ func (s *Service) Answer(ctx context.Context, id string, a Answer, by Actor) (w 
 		return Wait{}, refused, invalid("images", "cannot be used: %v", refused[0])
 	}
 	w, err = s.update(ctx, id, func(w Wait, now time.Time) (Wait, error) {
-		w, err := w.answer(a, by, now)
+		// After a gap a wait can outlast its deadline, but only for replies that were sent before it.
+		if w.overdue(cmp.Or(a.SentAt, now)) {
+			w = w.tick(now)
+		}
+		w, err := w.underRules(s.Policy(), now).answer(a, by, now)
 		if err == nil && s.calls.collecting(w.ID, w.Call, now) {
 			w = w.collect(w.Call, now)
 		}
 		return w, err
 	})
-	_, late := errors.AsType[*ClosedError](err)
+	closed, late := errors.AsType[*ClosedError](err)
+	if late {
+		if w, closed.Kept, err = s.keepLate(ctx, id, a, by); err == nil {
+			err = closed
+		}
+	}
 	if _, forbidden := errors.AsType[*ForbiddenError](err); late || forbidden {
 		s.Refuse(ctx, id, by, err.Error())
 	}
@@ -43,6 +53,14 @@ func (s *Service) Answer(ctx context.Context, id string, a Answer, by Actor) (w 
 		}
 	}
 	return w, refused, err
+}
+
+func (s *Service) keepLate(ctx context.Context, id string, a Answer, by Actor) (w Wait, kept bool, err error) {
+	w, err = s.update(ctx, id, func(w Wait, now time.Time) (Wait, error) {
+		w, kept = w.tick(now).keepLate(a, by, now)
+		return w, nil
+	})
+	return w, kept, err
 }
 
 // Refuse logs an answer that was turned away. id may be empty.

@@ -22,6 +22,8 @@ type Result struct {
 	Answer   string
 	Note     string
 	Selected []string
+	// TypedAs is [Answer.TypedAs].
+	TypedAs string
 	// Approved is set for an answered yes-or-no question.
 	Approved *bool
 	Images   []Image
@@ -59,7 +61,7 @@ func (o *Ongoing) Result(ctx context.Context) (Result, error) {
 
 // Result returns the wait's outcome, without its images.
 func (w Wait) Result() Result {
-	r := Result{WaitID: w.ID, Status: w.Status, Answer: w.Answer.Text, Selected: w.Answer.Selected, Actor: w.ClosedBy}
+	r := Result{WaitID: w.ID, Status: w.Status, Answer: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs, Actor: w.ClosedBy}
 	r.Overtime = w.Open() && w.Overtime.Running
 	if w.Question.YesNo && w.Status == Answered {
 		r.Approved = new(w.Approved())
@@ -84,5 +86,5 @@ func (r Result) Typed() string {
 
 // Message returns the whole answer as one text, as [Wait.Message] does.
 func (r Result) Message() string {
-	return Wait{Question: Question{YesNo: r.Approved != nil}, Answer: Answer{Text: r.Typed(), Selected: r.Selected}}.Message()
+	return Wait{Question: Question{YesNo: r.Approved != nil}, Answer: Answer{Text: r.Typed(), Selected: r.Selected, TypedAs: r.TypedAs}}.Message()
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,6 +26,8 @@ type Policy struct {
 
 	// People names the person behind each account.
 	People map[Account]string
+	// Names lists every configured person, with or without an account.
+	Names []string
 	// Rules apply to waits as they are asked. The first that matches counts.
 	Rules []Rule
 	// TiedProjects gives the one project that a credential may ask for.
@@ -51,7 +55,10 @@ type Service struct {
 	policy   atomic.Pointer[Policy]
 	routes   atomic.Pointer[[]Route]
 	rerouted signal
+	// rulesChanged is woken by SetPolicy.
+	rulesChanged signal
 
+	gaps        gapDetector
 	locks       lockTable
 	recent      recentTable
 	calls       callTable
@@ -73,6 +80,7 @@ func NewService(store Store, o Options) *Service {
 		started:      time.Now(),
 		log:          cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
 		prepareImage: o.PrepareImage,
+		rulesChanged: newSignal(),
 		rerouted:     newSignal(),
 		sessions:     sessionTable{changed: newSignal()},
 		endings:      endingTable{gap: newSignal()},
@@ -91,7 +99,7 @@ func NewService(store Store, o Options) *Service {
 func (s *Service) Run(ctx context.Context) {
 	var wg sync.WaitGroup
 	wg.Go(func() { s.store.Watch(ctx, s.notice) })
-	for _, loop := range []func(context.Context){s.runClock, s.runRoutes, s.runSessions, s.runNodes, s.runCallSweep, s.runJanitor, s.runRepairs} {
+	for _, loop := range []func(context.Context){s.runClock, s.runRoutes, s.runSessions, s.runNodes, s.runCallSweep, s.runJanitor, s.runRepairs, s.runHeartbeat, s.runRules} {
 		wg.Go(func() { loop(ctx) })
 	}
 	wg.Wait()
@@ -110,7 +118,11 @@ func (s *Service) Draining() <-chan struct{} { return s.draining }
 func (s *Service) Policy() Policy { return *s.policy.Load() }
 
 // SetPolicy changes the settings. Open waits keep their deadlines.
-func (s *Service) SetPolicy(p Policy) { s.policy.Store(&p) }
+func (s *Service) SetPolicy(p Policy) {
+	if old := s.policy.Swap(&p); !reflect.DeepEqual(old.Rules, p.Rules) || !slices.Equal(old.Names, p.Names) {
+		s.rulesChanged.wake()
+	}
+}
 
 // notice passes a write, made on any node, to whoever on this one cares.
 func (s *Service) notice(n Notice) {

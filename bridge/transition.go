@@ -14,7 +14,7 @@ func (w Wait) answer(a Answer, by Actor, now time.Time) (Wait, error) {
 		}
 		return w, w.closedError()
 	}
-	typed := len(a.Selected) == 0
+	typed := len(a.Selected) == 0 || a.TypedAs != ""
 	a, err := a.checked(w.Question)
 	if err == nil {
 		err = w.permit(a, typed, by)
@@ -22,7 +22,7 @@ func (w Wait) answer(a Answer, by Actor, now time.Time) (Wait, error) {
 	if err != nil {
 		return w, err
 	}
-	if w.Quorum.Needed > 1 && a.approves(w.Question) {
+	if w.Quorum.Needed > 1 && w.Question.Approves(a.Selected) {
 		return w.vote(a, by, now)
 	}
 	w = w.close(Answered, EventResponded, by, now)
@@ -42,7 +42,7 @@ func (w Wait) cancel(by Actor, now time.Time) (Wait, error) {
 func (w Wait) tick(now time.Time) Wait {
 	due := w.clockDue()
 	switch {
-	case due.IsZero() || now.Before(due):
+	case !w.overdue(now):
 		return w
 	case due.Equal(w.Deadline) && w.Overtime.Length > 0 && !w.Overtime.Running:
 		return w.startOvertime(now)
@@ -51,6 +51,11 @@ func (w Wait) tick(now time.Time) Wait {
 	default:
 		return w.close(Interrupted, EventInterrupted, Actor{}, now)
 	}
+}
+
+func (w Wait) overdue(now time.Time) bool {
+	due := w.clockDue()
+	return !due.IsZero() && !now.Before(due)
 }
 
 // clockDue returns when tick has work to do, or the zero time for never.

@@ -36,8 +36,17 @@ func TestOnlyYesApproves(t *testing.T) {
 		{Answer{Text: "YES"}, true, "yes", ""},
 		{Answer{Text: " yes\n"}, true, "yes", ""},
 		{Answer{Selected: []string{No}, Text: "yes"}, false, "no", "yes"},
-		{Answer{Text: "yes."}, false, "yes.", ""},
-		{Answer{Text: "y"}, false, "y", ""},
+		{Answer{Text: "Yes."}, true, "yes", ""},
+		{Answer{Text: "y"}, true, "yes", ""},
+		{Answer{Text: "OK!!"}, true, "yes", ""},
+		{Answer{Text: "Go  ahead"}, true, "yes", ""},
+		{Answer{Text: "是。"}, true, "yes", ""},
+		{Answer{Text: "👍🏽"}, true, "yes", ""},
+		{Answer{Text: "Nope"}, false, "no", ""},
+		{Answer{Text: "ok?"}, false, "ok?", ""},
+		{Answer{Text: "ok..."}, false, "ok...", ""},
+		{Answer{Text: "yes|y"}, false, "yes|y", ""},
+		{Answer{Text: "!"}, false, "!", ""},
 		{Answer{Text: " yes but not on production "}, false, " yes but not on production ", ""},
 		{Answer{Images: []Image{{ID: "i"}}}, false, "", ""},
 	} {
@@ -57,7 +66,10 @@ func TestAnswerMustFitTheQuestion(t *testing.T) {
 		want  []string
 	}{
 		{single, Answer{Text: "b"}, "", []string{"b"}},
-		{single, Answer{Text: "B"}, "", nil},
+		{single, Answer{Text: "B "}, "", []string{"b"}},
+		{single, Answer{Text: "ok"}, "", nil},
+		{Question{Options: []string{"Ab", "aB"}}, Answer{Text: "ab"}, "", nil},
+		{Question{Options: []string{"no", "YES"}}, Answer{Text: "lgtm"}, "", []string{"YES"}},
 		{multiple, Answer{Selected: []string{"b", "a", "b"}}, "", []string{"a", "b"}},
 		{single, Answer{Selected: []string{"a", "b"}}, "options", nil},
 		{single, Answer{Selected: []string{"c"}}, "options", nil},
@@ -81,7 +93,7 @@ func TestLateAnswerIsToldWhoWonButAReplayIsNot(t *testing.T) {
 	if again, err := w.answer(Answer{Text: "a", Source: "tap 1"}, ann, start); err != nil || again.Version != w.Version {
 		t.Errorf("a replay gave %v", err)
 	}
-	if _, err := w.answer(Answer{Text: "a", Source: "tap 2"}, ann, start); !reflect.DeepEqual(err, &ClosedError{Answered, ann}) {
+	if _, err := w.answer(Answer{Text: "a", Source: "tap 2"}, ann, start); !reflect.DeepEqual(err, &ClosedError{Status: Answered, Actor: ann}) {
 		t.Errorf("a second tap gave %v", err)
 	}
 }

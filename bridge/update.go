@@ -26,7 +26,7 @@ func (s *Service) updateLocked(ctx context.Context, id string, f transition) (_ 
 			}
 		}
 		now := clock()
-		ticked := old.tick(now)
+		ticked := s.tick(old, now)
 		next, refusal := f(ticked, now)
 		if refusal != nil {
 			next = ticked

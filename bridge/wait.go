@@ -56,6 +56,8 @@ type Wait struct {
 	ClosedBy Actor         `json:"closedBy,omitzero"`
 	Answer   Answer        `json:"answer,omitzero"`
 	Quorum   Quorum        `json:"quorum,omitzero"`
+	// Late holds the replies that came after the wait had closed.
+	Late []LateReply `json:"late,omitempty"`
 
 	// Call is the asker's newest call, the only one that may collect.
 	Call string `json:"call,omitempty"`
@@ -64,7 +66,9 @@ type Wait struct {
 	// Abandoned is the last call that gave that up.
 	Abandoned   string    `json:"abandoned,omitempty"`
 	CollectedAt time.Time `json:"collectedAt,omitzero"`
-	Presence    Presence  `json:"presence,omitzero"`
+	// Stale is set once the question has been asked anew because nobody collected this answer in time.
+	Stale    bool     `json:"stale,omitempty"`
+	Presence Presence `json:"presence,omitzero"`
 
 	// Quiet asks channels to show the wait without a sound.
 	Quiet bool `json:"quiet,omitempty"`
@@ -126,7 +130,7 @@ func (w Wait) Open() bool { return w.Status == Pending }
 func (w Wait) Collected() bool { return !w.CollectedAt.IsZero() }
 
 // Live reports whether a repeat may attach: the wait is open or its answer uncollected.
-func (w Wait) Live() bool { return w.Open() || w.Status == Answered && !w.Collected() }
+func (w Wait) Live() bool { return w.Open() || w.Status == Answered && !w.Collected() && !w.Stale }
 
 // Gone reports whether the asker's session has closed or fallen silent.
 func (w Wait) Gone() bool { return !w.Presence.GraceEnds.IsZero() }

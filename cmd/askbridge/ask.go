@@ -33,7 +33,8 @@ func askCommand(s *settings) *cobra.Command {
 		Use:   "ask QUESTION",
 		Short: "Ask a person, and print the answer",
 		Long: "Ask a person, and print the answer on stdout. Ctrl-C withdraws the question.\n\n" +
-			"Exit status: 0 answered (with --yes-no: yes), 1 anything but yes, 2 error,\n3 expired, 4 canceled or interrupted.",
+			"Exit status: 0 answered, 1 anything but yes to a yes-or-no question, 2 error, 3 expired,\n" +
+			"4 canceled or interrupted. --yes-no makes such a question, and so does -o Yes -o No.",
 		Example: `  askbridge ask "Ship it?" -o Yes -o No` + "\n" + `  git diff | askbridge ask "Commit this?" --yes-no --context - && git commit -a`,
 		Args:    arguments(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -139,7 +140,7 @@ func (a *asking) conclude(cmd *cobra.Command, r bridge.Result) error {
 		if len(r.Images) > 0 && !a.json {
 			cmd.PrintErrf("The answer has %d image(s), which the console shows and --json prints.\n", len(r.Images))
 		}
-		if a.question.YesNo && (r.Approved == nil || !*r.Approved) {
+		if a.question.IsYesNo() && !a.question.Approves(r.Selected) {
 			return exitNo
 		}
 		return nil

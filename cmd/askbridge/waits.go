@@ -75,7 +75,7 @@ func answerCommand(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "answer ID [TEXT]",
 		Short:             "Answer a wait",
-		Long:              "Answer a wait. TEXT that is exactly an option's label chooses it, and - reads stdin.",
+		Long:              "Answer a wait. TEXT that is an option's label chooses it, and - reads stdin.",
 		Args:              arguments(cobra.RangeArgs(1, 2)),
 		ValidArgsFunction: s.completeWait,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -16,7 +16,7 @@ const quotedLength = 2000
 // Chinese in every language, since users' prompts refer to them.
 func FeedbackText(r bridge.Result, suffix string) string {
 	var parts []string
-	typed := r.Typed()
+	typed := cmp.Or(r.Typed(), r.TypedAs)
 	switch {
 	case r.Approved != nil:
 		typed = r.Message()

@@ -92,7 +92,7 @@ func (b TaskBoard) reply(w bridge.Wait) (text string, selected []string) {
 	case w.Question.YesNo:
 		return w.Message(), []string{}
 	default:
-		return w.Answer.Text, append([]string{}, w.Answer.Selected...)
+		return cmp.Or(w.Answer.Text, w.Answer.TypedAs), append([]string{}, w.Answer.Selected...)
 	}
 }
 

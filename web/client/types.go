@@ -142,6 +142,18 @@ type Ending struct {
 	By          string  `json:"by,omitempty"`
 	Via         string  `json:"via,omitempty"`
 	CollectedAt int64   `json:"collectedAt,omitempty"`
+	// Approved is set for an answered yes-or-no question, and for one whose only options are Yes and No.
+	Approved *bool `json:"approved,omitempty"`
+	// Late lists what people wrote after the wait had closed. No agent got it.
+	Late []LateReply `json:"late,omitempty"`
+}
+
+// LateReply is what someone wrote to a wait that had closed.
+type LateReply struct {
+	At      int64  `json:"at"`
+	By      string `json:"by,omitempty"`
+	Via     string `json:"via,omitempty"`
+	Message string `json:"message"`
 }
 
 // Result is what a look at a wait tells the asker.
@@ -155,6 +167,8 @@ type Result struct {
 	// Answer is the person's text unchanged, or the chosen labels, or "yes" or "no".
 	Answer   string   `json:"answer"`
 	Selected []string `json:"selected"`
+	// TypedAs is what the person typed to make the selection, such as "ok" for Yes.
+	TypedAs string `json:"typedAs,omitempty"`
 	// Approved is set for an answered yes-or-no question, and Note is what was typed beside the choice.
 	Approved *bool   `json:"approved,omitempty"`
 	Note     string  `json:"note,omitempty"`

@@ -30,6 +30,12 @@ func View(w bridge.Wait) client.Wait {
 		Selected: w.Answer.Selected, Images: ViewImages(w.Answer.Images),
 		By: w.ClosedBy.By, Via: w.ClosedBy.Via, CollectedAt: bridge.Millis(w.CollectedAt),
 	}
+	if w.Approved() || w.Denied() {
+		view.Approved = new(w.Approved())
+	}
+	for _, late := range w.Late {
+		view.Late = append(view.Late, client.LateReply{At: bridge.Millis(late.At), By: late.By, Via: late.Via, Message: late.Text})
+	}
 	if w.Status == bridge.Interrupted {
 		view.InterruptReason = bridge.ReasonSessionClosed
 	}
@@ -56,7 +62,7 @@ func Views(waits []bridge.Wait) []client.Wait {
 func ViewResult(r bridge.Result) client.Result {
 	return client.Result{
 		Status: string(r.Status), WaitID: r.WaitID, Overtime: r.Overtime, Undelivered: r.Undelivered,
-		Answer: r.Answer, Selected: append([]string{}, r.Selected...),
+		Answer: r.Answer, Selected: append([]string{}, r.Selected...), TypedAs: r.TypedAs,
 		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r),
 		Images: ViewImages(r.Images), Uncollected: r.Uncollected,
 	}

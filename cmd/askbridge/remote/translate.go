@@ -30,7 +30,7 @@ func seconds(d *time.Duration) *int64 {
 func fromResult(r client.Result) bridge.Result {
 	result := bridge.Result{
 		WaitID: r.WaitID, Status: bridge.Status(r.Status), Overtime: r.Overtime, Undelivered: r.Undelivered,
-		Answer: r.Answer, Note: r.Note, Selected: r.Selected,
+		Answer: r.Answer, Note: r.Note, Selected: r.Selected, TypedAs: r.TypedAs,
 		Approved: r.Approved, Actor: bridge.Actor{By: r.By, Via: r.Via}, Uncollected: r.Uncollected,
 	}
 	for _, image := range r.Images {

@@ -47,7 +47,7 @@ func (n *node) Reload(ctx context.Context) error {
 	n.service.SetPolicy(bridge.Policy{
 		Timeout: cfg.Waits.Timeout, SetTimeout: settings.Values(general).Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
 		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
-		People: cfg.Accounts(), Rules: cfg.BridgeRules(), TiedProjects: tiedProjects(cfg),
+		People: cfg.Accounts(), Names: slices.Sorted(maps.Keys(cfg.People)), Rules: cfg.BridgeRules(), TiedProjects: tiedProjects(cfg),
 	})
 	hook := settings.Values(general).Webhook(configuredWebhook(cfg))
 	if n.applied.cfg == cfg && n.applied.webhook == hook && maps.Equal(n.applied.stored, stored) {

@@ -1,0 +1,76 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// A node looks at the wall clock every heartbeat, so two looks that are shortestGap apart show that it did not run.
+	heartbeat   = time.Second
+	shortestGap = 3 * time.Second
+	// catchUpLimit is the longest that a deadline waits for the listeners after a gap.
+	catchUpLimit = 30 * time.Second
+)
+
+// gapDetector notices that the node has not been running, as when it has just started
+// or its laptop has slept. Replies sent meanwhile are still with the chat services.
+type gapDetector struct {
+	mu       sync.Mutex
+	lastSeen time.Time
+	current  *gap
+}
+
+// gap is the time since the node last woke.
+type gap struct {
+	wokeAt time.Time
+	// over ends at the next gap.
+	over context.Context
+	end  context.CancelFunc
+	// caughtUp holds the listeners that have since read all that was waiting, by name.
+	caughtUp sync.Map
+}
+
+// latest returns the latest gap, which may be one that this very call notices.
+func (d *gapDetector) latest() *gap {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	now := clock()
+	if now.Sub(d.lastSeen) >= shortestGap {
+		if d.current != nil {
+			d.current.end()
+		}
+		d.current = &gap{wokeAt: now}
+		d.current.over, d.current.end = context.WithCancel(context.Background())
+	}
+	d.lastSeen = now
+	return d.current
+}
+
+func (s *Service) runHeartbeat(ctx context.Context) {
+	for sleep(ctx, heartbeat, nil) {
+		s.gaps.latest()
+	}
+}
+
+// catchingUp reports whether a listener may still bring a reply to w that was sent during a gap.
+func (s *Service) catchingUp(w Wait, now time.Time) bool {
+	g := s.gaps.latest()
+	return now.Sub(g.wokeAt) < catchUpLimit && slices.ContainsFunc(s.Routes(), func(r Route) bool {
+		if r.Listener == nil || w.Deliveries[r.Name].Receipt.Empty() {
+			return false
+		}
+		_, caughtUp := g.caughtUp.Load(r.Listener.Name())
+		return !caughtUp
+	})
+}
+
+// tick closes a wait whose time is up, unless a reply that was sent in time may yet arrive.
+func (s *Service) tick(w Wait, now time.Time) Wait {
+	if ticked := w.tick(now); ticked.Version != w.Version && !s.catchingUp(w, now) {
+		return ticked
+	}
+	return w
+}
