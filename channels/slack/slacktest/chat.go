@@ -114,9 +114,7 @@ func (s *Server) updateMessage(args url.Values) object {
 	if args.Has("blocks") {
 		m.Blocks, m.blocks = next.Blocks, next.blocks
 	}
-	s.publish(m.Channel, s.newTS(), 0, object{
-		"type": "message", "subtype": "message_changed", "message": s.wire(*m), "previous_message": previous,
-	})
+	s.publishChange(*m, previous)
 	return object{"channel": m.Channel, "ts": m.TS, "text": m.Text}
 }
 

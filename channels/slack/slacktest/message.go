@@ -3,8 +3,10 @@ package slacktest
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Message is a message as it stood when it was read.
@@ -21,6 +23,10 @@ type Message struct {
 	Blocks json.RawMessage
 	Files  []File
 	Edits  int
+	// At dates a person's message that is yet to be posted. The default is now.
+	At time.Time
+	// Fields are further fields of a person's message, such as those of [Forwarded].
+	Fields map[string]any
 
 	blocks  []node
 	subtype string
@@ -144,7 +150,8 @@ func (s *Server) wire(m Message) object {
 	if m.subtype != "" {
 		o["subtype"] = m.subtype
 	}
-	if len(m.blocks) > 0 {
+	maps.Copy(o, m.Fields)
+	if len(m.blocks) > 0 || m.User != BotUser && m.Blocks != nil {
 		o["blocks"] = m.Blocks
 	}
 	if m.Thread != "" {

@@ -99,19 +99,19 @@ func (s *Server) act(user string, m Message, action object) string {
 	}})
 }
 
-// Reply types text in a message's thread. It is escaped as Slack escapes it.
+// Reply types text in a message's thread. It is sent as [Typed] describes.
 //
 // With a socket open it waits for the acknowledgement. With none, the reply is
 // only in the thread, for the app to catch up on.
 func (s *Server) Reply(user string, to Message, text string, files ...File) Message {
 	s.t.Helper()
-	return s.Post(Message{Channel: to.Channel, Thread: to.TS, User: user, Text: escape(text), Files: files}, "")
+	return s.Post(typed(user, to.Channel, to.TS, text, files...), "")
 }
 
 // Say types text in a conversation, outside any thread. It waits as Reply does.
 func (s *Server) Say(user, channel, text string, files ...File) Message {
 	s.t.Helper()
-	return s.Post(Message{Channel: channel, User: user, Text: escape(text), Files: files}, "")
+	return s.Post(typed(user, channel, "", text, files...), "")
 }
 
 // Post adds a message whose Text is already in Slack's markup, with a subtype such
@@ -120,6 +120,9 @@ func (s *Server) Post(m Message, subtype string) Message {
 	s.t.Helper()
 	unlock := s.lock()
 	m.TS, m.subtype, m.Files = s.newTS(), subtype, slices.Clone(m.Files)
+	if !m.At.IsZero() {
+		m.TS = timestamp(m.At.UnixMicro())
+	}
 	for i := range m.Files {
 		m.Files[i].id, m.subtype = s.newID("F"), "file_share"
 		s.files[m.Files[i].id] = &m.Files[i]

@@ -54,6 +54,8 @@ type Server struct {
 	serial  int
 	// lastTS is the latest timestamp, in microseconds.
 	lastTS int64
+	// ahead is how far Advance has moved the clock.
+	ahead time.Duration
 	// host is the address by which the app last called, which a proxy may alter.
 	host string
 
@@ -159,6 +161,14 @@ func (s *Server) newID(prefix string) string {
 
 // newTS returns the time as a timestamp that sorts after every earlier one.
 func (s *Server) newTS() string {
-	s.lastTS = max(s.lastTS+1, time.Now().UnixMicro())
-	return fmt.Sprintf("%d.%06d", s.lastTS/1e6, s.lastTS%1e6)
+	s.lastTS = max(s.lastTS+1, time.Now().Add(s.ahead).UnixMicro())
+	return timestamp(s.lastTS)
+}
+
+func timestamp(micros int64) string { return fmt.Sprintf("%d.%06d", micros/1e6, micros%1e6) }
+
+// Advance moves the clock by which the fake dates messages.
+func (s *Server) Advance(d time.Duration) {
+	defer s.lock()()
+	s.ahead += d
 }

@@ -18,5 +18,5 @@ func (s *Server) Press(user string, m Message, label string) {
 // Type is [Server.Reply]. With no socket open, the reply is only in the thread.
 func (s *Server) Type(user string, to Message, text string) {
 	defer s.lock()()
-	s.add(Message{Channel: to.Channel, Thread: to.TS, User: user, Text: escape(text)})
+	s.add(typed(user, to.Channel, to.TS, text))
 }

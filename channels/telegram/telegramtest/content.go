@@ -145,14 +145,18 @@ func tidy(text string, entities []Entity) (string, []Entity) {
 // pings returns the mentions that no code or link overlaps.
 func pings(text string, entities []Entity) (live []string) {
 	for _, match := range mention.FindAllStringSubmatchIndex(text, -1) {
-		start, end := length(text[:match[2]]), length(text[:match[3]])
-		if !slices.ContainsFunc(entities, func(e Entity) bool {
-			return (e.Type == "code" || e.Type == "pre" || e.Type == "text_link") && e.Offset < end && start < e.Offset+e.Length
-		}) {
+		if !inert(entities, length(text[:match[2]]), length(text[:match[3]])) {
 			live = append(live, text[match[2]:match[3]])
 		}
 	}
 	return live
+}
+
+// inert reports whether code or a link overlaps a stretch, so that Telegram detects nothing there.
+func inert(entities []Entity, start, end int) bool {
+	return slices.ContainsFunc(entities, func(e Entity) bool {
+		return (e.Type == "code" || e.Type == "pre" || e.Type == "text_link") && e.Offset < end && start < e.Offset+e.Length
+	})
 }
 
 func length(s string) int { return len(utf16.Encode([]rune(s))) }

@@ -40,6 +40,14 @@ type Entity struct {
 	Length   int    `json:"length"`
 	URL      string `json:"url,omitempty"`
 	Language string `json:"language,omitempty"`
+	// User is whom a text_mention names.
+	User *User `json:"user,omitempty"`
+}
+
+// User is a person in an entity.
+type User struct {
+	ID   int64  `json:"id"`
+	Name string `json:"first_name,omitempty"`
 }
 
 // Button is an inline button.
@@ -167,6 +175,9 @@ func (m *Message) encode() object {
 	o := object{"message_id": m.ID, "date": m.date.Unix(), "chat": encodeChat(m.Chat), "from": encodeUser(m.From)}
 	if m.Text != "" {
 		o["text"] = m.Text
+	}
+	if len(m.Entities) > 0 {
+		o["entities"] = m.Entities
 	}
 	if m.Topic != 0 {
 		o["message_thread_id"], o["is_topic_message"] = m.Topic, true

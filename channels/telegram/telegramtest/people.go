@@ -3,6 +3,8 @@ package telegramtest
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 )
@@ -21,47 +23,104 @@ type Post struct {
 	// Anonymous sends it as the group itself.
 	Anonymous bool
 
-	// Text is the caption if one of the fields below is set.
-	Text     string
+	// At is when it was sent. The default is now, by the fake's clock.
+	At time.Time
+
+	// Text is what the person types. As in the apps, **bold**, __italic__, ~~struck~~, ||spoiler||,
+	// `code`, ```blocks``` and [links](https://example.com) lose their marks and become entities.
+	// It is the caption of a photo, a document, a voice message or a video.
+	Text string
+	// Entities, unless nil, are the formatting of a Text that is then sent as it is.
+	Entities []Entity
+	// Text of over 4,096 UTF-16 units goes as several messages. The apps differ in two ways:
+	// SplitAtBreaks cuts at the end of a line or a word, and ReplyOnce makes only the first a reply.
+	SplitAtBreaks, ReplyOnce bool
+
 	Photo    []byte
 	Document *File
 	Voice    bool
 	Video    bool
 	// Album is the same for the parts of one album, which are sent one by one.
 	Album string
+	// Fields adds anything else, such as a [Sticker], a [Quote] or a [Rich] message.
+	Fields Fields
 }
 
-// Send delivers a person's message to the bot, unless privacy mode hides it.
-func (s *Server) Send(p Post) (sent Message) {
+// Send delivers a person's message to the bot, unless privacy mode hides it. Of a long
+// text it returns the first message.
+func (s *Server) Send(p Post) (first Message) {
 	s.change(func() {
-		m := &Message{From: p.From, Chat: cmp.Or(p.Chat, p.From), Topic: p.Topic, extra: s.attachment(p)}
-		if p.ReplyTo != nil {
-			m.Chat, m.Topic, m.ReplyTo = p.ReplyTo.Chat, p.ReplyTo.Topic, p.ReplyTo.ID
+		for i, part := range p.parts() {
+			m := s.compose(p)
+			if i > 0 && p.ReplyOnce {
+				m.ReplyTo = 0
+			}
+			m.write(part)
+			s.chats[m.Chat] = cmp.Or(s.chats[m.Chat], &chat{})
+			s.chats[m.Chat].forbidden = ""
+			s.post(m)
+			m.date = cmp.Or(p.At, m.date)
+			s.deliver("message", m)
+			if i == 0 {
+				first = *m
+			}
 		}
-		if len(m.extra) == 0 {
-			m.Text = p.Text
-		} else if p.Text != "" {
-			m.extra["caption"] = p.Text
-		}
-		if p.Album != "" {
-			m.extra["media_group_id"] = p.Album
-		}
-		if p.Quoting != nil {
-			m.extra["external_reply"] = object{"chat": encodeChat(p.Quoting.Chat), "message_id": p.Quoting.ID}
-		}
-		if p.Anonymous {
-			m.From, m.extra["sender_chat"] = anonymousAdmin, encodeChat(m.Chat)
-		}
-		s.chats[m.Chat] = cmp.Or(s.chats[m.Chat], &chat{})
-		s.chats[m.Chat].forbidden = ""
-		s.post(m)
-		toBot := p.ReplyTo != nil && p.ReplyTo.From == BotID
-		if m.Chat > 0 || s.hearsAll || toBot || strings.HasPrefix(m.Text, "/") {
-			s.queue.push("message", s.encode(m), s.now().Add(messageLife))
-		}
-		sent = *m
 	})
-	return sent
+	return first
+}
+
+// Edit replaces the text or caption of a person's message with what they type.
+func (s *Server) Edit(sent Message, text string) {
+	s.change(func() {
+		m := s.lookup(sent.Chat, sent.ID)
+		m.extra = maps.Clone(m.extra)
+		m.write(Post{Text: text}.parts()[0])
+		m.extra["edit_date"] = s.now().Unix()
+		s.deliver("edited_message", m)
+	})
+}
+
+// compose returns p as a message with no text.
+func (s *Server) compose(p Post) *Message {
+	m := &Message{From: p.From, Chat: cmp.Or(p.Chat, p.From), Topic: p.Topic, extra: s.attachment(p)}
+	maps.Copy(m.extra, p.Fields)
+	if p.ReplyTo != nil {
+		m.Chat, m.Topic, m.ReplyTo = p.ReplyTo.Chat, p.ReplyTo.Topic, p.ReplyTo.ID
+	}
+	if p.Album != "" {
+		m.extra["media_group_id"] = p.Album
+	}
+	if p.Quoting != nil {
+		m.extra["external_reply"] = object{"chat": encodeChat(p.Quoting.Chat), "message_id": p.Quoting.ID}
+	}
+	if p.Anonymous {
+		m.From, m.extra["sender_chat"] = anonymousAdmin, encodeChat(m.Chat)
+	}
+	return m
+}
+
+// write sets the text of a person's message, which beside a file is its caption.
+func (m *Message) write(p part) {
+	if m.extra["photo"] != nil || m.extra["document"] != nil || m.extra["voice"] != nil || m.extra["video"] != nil {
+		delete(m.extra, "caption")
+		delete(m.extra, "caption_entities")
+		if p.text != "" {
+			m.extra["caption"] = p.text
+		}
+		if p.entities != nil {
+			m.extra["caption_entities"] = p.entities
+		}
+		return
+	}
+	m.Text, m.Entities = p.text, p.entities
+}
+
+// deliver queues an update about a person's message, unless privacy mode hides it.
+func (s *Server) deliver(kind string, m *Message) {
+	toBot := slices.ContainsFunc(s.messages, func(t *Message) bool { return t.Chat == m.Chat && t.ID == m.ReplyTo && t.From == BotID })
+	if m.Chat > 0 || s.hearsAll || toBot || strings.HasPrefix(m.Text, "/") {
+		s.queue.push(kind, s.encode(m), s.now().Add(messageLife))
+	}
 }
 
 // Say sends text in a person's private chat, in reply to nothing.
