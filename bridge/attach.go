@@ -82,7 +82,7 @@ func (s *Service) attach(ctx context.Context, r Request, fresh *Wait) (Wait, err
 		})
 		switch {
 		case err == nil && w.Stale:
-		case errors.Is(err, errOtherKey), errors.Is(err, ErrNotFound): // A Redis that evicts can leave a match with no wait.
+		case errors.Is(err, errOtherKey), errors.Is(err, ErrDamaged), errors.Is(err, ErrNotFound): // A Redis that evicts can leave a match with no wait.
 			fresh.Matches = slices.DeleteFunc(fresh.Matches, func(m string) bool { return m == match })
 		case !errors.Is(err, errMissed):
 			return w, err

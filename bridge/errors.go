@@ -12,6 +12,8 @@ var (
 	ErrKeyInUse = errors.New("key belongs to a live wait with a different question; use a new key or cancel that wait")
 	// ErrUnavailable marks a failure of the store. Nothing was confirmed, and the same request may be tried again.
 	ErrUnavailable = errors.New("the store is unavailable")
+	// ErrDamaged marks a stored record that cannot be decoded. It costs only that record.
+	ErrDamaged = errors.New("cannot be read")
 	// ErrConflict is how a Store refuses a change to a wait that has moved on.
 	ErrConflict = errors.New("the wait changed meanwhile")
 )

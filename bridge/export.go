@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 // Export yields every open wait, and each closed wait and notification from since
 // on, once and oldest first. The answers' images have their Data. The waits have
 // their Secret, which the caller must drop unless its reader may answer them all.
+// It goes on after ErrDamaged.
 func (s *Service) Export(ctx context.Context, since time.Time) iter.Seq2[Wait, error] {
 	return func(yield func(Wait, error) bool) {
 		all, err := s.exportIDs(ctx, since)
@@ -19,8 +21,7 @@ func (s *Service) Export(ctx context.Context, since time.Time) iter.Seq2[Wait, e
 		}
 		for batch := range slices.Chunk(all, readBatch) {
 			waits, err := s.store.Get(ctx, batch...)
-			if err != nil {
-				yield(Wait{}, err)
+			if err != nil && (!yield(Wait{}, err) || !errors.Is(err, ErrDamaged)) {
 				return
 			}
 			for _, w := range waits {

@@ -37,7 +37,7 @@ func (s *Service) History(ctx context.Context, q Search) (page []Wait, total int
 	if q.Limit > 0 {
 		wanted = wanted[:min(q.Limit, len(wanted))]
 	}
-	page, err = s.store.Get(ctx, wanted...)
+	page, err = s.read(ctx, wanted...)
 	return page, len(found), err
 }
 
@@ -68,7 +68,7 @@ func (s *Service) ClosedSince(ctx context.Context, t time.Time) ([]Wait, error) 
 	if entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.At.Before(t) }); err != nil || len(entries) == 0 {
 		return nil, err
 	}
-	return s.store.Get(ctx, ids(entries)...)
+	return s.read(ctx, ids(entries)...)
 }
 
 // Timeline returns a session's closed waits, oldest first.

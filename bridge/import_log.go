@@ -22,7 +22,7 @@ func (s *Service) ImportLog(ctx context.Context, entries iter.Seq2[LogEntry, err
 	// Two imports at once would each find the same entries missing.
 	defer s.locks.lock(string(EventImported))()
 	known := map[string]bool{}
-	for e, err := range s.store.Log(ctx) {
+	for e, err := range s.Log(ctx) {
 		if err != nil {
 			return 0, err
 		}

@@ -34,7 +34,7 @@ func (s *Service) purge(ctx context.Context, index string, cutoff time.Time) err
 		if err != nil || len(old) == 0 {
 			return err
 		}
-		waits, err := s.store.Get(ctx, ids(old)...)
+		waits, err := s.read(ctx, ids(old)...)
 		if err != nil {
 			return err
 		}

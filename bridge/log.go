@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"sync"
 	"time"
@@ -31,8 +32,18 @@ func (s *Service) RecordRefusal(ctx context.Context, e LogEntry) {
 	}
 }
 
-// Log yields the event log, newest first.
-func (s *Service) Log(ctx context.Context) iter.Seq2[LogEntry, error] { return s.store.Log(ctx) }
+// Log yields the event log, newest first, without any entry that cannot be decoded.
+func (s *Service) Log(ctx context.Context) iter.Seq2[LogEntry, error] {
+	return func(yield func(LogEntry, error) bool) {
+		for entry, err := range s.store.Log(ctx) {
+			if errors.Is(err, ErrDamaged) {
+				s.warn(ctx, "skip an event", err)
+			} else if !yield(entry, err) {
+				return
+			}
+		}
+	}
+}
 
 // Subscribe returns the log's entries as any node writes them. The channel is
 // closed when some may have been missed; read the state afresh and subscribe again.

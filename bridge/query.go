@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"maps"
 	"slices"
@@ -85,13 +86,23 @@ func (s *Service) Counts(ctx context.Context) (c Counts, err error) {
 	return c, err
 }
 
+// read returns those of the waits that exist and can be decoded.
+func (s *Service) read(ctx context.Context, ids ...string) ([]Wait, error) {
+	waits, err := s.store.Get(ctx, ids...)
+	if errors.Is(err, ErrDamaged) {
+		s.warn(ctx, "skip a stored wait", err)
+		return waits, nil
+	}
+	return waits, err
+}
+
 // each yields the waits of a span without holding them all at once.
 func (s *Service) each(ctx context.Context, span Span) iter.Seq2[Wait, error] {
 	return func(yield func(Wait, error) bool) {
 		entries, err := s.store.Range(ctx, span)
 		for batch := range slices.Chunk(entries, readBatch) {
 			var waits []Wait
-			if waits, err = s.store.Get(ctx, ids(batch)...); err != nil {
+			if waits, err = s.read(ctx, ids(batch)...); err != nil {
 				break
 			}
 			for _, w := range waits {

@@ -78,7 +78,7 @@ func (s *Service) repairEndings(ctx context.Context) error {
 	// Reading these first keeps a wait that ends meanwhile from counting as lost.
 	heard := s.endings.latest()
 	for batch := range slices.Chunk(slices.Collect(maps.Keys(heard)), readBatch) {
-		waits, err := s.store.Get(ctx, batch...)
+		waits, err := s.read(ctx, batch...)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"reflect"
 	"slices"
@@ -46,7 +47,7 @@ type Options struct {
 
 // Service is one node of askbridge. Any number of them may share a Store.
 type Service struct {
-	store        Store
+	store        *watchedStore
 	node         string
 	started      time.Time
 	log          *slog.Logger
@@ -66,6 +67,7 @@ type Service struct {
 	alarms      alarmTable
 	subscribers subscriberTable
 	endings     endingTable
+	damaged     sync.Map
 	refusals    quota
 
 	ready, draining       chan struct{}
@@ -75,7 +77,7 @@ type Service struct {
 // NewService returns a service that does its background work once Run is called.
 func NewService(store Store, o Options) *Service {
 	s := &Service{
-		store:        store,
+		store:        &watchedStore{Store: store},
 		node:         NewID("node"),
 		started:      time.Now(),
 		log:          cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
@@ -157,8 +159,13 @@ func (s *Service) notice(n Notice) {
 	}
 }
 
-// warn logs a failure of background work, unless shutdown caused it.
+// warn logs a failure of background work, unless shutdown caused it. A damaged record is logged once.
 func (s *Service) warn(ctx context.Context, message string, err error, args ...any) {
+	if errors.Is(err, ErrDamaged) {
+		if _, logged := s.damaged.LoadOrStore(err.Error(), true); logged {
+			return
+		}
+	}
 	if err != nil && ctx.Err() == nil {
 		s.log.Warn(message, append(args, "error", err)...)
 	}

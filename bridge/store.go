@@ -10,7 +10,7 @@ import (
 // It knows no business rules. A write that returns nil is durable. A failure of
 // the store itself matches ErrUnavailable.
 type Store interface {
-	// Get returns those of the waits that exist, in the order asked.
+	// Get returns those of the waits that exist, in the order asked. With ErrDamaged, it returns the others too.
 	Get(ctx context.Context, ids ...string) ([]Wait, error)
 	// Put applies all of a change or none of it. It returns ErrConflict when the
 	// stored version differs, and a FullError when an index is at its cap.
@@ -25,7 +25,7 @@ type Store interface {
 
 	// Append logs entries that come with no change to a wait.
 	Append(ctx context.Context, entries ...LogEntry) error
-	// Log yields the event log, newest first.
+	// Log yields the event log, newest first. It goes on after ErrDamaged.
 	Log(ctx context.Context) iter.Seq2[LogEntry, error]
 	// Trim drops the log's entries from before a time.
 	Trim(ctx context.Context, before time.Time) error

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -79,7 +80,10 @@ func (s *Service) loadThread(ctx context.Context, name string) (t openThread, er
 	case record == nil:
 		return t, ErrNotFound
 	}
-	return t, json.Unmarshal(record, &t)
+	if json.Unmarshal(record, &t) != nil {
+		return t, fmt.Errorf("a thread %w", ErrDamaged)
+	}
+	return t, nil
 }
 
 // purgeThreads forgets the threads that were opened before cutoff.
@@ -93,7 +97,7 @@ func (s *Service) purgeThreads(ctx context.Context, cutoff time.Time) error {
 		if errors.Is(err, ErrNotFound) || err == nil && t.OpenedAt.After(cutoff) {
 			return nil
 		}
-		if err != nil {
+		if err != nil && !errors.Is(err, ErrDamaged) {
 			return err
 		}
 		return s.store.Save(ctx, threadKind, name, nil)

@@ -60,7 +60,7 @@ func (s *Service) put(ctx context.Context, old, next Wait, caps map[string]int) 
 	return *change.Wait, nil
 }
 
-// updateAll applies f to each wait of an index, and skips those that f refuses or that have vanished.
+// updateAll applies f to each wait of an index, and skips those that f refuses or that cannot be read.
 func (s *Service) updateAll(ctx context.Context, index string, f transition) (changed int, err error) {
 	entries, err := s.store.Range(ctx, Span{Index: index})
 	if err != nil {
@@ -69,7 +69,7 @@ func (s *Service) updateAll(ctx context.Context, index string, f transition) (ch
 	var count atomic.Int64
 	err = inParallel(entries, func(e Entry) error {
 		_, err := s.update(ctx, e.ID, f)
-		if _, closed := errors.AsType[*ClosedError](err); closed || errors.Is(err, ErrNotFound) {
+		if _, closed := errors.AsType[*ClosedError](err); closed || errors.Is(err, ErrNotFound) || errors.Is(err, ErrDamaged) {
 			return nil
 		}
 		if err == nil {

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -50,17 +51,15 @@ func (*Embedded) Warnings(context.Context) []string { return nil }
 
 // Get implements bridge.Store.
 func (e *Embedded) Get(_ context.Context, ids ...string) ([]bridge.Wait, error) {
-	waits := make([]bridge.Wait, 0, len(ids))
-	var damage error
+	found := decoded{waits: make([]bridge.Wait, 0, len(ids))}
 	err := e.view(func(tx *bolt.Tx) {
 		for _, id := range ids {
 			if value := bucket(tx, bucketWaits).Get([]byte(id)); value != nil {
-				w, err := decodeWait(id, value[8:])
-				waits, damage = append(waits, w), errors.Join(damage, err)
+				found.add(id, value[8:])
 			}
 		}
 	})
-	return waits, errors.Join(err, damage)
+	return found.waits, cmp.Or(err, found.damage)
 }
 
 // Put implements bridge.Store.

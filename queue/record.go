@@ -34,13 +34,27 @@ func decodeWait(id string, data []byte) (bridge.Wait, error) {
 	r := record{Wait: &w}
 	// The decoder would take noise inside a long text for part of it.
 	if json.Unmarshal(data, &r) != nil || !utf8.Valid(data) {
-		return w, fmt.Errorf("wait %s is damaged; restore the store from a backup", id)
+		return w, fmt.Errorf("wait %s %w, because it is damaged; restore the store from a backup", id, bridge.ErrDamaged)
 	}
 	if r.Format > format {
-		return w, fmt.Errorf("wait %s %w", id, newerFormat(strconv.Itoa(r.Format)))
+		return w, fmt.Errorf("wait %s %w: it %w", id, bridge.ErrDamaged, newerFormat(strconv.Itoa(r.Format)))
 	}
 	w.Stamp = r.Stamp
 	return w, nil
+}
+
+// decoded gathers the waits of one Get, and what is wrong with those that are left out.
+type decoded struct {
+	waits  []bridge.Wait
+	damage error
+}
+
+func (d *decoded) add(id string, record []byte) {
+	if w, err := decodeWait(id, record); err != nil {
+		d.damage = errors.Join(d.damage, err)
+	} else {
+		d.waits = append(d.waits, w)
+	}
 }
 
 func encodeLog(entries []bridge.LogEntry) ([][]byte, error) {
@@ -56,7 +70,7 @@ func encodeLog(entries []bridge.LogEntry) ([][]byte, error) {
 
 func decodeLog(line []byte) (entry bridge.LogEntry, err error) {
 	if err := json.Unmarshal(line, &entry); err != nil {
-		return entry, fmt.Errorf("an event in the log is damaged: %w", err)
+		return entry, fmt.Errorf("an event in the log %w: %w", bridge.ErrDamaged, err)
 	}
 	return entry, nil
 }

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -49,29 +50,24 @@ func (r *Redis) Close() error {
 
 // Get implements bridge.Store.
 func (r *Redis) Get(ctx context.Context, ids ...string) ([]bridge.Wait, error) {
-	waits := make([]bridge.Wait, 0, len(ids))
-	err := r.eachRecord(ctx, ids, func(id string, record []byte) error {
-		w, err := decodeWait(id, record)
-		waits = append(waits, w)
-		return err
-	})
-	return waits, err
+	found := decoded{waits: make([]bridge.Wait, 0, len(ids))}
+	err := r.eachRecord(ctx, ids, found.add)
+	return found.waits, cmp.Or(err, found.damage)
 }
 
 // Sift implements bridge.Store.
 func (r *Redis) Sift(ctx context.Context, f bridge.Filter, ids ...string) (passed []string, err error) {
 	sieve := newSieve(f)
-	err = r.eachRecord(ctx, ids, func(id string, record []byte) error {
+	err = r.eachRecord(ctx, ids, func(id string, record []byte) {
 		if sieve.passes(record) {
 			passed = append(passed, id)
 		}
-		return nil
 	})
 	return passed, err
 }
 
 // eachRecord calls f with the record of each of the waits that exists.
-func (r *Redis) eachRecord(ctx context.Context, ids []string, f func(id string, record []byte) error) error {
+func (r *Redis) eachRecord(ctx context.Context, ids []string, f func(id string, record []byte)) error {
 	pipe := r.client.Pipeline()
 	replies := make([]*redis.SliceCmd, len(ids))
 	for i, id := range ids {
@@ -85,9 +81,7 @@ func (r *Redis) eachRecord(ctx context.Context, ids []string, f func(id string, 
 	for i, reply := range replies {
 		if record, ok := reply.Val()[0].(string); ok {
 			buffer = append(buffer[:0], record...)
-			if err := f(ids[i], buffer); err != nil {
-				return err
-			}
+			f(ids[i], buffer)
 		}
 	}
 	return nil

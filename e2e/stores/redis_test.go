@@ -87,10 +87,13 @@ func ridesOutBeingFull(h *harness.Home, words []string, fill, free func()) {
 	harness.Contains(t, h.Run(2, "answer", id, long).Stderr.String(), words...)
 	harness.Contains(t, h.Run(2, "ask", long).Stderr.String(), words...)
 	harness.Contains(t, h.Agent(harness.Stdio).Ask(harness.Args{"question": long}).End().String(), words...)
+	h.Expect(503, "GET /healthz", "")
 	h.Run(0, "stop")
 	equal(t, h.AwaitOpen(1)[0].ID, id)
+	h.Run(2, "answer", id, long)
 
 	free()
+	h.Expect(200, "GET /healthz", "")
 	h.Respond(id, long)
 	equal(t, script.Exits(0).Stdout.String(), long+"\n")
 	h.Create(client.Prompt{Question: long})

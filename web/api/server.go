@@ -20,7 +20,7 @@ func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) er
 	defer cancel()
 	counts, err := a.Service.Counts(ctx)
 	status := http.StatusOK
-	if err != nil {
+	if err = cmp.Or(err, a.Service.CheckStore(ctx)); err != nil {
 		status = http.StatusServiceUnavailable
 	}
 	return rest.Reply(w, status, client.Health{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
 	"net/url"
@@ -42,6 +43,7 @@ func (t *Transfer) export(w http.ResponseWriter, r *http.Request, who rest.Ident
 	}
 	if t.writeLines(ctx, write, head, settings) != nil {
 		// The status has gone out, so only a broken stream can tell the client.
+		_ = http.NewResponseController(w).Flush()
 		panic(http.ErrAbortHandler)
 	}
 	return nil
@@ -84,9 +86,13 @@ func (t *Transfer) writeLines(ctx context.Context, write func(line) error, head 
 			return err
 		}
 	}
+	// All that can be read is written, and the missing last line then says that something could not.
+	var damage error
 	for w, err := range t.Service.Export(ctx, head.Since) {
 		if err == nil {
 			err = write(waitLine(w, head.Secrets))
+		} else if errors.Is(err, bridge.ErrDamaged) {
+			damage, err = err, nil
 		}
 		if err != nil {
 			return err
@@ -100,6 +106,9 @@ func (t *Transfer) writeLines(ctx context.Context, write func(line) error, head 
 		if err != nil {
 			return err
 		}
+	}
+	if damage != nil {
+		return damage
 	}
 	return write(line{End: true})
 }
