@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/gorilla/websocket"
@@ -28,6 +29,8 @@ type channel struct {
 
 	posts, edits, reads *channels.Pacer
 	botUser             atomic.Pointer[string]
+	// names holds display names, by user id.
+	names sync.Map
 }
 
 func newChannel(spec channels.Spec, s settings) (*channel, error) {

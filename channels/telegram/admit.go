@@ -9,8 +9,8 @@ import (
 )
 
 // admit returns those of the chats in which m's sender may answer. If there are none, it logs a refusal.
-func (l *listener) admit(ctx context.Context, m *message, waitID string, chats ...*chat) []*chat {
-	admitted := slices.DeleteFunc(slices.Clone(chats), func(c *chat) bool { return !c.allows(m.From.ID) })
+func (l *listener) admit(ctx context.Context, m *message, waitID string, chats ...*channel) []*channel {
+	admitted := slices.DeleteFunc(slices.Clone(chats), func(c *channel) bool { return !c.allows(m.From.ID) })
 	switch {
 	case len(chats) == 0:
 		by := bridge.Actor{By: m.From.name(), User: strconv.FormatInt(m.From.ID, 10), Via: l.Name()}
@@ -27,7 +27,7 @@ func (l *listener) admit(ctx context.Context, m *message, waitID string, chats .
 }
 
 // refuse logs that someone may not answer, and returns what to tell them. waitID may be empty.
-func (l *listener) refuse(ctx context.Context, c *chat, waitID string, u user) string {
+func (l *listener) refuse(ctx context.Context, c *channel, waitID string, u user) string {
 	l.in.Refuse(ctx, waitID, c.actor(u), "not in the channel's allow list")
 	return c.language.Say("You may not answer here. To be allowed, have your id, %d, added to “allow”.",
 		"你无权在此作答。如需作答，请将你的 ID %d 加入“allow”。", u.ID)

@@ -85,7 +85,7 @@ func (a *api) updates(ctx context.Context, offset int64, hold time.Duration) (up
 		"offset":  offset,
 		"timeout": int(hold.Seconds()),
 		// Telegram remembers this list, even from another program, so it is always sent.
-		"allowed_updates": []string{"message", "callback_query"},
+		"allowed_updates": []string{"message", "edited_message", "callback_query"},
 	}, &updates)
 	return updates, err
 }

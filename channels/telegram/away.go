@@ -12,7 +12,7 @@ type toggle struct {
 }
 
 // onAway sets away as m says, or else switches it, and says how it now stands.
-func (l *listener) onAway(ctx context.Context, c *chat, m *message) error {
+func (l *listener) onAway(ctx context.Context, c *channel, m *message) error {
 	var away bool
 	switch strings.ToLower(strings.Join(strings.Fields(m.Text)[1:], " ")) {
 	case "on":

@@ -7,7 +7,7 @@ import "context"
 const rivalSeconds = 5
 
 // Check implements [channels.Checker].
-func (c *chat) Check(ctx context.Context) (string, error) {
+func (c *channel) Check(ctx context.Context) (string, error) {
 	var me user
 	if err := c.api.call(ctx, "getMe", nil, &me); err != nil {
 		return "", err

@@ -80,7 +80,7 @@ func (l *listener) setUp(m *message) string {
 }
 
 // list numbers the oldest of the open waits.
-func list(c *chat, open []target) string {
+func list(c *channel, open []target) string {
 	if len(open) == 0 {
 		return c.language.Say("No question is waiting for an answer.", "当前没有等待回答的问题。")
 	}

@@ -12,7 +12,7 @@ import (
 
 // target is a wait, as one chat shows it.
 type target struct {
-	chat *chat
+	chat *channel
 	wait bridge.Wait
 }
 
@@ -56,13 +56,13 @@ func (l *listener) targetOf(ctx context.Context, m *message) (t target, ok bool,
 }
 
 // surelyFor reports whether m, which replies to nothing, can only be meant for the one wait that is open in the chats.
-func (l *listener) surelyFor(ctx context.Context, m *message, only target, chats []*chat) (bool, error) {
+func (l *listener) surelyFor(ctx context.Context, m *message, only target, chats []*channel) (bool, error) {
 	// A message older than the card was written about something else. Ids rise with time.
 	if card := l.cards(ctx, only.chat, only.wait)[0].Card; card.Chat != m.Chat.ID || card.Message > m.ID {
 		return false, nil
 	}
 	ambiguous, err := channels.Ambiguous(ctx, l.in, only.wait, time.Unix(m.Date, 0), func(w bridge.Wait) bool {
-		return slices.ContainsFunc(chats, func(c *chat) bool { return c.spec.Gets(w) })
+		return slices.ContainsFunc(chats, func(c *channel) bool { return c.spec.Gets(w) })
 	})
 	return !ambiguous, err
 }
@@ -70,10 +70,10 @@ func (l *listener) surelyFor(ctx context.Context, m *message, only target, chats
 // find returns the wait that one of the bot's messages stands for, and the chat that
 // sent it. A card that no receipt names, such as a twin, is known by its buttons:
 // claimed is the wait that they name. With ErrNotFound, the chat is nil.
-func (l *listener) find(ctx context.Context, card address, claimed string) (*chat, bridge.Wait, error) {
+func (l *listener) find(ctx context.Context, card address, claimed string) (*channel, bridge.Wait, error) {
 	// Each try is a read of the store, so the likely routes go first.
 	likely := l.chatsAt(card)
-	for _, c := range slices.Concat(likely, slices.DeleteFunc(l.all(), func(c *chat) bool { return slices.Contains(likely, c) })) {
+	for _, c := range slices.Concat(likely, slices.DeleteFunc(l.all(), func(c *channel) bool { return slices.Contains(likely, c) })) {
 		w, err := l.in.Find(ctx, c.spec.Name, c.refPrefix+card.ref())
 		if !errors.Is(err, bridge.ErrNotFound) {
 			return c, w, err
@@ -96,7 +96,7 @@ func (l *listener) find(ctx context.Context, card address, claimed string) (*cha
 }
 
 // cards returns what c shows of w: its own card, then its reminders.
-func (l *listener) cards(ctx context.Context, c *chat, w bridge.Wait) (cards []shown) {
+func (l *listener) cards(ctx context.Context, c *channel, w bridge.Wait) (cards []shown) {
 	ctx, cancel := context.WithTimeout(ctx, receiptWait)
 	defer cancel()
 	for _, receipt := range c.spec.Receipts(c.spec.AwaitReceipt(ctx, l.in, w)) {
@@ -106,10 +106,10 @@ func (l *listener) cards(ctx context.Context, c *chat, w bridge.Wait) (cards []s
 }
 
 // openIn returns the open waits that go to any of the chats, oldest first.
-func (l *listener) openIn(ctx context.Context, chats []*chat) (open []target, err error) {
+func (l *listener) openIn(ctx context.Context, chats []*channel) (open []target, err error) {
 	waits, err := l.in.OpenWaits(ctx)
 	for _, w := range waits {
-		if i := slices.IndexFunc(chats, func(c *chat) bool { return c.spec.Gets(w) }); i >= 0 {
+		if i := slices.IndexFunc(chats, func(c *channel) bool { return c.spec.Gets(w) }); i >= 0 {
 			open = append(open, target{chats[i], w})
 		}
 	}

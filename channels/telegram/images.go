@@ -20,7 +20,7 @@ func (l *listener) finishUpload(ctx context.Context, key string) {
 	u := l.uploads.get(key)
 	chats := l.all()
 	// The channel may have been removed since the upload was stored.
-	if i := slices.IndexFunc(chats, func(c *chat) bool { return c.spec.Name == u.By.Via }); i >= 0 {
+	if i := slices.IndexFunc(chats, func(c *channel) bool { return c.spec.Name == u.By.Via }); i >= 0 {
 		answer, problems := l.gather(ctx, chats[i], key)
 		l.persist(ctx, func() error { return l.answerUpload(ctx, chats[i], u, answer, problems) })
 	}
@@ -34,7 +34,7 @@ func (l *listener) finishUpload(ctx context.Context, key string) {
 
 // gather fetches an upload's parts as they come, until no more do. It returns the
 // answer that they make, and a line for the person about each that is left out.
-func (l *listener) gather(ctx context.Context, c *chat, key string) (answer bridge.Answer, problems []string) {
+func (l *listener) gather(ctx context.Context, c *channel, key string) (answer bridge.Answer, problems []string) {
 	var captions []string
 	for taken, quiet := 0, false; ; {
 		u := l.uploads.get(key)
@@ -93,7 +93,7 @@ func downloadProblem(language channels.Language, err error) string {
 
 // answerUpload answers with whatever is usable, so that a refused image never costs
 // the person their text, and tells them what was left out.
-func (l *listener) answerUpload(ctx context.Context, c *chat, u upload, answer bridge.Answer, problems []string) error {
+func (l *listener) answerUpload(ctx context.Context, c *channel, u upload, answer bridge.Answer, problems []string) error {
 	w, refused, err := l.in.Answer(ctx, u.WaitID, answer, u.By)
 	for _, reason := range refused {
 		problems = append(slices.Clip(problems), reason.Error())

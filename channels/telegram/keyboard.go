@@ -81,7 +81,7 @@ func (k keyboard) waitID() string {
 func crowded(q bridge.Question) bool { return q.Multiple && len(q.Options) >= maxButtons }
 
 // ticked returns the options that are ticked on w's card.
-func (c *chat) ticked(w bridge.Wait) (options []string) {
+func (c *channel) ticked(w bridge.Wait) (options []string) {
 	for _, i := range w.Deliveries[c.spec.Name].Picked {
 		options = append(options, w.Question.Options[i])
 	}
@@ -96,7 +96,7 @@ func labelLimit(q bridge.Question) int {
 }
 
 // keyboard returns the buttons of w's card, given its choices' labels. link may be empty.
-func (c *chat) keyboard(w bridge.Wait, labels []string, link string) keyboard {
+func (c *channel) keyboard(w bridge.Wait, labels []string, link string) keyboard {
 	if !w.Open() {
 		return keyboard{}
 	}

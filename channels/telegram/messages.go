@@ -64,7 +64,7 @@ func (a address) source() string { return "message:" + a.ref() }
 
 // askWhich answers a message that could be for any of the open waits. Text can be
 // given to one with a tap; anything else has to be sent again.
-func (l *listener) askWhich(ctx context.Context, c *chat, m *message, open []target) {
+func (l *listener) askWhich(ctx context.Context, c *channel, m *message, open []target) {
 	switch {
 	case len(open) == 0:
 		l.reply(ctx, c, m.address(), c.language.Say("Not sent: no question is waiting for an answer.", "未发送：当前没有等待回答的问题。"))

@@ -48,7 +48,7 @@ func (l *listener) toast(ctx context.Context, t *tap, text string, alert bool) {
 }
 
 // reply answers a message of someone who is allowed in c.
-func (l *listener) reply(ctx context.Context, c *chat, to address, text string, buttons ...[]button) {
+func (l *listener) reply(ctx context.Context, c *channel, to address, text string, buttons ...[]button) {
 	p := remark(text, buttons...).at(to)
 	l.aside(ctx, l.outbox.remarks, func(ctx context.Context) error { return c.sendInTurn(ctx, "sendMessage", p) })
 }
@@ -84,7 +84,7 @@ func (l *listener) aside(ctx context.Context, slots *semaphore.Weighted, call fu
 }
 
 // sendInTurn is send for a caller that can sleep until the chat's rate allows it.
-func (c *chat) sendInTurn(ctx context.Context, method string, p params) error {
+func (c *channel) sendInTurn(ctx context.Context, method string, p params) error {
 	for {
 		err := c.send(ctx, method, p, nil)
 		if refusedFor(err, "not modified") {

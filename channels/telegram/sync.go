@@ -29,7 +29,7 @@ type shown struct {
 }
 
 // readReceipt takes a receipt by another bot, or another type of channel, for no card.
-func (c *chat) readReceipt(r bridge.Receipt) shown {
+func (c *channel) readReceipt(r bridge.Receipt) shown {
 	if len(r.Refs) == 0 || !strings.HasPrefix(r.Refs[0], c.refPrefix) {
 		return shown{}
 	}
@@ -49,7 +49,7 @@ func (s shown) receipt() bridge.Receipt {
 func (s shown) posted() bool { return s.Card.Message != 0 }
 
 // Sync posts or edits w's card, and follows a card that was cut with the full text.
-func (c *chat) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
+func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
 	s, home := c.readReceipt(last), c.home()
 	err := c.show(ctx, w, &s)
 	if r, ok := errors.AsType[*refusal](err); ok && r.movedTo != 0 {
@@ -63,7 +63,7 @@ func (c *chat) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (br
 	return s.receipt(), err
 }
 
-func (c *chat) show(ctx context.Context, w bridge.Wait, s *shown) error {
+func (c *channel) show(ctx context.Context, w bridge.Wait, s *shown) error {
 	if !s.posted() && !channels.Wanted(w) {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (c *chat) show(ctx context.Context, w bridge.Wait, s *shown) error {
 type caller func(ctx context.Context, method string, p params, result any, files ...tgbotapi.RequestFile) error
 
 // draw edits the card if it is still there, and else posts it.
-func (c *chat) draw(ctx context.Context, call caller, w bridge.Wait, card channels.Card, s *shown) error {
+func (c *channel) draw(ctx context.Context, call caller, w bridge.Wait, card channels.Card, s *shown) error {
 	var link string
 	if !s.Plain {
 		link = c.page(w).URL
@@ -133,7 +133,7 @@ func (c *chat) draw(ctx context.Context, call caller, w bridge.Wait, card channe
 }
 
 // attach sends the full text in reply to the card. A reply to the file answers the wait too.
-func (c *chat) attach(ctx context.Context, w bridge.Wait, layout channels.Layout, s *shown) error {
+func (c *channel) attach(ctx context.Context, w bridge.Wait, layout channels.Layout, s *shown) error {
 	name, text := layout.File(w)
 	document := tgbotapi.RequestFile{Name: "document", Data: tgbotapi.FileBytes{Name: name, Bytes: text}}
 	var sent message
@@ -145,7 +145,7 @@ func (c *chat) attach(ctx context.Context, w bridge.Wait, layout channels.Layout
 }
 
 // send makes a call that counts against the chat's rate.
-func (c *chat) send(ctx context.Context, method string, p params, result any, files ...tgbotapi.RequestFile) error {
+func (c *channel) send(ctx context.Context, method string, p params, result any, files ...tgbotapi.RequestFile) error {
 	if err := c.pacer.Take(); err != nil {
 		return err
 	}

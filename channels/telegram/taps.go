@@ -65,7 +65,7 @@ func (l *listener) judge(ctx context.Context, t *tap) (verdict, error) {
 }
 
 // act does what a button says, and returns the wait as it then stands.
-func (l *listener) act(ctx context.Context, c *chat, w bridge.Wait, a action, t *tap) (bridge.Wait, verdict, error) {
+func (l *listener) act(ctx context.Context, c *channel, w bridge.Wait, a action, t *tap) (bridge.Wait, verdict, error) {
 	answer, choices := bridge.Answer{Source: "tap:" + t.ID}, w.Question.Choices()
 	switch a.verb {
 	case tick, untick:
@@ -101,7 +101,7 @@ func (l *listener) act(ctx context.Context, c *chat, w bridge.Wait, a action, t 
 
 // settleTwin shows a closed wait's outcome on a card that no receipt names,
 // which Sync therefore never reaches.
-func (l *listener) settleTwin(ctx context.Context, c *chat, w bridge.Wait, card address) {
+func (l *listener) settleTwin(ctx context.Context, c *channel, w bridge.Wait, card address) {
 	l.aside(ctx, l.outbox.remarks, func(ctx context.Context) error {
 		cards := l.cards(ctx, c, w)
 		if slices.ContainsFunc(cards, func(s shown) bool { return s.Card.ref() == card.ref() }) {

@@ -1,8 +1,8 @@
 // Package telegram shows waits as Telegram messages with buttons, and takes taps and
 // replies as answers. It polls, so the server needs no public address.
 //
-// A chat is the [bridge.Channel] that writes one route's cards. A bot is the
-// [bridge.Listener] for every chat that shares its token.
+// A channel writes one route's cards. A bot is the
+// [bridge.Listener] for every channel that shares its token.
 package telegram
 
 import (
@@ -123,7 +123,7 @@ func (o *opener) open(spec channels.Spec) (bridge.Route, error) {
 	if err != nil {
 		return bridge.Route{}, err
 	}
-	c := newChat(spec, s, b.api)
+	c := newChannel(spec, s, b.api)
 	b.add(c)
 	route := bridge.Route{Channel: c, Listener: b}
 	if !s.group() {

@@ -15,6 +15,7 @@ import (
 type update struct {
 	ID      int64    `json:"update_id"`
 	Message *message `json:"message"`
+	Edited  *message `json:"edited_message"`
 	Tap     *tap     `json:"callback_query"`
 }
 
@@ -40,8 +41,9 @@ func (u user) name() string {
 type message struct {
 	ID int64 `json:"message_id"`
 	// Date is when it was sent, in whole Unix seconds.
-	Date int64 `json:"date"`
-	Chat struct {
+	Date     int64 `json:"date"`
+	EditDate int64 `json:"edit_date"`
+	Chat     struct {
 		ID int64 `json:"id"`
 	} `json:"chat"`
 	From user `json:"from"`
@@ -53,32 +55,14 @@ type message struct {
 	ReplyTo       *message        `json:"reply_to_message"`
 	ExternalReply json.RawMessage `json:"external_reply"`
 
-	Text     string   `json:"text"`
+	contents
 	Keyboard keyboard `json:"reply_markup"`
-	Caption  string   `json:"caption"`
 	Album    string   `json:"media_group_id"`
 	Photo    []file   `json:"photo"`
 	Document *file    `json:"document"`
-	unusable
 
 	MovedTo   int64 `json:"migrate_to_chat_id"`
 	MovedFrom int64 `json:"migrate_from_chat_id"`
-}
-
-// unusable lists what a person can send that makes no answer. A message with none
-// of it, and no text or file, is Telegram's own, such as a note that someone joined.
-type unusable struct {
-	Voice     *struct{} `json:"voice"`
-	Audio     *struct{} `json:"audio"`
-	Video     *struct{} `json:"video"`
-	VideoNote *struct{} `json:"video_note"`
-	Sticker   *struct{} `json:"sticker"`
-	Location  *struct{} `json:"location"`
-	Contact   *struct{} `json:"contact"`
-	Poll      *struct{} `json:"poll"`
-	Dice      *struct{} `json:"dice"`
-	Story     *struct{} `json:"story"`
-	Checklist *struct{} `json:"checklist"`
 }
 
 type file struct {
@@ -109,10 +93,6 @@ func (m *message) address() address {
 }
 
 func (m *message) private() bool { return m.Chat.ID > 0 }
-
-func (m *message) fromPerson() bool {
-	return m.Text != "" || len(m.Photo) > 0 || m.Document != nil || m.unusable != unusable{}
-}
 
 // repliedTo returns the message that the person chose to reply to, or nil. In a forum,
 // a message that replies to nothing comes as a reply to the one that made its topic.

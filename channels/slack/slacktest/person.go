@@ -91,12 +91,19 @@ func (s *Server) act(user string, m Message, action object) string {
 		}
 		state[group.BlockID][group.ActionID] = wireTicks(s.ticked(user, m, group))
 	}
-	return s.send(object{"type": "interactive", "payload": object{
+	container := object{"type": "message", "channel_id": m.Channel, "message_ts": m.TS, "is_ephemeral": m.OnlyFor != ""}
+	if m.Thread != "" {
+		container["thread_ts"] = m.Thread
+	}
+	payload := object{
 		"type": "block_actions", "team": object{"id": "T01"}, "user": wireUser(user), "trigger_id": triggerID,
-		"channel":   object{"id": m.Channel},
-		"container": object{"type": "message", "channel_id": m.Channel, "message_ts": m.TS},
-		"message":   s.wire(m), "actions": []object{action}, "state": object{"values": state},
-	}})
+		"channel": object{"id": m.Channel}, "container": container, "actions": []object{action}, "state": object{"values": state},
+	}
+	// Slack keeps no copy of an ephemeral message.
+	if m.OnlyFor == "" {
+		payload["message"] = s.wire(m)
+	}
+	return s.send(object{"type": "interactive", "payload": payload})
 }
 
 // Reply types text in a message's thread. It is sent as [Typed] describes.

@@ -48,7 +48,15 @@ type Post struct {
 
 // Send delivers a person's message to the bot, unless privacy mode hides it. Of a long
 // text it returns the first message.
-func (s *Server) Send(p Post) (first Message) {
+func (s *Server) Send(p Post) Message { return s.SendAll(p)[0] }
+
+// Paste sends a long text, in reply to a message unless to is nil, and returns the messages that it makes.
+func (s *Server) Paste(from int64, to *Message, text string) []Message {
+	return s.SendAll(Post{From: from, ReplyTo: to, Text: text})
+}
+
+// SendAll is [Server.Send], but returns every message.
+func (s *Server) SendAll(p Post) (sent []Message) {
 	s.change(func() {
 		for i, part := range p.parts() {
 			m := s.compose(p)
@@ -61,12 +69,10 @@ func (s *Server) Send(p Post) (first Message) {
 			s.post(m)
 			m.date = cmp.Or(p.At, m.date)
 			s.deliver("message", m)
-			if i == 0 {
-				first = *m
-			}
+			sent = append(sent, *m)
 		}
 	})
-	return first
+	return sent
 }
 
 // Edit replaces the text or caption of a person's message with what they type.

@@ -9,8 +9,8 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-// chat is one route: where its cards go, and who may answer them.
-type chat struct {
+// channel is one route: where its cards go, and who may answer them.
+type channel struct {
 	spec     channels.Spec
 	language channels.Language
 	api      *api
@@ -24,8 +24,8 @@ type chat struct {
 	allow []int64
 }
 
-func newChat(spec channels.Spec, s settings, api *api) *chat {
-	c := &chat{spec: spec, language: channels.Language(spec.Language), api: api, topic: s.ThreadID, allow: s.Allow}
+func newChannel(spec channels.Spec, s settings, api *api) *channel {
+	c := &channel{spec: spec, language: channels.Language(spec.Language), api: api, topic: s.ThreadID, allow: s.Allow}
 	c.id.Store(s.ChatID)
 	if s.group() && c.topic == generalTopic {
 		c.topic = 0
@@ -42,31 +42,31 @@ func newChat(spec channels.Spec, s settings, api *api) *chat {
 }
 
 // home returns where new cards go.
-func (c *chat) home() address { return address{Chat: c.id.Load(), Topic: c.topic} }
+func (c *channel) home() address { return address{Chat: c.id.Load(), Topic: c.topic} }
 
 // move follows a group that has become a supergroup, if it is this chat.
-func (c *chat) move(from, to int64) {
+func (c *channel) move(from, to int64) {
 	if c.id.CompareAndSwap(from, to) {
 		c.spec.Logger.Warn("telegram: the group has become a supergroup; set chat_id to its new id", "chat_id", to)
 	}
 }
 
-func (c *chat) allows(userID int64) bool { return slices.Contains(c.allow, userID) }
+func (c *channel) allows(userID int64) bool { return slices.Contains(c.allow, userID) }
 
-func (c *chat) actor(u user) bridge.Actor {
+func (c *channel) actor(u user) bridge.Actor {
 	return bridge.Actor{By: u.name(), User: strconv.FormatInt(u.ID, 10), Via: c.spec.Name}
 }
 
 // page returns w's reply page. It can answer only in the private chat of someone who may.
-func (c *chat) page(w bridge.Wait) channels.Page { return c.spec.Page(w, !c.allows(c.id.Load())) }
+func (c *channel) page(w bridge.Wait) channels.Page { return c.spec.Page(w, !c.allows(c.id.Load())) }
 
 // card lays out a wait as the store has it, with only as much as this chat may show.
-func (c *chat) card(stored bridge.Wait) channels.Card {
+func (c *channel) card(stored bridge.Wait) channels.Card {
 	w := stored.For(c.spec.Name)
 	return c.layout(w).Card(w)
 }
 
-func (c *chat) layout(w bridge.Wait) channels.Layout {
+func (c *channel) layout(w bridge.Wait) channels.Layout {
 	hint := c.language.Say("↩ Reply to this message to answer.", "↩ 回复此消息即可作答。")
 	switch q := w.Question; {
 	case crowded(q):
