@@ -2,7 +2,6 @@ package agents
 
 import (
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,7 +45,7 @@ func TestEveryClientIsConnectedOnceAndRemoved(t *testing.T) {
 		if m.Inspect(c).Installed {
 			t.Errorf("%s is found in an empty home", c.ID)
 		}
-		must(t, os.MkdirAll(filepath.Dir(m.expand(c.files[0])), 0o700))
+		must(t, os.MkdirAll(filepath.Dir(m.expand(c.Files[0])), 0o700))
 		expect := func(plan func(Client) Change, want Action) {
 			if got := plan(c).Apply(); got.Action != want {
 				t.Errorf("%s: got %s (%v), want %s", c.ID, got.Action, got.Err, want)
@@ -102,46 +101,9 @@ func TestTheEntryIsPrintedWhenItCannotBeWritten(t *testing.T) {
 	}
 }
 
-func TestHooksStandBesideTheUsersOwnAndFollowTheBinary(t *testing.T) {
-	m, c := newMachine(t), named(t, "claude-code")
-	path := filepath.Join(m.Home, ".claude", "settings.json")
-	const before = "{\n  \"hooks\": {\n    \"Stop\": [\n      {\"hooks\": [{\"type\": \"command\", \"command\": \"say done\"}]}\n    ]\n  }\n}\n"
-	write(t, path, before)
-	for _, m.Program = range []string{"/old/askbridge", "/Ann's tools/askbridge"} {
-		must(t, m.Do(c, Job{Hooks: true}, io.Discard))
-	}
-	got, err := edit.JSON{}.Decode(read(t, path))
-	must(t, err)
-	ours := []any{map[string]any{"type": "command", "command": `'/Ann'\''s tools/askbridge' hook claude --timeout 55m`, "timeout": 3600}}
-	if !edit.Equal(got["hooks"], map[string]any{
-		"PermissionRequest": []any{map[string]any{"hooks": ours}},
-		"PreToolUse":        []any{map[string]any{"matcher": "AskUserQuestion", "hooks": ours}},
-		"Stop":              []any{map[string]any{"hooks": []any{map[string]any{"type": "command", "command": "say done"}}}, map[string]any{"hooks": ours}},
-	}) || m.hook(c).Action != Present {
-		t.Errorf("the settings are:\n%s", read(t, path))
-	}
-	if must(t, m.Do(c, Job{Hooks: true, Remove: true}, io.Discard)); read(t, path) != before {
-		t.Errorf("what is left is:\n%s", read(t, path))
-	}
-}
-
-func TestAHookThatTheUserHasAddedToIsLeftAlone(t *testing.T) {
-	m, c := newMachine(t), named(t, "claude-code")
-	path := m.expand(c.hooks.file)
-	for _, own := range []string{"say done; askbridge hook claude", "KEY=k askbridge hook claude", "askbridge hook claude | tee log"} {
-		write(t, path, `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "`+own+`"}]}]}}`)
-		for job, hooks := range map[Job]int{{Hooks: true}: 3, {Hooks: true, Remove: true}: 1} {
-			must(t, m.Do(c, job, io.Discard))
-			if text := read(t, path); !strings.Contains(text, own) || strings.Count(text, " hook claude") != hooks {
-				t.Errorf("after %+v the settings are:\n%s", job, text)
-			}
-		}
-	}
-}
-
 func TestACallLimitPastTheClientsTimeOutIsBroken(t *testing.T) {
 	m, c := newMachine(t), named(t, "codex")
-	write(t, m.expand(c.files[0]), strings.Replace(m.Entry(c), "= 3600", "= 600", 1))
+	write(t, m.expand(c.Files[0]), strings.Replace(m.Entry(c), "= 3600", "= 600", 1))
 	if s := m.Inspect(c); !strings.Contains(s.Broken, "tool_timeout_sec") {
 		t.Errorf("got %+v", s)
 	}

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/askbridge/askbridge/internal/edit"
 )
@@ -30,8 +31,9 @@ type Change struct {
 	// Note is what the user must know once it is made.
 	Note string
 
-	file *edit.File
-	text string
+	file    *edit.File
+	text    string
+	deletes bool
 }
 
 // writes reports whether the change alters its file.
@@ -41,6 +43,9 @@ func (c Change) writes() bool { return c.Action == Created || c.Action == Update
 func (c Change) Apply() Change {
 	if !c.writes() {
 		return c
+	}
+	if c.deletes {
+		return c.unless(os.Remove(c.file.Path))
 	}
 	return c.unless(c.file.Write(c.text))
 }
@@ -101,4 +106,11 @@ func (m Machine) plan(path string, removing bool, alter func(*document)) Change 
 		c.Action = Present
 	}
 	return c.unless(d.err)
+}
+
+// planFile plans a file that is wholly askbridge's. With no text, the file is deleted.
+func (m Machine) planFile(path, text string) Change {
+	c := m.plan(path, text == "", func(d *document) { d.text = text })
+	c.deletes = text == ""
+	return c
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/internal/edit"
 )
 
@@ -18,14 +19,6 @@ const (
 
 const customHookNote = "A hook of your own that runs askbridge is left as it is."
 
-// hooks says where a client keeps its hooks, and which of its events `askbridge hook AGENT` takes.
-type hooks struct {
-	file, agent, note string
-	events            []event
-}
-
-type event struct{ name, matcher string }
-
 // handler is a hook as both clients write it.
 type handler struct {
 	Type    string `json:"type"`
@@ -35,15 +28,15 @@ type handler struct {
 
 // hook plans the hooks of a client that HasHooks.
 func (m Machine) hook(c Client) Change {
-	words := slices.Concat([]string{m.Program, "hook", c.hooks.agent, "--timeout", hookWait}, m.Flags)
+	words := slices.Concat([]string{m.Program, "hook", c.Hooks.Agent, "--timeout", hookWait}, m.Flags)
 	if m.ServerURL != "" {
 		words = append(words, "--url", m.ServerURL)
 	}
-	command, note := m.shell(words), c.hooks.note
-	change := m.plan(m.expand(c.hooks.file), false, func(d *document) {
-		for _, e := range c.hooks.events {
+	command, note := m.shell(words), c.Hooks.Note
+	change := m.plan(m.expand(c.Hooks.File), false, func(d *document) {
+		for _, e := range c.Hooks.Events {
 			if findHook(d, e, m.plainHook(c)) == nil && findHook(d, e, m.anyHook(c)) != nil {
-				note = strings.TrimSpace(c.hooks.note + " " + customHookNote)
+				note = strings.TrimSpace(c.Hooks.Note + " " + customHookNote)
 				continue
 			}
 			if path := findHook(d, e, m.plainHook(c)); path != nil {
@@ -54,7 +47,7 @@ func (m Machine) hook(c Client) Change {
 			d.set(struct {
 				Matcher string    `json:"matcher,omitempty"`
 				Hooks   []handler `json:"hooks"`
-			}{e.matcher, []handler{{"command", command, hookSeconds}}}, "hooks", e.name, strconv.Itoa(len(list(d.get("hooks", e.name)))))
+			}{e.Matcher, []handler{{"command", command, hookSeconds}}}, "hooks", e.Name, strconv.Itoa(len(list(d.get("hooks", e.Name)))))
 		}
 	})
 	change.Note = note
@@ -64,15 +57,15 @@ func (m Machine) hook(c Client) Change {
 // unhook plans the removal of those hooks, and of whatever held nothing else.
 func (m Machine) unhook(c Client) Change {
 	var note string
-	change := m.plan(m.expand(c.hooks.file), true, func(d *document) {
-		for _, e := range c.hooks.events {
+	change := m.plan(m.expand(c.Hooks.File), true, func(d *document) {
+		for _, e := range c.Hooks.Events {
 			for path := findHook(d, e, m.plainHook(c)); path != nil; path = findHook(d, e, m.plainHook(c)) {
 				d.delete(path...)
 				if handlers, group := path[:4], path[:3]; len(list(d.get(handlers...))) == 0 {
 					d.delete(group...)
 				}
-				if len(list(d.get("hooks", e.name))) == 0 {
-					d.delete("hooks", e.name)
+				if len(list(d.get("hooks", e.Name))) == 0 {
+					d.delete("hooks", e.Name)
 				}
 				if edit.Equal(d.get("hooks"), struct{}{}) {
 					d.delete("hooks")
@@ -89,7 +82,7 @@ func (m Machine) unhook(c Client) Change {
 
 // anyHook matches a command that runs askbridge's hook, from wherever it was installed.
 func (m Machine) anyHook(c Client) string {
-	return `(askbridge(\.exe)?|` + regexp.QuoteMeta(filepath.Base(m.Program)) + `)['"]? hook ` + c.hooks.agent + `\b`
+	return `(askbridge(\.exe)?|` + regexp.QuoteMeta(filepath.Base(m.Program)) + `)['"]? hook ` + c.Hooks.Agent + `\b`
 }
 
 // plainHook matches a command that does nothing else, and so is ours to rewrite.
@@ -99,12 +92,12 @@ func (m Machine) plainHook(c Client) string {
 }
 
 // findHook returns the path of an event's first handler whose command matches a pattern.
-func findHook(d *document, e event, pattern string) []string {
+func findHook(d *document, e program.Event, pattern string) []string {
 	ours := regexp.MustCompile(pattern)
-	for i, group := range list(d.get("hooks", e.name)) {
+	for i, group := range list(d.get("hooks", e.Name)) {
 		for j, h := range list(edit.Get(group, "hooks")) {
 			if command, _ := edit.Get(h, "command").(string); ours.MatchString(command) {
-				return []string{"hooks", e.name, strconv.Itoa(i), "hooks", strconv.Itoa(j)}
+				return []string{"hooks", e.Name, strconv.Itoa(i), "hooks", strconv.Itoa(j)}
 			}
 		}
 	}

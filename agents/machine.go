@@ -41,7 +41,7 @@ func Here(cfg *configs.Config) (Machine, error) {
 	if filed, _ := configs.Load(configs.Sources{Path: existing(cfg), Getenv: without("ASKBRIDGE_DATA_DIR")}); filed == nil || filed.DataDir != cfg.DataDir {
 		m.Flags = append(m.Flags, "--data-dir", cfg.DataDir)
 	}
-	m.Program, err = program()
+	m.Program, err = executable()
 	return m, err
 }
 
@@ -62,8 +62,8 @@ func without(variable string) func(string) string {
 	}
 }
 
-// program prefers the binary's name on the PATH, which outlasts an upgrade that moves the file behind it.
-func program() (string, error) {
+// executable prefers the binary's name on the PATH, which outlasts an upgrade that moves the file behind it.
+func executable() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
@@ -111,17 +111,17 @@ func (m Machine) expand(path string) string {
 
 // locate returns a client's config file, and whether the client seems to be installed.
 func (m Machine) locate(c Client) (path string, installed bool) {
-	for _, file := range c.files {
+	for _, file := range c.Files {
 		if path := m.expand(file); exists(path) {
 			return path, true
 		}
 	}
-	for _, file := range c.files {
+	for _, file := range c.Files {
 		if path := m.expand(file); filepath.Dir(path) != filepath.Clean(m.Home) && exists(filepath.Dir(path)) {
 			return path, true
 		}
 	}
-	return m.expand(c.files[0]), slices.ContainsFunc(c.signs, func(sign string) bool { return exists(m.expand(sign)) })
+	return m.expand(c.Files[0]), slices.ContainsFunc(c.Signs, func(sign string) bool { return exists(m.expand(sign)) })
 }
 
 // short writes a path in the home folder with ~.

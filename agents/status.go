@@ -33,8 +33,8 @@ func (m Machine) Inspect(c Client) Status {
 		return s
 	}
 	d := &document{format: edit.FormatOf(path), text: file.Text}
-	c = c.in(d)
-	entry, connected := d.get(c.entry()...).(map[string]any)
+	c = adapted(c, d)
+	entry, connected := d.get(entryPath(c)...).(map[string]any)
 	s.Connected, s.Unreadable = connected, d.err
 
 	words := slices.Concat(wordsOf(entry["command"]), wordsOf(entry["args"]))
@@ -47,10 +47,10 @@ func (m Machine) Inspect(c Client) Status {
 	case !sameFile(program, m.Program):
 		s.Doubt = "it runs " + words[0] + ", and not this askbridge"
 	}
-	if i := slices.Index(words, "--call-limit") + 1; i > 0 && i < len(words) && c.callLimit > 0 && c.timeout.key != "" {
+	if i := slices.Index(words, "--call-limit") + 1; i > 0 && i < len(words) && c.CallLimit > 0 && c.Timeout.Key != "" {
 		limit, _ := configs.ParseDuration(words[i])
-		if allowed := c.timeout.in(entry[c.timeout.key]); limit >= max(allowed, shortestDefault) {
-			s.Broken = fmt.Sprintf("its %s does not allow for --call-limit %s", c.timeout.key, words[i])
+		if allowed := c.Timeout.Of(entry[c.Timeout.Key]); limit >= max(allowed, shortestDefault) {
+			s.Broken = fmt.Sprintf("its %s does not allow for --call-limit %s", c.Timeout.Key, words[i])
 		}
 	}
 	return s

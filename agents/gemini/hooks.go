@@ -1,0 +1,7 @@
+package gemini
+
+import "github.com/askbridge/askbridge/agents/program"
+
+func hooks() *program.Hooks {
+	return nil
+}

@@ -1,0 +1,7 @@
+package opencode
+
+import "github.com/askbridge/askbridge/agents/program"
+
+func hooks() *program.Hooks {
+	return nil
+}
