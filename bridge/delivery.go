@@ -16,8 +16,9 @@ type Delivery struct {
 	// Turn, when set, is the earliest that the first card is posted.
 	Turn time.Time `json:"turn,omitzero"`
 	// Hushed is set when Turn is the end of quiet hours, which no failure elsewhere brings forward.
-	Hushed bool   `json:"hushed,omitempty"`
-	Detail Detail `json:"detail,omitempty"`
+	Hushed   bool   `json:"hushed,omitempty"`
+	Detail   Detail `json:"detail,omitempty"`
+	Unmasked bool   `json:"unmasked,omitempty"`
 	// Picked holds the options that are ticked on this channel's card, by position.
 	// They are no answer until a person sends them.
 	Picked []int `json:"picked,omitempty"`
@@ -174,11 +175,11 @@ func (w Wait) redeliver(channel string, p Plan) Wait {
 		if d, routed = p.delivery(w); !routed {
 			return w
 		}
-	} else if d.Error == "" && w.DeliveryState(channel) != DeliverySkipped && d.Detail == p.Detail {
+	} else if d.Error == "" && w.DeliveryState(channel) != DeliverySkipped && d.Detail == p.Detail && d.Unmasked == p.Unmasked {
 		return w
 	}
 	d = d.reset()
-	d.Detail = p.Detail
+	d.Detail, d.Unmasked = p.Detail, p.Unmasked
 	d.Redraws++
 	return w.withDelivery(channel, d)
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Plan says which waits a channel gets, when, and how much of them. The zero Plan sends all of each, at once.
+// Plan says which waits a channel gets, when, and how much of them. The zero Plan sends all of each, at once, with secrets masked.
 type Plan struct {
 	Projects Projects
 	// After holds a wait back for this long, so that quieter channels have their chance first.
@@ -19,6 +19,8 @@ type Plan struct {
 	Reminders   int
 	RemindEvery time.Duration
 	Detail      Detail
+	// Unmasked sends likely secrets as they are.
+	Unmasked bool
 }
 
 // Projects is a list of patterns such as "shop-*". An empty one matches every project.
@@ -76,16 +78,28 @@ const (
 	DetailLink Detail = "link"
 )
 
-// For returns the wait as a channel may show it, with Withheld set if anything was
-// kept back. The wait given to [Channel.Sync] has been through it; a Listener must
+// For returns the wait as a channel may show it: with likely secrets masked, and with
+// Withheld set if anything was kept back. The wait given to [Channel.Sync] has been through it; a Listener must
 // call it on any wait that it shows. The result is not for storing.
-func (w Wait) For(channel string) Wait { return w.withhold(w.Deliveries[channel].Detail) }
+func (w Wait) For(channel string) Wait { return w.under(channel, Plan{Unmasked: true}) }
+
+// under is For by the stricter of p and the plan that the wait was queued under.
+func (w Wait) under(channel string, p Plan) Wait {
+	d := w.Deliveries[channel]
+	if d.Detail != DetailLink && (!d.Unmasked || !p.Unmasked) {
+		w = w.masked()
+	}
+	return w.withhold(d.Detail).withhold(p.Detail)
+}
+
+// whole reports whether For has left enough to approve by.
+func (w Wait) whole() bool { return w.Withheld == DetailFull && !w.HidesCode }
 
 func (w Wait) withhold(detail Detail) Wait {
 	switch {
 	case detail == DetailLink:
 		w.Question = Question{Thread: Thread{ID: w.Question.Thread.ID}}
-		w.Asker, w.Answer, w.Withheld = Asker{}, Answer{}, DetailLink
+		w.Asker, w.Answer, w.Late, w.Withheld = Asker{}, Answer{}, nil, DetailLink
 		w.Quorum.Votes = slices.Clone(w.Quorum.Votes)
 		for i := range w.Quorum.Votes {
 			w.Quorum.Votes[i].Answer = Answer{}
@@ -98,7 +112,7 @@ func (w Wait) withhold(detail Detail) Wait {
 
 // delivery returns how a wait starts on a channel with this plan, if it goes there at all.
 func (p Plan) delivery(w Wait) (Delivery, bool) {
-	d := Delivery{Detail: p.Detail}
+	d := Delivery{Detail: p.Detail, Unmasked: p.Unmasked}
 	if p.After > 0 {
 		d.Turn = w.CreatedAt.Add(p.After).Truncate(time.Microsecond)
 	}

@@ -58,6 +58,9 @@ func (q Question) Choice(text string) (label string, ok bool) {
 	if slices.Contains(q.Choices(), text) {
 		return text, true
 	}
+	if label, ok := q.unmask(text); ok {
+		return label, true
+	}
 	if yes, ok := YesOrNo(text); ok && q.IsYesNo() {
 		if yes {
 			return q.label(Yes), true

@@ -63,7 +63,7 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	remind := w.reminderDue(d, clock()) && len(a.cards) == len(d.cards())
 
 	// The plan may have been tightened since the wait was queued.
-	a.cards, a.err = s.sync(ctx, w.For(name).withhold(plan.Detail), a.cards, remind)
+	a.cards, a.err = s.sync(ctx, w.under(name, plan), a.cards, remind)
 	throttled, isThrottled := errors.AsType[*ThrottledError](a.err)
 	pacing := isThrottled && throttled.Err == nil
 	if pacing && d.holds(a.cards) {

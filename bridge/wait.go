@@ -79,6 +79,8 @@ type Wait struct {
 	Reminder int `json:"-"`
 	// Withheld is set only by [Wait.For].
 	Withheld Detail `json:"-"`
+	// HidesCode is set only by [Wait.For]: masking may have hidden part of what a permission would run.
+	HidesCode bool `json:"-"`
 
 	// Deliveries has an entry for each channel that this wait goes to.
 	Deliveries map[string]Delivery `json:"deliveries,omitempty"`

@@ -57,7 +57,7 @@ type Card struct {
 	Body Text
 	// Cut reports that Body leaves something out, which [Layout.File] has.
 	Cut bool
-	// Partial reports that Body was cut or that something was withheld, for [bridge.Receipt].
+	// Partial reports that Body was cut, that something was withheld or that masking may hide code, for [bridge.Receipt].
 	Partial bool
 	// Status says what happens at the deadline, or how the wait ended. A notification has none.
 	Status Text
@@ -77,7 +77,7 @@ func (l Layout) Card(w bridge.Wait) Card {
 	b := l.body(w, flatten(w.Question.Context, w.Question.Permission))
 	c := Card{Title: b.title(), Numbered: len(b.options) > 0}
 	c.Body, c.Cut = l.fitBody(b, w.Status != bridge.Notified)
-	c.Partial = c.Cut || w.Withheld != bridge.DetailFull
+	c.Partial = c.Cut || w.Withheld != bridge.DetailFull || w.HidesCode
 	c.Status = l.fitStatus(c.Body, l.status(w, c.Partial))
 	if w.Open() && l.LabelLimit > 0 {
 		c.Buttons = l.buttons(w.Question, c.Partial)

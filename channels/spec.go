@@ -38,5 +38,6 @@ type Spec struct {
 
 // Opener checks a channel's settings and returns its route, with no traffic sent.
 // Its error names the key and the fix; the caller adds the table's name, and sets
-// the route's Name and Type.
+// the route's Name, Type and Plan. A channel that sends nothing off this machine
+// sets Plan.Unmasked, which then is its default.
 type Opener func(Spec) (bridge.Route, error)

@@ -21,6 +21,8 @@ type Plan struct {
 	QuietHours  string        `toml:"quiet_hours"`
 	TimeZone    string        `toml:"time_zone"`
 	Detail      string        `toml:"detail"`
+	// Mask is nil where the type of channel decides.
+	Mask *bool `toml:"mask"`
 }
 
 func defaultPlan() Plan { return Plan{RemindEvery: 10 * time.Minute, Detail: "full"} }
@@ -28,6 +30,7 @@ func defaultPlan() Plan { return Plan{RemindEvery: 10 * time.Minute, Detail: "fu
 // Bridge checks the plan, and returns it as the service takes it.
 func (p Plan) Bridge() (plan bridge.Plan, bad *bridge.InvalidError) {
 	plan = bridge.Plan{Projects: p.Projects, After: p.After, OnlyAway: p.OnlyAway, Reminders: p.Reminders, RemindEvery: p.RemindEvery}
+	plan.Unmasked = p.Mask != nil && !*p.Mask
 	refuse := func(key, rule string) *bridge.InvalidError { return &bridge.InvalidError{Field: key, Rule: rule} }
 	var known bool
 	details := map[string]bridge.Detail{"full": bridge.DetailFull, "question": bridge.DetailQuestion, "link": bridge.DetailLink}

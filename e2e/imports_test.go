@@ -21,11 +21,13 @@ func mayImport(from, to string) bool {
 	testOnly := func(path string) bool { return strings.HasSuffix(path, "test") || path == "internal/harness" }
 	switch {
 	case !isOurs:
-		return !strings.Contains(top(to), ".") || from != "bridge" && from != "web/client"
+		return !strings.Contains(top(to), ".") || top(from) != "bridge" && from != "web/client"
 	case testOnly(from):
 		return true
-	case from == "bridge" || from == "web/client" || testOnly(ours):
+	case from == "web/client" || testOnly(ours):
 		return false
+	case top(from) == "bridge":
+		return top(ours) == "bridge"
 	case top(from) == "channels" && from != "channels":
 		return ours == "channels" || slices.Contains([]string{"bridge", "internal"}, top(ours))
 	case top(from) == "agents" && ours == "configs":

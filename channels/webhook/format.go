@@ -119,13 +119,11 @@ func (e event) then() bridge.Wait {
 // address, a receiver on this machine is given the local one. A wait under a rule
 // has no link that answers.
 func programLink(spec channels.Spec, target *url.URL) (link func(bridge.Wait) string, hint string) {
-	// Reachable is false for just the addresses that mean this machine.
-	local := !channels.Spec{PublicURL: target.String()}.Reachable()
 	var base string
 	switch {
 	case spec.Reachable():
 		base = spec.PublicURL
-	case local && spec.LocalURL != "":
+	case onThisMachine(target) && spec.LocalURL != "":
 		base = strings.TrimSuffix(spec.LocalURL, "/")
 	default:
 		hint = spec.PublicURLHint("events carry no replyUrl")
@@ -136,6 +134,11 @@ func programLink(spec channels.Spec, target *url.URL) (link func(bridge.Wait) st
 		}
 		return base + "/r/" + w.Token(bridge.Link{Channel: spec.Name})
 	}, hint
+}
+
+// onThisMachine uses Reachable, which is false for just the addresses that mean this machine.
+func onThisMachine(target *url.URL) bool {
+	return !channels.Spec{PublicURL: target.String()}.Reachable()
 }
 
 type object = map[string]any

@@ -53,7 +53,9 @@ func open(spec channels.Spec, check addressCheck) (bridge.Route, error) {
 	if c.client, err = guardedClient(spec, check); err != nil {
 		return bridge.Route{}, err
 	}
-	return bridge.Route{Channel: c, Parallel: f.parallel, Hint: f.hint}, nil
+	// A chat service's format is masked even on this machine, where it can only be on its way elsewhere.
+	plan := bridge.Plan{Unmasked: f.parallel == programParallel && onThisMachine(target)}
+	return bridge.Route{Channel: c, Plan: plan, Parallel: f.parallel, Hint: f.hint}, nil
 }
 
 // shown is the state in a receipt.

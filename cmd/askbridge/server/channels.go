@@ -118,6 +118,9 @@ func (s *channelSet) add(c *configs.Channel, source string) error {
 		return c.Refuse(err)
 	}
 	route.Name, route.Type, route.Source, route.Digest = c.Name, c.Type, source, c.Digest()
+	if c.Mask == nil {
+		c.Mask = new(!route.Plan.Unmasked)
+	}
 	route.Plan, _ = c.Bridge() // It was checked when the channel was read.
 	s.routes = append(s.routes, route)
 	return nil

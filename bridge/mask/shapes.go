@@ -1,0 +1,80 @@
+package mask
+
+import (
+	"regexp"
+	"strings"
+)
+
+// argument is a password as one word of a command, with the quotes around it left out.
+const argument = `(?:'([^']+)'|"([^"]+)"|([^\s'";&|<>()]+))`
+
+// shapes are the secrets that their own form or their place gives away. Whichever group
+// of a pattern matches is the secret. Regular expressions are slow on long text, so each
+// is tried only on a line that has one of its hints, in any letter case.
+var shapes = []struct {
+	hints   string
+	pattern func() *regexp.Regexp
+}{
+	{"authorization", pattern(`(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:bearer|basic|token|bot|apikey) +([\w.~+/=:-]+)`)},
+	{"bearer", pattern(`(?i)\bbearer +([\w.~+/=-]{20,}|[\w.~+/=-]{5,}\d[\w.~+/=-]*)`)},
+	{"cookie", pattern(`=([\w.%+/-]{16,}=*)`)},
+	{"://", pattern(`://[^\s:/'"]*:([^\s/'"]+)@`)},
+	{"curl", pattern(` (?:-u ?|--user[ =])(?:'[^':]*:([^']+)'|"[^":]*:([^"]+)"|[^\s:'"]*:` + argument + `)`)},
+	{"mysql mariadb", pattern(`(?:mysql|mariadb)[^;&|]*? -p` + argument)},
+	{"sshpass login", pattern(`(?:sshpass|(?:docker|podman|az) login[^;&|]*?) -p ?` + argument)},
+	{"redis-cli", pattern(`redis-cli[^;&|]*? -a ` + argument)},
+	{"identified", pattern(`(?i)identified by '([^']+)'`)},
+	{"hooks", pattern(`(?:hooks\.slack\.com/\w+/\w+/\w+|discord(?:app)?\.com/api/webhooks/\d+)/([\w-]{16,})`)},
+	{":aa", pattern(`\d{6,}:(AA[\w-]{30,})`)}, // A Telegram bot.
+	{"eyj", pattern(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)},
+	{"akia asia aiza ya29.", pattern(`\b(A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,}|ya29\.[\w-]{20,})`)},
+	{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat-", pattern(`\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,})`)},
+	{"xox xapp-", pattern(`\b((?:xox[a-z]|xapp)-\d[\w-]{10,})`)},
+	{"sk- k_live_ k_test_ whsec_", pattern(`\b(sk-(?:ant-|proj-)[\w-]{16,}|sk-[\w-]*\w{20,}[\w-]*|[sr]k_(?:live|test)_\w{10,}|whsec_[\w+/=]{20,})`)},
+	{"npm_ hf_ pypi- sg. dop_v1_ hvs. age-secret-key-", pattern(
+		`\b((?:npm|hf|dop_v1)_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}|hvs\.[\w-]{20,}|AGE-SECRET-KEY-\w{20,})`)},
+}
+
+func findInLine(line string, env bool) (found []secret) {
+	lower := strings.ToLower(line)
+	for _, shape := range shapes {
+		if !containsAny(lower, strings.Fields(shape.hints)...) {
+			continue
+		}
+		for _, match := range shape.pattern().FindAllStringSubmatchIndex(line, -1) {
+			for group := match[2:]; len(group) > 0; group = group[2:] {
+				if group[0] >= 0 {
+					found = append(found, literalPart(line, group[0], group[1]))
+				}
+			}
+		}
+	}
+	if containsAny(lower, "pass", "pwd", "secret", "token", "key", "credential", "auth", "sig") {
+		found = append(found, namedValues(line)...)
+	}
+	if env {
+		found = append(found, variables(line)...)
+	}
+	return found
+}
+
+// keyBreak parts the lines of a key, which may be in a diff, in a JSON string or on one line.
+const keyBreak = `(?:\s|\n-|\\+[rn])+`
+
+// privateKey takes only base64, so that no command can be tucked between the key's two ends.
+var privateKey = pattern(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:` + keyBreak + `\+?[\w-]+: [^\n\\]*)*(?:\n\+)*` + keyBreak +
+	`([\w+/=]{16,}(?:` + keyBreak + `[\w+/=]{16,})*)(?:((?:` + keyBreak + `[\w+/=]+){1,2}?)` + keyBreak + `\+?-----END)?`)
+
+func privateKeys(text string) (found []secret) {
+	if !strings.Contains(text, "PRIVATE KEY") {
+		return nil
+	}
+	for _, match := range privateKey().FindAllStringSubmatchIndex(text, -1) {
+		start := match[2]
+		if match[0] > 0 && text[match[0]-1] == '+' && text[start] == '+' {
+			start++ // The mark of a diff's line.
+		}
+		found = append(found, secret{start: start, end: max(match[3], match[5])})
+	}
+	return found
+}
