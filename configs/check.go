@@ -90,7 +90,7 @@ func (c *Config) CheckServer() error {
 	const fix = " needs api_key; set that to a long random secret"
 	switch {
 	case c.APIKey != "":
-		return nil
+		return errors.Join(c.checkKeyLengths()...)
 	case !c.Loopback():
 		return c.file.errorAt("listen", "reaches beyond this machine, which"+fix)
 	case c.keyRequiredBy != "":

@@ -58,6 +58,8 @@ func (t Table) decode(strict bool, into []any) error {
 		switch f, known := fields[key]; {
 		case seen[key]:
 			errs = append(errs, t.Error(key, "is set twice; remove one"))
+		case known && f.secret && !t.source.literal && hasPlaceholder(t.values[written]):
+			errs = append(errs, t.Error(key, placeholderRule))
 		case known:
 			value := t.values[written]
 			if text, ok := value.(string); ok && f.verbatim && !refers(text) {

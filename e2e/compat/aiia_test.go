@@ -241,7 +241,7 @@ func aiiaConfigFile(t *testing.T) {
 
 func aiiaToken(t *testing.T) {
 	h := aiiaHome(t)
-	h.Configure(`agent_key = "agent"`)
+	h.Configure(`agent_key = "the-key-of-an-agent"`)
 	h.Key = "sixteen-characters"
 	configureAIIA(h, "[network_security]", `bind_interface = "127.0.0.1"`, `api_token = "sixteen-characters"`, `blocked_ips = ["10.0.0.7"]`, `trusted_hosts = ["desk.test"]`)
 	harness.Launch(t, linked(h, aiiaCommand, "serve")).Stderr.Await("askbridge is ready")

@@ -16,7 +16,8 @@ import (
 func TestServesBehindAProxyThatGivesTLS(t *testing.T) {
 	t.Parallel()
 	h := harness.NewHome(t)
-	h.Key = "key"
+	const key = "the-key-behind-a-proxy"
+	h.Key = key
 	target, _ := url.Parse(h.URL)
 	// Every connection here is from loopback, so the test tells its proxy whom it stands for.
 	proxy := httptest.NewTLSServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
@@ -39,19 +40,19 @@ func TestServesBehindAProxyThatGivesTLS(t *testing.T) {
 		}
 	}
 
-	config := []string{`api_key = "key"`, "[limits]", "requests_per_minute = 1", "[network]", `blocked_networks = ["198.51.100.0/24"]`}
+	config := []string{"api_key = '" + key + "'", "[limits]", "requests_per_minute = 1", "[network]", `blocked_networks = ["198.51.100.0/24"]`}
 	h.Configure(config...)
 	server := h.Serve()
 	respond := "POST /api/waits/" + h.Create(client.Prompt{Question: "Ship?"}).ID + "/respond"
 	// Until the proxy is trusted, nothing says that the https page is this server's.
-	through(403, "192.0.2.1", "key", respond, `{"message": "Go"}`)
+	through(403, "192.0.2.1", key, respond, `{"message": "Go"}`)
 
 	h.Configure(append(config, `trusted_proxies = ["127.0.0.1"]`)...)
 	server.Stderr.Await("the edited config is in force")
-	through(403, "198.51.100.9", "key", respond, `{"message": "Go"}`)
-	through(200, "192.0.2.1", "key", respond, `{"message": "Go"}`)
-	through(429, "192.0.2.1", "key", "GET /api/waits", "")
-	through(200, "192.0.2.2", "key", "GET /api/waits", "")
+	through(403, "198.51.100.9", key, respond, `{"message": "Go"}`)
+	through(200, "192.0.2.1", key, respond, `{"message": "Go"}`)
+	through(429, "192.0.2.1", key, "GET /api/waits", "")
+	through(200, "192.0.2.2", key, "GET /api/waits", "")
 	through(401, "192.0.2.3", "wrong", "GET /api/waits", "")
 	for event, ip := range map[string]string{"auth_reject": "192.0.2.3", "address_reject": "198.51.100.9"} {
 		check(h, strings.NewReplacer(), []row{{"GET /api/events?type=" + event, "", 200, fmt.Sprintf(`{"events": [{"data": {"ip": %q}}]}`, ip), nil}})

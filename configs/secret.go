@@ -1,0 +1,69 @@
+package configs
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/askbridge/askbridge/compat/turn"
+	"github.com/askbridge/askbridge/internal/netaddr"
+)
+
+// minKeyLength is the shortest key of a server that others can reach.
+const minKeyLength = 16
+
+const placeholderRule = `has a placeholder that nothing has filled in, and askbridge expands none; ` +
+	`in the config file, write "env:NAME" to take the whole value from a variable, or "file:PATH" from a file`
+
+// placeholder matches what shells and templates fill in. A bare $NAME or %NAME% counts only as a whole
+// word of a header or a URL, since passwords have dollar signs and URLs have percent signs.
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\{.*\}|\$\(.*\)|\{\{.*\}\}|(^|[\s:/=@])(\$(env:)?[A-Za-z_]\w*|%[A-Za-z_]\w*%)($|[\s:/&?@])`)
+})
+
+// hasPlaceholder reports whether a value as it was written, or any value inside it, has one.
+func hasPlaceholder(value any) bool {
+	switch v := value.(type) {
+	case string:
+		return !refers(strings.TrimSpace(v)) && hasPlaceholder(literal(v))
+	case literal:
+		return strings.ContainsAny(string(v), "$%{") && placeholder().MatchString(string(v))
+	case []any:
+		return slices.ContainsFunc(v, hasPlaceholder)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(v)), hasPlaceholder)
+	default:
+		return false
+	}
+}
+
+// reachable reports whether other machines are meant to reach the server, directly or through a proxy.
+func (c *Config) reachable() bool {
+	public, _ := url.Parse(c.PublicURL) // It has been checked.
+	return !c.Loopback() || c.PublicURL != "" && !netaddr.IsLoopback(public.Hostname()) ||
+		len(c.Network.TrustedHosts)+len(c.Network.TrustedProxies) > 0
+}
+
+// checkKeyLengths refuses the keys that someone who reaches the server could guess. turn-mcp-web takes a key
+// of any length, and its users' programs hold that key, so one from its variables gets only a warning.
+func (c *Config) checkKeyLengths() (errs []error) {
+	keys := c.secrets()
+	for _, name := range slices.Sorted(maps.Keys(keys)) {
+		if utf8.RuneCountInString(keys[name]) >= minKeyLength || !c.reachable() {
+			continue
+		}
+		err := c.file.errorAt(name, fmt.Sprintf(
+			"has under %d characters, and others can reach this server; set a long random secret, such as `openssl rand -hex 32` prints", minKeyLength))
+		if strings.HasPrefix(c.Place(name), turn.Prefix) {
+			c.Warnings = append(c.Warnings, err.Error())
+		} else {
+			errs = append(errs, err)
+		}
+	}
+	return errs
+}
