@@ -57,6 +57,7 @@ type Config struct {
 	// Warnings name the settings of other tools that have no effect.
 	Warnings []string
 
+	from          Sources
 	file          *source
 	keyRequiredBy string
 }
@@ -112,18 +113,42 @@ type Sources struct {
 	Command string
 }
 
+func (from Sources) namedFile() string { return cmp.Or(from.Path, from.Getenv("ASKBRIDGE_CONFIG")) }
+
+// File returns the path of the config file, which need not exist.
+func (from Sources) File() (string, error) {
+	return filepath.Abs(cmp.Or(expandHome(from.namedFile(), from.Getenv), filepath.Join(configHome(from.Getenv), "config.toml")))
+}
+
+// DataDirs returns the data folders that are known without the file: the one that a flag or a variable names, and the default.
+func (from Sources) DataDirs() (dirs []string) {
+	if named := cmp.Or(from.Flags["data_dir"], from.Getenv("ASKBRIDGE_DATA_DIR")); named != "" {
+		dirs = append(dirs, expandHome(named, from.Getenv))
+	}
+	if usual := dataHome(from.Getenv); filepath.IsAbs(usual) {
+		dirs = append(dirs, usual)
+	}
+	return slices.Compact(dirs)
+}
+
 // Load reads and checks the settings. A channel's own keys are checked when it is opened.
-func Load(from Sources) (*Config, error) {
+func Load(from Sources) (*Config, error) { return load(from, os.ReadFile) }
+
+// LoadText is Load, with text in place of what the config file now holds.
+func LoadText(from Sources, text []byte) (*Config, error) {
+	return load(from, func(string) ([]byte, error) { return text, nil })
+}
+
+func load(from Sources, read func(path string) ([]byte, error)) (*Config, error) {
 	c := defaults()
-	named := cmp.Or(from.Path, from.Getenv("ASKBRIDGE_CONFIG"))
-	path, err := filepath.Abs(cmp.Or(expandHome(named, from.Getenv), filepath.Join(configHome(from.Getenv), "config.toml")))
+	path, err := from.File()
 	if err != nil {
 		return nil, err
 	}
-	c.Path, c.URL = path, strings.TrimRight(strings.TrimSpace(from.Getenv("ASKBRIDGE_URL")), "/")
+	c.from, c.Path, c.URL = from, path, strings.TrimRight(strings.TrimSpace(from.Getenv("ASKBRIDGE_URL")), "/")
 
-	text, err := os.ReadFile(c.Path)
-	if c.Found = err == nil; err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
+	text, err := read(c.Path)
+	if c.Found = err == nil; err != nil && (from.namedFile() != "" || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, fmt.Errorf("read the config: %w; check --config or ASKBRIDGE_CONFIG", err)
 	}
 	c.Files, c.Command = map[string]string{c.Path: string(text)}, from.Command
@@ -154,6 +179,9 @@ func Load(from Sources) (*Config, error) {
 	}
 	return &c, c.check()
 }
+
+// Sources returns where the settings came from, for loading them again.
+func (c *Config) Sources() Sources { return c.from }
 
 // Place says where a key such as "waits.timeout" was set: a file and line, a variable
 // or a flag. It is empty for a key that was left at its default.
