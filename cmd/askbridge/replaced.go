@@ -68,7 +68,7 @@ func (s *settings) actAs(root *cobra.Command, name string) {
 	}
 	// Over stdio too, turn-mcp-web exits at once when it would serve others with no key.
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		cfg, err := s.load()
+		cfg, err := s.read()
 		if err == nil && cmd.Name() == "mcp" && cfg.URL == "" && !cfg.Loopback() {
 			return cfg.CheckServer()
 		}
@@ -81,7 +81,7 @@ func (s *settings) printAIIAConfig(cmd *cobra.Command) error {
 	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	cfg, err := s.load()
+	cfg, err := s.read()
 	if err == nil {
 		warn(cmd, cfg)
 		now := aiia.InForce{

@@ -30,9 +30,9 @@ func newRoot(name string) *cobra.Command {
 	addVersionFlag(root, cmp.Or(name, root.Name()))
 
 	for _, command := range []func(*settings) *cobra.Command{
-		askCommand, notifyCommand, listCommand, answerCommand, cancelCommand, inboxCommand,
+		askCommand, notifyCommand, listCommand, forPeople(answerCommand), cancelCommand, forPeople(inboxCommand), forPeople(signInCommand),
 		mcpCommand, hookCommand, awayCommand,
-		serveCommand, statusCommand, stopCommand, exportCommand, importCommand,
+		serveCommand, statusCommand, stopCommand, forPeople(exportCommand, "secrets"), forPeople(importCommand),
 		setupCommand, doctorCommand, configCommand,
 	} {
 		root.AddCommand(command(s))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
 
@@ -26,14 +28,24 @@ func (s *settings) sources() configs.Sources {
 	}
 }
 
-func (s *settings) load() (*configs.Config, error) {
+func (s *settings) clientSources() configs.Sources {
 	from := s.sources()
 	from.Client = true
-	return configs.Load(from)
+	return from
+}
+
+// read returns the settings as the file has them, for a command that sets something up by them.
+func (s *settings) read() (*configs.Config, error) { return configs.Load(s.clientSources()) }
+
+// load returns the settings by which to reach the server, even if an edit has broken the file since it started.
+func (s *settings) load() (*configs.Config, error) {
+	return daemon.LoadConfig(context.Background(), s.clientSources(), func(err error) {
+		fmt.Fprintln(os.Stderr, daemon.ErrorPrefix+"going by the running server's settings, since the edited config is not in force: "+terminal.Text(err.Error()))
+	})
 }
 
 func (s *settings) machine() (agents.Machine, error) {
-	cfg, err := s.load()
+	cfg, err := s.read()
 	if err != nil {
 		return agents.Machine{}, err
 	}

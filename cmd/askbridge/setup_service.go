@@ -11,7 +11,6 @@ import (
 	"github.com/askbridge/askbridge/cmd/askbridge/autostart"
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
-	"github.com/askbridge/askbridge/web/client"
 )
 
 func setupServiceCommand(s *settings) *cobra.Command {
@@ -23,7 +22,7 @@ func setupServiceCommand(s *settings) *cobra.Command {
 			"variables, so give it secrets as \"file:PATH\" rather than \"env:NAME\".",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			cfg, err := s.load()
+			cfg, err := s.read()
 			if err != nil {
 				return err
 			}
@@ -66,7 +65,7 @@ func installService(cmd *cobra.Command, cfg *configs.Config, login *autostart.Lo
 		return err
 	}
 	if running, err := daemon.Find(cmd.Context(), cfg); err == nil {
-		if err := daemon.Stop(cmd.Context(), &client.Client{URL: running.URL, Key: cfg.APIKey}, cfg.DataDir); err != nil {
+		if err := daemon.Stop(cmd.Context(), running.Operator(cfg), cfg.DataDir); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
@@ -29,6 +30,9 @@ type Home struct {
 	Redis *queuetest.Redis
 	// Binary is the program that commands run.
 	Binary string
+
+	// account is set when commands run as another user.
+	account *syscall.SysProcAttr
 }
 
 // NewHome returns a home on the embedded store. A server that a command starts in
@@ -86,7 +90,7 @@ func (h *Home) Checkout(project, branch string) string {
 // tester's own settings, proxies or display reach it.
 func (h *Home) Command(args ...string) *exec.Cmd {
 	cmd := exec.Command(h.Binary, args...)
-	cmd.Dir = h.Cwd
+	cmd.Dir, cmd.SysProcAttr = h.Cwd, h.account
 	cmd.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "HOME=" + h.Dir, "USERPROFILE=" + h.Dir, "USER=dev",
 		"XDG_CONFIG_HOME=" + filepath.Join(h.Dir, "config"), "XDG_DATA_HOME=" + filepath.Join(h.Dir, "data"),

@@ -88,7 +88,7 @@ func (a *API) Routes() []rest.Route {
 		route("POST /api/channels/{name}/test", rest.Operator, a.testChannel),
 		route("POST /api/waits/{id}/deliveries/{channel}/retry", rest.Operator, a.retryDelivery),
 
-		route("GET /healthz", rest.Anyone, a.health),
+		route("GET /healthz", rest.Public, a.health),
 		route("GET /api/public-config", rest.Anyone, a.publicConfig),
 		route("GET /api/auth-check", rest.AnyKey, a.authCheck),
 		route("GET /api/server", rest.AnyKey, a.server),

@@ -41,7 +41,7 @@ func (c console) signIn(w http.ResponseWriter, r *http.Request, visitor rest.Ide
 		return err
 	}
 	key := strings.TrimSpace(body.Key)
-	who := c.guard.Lookup(key)
+	who := c.guard.Rules().Lookup(key)
 	if who.Role&rest.Readers == 0 {
 		return c.guard.Reject(w, r, who, "that key does not open the console; use api_key or viewer_key")
 	}

@@ -16,7 +16,7 @@ type console struct {
 }
 
 // Routes lists the console's routes, with who may call each. Its files hold no
-// data, so anyone may have them.
+// data, so they need no key.
 func Routes(service *bridge.Service, g *guard.Guard) []rest.Route {
 	route := func(pattern string, allow rest.Role, handle rest.Handler) rest.Route {
 		return rest.Route{Pattern: pattern, Allow: allow, Handle: handle}
@@ -30,6 +30,7 @@ func Routes(service *bridge.Service, g *guard.Guard) []rest.Route {
 
 		route("GET /api/console/access", rest.Anyone, c.access),
 		route(guard.SignIn, rest.Anyone, c.signIn),
+		route("GET "+guard.SignInPath, rest.Public, c.followLink),
 		route("POST /api/console/sign-out", rest.Anyone, c.signOut),
 
 		route("GET /api/console/waits", rest.Readers, c.list),

@@ -1,4 +1,4 @@
-// Package guard decides which requests reach a route: by address, Host, Origin, key and rate.
+// Package guard decides which requests reach a route: by address, Host, Origin, account, key and rate.
 package guard
 
 import (
@@ -17,7 +17,7 @@ const serverError = -32000
 
 // Rules are the settings that the guard enforces.
 type Rules struct {
-	// Keys is empty when every local caller is an operator.
+	// Keys is empty when the server is for the account that runs it alone.
 	Keys []Key
 	// Loopback is set when the server listens on loopback alone. It then answers
 	// only to loopback names, the host of PublicURL and TrustedHosts, which stops DNS rebinding.
@@ -41,6 +41,12 @@ type Rules struct {
 
 // Guard stands before every route.
 type Guard struct {
+	// Token is a secret that only the server's owner can read. While no keys are set, it
+	// lets in a caller whose account is another or cannot be told. Set it before serving.
+	Token string
+	// StrangerPage, if set, writes the refusal that a stranger's browser gets.
+	StrangerPage func(w http.ResponseWriter, r *http.Request, knownAccount bool)
+
 	rules   atomic.Pointer[Rules]
 	limiter limiter
 	refused func(context.Context, bridge.LogEntry)
@@ -65,7 +71,11 @@ func (g *Guard) Handler(routes []rest.Route) http.Handler {
 	for _, route := range routes {
 		mux.HandleFunc(route.Pattern, func(w http.ResponseWriter, r *http.Request) {
 			who := g.Identify(r)
-			if err := g.admit(w, r, route, who); err != nil {
+			if who.Role == rest.Stranger && route.Allow&rest.Stranger == 0 {
+				if err := g.RefuseStranger(w, r); err != nil {
+					g.Rules().refuse(w, r, err)
+				}
+			} else if err := g.admit(w, r, route, who); err != nil {
 				g.Rules().refuse(w, r, err)
 			} else if err := route.Handle(w, r, who); err != nil {
 				rest.WriteError(w, err)
@@ -84,7 +94,7 @@ func (g *Guard) Handler(routes []rest.Route) http.Handler {
 				"this address is not served; see network.allowed_networks and network.blocked_networks"))
 		case err != nil:
 			rules.refuse(w, r, err)
-		case r.Method == http.MethodOptions:
+		case r.Method == http.MethodOptions && !isReplyLink(r):
 			w.WriteHeader(http.StatusNoContent)
 		default:
 			mux.ServeHTTP(w, r)
@@ -117,10 +127,14 @@ func (g *Guard) Reject(w http.ResponseWriter, r *http.Request, who rest.Identity
 	if err := g.charge(w, r, caller{credential: who.Credential}); err != nil {
 		return err
 	}
+	g.logRejection(r, who)
+	return rest.Refusal(http.StatusUnauthorized, "unauthorized", message)
+}
+
+func (g *Guard) logRejection(r *http.Request, who rest.Identity) {
 	g.refused(r.Context(), bridge.LogEntry{Type: "auth_reject", Data: map[string]any{
 		"route": r.Pattern, "role": who.Role.String(), "ip": g.Rules().Client(r).String(),
 	}})
-	return rest.Refusal(http.StatusUnauthorized, "unauthorized", message)
 }
 
 // charge counts a request from beyond loopback against a caller at its address.

@@ -15,7 +15,7 @@ const (
 	Cookie = "askbridge_key"
 	// SignIn is the route that takes a key in its body. Only what it passes to [Guard.Reject]
 	// counts against the rate limit, so wrong keys never lock out the right one.
-	SignIn = "POST /api/console/sign-in"
+	SignIn = "POST " + SignInPath
 )
 
 // Key is a secret and what it stands for.
@@ -30,19 +30,22 @@ type Key struct {
 
 // Identify returns who made a request.
 func (g *Guard) Identify(r *http.Request) rest.Identity {
-	who := g.Lookup(presentedKey(r))
+	rules := g.Rules()
+	who := rules.Lookup(presentedKey(r))
+	if len(rules.Keys) == 0 && !g.FromOwner(r) {
+		who = rest.Identity{Role: rest.Stranger}
+	}
 	who.Local = local(r)
 	return who
 }
 
 // Lookup returns whom a secret stands for. It takes as long for a near miss as for any other.
-func (g *Guard) Lookup(secret string) rest.Identity {
-	keys := g.Rules().Keys
-	if len(keys) == 0 {
+func (rules Rules) Lookup(secret string) rest.Identity {
+	if len(rules.Keys) == 0 {
 		return rest.Identity{Role: rest.Operator, Credential: rest.Operator.String()}
 	}
 	who, presented := rest.Identity{Role: rest.Nobody}, sha256.Sum256([]byte(secret))
-	for _, key := range keys {
+	for _, key := range rules.Keys {
 		if known := sha256.Sum256([]byte(key.Secret)); subtle.ConstantTimeCompare(presented[:], known[:]) == 1 {
 			who = rest.Identity{Role: key.Role, Credential: key.Credential, Person: key.Person}
 		}

@@ -20,14 +20,19 @@ func (rules Rules) checkSource(r *http.Request) error {
 	case !rules.answersTo(hostname(r.Host), public):
 		return rest.Refusal(http.StatusForbidden, "forbidden-host",
 			"this server does not answer to that Host; use 127.0.0.1, set public_url to that address, or add it to network.trusted_hosts")
-	case hasOrigin && !rules.ownOrigin(origin[0], r, public):
+	case hasOrigin && !isReplyLink(r) && !rules.ownOrigin(origin[0], r, public):
 		return rest.Refusal(http.StatusForbidden, "forbidden-origin",
 			"requests from another Origin are refused; if that address is this server's, set public_url to it, or add it to network.trusted_hosts")
 	case len(rules.Keys) == 0 && !local(r):
-		return rest.Refusal(http.StatusForbidden, "forbidden-remote", "with no api_key set, only this machine is served; set api_key to use a proxy or tunnel")
+		return rest.Refusal(http.StatusForbidden, "forbidden-remote",
+			"with no api_key set, only this machine is served, and a forwarding header or HTTP/1.0 is taken for a proxy; set api_key to use a proxy or tunnel")
 	}
 	return nil
 }
+
+// isReplyLink reports whether a request is for a reply link. Any page may call one, such as
+// ntfy's web app, since its token is all that it goes by.
+func isReplyLink(r *http.Request) bool { return strings.HasPrefix(r.URL.EscapedPath(), "/r/") }
 
 // answersTo reports whether host is one of the server's names. Beyond loopback any
 // address is one, since only a name can be rebound.
@@ -99,11 +104,12 @@ func (rules Rules) serves(r *http.Request) bool {
 	return client.IsValid() && !within(rules.Blocked, client) && (len(rules.Allowed) == 0 || within(rules.Allowed, client))
 }
 
-// local reports whether a request began on this machine. A tunnel connects from
-// loopback too, but gives itself away by its Host or a forwarding header.
+// local reports whether a request began on this machine. A proxy connects from loopback too, but
+// gives itself away by its Host, a forwarding header or, as nginx does when told to add nothing, HTTP/1.0.
 func local(r *http.Request) bool {
-	forwarded := r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("Forwarded") != "" || r.Header.Get("X-Real-Ip") != ""
-	return !forwarded && peer(r).IsLoopback() && netaddr.IsLoopback(hostname(r.Host))
+	forwarded := slices.ContainsFunc([]string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"},
+		func(name string) bool { return r.Header[name] != nil })
+	return !forwarded && r.ProtoAtLeast(1, 1) && peer(r).IsLoopback() && netaddr.IsLoopback(hostname(r.Host))
 }
 
 func within(ranges []netip.Prefix, address netip.Addr) bool {

@@ -17,8 +17,8 @@ import (
 func Routes(service *bridge.Service) []rest.Route {
 	h := &handler{service: service, pages: newPages()}
 	return []rest.Route{
-		{Pattern: "GET /r/{token}", Allow: rest.Anyone, Handle: h.show},
-		{Pattern: "POST /r/{token}", Allow: rest.Anyone, Handle: h.answer},
+		{Pattern: "GET /r/{token}", Allow: rest.Public, Handle: h.show},
+		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: h.answer},
 	}
 }
 

@@ -13,7 +13,7 @@ type Role uint8
 
 // The roles, and the sets of them that routes use.
 const (
-	// Operator may do everything. With no keys set, every caller is one.
+	// Operator may do everything. With no keys set, the account that runs the server is one.
 	Operator Role = 1 << iota
 	// Viewer only reads.
 	Viewer
@@ -21,11 +21,15 @@ const (
 	Agent
 	// Nobody is a caller with no key, or a wrong one.
 	Nobody
+	// Stranger is a caller of a server with no keys who is not known to be its owner.
+	Stranger
 
 	Readers = Operator | Viewer
 	Askers  = Operator | Agent
 	AnyKey  = Operator | Viewer | Agent
 	Anyone  = AnyKey | Nobody
+	// Public routes are the only ones that a server with no keys serves to other accounts.
+	Public = Anyone | Stranger
 )
 
 func (r Role) String() string {

@@ -2,12 +2,12 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -37,10 +37,7 @@ func StoreID(cfg *configs.Config) string {
 
 // Announce writes a server's URL where local clients look first.
 func Announce(cfg *configs.Config, url string) error {
-	if err := os.MkdirAll(cfg.DataDir, 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(addressFile(cfg.DataDir), []byte(url+"\n"+StoreID(cfg)+"\n"), 0o600)
+	return writePrivate(addressFile(cfg.DataDir), url+"\n"+StoreID(cfg)+"\n")
 }
 
 // Withdraw undoes Announce, unless another node that shares the folder has announced itself since.
@@ -68,12 +65,7 @@ func LocalURL(address string) string {
 // Server is one that has answered.
 type Server struct{ URL, Version, StoreID string }
 
-// Operator returns a command's client of the server, with the strongest key at hand.
-func (s Server) Operator(cfg *configs.Config) *client.Client {
-	return &client.Client{URL: s.URL, Key: cmp.Or(cfg.APIKey, cfg.ViewerKey, cfg.AgentKey), Via: "cli"}
-}
-
-// Find returns the server that ASKBRIDGE_URL names, or else the local one. It sends
+// Find returns the server that ASKBRIDGE_URL names, or else this account's own. It sends
 // no key, since whatever holds the port may be a stranger.
 func Find(ctx context.Context, cfg *configs.Config) (Server, error) {
 	if cfg.URL != "" {
@@ -83,10 +75,14 @@ func Find(ctx context.Context, cfg *configs.Config) (Server, error) {
 		if hoped.URL == "" || strings.HasSuffix(hoped.URL, ":0") {
 			continue
 		}
-		switch server, err := Probe(ctx, hoped.URL); {
+		configured := hoped.StoreID == StoreID(cfg) && hoped.URL == LocalURL(cfg.Listen)
+		switch server, err := probe(ctx, hoped.URL, ownServer); {
 		case err == nil && server.StoreID == hoped.StoreID:
 			return server, nil
-		case err == nil && hoped.StoreID == StoreID(cfg) && hoped.URL == LocalURL(cfg.Listen):
+		case configured && errors.Is(err, errOtherAccount):
+			return Server{}, fmt.Errorf("the program at %s is another account's, so nothing was sent to it; "+
+				"choose another port with listen in the config, or to use that server set ASKBRIDGE_URL=%[1]s and its key", hoped.URL)
+		case configured && err == nil:
 			return Server{}, fmt.Errorf("the askbridge at %s has another store, and may be someone else's; "+
 				"to use it set ASKBRIDGE_URL=%[1]s, or choose another port with listen in the config", server.URL)
 		}
@@ -96,9 +92,13 @@ func Find(ctx context.Context, cfg *configs.Config) (Server, error) {
 
 // Probe checks that askbridge answers at url.
 func Probe(ctx context.Context, url string) (Server, error) {
+	return probe(ctx, url, http.DefaultTransport)
+}
+
+func probe(ctx context.Context, url string, transport http.RoundTripper) (Server, error) {
 	limited, cancel := context.WithTimeout(ctx, probePatience)
 	defer cancel()
-	switch health, err := (&client.Client{URL: url}).Health(limited); {
+	switch health, err := (&client.Client{URL: url, HTTP: &http.Client{Transport: transport}}).Health(limited); {
 	case errors.Is(err, context.DeadlineExceeded):
 		return Server{}, errors.Join(client.ErrUnreachable, errors.New(url+" does not reply"))
 	case err != nil:

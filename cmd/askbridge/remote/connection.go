@@ -3,7 +3,6 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -88,7 +87,7 @@ func (b *Backend) connect(ctx context.Context, mayStart bool) (*client.Client, e
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.current == nil {
-		b.current = &client.Client{URL: server.URL, Key: cmp.Or(b.cfg.AgentKey, b.cfg.APIKey), Via: b.via}
+		b.current = server.Asker(b.cfg, b.via)
 		b.foreign = server.StoreID != daemon.StoreID(b.cfg)
 		if !b.lostAt.IsZero() {
 			b.log.Info("the server is back")

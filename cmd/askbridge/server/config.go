@@ -55,6 +55,7 @@ func (n *node) watchConfig(ctx context.Context) {
 		if err := n.reloadConfig(ctx); err != nil {
 			n.log.Error("the edited config is not in force; the old one stays", "error", err)
 		} else {
+			n.keepConfig()
 			n.log.Info("the edited config is in force", "path", n.config().Path)
 		}
 	}

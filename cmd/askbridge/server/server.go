@@ -21,6 +21,7 @@ import (
 	"github.com/askbridge/askbridge/mcp"
 	"github.com/askbridge/askbridge/queue"
 	"github.com/askbridge/askbridge/web/client"
+	"github.com/askbridge/askbridge/web/console"
 	"github.com/askbridge/askbridge/web/guard"
 	"github.com/askbridge/askbridge/web/metrics"
 	"github.com/askbridge/askbridge/web/rest"
@@ -92,6 +93,10 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	n.metrics = metrics.New(version)
 	n.service = bridge.NewService(n.metrics.Store(n.store), bridge.Options{PrepareImage: images.Prepare, Logger: n.log})
 	n.guard = guard.New(guardRules(cfg), n.service.RecordRefusal)
+	n.guard.StrangerPage = console.StrangerPage
+	if n.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && cfg.APIKey == "" {
+		n.log.Warn("cannot write into data_dir, so `askbridge sign-in` will not work", "error", err)
+	}
 	n.mcp = n.newMCP()
 	if err := n.Reload(ctx); err != nil {
 		return err
@@ -121,6 +126,8 @@ func (n *node) serve(ctx context.Context, listener net.Listener) error {
 	if err := daemon.Announce(n.config(), n.url); err != nil {
 		n.log.Warn("cannot write the address into data_dir; local clients will go by listen", "error", err)
 	}
+	n.keepConfig()
+	defer daemon.DropConfig(n.config())
 	web := newWebServer(n.handler(), &n.lot, n.log)
 	served := make(chan error, 1)
 	go func() { served <- web.Serve(listener) }()
@@ -138,6 +145,13 @@ func (n *node) serve(ctx context.Context, listener net.Listener) error {
 	defer cancel()
 	_ = n.mcp.Close(limited) // It fails only by running out of time, which stop then finds too.
 	return web.stop(limited)
+}
+
+// keepConfig lets clients reach this server after a bad edit of the config that is now in force.
+func (n *node) keepConfig() {
+	if err := daemon.KeepConfig(n.config()); err != nil {
+		n.log.Debug("cannot keep a copy of the config; clients will need the file to stay valid", "error", err)
+	}
 }
 
 func (n *node) openStore(ctx context.Context) (closeStore func() error, err error) {

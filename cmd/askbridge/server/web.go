@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/askbridge/askbridge/web/guard"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -32,7 +33,7 @@ func newWebServer(handler http.Handler, lot *rest.Lot, log *slog.Logger) *webSer
 	lot.Open, w.closeLot = context.WithCancel(context.Background())
 	w.Server = &http.Server{
 		Handler: handler, ReadHeaderTimeout: headerPatience, IdleTimeout: idleConnection,
-		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), ConnContext: guard.ConnContext,
 		ConnState: func(_ net.Conn, state http.ConnState) {
 			switch state {
 			case http.StateNew:

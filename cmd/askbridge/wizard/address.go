@@ -16,7 +16,6 @@ import (
 	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/edit"
-	"github.com/askbridge/askbridge/web/client"
 )
 
 // address holds the config keys to change so that a phone can open reply links.
@@ -78,7 +77,7 @@ func (w *Wizard) applyAddress(ctx context.Context, a address) error {
 	}
 	running, absent := daemon.Find(ctx, w.cfg)
 	if absent == nil {
-		if err := daemon.Stop(ctx, &client.Client{URL: running.URL, Key: w.cfg.APIKey}, w.cfg.DataDir); err != nil {
+		if err := daemon.Stop(ctx, running.Operator(w.cfg), w.cfg.DataDir); err != nil {
 			return fmt.Errorf("stop the server, to give it its new address: %w", err)
 		}
 	}
@@ -91,7 +90,7 @@ func (w *Wizard) applyAddress(ctx context.Context, a address) error {
 	}
 	w.say("Set %s in %s. Reply links lead to %s", strings.Join(slices.Sorted(maps.Keys(a)), ", "), w.cfg.Path, w.cfg.PublicURL)
 	if a["api_key"] != "" {
-		w.say("The console now asks for that api_key. Agents that are running need a restart to read it.")
+		w.say("The console now asks for that api_key, and so does MCP over HTTP.")
 	}
 	return nil
 }

@@ -160,7 +160,7 @@ func (w *Wizard) writeConfig() error {
 // connect reaches the server as its operator, and starts it if need be.
 func (w *Wizard) connect(ctx context.Context) error {
 	server, err := daemon.Ensure(ctx, w.cfg)
-	w.server = &client.Client{URL: server.URL, Key: w.cfg.APIKey, Via: "cli"}
+	w.server = server.Operator(w.cfg)
 	return err
 }
 

@@ -43,6 +43,8 @@ export async function request(method, path, body, unwanted) {
   const reply = await response?.json().catch(() => undefined);
   if (!response || !reply) throw new ApiError(0, t("error.unreachable"));
   if (response.ok) return reply;
+  // The server then sends, in place of this page, one that says how to get in.
+  if (reply.error === "forbidden-account") location.reload();
   if (response.status === 401) refusals.dispatchEvent(new Event("unauthorized"));
   throw new ApiError(response.status, reply.message ?? reply.error);
 }

@@ -1,0 +1,77 @@
+package guard
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/askbridge/askbridge/internal/account"
+	"github.com/askbridge/askbridge/web/rest"
+)
+
+const (
+	// SignInPath takes a sign-in link's code, in the query.
+	SignInPath = "/api/console/sign-in"
+	// SignInCodeLife is how long a sign-in link works.
+	SignInCodeLife = 5 * time.Minute
+)
+
+type accountKey struct{}
+
+// ConnContext is for the http.Server that serves a guard. It lets the guard ask whose
+// a connection is, which is looked up once, and only if a request needs it.
+func ConnContext(ctx context.Context, conn net.Conn) context.Context {
+	return context.WithValue(ctx, accountKey{}, sync.OnceValue(func() account.Relation { return account.Peer(conn) }))
+}
+
+func peerAccount(r *http.Request) account.Relation {
+	if lookup, ok := r.Context().Value(accountKey{}).(func() account.Relation); ok {
+		return lookup()
+	}
+	return account.Unknown
+}
+
+// FromOwner reports whether a request comes from the account that runs the server, or shows that account's token.
+func (g *Guard) FromOwner(r *http.Request) bool {
+	return local(r) && (g.Token != "" && hmac.Equal([]byte(presentedKey(r)), []byte(g.Token)) || peerAccount(r) == account.Same)
+}
+
+// RefuseStranger logs a request that a server with no keys does not serve, and returns its refusal.
+func (g *Guard) RefuseStranger(w http.ResponseWriter, r *http.Request) error {
+	g.logRejection(r, rest.Identity{Role: rest.Stranger})
+	known, whose := peerAccount(r) == account.Other, "it cannot tell whose this request is"
+	if known {
+		whose = "this request is from another"
+	}
+	if g.StrangerPage != nil && r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html") {
+		g.StrangerPage(w, r, known)
+		return nil
+	}
+	return rest.Refusal(http.StatusForbidden, "forbidden-account",
+		"with no api_key set, askbridge serves only the account that runs it, and "+whose+
+			"; its owner can run `askbridge sign-in` for a link that lets a browser in, or set api_key and give you a key")
+}
+
+// SignInCode returns what a sign-in link carries: an expiry, signed with the owner's
+// token. The token itself then stays out of the terminal and the browser's history.
+func SignInCode(token string, expires time.Time) string {
+	expiry := strconv.FormatInt(expires.Unix(), 10)
+	mac := hmac.New(sha256.New, []byte(token))
+	mac.Write([]byte(expiry))
+	return expiry + "." + hex.EncodeToString(mac.Sum(nil)[:16])
+}
+
+// AcceptsCode reports whether SignInCode made a code for this server, and it has yet to expire.
+func (g *Guard) AcceptsCode(code string, now time.Time) bool {
+	expiry, _, _ := strings.Cut(code, ".")
+	seconds, _ := strconv.ParseInt(expiry, 10, 64) // What is no number has long expired.
+	expires := time.Unix(seconds, 0)
+	return g.Token != "" && now.Before(expires) && hmac.Equal([]byte(code), []byte(SignInCode(g.Token, expires)))
+}
