@@ -245,7 +245,7 @@ func aiiaToken(t *testing.T) {
 	h.Key = "sixteen-characters"
 	configureAIIA(h, "[network_security]", `bind_interface = "127.0.0.1"`, `api_token = "sixteen-characters"`, `blocked_ips = ["10.0.0.7"]`, `trusted_hosts = ["desk.test"]`)
 	harness.Launch(t, linked(h, aiiaCommand, "serve")).Stderr.Await("askbridge is ready")
-	agent := []string{"Authorization", "Bearer agent"}
+	agent := []string{"Authorization", "Bearer the-key-of-an-agent"}
 	check(h, strings.NewReplacer(), []row{
 		{"GET /api/health", "", 200, "", []string{"Authorization", ""}},
 		{"GET /api/tasks", "", 401, "", []string{"Authorization", ""}},
