@@ -71,6 +71,7 @@ func (w Wait) Describe(e Event) LogEntry {
 		fallthrough
 	case EventCanceled:
 		actor(w.ClosedBy)
+		optional("atDesk", string(w.AtDesk))
 	case EventApproved:
 		data["approvals"], data["needed"] = slices.Index(w.Quorum.Voters(), e.Actor.Person)+1, w.Quorum.Needed
 		actor(e.Actor)

@@ -56,6 +56,8 @@ type Wait struct {
 	ClosedBy Actor         `json:"closedBy,omitzero"`
 	Answer   Answer        `json:"answer,omitzero"`
 	Quorum   Quorum        `json:"quorum,omitzero"`
+	// AtDesk is set on a canceled wait whose prompt was dealt with at the agent's terminal.
+	AtDesk DeskOutcome `json:"atDesk,omitempty"`
 	// Late holds the replies that came after the wait had closed.
 	Late []LateReply `json:"late,omitempty"`
 

@@ -99,7 +99,7 @@ func (l Language) outcome(w bridge.Wait, progress bool) string {
 	case bridge.Expired:
 		return l.Say("⌛ Expired with no answer. Nothing was approved.", "⌛ 已过期，无人回答。未批准任何操作。")
 	case bridge.Canceled:
-		return l.Say("🚫 Canceled%s", "🚫 已取消%s", l.actor(w.ClosedBy))
+		return l.canceled(w)
 	case bridge.Interrupted:
 		return l.Say("⚠ Interrupted: the agent has gone. Nothing was approved.", "⚠ 已中断：智能体已离开。未批准任何操作。")
 	default:

@@ -95,6 +95,9 @@ func badField(code, field, rule string) error {
 }
 
 func (a *API) cancel(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	if outcome := r.URL.Query().Get("atDesk"); outcome != "" {
+		return done(w, a.Service.CloseAtDesk(r.Context(), who.Caller(""), r.PathValue("id"), bridge.DeskOutcome(outcome)))
+	}
 	return done(w, a.Service.Cancel(r.Context(), who.Caller(""), r.PathValue("id"), who.Actor(r)))
 }
 

@@ -155,6 +155,7 @@ components:
         images: &images {type: array, items: {$ref: "#/components/schemas/Image"}}
         by: *text
         via: *text
+        atDesk: &atDesk {type: string, enum: [allowed, denied, answered, continued]}
         collectedAt: *time
     Approvals:
       type: object

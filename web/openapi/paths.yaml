@@ -154,6 +154,8 @@ paths:
       operationId: cancelWait
       summary: Close a wait with no answer
       x-roles: [operator, agent]
+      parameters:
+        - {name: atDesk, in: query, schema: *atDesk, description: "What became of the same prompt at the agent's terminal. It approves nothing."}
       responses:
         "200": *reDone
         default: *reError

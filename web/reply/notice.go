@@ -55,6 +55,12 @@ func (p *page) outcome() notice {
 	switch w := p.wait; {
 	case w.Status == bridge.Expired:
 		return notice{p.say("Expired with no answer", "已过期，无人回答"), nothing}
+	case w.AtDesk == bridge.DeskAllowed:
+		return notice{title: p.say("Answered at the desk: allowed", "已在终端回答：允许")}
+	case w.AtDesk == bridge.DeskDenied:
+		return notice{title: p.say("Answered at the desk: denied", "已在终端回答：拒绝")}
+	case w.AtDesk != "":
+		return notice{title: p.say("Continued at the desk", "已转到终端继续")}
 	case w.Status == bridge.Canceled:
 		return notice{p.say("Canceled", "已取消"), nothing}
 	case w.Status == bridge.Interrupted:

@@ -28,7 +28,7 @@ func View(w bridge.Wait) client.Wait {
 		ResolvedAt: bridge.Millis(w.ClosedAt), Resolution: w.Status.Resolution(),
 		UserMessage: message, FinalMessageLength: utf8.RuneCountInString(message),
 		Selected: w.Answer.Selected, Images: ViewImages(w.Answer.Images),
-		By: w.ClosedBy.By, Via: w.ClosedBy.Via, CollectedAt: bridge.Millis(w.CollectedAt),
+		By: w.ClosedBy.By, Via: w.ClosedBy.Via, CollectedAt: bridge.Millis(w.CollectedAt), AtDesk: string(w.AtDesk),
 	}
 	if w.Approved() || w.Denied() {
 		view.Approved = new(w.Approved())

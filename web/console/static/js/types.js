@@ -33,6 +33,7 @@
  * @property {{approvers: string[], needed: number, given: string[]}} [approvals]
  * @property {number} [resolvedAt]
  * @property {number} [collectedAt]
+ * @property {"allowed" | "denied" | "answered" | "continued"} [atDesk]
  * @property {string} [userMessage]
  * @property {{id: string, name?: string}[]} [images]
  * @property {string} [by]
