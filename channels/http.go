@@ -76,6 +76,9 @@ func (s Spec) HTTPClient() (*http.Client, error) {
 // ErrTooLarge is how Download refuses a file.
 var ErrTooLarge = errors.New("the file is too large")
 
+// ErrNoFile is how Download reports a 404.
+var ErrNoFile = errors.New("the download got HTTP 404")
+
 // Download returns the body of a 200 response to req, and reads no more than limit
 // bytes of it. Its errors may hold the URL, so scrub them.
 func Download(client *http.Client, req *http.Request, limit int64) ([]byte, error) {
@@ -84,6 +87,9 @@ func Download(client *http.Client, req *http.Request, limit int64) ([]byte, erro
 		return nil, err
 	}
 	defer resp.Body.Close()
+	if resp.StatusCode == http.StatusNotFound {
+		return nil, ErrNoFile
+	}
 	if resp.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("the download got HTTP %d", resp.StatusCode)
 	}

@@ -90,25 +90,6 @@ func (a *api) updates(ctx context.Context, offset int64, hold time.Duration) (up
 	return updates, err
 }
 
-// download returns a file that a person sent.
-func (a *api) download(ctx context.Context, fileID string) ([]byte, error) {
-	var file struct {
-		Path string `json:"file_path"`
-	}
-	if err := a.call(ctx, "getFile", params{"file_id": fileID}, &file); err != nil {
-		if refusedFor(err, "file is too big") {
-			return nil, channels.ErrTooLarge
-		}
-		return nil, err
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, a.base+"/file/bot"+a.token+"/"+file.Path, nil)
-	if err != nil {
-		return nil, a.secrets.Scrub(err)
-	}
-	data, err := channels.Download(a.client, req, bridge.MaxImageBytes)
-	return data, a.secrets.Scrub(err)
-}
-
 func (p params) form() (tgbotapi.Params, error) {
 	form := tgbotapi.Params{}
 	for key, value := range p {

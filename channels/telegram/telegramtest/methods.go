@@ -1,8 +1,11 @@
 package telegramtest
 
 import (
+	"errors"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"time"
@@ -104,6 +107,12 @@ func (s *Server) getFile(r *http.Request) (any, *Fault) {
 	switch data, ok := s.files[id]; {
 	case !ok:
 		return nil, refuse("invalid file_id")
+	case s.localDir != "":
+		path := filepath.Join(s.localDir, strings.Replace(Token, ":", "~", 1), "documents", id)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600)); err != nil {
+			s.t.Error(err)
+		}
+		return object{"file_id": id, "file_size": len(data), "file_path": path}, nil
 	case len(data) > maxDownload:
 		return nil, refuse("file is too big")
 	default:
@@ -151,10 +160,17 @@ func (s *Server) writable(chatID int64) *Fault {
 func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, path string) {
 	s.mu.Lock()
 	data, ok := s.files[strings.TrimPrefix(path, "files/")]
+	ok = ok && !s.selfHosted
 	s.mu.Unlock()
 	if !ok {
 		http.NotFound(w, r)
 		return
 	}
 	_, _ = w.Write(data) // the client may have gone
+}
+
+// SelfHost makes the fake a Bot API of one's own, which serves no files. Given a folder, it
+// puts them there and names their paths, as it does when run with --local.
+func (s *Server) SelfHost(localDir string) {
+	s.change(func() { s.selfHosted, s.localDir = true, localDir })
 }

@@ -63,7 +63,9 @@ type Server struct {
 	hangs    map[string]chan struct{}
 	calls    map[string]int
 	// hearsAll is privacy mode turned off.
-	hearsAll bool
+	hearsAll   bool
+	selfHosted bool
+	localDir   string
 }
 
 type chat struct {

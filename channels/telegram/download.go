@@ -1,0 +1,66 @@
+package telegram
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+)
+
+// errNoFiles is for a self-hosted Bot API, which keeps files on its disk and serves none.
+var errNoFiles = errors.New("telegram: the Bot API at api_url serves no files; run it with --local and let askbridge read its folder, or serve /file/ from a proxy in front of it")
+
+// download returns a file that a person sent.
+func (a *api) download(ctx context.Context, fileID string) ([]byte, error) {
+	var file struct {
+		Path string `json:"file_path"`
+	}
+	if err := a.call(ctx, "getFile", params{"file_id": fileID}, &file); err != nil {
+		if refusedFor(err, "file is too big") {
+			return nil, channels.ErrTooLarge
+		}
+		return nil, err
+	}
+	if data, err := a.readLocal(file.Path); err == nil || errors.Is(err, channels.ErrTooLarge) {
+		return data, err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, a.base+"/file/bot"+a.token+"/"+file.Path, nil)
+	if err != nil {
+		return nil, a.secrets.Scrub(err)
+	}
+	data, err := channels.Download(a.client, req, bridge.MaxImageBytes)
+	if errors.Is(err, channels.ErrNoFile) && a.base != defaultAPIURL {
+		return nil, &bridge.PermanentError{Err: errNoFiles}
+	}
+	return data, a.secrets.Scrub(err)
+}
+
+// readLocal reads a file that a Bot API run with --local has put on this machine. Such a server
+// keeps a bot's files in a folder named for its token, and nothing outside one is ever read.
+func (a *api) readLocal(path string) ([]byte, error) {
+	// Where a name cannot hold a colon, the folder's has a tilde.
+	for _, folder := range []string{a.token, strings.Replace(a.token, ":", "~", 1)} {
+		parent, name, found := strings.Cut(filepath.ToSlash(path), "/"+folder+"/")
+		if !found || !filepath.IsAbs(path) {
+			continue
+		}
+		f, err := os.OpenInRoot(parent+"/"+folder, name)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		data, err := io.ReadAll(io.LimitReader(f, bridge.MaxImageBytes+1))
+		if len(data) > bridge.MaxImageBytes {
+			return nil, channels.ErrTooLarge
+		}
+		return data, err
+	}
+	return nil, fs.ErrNotExist
+}
