@@ -1,6 +1,13 @@
 package channels
 
-import "context"
+import (
+	"context"
+	"errors"
+)
+
+// ErrRival is wrapped by each error which says that another program listens to a channel's account.
+// Its text is the way out.
+var ErrRival = errors.New("let the machines share one server, by setting ASKBRIDGE_URL to its address on the others")
 
 // Checker is a [bridge.Channel] that can try its settings on its service without showing anyone anything.
 type Checker interface {

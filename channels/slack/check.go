@@ -1,6 +1,13 @@
 package slack
 
-import "context"
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/gorilla/websocket"
+)
 
 // Check implements [channels.Checker]. It asks for a socket's address and leaves it
 // unused, because a second socket would be handed some of the taps.
@@ -12,4 +19,27 @@ func (c *channel) Check(ctx context.Context) (string, error) {
 		return "", c.secrets.Scrub(classify(err, "app_token"))
 	}
 	return "both tokens work", nil
+}
+
+// CheckRival implements [channels.RivalChecker]. Slack says how many sockets an app has only in its
+// hello, so this opens one and leaves at once. It acknowledges nothing, so any event is sent again.
+func (l *listener) CheckRival(ctx context.Context) error {
+	l.mu.Lock()
+	c := l.routes[0]
+	l.mu.Unlock()
+	sock, err := greet(ctx, c, ackWithin)
+	if err != nil {
+		return c.secrets.Scrub(err)
+	}
+	defer sock.conn.Close()
+	// Waiting for Slack to hang up keeps this socket out of the next one's count.
+	deadline := time.Now().Add(ackWithin)
+	goodbye := websocket.FormatCloseMessage(websocket.CloseNormalClosure, "")
+	if errors.Join(sock.conn.SetReadDeadline(deadline), sock.conn.WriteControl(websocket.CloseMessage, goodbye, deadline)) == nil {
+		_, _ = io.Copy(io.Discard, sock.conn.NetConn()) // a time-out changes nothing that was learned
+	}
+	if sock.others > 0 {
+		return errShared
+	}
+	return nil
 }

@@ -26,7 +26,7 @@ const (
 var (
 	errSilent = errors.New("slack: the socket stopped answering, and is being replaced; if this keeps happening, look for a proxy or firewall that drops idle connections")
 	errOff    = errors.New(`slack: Socket Mode is off, so no answer can arrive; turn it on under "Socket Mode" in the app's settings`)
-	errShared = errors.New("slack: another program seems to be connected to this app, and would take some of the answers; give each askbridge its own Slack app")
+	errShared = fmt.Errorf("slack: another program is connected to this app, and takes some of the answers; stop it, give this askbridge its own Slack app, or %w", channels.ErrRival)
 )
 
 // runSocket keeps a socket open until ctx ends.
@@ -86,12 +86,17 @@ func (r *receiver) checkBots(ctx context.Context) error {
 	return nil
 }
 
-// connect opens a socket with the first route's proxy and api_url, and reads Slack's hello.
+// connect opens a socket with the first route's proxy and api_url.
 func (r *receiver) connect(ctx context.Context, dials *channels.Pacer) (*socket, error) {
 	if err := dials.Take(); err != nil {
 		return nil, err
 	}
-	sock, err := dial(ctx, r.routes[0], r.timing.silence)
+	return greet(ctx, r.routes[0], r.timing.silence)
+}
+
+// greet opens a socket and reads Slack's hello.
+func greet(ctx context.Context, c *channel, silence time.Duration) (*socket, error) {
+	sock, err := dial(ctx, c, silence)
 	if err != nil {
 		return nil, classify(fmt.Errorf("open the socket: %w", err), "app_token")
 	}

@@ -2,10 +2,6 @@ package telegram
 
 import "context"
 
-// rivalSeconds is how long a check holds a poll. The newer of two pollers wins, so a
-// rival shows only when it comes back, and Telegram reports a repeat three seconds late.
-const rivalSeconds = 5
-
 // Check implements [channels.Checker].
 func (c *channel) Check(ctx context.Context) (string, error) {
 	var me user
@@ -13,9 +9,4 @@ func (c *channel) Check(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return "the token is that of @" + me.Username, nil
-}
-
-// CheckRival implements [channels.RivalChecker]. With no offset, the poll confirms no update.
-func (b *bot) CheckRival(ctx context.Context) error {
-	return b.api.call(ctx, "getUpdates", params{"timeout": rivalSeconds, "limit": 1}, nil)
 }

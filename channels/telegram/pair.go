@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -17,6 +18,9 @@ type Pairing struct {
 	// Account is the bot's name as a [bridge.Listener], and Username its name for people.
 	Account, Username string
 	Link              string
+
+	// Knows reports whether a wait is this server's. Set it before calling any method.
+	Knows func(ctx context.Context, waitID string) bool
 
 	bot    *bot
 	code   string
@@ -51,8 +55,32 @@ func Pair(ctx context.Context, spec channels.Spec) (*Pairing, error) {
 	return &Pairing{Account: b.Name(), Username: me.Username, Link: "https://t.me/" + me.Username + "?start=" + code, bot: b, code: code}, nil
 }
 
+// CheckRival takes some seconds to make sure that the bot does not serve another machine.
+// If it does, the error wraps [channels.ErrRival].
+func (p *Pairing) CheckRival(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, rivalWatch+p.bot.timing.slack)
+	defer cancel()
+	waiting, err := p.bot.watchForRival(ctx)
+	for _, u := range waiting {
+		if err := p.checkOwner(ctx, u); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// checkOwner refuses to go past an answer to another askbridge, which may only be asleep.
+func (p *Pairing) checkOwner(ctx context.Context, u update) error {
+	if id := u.answeredWait(); id == "" || p.Knows(ctx, id) {
+		return nil
+	}
+	return fmt.Errorf("telegram: this bot holds an answer for another askbridge, which pairing would lose "+
+		"(if that one has gone for good, add the channel to the config file); give this askbridge a bot of its own, or %w", channels.ErrRival)
+}
+
 // Poll waits up to hold for messages, and returns the person once one has sent the
-// code in a private chat. Until then it returns the zero Person.
+// code in a private chat. Until then it returns the zero Person. An error that wraps
+// [channels.ErrRival] ends the pairing.
 func (p *Pairing) Poll(ctx context.Context, hold time.Duration) (Person, error) {
 	ctx, cancel := context.WithTimeout(ctx, hold+p.bot.timing.slack)
 	defer cancel()
@@ -73,6 +101,9 @@ func (p *Pairing) Poll(ctx context.Context, hold time.Duration) (Person, error) 
 			_ = p.bot.api.call(ctx, "sendMessage", params{"chat_id": m.Chat.ID, "text": p.bot.language.Say(
 				"Not paired. Open the link, or scan the code, that askbridge is showing now.",
 				"尚未配对。请打开 askbridge 当前显示的链接，或扫描其二维码。")}, nil)
+		}
+		if err := p.checkOwner(ctx, u); err != nil {
+			return Person{}, err
 		}
 		p.offset = u.ID + 1
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 // refusal is Telegram's no.
@@ -27,6 +28,11 @@ func (r *refusal) Error() string {
 	return text
 }
 
+// Is makes a conflict with another poller, or with a webhook, match [channels.ErrRival].
+func (r *refusal) Is(target error) bool {
+	return target == channels.ErrRival && r.code == http.StatusConflict
+}
+
 // says matches short fragments in any letter case, because the wording drifts between versions.
 func (r *refusal) says(fragments ...string) bool {
 	description := strings.ToLower(r.description)
@@ -42,7 +48,7 @@ func (r *refusal) fix() string {
 	case r.code == http.StatusConflict && r.says("webhook"):
 		return "another program has set a webhook on this bot: remove it with deleteWebhook, or give askbridge a bot of its own"
 	case r.code == http.StatusConflict:
-		return "another program is polling this bot and takes its answers: stop it, or give askbridge a bot of its own"
+		return "another program is polling this bot and takes its answers: stop it, give this askbridge a bot of its own, or " + channels.ErrRival.Error()
 	case r.code == http.StatusTooManyRequests:
 		return "if this recurs, lower messages_per_minute"
 	case r.says("thread not found", "topic_closed"):

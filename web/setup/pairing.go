@@ -35,6 +35,8 @@ const (
 type Invitation struct {
 	// Account identifies the bot, and Bot is its name for people.
 	Account, Bot, Link string
+	// Check, if set, refuses a bot that another program uses. It runs before the link is shown.
+	Check func(ctx context.Context) error
 	// Accept waits up to hold for the link to be opened. It then saves the channel and
 	// returns the person's name. Its errors are passing ones, but for a PermanentError.
 	Accept func(ctx context.Context, hold time.Duration, by bridge.Actor) (person string, err error)
@@ -94,7 +96,13 @@ func (all *Pairings) start(w http.ResponseWriter, r *http.Request, _ rest.Identi
 	}
 	p := &pairing{Invitation: invitation, id: rand.Text(), expires: time.Now().Add(pairingLife), turn: make(chan struct{}, 1)}
 	view := p.view()
+	// An earlier pairing goes first, or the check would take it for another program.
 	all.add(p)
+	if p.Check != nil {
+		if err := p.Check(r.Context()); err != nil {
+			return err
+		}
+	}
 	return rest.Reply(w, http.StatusCreated, view)
 }
 

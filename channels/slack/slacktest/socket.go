@@ -50,10 +50,10 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	ended := make(chan struct{})
 	s.sockets.Go(func() { s.ping(sock, ended) })
 	s.readAcks(sock)
-	close(ended)
 
 	defer s.lock()()
 	s.open = slices.DeleteFunc(s.open, func(other *socket) bool { return other == sock })
+	close(ended)
 }
 
 // accept spends a ticket on a socket and says hello. It returns nil after a refusal.

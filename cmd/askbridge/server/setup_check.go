@@ -54,8 +54,26 @@ func (n *node) checkChannel(ctx context.Context, name string, keys []byte) (stri
 	}
 	for _, route := range routes {
 		if route.Name == name {
-			return CheckRoute(ctx, route)
+			confirmed, err := CheckRoute(ctx, route)
+			if err == nil {
+				err = n.checkRival(ctx, route)
+			}
+			return confirmed, err
 		}
 	}
 	return "", errors.New("this server has no such channel")
+}
+
+// checkRival refuses a new channel whose account another program listens to. It passes over one
+// that this server may be listening to itself, if under an older token.
+func (n *node) checkRival(ctx context.Context, route bridge.Route) error {
+	checker, ok := route.Listener.(channels.RivalChecker)
+	if !ok || slices.ContainsFunc(n.service.Routes(), func(running bridge.Route) bool {
+		return running.Listener != nil && (running.Listener.Name() == route.Listener.Name() || running.Name == route.Name && running.Type == route.Type)
+	}) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkPatience)
+	defer cancel()
+	return checker.CheckRival(ctx)
 }

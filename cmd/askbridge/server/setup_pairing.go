@@ -33,11 +33,27 @@ func (n *node) invite(ctx context.Context, name string, given []byte) (setup.Inv
 	if err := n.botIsFree(ctx, name, pairing); err != nil {
 		return setup.Invitation{}, err
 	}
+	pairing.Knows = func(ctx context.Context, id string) bool {
+		_, err := n.service.Get(ctx, id)
+		return err == nil
+	}
+	check := func(ctx context.Context) error {
+		switch err := pairing.CheckRival(ctx); {
+		case errors.Is(err, channels.ErrRival):
+			return rest.Refusal(http.StatusConflict, "bot-in-use", err.Error())
+		case err != nil:
+			return rest.Refusal(http.StatusBadGateway, "channel-failed", err.Error())
+		}
+		return nil
+	}
 	accept := func(ctx context.Context, hold time.Duration, by bridge.Actor) (string, error) {
 		if err := n.botIsFree(ctx, name, pairing); err != nil {
 			return "", &bridge.PermanentError{Err: err}
 		}
 		person, err := pairing.Poll(ctx, hold)
+		if errors.Is(err, channels.ErrRival) {
+			return "", &bridge.PermanentError{Err: err}
+		}
 		if person.ID == 0 {
 			return "", err
 		}
@@ -48,7 +64,7 @@ func (n *node) invite(ctx context.Context, name string, given []byte) (setup.Inv
 		}
 		return person.Name, nil
 	}
-	return setup.Invitation{Account: pairing.Account, Bot: "@" + pairing.Username, Link: pairing.Link, Accept: accept}, nil
+	return setup.Invitation{Account: pairing.Account, Bot: "@" + pairing.Username, Link: pairing.Link, Check: check, Accept: accept}, nil
 }
 
 func (n *node) pair(ctx context.Context, name string, keys []byte) (*telegram.Pairing, error) {
