@@ -30,16 +30,25 @@ func leftOut(p *page) g.Node {
 }
 
 func outcomeBadge(p *page) g.Node {
-	const tick, dash = `<path d="m7.5 12.5 3 3 6-7"/>`, `<path d="M8 12h8"/>`
-	class, mark := "outcome", icon(dash)
-	if p.wait.Status == bridge.Answered {
+	const tick, cross, dash = `<path d="m7.5 12.5 3 3 6-7"/>`, `<path d="m8.5 8.5 7 7m0-7-7 7"/>`, `<path d="M8 12h8"/>`
+	class, mark, outcome := "outcome", icon(dash), p.outcome()
+	switch {
+	case p.wait.Denied():
+		class, mark = "outcome denied", icon(cross)
+		outcome.title = p.denial() + " · " + outcome.title
+	case p.wait.Collected():
+		class, mark = "outcome received", icon(tick)
+	case p.wait.Status == bridge.Answered:
 		class, mark = "outcome saved", icon(tick)
 	}
-	if p.wait.Collected() {
-		class = "outcome received"
-	}
-	outcome := p.outcome()
 	return h.Div(h.Class(class), h.Role("status"), mark, h.Div(h.H2(g.Text(outcome.title)), h.P(g.Text(outcome.detail))))
+}
+
+func (p *page) denial() string {
+	if p.wait.Question.Permission {
+		return p.say("Denied", "已拒绝")
+	}
+	return p.say("No", "否")
 }
 
 func quotedAnswer(p *page) g.Node {
@@ -52,7 +61,7 @@ func quotedAnswer(p *page) g.Node {
 		g.If(a.Text != "", h.P(h.Dir("auto"), g.Text(a.Text))),
 		g.If(len(a.Images) == 1, finePrint(p.say("1 image", "1 张图片"))),
 		g.If(len(a.Images) > 1, finePrint(p.say("%d images", "%d 张图片", len(a.Images)))),
-		g.If(p.wait.Question.YesNo && len(a.Selected) == 0, finePrint(p.say("This counts as no.", "此回答视为“否”。"))),
+		g.If(p.wait.Denied() && len(a.Selected) == 0, finePrint(p.say("This counts as no.", "此回答视为“否”。"))),
 	)
 }
 

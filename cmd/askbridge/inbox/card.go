@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
@@ -71,8 +72,14 @@ func list(waits []client.Wait) string {
 	return strings.Join(lines, "\n")
 }
 
-func saved(r client.Reply) string {
-	return "Saved: " + terminal.Line(cmp.Or(strings.Join(r.Options, ", "), r.Message), 70)
+// saved confirms an answer, and says so if its words count as a no.
+func saved(w client.Wait, r client.Reply) string {
+	answer := cmp.Or(strings.Join(r.Options, ", "), r.Message)
+	q := bridge.Question{YesNo: w.YesNo, Options: w.Options}
+	if _, chosen := q.Choice(answer); q.IsYesNo() && !chosen {
+		return "Saved as a no: " + terminal.Line(answer, 70)
+	}
+	return "Saved: " + terminal.Line(answer, 70)
 }
 
 // ending says how a wait ended, from the refusal of a request about it.

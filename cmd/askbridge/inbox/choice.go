@@ -39,13 +39,10 @@ func numbers(text, prefix string) (list []int) {
 	return list
 }
 
-// parse turns a line into an answer to w. The server takes text that is exactly a label as that choice.
+// parse turns a line into an answer to w. The server takes a typed label, or a word for yes or no, as that choice.
 func parse(w client.Wait, text string) (reply client.Reply, err error) {
 	if literal, ok := strings.CutPrefix(text, "/text "); ok {
 		return client.Reply{Message: literal}, nil
-	}
-	if w.YesNo && strings.EqualFold(strings.TrimSpace(text), "y") {
-		return reply, errors.New("type yes in full, or 1, to approve")
 	}
 	labels, picked := choices(w), numbers(text, keyPrefix(w))
 	if len(labels) == 0 || picked == nil {

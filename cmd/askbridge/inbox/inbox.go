@@ -189,7 +189,7 @@ func (in *inbox) handle(ctx context.Context, l line) {
 			in.screen.unsent(l.text, err.Error())
 			return
 		}
-		in.finish(ctx, l.text, saved(reply), func(ctx context.Context, id string) error { return in.server.Respond(ctx, id, reply) })
+		in.finish(ctx, l.text, saved(in.queue[0], reply), func(ctx context.Context, id string) error { return in.server.Respond(ctx, id, reply) })
 	}
 }
 

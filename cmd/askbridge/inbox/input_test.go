@@ -67,11 +67,21 @@ func TestALineBecomesAChoiceOrText(t *testing.T) {
 		{prompt: one, line: "1,2"},
 		{prompt: one, line: "0"},
 		{prompt: many, line: "1 4"},
-		{prompt: yesNo, line: "y"},
+		{prompt: yesNo, line: "y", want: client.Reply{Message: "y"}},
 	} {
 		got, err := parse(client.Wait{Prompt: c.prompt}, c.line)
 		if refuse := reflect.ValueOf(c.want).IsZero(); !reflect.DeepEqual(got, c.want) || refuse != (err != nil) {
 			t.Errorf("%q for %+v gives %+v, %v", c.line, c.prompt, got, err)
+		}
+	}
+}
+
+func TestWordsThatCountAsNoAreConfirmedAsNo(t *testing.T) {
+	for _, prompt := range []client.Prompt{{YesNo: true}, {Options: []string{"yes", "NO"}}} {
+		for typed, want := range map[string]string{"ok": "Saved: ok", "no": "Saved: no", "yes, but later": "Saved as a no: yes, but later"} {
+			if got := saved(client.Wait{Prompt: prompt}, client.Reply{Message: typed}); got != want {
+				t.Errorf("%q for %+v gives %q, want %q", typed, prompt, got, want)
+			}
 		}
 	}
 }
