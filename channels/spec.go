@@ -25,6 +25,8 @@ type Spec struct {
 	// People holds the ids that configured people have on this type of channel. They
 	// may answer, besides those whom the channel itself allows.
 	People []string
+	// Names holds the name of each of those people, by that id.
+	Names map[string]string
 
 	// PublicURL is the address that a phone can reach, with no trailing slash, or empty.
 	PublicURL string

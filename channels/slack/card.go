@@ -23,11 +23,13 @@ const (
 
 // Block Kit's limits.
 const (
-	maxLabel      = 75
-	maxButtons    = 25
+	maxLabel = 75
+	// Slack takes more, but cuts a button's label on the screen, and folds a longer row into a menu.
+	buttonWidth   = 30
+	maxButtons    = 5
 	maxCheckboxes = 10
 	maxSection    = 3000
-	// maxText bounds a message's own text in an update.
+	// maxText bounds a message's own text in an update, in bytes.
 	maxText = 4000
 )
 
@@ -50,7 +52,9 @@ const (
 // card is a wait as a Slack message.
 type card struct {
 	// text is what a notification shows, or the whole card when there are no blocks.
-	text         string
+	text string
+	// mention follows the text of a card with no blocks. It is in Slack's markup.
+	mention      string
 	blocks       []slack.Block
 	cut, partial bool
 }
@@ -60,14 +64,21 @@ func (c *channel) card(w bridge.Wait, f form, p shown) card {
 	layout := c.layout(w.Question, f)
 	// Only people are allowed, so the page answers just in a direct message to one who may.
 	layout.Page, layout.Twin = c.Page(w, !c.allows(p.Target)), p.twin
+	mention := c.mention(w)
+	if f == bare {
+		layout.Limit -= len(mention + "\n")
+	}
 	laid := layout.Card(w)
 	if f == bare {
-		return card{text: laid.Text().Plain(), cut: laid.Cut, partial: laid.Partial}
+		return card{text: laid.Text().Plain(), mention: mention, cut: laid.Cut, partial: laid.Partial}
 	}
 	id := cardID{Route: digest(c.Name), Wait: w.ID}
 	blocks := []slack.Block{richText(id.block(w.Rev(), 0), laid.Text())}
 	if f == short {
 		blocks[0] = slack.NewSectionBlock(plainText(laid.Text().Plain()), nil, nil, slack.SectionBlockOptionBlockID(id.block(w.Rev(), 0)))
+	}
+	if mention != "" {
+		blocks = append(blocks, slack.NewContextBlock(id.block(w.Rev(), len(blocks)), slack.NewTextBlockObject(slack.MarkdownType, mention, false, true)))
 	}
 	if w.Open() {
 		rows := buttonRows(laid.Buttons)
@@ -88,12 +99,16 @@ func (c *channel) layout(q bridge.Question, f form) channels.Layout {
 		CutNote:  c.language.Say("Cut to fit; the full text is a file in this thread.", "内容过长，已截断；全文见本消息列中的文件。"),
 		Hint:     c.language.Say("A reply in this thread is an answer, and may have images.", "在本消息列中回复即为回答，可附带图片。"),
 	}
-	perLabel := labelBudget / max(len(q.Choices()), 1)
+	perLabel, visible := labelBudget/max(len(q.Choices()), 1), maxLabel
+	// A checkbox's label wraps, so all of it shows.
+	if !q.Multiple {
+		visible = channels.LabelLimit(q, buttonWidth)
+	}
 	switch f {
 	case rich:
-		l.Limit, l.Measure, l.LabelLimit = richBudget, measureRich, min(perLabel, maxLabel)
+		l.Limit, l.Measure, l.LabelLimit = richBudget, measureRich, min(perLabel, visible)
 	case short:
-		l.Limit, l.LabelLimit = maxSection, min(perLabel/2, maxLabel)
+		l.Limit, l.LabelLimit = maxSection, min(perLabel/2, visible)
 	default:
 		l.Limit, l.Measure = maxText, measureEscaped
 		if !q.Permission {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/channeltest"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 )
@@ -22,7 +23,7 @@ func TestNotificationNamesProjectBranchAndQuestion(t *testing.T) {
 }
 
 func TestAgentAndAnswerTextIsReadableAndPingsNobody(t *testing.T) {
-	const nasty = "user_id in a.b-c (v1.2)! Vec<T> && <!channel> <@U02> @here"
+	const nasty = "user_id in a.b-c (v1.2)! Vec<T> && <!channel> <@U09> @here"
 	for name, refusals := range map[string]int{"rich": 0, "short": 1, "bare": 2} {
 		t.Run(name, func(t *testing.T) {
 			r := start(t, nil)
@@ -37,7 +38,7 @@ func TestAgentAndAnswerTextIsReadableAndPingsNobody(t *testing.T) {
 			r.slack.Reply(ann, card, nasty)
 			equal(t, "answer", r.Closed(id).Answer.Text, nasty)
 			equal(t, "copies on the settled card", strings.Count(r.card(id).Body(), nasty), 2)
-			same(t, "pings", r.slack.Pings())
+			same(t, "pings", r.slack.Pings(), "<@U01>", "<@U02>")
 			same(t, "refused calls", r.slack.Refusals())
 		})
 	}
@@ -131,15 +132,80 @@ func TestOnlyADirectMessageToAnAllowedPersonGetsTheAnsweringLink(t *testing.T) {
 	}
 }
 
-func TestChannelsCardKeepsItsReadOnlyLinkWhenTheRouteTurnsDirect(t *testing.T) {
+func TestOpenCardFollowsItsRouteAndLeavesNoAnsweringLinkBehind(t *testing.T) {
 	r := start(t, nil)
-	id, _ := r.ask(yesNo("Ship it?"))
+	id, old := r.ask(yesNo("Ship it?"))
 	r.spec = channeltest.Spec(team, validKeys(r.slack.URL(), direct()))
 	r.spec.PublicURL = "https://askbridge.example"
 	r.Restart(r.route())
-	w, err := r.Freeze(t.Context(), id)
-	equal(t, "error", err, nil)
-	same(t, "links", r.card(id).Links(), r.spec.ReplyURL(w, true))
+	equal(t, "error", r.Redraw(t.Context(), team), nil)
+	moved := r.card(id)
+	equal(t, "conversation", moved.Channel, slacktest.DirectChannel(ann))
+	equal(t, "links on the new card", len(moved.Links()), 1)
+	same(t, "links on the old card", r.slack.Messages()[0].Links())
+
+	r.slack.Tap(ann, old, "Yes")
+	equal(t, "approved from the old card", r.Closed(id).Approved(), true)
+	shows(t, r.card(id), "Answered")
+}
+
+func TestRedrawShowsNewSettingsAndSendsNothingOtherwise(t *testing.T) {
+	r := start(t, nil)
+	id, _ := r.ask(yesNo("Ship it?"))
+	equal(t, "error", r.Redraw(t.Context(), team), nil)
+	equal(t, "edits with nothing changed", r.card(id).Edits, 0)
+
+	r.spec.Language = "zh"
+	r.Restart(r.route())
+	equal(t, "error", r.Redraw(t.Context(), team), nil)
+	same(t, "buttons", r.card(id).Buttons(), "是", "否", "回复…")
+}
+
+func TestOptionsThatDifferLateCanBeToldApart(t *testing.T) {
+	r := start(t, nil)
+	for _, stem := range []string{"Deploy the payments service to ", "把支付服务和订单服务一起部署到集群"} {
+		id, card := r.ask(bridge.Question{Text: "Where?", Options: []string{stem + "staging", stem + "production"}})
+		shows(t, card, "1. "+stem+"staging", "2. "+stem+"production")
+		for _, label := range card.Buttons() {
+			if channels.Width(label) > buttonWidth {
+				t.Errorf("Slack would cut the label %q", label)
+			}
+		}
+		r.slack.Tap(ann, card, "2. ")
+		same(t, "selected", r.Closed(id).Answer.Selected, stem+"production")
+	}
+}
+
+func TestCardMentionsThoseWhoseAnswerItAwaits(t *testing.T) {
+	open := bridge.Wait{ID: "wait_1", Status: bridge.Pending, Question: yesNo("Ship it?")}
+	with := func(change func(*bridge.Wait)) bridge.Wait {
+		w := open
+		change(&w)
+		return w
+	}
+	for name, test := range map[string]struct {
+		overrides keys
+		wait      bridge.Wait
+		want      []string
+	}{
+		"shared channel": {nil, open, []string{"<@U01>", "<@U02>"}},
+		"direct message": {direct(), open, nil},
+		"notification":   {nil, with(func(w *bridge.Wait) { w.Status = bridge.Notified }), nil},
+		"quiet":          {nil, with(func(w *bridge.Wait) { w.Quiet = true }), nil},
+		"rule":           {nil, with(func(w *bridge.Wait) { w.Quorum = bridge.Quorum{Approvers: []string{"bob"}, Needed: 1} }), []string{"<@U02>"}},
+		"one has said yes": {nil, with(func(w *bridge.Wait) {
+			w.Quorum = bridge.Quorum{Approvers: []string{"ann", "bob"}, Needed: 2, Votes: []bridge.Vote{{Actor: bridge.Actor{Person: "bob"}}}}
+		}), []string{"<@U01>"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, test.overrides)
+			r.spec.People, r.spec.Names = []string{ann, bob}, map[string]string{ann: "ann", bob: "bob"}
+			_, err := r.route().Channel.Sync(t.Context(), test.wait, bridge.Receipt{})
+			equal(t, "error", err, nil)
+			equal(t, "cards", len(r.slack.Messages()), 1)
+			same(t, "pings", r.slack.Pings(), test.want...)
+		})
+	}
 }
 
 func TestCardsAndNotesInChinese(t *testing.T) {

@@ -3,6 +3,7 @@ package slack
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -23,7 +24,9 @@ type channel struct {
 	target string
 	allow  []string
 
-	api     *slack.Client
+	api *slack.Client
+	// files is api for downloads, which alone follow redirects.
+	files   *slack.Client
 	dialer  *websocket.Dialer
 	secrets channels.Secrets
 
@@ -42,12 +45,14 @@ func newChannel(spec channels.Spec, s settings) (*channel, error) {
 	if err != nil {
 		return nil, err
 	}
+	api, _ := channels.WebURL(s.APIURL) // settings.check has passed it
 	return &channel{
 		Spec:     spec,
 		language: channels.Language(spec.Language),
 		target:   s.Channel,
 		allow:    s.Allow,
 		api:      slack.New(s.BotToken, slack.OptionAppLevelToken(s.AppToken), slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(client)),
+		files:    slack.New(s.BotToken, slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(following(*client, api))),
 		dialer:   &websocket.Dialer{Proxy: proxy},
 		secrets:  channels.Secrets{s.BotToken, s.AppToken},
 		posts:    s.pacer(postRate),
@@ -82,7 +87,14 @@ func (c *channel) show(ctx context.Context, w bridge.Wait, p shown) (shown, erro
 			return c.draw(ctx, w, p)
 		}
 		return p, err
-	case p.Rev == w.Rev() && p.Withheld == w.Withheld:
+	case p.Target != c.target && w.Open() && w.Reminder == 0:
+		// The channel has been pointed elsewhere. The old card lives on as a twin.
+		moved, err := c.show(ctx, w, shown{})
+		if err != nil {
+			return p, err
+		}
+		return moved, nil
+	case p.Digest == c.digest(w, p):
 		// At most the ticks have changed. Their maker sees them already, and a redraw
 		// would wipe any that they make while it is on its way.
 		return p, nil
@@ -104,8 +116,8 @@ func (c *channel) draw(ctx context.Context, w bridge.Wait, p shown) (shown, erro
 		at, err := c.write(ctx, p, card, w.Quiet)
 		switch {
 		case err == nil:
-			p.At, p.Rev, p.Form, p.Cut = at, w.Rev(), f, p.Cut || card.cut
-			p.Withheld, p.partial = w.Withheld, card.partial
+			p.At, p.Form, p.Cut, p.partial = at, f, p.Cut || card.cut, card.partial
+			p.Digest = c.digest(w, p)
 			return p, nil
 		case f >= bare || !refusesContent(err):
 			return p, err
@@ -114,11 +126,19 @@ func (c *channel) draw(ctx context.Context, w bridge.Wait, p shown) (shown, erro
 	}
 }
 
+// digest stands for all that w's card shows, but for its ticks.
+func (c *channel) digest(w bridge.Wait, p shown) string {
+	w.Deliveries = nil
+	card := c.card(w, p.Form, p)
+	blocks, _ := json.Marshal(card.blocks) // blocks hold only strings and numbers
+	return channels.Digest(card.mention + card.text + string(blocks))
+}
+
 // write replaces a card, or posts one when p does not exist. It returns where the
 // card is, which for a person's id is the conversation that Slack opened.
 func (c *channel) write(ctx context.Context, p shown, card card, quiet bool) (address, error) {
 	// Blocks are sent even when there are none, or an update might keep the old ones.
-	options := []slack.MsgOption{inert(card.text), slack.MsgOptionBlocks(card.blocks...)}
+	options := []slack.MsgOption{inertWith(card.text, card.mention), slack.MsgOptionBlocks(card.blocks...)}
 	switch {
 	case p.exists():
 		options = append(options, slack.MsgOptionUpdate(p.At.TS))

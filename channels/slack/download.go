@@ -50,7 +50,7 @@ func (c *channel) fetch(ctx context.Context, f file, fetched int) (data []byte, 
 
 	// Unlike channels.Download, slack-go sends the token to no host but Slack's.
 	var body cappedBuffer
-	err := c.api.GetFileContext(ctx, f.URL, &body)
+	err := c.files.GetFileContext(ctx, f.URL, &body)
 	switch status, _ := errors.AsType[slack.StatusCodeError](err); {
 	case err == nil:
 		return body, ""

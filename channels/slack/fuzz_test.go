@@ -36,7 +36,7 @@ func FuzzRichText(f *testing.F) {
 		card := c.card(w, rich, shown{})
 		blocks, _ := json.Marshal(card.blocks)
 		m, pings, problems := slacktest.ReadBlocks(blocks)
-		if len(pings)+len(problems) > 0 {
+		if len(unasked(pings))+len(problems) > 0 {
 			t.Fatalf("pings %q, problems %q", pings, problems)
 		}
 		var want strings.Builder

@@ -83,7 +83,7 @@ func measureRich(t channels.Text) (size int) {
 	return size
 }
 
-func measureEscaped(t channels.Text) int { return channels.UTF16Len(channels.Escape(t.Plain())) }
+func measureEscaped(t channels.Text) int { return len(channels.Escape(t.Plain())) }
 
 // plainText returns a text object in which Slack reads no markup and no :emoji: names.
 func plainText(s string) *slack.TextBlockObject {
@@ -92,9 +92,15 @@ func plainText(s string) *slack.TextBlockObject {
 
 // inert sets a message's own text so that it pings nobody, formats nothing, and
 // has Slack fetch no link.
-func inert(text string) slack.MsgOption {
+func inert(text string) slack.MsgOption { return inertWith(text, "") }
+
+// inertWith is inert, but ends the text with a line of mentions if there are any.
+func inertWith(text, mentions string) slack.MsgOption {
+	if text = channels.Escape(text); mentions != "" {
+		text += "\n" + mentions
+	}
 	return slack.MsgOptionCompose(
-		slack.MsgOptionText(channels.Escape(text), false),
+		slack.MsgOptionText(text, false),
 		slack.MsgOptionParse(false),
 		slack.MsgOptionDisableMarkdown(),
 		slack.MsgOptionDisableLinkUnfurl(),

@@ -14,14 +14,12 @@ type shown struct {
 	Under string `json:"under,omitempty"`
 	// Target is the channel's target when the card was posted. The settings may change later.
 	Target string `json:"target"`
-	// Rev is the revision of the wait that the card shows.
-	Rev  int  `json:"rev"`
-	Form form `json:"form,omitempty"`
+	// Digest stands for the card's content, so that a sync which changes nothing sends nothing.
+	Digest string `json:"digest,omitempty"`
+	Form   form   `json:"form,omitempty"`
 	// Cut is set once the card has left text out, and Attached once its thread has that text.
 	Cut      bool `json:"cut,omitempty"`
 	Attached bool `json:"attached,omitempty"`
-	// Withheld is what the card keeps back, which a change of settings may alter at the same Rev.
-	Withheld bridge.Detail `json:"withheld,omitempty"`
 	partial  bool
 	// twin is set for a card that no receipt names.
 	twin bool

@@ -36,8 +36,13 @@ func newRig(t *testing.T, overrides keys) *rig {
 	r := &rig{t: t, slack: slacktest.NewServer(t), timing: defaultTiming()}
 	r.timing.rest = 20 * time.Millisecond
 	r.spec = channeltest.Spec(team, validKeys(r.slack.URL(), overrides))
-	t.Cleanup(func() { same(t, "pings", r.slack.Pings()) })
+	t.Cleanup(func() { same(t, "pings", unasked(r.slack.Pings())) })
 	return r
+}
+
+// unasked returns the pings of anyone but Ann and Bob, whom a card mentions because they may answer.
+func unasked(pings []string) []string {
+	return slices.DeleteFunc(pings, func(ping string) bool { return ping == "<@"+ann+">" || ping == "<@"+bob+">" })
 }
 
 func validKeys(apiURL string, overrides keys) keys {

@@ -92,7 +92,7 @@ func labelLimit(q bridge.Question) int {
 	if len(q.Options) > fewOptions {
 		return gridLabel
 	}
-	return rowLabel
+	return channels.LabelLimit(q, rowLabel)
 }
 
 // keyboard returns the buttons of w's card, given its choices' labels. link may be empty.
@@ -136,7 +136,7 @@ func columns(labels []string) int {
 	switch {
 	case len(labels) > fewOptions:
 		return gridColumns
-	case slices.ContainsFunc(labels, func(label string) bool { return channels.UTF16Len(label) > pairLabel }):
+	case slices.ContainsFunc(labels, func(label string) bool { return channels.Width(label) > pairLabel }):
 		return 1
 	}
 	return 2

@@ -58,7 +58,7 @@ func (s *Server) compose(args url.Values, update bool) (Message, object) {
 		return m, refuse("invalid_blocks", problems...)
 	case m.Text == "" && len(m.blocks) == 0:
 		return m, refuse("no_text")
-	case update && units(m.Text) > maxUpdateText:
+	case update && len(m.Text) > maxUpdateText:
 		return m, refuse("msg_too_long")
 	case textSize(m.blocks) > maxMessageText:
 		return m, refuse("msg_blocks_too_long")

@@ -11,6 +11,9 @@ import (
 	"strconv"
 )
 
+// Origin stands for files-origin.slack.com, which wants the token too.
+const Origin = "?origin"
+
 // File is a file in a message.
 type File struct {
 	Name string
@@ -21,6 +24,8 @@ type File struct {
 	Size int
 	// ExternalURL is set for a file that another service holds.
 	ExternalURL string
+	// MovedTo redirects the download: to an address, or, if it is [Origin], to the file's other one on Slack.
+	MovedTo string
 
 	id string
 }
@@ -43,6 +48,11 @@ func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) {
 	unlock()
 	if f == nil || !allowed {
 		http.Redirect(w, r, "/signin?redir="+url.QueryEscape(r.URL.Path), http.StatusFound)
+		return
+	}
+	if f.MovedTo != "" && !r.URL.Query().Has("origin") {
+		w.Header().Set("Location", f.MovedTo)
+		w.WriteHeader(http.StatusFound)
 		return
 	}
 	_, _ = w.Write(f.Data) // the client may stop at its own limit

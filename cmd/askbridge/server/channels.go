@@ -104,14 +104,14 @@ func (s *channelSet) add(c *configs.Channel, source string) error {
 	if s.read = append(s.read, c); !c.Enabled {
 		return nil
 	}
-	var people []string
-	for account := range s.cfg.Accounts() {
+	names := map[string]string{}
+	for account, name := range s.cfg.Accounts() {
 		if account.Type == c.Type {
-			people = append(people, account.User)
+			names[account.User] = name
 		}
 	}
 	route, err := s.openers[c.Type](channels.Spec{
-		Name: c.Name, People: people, Decode: c.Decode, Language: c.Language, Proxy: c.Proxy,
+		Name: c.Name, People: slices.Sorted(maps.Keys(names)), Names: names, Decode: c.Decode, Language: c.Language, Proxy: c.Proxy,
 		PublicURL: s.cfg.PublicURL, LocalURL: s.localURL, LANURL: lanURL(s.localURL), Logger: s.log.With("channel", c.Name),
 	})
 	if err != nil {
