@@ -41,23 +41,25 @@ type format struct {
 	readByModels bool
 	config       func(io.Reader) (image.Config, error)
 	decode       func(io.Reader) (image.Image, error)
+	// strip parts a file into its picture and its metadata.
+	strip func([]byte) ([]byte, metadata)
 }
 
 // formatOf returns the zero format for a type that is not taken.
 func formatOf(mediaType string) format {
 	switch mediaType {
 	case pngType:
-		return format{"PNG", mediaType, []string{".png"}, true, png.DecodeConfig, png.Decode}
+		return format{"PNG", mediaType, []string{".png"}, true, png.DecodeConfig, png.Decode, stripPNG}
 	case jpegType:
-		return format{"JPEG", mediaType, []string{".jpg", ".jpeg"}, true, jpeg.DecodeConfig, jpeg.Decode}
+		return format{"JPEG", mediaType, []string{".jpg", ".jpeg"}, true, jpeg.DecodeConfig, jpeg.Decode, stripJPEG}
 	case gifType:
-		return format{"GIF", mediaType, []string{".gif"}, true, gif.DecodeConfig, gif.Decode}
+		return format{"GIF", mediaType, []string{".gif"}, true, gif.DecodeConfig, gif.Decode, stripGIF}
 	case webpType:
-		return format{"WebP", mediaType, []string{".webp"}, true, webp.DecodeConfig, webp.Decode}
+		return format{"WebP", mediaType, []string{".webp"}, true, webp.DecodeConfig, webp.Decode, stripWebP}
 	case bmpType:
-		return format{"BMP", mediaType, nil, false, bmp.DecodeConfig, bmp.Decode}
+		return format{"BMP", mediaType, nil, false, bmp.DecodeConfig, bmp.Decode, keepWhole}
 	case tiffType:
-		return format{"TIFF", mediaType, nil, false, tiff.DecodeConfig, tiff.Decode}
+		return format{"TIFF", mediaType, nil, false, tiff.DecodeConfig, tiff.Decode, keepWhole}
 	default:
 		return format{}
 	}
@@ -93,13 +95,20 @@ func (f format) unreadable() error {
 // bytesPerPixel is an upper estimate of what decoding holds in memory.
 func (f format) bytesPerPixel(c image.Config, data []byte) int {
 	size := 4
-	if m := c.ColorModel; m == color.RGBA64Model || m == color.NRGBA64Model || m == color.CMYKModel {
+	switch m := c.ColorModel; {
+	case m == color.RGBA64Model, m == color.NRGBA64Model, m == color.CMYKModel,
+		m == color.Gray16Model,                          // With a transparent shade it is decoded as colour.
+		m == color.RGBAModel && f.mediaType == jpegType: // It is decoded as YCbCr, then copied.
 		size = 8
+	case m == color.GrayModel && f.mediaType == tiffType:
+		size = 1
 	}
 	switch {
 	case f.mediaType == jpegType && progressiveJPEG(data):
 		return 4 * size // every coefficient is held as 32 bits until the last scan
-	case f.mediaType == tiffType, f.mediaType == webpType, interlacedPNG(data):
+	case f.mediaType == tiffType:
+		return 5 * size // it is unpacked into a buffer that grows by doubling, then copied
+	case f.mediaType == webpType, interlacedPNG(data):
 		return 2 * size // these are unpacked into a buffer, then copied
 	default:
 		return size

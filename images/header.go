@@ -3,7 +3,6 @@ package images
 import (
 	"bytes"
 	"encoding/binary"
-	"iter"
 )
 
 // This file reads the few facts in a file's header that the decoders do not report.
@@ -18,34 +17,8 @@ func interlacedPNG(data []byte) bool { return hasAt(data, 0, "\x89PNG") && hasAt
 
 // animatedWebP reports a kind of file that models read and the decoder does not.
 func animatedWebP(data []byte) bool {
-	const flags, animation = 20, 1 << 1
-	return hasAt(data, 0, "RIFF") && hasAt(data, 8, "WEBPVP8X") && len(data) > flags && data[flags]&animation != 0
-}
-
-// JPEG markers.
-const (
-	markerBaseline = 0xc0
-	markerExtended = 0xc1
-	markerScan     = 0xda
-	markerExif     = 0xe1
-)
-
-// jpegSegments yields the marker and content of each segment ahead of a JPEG's pixels.
-func jpegSegments(data []byte) iter.Seq2[byte, []byte] {
-	return func(yield func(byte, []byte) bool) {
-		rest, ok := bytes.CutPrefix(data, []byte("\xff\xd8"))
-		for ok && len(rest) >= 4 && rest[0] == 0xff && rest[1] != markerScan {
-			if rest[1] == 0xff { // padding
-				rest = rest[1:]
-				continue
-			}
-			end := 2 + int(binary.BigEndian.Uint16(rest[2:]))
-			if end < 4 || end > len(rest) || !yield(rest[1], rest[4:end]) {
-				return
-			}
-			rest = rest[end:]
-		}
-	}
+	const animation = 1 << 1
+	return hasAt(data, 0, "RIFF") && hasAt(data, 8, "WEBPVP8X") && len(data) > webpFlags && data[webpFlags]&animation != 0
 }
 
 // progressiveJPEG errs toward true, the costlier kind.
@@ -58,14 +31,17 @@ func progressiveJPEG(data []byte) bool {
 	return true
 }
 
-// orientation returns the EXIF orientation of a JPEG or TIFF, or 0 when it has none.
-func orientation(data []byte) int {
-	for marker, content := range jpegSegments(data) {
-		if exif, ok := bytes.CutPrefix(content, []byte("Exif\x00\x00")); ok && marker == markerExif {
-			return tiffOrientation(exif)
-		}
+// orientation returns how the image is to be turned, from 1 to 8, or 0 when its metadata does not say. EXIF outranks XMP.
+func (m metadata) orientation() int {
+	if turn := tiffOrientation(bytes.TrimPrefix(m.exif, []byte(exifPrefix))); turn != 0 {
+		return turn
 	}
-	return tiffOrientation(data)
+	// The value is an attribute, tiff:Orientation="6", or an element, <tiff:Orientation>6<.
+	_, value, _ := bytes.Cut(m.xmp, []byte("tiff:Orientation"))
+	if value = bytes.TrimLeft(value, "=\"'> \t\r\n"); len(value) > 0 && '1' <= value[0] && value[0] <= '8' {
+		return int(value[0] - '0')
+	}
+	return 0
 }
 
 // tiffOrientation reads the first directory of a TIFF, which is also how EXIF is laid out.

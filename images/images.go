@@ -1,5 +1,6 @@
 // Package images makes a person's upload fit to hand to an agent: a raster image
-// of a type that models read, labelled by its content, and within their limits.
+// of a type that models read, labelled by its content, within their limits, upright,
+// and with no record of where it was taken.
 package images
 
 import (
@@ -11,6 +12,7 @@ import (
 	"image/draw"
 	"image/jpeg"
 	"image/png"
+	"runtime/debug"
 
 	"golang.org/x/sync/semaphore"
 
@@ -26,8 +28,8 @@ const (
 )
 
 const (
-	// decodeMemory bounds the decoded pixels of one image, and of all that are in work at once.
-	decodeMemory = 512 << 20
+	// maxMemory bounds all the images that are in work at once, and so each of them.
+	maxMemory = 512 << 20
 	// maxDecodedSide keeps small the single rows that decoding and scaling hold besides.
 	maxDecodedSide = 100_000
 	// workMemory covers a scaled copy, a second one while it is turned, and its encoding.
@@ -35,38 +37,42 @@ const (
 )
 
 // memory is shared by every caller, because what it rations belongs to the process.
-var memory = semaphore.NewWeighted(decodeMemory + workMemory)
+var memory = semaphore.NewWeighted(maxMemory)
 
-// Prepare returns an upload with its true Type and a Name to match. A PNG, JPEG,
-// GIF or WebP within the limits keeps its bytes. Anything larger, and any BMP or
-// TIFF, becomes an upright PNG or JPEG. The error tells the person what to send instead.
+// Prepare returns an upload with its true Type, a Name to match and no metadata. An upright
+// PNG, JPEG, GIF or WebP within the limits keeps its pixels as they were compressed. Any
+// other image becomes an upright PNG or JPEG. The error tells the person what to send instead.
 //
 // It is safe for concurrent use, and blocks while other large images are in work.
 func Prepare(upload bridge.Image) (bridge.Image, error) {
-	data := upload.Data
-	f, err := identify(data)
+	f, err := identify(upload.Data)
 	if err != nil {
 		return bridge.Image{}, err
 	}
+	data, meta := f.strip(upload.Data)
 	config, err := f.config(bytes.NewReader(data))
 	if err != nil || config.Width <= 0 || config.Height <= 0 {
 		return bridge.Image{}, f.unreadable()
 	}
-	keep := f.readByModels && len(data) <= MaxBytes && max(config.Width, config.Height) <= MaxSide
-	if animatedWebP(data) {
-		if !keep {
-			return bridge.Image{}, errors.New("it is an animated WebP too large to pass on; send a screenshot of it")
-		}
+	turn := meta.orientation()
+	keep := f.readByModels && !turned(turn) && len(data) <= MaxBytes && max(config.Width, config.Height) <= MaxSide
+	switch animated := animatedWebP(data); {
+	case animated && keep:
 		return f.label(upload, data), nil
+	case animated && turned(turn):
+		return bridge.Image{}, errors.New("it is an animated WebP that cannot be turned upright; send a screenshot of it")
+	case animated:
+		return bridge.Image{}, errors.New("it is an animated WebP too large to pass on; send a screenshot of it")
 	}
 
-	need := int64(config.Width) * int64(config.Height) * int64(f.bytesPerPixel(config, data))
-	if max(config.Width, config.Height) > maxDecodedSide || need > decodeMemory {
+	need := int64(config.Width)*int64(config.Height)*int64(f.bytesPerPixel(config, data)) + workMemory
+	if max(config.Width, config.Height) > maxDecodedSide || need > maxMemory {
 		return bridge.Image{}, fmt.Errorf("at %d by %d pixels it is too large to open; crop it or send a smaller copy", config.Width, config.Height)
 	}
-	weight := need + workMemory
-	_ = memory.Acquire(context.Background(), weight) // fails only when its context ends
-	defer memory.Release(weight)
+	_ = memory.Acquire(context.Background(), need) // fails only when its context ends
+	defer memory.Release(need)
+	// Left to itself, the collector would free these pixels only after the next image's were allocated.
+	defer debug.FreeOSMemory()
 
 	// An image that is kept is decoded too: a model's API refuses a whole request over a broken one.
 	pixels, err := f.decode(bytes.NewReader(data))
@@ -77,7 +83,7 @@ func Prepare(upload bridge.Image) (bridge.Image, error) {
 		return f.label(upload, data), nil
 	}
 	_, photo := pixels.(*image.YCbCr)
-	f, data, err = encode(upright(shrink(pixels, MaxSide), orientation(data)), photo, MaxBytes)
+	f, data, err = encode(upright(shrink(pixels, MaxSide), turn), photo, MaxBytes)
 	if err != nil {
 		return bridge.Image{}, err
 	}

@@ -224,6 +224,9 @@ func FuzzPrepare(f *testing.F) {
 		f.Add(encoded(f, kind, corners(4, 4)))
 	}
 	f.Add(oriented(encoded(f, "jpeg", corners(2001, 1)), binary.BigEndian, 6))
+	for _, c := range taggedFiles(f, 6) {
+		f.Add(c.file)
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		got, err := images.Prepare(bridge.Image{Data: data})
 		if err != nil {

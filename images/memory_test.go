@@ -2,9 +2,15 @@ package images
 
 import (
 	"bytes"
+	"compress/zlib"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/png"
 	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -16,7 +22,7 @@ func TestImageWaitsForMemoryAndGivesItBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Others hold all but a byte.
-	const all = decodeMemory + workMemory
+	const all = maxMemory
 	if !memory.TryAcquire(all - 1) {
 		t.Fatal("an earlier image kept its memory")
 	}
@@ -38,4 +44,57 @@ func TestImageWaitsForMemoryAndGivesItBack(t *testing.T) {
 		t.Fatalf("the memory was not given back; error: %v", err)
 	}
 	memory.Release(all)
+}
+
+// blankPNG writes a square in colour a row at a time, so that making it takes no memory to speak of.
+func blankPNG(side int) []byte {
+	var pixels bytes.Buffer
+	packer, _ := zlib.NewWriterLevel(&pixels, zlib.BestSpeed)
+	row := make([]byte, 1+3*side)
+	for range side {
+		_, _ = packer.Write(row) // A buffer takes every write.
+	}
+	_ = packer.Close()
+	number := func(n int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(n)) }
+	chunk := func(kind string, content []byte) []byte {
+		named := append([]byte(kind), content...)
+		return binary.BigEndian.AppendUint32(append(number(len(content)), named...), crc32.ChecksumIEEE(named))
+	}
+	header := slices.Concat(number(side), number(side), []byte{8, 2, 0, 0, 0})
+	return slices.Concat([]byte("\x89PNG\r\n\x1a\n"), chunk("IHDR", header), chunk("IDAT", pixels.Bytes()), chunk("IEND", nil))
+}
+
+func TestPixelsAreFreedBeforeTheNextImageHasItsTurn(t *testing.T) {
+	const side = 1000
+	file := blankPNG(side)
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	if _, err := Prepare(bridge.Image{Data: file}); err != nil {
+		t.Fatal(err)
+	}
+	runtime.ReadMemStats(&after)
+	if after.HeapAlloc > before.HeapAlloc+side*side {
+		t.Errorf("%d bytes are still held", after.HeapAlloc-before.HeapAlloc)
+	}
+}
+
+// BenchmarkThreeHugeImages reports the most heap that the process has had, so run it alone.
+func BenchmarkThreeHugeImages(b *testing.B) {
+	file := blankPNG(11_000)
+	for b.Loop() {
+		var wg sync.WaitGroup
+		for range 3 {
+			wg.Go(func() {
+				if _, err := Prepare(bridge.Image{Data: file}); err != nil {
+					b.Error(err)
+				}
+			})
+		}
+		wg.Wait()
+	}
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	b.ReportMetric(float64(stats.HeapSys>>20), "peak-MiB")
 }

@@ -66,9 +66,12 @@ func (o *overlap) next() (at int, share, spill int64, complete bool) {
 	return at, int64(o.to - o.filled), int64(o.filled), true
 }
 
+// turned reports whether an EXIF orientation says that the pixels are not stored upright.
+func turned(orientation int) bool { return 2 <= orientation && orientation <= 8 }
+
 // upright applies an EXIF orientation to the pixels, since the tag does not survive encoding.
 func upright(m *image.RGBA, orientation int) *image.RGBA {
-	if orientation < 2 || orientation > 8 {
+	if !turned(orientation) {
 		return m
 	}
 	step := [...]struct{ mirror, flip, transpose bool }{
@@ -85,7 +88,7 @@ func upright(m *image.RGBA, orientation int) *image.RGBA {
 	if step.transpose {
 		bounds = image.Rect(0, 0, h, w)
 	}
-	turned := image.NewRGBA(bounds)
+	out := image.NewRGBA(bounds)
 	for y := range h {
 		for x := range w {
 			toX, toY := x, y
@@ -98,8 +101,8 @@ func upright(m *image.RGBA, orientation int) *image.RGBA {
 			if step.transpose {
 				toX, toY = toY, toX
 			}
-			turned.SetRGBA(toX, toY, m.RGBAAt(x, y))
+			out.SetRGBA(toX, toY, m.RGBAAt(x, y))
 		}
 	}
-	return turned
+	return out
 }
