@@ -31,8 +31,8 @@ type feedbackArguments struct {
 	Summary *string `json:"summary"`
 	Prompt  *string `json:"prompt"`
 
-	PredefinedOptions json.RawMessage `json:"predefined_options"`
-	Options           json.RawMessage `json:"options"`
+	PredefinedOptions []any `json:"predefined_options"`
+	Options           []any `json:"options"`
 
 	QuestionType string      `json:"question_type"`
 	Header       string      `json:"header_label"`
@@ -47,21 +47,19 @@ type feedbackArguments struct {
 // Any error is ErrBlankMessage or a *bridge.InvalidError.
 func FeedbackRequest(data []byte) (bridge.Request, error) {
 	var a feedbackArguments
-	if err := jsonarg.DecodeKnown(data, &a); err != nil {
+	object, err := jsonarg.Object(data)
+	if err := cmp.Or(err, object.DecodeKnownArguments(&a)); err != nil {
 		return bridge.Request{}, err
 	}
 	q := bridge.Question{
-		Multiple: true, YesNo: strings.EqualFold(strings.TrimSpace(a.QuestionType), "yesno"),
+		Multiple: true, YesNo: jsonarg.Fold(a.QuestionType) == "yesno",
 		Header: shortLine(a.Header, maxHeader), Placeholder: shortLine(a.Placeholder, maxPlaceholder),
 		Labels: a.labels(),
 	}
 	if id := q.Labels["loop_id"]; id != "" {
 		q.Thread = bridge.Thread{ID: id, Title: shortLine(cmp.Or(q.Labels["loop_objective"], id), bridge.MaxLabel)}
 	}
-	var err error
-	if q.Options, q.Recommended, err = a.options(); err != nil {
-		return bridge.Request{}, err
-	}
+	q.Options, q.Recommended = a.options()
 	if q.Context, err = a.message(); err != nil {
 		return bridge.Request{}, err
 	}
@@ -96,14 +94,10 @@ func (a feedbackArguments) countdown() *time.Duration {
 }
 
 // options returns the labels, and those among them that the agent ticked.
-func (a feedbackArguments) options() (labels, ticked []string, err error) {
-	field, given := "predefined_options", a.PredefinedOptions
-	if given == nil || string(given) == "null" {
-		field, given = "options", a.Options
-	}
-	var items []any
-	if given != nil && json.Unmarshal(given, &items) != nil {
-		return nil, nil, &bridge.InvalidError{Field: field, Rule: "must be an array"}
+func (a feedbackArguments) options() (labels, ticked []string) {
+	items := a.PredefinedOptions
+	if items == nil {
+		items = a.Options
 	}
 	for _, item := range items {
 		value, tick := splitOption(item)
@@ -113,7 +107,7 @@ func (a feedbackArguments) options() (labels, ticked []string, err error) {
 			ticked = append(ticked, label)
 		}
 	}
-	return labels, ticked, nil
+	return labels, ticked
 }
 
 // splitOption takes any of an option's three shapes apart.

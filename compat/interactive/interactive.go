@@ -68,7 +68,7 @@ func Decode(tool string, data []byte, required []string) (Arguments, error) {
 	var a Arguments
 	object, err := jsonarg.Object(data)
 	if err == nil {
-		err = object.DecodeKnown(&a)
+		err = object.DecodeKnownArguments(&a)
 	}
 	if err != nil {
 		return a, invalid(tool, err)
@@ -83,6 +83,10 @@ func Decode(tool string, data []byte, required []string) (Arguments, error) {
 		return a, invalid(tool, &bridge.InvalidError{Field: "message", Rule: "must not be blank"})
 	case tool == AskChat && strings.TrimSpace(a.Question) == "":
 		return a, invalid(tool, &bridge.InvalidError{Field: "question", Rule: "must not be blank"})
+	case tool == RequestInput && a.Question != "" && a.Question != a.Message:
+		return a, invalid(tool, &bridge.InvalidError{Field: "question", Rule: "would not be shown; put it in message"})
+	case tool == AskChat && a.Message != "" && a.Message != a.Question:
+		return a, invalid(tool, &bridge.InvalidError{Field: "message", Rule: "would not be shown; put it in question"})
 	}
 	a.ProjectName = bridge.Label(strings.TrimSpace(a.ProjectName), bridge.MaxLabel)
 	a.SessionTitle = bridge.Label(strings.TrimSpace(a.SessionTitle), bridge.MaxLabel)

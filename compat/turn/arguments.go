@@ -55,7 +55,7 @@ func (c Config) Allowed(asked *time.Duration, stored settings.Values) *time.Dura
 // caller. Any error is a *bridge.InvalidError.
 func (c Config) Request(object jsonarg.Fields) (bridge.Request, error) {
 	var a arguments
-	if err := object.DecodeKnown(&a); err != nil {
+	if err := object.DecodeKnownArguments(&a); err != nil {
 		return bridge.Request{}, err
 	}
 	for _, field := range []string{"question", "options", "timeoutSeconds", "agentName"} {

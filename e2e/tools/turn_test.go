@@ -46,7 +46,8 @@ func TestTurnResults(t *testing.T) {
 		bad(with("timeoutSeconds", 9), timeoutRule),
 		bad(with("timeoutSeconds", 3601), timeoutRule),
 		bad(with("timeoutSeconds", 10.5), timeoutRule),
-		bad(with("timeoutSeconds", "600"), `"timeoutSeconds" must be a number`),
+		bad(with("timeoutSeconds", "soon"), `"timeoutSeconds" must be a number`),
+		bad(with("yesNo", true), `"yesNo" is not an argument here, and the question would differ without it; the arguments are context, question, options, timeoutSeconds, agentName`),
 		bad(with("agentName", strings.Repeat("x", 101)), `"agentName" must be at most 100 characters`),
 	}
 	eachTransport(t, "", func(h *harness.Home, connect func(flags, query string) *harness.Agent) {

@@ -106,6 +106,8 @@ func describe(t reflect.Type) string {
 		return "a string"
 	case t.Kind() == reflect.Bool:
 		return "true or false"
+	case t == reflect.TypeFor[[]any]():
+		return "an array"
 	case t.Kind() == reflect.Slice:
 		return "an array in which each item is " + describe(t.Elem())
 	case t.Kind() == reflect.Map, t.Kind() == reflect.Struct:
