@@ -14,7 +14,12 @@ const (
 )
 
 func discordFormat(spec channels.Spec, keys settings, target *url.URL) format {
-	f := chatFormat(spec, keys, target)
+	// Without wait=true, Discord reports success before it has tried to save the message.
+	confirmed, query := *target, target.Query()
+	query.Set("wait", "true")
+	confirmed.RawQuery = query.Encode()
+
+	f := chatFormat(spec, keys, &confirmed)
 	f.perMinute, f.burst = 30, 5
 	f.body = func(e event) []byte {
 		s := summarize(spec, e, discordContext)

@@ -20,6 +20,9 @@ const (
 	maxReply       = 16 << 10
 	// maxCode is longer than any of Slack's codes.
 	maxCode = 80
+	// ntfyOverQuota is ntfy's code for a day's messages used up. It does not say when its day ends.
+	ntfyOverQuota = 42908
+	quotaPause    = 10 * time.Minute
 )
 
 var errGone = errors.New("webhook: the receiver is gone (HTTP 410), so nothing more is sent to it; change url, or restart askbridge once it is back")
@@ -34,6 +37,8 @@ type reply struct {
 	// code is the service's name or number for its refusal. Free text is never kept,
 	// because it may quote the request, and so its secrets.
 	code string
+	// overQuota is set when ntfy takes no more messages today.
+	overQuota bool
 }
 
 // send delivers one event. Its error is fit for people to read.
@@ -81,6 +86,7 @@ func (c *channel) post(ctx context.Context, e event, body []byte) (reply, error)
 	var refusal struct{ Code int }
 	if json.Unmarshal(text, &refusal) == nil && refusal.Code != 0 && refusal.Code != r.status {
 		r.code = ", code " + c.secrets.Hide(strconv.Itoa(refusal.Code))
+		r.overQuota = refusal.Code == ntfyOverQuota
 	} else if text = bytes.TrimSpace(text); len(text) <= maxCode && slackCode().Match(text) {
 		r.code = ", " + c.secrets.Hide(string(text))
 	}
@@ -98,11 +104,18 @@ func (c *channel) verdict(r reply, failures int) error {
 		return nil
 	case s/100 == 3:
 		return &bridge.PermanentError{Err: problem("redirects", "set url to the final address, since redirects are not followed")}
+	case r.overQuota:
+		return &bridge.ThrottledError{After: quotaPause, Err: problem("has had its daily quota of messages",
+			"it takes more from midnight UTC; for a larger quota use a paid ntfy account or your own server")}
 	case asked, s == http.StatusTooManyRequests, s == http.StatusBadGateway, s == http.StatusGatewayTimeout:
 		if !asked {
 			pause = channels.Backoff(time.Second, failures+1)
 		}
-		return &bridge.ThrottledError{After: pause, Err: problem("is overloaded or down", "slowing down, then trying again")}
+		what := "is overloaded or down"
+		if s == http.StatusTooManyRequests {
+			what = "limits the rate of requests"
+		}
+		return &bridge.ThrottledError{After: pause, Err: problem(what, "slowing down, then trying again")}
 	case s/100 == 5, s == http.StatusRequestTimeout, s == http.StatusTooEarly:
 		return problem("is failing", "trying again; see its log")
 	case s == http.StatusNotFound && c.format.comesAndGoes:

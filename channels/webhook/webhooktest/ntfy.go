@@ -12,6 +12,12 @@ import (
 // Topic is the topic in an ntfy receiver's URL.
 const Topic = "ntfy-topic-token"
 
+// NtfyQuota is how many messages ntfy.sh takes in a day. One that replaces another counts too.
+const NtfyQuota = 250
+
+// ntfyOverQuota is the body of the refusal past that. It comes with no Retry-After.
+const ntfyOverQuota = `{"code":42908,"http":429,"error":"limit reached: daily message quota reached","link":"https://ntfy.sh/docs/publish/#limitations"}`
+
 var ntfyID = regexp.MustCompile(`^[-_A-Za-z0-9]{1,64}$`)
 
 // Ntfy is a message as published to ntfy.

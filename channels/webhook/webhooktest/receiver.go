@@ -8,7 +8,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,6 +26,7 @@ type Receiver = Server[Request]
 // Request is a request that a receiver took.
 type Request struct {
 	Header http.Header
+	Query  url.Values
 	Body   string
 	// Event is the event's name in the format's own spelling. ntfy has none.
 	Event string
@@ -47,17 +50,23 @@ func Start(t testing.TB, format, secret string) *Receiver {
 		"standard": {"/hook", verifyStandard, readEvent, Fault{Status: http.StatusNoContent}},
 		"json":     {"/hook", verifyTurn, readEvent, Fault{Status: http.StatusOK}},
 		"slack":    {"/services/T0/B0/slack-path-token", verifyTurn, readSlack, Fault{Status: http.StatusOK, Body: "ok"}},
-		"discord":  {"/api/webhooks/1/discord-path-token", verifyTurn, readDiscord, Fault{Status: http.StatusNoContent}},
+		"discord":  {"/api/webhooks/1/discord-path-token", verifyTurn, readDiscord, Fault{Status: http.StatusOK, Body: `{"id":"1"}`}},
 		"ntfy":     {"/", func(Request, string) error { return nil }, readNtfy, Fault{Status: http.StatusOK, Body: `{"event":"message"}`}},
 	}[format]
 	if !ok {
 		t.Fatalf("webhooktest: no receiver for the format %q", format)
 	}
+	var messages atomic.Int64
 	s := Serve(t, func(w http.ResponseWriter, r *http.Request, body []byte) (Request, bool) {
-		request := Request{Header: r.Header, Body: string(body), Event: r.Header.Get("X-Turn-Mcp-Event")}
+		if format == "ntfy" && messages.Add(1) > NtfyQuota {
+			http.Error(w, ntfyOverQuota, http.StatusTooManyRequests)
+			return Request{}, false
+		}
+		request := Request{Header: r.Header, Query: r.URL.Query(), Body: string(body), Event: r.Header.Get("X-Turn-Mcp-Event")}
 		err := cmp.Or(
 			need(r.Method == http.MethodPost && r.URL.Path == service.path, "got %s %s", r.Method, r.URL.Path),
 			need(r.Header.Get("Content-Type") == "application/json", "the content type is not JSON"),
+			need(format != "discord" || r.URL.Query().Get("wait") == "true", "without wait=true, a message that is not saved gets 204 too"),
 			service.verify(request, secret),
 			service.read(&request),
 		)
