@@ -139,8 +139,11 @@ func (r *Redis) Log(ctx context.Context) iter.Seq2[bridge.LogEntry, error] {
 				return
 			}
 			for _, message := range page {
+				if message.ID == from {
+					continue // It ended the last page. Redis 6.0 has no range that leaves out its start.
+				}
 				line, _ := message.Values["entry"].(string)
-				if from = "(" + message.ID; !yield(decodeLog([]byte(line))) {
+				if from = message.ID; !yield(decodeLog([]byte(line))) {
 					return
 				}
 			}
@@ -153,7 +156,21 @@ func (r *Redis) Log(ctx context.Context) iter.Seq2[bridge.LogEntry, error] {
 
 // Trim implements bridge.Store. It goes by Redis's own clock.
 func (r *Redis) Trim(ctx context.Context, before time.Time) error {
-	return redisError(r.client.XTrimMinID(ctx, keyLog, strconv.FormatInt(max(before.UnixMilli(), 0), 10)).Err())
+	last := strconv.FormatInt(max(before.UnixMilli()-1, 0), 10)
+	// Redis 6.0 cannot trim a stream by age in one command.
+	for {
+		page, err := r.client.XRangeN(ctx, keyLog, "-", last, logPage).Result()
+		if err != nil || len(page) == 0 {
+			return redisError(err)
+		}
+		ids := make([]string, len(page))
+		for i, message := range page {
+			ids[i] = message.ID
+		}
+		if err := r.client.XDel(ctx, keyLog, ids...).Err(); err != nil {
+			return redisError(err)
+		}
+	}
 }
 
 // Lease implements bridge.Store.

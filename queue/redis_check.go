@@ -12,24 +12,36 @@ import (
 
 // checkRole refuses one server of a Sentinel or Cluster set-up that is given as if it
 // stood alone. Some would seem to work, until the first write.
-func (r *Redis) checkRole(ctx context.Context) error {
-	info, err := r.client.Info(ctx).Result()
+func (r *Redis) checkRole(ctx context.Context, protocol int) error {
+	// HELLO says what INFO would, and no ACL can deny it.
+	pipe := r.client.Pipeline()
+	hello := pipe.Hello(ctx, protocol, "", "", "")
+	_, err := pipe.Exec(ctx)
 	if _, refused := errors.AsType[redis.Error](err); err != nil && !refused {
 		return redisFailure(err)
 	}
-	// A server that refuses INFO is taken on trust.
-	switch {
-	case strings.Contains(info, "\nsentinel_masters:"):
+	// A proxy that lacks HELLO is taken on trust.
+	switch server := hello.Val(); {
+	case server["mode"] == "sentinel":
 		return errors.New("redis_url names a sentinel; " + useSentinel)
-	case strings.Contains(info, "\ncluster_enabled:1"):
+	case server["mode"] == "cluster":
 		// The node that has our slot does work, and some hosted clusters give only one address.
 		if r.inCluster = r.client.Exists(ctx, keyFormat).Err() == nil; !r.inCluster {
 			return errors.New("redis_url names a node of a cluster; " + useCluster)
 		}
-	case strings.Contains(info, "\nrole:slave"):
+	case server["role"] == "replica":
 		return errors.New("redis_url names a replica, which takes no writes; name the primary, or " + useSentinel)
 	}
 	return nil
+}
+
+// checkStreams refuses a Redis that would store a wait and then fail to log it.
+func (r *Redis) checkStreams(ctx context.Context) error {
+	err := r.client.XLen(ctx, keyLog).Err()
+	if redis.HasErrorPrefix(err, "unknown command") {
+		return errors.New("the Redis that redis_url names has no streams; upgrade it to 6.0 or later")
+	}
+	return redisFailure(err)
 }
 
 // checkFormat refuses newer data, and marks a Redis that has none.

@@ -32,11 +32,14 @@ func openRedis(ctx context.Context, url string) (*Redis, error) {
 		client: client, topic: fmt.Sprintf("{askbridge}:notices:%d", db),
 		put: redis.NewScript(putSource), lease: redis.NewScript(leaseSource),
 	}
-	if u.topology == single {
-		err = r.checkRole(ctx)
+	if one, ok := client.(*redis.Client); ok && u.topology == single {
+		err = r.checkRole(ctx, one.Options().Protocol)
 	}
 	if err == nil {
 		err = r.checkFormat(ctx)
+	}
+	if err == nil {
+		err = r.checkStreams(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, client.Close())

@@ -1,0 +1,43 @@
+package queue
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/queue/queuetest"
+)
+
+func TestDocumentedACLIsEnoughAndStillTellsAReplica(t *testing.T) {
+	t.Parallel()
+	pair := queuetest.StartPair(t, queuetest.Access{})
+	for _, server := range []*queuetest.Server{pair.Primary, pair.Replica} {
+		server.Do("ACL", "SETUSER", "askbridge", "on", ">pw", "~{askbridge}:*", "+@all", "-@dangerous")
+		if !strings.Contains(server.Do("INFO", "server"), "redis_version:6.0.") {
+			server.Do("ACL", "SETUSER", "askbridge", "resetchannels", "&{askbridge}:*")
+		}
+	}
+	for _, options := range []string{"", "?protocol=2"} {
+		if _, err := openRedis(t.Context(), "redis://askbridge:pw@"+pair.Replica.Address+options); err == nil || !strings.Contains(err.Error(), "names a replica") {
+			t.Errorf("a replica%s gives %v", options, err)
+		}
+	}
+
+	r := must(openRedis(t.Context(), "redis://askbridge:pw@"+pair.Primary.Address))
+	defer r.Close()
+	w := create(t, r, openWait(1))
+	check(t, r.Put(t.Context(), bridge.NewChange(w, canceled(w), nil)))
+	equal(t, must(r.Get(t.Context(), w.ID))[0].Status, bridge.Canceled)
+	equal(t, len(logOf(t, r)), 1)
+	check(t, r.Trim(t.Context(), time.Now().Add(time.Hour)))
+	equal(t, logOf(t, r), nil)
+}
+
+func TestRedisWithNoStreamsIsRefused(t *testing.T) {
+	t.Parallel()
+	server := queuetest.StartServer(t, queuetest.Access{}, `rename-command XLEN ""`)
+	if _, err := openRedis(t.Context(), "redis://"+server.Address); err == nil || !strings.Contains(err.Error(), "6.0 or later") {
+		t.Fatal(err)
+	}
+}
