@@ -20,7 +20,9 @@ const busConfig = `<busconfig><type>session</type><listen>unix:tmpdir=/tmp</list
 // startBus runs a private bus, and makes it the session's until the test ends.
 func startBus(t *testing.T) {
 	t.Helper()
-	if _, err := exec.LookPath("dbus-daemon"); err != nil {
+	if _, err := exec.LookPath("dbus-daemon"); err != nil && os.Getenv("CI") == "true" {
+		t.Fatal("dbus-daemon is not installed, and CI must test against a real bus")
+	} else if err != nil {
 		t.Skip("dbus-daemon is not installed")
 	}
 	config := filepath.Join(t.TempDir(), "bus.conf")

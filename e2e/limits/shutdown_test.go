@@ -3,6 +3,7 @@ package limits
 import (
 	"bufio"
 	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -41,6 +42,9 @@ func TestAnswerThatAShutdownCutsShortStaysUncollected(t *testing.T) {
 
 			s.process.Interrupt().Exits(0)
 			if rest, _ := io.ReadAll(reader); strings.Contains(string(rest), "END") {
+				if os.Getenv("CI") == "true" {
+					t.Fatal("the whole reply arrived, so nothing was cut short; lower net.ipv4.tcp_wmem to its default of 4 MiB")
+				}
 				t.Skip("this machine's sockets hold the whole reply")
 			}
 			s.Serve()
