@@ -28,8 +28,10 @@ func (b *Backend) Ask(ctx context.Context, r bridge.Request) (ticket bridge.Tick
 		Prompt: rest.ViewQuestion(r.Question), Origin: rest.ViewAsker(r.Asker), Key: r.Key, Attended: r.Attended, Overtime: r.Overtime, Call: r.Call,
 		TimeoutSeconds: seconds(r.Timeout), DefaultTimeoutSeconds: seconds(r.DefaultTimeout),
 	}
+	session := b.enter(r.Asker.Session)
+	defer func() { b.exit(session, ticket.WaitID, err == nil) }()
 	err = b.retry(ctx, func(c *client.Client) error {
-		b.hold(ctx, r.Asker.Session)
+		b.hold(ctx, session)
 		var created client.Created
 		err := c.Do(ctx, http.MethodPost, "/api/waits", question, &created)
 		ticket = fromCreated(created)
@@ -40,8 +42,17 @@ func (b *Backend) Ask(ctx context.Context, r bridge.Request) (ticket bridge.Tick
 
 // Result implements mcp.Backend. While the server or its store is away, the call goes on waiting.
 func (b *Backend) Result(ctx context.Context, call bridge.Call) (bridge.Result, error) {
+	session := b.enter(call.Caller.Session)
+	result, err := b.await(ctx, session, call)
+	// A call that has outlived its client leaves the answer uncollected.
+	heard := err == nil && result.Status != bridge.Pending && (call.GivesUp.IsZero() || time.Now().Before(call.GivesUp))
+	b.exit(session, call.WaitID, !heard && !errors.Is(err, bridge.ErrNotFound))
+	return result, err
+}
+
+func (b *Backend) await(ctx context.Context, session *presence, call bridge.Call) (bridge.Result, error) {
 	for started := time.Now(); ; {
-		result, err := b.poll(ctx, &call, min(call.Block-time.Since(started), pollLength))
+		result, err := b.poll(ctx, session, &call, min(call.Block-time.Since(started), pollLength))
 		timeUp := time.Since(started) >= call.Block
 		switch {
 		case ctx.Err() != nil:
@@ -65,9 +76,9 @@ func refused(err error) bool {
 	return answered && !client.Temporary(err)
 }
 
-func (b *Backend) poll(ctx context.Context, call *bridge.Call, block time.Duration) (result client.Result, err error) {
+func (b *Backend) poll(ctx context.Context, session *presence, call *bridge.Call, block time.Duration) (result client.Result, err error) {
 	err = b.try(ctx, true, func(c *client.Client) error {
-		b.hold(ctx, call.Caller.Session)
+		b.hold(ctx, session)
 		poll := client.Poll{SessionID: call.Caller.Session, Block: block, Call: call.ID, Continued: call.Continued}
 		if !call.GivesUp.IsZero() {
 			poll.CollectWithin = new(time.Until(call.GivesUp))

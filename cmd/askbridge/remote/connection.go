@@ -37,8 +37,7 @@ type Backend struct {
 	// foreign is set when the last server had another store than one started from here would.
 	foreign      bool
 	startFailure failure
-	// sessions holds, for each session, a channel that closes once it has first been held.
-	sessions map[string]chan struct{}
+	sessions     map[string]*presence
 
 	lifetime context.Context
 	close    context.CancelFunc
@@ -52,7 +51,7 @@ type failure struct {
 
 // New returns a backend that has not connected yet. via names the command to those who see what it does.
 func New(cfg *configs.Config, version, via string, log *slog.Logger) *Backend {
-	b := &Backend{cfg: cfg, version: version, via: via, log: log, sessions: map[string]chan struct{}{}}
+	b := &Backend{cfg: cfg, version: version, via: via, log: log, sessions: map[string]*presence{}}
 	b.lifetime, b.close = context.WithCancel(context.Background())
 	return b
 }
@@ -141,31 +140,6 @@ func (b *Backend) retry(ctx context.Context, request func(*client.Client) error)
 // absent reports whether err says that no server answered.
 func absent(err error) bool {
 	return errors.Is(err, client.ErrUnreachable) || errors.Is(err, daemon.ErrNotRunning)
-}
-
-// hold keeps a session alive from now until Close, across restarts of the server. It
-// returns once the session is held, so that no wait is made which nothing vouches for.
-func (b *Backend) hold(ctx context.Context, session string) {
-	b.mu.Lock()
-	held, known := b.sessions[session]
-	if !known {
-		held = make(chan struct{})
-		b.sessions[session] = held
-		settle := sync.OnceFunc(func() { close(held) })
-		b.holders.Go(func() {
-			for again := true; again; again = pause(b.lifetime, time.Second) {
-				// An idle session does not start the server, or `askbridge stop` would never last.
-				_ = b.try(b.lifetime, false, func(c *client.Client) error { return c.Hold(b.lifetime, session, settle) })
-				settle()
-			}
-		})
-	}
-	b.mu.Unlock()
-	select {
-	case <-held:
-	case <-ctx.Done():
-	case <-time.After(time.Second): // A proxy may be buffering the stream.
-	}
 }
 
 func pause(ctx context.Context, d time.Duration) bool {
