@@ -27,6 +27,11 @@ var (
 func (s *Service) attachOrCreate(ctx context.Context, r Request, fresh Wait) (Wait, error) {
 	policy, session := s.Policy(), sessionIndex(Pending, fresh.Asker.Credential, fresh.Asker.Session)
 	caps := map[string]int{indexOpen: policy.OpenWaits, session: policy.OpenWaitsPerSession}
+	if fresh.reissuable() {
+		if w, err := s.adoptDropped(ctx, r, fresh); !errors.Is(err, errMissed) {
+			return w, err
+		}
+	}
 	// Most requests repeat nothing. Unless there may be an orphan to adopt or a round to replace, the store can tell that too.
 	if !fresh.Asker.placed() && fresh.Overtime.Length == 0 && ctx.Err() == nil {
 		w, err := s.create(ctx, fresh, caps)
@@ -106,10 +111,8 @@ func (s *Service) adoptOrphan(ctx context.Context, r Request, fresh Wait) (Wait,
 		if !asked.Live() {
 			break
 		}
-		if node := asked.Presence.Node; node != "" && node != s.node && !asked.Gone() {
-			if err := s.reapEarly(ctx, node); err != nil {
-				return Wait{}, err
-			}
+		if err := s.checkNode(ctx, asked); err != nil {
+			return Wait{}, err
 		}
 		w, err := s.update(ctx, asked.ID, func(w Wait, now time.Time) (Wait, error) {
 			if !w.Gone() || w.outdated(s.Policy().Grace, now) {
@@ -135,6 +138,14 @@ func (w Wait) retire() Wait {
 	w = w.edit()
 	w.Stale = true
 	return w
+}
+
+// checkNode has the wait marked as gone, if another node vouches for it and has died.
+func (s *Service) checkNode(ctx context.Context, w Wait) error {
+	if node := w.Presence.Node; node != "" && node != s.node && !w.Gone() {
+		return s.reapEarly(ctx, node)
+	}
+	return nil
 }
 
 // repeat hands the wait to a request that would otherwise have made fresh, and

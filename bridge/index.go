@@ -90,6 +90,9 @@ func (w Wait) Indexes() map[string]time.Time {
 	if w.Fingerprint != "" && w.Asker.placed() {
 		in[placeIndex(w.Asker, w.Fingerprint)] = w.CreatedAt
 	}
+	if w.reissuable() {
+		in[reissueIndex(w)] = w.CreatedAt
+	}
 	if !w.Live() {
 		return in
 	}

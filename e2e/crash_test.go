@@ -187,7 +187,7 @@ func TestRedisOutageIsRefusedAndRiddenOut(t *testing.T) {
 	h.Redis.Stop()
 	refused := agent.Ask(harness.Args{"question": "During?"}).Result()
 	equal(t, refused.Raw.IsError, true)
-	harness.Contains(t, refused.Text, "not asked", "check that Redis is running")
+	harness.Contains(t, refused.Text, "not known whether", "not approval", "check that Redis is running")
 	harness.Contains(t, h.Run(2, "answer", id, "no").Stderr.String(), "check that Redis is running")
 	h.Expect(503, "GET /healthz", "")
 	harness.Contains(t, harness.NewRedisHome(t, h.Redis).Run(2, "serve").Stderr.String(), "redis_url")

@@ -47,6 +47,7 @@ func TestBadArgumentsAreNamedAndChangeNothing(t *testing.T) {
 			result := agent.Call(tc.tool, tc.args)
 			harness.Contains(t, result.Text, tc.want)
 			equal(t, result.Raw.IsError, true)
+			equal(t, strings.Contains(result.Text, "was not asked"), tc.tool == "ask_human")
 		}
 	}
 	equal(t, h.AwaitOpen(1)[0].ID, open.ID)

@@ -82,11 +82,11 @@ func askHuman(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
 		Key            string      `json:"key"`
 		TimeoutSeconds json.Number `json:"timeout_seconds"`
 	}
-	if err := jsonarg.Decode(c.arguments, &a); err != nil {
-		return nil, notAsked(err)
+	if err := jsonarg.DecodeArguments(c.arguments, &a); err != nil {
+		return nil, noAnswer(err)
 	}
 	if a.Question == "" {
-		return nil, notAsked(&bridge.InvalidError{Field: "question", Rule: "is required"})
+		return nil, noAnswer(&bridge.InvalidError{Field: "question", Rule: "is required"})
 	}
 	request := bridge.Request{
 		Question: bridge.Question{
@@ -101,13 +101,25 @@ func askHuman(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
 	started := time.Now()
 	ticket, err := c.ask(ctx, request)
 	if err != nil {
-		return nil, notAsked(err)
+		return nil, noAnswer(err)
 	}
 	return c.report(ctx, ticket.WaitID, c.block-time.Since(started), 1)
 }
 
-func notAsked(err error) error {
-	return fmt.Errorf("the question was not asked, and this is not approval: %w", err)
+// noAnswer tells the model of a failure, and says only what is known of its question.
+func noAnswer(err error) error {
+	_, invalid := errors.AsType[*bridge.InvalidError](err)
+	_, busy := errors.AsType[*bridge.BusyError](err)
+	switch {
+	case invalid, busy, errors.Is(err, bridge.ErrKeyInUse):
+		return fmt.Errorf("the question was not asked, and this is not approval: %w", err)
+	case errors.Is(err, bridge.ErrUnavailable):
+		// A write can land and its reply be lost.
+		return fmt.Errorf("it is not known whether the question reached the person, and this is not approval: %w. "+
+			"Call again with the very same arguments, which finds the question if it did", err)
+	default:
+		return fmt.Errorf("the question has no answer, and this is not approval: %w", err)
+	}
 }
 
 // timeout brings a model's number into range. Zero or less is its way of giving none.
@@ -147,7 +159,7 @@ func cancelWait(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
 
 // decodeWaitID decodes arguments of which id, a field of into, is required.
 func decodeWaitID(arguments []byte, into any, id *string) error {
-	err := jsonarg.Decode(arguments, into)
+	err := jsonarg.DecodeArguments(arguments, into)
 	if err == nil && *id == "" {
 		return &bridge.InvalidError{Field: "wait_id", Rule: "is required; it is in the result of ask_human"}
 	}
@@ -160,7 +172,7 @@ func notifyHuman(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
 		Title   string `json:"title"`
 		Project string `json:"project"`
 	}
-	if err := jsonarg.Decode(c.arguments, &a); err != nil {
+	if err := jsonarg.DecodeArguments(c.arguments, &a); err != nil {
 		return nil, err
 	}
 	from := c.asker

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"sync"
 	"time"
@@ -110,10 +111,10 @@ func (c *call) ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error)
 	}
 	r.Asker, r.Attended, r.Call, r.DefaultTimeout = asker, true, c.id, cmp.Or(r.DefaultTimeout, c.peer.timeout)
 	ticket, err := c.backend.Ask(ctx, r)
-	if err == nil && asker.Anonymous && r.Key == "" {
-		// With no session and no key, the id in this call's result is the only way back.
+	if asker.Anonymous && r.Key == "" && (err == nil || errors.Is(err, bridge.ErrUnavailable)) {
+		// With no session and no key, nobody is waiting once this call's result is lost. A store that failed may have the wait too.
 		c.peer.outbox.expect(c.id, func() {
-			c.peer.orphaned(bridge.Caller{Credential: asker.Credential, Session: ticket.Session})
+			c.peer.orphaned(bridge.Caller{Credential: asker.Credential, Session: asker.Session})
 		})
 	}
 	return ticket, err

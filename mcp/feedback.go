@@ -76,7 +76,7 @@ func (counts *feedbackCounts) interactiveFeedback(ctx context.Context, c *call) 
 		if _, busy := errors.AsType[*bridge.BusyError](err); err == nil || busy || errors.Is(err, bridge.ErrUnavailable) {
 			return resubmit, nil
 		}
-		return nil, notAsked(err)
+		return nil, noAnswer(err)
 	}
 	counts.completed.Add(1)
 	text := aiia.FeedbackText(r, c.peer.config.Feedback.PromptSuffix)

@@ -50,7 +50,7 @@ func interactiveTool(name string, handle func(context.Context, *call, interactiv
 func requestUserInput(ctx context.Context, c *call, a interactive.Arguments) (*mcpgo.CallToolResult, error) {
 	r, err := c.askAndWait(ctx, a.Input(c.peer.tools.InputTimeout))
 	if err != nil {
-		return nil, notAsked(err)
+		return nil, noAnswer(err)
 	}
 	return textResult(interactive.InputText(r), r.Images), nil
 }
