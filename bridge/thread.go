@@ -121,8 +121,3 @@ func (s *Service) threadStart(ctx context.Context, w Wait, channel string) (Rece
 	}
 	return Receipt{}, err
 }
-
-// ThreadWaits returns the waits of w's thread, open and closed, oldest first. They may be of several sessions.
-func (s *Service) ThreadWaits(ctx context.Context, w Wait) ([]Wait, error) {
-	return s.list(ctx, Span{Index: threadIndex(w.Asker, w.Question.Thread.ID)})
-}

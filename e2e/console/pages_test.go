@@ -33,7 +33,11 @@ func TestHistorySessionsAndTheLogLookBack(t *testing.T) {
 	p.count(".side .turns li", 17)
 
 	p.press("Timeline")
-	p.count(".timeline li", 26)
+	p.count(".timeline li", 25)
+	p.UntilText("1–25 of 26")
+	p.press("Older")
+	p.count(".timeline li", 1)
+	p.UntilText("Step 0?")
 	p.write("[name=name]", "Nightly refactor")
 	p.key(kb.Enter)
 	p.Until(`document.querySelector("h1").innerText === "Nightly refactor"`)

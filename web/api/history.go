@@ -42,9 +42,21 @@ func (a *API) timeline(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 	if err != nil {
 		return err
 	}
-	waits, err := a.Service.Timeline(r.Context(), session)
+	p, err := readPage(r.URL.Query(), maxPage)
 	if err != nil {
 		return err
 	}
-	return rest.OK(w, rest.Object{"sessionId": session, "count": len(waits), "timeline": rest.Views(waits)})
+	paged := r.URL.Query().Has("limit")
+	if !paged {
+		p.Limit = 0 // all of them, as turn-mcp-web gives
+	}
+	waits, total, err := a.Service.TimelinePage(r.Context(), session, p.Offset, p.Limit)
+	if err != nil {
+		return err
+	}
+	reply := rest.Object{"sessionId": session, "count": len(waits), "timeline": rest.Views(waits)}
+	if paged {
+		reply["total"] = total
+	}
+	return rest.OK(w, reply)
 }

@@ -2,7 +2,6 @@ package console
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"net/http"
 	"slices"
@@ -70,24 +69,14 @@ func (c console) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 	if err != nil {
 		return err
 	}
-	related, err := c.related(r.Context(), wait)
+	earlier, err := c.service.Earlier(r.Context(), wait, maxEarlier)
 	if err != nil {
 		return err
 	}
-	related = slices.DeleteFunc(related, func(other bridge.Wait) bool { return !other.CreatedAt.Before(wait.CreatedAt) })
-	slices.Reverse(related)
-
-	p := page{row: whole(wait), Deliveries: deliveries(wait, time.Now()), Earlier: rows(related[:min(len(related), maxEarlier)])}
+	p := page{row: whole(wait), Deliveries: deliveries(wait, time.Now()), Earlier: rows(earlier)}
 	p.TitleHTML, p.BodyHTML = render(wait.Question)
 	p.Question, p.Context = preview(wait.Question), ""
 	return replyCompressed(w, r, p)
-}
-
-func (c console) related(ctx context.Context, w bridge.Wait) ([]bridge.Wait, error) {
-	if w.Question.Thread.ID != "" {
-		return c.service.ThreadWaits(ctx, w)
-	}
-	return c.service.Timeline(ctx, w.Asker.Session)
 }
 
 func render(q bridge.Question) (title, body markdown.HTML) {

@@ -1,7 +1,7 @@
 // What the pages that look back have in common: filters, paging and staying current.
 
 import { resource } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { h, when } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { effect, signal } from "../lib/signal.js";
 import { coalesced } from "../lib/timing.js";
@@ -41,17 +41,16 @@ export function paged(path, filters) {
     total() > 0
       ? t("page.range", { from: offset() + 1, to: Math.min(offset() + PAGE_SIZE, total()), total: total() })
       : t("noMatch");
-  const footer = [
-    problem(error.get),
-    h(
-      "div",
-      { class: "pager" },
-      h("p", { class: "muted", role: "status" }, () => data.get() && range()),
-      turn(t("page.newer"), -PAGE_SIZE),
-      turn(t("page.older"), PAGE_SIZE),
-    ),
-  ];
-  return { data, footer };
+  const failure = problem(error.get);
+  const pager = h(
+    "div",
+    { class: "pager" },
+    h("p", { class: "muted", role: "status" }, () => data.get() && range()),
+    turn(t("page.newer"), -PAGE_SIZE),
+    turn(t("page.older"), PAGE_SIZE),
+  );
+  const several = () => total() > PAGE_SIZE;
+  return { data, offset, footer: [failure, pager], footerIfLong: [failure, when(several, () => pager)] };
 }
 
 /**

@@ -1,20 +1,20 @@
 // Sessions, and each one's timeline.
 
 import { givenAnswer } from "../inbox/outcome.js";
-import { post, resource, url } from "../lib/api.js";
+import { post } from "../lib/api.js";
 import { each, h, keyed } from "../lib/dom.js";
 import { ago, dotted, moment, outcome, summary, threadTitle } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
 import { computed, effect, signal } from "../lib/signal.js";
-import { onServerEvent, refreshWaits } from "../live/sync.js";
-import { problem, searchBox, written } from "../shell/controls.js";
+import { refreshWaits } from "../live/sync.js";
+import { searchBox, written } from "../shell/controls.js";
 import { toast, toastError } from "../shell/toasts.js";
 import { isOperator } from "../state/access.js";
 import { route, sessionLink, waitLink } from "../state/route.js";
 import { followSessions, sessionName, sessions } from "../state/sessions.js";
 import { now, openWaits } from "../state/waits.js";
-import { page } from "./paged.js";
+import { page, paged } from "./paged.js";
 
 /** @import { Session, Wait } from "../types.js" */
 
@@ -63,12 +63,9 @@ const record = (session) =>
 
 /** @param {string} id */
 function timeline(id) {
-  /** @type {import("../lib/api.js").Resource<{timeline: Wait[]}>} */
-  const { data, error, reload } = resource(() => url`/api/history/timeline?sessionId=${id}`);
-  onServerEvent(
-    ({ type, sessionId }) => (type === "resync" || (type === "wait_resolved" && sessionId === id)) && reload(),
-  );
-  const open = () => (openWaits.get() ?? []).filter(({ sessionId }) => sessionId === id);
+  /** @type {ReturnType<typeof paged<{total: number, timeline: Wait[]}>>} */
+  const { data, offset, footerIfLong } = paged("/api/history/timeline", () => ({ sessionId: id }));
+  const open = () => (offset() > 0 ? [] : (openWaits.get() ?? []).filter(({ sessionId }) => sessionId === id));
   const turns = () => [...(data.get()?.timeline ?? []), ...open()];
   const title = () => {
     const session = sessions.get()?.find(({ sessionId }) => sessionId === id);
@@ -77,7 +74,7 @@ function timeline(id) {
   return page(
     title,
     isOperator() && nameForm(id),
-    problem(error.get),
+    footerIfLong,
     each(
       h("div", { class: "timeline" }),
       () => stretches(turns()),
