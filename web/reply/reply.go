@@ -18,7 +18,8 @@ func Routes(service *bridge.Service) []rest.Route {
 	h := &handler{service: service, pages: newPages()}
 	return []rest.Route{
 		{Pattern: "GET /r/{token}", Allow: rest.Public, Handle: h.show},
-		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: h.answer},
+		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: anyOrigin(h.answer)},
+		{Pattern: "OPTIONS /r/{token}", Allow: rest.Public, Handle: anyOrigin(preflight)},
 	}
 }
 
