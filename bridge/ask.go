@@ -102,11 +102,11 @@ func (s *Service) newRecord(q Question, from Asker) Wait {
 
 // newWait checks a request and returns the wait that it would make.
 func (s *Service) newWait(r Request) (Wait, error) {
+	policy := s.Policy()
 	q, err := r.Question.checked()
-	if err := cmp.Or(err, r.Asker.check(), checkLines(line{"key", r.Key, MaxLabel}, line{"call", r.Call, MaxLabel})); err != nil {
+	if err := cmp.Or(policy.checkQuestion(q), err, r.Asker.check(), checkLines(line{"key", r.Key, MaxLabel}, line{"call", r.Call, MaxLabel})); err != nil {
 		return Wait{}, err
 	}
-	policy := s.Policy()
 	timeout := *cmp.Or(r.Timeout, policy.SetTimeout, r.DefaultTimeout, &policy.Timeout)
 	if timeout < 0 || timeout > MaxTimeout {
 		return Wait{}, invalid("timeout", "must be at most a year, or 0 for never")

@@ -16,6 +16,9 @@ import (
 // An image that cannot be used does not hold back the rest of the answer: refused
 // has an error for each, to show to the person.
 func (s *Service) Answer(ctx context.Context, id string, a Answer, by Actor) (w Wait, refused []error, err error) {
+	if err := s.Policy().checkAnswer(a); err != nil {
+		return Wait{}, nil, err
+	}
 	by = s.identify(by)
 	if a.Images, refused, err = s.saveImages(ctx, id, a.Images); err != nil {
 		return Wait{}, refused, err

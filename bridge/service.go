@@ -24,6 +24,8 @@ type Policy struct {
 	Retention time.Duration
 
 	OpenWaits, OpenWaitsPerSession int
+	// QuestionChars and AnswerChars lower MaxText.
+	QuestionChars, AnswerChars int
 
 	// People names the person behind each account.
 	People map[Account]string

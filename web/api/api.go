@@ -34,11 +34,11 @@ type API struct {
 
 // Configured is what the routes need of the config. Stored settings outrank it.
 type Configured struct {
-	// QuestionChars and AnswerChars are zero for the built-in limits.
-	QuestionChars, AnswerChars int
-	Countdown                  time.Duration
-	Webhook                    settings.Webhook
-	Turn                       turn.Config
+	// AnswerChars is zero for the built-in limit.
+	AnswerChars int
+	Countdown   time.Duration
+	Webhook     settings.Webhook
+	Turn        turn.Config
 	// Stored is the general settings as of the last Reload.
 	Stored settings.Values
 }
@@ -49,7 +49,7 @@ func (a *API) Routes() []rest.Route {
 		return rest.Route{Pattern: pattern, Allow: allow, Handle: handle}
 	}
 	return []rest.Route{
-		route("POST /api/waits", rest.Askers, a.limitQuestion(a.create)),
+		route("POST /api/waits", rest.Askers, a.create),
 		route("POST /api/waits/create-and-wait", rest.Askers, a.createAndWait),
 		route("GET /api/waits/{id}/result", rest.AnyKey, a.result),
 		route("POST /api/waits/{id}/abandon", rest.Askers, a.abandon),

@@ -109,7 +109,7 @@ func (p *page) explain(err error) *notice {
 			"内容太大，无法一次发送。请减少图片或文字。")}
 	case len(p.refused) > 0 && refusal.Field == "images":
 		return &notice{undelivered, p.say("Attach another image, or answer without one.", "请换一张图片，或不带图片回答。")}
-	case refusal.Field == "message" && len(p.typed()) < bridge.MaxText:
+	case refusal.Field == "message" && strings.TrimSpace(p.typed()) == "":
 		return &notice{undelivered, p.say("The answer was empty.", "回答是空的。")}
 	default:
 		return &notice{undelivered, p.say("The answer's %v.", "回答有误：%v。", err)}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"time"
-	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/compat/aiia"
@@ -25,7 +24,7 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		return err
 	}
 	request, reply, err := aiia.NewTask(data, settings.Values(stored).Countdown(a.Configured().Countdown))
-	if err := cmp.Or(err, checkLength("prompt", request.Question.Context, a.Configured().QuestionChars)); err != nil {
+	if err != nil {
 		return err
 	}
 	duplicate := rest.Refusal(http.StatusConflict, "duplicate_task", "a task with this id is open, or its answer has not been read; choose another id")
@@ -35,21 +34,17 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		return duplicate
 	}
 	request.Asker.Credential = who.Credential
-	switch ticket, err := a.Service.Ask(r.Context(), request); {
+	ticket, err := a.Service.Ask(r.Context(), request)
+	switch invalid, ok := errors.AsType[*bridge.InvalidError](err); {
 	case errors.Is(err, bridge.ErrKeyInUse) || ticket.Attached:
 		return duplicate
+	case ok && invalid.Field == "context":
+		return &bridge.InvalidError{Field: "prompt", Rule: invalid.Rule}
 	case err != nil:
 		return err
 	default:
 		return rest.OK(w, reply)
 	}
-}
-
-func checkLength(field, text string, limit int) error {
-	if n := utf8.RuneCountInString(text); limit > 0 && n > limit {
-		return &bridge.InvalidError{Field: field, Rule: fmt.Sprintf("has %d characters; the most is %d", n, limit)}
-	}
-	return nil
 }
 
 // open returns the task that the path names, unless it is completed.

@@ -53,7 +53,7 @@ func (a *API) submitAny(w http.ResponseWriter, r *http.Request, who rest.Identit
 
 func (a *API) answer(w http.ResponseWriter, r *http.Request, who rest.Identity, s submission, reply rest.Object) error {
 	wait, err := a.find(r.Context(), who, s.taskID)
-	if err := cmp.Or(err, checkLength("feedback_text", s.Text, a.Configured().AnswerChars)); err != nil {
+	if err != nil {
 		return err
 	}
 	wait, refused, err := a.Service.Answer(r.Context(), wait.ID, s.Answer, who.Actor(r))

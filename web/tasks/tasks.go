@@ -35,8 +35,6 @@ type API struct {
 type Configured struct {
 	Countdown      time.Duration
 	ResubmitPrompt string
-	// QuestionChars and AnswerChars are zero for the built-in limits.
-	QuestionChars, AnswerChars int
 }
 
 // Routes lists every route but GET /api/events, which web/api has, and hands to Events.

@@ -41,7 +41,7 @@ func (n *node) handler() http.Handler {
 func (n *node) configured() api.Configured {
 	cfg := n.config()
 	return api.Configured{
-		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Countdown: cfg.Feedback.Countdown,
+		AnswerChars: cfg.Limits.AnswerChars, Countdown: cfg.Feedback.Countdown,
 		Webhook: configuredWebhook(cfg), Turn: turnConfig(cfg), Stored: *n.general.Load(),
 	}
 }
@@ -51,10 +51,7 @@ func (n *node) taskAPI() *tasks.API {
 		Service: n.service, Version: n.about.Version, StartedAt: time.UnixMilli(n.about.StartedAt),
 		Configured: func() tasks.Configured {
 			cfg := n.config()
-			return tasks.Configured{
-				Countdown: cfg.Feedback.Countdown, ResubmitPrompt: cfg.Feedback.ResubmitPrompt,
-				QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars,
-			}
+			return tasks.Configured{Countdown: cfg.Feedback.Countdown, ResubmitPrompt: cfg.Feedback.ResubmitPrompt}
 		},
 	}
 }
