@@ -80,10 +80,10 @@ func problem(p *page) g.Node {
 func noteAlone(p *page) g.Node {
 	switch q := p.wait.Question; {
 	case q.Permission:
-		return finePrint(p.say("A note alone, other than “yes”, denies with that reason.", "除“yes”外，仅发送备注即为拒绝，并作为理由。"))
-	case q.YesNo:
+		return finePrint(p.say("A note alone denies with that reason, unless it is just a word such as “yes” or “ok”.", "仅发送备注即为拒绝，并作为理由，除非内容只有“是”“好”之类的词。"))
+	case q.IsYesNo():
 		return h.P(h.Class("fine if-typed"),
-			g.Text(p.say("A note alone counts as no, unless it is just “yes”.", "仅发送备注视为“否”，除非内容只有“yes”。")))
+			g.Text(p.say("A note alone counts as no, unless it is just a word such as “yes” or “ok”.", "仅发送备注视为“否”，除非内容只有“是”“好”之类的词。")))
 	default:
 		return nil
 	}
