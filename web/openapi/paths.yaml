@@ -323,9 +323,11 @@ paths:
       x-roles: [operator, viewer]
       parameters:
         - {$ref: "#/components/parameters/sessionId"}
+        - {name: limit, in: query, description: "How many of the newest to give, at most 1000. Without it, all.", schema: {type: integer}}
+        - {name: offset, in: query, description: How many of the newest to pass over., schema: {type: integer}}
       responses:
         "200":
-          description: All of them.
+          description: The waits. With a limit, total is how many the session has.
           content:
             application/json:
               schema:
@@ -334,6 +336,7 @@ paths:
                 properties:
                   sessionId: *text
                   count: *count
+                  total: *count
                   timeline: *waits
         default: *reError
   /api/sessions:
@@ -580,7 +583,7 @@ paths:
         default: *reError
     post:
       operationId: respondByLink
-      summary: Answer by a reply link
+      summary: Answer by a reply link, from any origin
       x-roles: [operator, viewer, agent, nobody]
       security: []
       requestBody: {$ref: "#/components/requestBodies/Answer"}
