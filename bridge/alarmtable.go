@@ -24,18 +24,22 @@ func (a *alarm) set(until time.Time) {
 	a.until = until
 }
 
-func (t *alarmTable) add(lane string) *alarm {
+func (t *alarmTable) add(lanes []string) *alarm {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	a := &alarm{mu: &t.mu, rung: newSignal()}
-	setIn(&t.alarms, lane, a)
+	for _, lane := range lanes {
+		setIn(&t.alarms, lane, a)
+	}
 	return a
 }
 
-func (t *alarmTable) remove(lane string) {
+func (t *alarmTable) remove(lanes []string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	delete(t.alarms, lane)
+	for _, lane := range lanes {
+		delete(t.alarms, lane)
+	}
 }
 
 // ring wakes a lane, unless it will be up in time anyway.

@@ -79,7 +79,11 @@ func (s *Service) Notify(ctx context.Context, from Asker, title, message string)
 	if err := cmp.Or(from.check(), checkLines(line{"title", title, MaxLabel})); err != nil {
 		return "", err
 	}
-	w, err := s.put(ctx, Wait{}, s.newNotification(s.Policy().bound(from), title, message), nil)
+	w := s.newNotification(s.Policy().bound(from), title, message)
+	for channel := range w.Deliveries {
+		w = w.prioritize(channel, PriorityNews)
+	}
+	w, err = s.put(ctx, Wait{}, w, nil)
 	return w.ID, err
 }
 

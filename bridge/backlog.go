@@ -15,7 +15,7 @@ type Backlog struct {
 	OldestOpen time.Duration
 	// Clock is how long the most overdue wait should have been closed.
 	Clock time.Duration
-	// Channels holds how long each channel has owed a change at the head of its lane.
+	// Channels holds how long each channel has owed a change at the head of its lanes.
 	Channels map[string]time.Duration
 }
 
@@ -30,11 +30,13 @@ func (s *Service) Backlog(ctx context.Context) (b Backlog, err error) {
 	}
 	for _, route := range s.Routes() {
 		var lag time.Duration
-		for w, err := range s.each(ctx, Span{Index: channelLane(route.Name), Limit: lagSample}) {
-			if err != nil {
-				return b, err
+		for _, lane := range channelLanes(route.Name) {
+			for w, err := range s.each(ctx, Span{Index: lane, Limit: lagSample}) {
+				if err != nil {
+					return b, err
+				}
+				lag = max(lag, w.lag(route.Name, now))
 			}
-			lag = max(lag, w.lag(route.Name, now))
 		}
 		setIn(&b.Channels, route.Name, lag)
 	}

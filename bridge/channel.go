@@ -44,6 +44,16 @@ type Route struct {
 	Reader string
 	// Digest changes with the channel's settings. Its open cards are then synced again, since their destination may have moved.
 	Digest string
+	// Destination stands for where the channel posts. A channel that takes the place of one with the same takes over its cards.
+	Destination string
+	// Settings stands for all that the route was made from. A route with none is started afresh by each [Service.SetRoutes].
+	Settings string
+	// Language is that of a summary: "zh", or else English.
+	Language string
+	// Program is set when a program reads the channel. It gets each event, where a person is spared a flood.
+	Program bool
+	// Spare, if set, returns how long until the channel's pace has room for a notification and for a question after it.
+	Spare func() time.Duration
 	// Parallel is how many waits may sync at once. With the default of one, cards
 	// appear in the order asked.
 	Parallel int
@@ -67,7 +77,7 @@ type PermanentError struct{ Err error }
 func (e *PermanentError) Error() string { return e.Err.Error() }
 func (e *PermanentError) Unwrap() error { return e.Err }
 
-// ThrottledError pauses a channel's whole lane.
+// ThrottledError pauses a channel.
 type ThrottledError struct {
 	After time.Duration
 	// Err is the service's refusal. It is nil when the channel is only keeping to

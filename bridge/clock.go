@@ -11,7 +11,7 @@ const catchUpPoll = 100 * time.Millisecond
 // runClock closes waits as their time runs out. Every node runs it: closing a wait
 // twice does no harm, so it needs no lease.
 func (s *Service) runClock(ctx context.Context) {
-	s.runLane(ctx, clockLane, batchSize, func(ctx context.Context, id string) error {
+	s.runLanes(ctx, s.newLane(clockLane, batchSize, func(ctx context.Context, id string) error {
 		held := false
 		// update ticks before any transition, and that is all there is to do.
 		_, err := s.update(ctx, id, func(w Wait, now time.Time) (Wait, error) {
@@ -22,5 +22,5 @@ func (s *Service) runClock(ctx context.Context) {
 			return &ThrottledError{After: catchUpPoll}
 		}
 		return err
-	})
+	}))
 }

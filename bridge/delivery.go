@@ -9,7 +9,10 @@ import (
 
 // Delivery is the state of one wait on one channel.
 type Delivery struct {
-	Receipt Receipt `json:"receipt,omitzero"`
+	Priority Priority `json:"priority,omitempty"`
+	Receipt  Receipt  `json:"receipt,omitzero"`
+	// Summary is the id of the summary that a notification went out in. It then has no receipt of its own.
+	Summary string `json:"summary,omitempty"`
 	// Reminders holds the receipts of the later cards, and RemindAt is when the next is due.
 	Reminders []Receipt `json:"reminders,omitempty"`
 	RemindAt  time.Time `json:"remindAt,omitzero"`
@@ -101,6 +104,12 @@ type attempt struct {
 	jitter float64
 }
 
+// paced reports whether the attempt stopped only because the channel keeps to its own pace.
+func (a attempt) paced() bool {
+	throttled, ok := errors.AsType[*ThrottledError](a.err)
+	return ok && throttled.Err == nil
+}
+
 // synced records an attempt on a channel.
 func (w Wait) synced(channel string, a attempt, now time.Time) Wait {
 	d := w.Deliveries[channel]
@@ -117,7 +126,7 @@ func (w Wait) synced(channel string, a attempt, now time.Time) Wait {
 
 	throttled, isThrottled := errors.AsType[*ThrottledError](a.err)
 	_, isPermanent := errors.AsType[*PermanentError](a.err)
-	if isThrottled && throttled.Err == nil {
+	if a.paced() {
 		return w.withDelivery(channel, d)
 	}
 	if a.err == nil {

@@ -11,28 +11,42 @@ import (
 // healthKind holds the last word from each sender and listener, so that every node can show it.
 const healthKind = "health"
 
+// ChannelState is what has been observed of a channel since it last started.
+type ChannelState string
+
+// The states of a channel.
+const (
+	// ChannelOK means that its last send worked, and that its listener, if it has one, is connected.
+	ChannelOK ChannelState = "ok"
+	// ChannelFailing means that its last send failed, or that its listener is down.
+	ChannelFailing ChannelState = "failing"
+	// ChannelUnknown means that nothing has failed, but that it has yet to send or to connect.
+	ChannelUnknown ChannelState = "unknown"
+)
+
 // ChannelHealth says how a channel is doing.
 type ChannelHealth struct {
 	Name, Type, Source, Hint string
-	// Healthy is false while the last send failed or the listener is down.
-	Healthy bool
+	State                    ChannelState
 	// LastError stays after the channel has recovered.
 	LastError   string
 	LastErrorAt time.Time
-	// Queued counts the waits that the channel has yet to show.
-	Queued int
+	// Queued counts the waits that the channel has yet to show, and QueuedNews the notifications among them.
+	Queued, QueuedNews int
 }
 
 type healthRecord struct {
 	Down  bool      `json:"down,omitempty"`
 	Error string    `json:"error,omitempty"`
 	At    time.Time `json:"at,omitzero"`
+	// UpSince is zero until the part has been seen to work.
+	UpSince time.Time `json:"upSince,omitzero"`
 }
 
 // Channels returns the health of each channel that this node serves.
-func (s *Service) Channels(ctx context.Context) ([]ChannelHealth, error) {
-	var all []ChannelHealth
+func (s *Service) Channels(ctx context.Context) (all []ChannelHealth, err error) {
 	for _, route := range s.Routes() {
+		h := ChannelHealth{Name: route.Name, Type: route.Type, Source: route.Source, Hint: route.Hint, State: ChannelOK}
 		var worst healthRecord
 		for _, key := range route.healthKeys() {
 			record, err := s.loadHealth(ctx, key)
@@ -42,17 +56,31 @@ func (s *Service) Channels(ctx context.Context) ([]ChannelHealth, error) {
 			if record.Down && !worst.Down || record.Down == worst.Down && record.At.After(worst.At) {
 				worst = record
 			}
+			if !s.seenWorking(record) {
+				h.State = ChannelUnknown
+			}
 		}
-		queued, err := s.store.Count(ctx, channelLane(route.Name))
-		if err != nil {
-			return nil, err
+		if h.LastError, h.LastErrorAt = worst.Error, worst.At; worst.Down {
+			h.State = ChannelFailing
 		}
-		all = append(all, ChannelHealth{
-			Name: route.Name, Type: route.Type, Source: route.Source, Hint: route.Hint,
-			Healthy: !worst.Down, LastError: worst.Error, LastErrorAt: worst.At, Queued: queued,
-		})
+		for _, lane := range channelLanes(route.Name) {
+			queued, err := s.store.Count(ctx, lane)
+			if err != nil {
+				return nil, err
+			}
+			if h.Queued += queued; lane == PriorityNews.lane(route.Name) {
+				h.QueuedNews = queued
+			}
+		}
+		all = append(all, h)
 	}
 	return all, nil
+}
+
+// seenWorking doubts a record from before this node started, for as long as a dead node's lease may keep it from being reset.
+func (s *Service) seenWorking(record healthRecord) bool {
+	mayBeStale := record.UpSince.Before(s.started.Truncate(time.Microsecond)) && time.Since(s.started) < leaseTTL+leaseRenewal
+	return !record.UpSince.IsZero() && !mayBeStale
 }
 
 // healthKeys names the parts of a route that can fail: its sender, and its listener.
@@ -65,10 +93,10 @@ func (r Route) healthKeys() []string {
 
 func (s *Service) loadHealth(ctx context.Context, key string) (record healthRecord, err error) {
 	data, err := s.store.Load(ctx, healthKind, key)
-	if err != nil || data == nil {
-		return record, err
+	if err == nil && data != nil {
+		err = json.Unmarshal(data, &record)
 	}
-	return record, json.Unmarshal(data, &record)
+	return record, err
 }
 
 // reporter stores and logs the health of one sender or listener when it changes.
@@ -84,6 +112,16 @@ type reporter struct {
 	working  bool
 }
 
+// startReporter forgets what was observed of a part before it started, except an error that it had not got over.
+func (s *Service) startReporter(ctx context.Context, key string) *reporter {
+	r := &reporter{service: s, key: key}
+	if last, _ := s.loadHealth(ctx, key); last.Down { // One that cannot be read is replaced.
+		r.record = healthRecord{Error: last.Error, At: last.At}
+	}
+	r.save(ctx)
+	return r
+}
+
 func (r *reporter) report(ctx context.Context, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -93,9 +131,11 @@ func (r *reporter) report(ctx context.Context, err error) {
 	case err != nil && (!r.record.Down || r.record.Error != err.Error()):
 		r.record, r.saved = healthRecord{Down: true, Error: err.Error(), At: clock()}, false
 		log.Warn("channel is failing", "part", r.key, "error", err)
-	case err == nil && r.record.Down:
-		r.record.Down, r.saved = false, false
-		log.Info("channel has recovered", "part", r.key)
+	case err == nil && r.record.UpSince.IsZero():
+		if r.record.Down {
+			log.Info("channel has recovered", "part", r.key)
+		}
+		r.record.Down, r.record.UpSince, r.saved = false, clock(), false
 	}
 	if !r.saved {
 		r.save(ctx)

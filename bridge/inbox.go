@@ -19,7 +19,7 @@ type inbox struct {
 func listenerKey(l Listener) string { return "listener:" + l.Name() }
 
 func (in *inbox) run(ctx context.Context) {
-	in.health = &reporter{service: in.Service, key: listenerKey(in.listener)}
+	in.health = in.startReporter(ctx, listenerKey(in.listener))
 	for failures := 1; ; failures++ {
 		started := time.Now()
 		err := in.listen(ctx)

@@ -15,7 +15,7 @@ const (
 	clockLane   = lanePrefix + "clock"
 )
 
-// channelLane holds the waits that a channel has yet to show, by when to try.
+// channelLane holds the waits that a channel has yet to show, by when to try. Those of a lower [Priority] have lanes of their own.
 func channelLane(channel string) string { return lanePrefix + "channel:" + channel }
 
 // historyIndex holds a session's closed waits.
@@ -77,7 +77,7 @@ func (w Wait) Indexes() map[string]time.Time {
 	}
 	for channel, d := range w.Deliveries {
 		if due := w.due(d); !due.IsZero() {
-			in[channelLane(channel)] = due
+			in[d.Priority.lane(channel)] = due
 		} else if !w.Open() && d.Error != "" && !d.Receipt.Empty() {
 			in[unsettledIndex(channel)] = w.ClosedAt
 		}

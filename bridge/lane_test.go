@@ -77,7 +77,7 @@ func TestHangingChannelHoldsUpNoOther(t *testing.T) {
 
 		pass(time.Minute)
 		health := must(n.Channels(w.Context()))
-		w.equal([]bool{health[0].Healthy, health[1].Healthy}, []bool{false, true})
+		w.equal([]bridge.ChannelState{health[0].State, health[1].State}, []bridge.ChannelState{bridge.ChannelFailing, bridge.ChannelOK})
 	})
 }
 
@@ -118,7 +118,7 @@ func TestPermanentErrorStopsUntilTheChannelIsMended(t *testing.T) {
 		n.SetRoutes([]bridge.Route{mended.route("phone"), added.route("team")})
 		pass(time.Second)
 		w.equal([]any{mended.state(id), added.state(id)}, []any{[]any{1, bridge.Pending}, []any{1, bridge.Pending}})
-		w.equal(must(n.Channels(w.Context()))[0].Healthy, true)
+		w.equal(must(n.Channels(w.Context()))[0].State, bridge.ChannelOK)
 		w.equal(n.TryChannel(w.Context(), "phone"), nil)
 	})
 }

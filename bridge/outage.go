@@ -13,33 +13,50 @@ const (
 	outageKind = "outages"
 )
 
-// announceOutage tells people, on one channel that works, that a part of another
-// does not. It does so once, until that part has worked again.
+// Announce tells people something about askbridge itself, on one channel that is not failing, if there is one.
+func (s *Service) Announce(ctx context.Context, message string) error {
+	_, err := s.announce(ctx, message)
+	return err
+}
+
+// announceOutage tells people, on another channel, that a part of one
+// does not work. It does so once, until that part has worked again.
 func (s *Service) announceOutage(ctx context.Context, key string, cause error) error {
 	if announced, err := s.store.Load(ctx, outageKind, key); err != nil || announced != nil {
 		return err
 	}
+	var down []string
+	for _, route := range s.Routes() {
+		if slices.Contains(route.healthKeys(), key) {
+			down = append(down, route.Name)
+		}
+	}
+	if len(down) == 0 {
+		return nil
+	}
+	id, err := s.announce(ctx, "The channel "+down[len(down)-1]+" is down: "+cause.Error(), down...)
+	if err != nil || id == "" {
+		return err
+	}
+	return s.store.Save(ctx, outageKind, key, []byte(id))
+}
+
+// announce returns the notification's id, which is empty when no channel could take it.
+func (s *Service) announce(ctx context.Context, message string, except ...string) (id string, err error) {
 	health, err := s.Channels(ctx)
 	if err != nil {
-		return err
+		return "", err
 	}
 	away, err := s.Away(ctx)
 	if err != nil {
-		return err
+		return "", err
 	}
-	var down string
-	var live []Route
-	for _, route := range s.Routes() {
-		healthy := slices.ContainsFunc(health, func(h ChannelHealth) bool { return h.Name == route.Name && h.Healthy })
-		switch {
-		case slices.Contains(route.healthKeys(), key):
-			down = route.Name
-		case healthy && (away || !route.Plan.OnlyAway):
-			live = append(live, route)
-		}
-	}
-	if down == "" || len(live) == 0 {
-		return nil
+	live := slices.DeleteFunc(slices.Clone(s.Routes()), func(r Route) bool {
+		failing := slices.ContainsFunc(health, func(h ChannelHealth) bool { return h.Name == r.Name && h.State == ChannelFailing })
+		return failing || r.Plan.OnlyAway && !away || slices.Contains(except, r.Name)
+	})
+	if len(live) == 0 {
+		return "", nil
 	}
 	// A channel that people answer in is one that they read; after that, the quietest.
 	best := slices.MinFunc(live, func(a, b Route) int {
@@ -52,12 +69,10 @@ func (s *Service) announceOutage(ctx context.Context, key string, cause error) e
 			return 1
 		}
 	})
-	w := s.newNotification(Asker{}, "askbridge", "The channel "+down+" is down: "+cause.Error())
+	w := s.newNotification(Asker{}, "askbridge", message)
 	w.Deliveries = map[string]Delivery{best.Name: {}}
-	if _, err := s.put(ctx, Wait{}, w, nil); err != nil {
-		return err
-	}
-	return s.store.Save(ctx, outageKind, key, []byte(w.ID))
+	w, err = s.put(ctx, Wait{}, w, nil)
+	return w.ID, err
 }
 
 // endOutage lets a part's next outage be announced.

@@ -16,6 +16,9 @@ func (s *Service) Redraw(ctx context.Context, channel string) error {
 const digestKind = "stamps"
 
 func (s *Service) redrawIfChanged(ctx context.Context, route Route) error {
+	if err := s.store.Save(ctx, destinationKind, route.Name, []byte(route.Destination)); err != nil {
+		return err
+	}
 	last, err := s.store.Load(ctx, digestKind, route.Name)
 	if err != nil || string(last) == route.Digest {
 		return err

@@ -62,7 +62,11 @@ func (s *Service) put(ctx context.Context, old, next Wait, caps map[string]int) 
 
 // updateAll applies f to each wait of an index, and skips those that f refuses or that cannot be read.
 func (s *Service) updateAll(ctx context.Context, index string, f transition) (changed int, err error) {
-	entries, err := s.store.Range(ctx, Span{Index: index})
+	return s.updateSpan(ctx, Span{Index: index}, f)
+}
+
+func (s *Service) updateSpan(ctx context.Context, span Span, f transition) (changed int, err error) {
+	entries, err := s.store.Range(ctx, span)
 	if err != nil {
 		return 0, err
 	}

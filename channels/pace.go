@@ -45,6 +45,17 @@ func (p *Pacer) Take() error {
 	return &bridge.ThrottledError{After: time.Duration(seconds*float64(time.Second)) + time.Millisecond}
 }
 
+// Spare implements [bridge.Route.Spare]. A notification takes up to two turns, with its file, so it
+// waits for three, or for half of a larger burst. A question then finds one left.
+func (p *Pacer) Spare() time.Duration {
+	burst := p.limiter.Burst()
+	missing := float64(min(max(3, burst/2), burst)) - p.limiter.Tokens()
+	if missing <= 0 || p.limiter.Limit() == rate.Inf {
+		return 0
+	}
+	return time.Duration(missing/float64(p.limiter.Limit())*float64(time.Second)) + time.Millisecond
+}
+
 // RetryAfter reads the value of a Retry-After header, in seconds or as a date, and
 // returns a pause of between a second and an hour. ok is false if it is neither.
 func RetryAfter(value string, now time.Time) (pause time.Duration, ok bool) {

@@ -99,6 +99,9 @@ func (l Language) outcome(w bridge.Wait, progress bool) string {
 	case bridge.Expired:
 		return l.Say("⌛ Expired with no answer. Nothing was approved.", "⌛ 已过期，无人回答。未批准任何操作。")
 	case bridge.Canceled:
+		if w.Withdrawn {
+			return l.Say("↪ This channel has been removed from askbridge. Answer on another, or in the console.", "↪ 此渠道已从 askbridge 移除。请在其他渠道或控制台回答。")
+		}
 		return l.canceled(w)
 	case bridge.Interrupted:
 		return l.Say("⚠ Interrupted: the agent has gone. Nothing was approved.", "⚠ 已中断：智能体已离开。未批准任何操作。")

@@ -50,7 +50,7 @@ func Open(spec channels.Spec) (bridge.Route, error) {
 	}
 	c.secrets = append(c.server.secrets(), c.settings.EncryptionKey)
 
-	return bridge.Route{Channel: c, Hint: spec.PublicURLHint("pushes carry no link to answer by")}, nil
+	return bridge.Route{Channel: c, Spare: c.pacer.Spare, Hint: spec.PublicURLHint("pushes carry no link to answer by")}, nil
 }
 
 // Sync implements [bridge.Channel]. The receipt is a digest of what the phone shows.

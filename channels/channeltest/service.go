@@ -137,12 +137,14 @@ func (s *Service) Synced(id, channel string) bridge.Wait {
 	})
 }
 
-// Health returns a channel's health once it is as healthy as wanted.
+// Health returns a channel's health once it is failing, or, if healthy is set, once it is not.
 func (s *Service) Health(channel string, healthy bool) (health bridge.ChannelHealth) {
 	s.t.Helper()
 	s.Until("the health of "+channel+" to change", func() bool {
 		all, _ := s.Channels(s.t.Context()) // a failure matches nothing
-		i := slices.IndexFunc(all, func(h bridge.ChannelHealth) bool { return h.Name == channel && h.Healthy == healthy })
+		i := slices.IndexFunc(all, func(h bridge.ChannelHealth) bool {
+			return h.Name == channel && (h.State != bridge.ChannelFailing) == healthy
+		})
 		if i >= 0 {
 			health = all[i]
 		}

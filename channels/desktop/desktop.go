@@ -58,7 +58,7 @@ func Open(spec channels.Spec) (bridge.Route, error) {
 	if !freedesktop() {
 		c.show = beeepNotifier(runtime.GOOS)
 	}
-	route := bridge.Route{Channel: c, Plan: bridge.Plan{Unmasked: true}}
+	route := bridge.Route{Channel: c, Spare: c.pacer.Spare, Plan: bridge.Plan{Unmasked: true}}
 	if !Available() {
 		route.Hint = "this server has no desktop, or was started over SSH; start it from the desktop, or use another channel"
 	}

@@ -125,7 +125,7 @@ func (o *opener) open(spec channels.Spec) (bridge.Route, error) {
 	}
 	c := newChannel(spec, s, b.api)
 	b.add(c)
-	route := bridge.Route{Channel: c, Listener: b}
+	route := bridge.Route{Channel: c, Listener: b, Spare: c.pacer.Spare}
 	if !s.group() {
 		route.Reader = strconv.FormatInt(s.ChatID, 10)
 	}

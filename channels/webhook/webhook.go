@@ -55,7 +55,7 @@ func open(spec channels.Spec, check addressCheck) (bridge.Route, error) {
 	}
 	// A chat service's format is masked even on this machine, where it can only be on its way elsewhere.
 	plan := bridge.Plan{Unmasked: f.parallel == programParallel && onThisMachine(target)}
-	return bridge.Route{Channel: c, Plan: plan, Parallel: f.parallel, Hint: f.hint}, nil
+	return bridge.Route{Channel: c, Plan: plan, Parallel: f.parallel, Program: f.parallel == programParallel, Spare: c.pacer.Spare, Hint: f.hint}, nil
 }
 
 // shown is the state in a receipt.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -57,13 +58,9 @@ func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bri
 	} else {
 		fmt.Fprintln(out, "Asked. Answer in any of these:")
 	}
-	chat := false
+	channels = slices.DeleteFunc(channels, func(c client.Channel) bool { return c.Type == "desktop" })
 	for _, channel := range channels {
-		if channel.Type != "desktop" {
-			chat = true
-			if !channel.Healthy {
-				channel.Name += " (failing: " + channel.LastError + ")"
-			}
+		if channel.Healthy {
 			place(channel.Type, channel.Name)
 		}
 	}
@@ -76,8 +73,15 @@ func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bri
 		example = "'" + choices[0] + "'"
 	}
 	place("terminal", "askbridge answer "+ticket.WaitID+" "+example)
+	for _, channel := range channels {
+		if channel.State == client.ChannelFailing {
+			fmt.Fprintf(out, "Not in %s, which is failing: %s\n", terminal.Text(channel.Name), terminal.Text(channel.LastError))
+		} else if !channel.Healthy {
+			fmt.Fprintf(out, "Also trying %s (%s), which has not been seen to work yet.\n", terminal.Text(channel.Name), channel.Type)
+		}
+	}
 
-	if !chat && desktop.Available() {
+	if len(channels) == 0 && desktop.Available() {
 		// A browser that had our streams would keep a pipeline waiting for it.
 		browser.Stdout, browser.Stderr = nil, nil
 		// Some openers block until the browser exits. The link above is the fallback.

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
+	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
@@ -28,7 +30,7 @@ func statusCommand(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show the server and the health of its channels",
-		Long:  "Show the server and the health of its channels. The exit status is 1 when none is running.",
+		Long:  "Show the server and the health of its channels. The exit status is 1 when none is running, or when an edit of the config is not in force.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c, err := s.operator(cmd)
@@ -42,12 +44,18 @@ func statusCommand(s *settings) *cobra.Command {
 			now, err := readStatus(cmd.Context(), c)
 			switch {
 			case err != nil:
-				return fmt.Errorf("askbridge is running at %s, but: %w", c.URL, err)
+				// An edit that is not in force may be why the key is refused.
+				_, _, broken := server.Load(s.sources())
+				return fmt.Errorf("askbridge is running at %s, but: %w", c.URL, errors.Join(err, broken))
 			case asJSON:
-				return printJSON(cmd.OutOrStdout(), now)
+				err = printJSON(cmd.OutOrStdout(), now)
 			default:
-				return now.print(cmd.OutOrStdout())
+				err = now.print(cmd.OutOrStdout())
 			}
+			if err == nil && now.ConfigError != "" {
+				return exitNo
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -70,6 +78,12 @@ func (s status) print(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	ago := func(millis int64) string { return terminal.Duration(time.Since(client.Time(millis))) }
 	fmt.Fprintf(table, "Server\t%s (version %s, pid %d, up %s)\n", s.URL, s.Version, s.PID, ago(s.StartedAt))
+	if s.ConfigError != "" {
+		fmt.Fprintln(table, "Config\tFAILING: the latest edit is not in force")
+		for line := range strings.SplitSeq(s.ConfigError, "\n") {
+			fmt.Fprintf(table, "\t%s\n", terminal.Line(line, 500))
+		}
+	}
 	if s.PublicURL != "" {
 		fmt.Fprintf(table, "Public\t%s\n", s.PublicURL)
 	}
@@ -78,11 +92,13 @@ func (s status) print(out io.Writer) error {
 		fmt.Fprintln(table, "Channels\tnone, so questions show only in the console")
 	}
 	for _, c := range s.Channels {
-		health := "ok"
-		if !c.Healthy {
-			health = "FAILING"
+		fmt.Fprintf(table, "Channel %s\t%s, %s, %d queued\n", c.Name, c.Type, health(c), c.Queued)
+		if c.QueuedNotifications > 0 {
+			fmt.Fprintf(table, "\tbacklog: %d notification(s) yet to be sent\n", c.QueuedNotifications)
 		}
-		fmt.Fprintf(table, "Channel %s\t%s, %s, %d queued\n", c.Name, c.Type, health, c.Queued)
+		if c.LagSeconds >= lagWorthShowing {
+			fmt.Fprintf(table, "\tbacklog: %s behind\n", terminal.Duration(time.Duration(c.LagSeconds)*time.Second))
+		}
 		if c.LastError != "" {
 			fmt.Fprintf(table, "\tlast error, %s ago: %s\n", ago(c.LastErrorAt), terminal.Line(c.LastError, 500))
 		}
@@ -91,4 +107,20 @@ func (s status) print(out io.Writer) error {
 		}
 	}
 	return table.Flush()
+}
+
+// lagWorthShowing is the seconds from which a channel counts as behind.
+const lagWorthShowing = 5
+
+func health(c client.Channel) string {
+	switch {
+	case c.State == client.ChannelFailing:
+		return "FAILING"
+	case c.QueuedNotifications > 0 || c.LagSeconds >= lagWorthShowing:
+		return "BACKLOG"
+	case c.Healthy:
+		return "ok"
+	default:
+		return "not seen to work yet"
+	}
 }

@@ -51,7 +51,7 @@ func TestEveryViewIsAccessibleOnADesktop(t *testing.T) {
 	s.UntilText("does not open the console")
 	s.audit("sign-in")
 	s.signIn(operatorKey)
-	s.UntilText("Healthy")
+	s.UntilText("Not tried yet")
 	s.audit("empty")
 
 	s.fill()
@@ -99,7 +99,7 @@ func TestEveryViewIsAccessibleOnAPhone(t *testing.T) {
 	s.beforeLoad(axe)
 	s.Phone()
 	s.visit("/")
-	s.UntilText("Healthy")
+	s.UntilText("Not tried yet")
 	s.audit("phone-empty")
 	s.fill()
 	s.visit("/")

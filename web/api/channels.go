@@ -28,10 +28,15 @@ func (a *API) channels(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 	if err != nil {
 		return err
 	}
+	backlog, err := a.Service.Backlog(r.Context())
+	if err != nil {
+		return err
+	}
 	views := make([]client.Channel, len(health))
 	for i, h := range health {
 		views[i] = client.Channel{
-			Name: h.Name, Type: h.Type, Source: h.Source, Healthy: h.Healthy, Queued: h.Queued,
+			Name: h.Name, Type: h.Type, Source: h.Source, State: string(h.State), Healthy: h.State == bridge.ChannelOK,
+			Queued: h.Queued, QueuedNotifications: h.QueuedNews, LagSeconds: int64(backlog.Channels[h.Name].Seconds()),
 			LastError: h.LastError, LastErrorAt: bridge.Millis(h.LastErrorAt), Hint: h.Hint,
 		}
 	}

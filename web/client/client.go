@@ -135,7 +135,8 @@ func (c *Client) Health(ctx context.Context) (h Health, err error) {
 	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusServiceUnavailable {
 		return h, c.refusal(response)
 	}
-	return h, c.decode(ctx, response, &h)
+	err = c.decode(ctx, response, &h)
+	return h, err
 }
 
 // Do calls any route, with in as its JSON body and out for its reply. Both may be nil.

@@ -61,7 +61,8 @@ func (c *Client) Import(ctx context.Context, lines io.Reader) (report ImportRepo
 		return report, err
 	}
 	defer response.Body.Close()
-	return report, c.decode(ctx, response, &report)
+	err = c.decode(ctx, response, &report)
+	return report, err
 }
 
 // sendLines streams its body, and returns only a reply of 200.

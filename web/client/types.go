@@ -229,6 +229,8 @@ type Server struct {
 	// Store is "embedded" or "redis".
 	Store     string `json:"store"`
 	PublicURL string `json:"publicUrl,omitempty"`
+	// ConfigError says why the latest edit of the config is not in force.
+	ConfigError string `json:"configError,omitempty"`
 }
 
 // Channel is the health of one channel.
@@ -236,14 +238,27 @@ type Channel struct {
 	Name string `json:"name"`
 	Type string `json:"type"`
 	// Source is "file", "store" for one added while running, "inherited" from a replaced tool, or "default".
-	Source  string `json:"source"`
+	Source string `json:"source"`
+	// State is ChannelOK, ChannelFailing or ChannelUnknown, and Healthy says that it is ChannelOK.
+	State   string `json:"state"`
 	Healthy bool   `json:"healthy"`
-	// Queued counts the waits that the channel has yet to show.
-	Queued      int    `json:"queued"`
+	// Queued counts the waits that the channel has yet to show, and QueuedNotifications the notifications among them.
+	Queued              int `json:"queued"`
+	QueuedNotifications int `json:"queuedNotifications"`
+	// LagSeconds is how long the channel has owed a change that it does not hold back on purpose.
+	LagSeconds int64 `json:"lagSeconds"`
+
 	LastError   string `json:"lastError,omitempty"`
 	LastErrorAt int64  `json:"lastErrorAt,omitempty"`
 	Hint        string `json:"hint,omitempty"`
 }
+
+// The states of a channel. It is unknown from when it starts until it has sent something, or failed.
+const (
+	ChannelOK      = "ok"
+	ChannelFailing = "failing"
+	ChannelUnknown = "unknown"
+)
 
 // ChannelType describes the keys of one type of channel.
 type ChannelType struct {

@@ -33,11 +33,13 @@ func readGauges(ctx context.Context, service *bridge.Service) prometheus.Gathere
 	set("askbridge_oldest_open_wait_seconds", "Age of the oldest open wait.", backlog.OldestOpen.Seconds())
 	set("askbridge_clock_lag_seconds", "How long the most overdue wait should have been closed.", backlog.Clock.Seconds())
 
-	healthy := gauge("askbridge_channel_healthy", "0 while a channel's last send failed or its listener is down.", "channel", "type")
+	healthy := gauge("askbridge_channel_healthy", "1 once a channel has been seen to work, and 0 while its last send failed or its listener is down. Absent until either.", "channel", "type")
 	queued := gauge("askbridge_queue_length", "Waits with a change that a channel has yet to show.", "channel")
 	lag := gauge("askbridge_queue_lag_seconds", "How long a channel has owed a change at the head of its queue.", "channel")
 	for _, c := range channels {
-		healthy.WithLabelValues(c.Name, c.Type).Set(number(c.Healthy))
+		if c.State != bridge.ChannelUnknown {
+			healthy.WithLabelValues(c.Name, c.Type).Set(number(c.State == bridge.ChannelOK))
+		}
 		queued.WithLabelValues(c.Name).Set(float64(c.Queued))
 		lag.WithLabelValues(c.Name).Set(backlog.Channels[c.Name].Seconds())
 	}

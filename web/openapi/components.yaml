@@ -209,9 +209,22 @@ components:
       properties: {limit: *count, offset: *count, hasMore: *flag}
     Channel:
       type: object
-      required: [name, type, source, healthy, queued]
+      required: [name, type, source, state, healthy, queued, queuedNotifications, lagSeconds]
       properties:
-        {name: *text, type: *text, source: *text, healthy: *flag, queued: *count, lastError: *text, lastErrorAt: *time, hint: *text}
+        name: *text
+        type: *text
+        source: *text
+        state:
+          type: string
+          enum: [ok, failing, unknown]
+          description: What has been observed since the channel started. It is unknown until a send works or fails.
+        healthy: {type: boolean, description: True when state is ok.}
+        queued: *count
+        queuedNotifications: *count
+        lagSeconds: *count
+        lastError: *text
+        lastErrorAt: *time
+        hint: *text
     ChannelType:
       type: object
       required: [type, fields]

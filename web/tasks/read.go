@@ -136,7 +136,7 @@ func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) er
 	channels, err := a.Service.Channels(ctx)
 	channelsOK := err == nil
 	for _, channel := range channels {
-		channelsOK = channelsOK && channel.Healthy
+		channelsOK = channelsOK && channel.State != bridge.ChannelFailing
 	}
 	code, status := http.StatusOK, "healthy"
 	switch {

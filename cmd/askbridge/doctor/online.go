@@ -38,6 +38,9 @@ func online(ctx context.Context, cfg *configs.Config, running daemon.Server, ver
 	if want := daemon.LocalURL(cfg.Listen); cfg.URL == "" && portOf(want) != "0" && portOf(want) != portOf(running.URL) {
 		findings[1] = finding("port", Warn, "the server is at %s, but listen is %s; restart it with `askbridge stop`", running.URL, cfg.Listen)
 	}
+	if about.ConfigError != "" {
+		findings = append(findings, finding("config", Fail, "the server has not put the latest edit in force: %s", strings.ReplaceAll(about.ConfigError, "\n", " / ")))
+	}
 	link := checkLink(ctx, cfg, about.PublicURL, true)
 	if health, err := c.Health(ctx); err != nil || !health.OK {
 		return append(findings, finding("store", Fail, "the server cannot use its %s store; check redis_url or data_dir, and see the server's log", about.Store), link)
@@ -80,7 +83,7 @@ func runningChannel(ctx context.Context, c *client.Client, channel client.Channe
 	case err != nil:
 	case !check.OK:
 		err = errors.New(check.Message)
-	case !channel.Healthy, contested:
+	case channel.State == client.ChannelFailing, contested:
 		err = errors.New(channel.LastError)
 	}
 	return channelFinding(channel.Name, check.Message, channel.Hint, err)

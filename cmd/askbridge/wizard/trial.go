@@ -53,7 +53,7 @@ func (w *Wizard) test(ctx context.Context, channel string) error {
 func (w *Wizard) failure(ctx context.Context, channel string, since int64) error {
 	all, _ := w.server.Channels(ctx) // The next look at the wait says what is wrong with the server.
 	for _, c := range all {
-		if c.Name == channel && !c.Healthy && c.LastErrorAt >= since {
+		if c.Name == channel && c.State == client.ChannelFailing && c.LastErrorAt >= since {
 			return errors.New(c.LastError)
 		}
 	}

@@ -69,6 +69,7 @@
  * @typedef {object} Channel
  * @property {string} name
  * @property {string} type
+ * @property {"ok" | "failing" | "unknown"} state
  * @property {boolean} healthy
  * @property {"file" | "store" | "default"} source
  * @property {string} [lastError]

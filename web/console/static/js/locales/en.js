@@ -91,6 +91,7 @@ export default {
   "channels.tested": "A test message was sent.",
   "channels.testing": "Sending a test message…",
   "channels.type": "Type",
+  "channels.unknown": "Not tried yet",
   "close": "Close",
   "connection.connecting": "Connecting",
   "connection.connecting.help": "Waiting for the server",

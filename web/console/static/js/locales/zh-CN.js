@@ -87,6 +87,7 @@ export default {
   "channels.tested": "测试消息已发送。",
   "channels.testing": "正在发送测试消息…",
   "channels.type": "类型",
+  "channels.unknown": "尚未验证",
   "close": "关闭",
   "connection.connecting": "连接中",
   "connection.connecting.help": "正在等待服务器",

@@ -87,6 +87,7 @@ export default {
   "channels.tested": "測試訊息已傳送。",
   "channels.testing": "正在傳送測試訊息…",
   "channels.type": "類型",
+  "channels.unknown": "尚未驗證",
   "close": "關閉",
   "connection.connecting": "連線中",
   "connection.connecting.help": "正在等待伺服器",

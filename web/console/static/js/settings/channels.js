@@ -27,16 +27,18 @@ export function loadChannels() {
   return channels;
 }
 
+const STATES = /** @type {const} */ ({
+  ok: { dot: "sent", label: "channels.healthy" },
+  failing: { dot: "failed", label: "channels.failing" },
+  unknown: { dot: "queued", label: "channels.unknown" },
+});
+
 /** @param {Channel} channel */
-export const channelHealth = ({ name, type, healthy, lastError, hint }) => [
+export const channelHealth = ({ name, type, state, lastError, hint }) => [
   h("b", {}, name),
   h("span", { class: "muted" }, type),
-  h(
-    "span",
-    { class: "state", "data-state": healthy ? "sent" : "failed" },
-    t(healthy ? "channels.healthy" : "channels.failing"),
-  ),
-  !healthy && h("p", { class: "fine" }, dotted(lastError, hint)),
+  h("span", { class: "state", "data-state": STATES[state].dot }, t(STATES[state].label)),
+  state === "failing" && h("p", { class: "fine" }, dotted(lastError, hint)),
 ];
 
 export function channelSettings() {

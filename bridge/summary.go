@@ -1,0 +1,104 @@
+package bridge
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// summarize returns one notification that stands for several on a channel. It lists them in the
+// order given, each with its time. One whose text is empty is only counted, as too much to hold.
+func summarize(all []Wait, route Route, now time.Time) Wait {
+	zone := cmp.Or(route.Plan.Quiet.Zone, time.Local)
+	clockTime := func(t time.Time, layout string) string {
+		if t = t.In(zone); t.Format(time.DateOnly) != now.In(zone).Format(time.DateOnly) {
+			layout = time.DateOnly + " " + layout
+		}
+		return t.Format(layout)
+	}
+	d := Delivery{Priority: PriorityNews, Detail: route.Plan.Detail, Unmasked: route.Plan.Unmasked}
+	from := all[0].Asker
+	mixed := slices.ContainsFunc(all, func(w Wait) bool { return w.Asker.source() != from.source() })
+	if mixed {
+		from = Asker{}
+	}
+
+	var items []string
+	omitted := 0
+	for _, run := range repeats(all) {
+		// Secrets are masked before the text is indented and escaped, which could disguise them.
+		w := run[0].under(route.Name, route.Plan)
+		if w.Withheld == DetailLink {
+			w, d.Detail = run[0], DetailLink
+		}
+		if w.Question.Text == "" {
+			omitted += len(run)
+			continue
+		}
+		head := []string{clockTime(w.CreatedAt, time.TimeOnly)}
+		if len(run) > 1 {
+			head[0] += fmt.Sprintf("–%s ×%d", clockTime(run[len(run)-1].CreatedAt, time.TimeOnly), len(run))
+		}
+		if mixed {
+			head = append(head, w.Asker.Project, w.Asker.Branch, w.Asker.Name())
+		}
+		items = append(items, listItem(append(head, w.Question.Header), w.Question.Text))
+	}
+
+	title, rest := "%d notifications since %s", "✂ %d more did not fit; the console's event log has them all."
+	if len(all) == 1 {
+		title = "%d notification from %s"
+	}
+	if route.Language == "zh" {
+		title, rest = "%d 条通知，始于 %s", "✂ 另有 %d 条未能列出；全部见控制台的事件日志。"
+	}
+	if omitted > 0 {
+		items = append(items, "\n"+fmt.Sprintf(rest, omitted))
+	}
+	return Wait{
+		ID: newWaitID(now), Secret: rand.Text(), Asker: from, Status: Notified, CreatedAt: now, ClosedAt: now,
+		Question:   Question{Header: fmt.Sprintf(title, len(all), clockTime(all[0].CreatedAt, "15:04 MST")), Text: strings.Join(items, "\n")},
+		Deliveries: map[string]Delivery{route.Name: d},
+	}.record(Event{Type: EventNotified, At: now})
+}
+
+// repeats groups each notification with those that repeat it before its agent says anything else.
+func repeats(all []Wait) (runs [][]Wait) {
+	latest := map[string]int{}
+	for _, w := range all {
+		source := w.Asker.source()
+		if i, ok := latest[source]; ok && runs[i][0].Question.Header == w.Question.Header && runs[i][0].Question.Text == w.Question.Text {
+			runs[i] = append(runs[i], w)
+		} else {
+			latest[source], runs = len(runs), append(runs, []Wait{w})
+		}
+	}
+	return runs
+}
+
+// listItem returns a Markdown list item of some plain labels and a message. The item
+// ends whatever the message leaves open, such as a code block.
+func listItem(labels []string, message string) string {
+	var head strings.Builder
+	for _, r := range strings.Join(slices.DeleteFunc(labels, blank), " · ") {
+		if strings.ContainsRune("\\`*_~[]<&$|", r) {
+			head.WriteByte('\\')
+		}
+		head.WriteRune(r)
+	}
+	message = strings.NewReplacer("\r\n", "\n  ", "\r", "\n  ", "\n", "\n  ").Replace(strings.Trim(message, "\r\n"))
+	if strings.Contains(message, "\n") {
+		return "- " + head.String() + "\n\n  " + message
+	}
+	return "- " + head.String() + " · " + message
+}
+
+// summarized records that a summary has told a channel of the notification.
+func (w Wait) summarized(channel, summaryID string, now time.Time) Wait {
+	d := w.Deliveries[channel].reset()
+	d.Summary, d.Shown, d.SentAt, d.TriedAt = summaryID, w.Rev()+d.Redraws, now, now
+	return w.withDelivery(channel, d)
+}
