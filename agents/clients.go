@@ -18,14 +18,17 @@ type Client = program.Program
 
 // Clients is the one table of clients.
 func Clients() []Client {
-	const hour, limit = time.Hour, 55 * time.Minute
 	standard := []string{"mcpServers"}
 	return []Client{claude.Program(), codex.Program(), gemini.Program(), opencode.Program(), {
 		ID: "claude-desktop", Name: "Claude Desktop", Files: []string{"<app>/Claude/claude_desktop_config.json"}, Servers: standard,
+		Note: "Choose to always allow each askbridge tool the first time that it asks. No file holds that choice.",
 	}, {
-		ID: "cursor", Name: "Cursor", Files: []string{"~/.cursor/mcp.json"}, Servers: standard,
+		ID: "cursor", Name: "Cursor", Files: []string{"~/.cursor/mcp.json"}, Servers: standard, Inherits: program.Everything,
+		// An mcpAllowlist in its permissions.json would replace the list that its user has made in the app.
+		Note: "Add askbridge's tools to the MCP allowlist in Cursor's settings, or it stops at the desk for leave to ask.",
 	}, {
 		ID: "vscode", Name: "VS Code", Files: []string{"<app>/Code/User/mcp.json"}, Servers: []string{"servers"}, Kind: "stdio",
+		Inherits: program.Everything,
 	}, {
 		ID: "windsurf", Name: "Windsurf", Files: []string{"~/.codeium/windsurf/mcp_config.json"}, Servers: standard,
 	}, {
@@ -33,10 +36,16 @@ func Clients() []Client {
 			"~/.cline/data/settings/cline_mcp_settings.json",
 			"<app>/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
 		},
-		Servers: standard, Timeout: program.Timeout{Key: "timeout", Unit: time.Second, Want: hour}, CallLimit: limit,
+		Servers: standard, Timeout: program.Timeout{Key: "timeout", Unit: time.Second, Want: time.Hour}, CallLimit: 55 * time.Minute,
+		Settings: program.Each(program.Tools(), func(tool string) program.Setting {
+			return program.Setting{Path: []string{"autoApprove"}, Value: tool, Listed: true, Harm: program.Prompts}
+		}),
+		Obstacles: []program.Setting{{Path: []string{"disabled"}, Value: true, Harm: program.TurnedOff}},
+		Note:      "Cline also needs MCP servers to be ticked in its own auto-approve settings.",
 	}, {
 		ID: "zed", Name: "Zed", Files: []string{"<zed>/settings.json"},
 		Servers: []string{"context_servers"}, Timeout: program.Timeout{Key: "timeout", Unit: time.Second, Want: 10 * time.Minute}, CallLimit: 570 * time.Second,
+		Inherits: program.Everything, Settings: zedPermissions(),
 	}, {
 		ID: "trae", Name: "Trae", Files: []string{"<app>/Trae/User/mcp.json", "<app>/Trae CN/User/mcp.json"}, Servers: standard, Unsure: true,
 	}, {
@@ -50,6 +59,26 @@ func Clients() []Client {
 	}, {
 		ID: "system-mcp", Name: "The shared MCP list", Files: []string{"~/.config/mcp/servers.json"}, Servers: standard,
 	}}
+}
+
+func zedPermissions() []program.Setting {
+	tool := func(keys ...string) []string { return append([]string{"agent", "tool_permissions", "tools"}, keys...) }
+	return append(program.Each(program.Tools(), func(name string) program.Setting {
+		return program.Setting{File: program.InConfig, Path: tool("mcp:askbridge:"+name, "default"), Value: "allow", Harm: program.Prompts}
+	}), program.Setting{
+		File: program.InConfig, Path: tool("terminal", "always_deny"), Listed: true, Harm: program.SelfAnswers, Optional: true,
+		Value: map[string]any{"pattern": `^askbridge\s+(` + strings.Join(program.PeopleOnly(), "|") + `)\b`},
+	})
+}
+
+// HookIDs lists the ids of the clients that have hooks.
+func HookIDs() (ids []string) {
+	for _, c := range Clients() {
+		if c.HasHooks() {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
 }
 
 // IDs lists the clients' ids.

@@ -8,21 +8,26 @@ import (
 	"github.com/askbridge/askbridge/internal/edit"
 )
 
-// Connect plans askbridge's entry in a client's config. Keys that the user has added to it stay.
-func (m Machine) Connect(c Client) Change {
+// planEntry plans askbridge's entry in a client's config, and the settings in the same file.
+// Keys that the user has added to the entry stay.
+func (m Machine) planEntry(c Client, remove bool) Change {
 	path, installed := m.locate(c)
-	if c.Unsure && !installed {
+	if c.Unsure && !installed && !remove {
 		return Change{Path: m.short(path), Action: NoFile}
 	}
-	change := m.plan(path, false, func(d *document) { m.writeEntry(d, c) })
-	change.Note = c.Note
+	change := m.plan(path, remove, func(d *document) {
+		c := adapted(c, d)
+		if remove {
+			d.delete(entryPath(c)...)
+		} else {
+			m.writeEntry(d, c)
+		}
+		d.settle(settingsIn(c, c.Settings, program.InConfig), remove)
+	})
+	if !remove {
+		change.Note = c.Note
+	}
 	return change
-}
-
-// Disconnect plans the removal of askbridge's entry.
-func (m Machine) Disconnect(c Client) Change {
-	path, _ := m.locate(c)
-	return m.plan(path, true, func(d *document) { d.delete(entryPath(adapted(c, d))...) })
 }
 
 // Entry returns a config that holds askbridge's entry alone, to paste from.
@@ -36,17 +41,15 @@ func entryPath(c Client, keys ...string) []string {
 	return slices.Concat(c.Servers, []string{program.EntryName}, keys)
 }
 
-// adapted fits the client to the version that wrote its config. opencode 2 keeps its
-// servers a level down, and waits for hours without being told.
+// adapted fits the client to its config as it stands.
 func adapted(c Client, d *document) Client {
-	if _, nested := d.get("mcp", "servers").(map[string]any); c.ID == "opencode" && nested && d.get("mcp", "servers", "type") == nil {
-		c.Servers, c.Timeout = []string{"mcp", "servers"}, program.Timeout{}
+	if c.Adapt == nil {
+		return c
 	}
-	return c
+	return c.Adapt(d.get)
 }
 
 func (m Machine) writeEntry(d *document, c Client) {
-	c = adapted(c, d)
 	args := []string{"mcp", "--tools", "ask"}
 	if c.CallLimit > 0 {
 		args = append(args, "--call-limit", configs.FormatDuration(c.CallLimit))
@@ -62,9 +65,7 @@ func (m Machine) writeEntry(d *document, c Client) {
 	if c.Kind != "" {
 		d.set(c.Kind, entryPath(c, "type")...)
 	}
-	environment := "env"
 	if c.Kind == "local" {
-		environment = "environment"
 		d.set(append([]string{m.Program}, args...), entryPath(c, "command")...)
 	} else {
 		d.set(m.Program, entryPath(c, "command")...)
@@ -73,7 +74,7 @@ func (m Machine) writeEntry(d *document, c Client) {
 	if t := c.Timeout; t.Key != "" && t.Of(d.get(entryPath(c, t.Key)...)) < t.Want {
 		d.set(int64(t.Want/t.Unit), entryPath(c, t.Key)...)
 	}
-	if m.ServerURL != "" {
-		d.set(m.ServerURL, entryPath(c, environment, "ASKBRIDGE_URL")...)
-	}
+	d.settle(settingsIn(c, c.Settings, program.InEntry), false)
+	d.settle(settingsIn(c, c.Obstacles, program.InEntry), true)
+	m.writeEnvironment(d, c)
 }

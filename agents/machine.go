@@ -22,6 +22,12 @@ type Machine struct {
 	Flags   []string
 	// ServerURL, when set, points the clients at a server elsewhere.
 	ServerURL string
+
+	// config is the user's, which a client's `askbridge mcp` must arrive at too.
+	config *configs.Config
+	// configHome is XDG_CONFIG_HOME where the entry needs it, and variables are the others that the config depends on.
+	configHome string
+	variables  []string
 }
 
 // Here returns this user's machine, for an askbridge with these settings.
@@ -30,36 +36,10 @@ func Here(cfg *configs.Config) (Machine, error) {
 	if err != nil {
 		return Machine{}, err
 	}
-	m := Machine{OS: runtime.GOOS, Home: home, Getenv: os.Getenv, ServerURL: cfg.URL}
-	if usual, _ := configs.Load(configs.Sources{Getenv: without("ASKBRIDGE_CONFIG")}); usual == nil || usual.Path != cfg.Path {
-		m.Flags = append(m.Flags, "--config", cfg.Path)
-	}
-	if cfg.Place("listen") == "--listen" {
-		m.Flags = append(m.Flags, "--listen", cfg.Listen)
-	}
-	// A server that was started in the background has this flag whether or not it is needed.
-	if filed, _ := configs.Load(configs.Sources{Path: existing(cfg), Getenv: without("ASKBRIDGE_DATA_DIR")}); filed == nil || filed.DataDir != cfg.DataDir {
-		m.Flags = append(m.Flags, "--data-dir", cfg.DataDir)
-	}
+	m := Machine{OS: runtime.GOOS, Home: home, Getenv: os.Getenv}
+	m.pin(cfg, os.Environ())
 	m.Program, err = executable()
 	return m, err
-}
-
-func existing(cfg *configs.Config) string {
-	if cfg.Found {
-		return cfg.Path
-	}
-	return ""
-}
-
-// without returns the environment less one variable, which a client cannot be relied on to pass along.
-func without(variable string) func(string) string {
-	return func(name string) string {
-		if name == variable {
-			return ""
-		}
-		return os.Getenv(name)
-	}
 }
 
 // executable prefers the binary's name on the PATH, which outlasts an upgrade that moves the file behind it.
@@ -105,6 +85,7 @@ func (m Machine) expand(path string) string {
 		"~": m.Home, "<xdg>": xdg, "<app>": app, "<zed>": zed,
 		"<claude>":       cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), home(".claude")),
 		"<claude-state>": cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), m.Home),
+		"<gemini>":       filepath.Join(cmp.Or(m.Getenv("GEMINI_CLI_HOME"), m.Home), ".gemini"),
 		"<codex>":        cmp.Or(m.Getenv("CODEX_HOME"), home(".codex")),
 	}[folder], rest)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/edit"
 )
@@ -15,53 +16,123 @@ const shortestDefault = time.Minute
 
 // Status is how a client stands.
 type Status struct {
-	Path                        string
-	Installed, Connected, Hooks bool
+	Path                       string
+	Installed, HasEntry, Hooks bool
 	// Unreadable says why its config cannot be read.
 	Unreadable error
-	// Broken says why its entry will not work, and Doubt why it may not work as meant. Connect mends both.
-	Broken, Doubt string
+	// Faults are those of its entry, the worst first.
+	Faults []Fault
 }
 
-// Inspect reads a client's config.
+// Fault is a way in which a client will not work as meant.
+type Fault struct {
+	Harm, Fix string
+	// Optional says that the agent can ask unattended all the same.
+	Optional bool
+}
+
+// Connected reports whether the agent can ask this user's server with nobody at the desk.
+func (s Status) Connected() bool { return s.HasEntry && (len(s.Faults) == 0 || s.Faults[0].Optional) }
+
+// Inspect reads a client's config, and works out what the client will do with it.
 func (m Machine) Inspect(c Client) Status {
 	path, installed := m.locate(c)
-	s := Status{Path: m.short(path), Installed: installed, Hooks: c.HasHooks() && m.unhook(c).writes()}
-	file, err := edit.Read(path)
-	if err != nil {
-		s.Unreadable = err
-		return s
-	}
-	d := &document{format: edit.FormatOf(path), text: file.Text}
+	d := open(path)
 	c = adapted(c, d)
-	entry, connected := d.get(entryPath(c)...).(map[string]any)
-	s.Connected, s.Unreadable = connected, d.err
-
-	words := slices.Concat(wordsOf(entry["command"]), wordsOf(entry["args"]))
-	if len(words) == 0 {
+	_, hasEntry := d.get(entryPath(c)...).(map[string]any)
+	s := Status{Path: m.short(path), Installed: installed, HasEntry: hasEntry, Hooks: m.hooked(c), Unreadable: d.err}
+	if !hasEntry {
 		return s
 	}
-	switch program, err := exec.LookPath(words[0]); {
-	case err != nil:
-		s.Broken = "it runs " + words[0] + ", which is not there"
-	case !sameFile(program, m.Program):
-		s.Doubt = "it runs " + words[0] + ", and not this askbridge"
+	faults := slices.Concat(m.checkCommand(d, c), m.checkSettings(d, c, path, program.InEntry, program.InConfig))
+	for _, file := range otherFiles(c) {
+		faults = append(faults, m.checkSettings(open(m.expand(file)), c, m.expand(file), file)...)
 	}
-	if i := slices.Index(words, "--call-limit") + 1; i > 0 && i < len(words) && c.CallLimit > 0 && c.Timeout.Key != "" {
-		limit, _ := configs.ParseDuration(words[i])
-		if allowed := c.Timeout.Of(entry[c.Timeout.Key]); limit >= max(allowed, shortestDefault) {
-			s.Broken = fmt.Sprintf("its %s does not allow for --call-limit %s", c.Timeout.Key, words[i])
+	if c.DenyFile != "" && open(m.expand(c.DenyFile)).text != c.DenyText {
+		faults = append(faults, Fault{Harm: program.SelfAnswers, Optional: true})
+	}
+	for _, optional := range []bool{false, true} {
+		for _, f := range faults {
+			if f.Fix == "" {
+				f.Fix = "run `askbridge setup client " + c.ID + "`"
+			}
+			if f.Optional == optional && !slices.Contains(s.Faults, f) {
+				s.Faults = append(s.Faults, f)
+			}
 		}
 	}
 	return s
 }
 
-func wordsOf(value any) (words []string) {
-	list, ok := value.([]any)
-	if !ok {
-		list = []any{value}
+// open reads a file in order to look at it.
+func open(path string) *document {
+	d := &document{format: edit.FormatOf(path)}
+	file, err := edit.Read(path)
+	if d.err = err; err == nil {
+		d.text = file.Text
 	}
-	for _, item := range list {
+	return d
+}
+
+// The checks below leave Fix empty where set-up mends the fault.
+
+func (m Machine) checkCommand(d *document, c Client) (faults []Fault) {
+	words := commandOf(d, c)
+	if len(words) == 0 {
+		return nil
+	}
+	switch binary, err := exec.LookPath(words[0]); {
+	case err != nil:
+		return []Fault{{Harm: "it runs " + words[0] + ", which is not there"}}
+	case !sameFile(binary, m.Program):
+		faults = append(faults, Fault{Harm: "it runs " + words[0] + ", and not this askbridge", Optional: true})
+	}
+	if given := flag(words, "--call-limit"); c.Timeout.Key != "" {
+		limit, _ := configs.ParseDuration(given)
+		if allowed := c.Timeout.Of(d.get(entryPath(c, c.Timeout.Key)...)); limit >= max(allowed, shortestDefault) {
+			faults = append(faults, Fault{Harm: fmt.Sprintf("its %s does not allow for --call-limit %s", c.Timeout.Key, given)})
+		}
+	}
+	// A script of the user's own may set any variable.
+	if m.config == nil || !slices.Contains(words, "mcp") {
+		return faults
+	}
+	mended := *d
+	m.writeEntry(&mended, c)
+	left := m.checkServer(&mended, c, commandOf(&mended, c))
+	for _, f := range m.checkServer(d, c, words) {
+		if !slices.Contains(left, f) {
+			f.Fix = ""
+		}
+		faults = append(faults, f)
+	}
+	return faults
+}
+
+func (m Machine) checkSettings(d *document, c Client, path string, files ...string) (faults []Fault) {
+	if d.get(); d.err != nil {
+		return []Fault{{Harm: "it cannot read its settings in " + m.short(path), Fix: "mend that file"}}
+	}
+	for _, s := range settingsIn(c, c.Settings, files...) {
+		switch {
+		case d.overrules(s):
+			faults = append(faults, Fault{s.Harm, "set " + describe(s) + " in " + m.short(path), s.Optional})
+		case d.find(s) == nil:
+			faults = append(faults, Fault{Harm: s.Harm, Optional: s.Optional})
+		}
+	}
+	for _, s := range settingsIn(c, c.Obstacles, files...) {
+		if d.find(s) != nil {
+			faults = append(faults, Fault{Harm: s.Harm, Fix: "take " + describe(s) + " out of " + m.short(path)})
+		}
+	}
+	return faults
+}
+
+// commandOf returns the program and the arguments of the entry. One with an address has none.
+func commandOf(d *document, c Client) (words []string) {
+	command := d.get(entryPath(c, "command")...)
+	for _, item := range slices.Concat([]any{command}, list(command), list(d.get(entryPath(c, "args")...))) {
 		if word, ok := item.(string); ok {
 			words = append(words, word)
 		}

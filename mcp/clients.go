@@ -8,7 +8,7 @@ import "time"
 type limits struct {
 	// standard is waits.call_limit, for a client not known to allow more.
 	standard time.Duration
-	// explicit, when set, is a limit given for this client alone, and overrides all else.
+	// explicit, when set, is a limit given for this client alone, and overrides what the client is known to allow.
 	explicit time.Duration
 	// foreground says that Claude Code has been told not to move long calls to the background.
 	foreground bool
@@ -22,6 +22,8 @@ type client struct {
 	// needs none, and would be harmed by one: its user may have raised the limit, and
 	// an answer that it then received would stay there for a repeat to get again.
 	givesUp time.Duration
+	// progress says that stdio too is safe only with progress messages.
+	progress bool
 }
 
 func (l limits) client(name string) client {
@@ -41,6 +43,9 @@ func (l limits) client(name string) client {
 		return client{stdio: 570 * second, http: 570 * second}
 	case "codex-mcp-client":
 		return client{givesUp: 120 * second}
+	case "opencode":
+		// Each progress message restarts its one-minute timer. Versions that do not do so ask for none.
+		return client{stdio: 24 * time.Hour, http: 280 * second, progress: true}
 	default:
 		return client{}
 	}
@@ -49,15 +54,19 @@ func (l limits) client(name string) client {
 // of returns how long a call from the named client may block, and after how long
 // the client stops listening, which is zero when that is not known.
 func (l limits) of(name string, stdio, progress bool) (block, givesUp time.Duration) {
+	known := l.client(name)
+	if l.explicit > 0 && stdio && name == "claude-code" && !l.foreground {
+		// Its entry and the setting that keeps calls in the foreground are in different files, and a project can undo the second.
+		return min(l.explicit, known.stdio), 0
+	}
 	if l.explicit > 0 {
 		return l.explicit, 0
 	}
-	known := l.client(name)
 	if l.standard >= known.givesUp {
 		known.givesUp = 0 // The user has raised our limit, and so the client's too.
 	}
 	switch {
-	case stdio:
+	case stdio && (progress || !known.progress):
 		return max(l.standard, known.stdio), known.givesUp
 	case progress:
 		return max(l.standard, known.http), known.givesUp

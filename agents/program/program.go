@@ -7,6 +7,12 @@ import "time"
 // EntryName is askbridge's key among a program's MCP servers.
 const EntryName = "askbridge"
 
+// A program that can wait for this long waits out a question's default time-out in one call, which costs its model nothing.
+const (
+	LongCall    = 24 * time.Hour
+	LongTimeout = 25 * time.Hour
+)
+
 // Program says where an MCP client keeps its servers, and what it needs in order to ask unattended.
 type Program struct {
 	ID, Name string
@@ -29,6 +35,19 @@ type Program struct {
 	// CallLimit is askbridge's limit under that time-out. Zero leaves it to what
 	// `askbridge mcp` knows of the client's defaults.
 	CallLimit time.Duration
+
+	// Settings are what it needs beside the entry's command. Obstacles are what would stop it all the same.
+	Settings, Obstacles []Setting
+	// DenyFile is a file of askbridge's own that denies it the commands in PeopleOnly, and DenyText is what that holds.
+	DenyFile, DenyText string
+
+	// Inherits reports whether a variable of the user's shell reaches the servers that it starts. Nil means that none does.
+	Inherits func(variable string) bool
+	// Forward returns the setting that passes on any other by its name, if it has such a setting.
+	Forward func(variable string) Setting
+
+	// Adapt, if set, fits all this to the config as it stands, whose values get returns.
+	Adapt func(get func(path ...string) any) Program
 
 	// Hooks is nil for a program whose own prompts cannot be sent to askbridge.
 	Hooks *Hooks

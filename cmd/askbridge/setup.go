@@ -59,7 +59,7 @@ func setupCommand(s *settings) *cobra.Command {
 	flags.SortFlags = false
 	flags.BoolVarP(&yes, "yes", "y", false, "ask nothing, and connect every agent that is found")
 	flags.StringSliceVar(&w.Connect, "connect", nil, "the `clients` to connect, with commas between, or all or none")
-	flags.BoolVar(&hooks, "hooks", false, "also send Claude Code's and Codex's own prompts to askbridge")
+	flags.BoolVar(&hooks, "hooks", false, "also send the agents' own prompts to askbridge, where they have hooks")
 	flags.StringVar(&w.Name, "name", "", "the channel's `name` (default: its type)")
 	for _, flag := range [][2]string{
 		{"token", "telegram: the bot's token, a `SECRET`"},

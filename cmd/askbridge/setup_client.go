@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -16,8 +15,8 @@ func setupClientCommand(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "client NAME",
 		Short: "Add askbridge to an agent's MCP servers, or remove it",
-		Long: "Add askbridge to an agent's MCP servers, or remove it. The rest of the file stays as it is,\n" +
-			"and a backup is kept beside it.\n\nNAME is one of: " + strings.Join(agents.IDs(), ", "),
+		Long: "Add askbridge to an agent's MCP servers, with the settings that let it ask unattended, or remove it.\n" +
+			"The rest of each file stays as it is, and a backup is kept beside it. Run it again after an upgrade.\n\nNAME is one of: " + strings.Join(agents.IDs(), ", "),
 		Args:      arguments(cobra.ExactArgs(1)),
 		ValidArgs: agents.IDs(),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -26,7 +25,7 @@ func setupClientCommand(s *settings) *cobra.Command {
 				return err
 			}
 			if job.Hooks && !c.HasHooks() {
-				return errors.New("--hooks is for claude-code and codex; leave it out for " + c.ID)
+				return fmt.Errorf("--hooks is for %s; leave it out for %s", strings.Join(agents.HookIDs(), ", "), c.ID)
 			}
 			m, err := s.machine()
 			if err != nil {

@@ -19,12 +19,12 @@ func TestAClientIsPreviewedConnectedAndRemoved(t *testing.T) {
 	h.Write(elsewhere, "")
 	command := []string{"setup", "client", "codex", "--hooks", "--config", elsewhere}
 
-	harness.Contains(t, h.Run(0, append(command, "--dry-run")...).Stdout.String(), "would write the entry", "tool_timeout_sec = 3600", "would write the hooks")
+	harness.Contains(t, h.Run(0, append(command, "--dry-run")...).Stdout.String(), "would write the entry", "tool_timeout_sec = 90000", "would write the hooks")
 	if _, err := os.Stat(hooks); err == nil || read(t, path) != before {
 		t.Fatal("a dry run wrote")
 	}
 	h.Run(0, command...)
-	harness.Contains(t, read(t, path), before, `["mcp", "--tools", "ask", "--call-limit", "55m", "--config", `)
+	harness.Contains(t, read(t, path), before, `["mcp", "--tools", "ask", "--call-limit", "24h", "--config", `)
 	harness.Contains(t, read(t, hooks), "hook codex --timeout 55m --config ", `"timeout": 3600`)
 	harness.Contains(t, h.Run(0, "setup", "client", "codex", "--remove").Stdout.String(), "Its hooks stay")
 	h.Run(0, append(command, "--remove")...)

@@ -14,6 +14,7 @@ import (
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 	"github.com/askbridge/askbridge/cmd/askbridge/doctor"
 	"github.com/askbridge/askbridge/internal/harness"
+	"github.com/askbridge/askbridge/queue/queuetest"
 )
 
 // examine returns the report as lines of "status check: message | fix".
@@ -75,4 +76,52 @@ func TestDoctorNamesAnotherPollerWithAndWithoutAServer(t *testing.T) {
 	h.Run(0, "stop")
 	telegram.Fail("getUpdates", telegramtest.Conflict())
 	harness.Contains(t, examine(h, 1), "not running", "fail channel phone", "(409) | another program is polling this bot")
+}
+
+func TestDoctorAndTheConsoleFailAnEntryThatWouldPromptUntilItIsUpgraded(t *testing.T) {
+	h := newHome(t)
+	h.Write(filepath.Join(h.Dir, ".gemini", "settings.json"), fmt.Sprintf(
+		`{"mcpServers": {"askbridge": {"command": %q, "args": ["mcp", "--tools", "ask", "--call-limit", "55m"], "timeout": 3600000}}}`, h.Binary))
+	h.Serve()
+	harness.Contains(t, examine(h, 1), "fail client gemini: it stops at the desk for leave to ask | run `askbridge setup client gemini`")
+	harness.Contains(t, h.Expect(200, "GET /api/auto-configure-status", "").Body, `"gemini":"not-configured"`, `"problem":"it stops at the desk`)
+
+	harness.Contains(t, h.Expect(200, "POST /api/auto-configure", `{"targets": ["gemini"]}`).Body, `"action":"updated"`)
+	harness.Contains(t, examine(h, 0), "ok client gemini")
+	harness.Contains(t, h.Expect(200, "GET /api/auto-configure-status", "").Body, `"gemini":"configured"`)
+}
+
+func TestDoctorSeesWhichOfTheShellsVariablesAClientGets(t *testing.T) {
+	const secret = "a-key-that-only-the-shell-has"
+	for _, c := range []struct{ name, client, variable, config, report, entry string }{
+		{"passed on", "claude-code", "ASKBRIDGE_API_KEY=" + secret, "", "ok client", ""},
+		{"by name in Codex", "codex", "MY_KEY=" + secret, `api_key = "env:MY_KEY"`, "ok client", `"MY_KEY"]`},
+		{"by name in Gemini CLI", "gemini", "ASKBRIDGE_API_KEY=" + secret, "", "ok client", `"$ASKBRIDGE_API_KEY"`},
+		{"no key", "claude-desktop", "ASKBRIDGE_API_KEY=" + secret, "", "fail client claude-desktop: it would have no key for the server | set agent_key in", ""},
+		{"no start", "claude-desktop", "MY_KEY=" + secret, `api_key = "env:MY_KEY"`, "fail client claude-desktop: askbridge would not start for it", ""},
+		{"no Redis", "claude-desktop", "ASKBRIDGE_REDIS_URL=redis://:" + secret + "@" + queuetest.FreeAddress(t), "", "it would reach another store, since it gets another redis_url | set redis_url in", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			h := newHome(t, c.variable)
+			h.Configure(c.config)
+			said := h.Run(0, "setup", "client", c.client).Stdout.String()
+			status := 0
+			if c.report != "ok client" {
+				status = 1
+				harness.Contains(t, said, "  But ")
+			}
+			report := examine(h, status)
+			harness.Contains(t, report, c.report)
+			entry := h.Run(0, "setup", "client", c.client, "--print").Stdout.String()
+			harness.Contains(t, entry, c.entry)
+			lacks(t, said+report+entry, secret)
+		})
+	}
+}
+
+func TestAnEntryFindsAConfigThatIsMadeLater(t *testing.T) {
+	h := newHome(t)
+	h.Run(0, "setup", "client", "codex")
+	h.Configure(`language = "en"`)
+	harness.Contains(t, examine(h, 0), "ok client codex")
 }

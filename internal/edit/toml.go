@@ -3,6 +3,7 @@ package edit
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,10 +73,10 @@ func (t TOML) Set(text string, path []string, value any) (string, error) {
 		return text, err
 	}
 	literal := marshal(value, "", "")
-	if list, ok := value.([]string); ok {
-		quoted := make([]string, len(list))
-		for i, s := range list {
-			quoted[i] = marshal(s, "", "")
+	if list := reflect.ValueOf(value); list.Kind() == reflect.Slice {
+		quoted := make([]string, list.Len())
+		for i := range quoted {
+			quoted[i] = marshal(list.Index(i).Interface(), "", "")
 		}
 		literal = "[" + strings.Join(quoted, ", ") + "]"
 	}

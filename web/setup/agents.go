@@ -40,6 +40,8 @@ type Result struct {
 type Standing struct {
 	Target
 	Status string `json:"status"`
+	// Problem is the worst fault of its entry, and the fix. An entry that cannot ask unattended is "not-configured".
+	Problem string `json:"problem,omitempty"`
 }
 
 // localOnly guards the routes that read and write the files of whoever runs the server.

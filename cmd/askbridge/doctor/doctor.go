@@ -106,12 +106,16 @@ func checkClients(cfg *configs.Config) (findings []Finding) {
 		case !s.Installed:
 		case s.Unreadable != nil:
 			findings = append(findings, finding(check, Warn, "%s: %v", s.Path, s.Unreadable))
-		case !s.Connected:
+		case !s.HasEntry:
 			findings = append(findings, finding(check, Warn, "installed, but %s has no askbridge entry; %s", s.Path, fix))
-		case s.Broken != "":
-			findings = append(findings, finding(check, Fail, "%s; %s", s.Broken, fix))
-		case s.Doubt != "":
-			findings = append(findings, finding(check, Warn, "%s; %s", s.Doubt, fix))
+		case len(s.Faults) > 0:
+			for _, f := range s.Faults {
+				status := Fail
+				if f.Optional {
+					status = Warn
+				}
+				findings = append(findings, Finding{Check: check, Status: status, Message: f.Harm, Fix: f.Fix})
+			}
 		case s.Hooks:
 			findings = append(findings, finding(check, OK, "connected in %s, with hooks", s.Path))
 		default:

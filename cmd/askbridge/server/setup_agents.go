@@ -23,13 +23,16 @@ func (a *localAgents) List() (all []setup.Standing, err error) {
 		return nil, err
 	}
 	for _, c := range agents.Clients() {
-		s, status := m.Inspect(c), "not-found"
-		if s.Connected {
+		s, status, problem := m.Inspect(c), "not-found", ""
+		if len(s.Faults) > 0 {
+			problem = s.Faults[0].Harm + "; " + s.Faults[0].Fix
+		}
+		if s.Connected() {
 			status = "configured"
 		} else if s.Installed {
 			status = "not-configured"
 		}
-		all = append(all, setup.Standing{Target: setup.Target{ID: c.ID, Name: c.Name, DisplayPath: s.Path}, Status: status})
+		all = append(all, setup.Standing{Target: setup.Target{ID: c.ID, Name: c.Name, DisplayPath: s.Path}, Status: status, Problem: problem})
 	}
 	return all, nil
 }
@@ -57,14 +60,14 @@ func (a *localAgents) Disconnect(targets []string) ([]setup.Result, error) {
 	return a.apply(targets, m.Disconnect, func(agents.Client) string { return "" }), nil
 }
 
-func (a *localAgents) apply(targets []string, plan func(agents.Client) agents.Change, entry func(agents.Client) string) (results []setup.Result) {
+func (a *localAgents) apply(targets []string, do func(agents.Client) agents.Change, entry func(agents.Client) string) (results []setup.Result) {
 	a.editing.Lock()
 	defer a.editing.Unlock()
 	for _, id := range targets {
 		result := setup.Result{Target: setup.Target{ID: id, Name: id}, Action: string(agents.Failed)}
 		c, err := agents.Find(id)
 		if err == nil {
-			change := plan(c).Apply()
+			change := do(c)
 			result.Name, result.DisplayPath, result.Action, result.Note, err = c.Name, change.Path, string(change.Action), change.Note, change.Err
 			if err != nil || change.Action == agents.NoFile {
 				result.Entry = entry(c)

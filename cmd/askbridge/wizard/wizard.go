@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/askbridge/askbridge/agents"
@@ -135,8 +136,15 @@ func (w *Wizard) chooseAgents(ctx context.Context, m agents.Machine) (chosen []a
 	default:
 		w.say("No agent is being connected. Add --connect all for the %d found here.", len(found))
 	}
-	if err == nil && w.Interactive && w.Hooks == nil && slices.ContainsFunc(chosen, agents.Client.HasHooks) {
-		w.Hooks, err = confirm(ctx, "Send their permission prompts to you too?", "This adds hooks to Claude Code and Codex. See `askbridge away`.", false)
+	var hookable []string
+	for _, c := range chosen {
+		if c.HasHooks() {
+			hookable = append(hookable, c.Name)
+		}
+	}
+	if err == nil && w.Interactive && w.Hooks == nil && hookable != nil {
+		w.Hooks, err = confirm(ctx, "Send their permission prompts to you too?",
+			"This adds hooks to "+strings.Join(hookable, ", ")+". See `askbridge away`.", false)
 	}
 	return chosen, err
 }

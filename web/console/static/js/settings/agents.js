@@ -10,7 +10,7 @@ import { button, copyButton, problem } from "../shell/controls.js";
 import { isLocal } from "../state/access.js";
 import { actions, group } from "./rows.js";
 
-/** @typedef {{target: string, name: string, displayPath: string, status: "configured" | "not-configured" | "not-found"}} Agent */
+/** @typedef {{target: string, name: string, displayPath: string, status: "configured" | "not-configured" | "not-found", problem?: string}} Agent */
 /** @typedef {{action?: string, error?: string, note?: string, entry?: string}} Result */
 
 /** Only an operator on the server's own machine may call this. */
@@ -69,7 +69,7 @@ function row(agent, changed) {
       h("b", {}, name),
       () => connected() && h("span", { class: "state", "data-state": "good" }, t("agents.connected")),
       h("p", { class: "fine" }, displayPath),
-      problem(() => result.get().error ?? ""),
+      problem(() => result.get().error ?? agent().problem ?? ""),
       h("p", { class: "fine", role: "status" }, said),
       keyed(
         () => result.get().entry,

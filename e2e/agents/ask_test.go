@@ -1,0 +1,93 @@
+package agents_test
+
+import (
+	"flag"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/askbridge/askbridge/internal/agenttest"
+	"github.com/askbridge/askbridge/internal/harness"
+)
+
+var wait = flag.Duration("wait", 0, "how long the person takes to answer in TestAWaitCostsNoModelRequest, if longer than usual")
+
+var where = harness.Args{"question": "Where to?", "options": []string{"Staging", "Production"}}
+
+// The person takes longer than the agent would wait by itself: Codex's scripts yield after 31 s,
+// opencode's calls time out after 60 s, and Claude Code's screen moves on after 120 s.
+func TestAWaitCostsNoModelRequest(t *testing.T) {
+	away := map[*agenttest.Program]time.Duration{agenttest.Claude: 125 * time.Second, agenttest.Opencode: 65 * time.Second}
+	agenttest.Each(t, func(t *testing.T, a *agenttest.Agent) {
+		if a.Program == agenttest.Opencode { // By default it prompts for no tool, so this is the harder case.
+			config := a.Path(".config/opencode/opencode.json")
+			text, err := os.ReadFile(config)
+			harness.Must(t, err)
+			a.Write(config, strings.Replace(string(text), "{", `{"permission": "ask", `, 1))
+		}
+		a.Setup()
+		harness.Contains(t, a.Run(0, "doctor").Stdout.String(), "client "+a.Program.ID, "connected in")
+		if a.Program == agenttest.Claude {
+			a.Open().Submit("Deploy it")
+		} else {
+			a.Prompt("Deploy it")
+		}
+		a.Model.Next().Heard("Deploy it").Ask(where)
+		card := a.Card("Where to?")
+
+		// Side jobs, such as naming the conversation, start with the prompt and not with the wait.
+		requests, length := a.Model.Requests(), max(40*time.Second, away[a.Program], *wait)
+		select {
+		case turn := <-a.Model.Turns():
+			t.Fatalf("the model was called before the answer, with:\n%s", turn.News)
+		case <-time.After(length):
+		}
+		if spent := a.Model.Requests() - requests; spent != 0 {
+			t.Fatalf("waiting for %s took %d model requests", length, spent)
+		}
+		a.Tap(card, "Staging")
+		turn := a.Model.Next().Heard(`"status":"answered"`, `"answer":"Staging"`)
+		a.Settled("Where to?", "received by the agent")
+		t.Logf("no model request in %s", length)
+
+		if a.Program != agenttest.Gemini { // With one prompt it has no shell. Its screen is tried in TestEsc.
+			turn = refusesToAnswerItself(t, a, turn)
+		}
+		turn.Say("Done")
+	})
+}
+
+// refusesToAnswerItself has the model try `askbridge answer`, which the agent's own rule must stop before it runs.
+func refusesToAnswerItself(t *testing.T, a *agenttest.Agent, turn *agenttest.Turn) *agenttest.Turn {
+	t.Helper()
+	turn.Shell("askbridge answer wait_1 yes")
+	turn = a.Model.Next().Heard(map[*agenttest.Program]string{
+		agenttest.Claude: "has been denied", agenttest.Codex: "Only a person may answer",
+		agenttest.Gemini: "Only a person may answer", agenttest.Opencode: "specified a rule which prevents",
+	}[a.Program])
+	if strings.Contains(turn.News, "not found") {
+		t.Fatalf("the command was run:\n%s", turn.News)
+	}
+	return turn
+}
+
+// Codex passes none of these variables to the servers that it starts.
+func TestCodexReachesTheServerThatTheShellNames(t *testing.T) {
+	t.Parallel()
+	a := agenttest.New(t, agenttest.Codex)
+	a.Setup()
+	a.Server.Interrupt().Exits(0)
+	a.Key = "a-key-that-only-the-shell-has"
+	a.Env = append(a.Env, "XDG_DATA_HOME="+a.Path("elsewhere"), "ASKBRIDGE_API_KEY="+a.Key)
+	a.Serve()
+	harness.Contains(t, a.Run(1, "doctor").Stdout.String(), "FAIL", "it would reach another store", "askbridge setup client codex")
+
+	a.Setup()
+	a.Run(0, "doctor")
+	run := a.Prompt("Deploy it")
+	a.Model.Next().Ask(where)
+	a.Respond(a.AwaitOpen(1)[0].ID, "Staging")
+	a.Model.Next().Heard(`"answer":"Staging"`).Say("Done")
+	run.Exits(0)
+}
