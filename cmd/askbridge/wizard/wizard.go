@@ -79,6 +79,9 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 	if err := w.writeConfig(); err != nil {
 		return err
 	}
+	if machine, err = agents.Here(w.cfg); err != nil { // Entries can now name the config.
+		return err
+	}
 	// A client's broken file is no reason to go without a channel.
 	var unconnected error
 	for _, c := range clients {
