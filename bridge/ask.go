@@ -118,7 +118,7 @@ func (s *Service) newWait(r Request) (Wait, error) {
 
 	w := s.newRecord(q, r.Asker)
 	w.Status, w.Call, w.Fingerprint = Pending, r.Call, fingerprint(q, r.Asker)
-	w.Quorum = policy.quorum(q, r.Asker.Project)
+	w.Quorum, w.Keyless = policy.quorum(q, r.Asker.Project), policy.Keyless
 	if r.Key != "" {
 		w.Matches, w.Keyed = append(w.Matches, keyMatch(r.Asker, r.Key)), true
 	}

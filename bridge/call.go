@@ -23,6 +23,15 @@ type Caller struct {
 // Sees reports whether the caller may read w.
 func (c Caller) Sees(w Wait) bool { return !c.Confined || c.Credential == w.Asker.Credential }
 
+// resuming returns the caller as it stands to a wait whose id it has given. An agent that asked
+// before the server had keys comes back with one, and is still that wait's asker.
+func (c Caller) resuming(w Wait) Caller {
+	if w.Keyless && c.Confined {
+		c.Credential = w.Asker.Credential
+	}
+	return c
+}
+
 func (a Asker) caller() Caller { return Caller{Credential: a.Credential, Session: a.Session} }
 
 // askedBy reports whether c asked w, at first or by a repeat.
@@ -94,7 +103,7 @@ func (s *Service) Abandon(ctx context.Context, c Call) error {
 	keepMatches := true
 	for {
 		_, err := s.update(ctx, c.WaitID, func(w Wait, now time.Time) (Wait, error) {
-			if c.Caller.Credential != w.Asker.Credential {
+			if c.Caller.resuming(w).Credential != w.Asker.Credential {
 				return w, ErrNotFound
 			}
 			if w = w.abandon(c.ID, now); !keepMatches {

@@ -28,12 +28,35 @@ func (s *Service) Earlier(ctx context.Context, w Wait, limit int) ([]Wait, error
 	return waits[:min(limit, len(waits))], err
 }
 
-// TimelinePage returns part of a session's [Service.Timeline], counted from its newest wait, and how many it has in all.
-func (s *Service) TimelinePage(ctx context.Context, session string, offset, limit int) (page []Wait, total int, err error) {
-	if total, err = s.store.Count(ctx, historyIndex(session)); err != nil {
+// TimelinePage returns part of a session's closed waits, oldest first, and how many it has in all. The offset
+// counts from the newest, and a limit of zero is all. With no credential, it is that of the id's newest wait.
+func (s *Service) TimelinePage(ctx context.Context, credential, session string, offset, limit int) (page []Wait, total int, err error) {
+	if credential == "" {
+		newest, err := s.list(ctx, Span{Index: historyIndex(session), NewestFirst: true, Limit: 1})
+		if err != nil || len(newest) == 0 {
+			return nil, 0, err
+		}
+		credential = newest[0].Asker.Credential
+	}
+	own, err := s.closedIDs(ctx, credential, session)
+	if err != nil {
 		return nil, 0, err
 	}
-	page, err = s.list(ctx, Span{Index: historyIndex(session), NewestFirst: true, Offset: offset, Limit: limit})
+	wanted := own[min(offset, len(own)):]
+	if limit > 0 {
+		wanted = wanted[:min(limit, len(wanted))]
+	}
+	page, err = s.read(ctx, wanted...)
 	slices.Reverse(page)
-	return page, total, err
+	return page, len(own), err
+}
+
+// closedIDs returns a session's closed waits, newest first. The stored index is
+// by session id alone, so those of other credentials are sifted out.
+func (s *Service) closedIDs(ctx context.Context, credential, session string) ([]string, error) {
+	entries, err := s.store.Range(ctx, Span{Index: historyIndex(session), NewestFirst: true})
+	if err != nil {
+		return nil, err
+	}
+	return s.sift(ctx, Filter{Credential: credential}, ids(entries))
 }

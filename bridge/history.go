@@ -71,7 +71,7 @@ func (s *Service) ClosedSince(ctx context.Context, t time.Time) ([]Wait, error) 
 	return s.read(ctx, ids(entries)...)
 }
 
-// Timeline returns a session's closed waits, oldest first.
+// Timeline returns the closed waits that have a session id, oldest first. They may be of several credentials.
 func (s *Service) Timeline(ctx context.Context, session string) ([]Wait, error) {
 	return s.list(ctx, Span{Index: historyIndex(session)})
 }

@@ -18,7 +18,7 @@ const (
 // channelLane holds the waits that a channel has yet to show, by when to try. Those of a lower [Priority] have lanes of their own.
 func channelLane(channel string) string { return lanePrefix + "channel:" + channel }
 
-// historyIndex holds a session's closed waits.
+// historyIndex holds the closed waits of a session id, whichever credential asked them.
 func historyIndex(session string) string { return "history:" + session }
 
 // sessionIndex holds a session's live waits of one status: Pending, or Answered and uncollected.

@@ -69,7 +69,7 @@ func (o *Ongoing) admit(ctx context.Context) {
 	if o.err != nil {
 		return
 	}
-	if w.Asker.Anonymous {
+	if c.Caller = c.Caller.resuming(w); w.Asker.Anonymous {
 		c.Caller.Session = w.Asker.Session
 	}
 	switch {

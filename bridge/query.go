@@ -18,6 +18,15 @@ func (s *Service) Get(ctx context.Context, id string) (Wait, error) {
 	return only(waits, err)
 }
 
+// AskedKeyless reports whether there is such a wait, and the server had no keys when it was asked.
+func (s *Service) AskedKeyless(ctx context.Context, id string) (bool, error) {
+	w, err := s.Get(ctx, id)
+	if errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return w.Keyless, err
+}
+
 // Find returns the wait whose receipt on a channel has the given ref.
 func (s *Service) Find(ctx context.Context, channel, ref string) (Wait, error) {
 	return only(s.list(ctx, Span{Index: refIndex(channel, ref), NewestFirst: true, Limit: 1}))
@@ -29,7 +38,7 @@ func (s *Service) OpenWaits(ctx context.Context) ([]Wait, error) {
 	return slices.DeleteFunc(waits, func(w Wait) bool { return !w.Open() }), err
 }
 
-// Session sums up one session.
+// Session sums up one session. Two credentials that use the same id have a session each.
 type Session struct {
 	// Asker and Status are those of its oldest open wait, or else of its newest closed one.
 	Asker        Asker
@@ -42,16 +51,17 @@ type Session struct {
 // Sessions returns each session with an open wait or one of the 1,000 latest
 // closed ones, the most recently active first.
 func (s *Service) Sessions(ctx context.Context) ([]*Session, error) {
-	byID := map[string]*Session{}
+	byCaller, users := map[Caller]*Session{}, map[string]int{}
 	for _, span := range []Span{{Index: indexOpen}, {Index: indexClosed, NewestFirst: true, Limit: historyWindow}} {
 		for w, err := range s.each(ctx, span) {
 			if err != nil {
 				return nil, err
 			}
-			session := byID[w.Asker.Session]
+			session := byCaller[w.Asker.caller()]
 			if session == nil {
 				session = &Session{Asker: w.Asker, Status: w.Status}
-				byID[w.Asker.Session] = session
+				byCaller[w.Asker.caller()] = session
+				users[w.Asker.Session]++
 			}
 			if w.Open() {
 				session.Open = append(session.Open, w)
@@ -59,12 +69,21 @@ func (s *Service) Sessions(ctx context.Context) ([]*Session, error) {
 			session.LastActivity = slices.MaxFunc([]time.Time{session.LastActivity, w.CreatedAt, w.ClosedAt}, time.Time.Compare)
 		}
 	}
-	sessions := slices.SortedFunc(maps.Values(byID), func(a, b *Session) int { return b.LastActivity.Compare(a.LastActivity) })
+	sessions := slices.SortedFunc(maps.Values(byCaller), func(a, b *Session) int { return b.LastActivity.Compare(a.LastActivity) })
 	return sessions, inParallel(sessions, func(session *Session) error {
-		closed, err := s.store.Count(ctx, historyIndex(session.Asker.Session))
+		closed, err := s.countClosed(ctx, session.Asker, users[session.Asker.Session] > 1)
 		session.Waits = closed + len(session.Open)
 		return err
 	})
+}
+
+// countClosed returns how many closed waits a session has. Unless another credential shares its id, the index knows.
+func (s *Service) countClosed(ctx context.Context, a Asker, shared bool) (int, error) {
+	if !shared {
+		return s.store.Count(ctx, historyIndex(a.Session))
+	}
+	own, err := s.closedIDs(ctx, a.Credential, a.Session)
+	return len(own), err
 }
 
 // Counts are the sizes of things, for health checks.

@@ -76,7 +76,7 @@ func (s *Service) Refuse(ctx context.Context, id string, by Actor, reason string
 // Cancel closes an open wait with no answer.
 func (s *Service) Cancel(ctx context.Context, c Caller, id string, by Actor) error {
 	_, err := s.update(ctx, id, func(w Wait, now time.Time) (Wait, error) {
-		if !c.Sees(w) {
+		if !c.resuming(w).Sees(w) {
 			return w, ErrNotFound
 		}
 		return w.cancel(by, now)

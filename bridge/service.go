@@ -35,6 +35,8 @@ type Policy struct {
 	Rules []Rule
 	// TiedProjects gives the one project that a credential may ask for.
 	TiedProjects map[string]string
+	// Keyless is set while the server has no keys.
+	Keyless bool
 }
 
 // Options are the parts of a Service beyond its store.

@@ -58,7 +58,9 @@ type Span struct {
 type Filter struct {
 	// Session is any part of a session id.
 	Session string
-	Status  Status
+	// Credential is the whole name of the key that asked.
+	Credential string
+	Status     Status
 	// Text is looked for in the question, the context and the answer's message, in any letter case.
 	Text string
 }

@@ -42,6 +42,8 @@ type Wait struct {
 	Fingerprint string   `json:"fingerprint,omitempty"`
 	Matches     []string `json:"matches,omitempty"`
 	Keyed       bool     `json:"keyed,omitempty"`
+	// Keyless is set when the server had no keys to sign in with as the wait was asked.
+	Keyless bool `json:"keyless,omitempty"`
 	// Secret signs this wait's reply links. It never leaves the store.
 	Secret string `json:"secret,omitempty"`
 

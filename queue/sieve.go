@@ -11,12 +11,15 @@ import (
 // sieve applies a filter to records as they are stored. Decoding them would take seconds for a long history.
 type sieve struct {
 	// The filter's fields, encoded as they would be in a record.
-	session, status, text []byte
-	scratch               []byte
+	session, credential, status, text []byte
+	scratch                           []byte
 }
 
 func newSieve(f bridge.Filter) *sieve {
-	return &sieve{session: encodeText(f.Session), status: encodeText(string(f.Status)), text: encodeText(strings.ToLower(f.Text))}
+	return &sieve{
+		session: encodeText(f.Session), credential: encodeText(f.Credential),
+		status: encodeText(string(f.Status)), text: encodeText(strings.ToLower(f.Text)),
+	}
 }
 
 func encodeText(text string) []byte {
@@ -34,6 +37,9 @@ func (s *sieve) passes(record []byte) bool {
 			answer = value
 		case "asker":
 			if len(s.session) > 0 && !containsText(inside(member(value, "session")), s.session) {
+				return false
+			}
+			if len(s.credential) > 0 && !bytes.Equal(inside(member(value, "credential")), s.credential) {
 				return false
 			}
 		case "status":

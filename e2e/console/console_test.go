@@ -186,7 +186,7 @@ func (p *tab) wantDraft(text string) {
 
 func (p *tab) choose(name, value string) {
 	p.t.Helper()
-	p.has(fmt.Sprintf("select[name=%q] [value=%q]", name, value))
+	p.Until(fmt.Sprintf(`[...document.querySelectorAll('select[name=%q] option')].some((o) => o.value === %q)`, name, value))
 	p.run(fmt.Sprintf(`const e = document.querySelector('select[name=%q]'); e.value = %q; e.dispatchEvent(new Event("change"))`, name, value))
 }
 

@@ -24,7 +24,7 @@ func TestHistorySessionsAndTheLogLookBack(t *testing.T) {
 	p.choose("outcome", "canceled")
 	p.UntilText("Never mind?")
 	p.choose("outcome", "")
-	p.choose("session", "long run")
+	p.choose("session", "operator\nlong run")
 	p.UntilText("1–25 of 26")
 	p.key("/answer-17")
 	p.count(".records a", 1)

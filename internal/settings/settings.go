@@ -14,12 +14,16 @@ const (
 	General = "general"
 	// Channels holds each added channel's keys as a JSON object, by its name.
 	Channels = "channels"
-	// SessionNames holds the names given to sessions, by their id.
+	// SessionNames holds the names given to sessions, by SessionKey. One that is
+	// stored by the id alone is for each session with that id and no name of its own.
 	SessionNames = "session-names"
 	// Tasks holds, as ActiveTask, the id of the wait that was last activated.
 	Tasks      = "tasks"
 	ActiveTask = "active"
 )
+
+// SessionKey tells apart the sessions of two credentials that use one id. Neither part can hold a line break.
+func SessionKey(credential, id string) string { return credential + "\n" + id }
 
 // The names in General.
 const (

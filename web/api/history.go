@@ -14,7 +14,10 @@ func (a *API) history(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 	if err != nil {
 		return err
 	}
-	search := bridge.Search{Filter: bridge.Filter{Session: query.Get("sessionId"), Text: query.Get("q")}, Offset: p.Offset, Limit: p.Limit}
+	search := bridge.Search{
+		Filter: bridge.Filter{Session: query.Get("sessionId"), Credential: query.Get("credential"), Text: query.Get("q")},
+		Offset: p.Offset, Limit: p.Limit,
+	}
 	if resolution := query.Get("resolution"); resolution != "" {
 		endings := []bridge.Status{bridge.Answered, bridge.Expired, bridge.Canceled, bridge.Interrupted}
 		i := slices.IndexFunc(endings, func(s bridge.Status) bool { return s.Resolution() == resolution })
@@ -50,7 +53,7 @@ func (a *API) timeline(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 	if !paged {
 		p.Limit = 0 // all of them, as turn-mcp-web gives
 	}
-	waits, total, err := a.Service.TimelinePage(r.Context(), session, p.Offset, p.Limit)
+	waits, total, err := a.Service.TimelinePage(r.Context(), r.URL.Query().Get("credential"), session, p.Offset, p.Limit)
 	if err != nil {
 		return err
 	}

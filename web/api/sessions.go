@@ -1,7 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -22,7 +24,8 @@ func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity
 	for i, s := range sessions {
 		views[i] = rest.Object{
 			"sessionId": s.Asker.Session, "interactionCount": s.Waits, "lastActivity": bridge.Millis(s.LastActivity),
-			"status": s.Status.Resolution(), "name": names[s.Asker.Session], "agentName": s.Asker.Name(),
+			"status": s.Status.Resolution(), "agentName": s.Asker.Name(), "credential": s.Asker.Credential,
+			"name":    cmp.Or(names[settings.SessionKey(s.Asker.Credential, s.Asker.Session)], names[s.Asker.Session]),
 			"project": s.Asker.Project, "branch": s.Asker.Branch, "host": s.Asker.Host,
 		}
 		if open := rest.Views(s.Open); len(open) > 0 {
@@ -42,8 +45,9 @@ func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity
 
 func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	var body struct {
-		SessionID string `json:"sessionId"`
-		Name      string `json:"name"`
+		SessionID  string `json:"sessionId"`
+		Credential string `json:"credential"`
+		Name       string `json:"name"`
 	}
 	if err := rest.ReadJSON(w, r, &body); err != nil {
 		return err
@@ -54,8 +58,27 @@ func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Ident
 		return &bridge.InvalidError{Field: "sessionId", Rule: "is required, and " + rule}
 	case bridge.Label(body.Name, bridge.MaxLabel) != body.Name:
 		return &bridge.InvalidError{Field: "name", Rule: rule}
+	case bridge.Label(body.Credential, bridge.MaxLabel) != body.Credential:
+		return &bridge.InvalidError{Field: "credential", Rule: rule}
 	}
-	return done(w, a.Service.SaveSetting(r.Context(), settings.SessionNames, body.SessionID, body.Name, who.Actor(r)))
+	sessions, err := a.Service.Sessions(r.Context())
+	if err != nil {
+		return err
+	}
+	if latest := slices.IndexFunc(sessions, func(s *bridge.Session) bool { return s.Asker.Session == body.SessionID }); latest >= 0 {
+		body.Credential = cmp.Or(body.Credential, sessions[latest].Asker.Credential)
+	}
+	save := func(key string) error {
+		return a.Service.SaveSetting(r.Context(), settings.SessionNames, key, body.Name, who.Actor(r))
+	}
+	if body.Credential != "" {
+		err = save(settings.SessionKey(body.Credential, body.SessionID))
+	}
+	// The id alone takes the name of a session that has yet to ask, and must not show through one that is removed.
+	if err == nil && (body.Credential == "" || body.Name == "") {
+		err = save(body.SessionID)
+	}
+	return done(w, err)
 }
 
 // presence keeps a session alive for as long as its connection is.

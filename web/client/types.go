@@ -101,8 +101,10 @@ type Wait struct {
 	ID string `json:"id"`
 	Prompt
 	Origin
-	Status    string `json:"status"`
-	CreatedAt int64  `json:"createdAt"`
+	// Credential names the key that asked. A session is a credential and a SessionID together.
+	Credential string `json:"credential"`
+	Status     string `json:"status"`
+	CreatedAt  int64  `json:"createdAt"`
 	// ExpiresAt is 0 when there is no deadline, or while the countdown is frozen.
 	ExpiresAt int64 `json:"expiresAt"`
 	// RemainingSeconds is set in lists of open waits, and is -1 with no deadline.

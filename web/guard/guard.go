@@ -46,6 +46,8 @@ type Guard struct {
 	Token string
 	// StrangerPage, if set, writes the refusal that a stranger's browser gets.
 	StrangerPage func(w http.ResponseWriter, r *http.Request, knownAccount bool)
+	// AskedKeyless, if set, reports whether a wait was asked while the server had no keys.
+	AskedKeyless func(ctx context.Context, id string) (bool, error)
 
 	rules   atomic.Pointer[Rules]
 	limiter limiter
@@ -70,15 +72,8 @@ func (g *Guard) Handler(routes []rest.Route) http.Handler {
 	mux := http.NewServeMux()
 	for _, route := range routes {
 		mux.HandleFunc(route.Pattern, func(w http.ResponseWriter, r *http.Request) {
-			who := g.Identify(r)
-			if who.Role == rest.Stranger && route.Allow&rest.Stranger == 0 {
-				if err := g.RefuseStranger(w, r); err != nil {
-					g.Rules().refuse(w, r, err)
-				}
-			} else if err := g.admit(w, r, route, who); err != nil {
+			if err := g.serve(w, r, route); err != nil {
 				g.Rules().refuse(w, r, err)
-			} else if err := route.Handle(w, r, who); err != nil {
-				rest.WriteError(w, err)
 			}
 			drain(w, r)
 		})
@@ -100,6 +95,24 @@ func (g *Guard) Handler(routes []rest.Route) http.Handler {
 			mux.ServeHTTP(w, r)
 		}
 	})
+}
+
+// serve hands a request to its route, or returns why not.
+func (g *Guard) serve(w http.ResponseWriter, r *http.Request, route rest.Route) error {
+	who, err := g.identifyFor(r, route)
+	if err != nil {
+		return err
+	}
+	if who.Role == rest.Stranger && route.Allow&rest.Stranger == 0 {
+		return g.RefuseStranger(w, r)
+	}
+	if err := g.admit(w, r, route, who); err != nil {
+		return err
+	}
+	if err := route.Handle(w, r, who); err != nil {
+		rest.WriteError(w, err)
+	}
+	return nil
 }
 
 func (g *Guard) admit(w http.ResponseWriter, r *http.Request, route rest.Route, who rest.Identity) error {

@@ -43,6 +43,20 @@ func (g *Guard) FromOwner(r *http.Request) bool {
 	return local(r) && (g.Token != "" && hmac.Equal([]byte(presentedKey(r)), []byte(g.Token)) || peerAccount(r) == account.Same)
 }
 
+// identifyFor is Identify, but where the route allows [rest.Keyless], it takes
+// the owner's program for the agent that asked the wait.
+func (g *Guard) identifyFor(r *http.Request, route rest.Route) (rest.Identity, error) {
+	who := g.Identify(r)
+	if who.Role != rest.Nobody || route.Allow&rest.Keyless == 0 || g.AskedKeyless == nil || !g.FromOwner(r) {
+		return who, nil
+	}
+	keyless, err := g.AskedKeyless(r.Context(), r.PathValue("id"))
+	if keyless {
+		who.Role, who.Credential = rest.Agent, rest.Operator.String()
+	}
+	return who, err
+}
+
 // RefuseStranger logs a request that a server with no keys does not serve, and returns its refusal.
 func (g *Guard) RefuseStranger(w http.ResponseWriter, r *http.Request) error {
 	g.logRejection(r, rest.Identity{Role: rest.Stranger})

@@ -3,7 +3,7 @@ info:
   title: askbridge
   description: >-
     An agent asks, the wait is stored, and the first answer resumes the agent. Times are Unix milliseconds, with 0
-    for none. Each operation's x-roles lists the keys that may call it; with no keys set, every local caller is an operator.
+    for none. Each operation's x-roles lists the keys that may call it; with no keys set, the account that runs the server is the operator, and any other gets 403.
 servers: [{url: /}]
 security: [{bearer: []}, {header: []}]
 
@@ -137,6 +137,7 @@ components:
       properties:
         <<: [*prompt, *origin]
         id: *text
+        credential: &credential {type: string, description: "Names the key that asked, such as operator or agent/shop."}
         status: &status {type: string, enum: [pending, answered, expired, canceled, interrupted]}
         createdAt: *time
         expiresAt: {<<: *time, description: 0 with no deadline or while frozen.}
@@ -193,6 +194,7 @@ components:
       required: [sessionId, interactionCount, lastActivity, status]
       properties:
         <<: *origin
+        credential: *credential
         name: *text
         interactionCount: *count
         lastActivity: *time

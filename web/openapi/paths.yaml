@@ -296,6 +296,7 @@ paths:
         - {name: limit, in: query, schema: {type: integer, default: 100}, description: "Brought into 1 to 1000."}
         - {$ref: "#/components/parameters/offset"}
         - {name: sessionId, in: query, schema: *text, description: "Any part of one."}
+        - {name: credential, in: query, schema: *credential}
         - {name: resolution, in: query, schema: *resolution}
         - {name: q, in: query, schema: *text, description: "Text in the question, context or answer, in any letter case."}
       responses:
@@ -323,6 +324,7 @@ paths:
       x-roles: [operator, viewer]
       parameters:
         - {$ref: "#/components/parameters/sessionId"}
+        - {name: credential, in: query, description: "Whose session. Without it, the latest to have used the id.", schema: *credential}
         - {name: limit, in: query, description: "How many of the newest to give, at most 1000. Without it, all.", schema: {type: integer}}
         - {name: offset, in: query, description: How many of the newest to pass over., schema: {type: integer}}
       responses:
@@ -372,6 +374,7 @@ paths:
               required: [sessionId]
               properties:
                 sessionId: *label
+                credential: *credential
                 name: *label
       responses:
         "200": *reDone

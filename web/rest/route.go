@@ -23,6 +23,9 @@ const (
 	Nobody
 	// Stranger is a caller of a server with no keys who is not known to be its owner.
 	Stranger
+	// Keyless is only for Allow. It lets the server's owner, with no key, finish a wait that was
+	// asked before the server had keys: the one that the route's {id} names.
+	Keyless
 
 	Readers = Operator | Viewer
 	Askers  = Operator | Agent

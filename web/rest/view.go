@@ -12,7 +12,7 @@ import (
 // View returns a wait as the API shows it. Nothing in it can answer the wait.
 func View(w bridge.Wait) client.Wait {
 	view := client.Wait{
-		ID: w.ID, Prompt: ViewQuestion(w.Question), Origin: ViewAsker(w.Asker),
+		ID: w.ID, Prompt: ViewQuestion(w.Question), Origin: ViewAsker(w.Asker), Credential: w.Asker.Credential,
 		Status: string(w.Status), CreatedAt: bridge.Millis(w.CreatedAt), ExpiresAt: bridge.Millis(w.Deadline),
 	}
 	if w.Quorum.Needed > 0 {

@@ -93,7 +93,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	n.metrics = metrics.New(version)
 	n.service = bridge.NewService(n.metrics.Store(n.store), bridge.Options{PrepareImage: images.Prepare, Logger: n.log})
 	n.guard = guard.New(guardRules(cfg), n.service.RecordRefusal)
-	n.guard.StrangerPage = console.StrangerPage
+	n.guard.StrangerPage, n.guard.AskedKeyless = console.StrangerPage, n.service.AskedKeyless
 	if n.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && cfg.APIKey == "" {
 		n.log.Warn("cannot write into data_dir, so `askbridge sign-in` will not work", "error", err)
 	}

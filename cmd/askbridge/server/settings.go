@@ -47,7 +47,7 @@ func (n *node) Reload(ctx context.Context) error {
 	n.service.SetPolicy(bridge.Policy{
 		Timeout: cfg.Waits.Timeout, SetTimeout: settings.Values(general).Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
 		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
-		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars,
+		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Keyless: cfg.APIKey == "",
 		People: cfg.Accounts(), Names: slices.Sorted(maps.Keys(cfg.People)), Rules: cfg.BridgeRules(), TiedProjects: tiedProjects(cfg),
 	})
 	hook := settings.Values(general).Webhook(configuredWebhook(cfg))

@@ -17,6 +17,7 @@
  * @property {Record<string, string>} [labels]
  * @property {{id: string, title?: string}} [thread]
  * @property {string} sessionId
+ * @property {string} credential
  * @property {string} [agentName]
  * @property {string} [client]
  * @property {string} [project]
@@ -57,6 +58,7 @@
 /**
  * @typedef {object} Session
  * @property {string} sessionId
+ * @property {string} credential
  * @property {string} [name]
  * @property {string} agentName
  * @property {string} project

@@ -67,7 +67,7 @@ function buildLine(line) {
   const { kind, label, wait } = line.peek();
   if (kind === "project") return h("h3", { dir: "auto" }, label);
   if (kind === "session") {
-    const name = () => dotted(sessionName(wait.sessionId) || agentOf(wait) || t("agent"), wait.branch);
+    const name = () => dotted(sessionName(wait) || agentOf(wait) || t("agent"), wait.branch);
     return h("p", { class: "session", dir: "auto" }, name);
   }
   const topic = threadTitle(wait) || wait.header;
@@ -110,8 +110,8 @@ function undelivered() {
  * @param {string[]} words
  */
 function matches(wait, words) {
-  const { question, header, project, branch, host, sessionId } = wait;
-  const text = [question, header, threadTitle(wait), project, branch, host, agentOf(wait), sessionName(sessionId)]
+  const { question, header, project, branch, host } = wait;
+  const text = [question, header, threadTitle(wait), project, branch, host, agentOf(wait), sessionName(wait)]
     .join(" ")
     .toLowerCase();
   return words.every((word) => text.includes(word));

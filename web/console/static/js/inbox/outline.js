@@ -1,6 +1,7 @@
 // Arranges open waits as the lines of the list.
 
 import { t } from "../lib/language.js";
+import { sessionKey } from "../state/sessions.js";
 
 /** @import { Row } from "../types.js" */
 
@@ -32,7 +33,7 @@ export function outline(waits, late) {
 function section(key, label, waits) {
   /** @type {Line[]} */
   const lines = [];
-  for (const [session, group] of Map.groupBy(waits, (wait) => wait.sessionId)) {
+  for (const [session, group] of Map.groupBy(waits, sessionKey)) {
     for (const [i, wait] of group.entries()) {
       if (lines.length === 0) lines.push({ kind: "project", key, label, wait });
       if (i === 0) lines.push({ kind: "session", key: `${key}\n${session}`, label, wait });

@@ -20,7 +20,8 @@ import { audit } from "./audit.js";
  * @param {() => void} changed
  */
 export function sidePane(wait, changed) {
-  const { id, sessionId, createdAt } = wait();
+  const { id, sessionId, credential, createdAt } = wait();
+  const session = { sessionId, credential };
   /** @param {string} channel */
   const retry = (channel) => post(url`/api/waits/${id}/deliveries/${channel}/retry`).catch(toastError).then(changed);
   return h(
@@ -47,7 +48,7 @@ export function sidePane(wait, changed) {
       "header",
       {},
       h("h2", { dir: "auto" }, threadTitle(wait()) || t("side.earlier")),
-      h("a", { href: sessionLink(sessionId), dir: "auto" }, () => sessionName(sessionId) || t("side.timeline")),
+      h("a", { href: sessionLink(session), dir: "auto" }, () => sessionName(session) || t("side.timeline")),
     ),
     when(
       () => wait().earlier.length > 0,

@@ -7,7 +7,7 @@ import { effect, signal } from "../lib/signal.js";
 import { after } from "../lib/timing.js";
 import { searchBox, select, written } from "../shell/controls.js";
 import { waitLink } from "../state/route.js";
-import { followSessions, sessionName, sessions } from "../state/sessions.js";
+import { followSessions, sessionKey, sessionName, sessions } from "../state/sessions.js";
 import { page, paged } from "./paged.js";
 import { sessionTitle } from "./sessions.js";
 
@@ -23,11 +23,10 @@ export function historyPage() {
     after(TYPING_PAUSE, () => text.set(words));
   });
   /** @type {ReturnType<typeof paged<{total: number, history: Wait[]}>>} */
-  const { data, footer } = paged("/api/history", () => ({
-    q: text.get(),
-    resolution: resolution.get(),
-    sessionId: session.get(),
-  }));
+  const { data, footer } = paged("/api/history", () => {
+    const [credential = "", sessionId = ""] = session.get().split("\n");
+    return { q: text.get(), resolution: resolution.get(), sessionId, credential };
+  });
 
   const endings = {
     "": t("history.anyOutcome"),
@@ -37,7 +36,7 @@ export function historyPage() {
     interrupted: t("status.interrupted"),
   };
   const sessionFilter = () => {
-    const titles = Object.fromEntries((sessions.peek() ?? []).map((known) => [known.sessionId, sessionTitle(known)]));
+    const titles = Object.fromEntries((sessions.peek() ?? []).map((known) => [sessionKey(known), sessionTitle(known)]));
     return select({ "": t("history.anySession"), ...titles }, session, { name: "session", "aria-label": t("session") });
   };
   return page(
@@ -68,6 +67,6 @@ const record = (wait) =>
     h("span", { class: "fine when" }, moment(wait.resolvedAt ?? 0)),
     wait.userMessage && written("said", wait.userMessage.slice(0, 300)),
     h("span", { class: "fine" }, () =>
-      dotted(wait.project, wait.branch, sessionName(wait.sessionId) || agentOf(wait), outcome(wait)),
+      dotted(wait.project, wait.branch, sessionName(wait) || agentOf(wait), outcome(wait)),
     ),
   );

@@ -12,7 +12,7 @@ import { searchBox, written } from "../shell/controls.js";
 import { toast, toastError } from "../shell/toasts.js";
 import { isOperator } from "../state/access.js";
 import { route, sessionLink, waitLink } from "../state/route.js";
-import { followSessions, sessionName, sessions } from "../state/sessions.js";
+import { followSessions, sessionKey, sessionName, sessions } from "../state/sessions.js";
 import { now, openWaits } from "../state/waits.js";
 import { page, paged } from "./paged.js";
 
@@ -21,9 +21,16 @@ import { page, paged } from "./paged.js";
 export function sessionsPage() {
   followSessions();
   return keyed(
-    () => route.get().session,
-    (id) => (id ? timeline(id) : overview()),
+    () => route.get().session && sessionKey(chosen()),
+    (key) => (key ? timeline(key) : overview()),
   );
+}
+
+/** The session that the address names. With no credential there, it is the latest to have used the id. */
+function chosen() {
+  const { session: sessionId, credential } = route.get();
+  const latest = sessions.get()?.find((known) => known.sessionId === sessionId);
+  return { sessionId, credential: credential || (latest?.credential ?? "") };
 }
 
 /** @param {Session} session */
@@ -39,12 +46,7 @@ function overview() {
   return page(
     t("view.sessions"),
     h("div", { class: "filters" }, searchBox(t("sessions.filter"), filter.set)),
-    each(
-      h("div", { class: "card records" }),
-      shown,
-      (session) => session.sessionId,
-      (session) => record(session.get),
-    ),
+    each(h("div", { class: "card records" }), shown, sessionKey, (session) => record(session.get)),
     () => sessions.get() && shown().length === 0 && h("p", { class: "muted" }, t("noMatch")),
   );
 }
@@ -53,7 +55,7 @@ function overview() {
 const record = (session) =>
   h(
     "a",
-    { href: sessionLink(session().sessionId) },
+    { href: sessionLink(session()) },
     written("title", () => sessionTitle(session())),
     h("span", { class: "fine when" }, () => ago(session().lastActivity, now.get())),
     h("span", { class: "fine" }, () =>
@@ -61,19 +63,20 @@ const record = (session) =>
     ),
   );
 
-/** @param {string} id */
-function timeline(id) {
+/** @param {string} key */
+function timeline(key) {
+  const [credential = "", id = ""] = key.split("\n");
   /** @type {ReturnType<typeof paged<{total: number, timeline: Wait[]}>>} */
-  const { data, offset, footerIfLong } = paged("/api/history/timeline", () => ({ sessionId: id }));
-  const open = () => (offset() > 0 ? [] : (openWaits.get() ?? []).filter(({ sessionId }) => sessionId === id));
+  const { data, offset, footerIfLong } = paged("/api/history/timeline", () => ({ sessionId: id, credential }));
+  const open = () => (offset() > 0 ? [] : (openWaits.get() ?? []).filter((wait) => sessionKey(wait) === key));
   const turns = () => [...(data.get()?.timeline ?? []), ...open()];
   const title = () => {
-    const session = sessions.get()?.find(({ sessionId }) => sessionId === id);
+    const session = sessions.get()?.find((known) => sessionKey(known) === key);
     return session ? sessionTitle(session) : id;
   };
   return page(
     title,
-    isOperator() && nameForm(id),
+    isOperator() && nameForm({ sessionId: id, credential }),
     footerIfLong,
     each(
       h("div", { class: "timeline" }),
@@ -117,22 +120,22 @@ function stretch(item) {
   );
 }
 
-/** @param {string} sessionId */
-function nameForm(sessionId) {
+/** @param {import("../state/sessions.js").SessionRef} session */
+function nameForm(session) {
   const input = h("input", {
     name: "name",
     maxlength: 200,
     placeholder: t("sessions.name"),
     "aria-label": t("sessions.name"),
   });
-  const name = computed(() => sessionName(sessionId));
+  const name = computed(() => sessionName(session));
   effect(() => {
     input.defaultValue = name.get();
   });
   /** @param {SubmitEvent} event */
   const submit = (event) => {
     event.preventDefault();
-    post("/api/sessions/name", { sessionId, name: input.value })
+    post("/api/sessions/name", { ...session, name: input.value })
       .then(() => toast(t("saved")), toastError)
       .then(refreshWaits);
   };

@@ -27,8 +27,9 @@ export function redirect(address) {
 /** @param {string} id */
 export const waitLink = (id) => `/?wait=${encodeURIComponent(id)}`;
 
-/** @param {string} id */
-export const sessionLink = (id) => `/?view=sessions&session=${encodeURIComponent(id)}`;
+/** @param {import("./sessions.js").SessionRef} session */
+export const sessionLink = ({ sessionId, credential }) =>
+  `/?${new URLSearchParams({ view: "sessions", session: sessionId, credential })}`;
 
 function parse() {
   const query = new URLSearchParams(location.search);
@@ -36,6 +37,7 @@ function parse() {
     view: query.get("view") ?? "inbox",
     wait: query.get("wait") ?? query.get("task_id") ?? "",
     session: query.get("session") ?? "",
+    credential: query.get("credential") ?? "",
   };
 }
 

@@ -10,11 +10,20 @@ export const sessions = signal(/** @type {import("../types.js").Session[] | unde
 
 const names = signal(/** @type {Map<string, string>} */ (new Map()));
 
-/** @param {Record<string, string>} byID */
-export const setSessionNames = (byID) => names.set(new Map(Object.entries(byID)));
+/** @param {Record<string, string>} byKey */
+export const setSessionNames = (byKey) => names.set(new Map(Object.entries(byKey)));
 
-/** @param {string} id */
-export const sessionName = (id) => names.get().get(id) ?? "";
+/** @typedef {{sessionId: string, credential: string}} SessionRef a session, or one of its waits. */
+
+/**
+ * Two credentials that use one id have a session each. The server stores names under the same key.
+ * @param {SessionRef} session
+ */
+export const sessionKey = ({ credential, sessionId }) => `${credential}\n${sessionId}`;
+
+/** @param {SessionRef} session */
+export const sessionName = (session) =>
+  names.get().get(sessionKey(session)) ?? names.get().get(session.sessionId) ?? "";
 
 // A failure needs no word of its own: the badge shows it, and the next list of waits prompts another try.
 const load = coalesced(500, () =>
