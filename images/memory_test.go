@@ -6,12 +6,17 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"image"
+	"image/jpeg"
 	"image/png"
+	"io"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
 	"testing"
+
+	"golang.org/x/image/bmp"
+	"golang.org/x/image/tiff"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -77,6 +82,36 @@ func TestPixelsAreFreedBeforeTheNextImageHasItsTurn(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	if after.HeapAlloc > before.HeapAlloc+side*side {
 		t.Errorf("%d bytes are still held", after.HeapAlloc-before.HeapAlloc)
+	}
+}
+
+func TestDecodingTakesNoMoreThanItsEstimate(t *testing.T) {
+	// The pixels just pass a power of two, which is the worst case for a buffer that doubles.
+	bounds := image.Rect(0, 0, 520, 512)
+	const tables = 200 << 10 // what a decoder needs at any size
+	for name, write := range map[string]func(io.Writer, image.Image) error{
+		"PNG": png.Encode, "BMP": bmp.Encode,
+		"JPEG": func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, nil) },
+		"TIFF": func(w io.Writer, m image.Image) error {
+			return tiff.Encode(w, m, &tiff.Options{Compression: tiff.Deflate})
+		},
+	} {
+		for _, m := range []image.Image{image.NewGray(bounds), image.NewRGBA(bounds), image.NewRGBA64(bounds)} {
+			var file bytes.Buffer
+			if err := write(&file, m); err != nil {
+				t.Fatal(err)
+			}
+			f, _ := identify(file.Bytes())
+			config, _ := f.config(bytes.NewReader(file.Bytes()))
+			estimate := uint64(config.Width * config.Height * f.bytesPerPixel(config, file.Bytes()))
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			_, err := f.decode(bytes.NewReader(file.Bytes()))
+			runtime.ReadMemStats(&after)
+			if used := after.TotalAlloc - before.TotalAlloc; err != nil || used > estimate+tables {
+				t.Errorf("a %s of %T took %d bytes, against %d: %v", name, m, used, estimate, err)
+			}
+		}
 	}
 }
 
