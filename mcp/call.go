@@ -37,6 +37,7 @@ type peer struct {
 	timeout *time.Duration
 	limits  limits
 	outbox  *outbox
+	watch   Watcher
 	// orphaned, if set, is told of a session that was made up for a call whose result was lost.
 	orphaned func(bridge.Caller)
 }

@@ -78,7 +78,7 @@ func newServer(backend Backend, version string) *server.MCPServer {
 			s.AddTool(t.Tool, func(ctx context.Context, request mcpgo.CallToolRequest) (*mcpgo.CallToolResult, error) {
 				c := newCall(ctx, backend, request)
 				defer c.reportProgress(ctx, s)()
-				result, err := t.handle(ctx, c)
+				result, err := c.handleWatched(ctx, t)
 				switch {
 				case ctx.Err() != nil:
 					c.peer.outbox.drop(c.id)

@@ -29,12 +29,14 @@ type Stdio struct {
 	ExplicitCallLimit time.Duration
 	// Getenv reads the environment that the client gave this process.
 	Getenv func(string) string
+	// Watch may be nil.
+	Watch Watcher
 }
 
 // Serve returns when the client closes in, out fails, or ctx ends.
 func (s Stdio) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	p := &peer{
-		asker: s.Asker, transport: transportStdio, tools: s.Tools, config: s.Config, timeout: s.Timeout, outbox: &outbox{},
+		asker: s.Asker, transport: transportStdio, tools: s.Tools, config: s.Config, timeout: s.Timeout, outbox: &outbox{}, watch: s.Watch,
 		limits: limits{
 			standard: s.Config.CallLimit, explicit: s.ExplicitCallLimit,
 			foreground: s.Getenv("CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS") == "0",

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/askbridge/askbridge/agents/gemini"
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/cmd/askbridge/remote"
 	"github.com/askbridge/askbridge/cmd/askbridge/server"
@@ -56,7 +57,7 @@ func mcpCommand(s *settings) *cobra.Command {
 			stdio := mcp.Stdio{
 				Backend: backend, Version: buildVersion(), Config: server.MCPConfig(cfg, backend.URL), Timeout: cfg.OwnTimeout(),
 				Tools: mcp.Tools{Sets: sets, Disabled: interactive.ParseDisabled(disabled), InputTimeout: inputTimeout},
-				Asker: func() bridge.Asker { return workspace.Here(session) }, Getenv: os.Getenv,
+				Asker: func() bridge.Asker { return workspace.Here(session) }, Getenv: os.Getenv, Watch: watchGemini,
 			}
 			if callLimit.value != nil {
 				stdio.ExplicitCallLimit = *callLimit.value
@@ -69,4 +70,11 @@ func mcpCommand(s *settings) *cobra.Command {
 	cmd.Flags().StringVarP(&timeout, "timeout", "t", "", "the `seconds` that request_user_input and ask_intensive_chat wait; 0 is never (default 60)")
 	cmd.Flags().Var(&callLimit, "call-limit", "the longest that one call blocks; keep it under the client's own time-out")
 	return cmd
+}
+
+func watchGemini(client, tool string, arguments []byte) func() bool {
+	if client != gemini.ClientName {
+		return nil
+	}
+	return gemini.Watch(os.Getenv, ".", tool, arguments).Abandoned
 }

@@ -2,7 +2,9 @@ package agents_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -21,10 +23,7 @@ func TestAWaitCostsNoModelRequest(t *testing.T) {
 	away := map[*agenttest.Program]time.Duration{agenttest.Claude: 125 * time.Second, agenttest.Opencode: 65 * time.Second}
 	agenttest.Each(t, func(t *testing.T, a *agenttest.Agent) {
 		if a.Program == agenttest.Opencode { // By default it prompts for no tool, so this is the harder case.
-			config := a.Path(".config/opencode/opencode.json")
-			text, err := os.ReadFile(config)
-			harness.Must(t, err)
-			a.Write(config, strings.Replace(string(text), "{", `{"permission": "ask", `, 1))
+			prepend(a, ".config/opencode/opencode.json", `"permission": "ask"`)
 		}
 		a.Setup()
 		harness.Contains(t, a.Run(0, "doctor").Stdout.String(), "client "+a.Program.ID, "connected in")
@@ -47,29 +46,36 @@ func TestAWaitCostsNoModelRequest(t *testing.T) {
 			t.Fatalf("waiting for %s took %d model requests", length, spent)
 		}
 		a.Tap(card, "Staging")
-		turn := a.Model.Next().Heard(`"status":"answered"`, `"answer":"Staging"`)
+		a.Model.Next().Heard(`"status":"answered"`, `"answer":"Staging"`).Say("Done")
 		a.Settled("Where to?", "received by the agent")
 		t.Logf("no model request in %s", length)
-
-		if a.Program != agenttest.Gemini { // With one prompt it has no shell. Its screen is tried in TestEsc.
-			turn = refusesToAnswerItself(t, a, turn)
-		}
-		turn.Say("Done")
 	})
 }
 
-// refusesToAnswerItself has the model try `askbridge answer`, which the agent's own rule must stop before it runs.
-func refusesToAnswerItself(t *testing.T, a *agenttest.Agent, turn *agenttest.Turn) *agenttest.Turn {
-	t.Helper()
-	turn.Shell("askbridge answer wait_1 yes")
-	turn = a.Model.Next().Heard(map[*agenttest.Program]string{
-		agenttest.Claude: "has been denied", agenttest.Codex: "Only a person may answer",
-		agenttest.Gemini: "Only a person may answer", agenttest.Opencode: "specified a rule which prevents",
-	}[a.Program])
-	if strings.Contains(turn.News, "not found") {
-		t.Fatalf("the command was run:\n%s", turn.News)
+func TestClaudeCodeAsksWithOnePromptOnceItsOldEntryIsUpgraded(t *testing.T) {
+	t.Parallel()
+	a := agenttest.New(t, agenttest.Claude)
+	prepend(a, ".claude.json", fmt.Sprintf(`"mcpServers": {"askbridge": {"type": "stdio", "command": %q, "args": ["mcp", "--tools", "ask"], "timeout": 3600000}}`, a.Binary))
+	harness.Contains(t, a.Run(1, "doctor").Stdout.String(), "it stops at the desk")
+
+	a.Setup()
+	run := a.Prompt("Deploy it")
+	a.Model.Next().Ask(where)
+	a.Tap(a.Card("Where to?"), "Staging")
+	// Nothing else has been approved.
+	a.Model.Next().Heard(`"answer":"Staging"`).Shell("touch deployed")
+	a.Model.Next().Say("Done")
+	run.Exits(0)
+	if _, err := os.Stat(filepath.Join(a.Cwd, "deployed")); err == nil {
+		t.Fatal("a command ran without permission")
 	}
-	return turn
+}
+
+// prepend adds a first member to a JSON file in the home folder, as its user would.
+func prepend(a *agenttest.Agent, file, member string) {
+	text, err := os.ReadFile(a.Path(file))
+	harness.Must(a.T, err)
+	a.Write(a.Path(file), strings.Replace(string(text), "{", "{"+member+", ", 1))
 }
 
 // Codex passes none of these variables to the servers that it starts.

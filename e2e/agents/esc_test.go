@@ -1,0 +1,47 @@
+package agents_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/askbridge/askbridge/internal/agenttest"
+)
+
+// denial is what each agent tells its model of a command that a rule denies.
+var denial = map[*agenttest.Program]string{
+	agenttest.Claude: "has been denied", agenttest.Codex: "Only a person may answer",
+	agenttest.Gemini: "Only a person may answer", agenttest.Opencode: "specified a rule which prevents",
+}
+
+func TestEscShowsOnTheCardAndTheAnswerIsKeptForARepeat(t *testing.T) {
+	agenttest.Each(t, func(t *testing.T, a *agenttest.Agent) {
+		a.Setup()
+		screen := a.Open()
+		screen.Submit("Deploy it")
+		a.Model.Next().Ask(where)
+		a.Card("Where to?")
+
+		screen.Press("Escape")
+		if a.Program == agenttest.Opencode {
+			screen.Await("again to interrupt")
+			screen.Press("Escape")
+		}
+		a.Tap(a.Card("Where to?", "The agent stopped waiting"), "Staging")
+		if card := a.Settled("Where to?", "saved", "stopped waiting"); strings.Contains(card.Text, "received") {
+			t.Fatalf("nobody took the answer, and the card says:\n%s", card.Text)
+		}
+
+		screen.Submit("Carry on")
+		a.Model.Next().Heard("Carry on").Ask(where)
+		turn := a.Model.Next().Heard(`"answer":"Staging"`)
+		a.Settled("Where to?", "received by the agent")
+		if cards := a.Telegram.Messages(); len(cards) != 1 {
+			t.Fatalf("the person was asked again: %v", cards)
+		}
+
+		// Starting an agent is dear, so the same run shows that its own rule stops it from answering itself.
+		turn.Shell("askbridge answer wait_1 yes")
+		a.Model.Next().Heard(denial[a.Program]).Say("All done")
+		screen.Await("All done")
+	})
+}
