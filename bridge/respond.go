@@ -31,7 +31,11 @@ func (s *Service) Answer(ctx context.Context, id string, a Answer, by Actor) (w 
 		if w.overdue(cmp.Or(a.SentAt, now)) {
 			w = w.tick(now)
 		}
-		w, err := w.underRules(s.Policy(), now).answer(a, by, now)
+		policy := s.Policy()
+		w, err := policy.admit(w.underRules(policy, now), by)
+		if err == nil {
+			w, err = w.answer(a, by, now)
+		}
 		if err == nil && s.calls.collecting(w.ID, w.Call, now) {
 			w = w.collect(w.Call, now)
 		}

@@ -33,6 +33,8 @@ type Policy struct {
 	Names []string
 	// Rules apply to waits as they are asked. The first that matches counts.
 	Rules []Rule
+	// Dropped, if set, reports whether someone may no longer answer a wait, though the channels and Rules would let them.
+	Dropped func(by Actor, w Wait) bool
 	// TiedProjects gives the one project that a credential may ask for.
 	TiedProjects map[string]string
 	// Keyless is set while the server has no keys.

@@ -127,6 +127,17 @@ func (c *Channel) Digest() string {
 	return fmt.Sprintf("%.8x", sha256.Sum256(settings))
 }
 
+// Destination sums up the keys that an opened channel cannot do without, which say where it posts.
+func (c *Channel) Destination() string {
+	keys := []any{c.Type}
+	for _, f := range fieldsOf(c.own) {
+		if f.required {
+			keys = append(keys, f.value.Interface())
+		}
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%#v", keys)))
+}
+
 // Refuse returns err as an error about this channel, with its place in the file.
 func (c *Channel) Refuse(err error) error {
 	if _, ok := errors.AsType[placed](err); ok {

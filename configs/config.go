@@ -132,6 +132,7 @@ func (from Sources) DataDirs() (dirs []string) {
 }
 
 // Load reads and checks the settings. A channel's own keys are checked when it is opened.
+// If the file parses, an error comes with as much of the config as could be read.
 func Load(from Sources) (*Config, error) { return load(from, os.ReadFile) }
 
 // LoadText is Load, with text in place of what the config file now holds.
@@ -175,7 +176,7 @@ func load(from Sources, read func(path string) ([]byte, error)) (*Config, error)
 	}
 	c.inherit(root, inherited)
 	if err := root.Decode(&c); err != nil {
-		return nil, err
+		return &c, err
 	}
 	return &c, c.check()
 }

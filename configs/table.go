@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -113,16 +114,15 @@ func (t Table) setList(name string, into reflect.Value, value any) error {
 		items = []any{value}
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	var first error
 	for i, item := range items {
 		itemName := name
 		if _, isTable := item.(map[string]any); isTable {
 			itemName = join(name, strconv.Itoa(i+1))
 		}
-		if err := t.set(itemName, into.Index(i), item); err != nil {
-			return err
-		}
+		first = cmp.Or(first, t.set(itemName, into.Index(i), item))
 	}
-	return nil
+	return first
 }
 
 func (t Table) setTable(into reflect.Value) error {

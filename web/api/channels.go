@@ -21,6 +21,8 @@ type Admin interface {
 	CheckWebhook(url string) error
 	// Reload reads the stored settings again.
 	Reload(ctx context.Context) error
+	// ConfigError says why the latest edit of the config is not in force. It is empty when it is.
+	ConfigError() string
 }
 
 func (a *API) channels(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {

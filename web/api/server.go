@@ -63,7 +63,7 @@ func (a *API) authCheck(w http.ResponseWriter, _ *http.Request, who rest.Identit
 
 func (a *API) server(w http.ResponseWriter, _ *http.Request, _ rest.Identity) error {
 	server := a.Server
-	server.PublicURL = a.Guard.Rules().PublicURL
+	server.PublicURL, server.ConfigError = a.Guard.Rules().PublicURL, a.Admin.ConfigError()
 	return rest.OK(w, server)
 }
 

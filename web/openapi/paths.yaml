@@ -683,6 +683,7 @@ paths:
                   startedAt: *time
                   store: {type: string, enum: [embedded, redis]}
                   publicUrl: *text
+                  configError: {type: string, description: Why the latest edit of the config is not in force.}
         default: *reError
   /api/server/stop:
     post:

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -110,14 +111,19 @@ func (s *channelSet) add(c *configs.Channel, source string) error {
 			names[account.User] = name
 		}
 	}
-	route, err := s.openers[c.Type](channels.Spec{
-		Name: c.Name, People: slices.Sorted(maps.Keys(names)), Names: names, Decode: c.Decode, Language: c.Language, Proxy: c.Proxy,
-		PublicURL: s.cfg.PublicURL, LocalURL: s.localURL, LANURL: lanURL(s.localURL), Logger: s.log.With("channel", c.Name),
-	})
+	spec := channels.Spec{
+		Name: c.Name, People: slices.Sorted(maps.Keys(names)), Names: names, Language: c.Language, Proxy: c.Proxy,
+		PublicURL: s.cfg.PublicURL, LocalURL: s.localURL, LANURL: lanURL(s.localURL),
+	}
+	given := fmt.Sprintf("%+v", spec)
+	spec.Decode, spec.Logger = c.Decode, s.log.With("channel", c.Name)
+	route, err := s.openers[c.Type](spec)
 	if err != nil {
 		return c.Refuse(err)
 	}
-	route.Name, route.Type, route.Source, route.Digest = c.Name, c.Type, source, c.Digest()
+	route.Name, route.Type, route.Source, route.Language = c.Name, c.Type, source, c.Language
+	common, _ := json.Marshal(c) // It was decoded from plain values.
+	route.Digest, route.Destination, route.Settings = c.Digest(), c.Destination(), channels.Digest(given+string(common)+c.Digest())
 	if c.Mask == nil {
 		c.Mask = new(!route.Plan.Unmasked)
 	}

@@ -34,7 +34,8 @@ func (n *node) warn(cfg *configs.Config) {
 	}
 }
 
-// watchConfig puts edits of the config files in force. A broken edit leaves the old settings running.
+// watchConfig puts edits of the config files in force. One that is rejected is tried again at each
+// tick, since the fault may lie elsewhere: in the store, or in a file that it names.
 func (n *node) watchConfig(ctx context.Context) {
 	ticker := time.NewTicker(configPollEvery)
 	defer ticker.Stop()
@@ -48,12 +49,12 @@ func (n *node) watchConfig(ctx context.Context) {
 		now := reread(applied)
 		// Only text that has stood for a whole tick is read: half a save may be valid TOML.
 		settled := maps.Equal(now, seen)
-		if seen = now; !settled || maps.Equal(now, applied) {
+		if seen = now; !settled || maps.Equal(now, applied) && n.rejected.Load() == nil {
 			continue
 		}
 		applied = now
 		if err := n.reloadConfig(ctx); err != nil {
-			n.log.Error("the edited config is not in force; the old one stays", "error", err)
+			n.reject(ctx, err)
 		} else {
 			n.keepConfig()
 			n.log.Info("the edited config is in force", "path", n.config().Path)
@@ -84,7 +85,7 @@ func (n *node) reloadConfig(ctx context.Context) error {
 	if cfg.Listen != old.Listen || cfg.DataDir != old.DataDir || cfg.RedisURL != old.RedisURL || cfg.MCPPath != old.MCPPath {
 		return errors.New("listen, data_dir, redis_url and mcp_path change only with a restart; run `askbridge stop`")
 	}
-	n.cfg.Store(cfg)
-	n.warn(cfg)
-	return n.Reload(ctx)
+	n.reloading.Lock()
+	defer n.reloading.Unlock()
+	return n.apply(ctx, cfg)
 }

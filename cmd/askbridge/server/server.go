@@ -37,11 +37,14 @@ type node struct {
 	from    configs.Sources
 	cfg     atomic.Pointer[configs.Config]
 	general atomic.Pointer[settings.Values]
-	log     *slog.Logger
-	level   slog.LevelVar
-	about   client.Server
-	url     string
-	stop    context.CancelFunc
+	// rejected is nil unless the latest edit of the config is not in force.
+	rejected atomic.Pointer[rejectedEdit]
+
+	log   *slog.Logger
+	level slog.LevelVar
+	about client.Server
+	url   string
+	stop  context.CancelFunc
 
 	store   bridge.Store
 	service *bridge.Service

@@ -25,11 +25,15 @@ type channelSources struct {
 	webhook settings.Webhook
 }
 
-// Reload implements api.Admin: it puts the config and the stored settings in force.
-// The channels start over only when what they are made from has changed.
+// Reload implements api.Admin: it puts the stored settings in force.
 func (n *node) Reload(ctx context.Context) error {
 	n.reloading.Lock()
 	defer n.reloading.Unlock()
+	return n.apply(ctx, n.config())
+}
+
+// apply puts a config and the stored settings in force, or changes nothing. The caller holds n.reloading.
+func (n *node) apply(ctx context.Context, cfg *configs.Config) error {
 	general, err := n.service.Settings(ctx, settings.General)
 	if err != nil {
 		return err
@@ -38,40 +42,61 @@ func (n *node) Reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	from, routes := channelSources{cfg, stored, settings.Values(general).Webhook(configuredWebhook(cfg))}, n.service.Routes()
+	changed := n.applied.cfg != cfg || n.applied.webhook != from.webhook || !maps.Equal(n.applied.stored, stored)
+	if changed {
+		if routes, err = n.openRoutes(from); err != nil {
+			return err
+		}
+	}
 
-	cfg := n.config()
+	// Nothing fails from here on.
+	if n.cfg.Swap(cfg) != cfg {
+		n.warn(cfg)
+		n.rejected.Store(nil)
+	}
 	n.general.Store(new(settings.Values(general)))
 	n.level.Set(cfg.Level())
-	n.guard.SetRules(guardRules(cfg))
 	n.announcer.follow(cfg)
-	n.service.SetPolicy(bridge.Policy{
-		Timeout: cfg.Waits.Timeout, SetTimeout: settings.Values(general).Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
+	if n.applied = from; changed {
+		n.service.SetRoutes(routes)
+	}
+	n.setAccess()
+	return nil
+}
+
+// setAccess gives the guard and the service the settings in force. The caller holds n.reloading.
+func (n *node) setAccess() {
+	cfg := n.config()
+	rules, policy := guardRules(cfg), bridge.Policy{
+		Timeout: cfg.Waits.Timeout, SetTimeout: n.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
 		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
 		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Keyless: cfg.APIKey == "",
 		People: cfg.Accounts(), Names: slices.Sorted(maps.Keys(cfg.People)), Rules: cfg.BridgeRules(), TiedProjects: tiedProjects(cfg),
-	})
-	hook := settings.Values(general).Webhook(configuredWebhook(cfg))
-	if n.applied.cfg == cfg && n.applied.webhook == hook && maps.Equal(n.applied.stored, stored) {
-		return nil
 	}
+	if edit := n.rejected.Load(); edit != nil && edit.parsed != nil {
+		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, n.service.Routes())
+	}
+	n.guard.SetRules(rules)
+	n.service.SetPolicy(policy)
+}
 
-	set := newChannelSet(withWebhook(cfg, hook), n.url, n.log)
+func (n *node) openRoutes(from channelSources) ([]bridge.Route, error) {
+	set := newChannelSet(withWebhook(from.cfg, from.webhook), n.url, n.log)
 	// The file has been checked, so only the stored webhook can fail here.
 	if err := set.addFile(); err != nil {
 		n.log.Error("a channel is left out", "error", err)
 	}
-	for _, name := range slices.Sorted(maps.Keys(stored)) {
+	for _, name := range slices.Sorted(maps.Keys(from.stored)) {
 		// Refusing to run would leave no way to remove the channel.
-		if err := set.addJSON(name, []byte(stored[name]), sourceStore); err != nil {
+		if err := set.addJSON(name, []byte(from.stored[name]), sourceStore); err != nil {
 			n.log.Error("a stored channel is left out", "error", err)
 		}
 	}
 	if err := set.addDesktop(); err != nil {
-		return err
+		return nil, err
 	}
-	n.applied = channelSources{cfg, stored, hook}
-	n.service.SetRoutes(n.counted(set.routes))
-	return nil
+	return n.counted(set.routes), nil
 }
 
 func tiedProjects(cfg *configs.Config) map[string]string {

@@ -1,0 +1,59 @@
+package configs
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// Dropped returns a [bridge.Policy.Dropped] for an edit of c that parses but is not in force. It holds for
+// those whom c lets answer on these routes, and whom the edit no longer does. What cannot be read names nobody.
+func (c *Config) Dropped(edit *Config, routes []bridge.Route) func(bridge.Actor, bridge.Wait) bool {
+	before, after, rules := c.Accounts(), edit.Accounts(), edit.BridgeRules()
+	admitted := map[string][]string{}
+	for name, table := range edit.Channels {
+		admitted[name] = table.admitted()
+	}
+
+	return func(by bridge.Actor, w bridge.Wait) bool {
+		var account bridge.Account
+		if i := slices.IndexFunc(routes, func(r bridge.Route) bool { return r.Name == by.Via }); i >= 0 {
+			// A reply link in a private chat stands for the chat's reader.
+			account = bridge.Account{Type: routes[i].Type, User: cmp.Or(by.User, routes[i].Reader)}
+			_, inFile := c.Channels[by.Via]
+			switch users, person := admitted[by.Via], after[account] != ""; {
+			case inFile && users == nil:
+				return true
+			case account.User != "" && !person && !slices.Contains(users, account.User) && (inFile || before[account] != ""):
+				return true
+			}
+		}
+		if len(w.Quorum.Approvers) == 0 || by.Person == "" {
+			return false
+		}
+		_, known := edit.People[by.Person]
+		i := slices.IndexFunc(rules, func(r bridge.Rule) bool { return r.Projects.Match(w.Asker.Project) })
+		return !known || by.User != "" && after[account] != by.Person || i >= 0 && !slices.Contains(rules[i].Approvers, by.Person)
+	}
+}
+
+// admitted returns the users whom a channel's own table lets answer, whatever else is wrong
+// with it. It is nil only for a channel that is turned off.
+func (t Table) admitted() []string {
+	keys := struct {
+		Enabled bool     `toml:"enabled"`
+		Allow   []string `toml:"allow"`
+		ChatID  string   `toml:"chat_id"`
+		Channel string   `toml:"channel"`
+	}{Enabled: true}
+	_ = t.decode(false, []any{&keys})
+	switch {
+	case !keys.Enabled:
+		return nil
+	case len(keys.Allow) > 0:
+		return keys.Allow
+	default:
+		return []string{keys.ChatID, keys.Channel} // A private chat has its user's id.
+	}
+}
