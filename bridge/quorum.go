@@ -59,19 +59,22 @@ func (p Policy) quorum(q Question, project string) Quorum {
 
 // underRules brings an open wait's rule up to date with the people who may now answer it. A yes
 // from anyone else no longer counts. It needs as many as when it was asked, if there are still that many.
+// When no rule matches any more it keeps its own, so that a lost config file lets nobody in.
 func (w Wait) underRules(p Policy, now time.Time) Wait {
-	if !w.Open() || w.Quorum.Needed == 0 {
+	if !w.Open() || w.Quorum.Needed == 0 || len(p.Names) == 0 {
 		return w
 	}
 	q := p.quorum(w.Question, w.Asker.Project)
 	if q.Needed == 0 {
-		q.Approvers = slices.DeleteFunc(slices.Clone(w.Quorum.Approvers), func(name string) bool { return !slices.Contains(p.Names, name) })
+		q = w.Quorum
 	}
 	q.Needed = min(max(q.Needed, w.Quorum.Needed), len(q.Approvers))
-	if q.Needed == w.Quorum.Needed && slices.Equal(q.Approvers, w.Quorum.Approvers) {
+	q.Votes = slices.DeleteFunc(slices.Clone(w.Quorum.Votes), func(v Vote) bool {
+		return !slices.Contains(q.Approvers, v.Person) || !slices.Contains(p.Names, v.Person)
+	})
+	if q.Needed == w.Quorum.Needed && slices.Equal(q.Approvers, w.Quorum.Approvers) && len(q.Votes) == len(w.Quorum.Votes) {
 		return w
 	}
-	q.Votes = slices.DeleteFunc(slices.Clone(w.Quorum.Votes), func(v Vote) bool { return !slices.Contains(q.Approvers, v.Person) })
 	w = w.edit()
 	w.Quorum = q
 	return w.record(Event{Type: EventRuleChanged, At: now})

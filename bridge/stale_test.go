@@ -1,6 +1,7 @@
 package bridge_test
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -58,6 +59,11 @@ func TestYesFromSomeoneWhoIsNoLongerAnApproverDoesNotCount(t *testing.T) {
 		w.equal(n.wait(id).Quorum.Voters(), []string{})
 		w.equal(yes("ann").Error(), "only bo, cy may answer this")
 		w.equal([]any{yes("bo"), n.wait(id).Status}, []any{nil, bridge.Pending})
+
+		n.SetPolicy(bridge.Policy{Grace: grace})
+		_, forbidden := errors.AsType[*bridge.ForbiddenError](yes(""))
+		w.equal(forbidden, true)
+		approvers("bo", "cy")
 		w.equal([]any{yes("cy"), n.wait(id).ClosedBy.By, n.wait(id).Result().Answer}, []any{nil, "bo, cy", "yes"})
 	})
 }
