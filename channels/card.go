@@ -74,7 +74,7 @@ func (c Card) Text() Text { return Join("\n\n", c.Body, c.Status) }
 
 // Card lays out w.
 func (l Layout) Card(w bridge.Wait) Card {
-	b := l.body(w, flatten(w.Question.Context, w.Question.Permission))
+	b := l.body(w, Markdown(w.Question.Context))
 	c := Card{Title: b.title(), Numbered: len(b.options) > 0}
 	c.Body, c.Cut = l.fitBody(b, w.Status != bridge.Notified)
 	c.Partial = c.Cut || w.Withheld != bridge.DetailFull || w.HidesCode
@@ -128,7 +128,7 @@ func (l Layout) body(w bridge.Wait, context Text) body {
 	case len(b.question) == 0 && len(context) > 0:
 		b.question, b.context = context, nil
 	case len(b.question) == 0:
-		// Some Markdown, such as a lone link definition, shows nothing.
+		// Some Markdown, such as an empty code block, shows nothing.
 		b.question = Literal(strings.TrimSpace(q.Context), 0)
 	}
 	b.from = Literal(joinStrings(" · ", threadTitle(q.Thread), header, Shorten(w.Asker.Name(), nameLength), Shorten(w.Asker.Host, nameLength)), Italic)

@@ -2,61 +2,48 @@ package channels
 
 import (
 	"cmp"
-	"html"
 	"net/url"
-	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	extast "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
+
+	"github.com/askbridge/askbridge/internal/markup"
 )
 
 const (
 	// maxParsed is how many characters are read as Markdown. Parsing takes quadratic
 	// time on some input, and no chat message holds more than this.
 	maxParsed = 12_000
-	// maxTargets bounds the bytes in all link targets together. Only references can reach
-	// it, each of which repeats a target that was written once.
-	maxTargets = 4 * maxParsed
 	// maxURL is the longest target, in bytes, that every service takes as a link.
 	maxURL = 2000
 	// maxIndent is the deepest level of a list that is indented further.
 	maxIndent = 6
 )
 
-// escapes matches a backslash escape or a character reference.
-var escapes = Pattern(`\\[[:punct:]]|&#?\w{1,32};`)
+// languages matches the start of a code block that only names a well-known language. Any other is text to show.
+var languages = Pattern(`^(?i:|go|golang|[jt]sx?|mjs|(?:java|type)script|py|python3?|rs|rust|c|h|cc|cpp|c\+\+|cs|csharp|java|kt|kotlin|swift|rb|ruby|php|lua|` +
+	`(?:ba|z)?sh|shell|powershell|console|sql|docker(?:file)?|make(?:file)?|jsonc?|ya?ml|toml|ini|css|html|xml|md|markdown|diff|patch|text|txt|plain|plaintext|log)$`)
 
-// Markdown parses source. Raw HTML, such as Vec<T>, and tables stay as they were
-// written; an image becomes a link; and a link to anything but http, https or mailto
-// becomes text. Whatever follows the first 12,000 characters is kept as literal text.
-func Markdown(source string) Text { return flatten(source, false) }
-
-// flatten is Markdown. Code that is to be approved keeps its tabs, which mean
-// something in a Makefile, a diff or a here-document.
-func flatten(source string, keepTabs bool) Text {
+// Markdown parses source by the rule of package markup. Tables stay as they were written,
+// and an image becomes a link. Whatever follows the first 12,000 characters is kept as literal text.
+func Markdown(source string) Text {
+	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
 	head := prefix(source, maxParsed)
-	f := flattener{source: []byte(head), keepTabs: keepTabs}
-	parser := goldmark.New(goldmark.WithExtensions(extension.Strikethrough)).Parser()
-	f.blocks(parser.Parse(text.NewReader(f.source)), Span{}, "\n\n")
+	f := flattener{source: []byte(head + "\n")}
+	f.blocks(markup.Parse(f.source, markup.Extra{}), Span{}, "\n\n")
 	return append(f.text, Literal(source[len(head):], 0)...)
 }
 
 // flattener turns a syntax tree into spans. Its methods take the look of the enclosing node.
 type flattener struct {
-	source   []byte
-	text     Text
-	depth    int
-	keepTabs bool
+	source []byte
+	text   Text
+	depth  int
 	// gap holds the line breaks that are due before the next text.
 	gap Span
 	// last holds the text of the last span, which grows by many small writes.
 	last strings.Builder
-	// targets counts towards maxTargets.
-	targets int
 }
 
 func (f *flattener) write(s string, look Span) {
@@ -68,7 +55,8 @@ func (f *flattener) write(s string, look Span) {
 	}
 	f.gap = Span{}
 	cells := []string{s}
-	if f.keepTabs && look.Style.Has(Pre) {
+	// A tab means something in a Makefile, a diff or a here-document.
+	if look.Style.Has(Pre) {
 		cells = strings.Split(s, "\t")
 	}
 	for i := range cells {
@@ -116,18 +104,7 @@ func (f *flattener) block(n ast.Node, look Span) {
 		f.write(strings.Repeat("  ", min(f.depth-1, maxIndent))+bullet(n), look)
 		f.blocks(n, look, "\n")
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
-		f.startLine(look)
-		look.Style |= Pre
-		if fenced, ok := n.(*ast.FencedCodeBlock); ok {
-			look.Syntax = Shorten(string(fenced.Language(f.source)), 32)
-		}
-		f.write(strings.TrimRight(string(n.Lines().Value(f.source)), "\r\n"), look)
-	case *ast.HTMLBlock:
-		raw := string(n.Lines().Value(f.source))
-		if n.HasClosure() {
-			raw += string(n.ClosureLine.Value(f.source))
-		}
-		f.write(strings.TrimRight(raw, "\r\n"), look)
+		f.code(n, look)
 	case *ast.ThematicBreak:
 		f.write("———", look)
 	default:
@@ -140,16 +117,23 @@ func (f *flattener) startLine(look Span) {
 	f.gap = cmp.Or(f.gap, Span{Text: "\n", Style: look.Style & Quote})
 }
 
+func (f *flattener) code(n ast.Node, look Span) {
+	if fenced, ok := n.(*ast.FencedCodeBlock); ok && fenced.Info != nil {
+		if info := fenced.Info.Value(f.source); !languages().Match(info) {
+			f.write(string(info), Span{Style: look.Style | Italic})
+		}
+		look.Syntax = Shorten(string(fenced.Language(f.source)), 32)
+	}
+	f.startLine(look)
+	look.Style |= Pre
+	f.write(strings.TrimRight(string(n.Lines().Value(f.source)), "\n"), look)
+}
+
 func bullet(item *ast.ListItem) string {
-	list := item.Parent().(*ast.List)
-	if !list.IsOrdered() {
-		return "• "
+	if number := markup.Number(item); number != "" {
+		return number + string(item.Parent().(*ast.List).Marker) + " "
 	}
-	number := list.Start
-	for n := item.PreviousSibling(); n != nil; n = n.PreviousSibling() {
-		number++
-	}
-	return strconv.Itoa(number) + ". "
+	return "• "
 }
 
 func (f *flattener) inlines(parent ast.Node, look Span) {
@@ -162,15 +146,10 @@ func (f *flattener) inline(n ast.Node, look Span) {
 	switch n := n.(type) {
 	case *ast.Text:
 		s := string(n.Value(f.source))
-		if !n.IsRaw() {
-			s = unescape(s)
-		}
 		if n.SoftLineBreak() || n.HardLineBreak() {
 			s += "\n"
 		}
 		f.write(s, look)
-	case *ast.RawHTML:
-		f.write(string(n.Segments.Value(f.source)), look)
 	case *ast.AutoLink:
 		target := string(n.URL(f.source))
 		if n.AutoLinkType == ast.AutoLinkEmail {
@@ -182,9 +161,9 @@ func (f *flattener) inline(n ast.Node, look Span) {
 		}
 		f.write(label, look)
 	case *ast.Link:
-		f.link(n, n.Destination, look)
+		f.link(n, n.Destination, n.Title, look)
 	case *ast.Image:
-		f.link(n, n.Destination, look)
+		f.link(n, n.Destination, n.Title, look)
 	default:
 		look.Style |= styleOf(n)
 		f.inlines(n, look)
@@ -206,18 +185,18 @@ func styleOf(n ast.Node) Style {
 	return 0
 }
 
-func (f *flattener) link(n ast.Node, destination []byte, look Span) {
-	target := ellipsis
-	if f.targets += len(destination); f.targets <= maxTargets {
-		target = unescape(string(destination))
-	}
-	look.URL = safeURL(target)
-	f.inlines(n, look)
+func (f *flattener) link(n ast.Node, destination, title []byte, look Span) {
+	target, label := string(destination), look
+	label.URL = cmp.Or(safeURL(target), look.URL)
+	f.inlines(n, label)
 	switch {
 	case !n.HasChildren():
-		f.write(target, look)
-	case look.URL == "" && target != "":
+		f.write(target, label)
+	case target != "" && (look.URL != "" || label.URL == ""):
 		f.write(" ("+target+")", look)
+	}
+	if len(title) > 0 {
+		f.write(" “"+string(title)+"”", look)
 	}
 }
 
@@ -237,13 +216,4 @@ func safeURL(target string) string {
 		return ""
 	}
 	return target
-}
-
-func unescape(s string) string {
-	return escapes().ReplaceAllStringFunc(s, func(escape string) string {
-		if escape[0] == '\\' {
-			return escape[1:]
-		}
-		return html.UnescapeString(escape)
-	})
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/internal/markup/markuptest"
 )
 
 func TestMarkdownStaysReadableAsPlainText(t *testing.T) {
@@ -12,19 +13,24 @@ func TestMarkdownStaysReadableAsPlainText(t *testing.T) {
 		"**Rename** user_id in a.b-c (v1.2)! Vec<T> && <!channel>": "Rename user_id in a.b-c (v1.2)! Vec<T> && <!channel>",
 		"<div>\n<!-- note -->\n</div>":                             "<div>\n<!-- note -->\n</div>",
 		"<script>\nx\n</script>":                                   "<script>\nx\n</script>",
-		"Run:\n```sh\nrm *\n\tdone":                                "Run:\n\nrm *\n    done",
+		"Run:\n```sh\nrm *\n\tdone":                                "Run:\n\nrm *\n\tdone",
 		"# Plan\n3. a\n   - b\n4. c":                               "Plan\n\n3. a\n  • b\n4. c",
+		"do ~~*not* ever~~ drop it":                                "do ~~not ever~~ drop it",
 		"> a\n>\n> b\n\nc":                                         "> a\n> \n> b\n\nc",
 		"| a | b |\n|---|---|\n| 1 | 2 |":                          "| a | b |\n|---|---|\n| 1 | 2 |",
-		`\*a\* &lt; C:\dir ` + "`&lt; \\*`":                        `*a* < C:\dir &lt; \*`,
+		`\*a\* &lt; C:\dir ` + "`&lt; \\*`":                        `\*a\* &lt; C:\dir &lt; \*`,
 		"[a *b*](https://go.dev) <https://go.dev> <a@go.dev>":      "a b (https://go.dev) https://go.dev a@go.dev",
-		"[x](javascript:go()) ![](/a.png) <tg://user?id=1>":        "x (javascript:go()) /a.png <tg://user?id=1>",
+		"[x](javascript:go()) ![](/a.png) <tg://user?id=1>":        "[x](javascript:go()) ![](/a.png) <tg://user?id=1>",
 		"safe\u202egnp.exe\x1b[2J":                                 "safe\ufffdgnp.exe\ufffd[2J",
 	} {
 		if got := channels.Markdown(source).Plain(); got != want {
 			t.Errorf("%q reads\n%q, want\n%q", source, got, want)
 		}
 	}
+}
+
+func TestMarkdownLosesNoContent(t *testing.T) {
+	markuptest.KeepsContent(t, func(source string) string { return channels.Markdown(source).Plain() })
 }
 
 func TestMarkdownKeepsStylesAndOnlySafeLinks(t *testing.T) {
@@ -34,7 +40,7 @@ func TestMarkdownKeepsStylesAndOnlySafeLinks(t *testing.T) {
 		{Text: "b", Style: channels.Strike},
 		{Text: "c", Style: channels.Code},
 		{Text: "d", URL: "https://go.dev/a%7Cb"},
-		{Text: "e (!channel)\n\n"},
+		{Text: "[e](!channel)\n\n"},
 		{Text: "f", Style: channels.Pre, Syntax: "go"},
 	}
 	if !slices.Equal(got, want) {

@@ -31,7 +31,7 @@ func (s Style) Has(styles Style) bool { return s&styles != 0 }
 // Span is a stretch of text in one style.
 type Span struct {
 	// Text is not escaped. It is valid UTF-8, with no control character but the line
-	// feed and, in the code that a permission is asked for, the tab.
+	// feed and, in a code block, the tab.
 	Text  string
 	Style Style
 	// URL makes the span a link. Its scheme is http, https or mailto.
@@ -77,12 +77,20 @@ func (t Text) Cut(n int) Text {
 	return t
 }
 
-// Plain renders t with no markup. A link's address follows its label, and quoted lines start with "> ".
+// Plain renders t with no styles. A link's address follows its label, quoted lines start
+// with "> ", and text that is struck out keeps its ~~, without which it would say the opposite.
 func (t Text) Plain() string {
 	var b strings.Builder
 	lineStart := true
 	for i, span := range t {
-		for line := range strings.Lines(span.Text) {
+		text := span.Text
+		if span.Style.Has(Strike) && (i == 0 || !t[i-1].Style.Has(Strike)) {
+			text = "~~" + text
+		}
+		if span.Style.Has(Strike) && (i == len(t)-1 || !t[i+1].Style.Has(Strike)) {
+			text += "~~"
+		}
+		for line := range strings.Lines(text) {
 			if lineStart && span.Style.Has(Quote) {
 				b.WriteString("> ")
 			}

@@ -97,7 +97,7 @@ func TestAskWithAKeyIsPickedUpByALaterRun(t *testing.T) {
 
 	second := start()
 	second.Stderr.Await("asked before")
-	equal(t, h.AwaitOpen(1)[0].Context, "from **stdin**")
+	equal(t, h.AwaitOpen(1)[0].Context, "```\nfrom **stdin**\n```")
 	h.Run(0, "answer", id, "and hurry", "-o", "b", "-o", "a")
 	equal(t, second.Exits(0).Stdout.String(), "a\nb\nand hurry\n")
 

@@ -43,7 +43,7 @@ func summarize(spec channels.Spec, e event, contextLength int) summary {
 	add := func(name string, text channels.Text, length int) {
 		// Plain spells out links, so the cut comes after it.
 		whole := text.Plain()
-		if value := channels.Literal(whole, 0).Cut(length).Plain(); strings.TrimSpace(value) != "" {
+		if value := (channels.Text{{Text: whole}}).Cut(length).Plain(); strings.TrimSpace(value) != "" {
 			s.fields, cut = append(s.fields, field{name, value}), cut || value != whole
 		}
 	}

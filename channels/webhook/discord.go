@@ -38,5 +38,8 @@ func escapeDiscord(text string) string {
 	for _, mark := range "\\*_~`|<>[]#@-" {
 		pairs = append(pairs, string(mark), `\`+string(mark))
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return listNumber().ReplaceAllString(strings.NewReplacer(pairs...).Replace(text), `$1\. `)
 }
+
+// listNumber matches the start of a list's item, which Discord would give a number of its own.
+var listNumber = channels.Pattern(`(?m)^( *\d+)\. `)

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"encoding/json"
 	"errors"
 	"net/url"
 	"path"
@@ -13,8 +14,12 @@ import (
 const (
 	// ntfy makes an attachment of a message of 4,096 bytes, and refuses a request of twice that.
 	ntfyMessageBytes = 4000
-	ntfyActionBytes  = 3000
 	ntfyActions      = 3
+	// ntfy cuts the text of a push to a phone, and keeps its buttons, when all of it comes to more
+	// than ntfyPushBytes. ntfyPushWrapper is the part that holds ids, names and 100 bytes of the text.
+	ntfyPushBytes, ntfyPushWrapper = 4000, 900
+	// ntfyLines is a cautious guess at how many lines a phone shows above the buttons.
+	ntfyLines = 15
 	// ntfyLabel is about what fits when three buttons share a phone's width.
 	ntfyLabel = 20
 	// ntfyQuiet is the highest priority that makes no sound.
@@ -80,7 +85,7 @@ func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
 	layout.Limit, layout.Measure = ntfyMessageBytes, func(t channels.Text) int { return len(marshal(t.Plain())) }
 	if layout.Page.Answers && w.Open() {
 		layout.Hint = ""
-		layout, m.Actions = ntfyButtons(layout, w, m.Click)
+		layout, m.Actions = ntfyButtons(layout, w, topic, m.Click)
 	}
 	card := layout.Card(w)
 	m.Title, m.Message = card.Title, card.UnderTitle(w.Open())
@@ -92,7 +97,7 @@ func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
 
 // ntfyButtons returns an open wait's buttons, and the layout that goes with them. A tap
 // answers only where every choice has a button and the whole question can be read.
-func ntfyButtons(plain channels.Layout, w bridge.Wait, link string) (channels.Layout, []ntfyAction) {
+func ntfyButtons(plain channels.Layout, w bridge.Wait, topic, link string) (channels.Layout, []ntfyAction) {
 	page := ntfyAction{Action: "view", Label: plain.Language.Say("Reply…", "回复…"), URL: link}
 	layout := plain
 	layout.LabelLimit = ntfyLabel
@@ -106,11 +111,21 @@ func ntfyButtons(plain channels.Layout, w bridge.Wait, link string) (channels.La
 			Body:    string(marshal(object{"message": "", "options": []string{choice}})),
 		})
 	}
-	if len(actions) < ntfyActions {
-		actions = append(actions, page)
+	// A tap on the message opens the page too, so its button gives way to the text.
+	if withPage := append(actions, page); len(actions) == 0 || len(withPage) <= ntfyActions && fitsPush(card, topic, link, withPage) {
+		actions = withPage
 	}
-	if card.Partial || w.Question.Multiple || len(actions) > ntfyActions || len(marshal(actions)) > ntfyActionBytes {
+	tall := w.Question.Permission && strings.Count(card.Body.Plain(), "\n") >= ntfyLines
+	if card.Partial || tall || w.Question.Multiple || len(actions) > ntfyActions || !fitsPush(card, topic, link, actions) {
 		return plain, []ntfyAction{page}
 	}
 	return layout, actions
+}
+
+// fitsPush reports whether an open card reaches a phone uncut. A push holds each field twice,
+// once for Android and once for iOS, with the actions as JSON inside a JSON string.
+func fitsPush(card channels.Card, topic, link string, actions []ntfyAction) bool {
+	encoded, _ := json.Marshal(actions) // Strings cannot fail.
+	fields, _ := json.Marshal([]string{card.Title, card.UnderTitle(true), link, string(encoded)})
+	return 2*len(fields)+len(card.Title)+3*len(topic)+ntfyPushWrapper <= ntfyPushBytes
 }

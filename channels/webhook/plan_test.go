@@ -2,6 +2,7 @@ package webhook_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -41,7 +42,11 @@ func TestNtfyOffersAllowOnlyWithTheWholeCommand(t *testing.T) {
 	s := start(t, spec)
 	post(s, channeltest.Permission("ls"))
 	post(s, channeltest.Permission(channeltest.LongCommand()))
-	for i, want := range []string{"Allow Deny Reply… ", "Reply… "} {
+	// ntfy takes each of these whole. A push to a phone holds the first, and cuts the rest.
+	for _, command := range []string{strings.Repeat("a", 580), strings.Repeat("a", 1000), strings.Repeat("&", 200), "ls" + strings.Repeat("\n", 40) + "rm -rf /"} {
+		post(s, channeltest.Permission(command))
+	}
+	for i, want := range []string{"Allow Deny Reply… ", "Reply… ", "Allow Deny ", "Reply… ", "Reply… ", "Reply… "} {
 		var labels string
 		for _, action := range receiver.All()[i].Ntfy.Actions {
 			labels += action.Label + " "

@@ -10,13 +10,16 @@ import (
 // slackContext is turn-mcp-web's length for a context.
 const slackContext = 200
 
+// slackMarks matches what mrkdwn could read as a style, a quote or an emoji.
+var slackMarks = channels.Pattern("[*~`]|\\b_|_\\b|(?m:^>)|:[a-z+-][\\w+-]*:")
+
 func slackFormat(spec channels.Spec, keys settings, target *url.URL) format {
 	// Escaping stops <!channel>. A bare @here is stopped by verbatim in a block, and by parse at the top.
 	escape := channels.Escape
 	mrkdwn := func(text string) object { return object{"type": "mrkdwn", "text": text, "verbatim": true} }
-	literal := func(text string) object { return object{"type": "plain_text", "text": escape(text)} }
+	literal := func(text string) object { return object{"type": "plain_text", "text": escape(text), "emoji": false} }
 	message := func(text string) object {
-		return object{"text": escape(text), "parse": "none", "unfurl_links": false, "unfurl_media": false}
+		return object{"text": escape(text), "parse": "none", "mrkdwn": false, "unfurl_links": false, "unfurl_media": false}
 	}
 
 	f := chatFormat(spec, keys, target)
@@ -26,7 +29,12 @@ func slackFormat(spec channels.Spec, keys settings, target *url.URL) format {
 		say := channels.Language(spec.Language).Say
 		var fields []object
 		for _, f := range append([]field{{say("Event", "事件"), e.name}, {say("Time", "时间"), e.time()}}, s.fields...) {
-			fields = append(fields, mrkdwn("*"+f.name+"*\n"+escape(f.value)))
+			// mrkdwn has no escape for its marks, so a value with one does without a bold name.
+			if slackMarks().MatchString(f.value) {
+				fields = append(fields, literal(f.name+"\n"+f.value))
+			} else {
+				fields = append(fields, mrkdwn("*"+f.name+"*\n"+escape(f.value)))
+			}
 		}
 		blocks := []object{{"type": "section", "text": literal(s.title), "fields": fields}}
 		if s.status != "" {

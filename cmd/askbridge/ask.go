@@ -22,6 +22,7 @@ import (
 // asking is one run of `askbridge ask`.
 type asking struct {
 	question     bridge.Question
+	context      contextFlags
 	project, key string
 	timeout      durationFlag
 	json         bool
@@ -39,7 +40,7 @@ func askCommand(s *settings) *cobra.Command {
 		Args:    arguments(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			a.question.Text = args[0]
-			if a.question.Context, err = textOrStdin(cmd, a.question.Context); err != nil {
+			if a.question.Context, err = a.context.read(cmd); err != nil {
 				return err
 			}
 			cfg, err := s.load()
@@ -53,7 +54,7 @@ func askCommand(s *settings) *cobra.Command {
 	flags.StringArrayVarP(&a.question.Options, "option", "o", nil, "an `option` to offer; repeat it for each")
 	flags.BoolVar(&a.question.Multiple, "multiple", false, "let several options be chosen")
 	flags.BoolVar(&a.question.YesNo, "yes-no", false, "ask for approval, and exit with 0 only for yes")
-	flags.StringVar(&a.question.Context, "context", "", "Markdown `text` to show under the question, or - to read it from stdin")
+	a.context.add(cmd, "question")
 	flags.StringVar(&a.question.Header, "header", "", "a `topic` in a word or two")
 	flags.StringVar(&a.project, "project", "", "the project's `name` (default: this repository's)")
 	flags.Var(&a.timeout, "timeout", "when the question expires, such as 10m; 0 is never (default: waits.timeout)")

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,14 +13,16 @@ import (
 
 func notifyCommand(s *settings) *cobra.Command {
 	var title, project string
+	var context contextFlags
 	cmd := &cobra.Command{
-		Use:     "notify MESSAGE",
-		Short:   "Tell a person something, without waiting",
-		Long:    "Send a Markdown message to every channel, without waiting. A MESSAGE of - reads stdin.",
+		Use:   "notify MESSAGE",
+		Short: "Tell a person something, without waiting",
+		Long: "Send a Markdown message to every channel, without waiting. A MESSAGE of - reads stdin,\n" +
+			"and shows it exactly. With no --context, --context-format applies to MESSAGE.",
 		Example: `  make release; askbridge notify "The release ended with status $?"`,
 		Args:    arguments(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			message, err := textOrStdin(cmd, args[0])
+			message, err := readMessage(cmd, args[0], context)
 			if err != nil {
 				return err
 			}
@@ -43,5 +47,22 @@ func notifyCommand(s *settings) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&title, "title", "", "a `title` of a few words")
 	cmd.Flags().StringVar(&project, "project", "", "the project's `name` (default: this repository's)")
+	context.add(cmd, "message")
 	return cmd
+}
+
+// readMessage returns a notification's Markdown, which ends with its context.
+func readMessage(cmd *cobra.Command, message string, context contextFlags) (string, error) {
+	switch {
+	case context.text == "":
+		return contextFlags{message, context.format}.read(cmd)
+	case context.text == "-" && message == "-":
+		return "", errors.New("MESSAGE and --context cannot both be -; give one of them as text")
+	}
+	message, err := contextFlags{text: message}.read(cmd)
+	if err != nil {
+		return "", err
+	}
+	under, err := context.read(cmd)
+	return strings.TrimRight(message+"\n\n"+under, "\n"), err
 }

@@ -18,7 +18,7 @@ func FuzzOutputIsInertAndHidesNoWord(f *testing.F) {
 	}
 	tag := regexp.MustCompile(`<[^>]*>?`)
 	ours := regexp.MustCompile(`^</?(p|br|hr|h[2-6]|ul|ol|li|blockquote|pre|code|em|strong|del|span|div|table|thead|tbody|tr|th|td|a|m[a-z]+)` +
-		`( (class|tabindex|start|align|rel|target|display|displaystyle|mathvariant|stretchy|symmetric|form|[lr]space|m..size|width|accent|linethickness|movablelimits)="[\w .-]*"` +
+		`( (class|tabindex|start|value|align|rel|target|display|displaystyle|mathvariant|stretchy|symmetric|form|[lr]space|m..size|width|accent|linethickness|movablelimits)="[\w .-]*"` +
 		`| href="(?i:https?://|mailto:)[^"<]*")*>$`)
 	// A font command gives a letter another code point.
 	respelled := regexp.MustCompile(`\\(math|b[om])`)

@@ -11,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/askbridge/askbridge/internal/markup"
 )
 
 // HTML is markup that is safe to put in a page as it stands. Convert only escaped text to it.
@@ -27,7 +29,7 @@ func write(node ast.Node, source []byte) HTML {
 	var out strings.Builder
 	r := renderer.NewRenderer(renderer.WithNodeRenderers(inOrder(
 		&writer{source: source, code: newHighlighter()},
-		html.NewRenderer(html.WithHardWraps()),
+		html.NewRenderer(),
 		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 		extension.NewStrikethroughHTMLRenderer(),
 	)...))
@@ -48,30 +50,40 @@ type writer struct {
 // RegisterFuncs implements [renderer.NodeRenderer].
 func (w *writer) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	// around registers the HTML that goes before a node's children and after them.
-	around := func(kind ast.NodeKind, markup func(n ast.Node, entering bool) string) {
+	around := func(kind ast.NodeKind, html func(n ast.Node, entering bool) string) {
 		r.Register(kind, func(out util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-			_, err := out.WriteString(markup(n, entering))
+			_, err := out.WriteString(html(n, entering))
 			return ast.WalkContinue, err
 		})
 	}
-	leaf := func(kind ast.NodeKind, markup func(n ast.Node) string) {
+	leaf := func(kind ast.NodeKind, html func(n ast.Node) string) {
 		around(kind, func(n ast.Node, entering bool) string {
 			if !entering {
 				return ""
 			}
-			return markup(n)
+			return html(n)
 		})
 	}
 	around(ast.KindHeading, heading)
 	around(extast.KindTable, table)
 	around(ast.KindLink, w.link)
 	around(ast.KindImage, w.link)
+	leaf(ast.KindText, w.text)
 	leaf(ast.KindAutoLink, w.autoLink)
 	leaf(ast.KindCodeBlock, w.codeBlock)
 	leaf(ast.KindFencedCodeBlock, w.codeBlock)
 	leaf(extast.KindTaskCheckBox, task)
 	leaf(kindMath, func(n ast.Node) string { return w.math(n.(*mathNode).formula) })
 	leaf(kindMathBlock, func(n ast.Node) string { return "<p>" + w.math(n.(*mathBlock).formula) + "</p>\n" })
+}
+
+// text keeps backslashes and character references as they were written.
+func (w *writer) text(n ast.Node) string {
+	t := n.(*ast.Text)
+	if t.SoftLineBreak() || t.HardLineBreak() {
+		return escape(t.Value(w.source)) + "<br>"
+	}
+	return escape(t.Value(w.source))
 }
 
 func heading(n ast.Node, entering bool) string {
@@ -99,7 +111,7 @@ func task(n ast.Node) string {
 }
 
 // link writes a link, or an image as a link, since loading one would tell its host
-// what is in the address. An address that may not be followed is shown as text.
+// what is in the address. One inside another has its address shown as text.
 func (w *writer) link(n ast.Node, entering bool) string {
 	var destination, title []byte
 	switch n := n.(type) {
@@ -110,7 +122,7 @@ func (w *writer) link(n ast.Node, entering bool) string {
 	}
 	if entering {
 		href := string(util.URLEscape(destination, true))
-		if w.linked != nil || !followable(href) {
+		if w.linked != nil || !markup.Followable(href) {
 			return ""
 		}
 		w.linked = n
@@ -139,18 +151,13 @@ func (w *writer) autoLink(n ast.Node) string {
 		href = "mailto:" + href
 	}
 	switch {
-	case w.linked == nil && followable(href):
+	case w.linked == nil && markup.Followable(href):
 		return anchor(href) + label + "</a>"
 	case w.source[n.Pos()] == '<': // As in Box<std::io::Error>, which Markdown takes for an address.
 		return "&lt;" + label + "&gt;"
 	default:
 		return label
 	}
-}
-
-func followable(href string) bool {
-	href = strings.ToLower(href)
-	return strings.HasPrefix(href, "https://") || strings.HasPrefix(href, "http://") || strings.HasPrefix(href, "mailto:")
 }
 
 // anchor opens in a new tab, so that following a link never costs a half-written answer.

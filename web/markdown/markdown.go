@@ -2,7 +2,7 @@
 //
 // The HTML runs nothing, loads nothing and has no inline style, so it suits a strict
 // Content-Security-Policy. A person approves what they read, so nothing is hidden
-// either: raw HTML, comments, link definitions and surplus table cells all stay as text.
+// either: it reads Markdown by the rule of package markup, and adds tables, tasks and math.
 package markdown
 
 import (
@@ -14,8 +14,9 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/askbridge/askbridge/internal/markup"
 )
 
 // CSS styles the output of [Render] and [Inline] inside an element of class "markdown".
@@ -28,23 +29,10 @@ var CSS string
 // A source that would cost too much to parse or to show comes back whole, as plain text.
 func Render(source string) HTML {
 	meter := newMeter()
-	blocks := parser.WithBlockParsers(inOrder(
-		blockMeter{meter},
-		mathBlockParser{},
-		parser.NewSetextHeadingParser(),
-		parser.NewThematicBreakParser(),
-		parser.NewListParser(),
-		parser.NewListItemParser(),
-		parser.NewCodeBlockParser(),
-		parser.NewATXHeadingParser(),
-		parser.NewFencedCodeBlockParser(),
-		parser.NewBlockquoteParser(),
-		parser.NewParagraphParser(),
-	)...)
-	document, data := parse(source, meter, blocks,
-		parser.WithParagraphTransformers(inOrder(tableFinder{meter})...),
-		parser.WithASTTransformers(inOrder(extension.NewTableASTTransformer())...),
-	)
+	document, data := parse(source, meter, markup.Extra{
+		Blocks:     []parser.BlockParser{blockMeter{meter}, mathBlockParser{}},
+		Paragraphs: []parser.ParagraphTransformer{tableFinder{meter}},
+	})
 	if document == nil {
 		return plain(source)
 	}
@@ -64,7 +52,7 @@ func Inline(source string) HTML {
 			lines = append(lines, line)
 		}
 	}
-	document, data := parse(strings.Join(lines, "\n"), newMeter(), parser.WithBlockParsers(inOrder(parser.NewParagraphParser())...))
+	document, data := parse(strings.Join(lines, "\n"), newMeter(), markup.Extra{NoBlocks: true})
 	if document == nil {
 		return HTML(`<span class="plain">` + html.EscapeString(clean(source)) + `</span>`)
 	}
@@ -81,38 +69,27 @@ func plain(source string) HTML {
 }
 
 // parse returns the document and the bytes that it points into, or nil when the meter runs out.
-// It has no parser for raw HTML or link definitions, which is why those stay text.
-func parse(source string, meter *meter, blocks ...parser.Option) (ast.Node, []byte) {
+func parse(source string, meter *meter, extra markup.Extra) (ast.Node, []byte) {
 	if len(source) > maxSource {
 		return nil, nil
 	}
 	if source = clean(source); strings.Count(source, "\n") > maxLines {
 		return nil, nil
 	}
-	inlines := parser.WithInlineParsers(inOrder(
-		inlineMeter{meter},
-		extension.NewTaskCheckBoxParser(),
-		parser.NewCodeSpanParser(),
-		mathParser{},
-		parser.NewLinkParser(),
-		parser.NewAutoLinkParser(),
-		literalParser{},
-		parser.NewEmphasisParser(),
-		extension.NewStrikethroughParser(),
-		extension.NewLinkifyParser(),
-	)...)
-	data := []byte(source)
-	document := parser.NewParser(append(blocks, inlines)...).Parse(text.NewReader(data))
+	extra.Inlines = []parser.InlineParser{inlineMeter{meter}, extension.NewTaskCheckBoxParser(), mathParser{}}
+	extra.LastInlines = []parser.InlineParser{extension.NewLinkifyParser()}
+	data := []byte(strings.TrimSuffix(source, "\n") + "\n")
+	document := markup.Parse(data, extra)
 	if meter.spent() {
 		return nil, nil
 	}
 	return document, data
 }
 
-// inOrder gives goldmark's parsers priority in the order that they are listed.
-func inOrder(parsers ...any) []util.PrioritizedValue {
-	values := make([]util.PrioritizedValue, len(parsers))
-	for i, p := range parsers {
+// inOrder gives goldmark's renderers priority in the order that they are listed.
+func inOrder(renderers ...any) []util.PrioritizedValue {
+	values := make([]util.PrioritizedValue, len(renderers))
+	for i, p := range renderers {
 		values[i] = util.Prioritized(p, i)
 	}
 	return values

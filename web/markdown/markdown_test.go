@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/askbridge/askbridge/internal/markup/markuptest"
 )
 
 // visible returns the text of rendered HTML.
@@ -24,7 +26,7 @@ func renders(t *testing.T, cases map[string]string) {
 func TestMarkdownBecomesHTML(t *testing.T) {
 	renders(t, map[string]string{
 		"# Plan":                  "<h2>Plan</h2>",
-		"one\r\ntwo":              "one<br>\ntwo",
+		"one\r\ntwo":              "one<br>two",
 		"**src/** ~~old~~ *new*":  "<strong>src/</strong> <del>old</del> <em>new</em>",
 		"- [x] done\n- [ ] to do": "☑</span> done</li>\n<li><span class=\"task\">☐</span> to do",
 		"|a|\n|-:|\n|1|":          "<div class=\"table\" tabindex=\"0\"><table>\n<thead>\n<tr>\n<th align=\"right\">a</th>",
@@ -65,10 +67,10 @@ func TestOnlyWebAndMailAddressesBecomeLinks(t *testing.T) {
 		"![chart](http://example.com/c.png)":                     `<p><a href="http://example.com/c.png` + rest + "chart</a></p>",
 		"![](http://example.com/c.png)":                          rest + "http://example.com/c.png</a>",
 		"[![b](https://example.com/b.svg)](https://example.com)": rest + "b (https://example.com/b.svg)</a>",
-		"[a](javascript:alert(1))":                               "<p>a (javascript:alert(1))</p>",
-		"[a](&#106;avascript:x)":                                 "<p>a (&amp;#106;avascript:x)</p>",
-		"[a](/api/waits) ![b](data:image/png,x)":                 "<p>a (/api/waits) b (data:image/png,x)</p>",
-		"[a](//example.com) <file:///etc>":                       "<p>a (//example.com) &lt;file:///etc&gt;</p>",
+		"[a](javascript:alert(1))":                               "<p>[a](javascript:alert(1))</p>",
+		"[a](&#106;avascript:x)":                                 "<p>[a](&amp;#106;avascript:x)</p>",
+		"[a](/api/waits) ![b](data:image/png,x)":                 "<p>[a](/api/waits) ![b](data:image/png,x)</p>",
+		"[a](//example.com) <file:///etc>":                       "<p>[a](//example.com) &lt;file:///etc&gt;</p>",
 	})
 }
 
@@ -84,6 +86,27 @@ func TestWhatIsNotMarkdownStaysAsWritten(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNoContentIsLost(t *testing.T) {
+	markuptest.KeepsContent(t, func(source string) string {
+		return visible(strings.NewReplacer("<br>", "\n", `<li value="`, `<li>`).Replace(string(Render(source))))
+	})
+	for _, question := range markuptest.Phrases() {
+		if got := visible(string(Inline(question))); got != question {
+			t.Errorf("the heading of %q reads %q", question, got)
+		}
+	}
+}
+
+func TestEmphasisAroundWholeWordsRenders(t *testing.T) {
+	renders(t, map[string]string{
+		"**Note:** (*really*), _two words_.":       "<strong>Note:</strong> (<em>really</em>), <em>two words</em>.",
+		"**`a`**'s **$5** **-f** **a *b* c**":      "<strong><code>a</code></strong>'s <strong>$5</strong> <strong>-f</strong> <strong>a <em>b</em> c</strong>",
+		"请**确认**部署":                                "请<strong>确认</strong>部署",
+		"[*a*](https://go.dev) **https://go.dev**": "<em>a</em></a> <strong><a href=",
+		"- a\n  - b\n* c\n\n2. d":                  "<li>b</li>\n</ul>\n</li>\n</ul>\n<ul>\n<li>c</li>\n</ul>\n<ol start=\"2\">\n<li value=\"2\">d",
+	})
 }
 
 func TestNothingIsHidden(t *testing.T) {
@@ -107,7 +130,7 @@ func TestMathKeepsItsBackslashes(t *testing.T) {
 		"$$\na\n=\nb\n$$":          "<mi>a</mi><mo>=</mo><mi>b</mi>",
 		"$a*b*c$":                  "<mo>∗</mo><mi>b</mi><mo>∗</mo>",
 		`$\odd{<x>}\,$`:            `<code class="tex">$\odd{&lt;x&gt;}\,$</code>`,
-		"`$x$` \\$x$":              "<code>$x$</code> $x$",
+		"`$x$` \\$x$":              "<code>$x$</code> \\$x$",
 	})
 }
 
@@ -116,7 +139,7 @@ func TestInlineHasNoBlocks(t *testing.T) {
 		"":                      "",
 		"Drop `users`?":         "Drop <code>users</code>?",
 		"# 1. **or** - 2":       "# 1. <strong>or</strong> - 2",
-		"    one\n\n    two\n":  "one<br>\ntwo",
+		"    one\n\n    two\n":  "one<br>two",
 		"[ ] is it $x$ or not?": "[ ] is it <math><mi>x</mi></math> or not?",
 	} {
 		if got := string(Inline(source)); got != want {

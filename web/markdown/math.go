@@ -2,7 +2,9 @@ package markdown
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -94,16 +96,31 @@ func (mathParser) Trigger() []byte { return []byte(`$\`) }
 func (mathParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
 	line, _ := reader.PeekLine()
 	d, ok := opening(line)
-	// After a word, these are a currency (US$5) or an escaped index (a\[0\]).
-	if before := reader.PrecendingCharacter(); !ok || d.open != `\(` && (isWord(before) || before == '$') {
+	// After a word, these are a currency (US$5) or an escaped index (a\[0\]). After a slash or a quote, they are a script's.
+	if before := reader.PrecendingCharacter(); !ok || strings.ContainsRune(`$/'"^=`, before) || d.open != `\(` && isWord(before) {
 		return nil
 	}
 	end := d.end(line)
 	if end == 0 || d.open == "$" && !dollarsAreMath(line[1:end-1], line[end:]) {
 		return nil
 	}
+	if inner := line[len(d.open) : end-len(d.close)]; notTeX().Match(texWords().ReplaceAll(inner, []byte(`\`))) || d.open == "$" && price().Match(inner) {
+		return nil
+	}
 	reader.Advance(end)
 	return &mathNode{formula: formula{d, line[:end]}}
+}
+
+var (
+	texWords = pattern(`\\[a-zA-Z]+(?:\{[^{}]*\})?|\\[,;:%#]|[_^]\{\w+\}`)
+	// notTeX matches what a formula has only inside its commands: a word, a quote, a regular
+	// expression's marks, a shell's special variable, or an operator with nothing after it.
+	notTeX = pattern(`^\s*$|[a-zA-Z]{4}|^[A-Z]{3}|\b(?:and|or)\b|["#%]|\\\||\.[*+]|\][*+]|^\[\w-|^[?!@*]|[-+/:,;=(]$`)
+	price  = pattern(`^\d[\d.,]*[kKmM]?(?:$|[-/~]\d+$|\s+[a-zA-Z(]{2})`)
+)
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // dollarsAreMath tells $x$ from "$5 or $6", "$5-$6" and "$HOME/${USER}": a formula

@@ -86,7 +86,7 @@ func TestSourceBeyondALimitIsShownWholeAsPlainText(t *testing.T) {
 }
 
 func TestFormulasBeyondALimitAreShownAsTheirSource(t *testing.T) {
-	for formula, typeset := range map[string]int{"$x$": maxFormulas, "$" + strings.Repeat("1", maxFormulaBytes/4) + "$": 4} {
+	for formula, typeset := range map[string]int{"$x$": maxFormulas, "$" + strings.Repeat("x1", maxFormulaBytes/8) + "$": 4} {
 		got := string(Render(strings.Repeat(formula+"\n\n", typeset+1)))
 		if strings.Count(got, "<math") != typeset || !strings.HasSuffix(got, formula+"</code></p>\n") {
 			t.Errorf("%d formulas are typeset, want %d", strings.Count(got, "<math"), typeset)

@@ -16,13 +16,14 @@ var (
 )
 
 type slackText struct {
-	Type, Text string
-	Verbatim   bool
+	Type, Text      string
+	Verbatim, Emoji bool
 }
 
 func readSlack(r *Request) error {
 	var body struct {
 		Text, Parse string
+		Mrkdwn      *bool
 		UnfurlLinks *bool `json:"unfurl_links"`
 		UnfurlMedia *bool `json:"unfurl_media"`
 		Blocks      []struct {

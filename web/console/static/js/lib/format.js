@@ -42,14 +42,16 @@ export const literal = (text) =>
   text.replace(/[\u202a-\u202e\u2066-\u2069]/g, (c) => `‹U+${c.charCodeAt(0).toString(16).toUpperCase()}›`);
 
 /**
- * A question as one line of plain text.
+ * A question as one line of plain text. Only fences, a heading's mark, and the marks
+ * around code or bold words are left out: any other star or backtick may be part of a command.
  * @param {Wait} wait
  */
 export function summary(wait) {
   const start = (wait.question || wait.context).slice(0, 300);
   return literal(
     start
-      .replace(/^#+ |`+|\*\*/gm, "")
+      .replace(/^`{3,}\w*$|^#+ (?=.*\n)/gm, "")
+      .replace(/(?<![^\s(])(?:`([^`]+)`|\*\*(\p{L}[^*]*(?<![\s/]))\*\*(?!\w))/gu, "$1$2")
       .replace(/\s+/g, " ")
       .trim(),
   );
