@@ -62,11 +62,19 @@ func (s *Service) sift(ctx context.Context, f Filter, all []string) ([]string, e
 // historyWindow bounds a look back over the history.
 const historyWindow = 1000
 
-// ClosedSince returns the waits that closed at or after t, newest first, from among the latest 1,000.
+// ClosedSince returns the waits that closed at or after t, and then the notifications since t.
+// Each come newest first, from among the latest 1,000.
 func (s *Service) ClosedSince(ctx context.Context, t time.Time) ([]Wait, error) {
-	entries, err := s.store.Range(ctx, Span{Index: indexClosed, NewestFirst: true, Limit: historyWindow})
-	if entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.At.Before(t) }); err != nil || len(entries) == 0 {
-		return nil, err
+	var entries []Entry
+	for _, index := range []string{indexClosed, indexNotified} {
+		latest, err := s.store.Range(ctx, Span{Index: index, NewestFirst: true, Limit: historyWindow})
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, latest...)
+	}
+	if entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.At.Before(t) }); len(entries) == 0 {
+		return nil, nil
 	}
 	return s.read(ctx, ids(entries)...)
 }

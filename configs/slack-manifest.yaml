@@ -11,10 +11,15 @@ features:
     # These two let a person type in a direct message with the app.
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
+  slash_commands:
+    - command: /askbridge
+      description: List the open questions, or set away
+      usage_hint: pending | away [on | off] | help
 oauth_config:
   scopes:
     bot:
       - chat:write # post and settle cards, and tell a person privately
+      - commands # /askbridge
       - channels:history # thread replies in a public channel
       - groups:history # thread replies in a private channel
       - im:history # replies in a direct message

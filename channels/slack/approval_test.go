@@ -26,34 +26,11 @@ func TestCutCommandCannotBeAllowed(t *testing.T) {
 	same(t, "buttons", card.Buttons(), "Deny", "Reply…")
 	shows(t, card, "read and allow it in the askbridge console")
 
-	r.slack.Reply(ann, card, "yes")
-	r.slack.WaitEphemeral(ann, "does not show all")
 	r.slack.Tap(bob, card, "Reply")
 	equal(t, "dialog refuses", strings.Contains(r.slack.Submit(r.slack.WaitDialog(bob), "yes").Error, "does not show all"), true)
 	r.stillOpen(id)
 	r.slack.Tap(ann, card, "Deny")
 	equal(t, "answer", r.Closed(id).Chosen(), "no")
-}
-
-func TestTwoOfTheNamedPeopleMustSayYes(t *testing.T) {
-	r := newRig(t, keys{"allow": nil})
-	r.spec.People = []string{ann, bob, stranger}
-	r.run().slack.WaitSocket()
-	r.Require(2, map[string]string{"ann": ann, "bob": bob})
-	id, card := r.ask(yesNo("Ship it?"))
-
-	r.slack.Reply(stranger, card, "no")
-	r.slack.WaitEphemeral(stranger, "only ann, bob may answer")
-	r.slack.Tap(ann, card, "Yes")
-	r.slack.WaitEphemeral(ann, "counted: 1 of 2 (ann)")
-	card = r.card(id)
-	shows(t, card, "Only ann, bob may answer. Approvals: 1 of 2 (ann).")
-	r.slack.Tap(ann, card, "Yes")
-	r.slack.WaitEphemeral(ann, "said yes already")
-	r.stillOpen(id)
-	r.slack.Reply(bob, card, "yes")
-	equal(t, "approved", r.Closed(id).Approved(), true)
-	equal(t, "refusals", len(r.Refusals()), 2)
 }
 
 func TestTypedYesThatIsNotTheLastIsToldSo(t *testing.T) {
@@ -95,9 +72,9 @@ func TestReplyToAReminderIsCaughtUpOn(t *testing.T) {
 	r := start(t, nil)
 	id, reminder := r.remind(1)
 	r.stop()
-	r.slack.Reply(ann, reminder, "after lunch")
+	r.slack.Reply(ann, reminder, "No.")
 	r.Restart(r.route())
-	equal(t, "answer", r.Closed(id).Answer.Text, "after lunch")
+	equal(t, "answer", r.Closed(id).Message(), "No.")
 }
 
 func TestWithheldTextNeverReachesSlack(t *testing.T) {

@@ -4,12 +4,41 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/slack-go/slack"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 )
+
+// link is how the socket stands, for the health that catching up reports.
+type link struct {
+	mu sync.Mutex
+	// changes counts the sockets that have opened or failed, and down is why the latest cannot be used.
+	changes int
+	down    error
+	// caughtUp is set once the replies typed before the socket opened have been read.
+	caughtUp atomic.Bool
+}
+
+// connected starts catching up on a new socket. err is why the bot cannot work all the same.
+func (r *receiver) connected(ctx context.Context, err error) {
+	r.disconnected(ctx, err)
+	r.catchUpSoon()
+}
+
+// disconnected notes that replies may be missed from now on, and reports err unless it is nil.
+func (r *receiver) disconnected(ctx context.Context, err error) {
+	r.link.mu.Lock()
+	defer r.link.mu.Unlock()
+	r.link.changes, r.link.down = r.link.changes+1, err
+	r.link.caughtUp.Store(false)
+	if err != nil {
+		r.conversation.Report(ctx, err)
+	}
+}
 
 // catchUpSoon asks for the threads of the open waits to be read again.
 func (r *receiver) catchUpSoon() {
@@ -19,7 +48,7 @@ func (r *receiver) catchUpSoon() {
 	}
 }
 
-// runCatchUp finds the replies that were typed while there was no socket.
+// runCatchUp finds the replies that were typed while there was no socket, and then reports that all is well.
 func (r *receiver) runCatchUp(ctx context.Context) {
 	for {
 		select {
@@ -27,48 +56,64 @@ func (r *receiver) runCatchUp(ctx context.Context) {
 			return
 		case <-r.missed:
 		}
+		r.link.mu.Lock()
+		changes := r.link.changes
+		r.link.mu.Unlock()
 		if !r.catchUp(ctx) {
 			r.catchUpSoon()
+			channels.Sleep(ctx, r.timing.rest)
+			continue
 		}
-		channels.Sleep(ctx, r.timing.rest)
+		r.link.mu.Lock()
+		if r.link.changes == changes && r.link.down == nil && ctx.Err() == nil {
+			r.link.caughtUp.Store(true)
+			r.conversation.Report(ctx, nil)
+		}
+		r.link.mu.Unlock()
 	}
 }
 
-// catchUp reads the threads of each open wait's cards, newest wait first, and reports whether
-// there is nothing to try again.
+// catchUp reads the threads of each open wait's cards, newest wait first. It returns once
+// their replies have been dealt with, and reports whether there is nothing to try again.
 func (r *receiver) catchUp(ctx context.Context) (done bool) {
+	var queued sync.WaitGroup
+	defer queued.Wait()
 	open, err := r.in.OpenWaits(ctx)
 	done = err == nil
 	for _, w := range slices.Backward(open) {
 		for _, c := range r.routes {
 			for _, head := range c.heads(w) {
+				replies, err := c.replies(ctx, head)
 				if ctx.Err() != nil {
-					return done
+					return false
 				}
-				err := r.readThread(ctx, c, head)
 				c.warn(ctx, "catch up on a thread", err)
-				if err != nil && !permanent(err) {
-					done = false
-				}
+				done = done && (err == nil || permanent(err))
+				queued.Add(1)
+				r.tasks.InTurn(head.ref(), func() {
+					defer queued.Done()
+					for _, m := range replies {
+						r.receive(ctx, m, m.source(), false)
+					}
+				})
 			}
 		}
 	}
 	return done
 }
 
-func (r *receiver) readThread(ctx context.Context, c *channel, head address) error {
+// replies returns what people have written in a thread, oldest first. With an error, it returns as much as it read.
+func (c *channel) replies(ctx context.Context, head address) (all []message, err error) {
 	for cursor := ""; ; {
-		page, next, err := c.threadPage(ctx, head, cursor)
-		if err != nil {
-			return err
-		}
+		var page []slack.Message
+		page, cursor, err = c.threadPage(ctx, head, cursor)
 		for _, reply := range page {
-			if m := listed(head.Channel, reply.Msg); m.inThread() {
-				r.queueMessage(ctx, m, func() {})
+			if m := listed(head.Channel, reply.Msg); m.inThread() && m.human() {
+				all = append(all, m)
 			}
 		}
-		if cursor = next; cursor == "" {
-			return nil
+		if err != nil || cursor == "" {
+			return all, err
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
 const (
@@ -29,26 +31,29 @@ type draft struct {
 	Ticked []int  `json:"ticked,omitempty"`
 }
 
-// openDialog shows the Reply dialog. If the store is slow or down it opens all
-// the same, without the question, because the tap's right to open it is brief.
-func (r *receiver) openDialog(ctx context.Context, t tap) (bridge.Wait, error) {
+// openDialog shows the Reply dialog, and reports whether that has dealt with the tap. If the store
+// is slow or down it opens all the same, without the question, because the tap's right to open it is brief.
+func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigger string) bool {
+	i := slices.IndexFunc(r.routes, func(c *channel) bool { return digest(c.Name) == id.Route })
+	if i < 0 || !r.routes[i].allows(t.From.ID) {
+		return false
+	}
 	read, cancel := context.WithTimeout(ctx, glance)
 	defer cancel()
-	w, err := r.in.Get(read, t.card.Wait)
-	switch {
-	case errors.Is(err, bridge.ErrNotFound):
-		return w, err
-	case err == nil && !w.Open():
-		return w, &bridge.ClosedError{Status: w.Status}
+	w, err := r.in.Get(read, t.WaitID)
+	if errors.Is(err, bridge.ErrNotFound) || err == nil && !w.Open() {
+		return false
 	}
 
+	c := r.routes[i]
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if _, err := t.route.api.OpenViewContext(call, t.trigger, t.route.dialog(w.For(t.route.Name), draft{t.card, t.ticked})); err != nil {
-		t.route.warn(ctx, "open the reply dialog", err)
-		t.tell(ctx, t.route.language.Say("The dialog did not open. Tap again, or reply in the card's thread.", "对话框未能打开。请再点一次，或在该消息的消息列中回复。"))
+	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.For(c.Name), draft{id, t.Screen})); err != nil {
+		c.warn(ctx, "open the reply dialog", err)
+		tell(ctx, c.route(), t.From, chat.Address{Chat: t.On.Chat},
+			c.language.Say("The dialog did not open. Tap again, or reply in the card's thread.", "对话框未能打开。请再点一次，或在该消息的消息列中回复。"))
 	}
-	return w, nil
+	return true
 }
 
 func (c *channel) dialog(w bridge.Wait, d draft) slack.ModalViewRequest {
@@ -71,13 +76,13 @@ func (c *channel) dialog(w bridge.Wait, d draft) slack.ModalViewRequest {
 		input.Placeholder = plainText(placeholder)
 	}
 	var hint *slack.TextBlockObject
-	switch chosen := labels(w, d.Ticked...); {
+	switch chosen := chat.Labels(w.Question, d.Ticked); {
 	case len(chosen) > 0:
 		hint = plainText(c.language.Say("Sent with: %s", "将一并发送：%s", channels.Shorten(strings.Join(chosen, ", "), dialogText)))
 	case w.Question.Permission:
-		hint = say(`Anything but the one word "yes" denies, with that as the reason.`, "除单独的“yes”外，任何回复均为拒绝，并作为理由。")
-	case w.Question.YesNo:
-		hint = say(`Anything but the one word "yes" counts as no.`, "除单独的“yes”外，任何回复均视为“否”。")
+		hint = say("Anything but a plain yes denies, with that as the reason.", "除明确的“是”外，任何回复均为拒绝，并作为理由。")
+	case w.Question.IsYesNo():
+		hint = say("Anything but a plain yes counts as no.", "除明确的“是”外，任何回复均视为“否”。")
 	}
 
 	metadata, _ := json.Marshal(d) // plain fields cannot fail
@@ -96,41 +101,30 @@ func (c *channel) dialog(w bridge.Wait, d draft) slack.ModalViewRequest {
 func (r *receiver) submit(ctx context.Context, i interaction, ack func(payload any)) {
 	var d draft
 	_ = json.Unmarshal([]byte(i.View.Metadata), &d) // an unreadable draft names no route
-	p := person{route: r.route(d.Card), user: i.User.ID, handle: i.User.Name}
-	keepOpen := func(w bridge.Wait, err error) {
-		ack(slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: p.why(w, err)}))
+	text := i.View.State.Values[inputID][inputID].Value
+	t := chat.Tap{
+		Action: chat.Action{Verb: chat.Submit, WaitID: d.Card.Wait},
+		From:   chat.Person{ID: i.User.ID, Name: i.User.Name}, Routes: r.drew(d.Card),
+		// Sending again is a repeat only if the text is the same.
+		Source: i.View.ID + "/" + digest(text), Text: text, Screen: append([]int{}, d.Ticked...),
 	}
-	if p.route == nil {
-		p.route = r.routes[0]
-		keepOpen(bridge.Wait{}, bridge.ErrNotFound)
-		return
-	}
+	keepOpen := func(why string) { ack(slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: why})) }
+	unconfirmed := chat.NotConfirmed(channels.Language(r.speaker(t).Language))
 
-	tooSlow := time.AfterFunc(saveWithin, func() { keepOpen(bridge.Wait{}, bridge.ErrUnavailable) })
-	w, err := r.answerDraft(ctx, p, d, i.View)
-	switch {
+	tooSlow := time.AfterFunc(saveWithin, func() { keepOpen(unconfirmed) })
+	switch outcome, err := r.conversation.Tap(ctx, t); {
 	case !tooSlow.Stop():
 	case err != nil:
-		keepOpen(w, err)
+		keepOpen(unconfirmed)
+	case !outcome.Taken:
+		keepOpen(outcome.Text)
 	default:
 		ack(nil)
-		if w.Open() {
-			p.at = address{Channel: p.route.cardOf(w).Channel}
-			p.tell(ctx, p.route.language.Counted(w))
+		if route := r.speaker(t); outcome.Alert {
+			w, _ := r.in.Get(ctx, t.WaitID) // without it there is nowhere to tell them
+			if cards := route.Posted(w); len(cards) > 0 {
+				tell(ctx, route, t.From, chat.Address{Chat: cards[0].Chat}, outcome.Text)
+			}
 		}
 	}
-}
-
-func (r *receiver) answerDraft(ctx context.Context, p person, d draft, v view) (bridge.Wait, error) {
-	if err := r.admit(ctx, p, d.Card.Wait); err != nil {
-		return bridge.Wait{}, err
-	}
-	w, err := r.in.Get(ctx, d.Card.Wait)
-	if err != nil {
-		return w, err
-	}
-	text := v.State.Values[inputID][inputID].Value
-	// Sending again is a repeat only if the text is the same.
-	w, _, err = r.answer(ctx, p, w, bridge.Answer{Source: v.ID + "/" + digest(text), Text: text, Selected: labels(w, d.Ticked...)})
-	return w, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -14,43 +13,34 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-// downloadTimeout bounds all of a message's files, and so how long they can hold back its text.
+// downloadTimeout bounds the fetching of one file.
 const downloadTimeout = 2 * time.Minute
 
-// download fetches a message's images. Each file that it leaves out has an error for the person.
-func (c *channel) download(ctx context.Context, files []file) (images []bridge.Image, unfetched []error) {
-	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
-	defer cancel()
-	for _, f := range files {
-		name := channels.Shorten(cmp.Or(f.Name, f.ID), bridge.MaxLabel)
-		data, problem := c.fetch(ctx, f, len(images))
-		if problem != "" {
-			unfetched = append(unfetched, fmt.Errorf("%s: %s", name, problem))
-			continue
-		}
-		images = append(images, bridge.Image{Name: name, Data: data})
+func (f file) name() string { return channels.Shorten(cmp.Or(f.Name, f.ID), bridge.MaxLabel) }
+
+// unusable says why a file is not worth fetching, or returns "".
+func (c *channel) unusable(f file) (problem string) {
+	switch {
+	case f.External:
+		return c.language.Say("it is stored outside Slack; upload the image itself", "文件不在 Slack 中，请直接上传图片")
+	case !channels.MaybeImage(f.Type):
+		return c.language.Say("it is not an image", "不是图片")
+	case f.Size > bridge.MaxImageBytes:
+		return c.language.TooLarge()
 	}
-	return images, unfetched
+	return ""
 }
 
 // fetch returns a file's bytes, or says why not. Whether they are an image is for the service to judge.
-func (c *channel) fetch(ctx context.Context, f file, fetched int) (data []byte, problem string) {
+func (c *channel) fetch(ctx context.Context, url string) (data []byte, problem string) {
+	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	defer cancel()
 	say := c.language.Say
 	tooLarge := c.language.TooLarge()
-	switch {
-	case f.External:
-		return nil, say("it is stored outside Slack; upload the image itself", "文件不在 Slack 中，请直接上传图片")
-	case !channels.MaybeImage(f.Type):
-		return nil, say("it is not an image", "不是图片")
-	case f.Size > bridge.MaxImageBytes:
-		return nil, tooLarge
-	case fetched == bridge.MaxImages:
-		return nil, say("an answer takes at most %d images", "每个回答最多 %d 张图片", bridge.MaxImages)
-	}
 
 	// Unlike channels.Download, slack-go sends the token to no host but Slack's.
 	var body cappedBuffer
-	err := c.files.GetFileContext(ctx, f.URL, &body)
+	err := c.files.GetFileContext(ctx, url, &body)
 	switch status, _ := errors.AsType[slack.StatusCodeError](err); {
 	case err == nil:
 		return body, ""

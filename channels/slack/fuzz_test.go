@@ -26,6 +26,16 @@ func offline(t testing.TB) *channel {
 	return c
 }
 
+// receiving returns a run of a listener for an offline channel, which has no socket.
+func receiving(t *testing.T, in bridge.Inbox) *receiver {
+	r, err := (&listener{routes: []*channel{offline(t)}}).start(t.Context(), in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.conversation.Report(t.Context(), nil)
+	return r
+}
+
 func FuzzRichText(f *testing.F) {
 	f.Add(strings.Join(channeltest.Awkward(), ""))
 	f.Add("> ```\n>\n> ```\n\n- ```\n  a\n  ```\n- > [b](mailto:c@d)")
@@ -75,23 +85,22 @@ func FuzzEnvelope(f *testing.F) {
 	} {
 		f.Add([]byte(`{"envelope_id":"e","type":` + payload + `}`))
 	}
-	c := offline(f)
 	f.Fuzz(func(t *testing.T, frame []byte) {
 		var envelope socketmode.Request
 		if json.Unmarshal(frame, &envelope) != nil {
 			return
 		}
 		in := &channeltest.Inbox{Waits: map[string]bridge.Wait{"wait_1": carded(1), "wait_2": carded(2)}}
-		r := &receiver{in: in, routes: []*channel{c}, log: c.Logger, handled: &ledger{in: in}}
+		r := receiving(t, in)
 		var acks atomic.Int32
 		r.dispatch(t.Context(), envelope, func(any) { acks.Add(1) })
-		r.tasks.Wait()
+		r.wait()
 		if acks.Load() != 1 {
 			t.Fatalf("%d acknowledgements", acks.Load())
 		}
 		said := spelledOut(envelope.Payload)
 		for _, offer := range in.Offers() {
-			named := strings.Contains(said, offer.WaitID) || strings.Contains(said, c.cardOf(in.Waits[offer.WaitID]).TS)
+			named := strings.Contains(said, offer.WaitID) || strings.Contains(said, r.routes[0].heads(in.Waits[offer.WaitID])[0].TS)
 			if !named || offer.By.User != ann && offer.By.User != bob || !strings.Contains(said, offer.By.User) {
 				t.Fatalf("answered with %+v", offer)
 			}

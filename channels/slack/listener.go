@@ -3,15 +3,18 @@ package slack
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/slack-go/slack"
 	"github.com/slack-go/slack/socketmode"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
 const (
@@ -21,17 +24,22 @@ const (
 	glance = time.Second
 	// callTimeout bounds any other call that the listener makes.
 	callTimeout = 15 * time.Second
+	// splitAt is the length at which Slack splits what a person sends.
+	splitAt = 4000
 )
 
 // timing holds the durations that tests shorten.
 type timing struct {
+	chat.Timing
 	// silence is how long a socket may go without a frame or a ping.
 	silence time.Duration
 	// rest is the pause before a reply is tried again, and between two rounds of catching up.
 	rest time.Duration
 }
 
-func defaultTiming() timing { return timing{silence: 30 * time.Second, rest: 5 * time.Second} }
+func defaultTiming() timing {
+	return timing{Timing: chat.DefaultTiming(), silence: 30 * time.Second, rest: 5 * time.Second}
+}
 
 // listener takes the answers for every route of one Slack app.
 type listener struct {
@@ -54,46 +62,81 @@ func (l *listener) serve(c *channel) {
 // Listen keeps a socket open until ctx ends. It reconnects by itself, so that
 // answers which are under way outlive the socket that brought them.
 func (l *listener) Listen(ctx context.Context, in bridge.Inbox) error {
-	handled, err := loadLedger(ctx, in)
+	r, err := l.start(ctx, in)
 	if err != nil {
 		return err
+	}
+	defer r.wait()
+	r.tasks.Go(func() { r.runCatchUp(ctx) })
+	r.runSocket(ctx)
+	return ctx.Err()
+}
+
+func (l *listener) start(ctx context.Context, in bridge.Inbox) (*receiver, error) {
+	handled, err := loadLedger(ctx, in)
+	if err != nil {
+		return nil, err
 	}
 	l.mu.Lock()
 	routes := slices.Clone(l.routes)
 	l.mu.Unlock()
 
 	r := &receiver{in: in, routes: routes, timing: l.timing, log: routes[0].Logger, handled: handled, missed: make(chan struct{}, 1)}
-	defer r.tasks.Wait()
-	r.tasks.Go(func() { r.runCatchUp(ctx) })
-	r.runSocket(ctx)
-	return ctx.Err()
+	r.conversation, err = chat.Start(ctx, in, chat.Account{
+		Name: l.name, Routes: func() []chat.Route { return r.where(func(*channel) bool { return true }) },
+		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: r.log,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("slack: %w", err)
+	}
+	return r, nil
 }
 
 // receiver is one run of a listener.
 type receiver struct {
-	in     bridge.Inbox
-	routes []*channel
-	timing timing
-	log    *slog.Logger
+	in           bridge.Inbox
+	conversation *chat.Conversation
+	routes       []*channel
+	timing       timing
+	log          *slog.Logger
 
-	tasks   tasks
+	tasks   chat.Tasks
 	handled *ledger
 	// missed asks for a round of catching up.
 	missed chan struct{}
-	// names holds display names, by user id.
-	names sync.Map
+	link   link
+	// stuck counts the messages that are waiting for the store.
+	stuck atomic.Int32
 }
 
-// route returns the route that drew a card, or nil if it is no longer set up.
-func (r *receiver) route(id cardID) *channel {
-	return r.findRoute(func(c *channel) bool { return digest(c.Name) == id.Route })
+func (r *receiver) wait() {
+	r.tasks.Wait()
+	r.conversation.Wait()
 }
 
-func (r *receiver) findRoute(match func(*channel) bool) *channel {
-	if i := slices.IndexFunc(r.routes, match); i >= 0 {
-		return r.routes[i]
+// where returns the routes that match, as the conversation takes them.
+func (r *receiver) where(match func(*channel) bool) (routes []chat.Route) {
+	for _, c := range r.routes {
+		if match(c) {
+			routes = append(routes, c.route())
+		}
 	}
-	return nil
+	return routes
+}
+
+// drew returns the route that drew a card, or none if that is no longer set up.
+func (r *receiver) drew(id cardID) []chat.Route {
+	return r.where(func(c *channel) bool { return digest(c.Name) == id.Route })
+}
+
+// postingTo returns the routes that post to a conversation. For a direct message with
+// someone who has none, it returns them all, since any may allow that person.
+func (r *receiver) postingTo(m message) []chat.Route {
+	routes := r.where(func(c *channel) bool { return c.target == m.Channel || m.direct() && c.target == m.User })
+	if len(routes) == 0 && m.direct() {
+		return r.where(func(*channel) bool { return true })
+	}
+	return routes
 }
 
 // dispatch acknowledges an envelope, whatever it holds, and starts its work. It
@@ -112,6 +155,11 @@ func (r *receiver) dispatch(ctx context.Context, envelope socketmode.Request, ac
 		}
 		for _, a := range i.Actions {
 			r.queueTap(ctx, i, a)
+		}
+	case socketmode.RequestTypeSlashCommands:
+		var c command
+		if r.decode(envelope, &c) {
+			r.tasks.Go(func() { r.command(ctx, c) })
 		}
 	case socketmode.RequestTypeEventsAPI:
 		var callback struct {

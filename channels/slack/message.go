@@ -2,34 +2,38 @@ package slack
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/slack-go/slack"
 
-	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
-func (m message) author(c *channel) person { return person{route: c, user: m.User, at: m.thread()} }
-
-// queueMessage takes a thread's messages one at a time, so that the first reply wins
-// however long its images take, and no copy of a message overtakes another. It calls
-// ack once Slack need not send m again.
+// queueMessage takes the messages of a thread, or of a direct message, one at a time, so
+// that no copy of one overtakes another. It calls ack once Slack need not send m again.
 func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
+	event := m.source()
+	if edited, ok := m.edit(); ok {
+		m = edited
+	}
 	switch {
 	case m.Subtype == slack.MsgSubTypeChannelJoin || m.Subtype == slack.MsgSubTypeGroupJoin:
 		r.tasks.Go(func() { r.welcome(ctx, m) })
 	case !m.human():
 	case m.inThread():
-		r.tasks.InTurn(m.thread().ref(), func() { r.receive(ctx, m) })
+		told := r.heldUp(ctx, m, event)
+		r.tasks.InTurn(m.thread().ref(), func() {
+			r.receiveEarlier(ctx, m)
+			r.receive(ctx, m, event, told)
+		})
 	case m.direct():
 		// Catching up reads only threads, so after a crash Slack's retry is the only copy.
-		tooSlow := time.AfterFunc(glance, ack)
+		tooSlow, told := time.AfterFunc(glance, ack), r.heldUp(ctx, m, event)
 		r.tasks.InTurn(m.Channel, func() {
-			r.receive(ctx, m)
+			r.receive(ctx, m, event, told)
 			if tooSlow.Stop() && ctx.Err() == nil {
 				ack()
 			}
@@ -39,115 +43,145 @@ func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 	ack()
 }
 
+// heldUp reports whether earlier messages are waiting for the store, and if so tells m's writer at once.
+func (r *receiver) heldUp(ctx context.Context, m message, event string) bool {
+	if r.stuck.Load() == 0 || r.handled.has(event) {
+		return false
+	}
+	r.tasks.Go(func() { r.conversation.Unsaved(ctx, r.translate(ctx, m)) })
+	return true
+}
+
+// receiveEarlier reads m's thread in a shared channel if catching up may not have. Talk that was missed bears on a typed yes.
+func (r *receiver) receiveEarlier(ctx context.Context, m message) {
+	if m.direct() || r.link.caughtUp.Load() {
+		return
+	}
+	if c, _ := r.botOf(ctx, m.ParentUser); c != nil {
+		replies, err := c.replies(ctx, m.thread())
+		c.warn(ctx, "catch up on a thread", err)
+		for _, earlier := range replies {
+			if earlier.TS < m.TS {
+				r.receive(ctx, earlier, earlier.source(), false)
+			}
+		}
+	}
+}
+
+// receive deals with an event once, however many times it arrives. A message that cannot be stored is
+// tried until it can; after a restart, catching up finds it. told says that its writer knows that.
+func (r *receiver) receive(ctx context.Context, m message, event string, told bool) {
+	if r.handled.has(event) {
+		return
+	}
+	if bot, _ := r.botOf(ctx, m.User); bot != nil {
+		return
+	}
+	said := r.translate(ctx, m)
+	said.Edited = event != m.source()
+	ours, err := r.conversation.Receive(ctx, said)
+	if err != nil && ctx.Err() == nil {
+		r.stuck.Add(1)
+		defer r.stuck.Add(-1)
+		if !told {
+			r.conversation.Unsaved(ctx, said)
+		}
+	}
+	for err != nil && channels.Sleep(ctx, r.timing.rest) {
+		ours, err = r.conversation.Receive(ctx, said)
+	}
+	if ours && err == nil {
+		r.routes[0].warn(ctx, "remember a reply", r.handled.add(ctx, event))
+	}
+}
+
+// translate returns m as the conversation takes it.
+func (r *receiver) translate(ctx context.Context, m message) chat.Message {
+	said := chat.Message{
+		At: chat.Address{Chat: m.Channel, ID: m.TS}, Source: m.source(), From: chat.Person{ID: m.User}, SentAt: m.written(),
+		Private: m.direct(), Routes: r.postingTo(m), Length: channels.UTF16Len(unescape(m.Text)),
+	}
+	c := r.routes[max(slices.IndexFunc(r.routes, func(c *channel) bool { return len(said.Routes) > 0 && c.Name == said.Routes[0].Name }), 0)]
+	said.Text, said.LeftOut = c.said(ctx, m.Text, m.Blocks, m.Attachments)
+	for _, f := range m.Files {
+		if problem := c.unusable(f); problem != "" {
+			said.LeftOut = append(said.LeftOut, f.name()+": "+problem)
+		} else {
+			said.Images = append(said.Images, chat.File{ID: f.URL, Name: f.name()})
+		}
+	}
+	if m.inThread() {
+		bot, _ := r.botOf(ctx, m.ParentUser)
+		said.At.Thread = m.Thread
+		said.ReplyTo = &chat.Quote{
+			At: chat.Address{Chat: m.Channel, ID: m.Thread}, FromBot: bot != nil, Thread: true,
+			WaitID: func(ctx context.Context) (string, error) { return r.headWait(ctx, m) },
+		}
+	}
+	return said
+}
+
+// headWait reads the wait's id from the head of m's thread, if that is a card that asks something.
+func (r *receiver) headWait(ctx context.Context, m message) (string, error) {
+	bot, err := r.botOf(ctx, m.ParentUser)
+	if bot == nil {
+		return "", err
+	}
+	page, _, err := bot.threadPage(ctx, m.thread(), "")
+	if err != nil && !permanent(err) {
+		return "", err
+	}
+	if len(page) == 0 || len(page[0].Blocks.BlockSet) == 0 {
+		return "", nil
+	}
+	blocks := page[0].Blocks.BlockSet
+	id := parseBlockID(blocks[0].ID()).Wait
+	// People may talk under a card that has no buttons and whose wait is no longer on record.
+	if _, err := r.in.Get(ctx, id); err != nil && blocks[len(blocks)-1].BlockType() != slack.MBTAction {
+		return "", nil
+	}
+	return id, nil
+}
+
+// botOf returns a route whose bot is user. When it finds none, an error says that Slack
+// could not tell for now, so that a reply is not mistaken for other people's talk.
+func (r *receiver) botOf(ctx context.Context, user string) (_ *channel, unsure error) {
+	ctx, cancel := context.WithTimeout(ctx, ackWithin)
+	defer cancel()
+	for _, c := range r.routes {
+		switch self, err := c.self(ctx); {
+		case err == nil && self == user:
+			return c, nil
+		case err != nil && !permanent(err):
+			unsure = err
+		}
+	}
+	return nil, unsure
+}
+
 // welcome sends the cards that failed for want of an invitation, when the bot gets one.
 func (r *receiver) welcome(ctx context.Context, m message) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
 	for _, c := range r.routes {
-		if c.target == m.Channel && c.is(ctx, m.User) {
+		if self, _ := c.self(ctx); c.target == m.Channel && self == m.User {
 			c.warn(ctx, "send the waits that failed", r.in.Redeliver(ctx, c.Name))
 		}
 	}
 }
 
-// is reports whether user is known to be the route's bot.
-func (c *channel) is(ctx context.Context, user string) bool {
-	ctx, cancel := context.WithTimeout(ctx, ackWithin)
-	defer cancel()
-	self, err := c.self(ctx)
-	return err == nil && user == self
-}
-
-// receive deals with a message once, however many times it arrives. A reply that
-// cannot be stored is tried until it can; after a restart, catching up finds it.
-func (r *receiver) receive(ctx context.Context, m message) {
-	if r.handled.has(m.source()) || r.findRoute(func(c *channel) bool { return c.is(ctx, m.User) }) != nil {
-		return
+// command carries out /askbridge and what follows it.
+func (r *receiver) command(ctx context.Context, c command) {
+	name, arguments, _ := strings.Cut(strings.TrimSpace(c.Text), " ")
+	m := chat.Message{
+		At: chat.Address{Chat: c.Channel}, Source: c.Trigger, From: chat.Person{ID: c.User, Name: c.UserName},
+		Text: arguments, Routes: r.postingTo(message{Channel: c.Channel, User: c.User}),
 	}
-	if r.try(ctx, m) == nil {
-		return
+	route := r.speaker(chat.Tap{Routes: m.Routes})
+	language := channels.Language(route.Language)
+	if len(m.Routes) == 0 {
+		tell(ctx, route, m.From, m.At, language.Say("No channel of askbridge posts here. Use the command where the cards are.", "askbridge 没有向此处发送的频道。请在卡片所在之处使用此命令。"))
+	} else if r.conversation.Command(ctx, strings.ToLower(name), m) != nil {
+		tell(ctx, route, m.From, m.At, chat.NotConfirmed(language))
 	}
-	r.tellUnsaved(ctx, m)
-	// Outside a thread, which wait a message means may change while it is held.
-	for m.inThread() && channels.Sleep(ctx, r.timing.rest) {
-		if r.try(ctx, m) == nil {
-			return
-		}
-	}
-}
-
-// try finds m's wait, offers m as its answer, and tells the author of anything amiss.
-func (r *receiver) try(ctx context.Context, m message) error {
-	find := r.threadWait
-	if !m.inThread() {
-		find = r.onlyWait
-	}
-	c, w, err := find(ctx, m)
-	if c == nil || err != nil {
-		return err
-	}
-	notes, err := r.take(ctx, m, c, w)
-	if err != nil {
-		return err
-	}
-	c.warn(ctx, "remember a reply", r.handled.add(ctx, m.source()))
-	if len(notes) > 0 {
-		m.author(c).tell(ctx, strings.Join(notes, "\n"))
-	}
-	return nil
-}
-
-// take offers m as the answer to w, which is zero if m could be meant for any wait.
-// It returns what to tell the author, or an error if m has to be tried again.
-func (r *receiver) take(ctx context.Context, m message, c *channel, w bridge.Wait) (notes []string, err error) {
-	p := m.author(c)
-	if err := r.admit(ctx, p, w.ID); err != nil {
-		return []string{p.why(w, err)}, nil
-	}
-	if w.ID == "" {
-		return []string{c.language.Say("Not sent: it is not clear which question this answers. Use the buttons of an open question, or reply in its thread.",
-			"未发送：无法确定这是对哪个问题的回答。请使用待回答问题的按钮，或在其消息列中回复。")}, nil
-	}
-
-	a := bridge.Answer{Source: m.source(), Text: typed(m.Text)}
-	var unfetched []error
-	if w.Open() {
-		a.Images, unfetched = c.download(ctx, m.Files)
-	}
-	if ctx.Err() != nil {
-		// The images are missing only because the listener is stopping.
-		return nil, ctx.Err()
-	}
-	w, refused, err := r.answer(ctx, p, w, a)
-	for _, problem := range slices.Concat(unfetched, refused) {
-		notes = append(notes, c.language.Say("Left out: %s.", "未能附上：%s。", problem))
-	}
-	_, invalid := errors.AsType[*bridge.InvalidError](err)
-	switch _, final := c.language.Refusal(w, err); {
-	case err != nil && !final:
-		return nil, err
-	case invalid && len(notes) > 0:
-		notes = append(notes, c.language.Say("Nothing was sent, and the question is still open. An answer is text or images.", "未发送任何内容，问题仍待回答。回答只能是文字或图片。"))
-	case err != nil:
-		notes = append(notes, p.why(w, err))
-	case w.Open():
-		notes = append(notes, c.language.Counted(w))
-	}
-	if m.inThread() && w.ID != "" && !w.Open() && !slices.Contains(c.heads(w), m.thread()) {
-		r.tasks.Go(func() { r.settleTwin(ctx, c, w, m.thread()) })
-	}
-	return notes, nil
-}
-
-// tellUnsaved tells an allowed author that m is not stored, if it was meant for the bot.
-func (r *receiver) tellUnsaved(ctx context.Context, m message) {
-	c := r.findRoute(func(c *channel) bool { return c.allows(m.User) && (!m.inThread() || c.is(ctx, m.ParentUser)) })
-	if c == nil {
-		return
-	}
-	p := m.author(c)
-	if !m.inThread() {
-		p.tell(ctx, p.why(bridge.Wait{}, bridge.ErrUnavailable))
-		return
-	}
-	p.tell(ctx, c.language.Say("Not saved yet. askbridge keeps trying, and the card will show when your reply has been taken.",
-		"尚未保存。askbridge 会继续重试，回复被接收后卡片会随之更新。"))
 }

@@ -7,35 +7,11 @@ import (
 	"net/http/httptest"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/channeltest"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 )
-
-func TestThreadReplyAnswersItsOwnWait(t *testing.T) {
-	r := start(t, nil)
-	first, firstCard := r.ask(yesNo("Continue?"))
-	second, secondCard := r.ask(yesNo("Continue?"))
-	r.slack.Reply(ann, secondCard, "YES")
-	r.slack.Post(slacktest.Message{Channel: firstCard.Channel, Thread: firstCard.TS, User: bob, Text: "yes but not on production"}, "thread_broadcast")
-
-	equal(t, "the word yes approves", r.Closed(second).Approved(), true)
-	equal(t, "other text approves", r.Closed(first).Approved(), false)
-	equal(t, "text", r.Closed(first).Answer.Text, "yes but not on production")
-}
-
-func TestReplyUnderATwinAnswersAndSettlesItWithNothingThatCouldGoStale(t *testing.T) {
-	r := start(t, nil)
-	id, card := r.ask(yesNo("Ship it?"))
-	twin := r.slack.Post(card, "")
-	r.slack.Reply(ann, twin, "later")
-	equal(t, "text", r.Collect(id).Answer, "later")
-	shows(t, r.card(id), "received by the agent")
-	twin = r.slack.WaitMessage(func(m slacktest.Message) bool { return m.TS == twin.TS && len(m.Buttons()) == 0 })
-	shows(t, twin, "via team\n", "later")
-}
 
 func TestOtherTalkIsLeftAlone(t *testing.T) {
 	r := start(t, nil)
@@ -64,6 +40,7 @@ func TestRetriedEventCountsOnce(t *testing.T) {
 	// A thread is taken in order, so this one is told last.
 	r.slack.Reply(stranger, card, "hello")
 	r.slack.WaitEphemeral(stranger)
+	r.slack.WaitEphemeral(bob)
 
 	equal(t, "winner", r.Closed(id).ClosedBy.User, ann)
 	equal(t, "downloads", r.slack.Calls(slacktest.Download), 1)
@@ -89,7 +66,7 @@ func TestWinnerIsNotToldItIsLateByAProcessThatNeverSawIt(t *testing.T) {
 
 func TestRepliesTypedWhileDownAreCaughtUp(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(yesNo("Ship it?"))
+	id, card := r.ask(free("What now?"))
 	r.slack.Reply(stranger, card, "before")
 	r.slack.WaitEphemeral(stranger)
 	r.stop()
@@ -110,7 +87,7 @@ func TestRepliesTypedWhileDownAreCaughtUp(t *testing.T) {
 
 func TestReplyOutlastsAStoreThatIsDown(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(yesNo("Ship it?"))
+	id, card := r.ask(free("What now?"))
 	r.FailWrites(true)
 	r.slack.Reply(ann, card, "only staging", png("a.png"))
 	r.slack.WaitEphemeral(ann, "Not saved yet")
@@ -138,7 +115,7 @@ func TestRefusedFileNeverCostsTheText(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := start(t, nil)
-			id, card := r.ask(yesNo("Ship it?"))
+			id, card := r.ask(free("What now?"))
 			r.slack.Reply(ann, card, "", test.file)
 			r.slack.WaitEphemeral(ann, test.says, "still open")
 			r.stillOpen(id)
@@ -157,7 +134,7 @@ func TestRefusedFileNeverCostsTheText(t *testing.T) {
 
 func TestNoMoreImagesAreFetchedThanAnAnswerTakes(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(yesNo("Ship it?"))
+	id, card := r.ask(free("What now?"))
 	var files []slacktest.File
 	for i := range bridge.MaxImages + 1 {
 		files = append(files, png(fmt.Sprint(i, ".png")))
@@ -171,80 +148,15 @@ func TestNoMoreImagesAreFetchedThanAnAnswerTakes(t *testing.T) {
 func TestSignInPageIsNotTakenForAnImage(t *testing.T) {
 	r := start(t, nil)
 	r.slack.Grant("chat:write", "channels:history")
-	id, card := r.ask(yesNo("Ship it?"))
+	id, card := r.ask(free("What now?"))
 	r.slack.Reply(ann, card, "see", png("a.png"))
 	r.slack.WaitEphemeral(ann, "files:read")
 	equal(t, "text", r.Closed(id).Answer.Text, "see")
 }
 
-func TestStalledDownloadBlocksNoTap(t *testing.T) {
-	r := start(t, nil)
-	stalled, stalledCard := r.ask(yesNo("Look right?"))
-	id, card := r.ask(yesNo("Ship it?"))
-	release := r.slack.Hang(slacktest.Download)
-	r.slack.Reply(ann, stalledCard, "see", png("a.png"))
-	r.slack.WaitCalls(slacktest.Download, 1)
-
-	if took := r.slack.Tap(ann, card, "Yes").Took; took > time.Second {
-		t.Errorf("the tap was acknowledged after %s", took)
-	}
-	equal(t, "approved", r.Closed(id).Approved(), true)
-	release()
-	equal(t, "images", len(r.Closed(stalled).Answer.Images), 1)
-}
-
-func TestShutdownDuringADownloadLosesNoImage(t *testing.T) {
-	r := start(t, nil)
-	id, card := r.ask(yesNo("Look right?"))
-	release := r.slack.Hang(slacktest.Download)
-	r.slack.Reply(ann, card, "see", png("a.png"))
-	r.slack.WaitCalls(slacktest.Download, 1)
-	r.stop()
-	release()
-	r.Restart(r.route())
-	equal(t, "images", len(r.Closed(id).Answer.Images), 1)
-}
-
-func TestBareDirectMessageAnswersOnlyTheOneOpenWait(t *testing.T) {
-	r := start(t, direct())
-	first, firstCard := r.ask(yesNo("Drop the table?"))
-	second, _ := r.ask(yesNo("Ship it?"))
-	unclear := r.slack.Say(ann, firstCard.Channel, "yes")
-	r.slack.WaitEphemeral(ann, "not clear which question")
-
-	r.answerInConsole(second, "no")
-	r.slack.Retry(unclear)
-	r.slack.Say(ann, firstCard.Channel, "keep it")
-	equal(t, "answer", r.Closed(first).Message(), "keep it")
-}
-
-func TestBareDirectMessageOlderThanTheCardAnswersNothing(t *testing.T) {
-	r := start(t, direct())
-	r.stop()
-	old := r.slack.Say(ann, slacktest.DirectChannel(ann), "yes")
-	r.Restart(r.route())
-	id, _ := r.ask(yesNo("Drop the table?"))
-	r.slack.Retry(old)
-	r.slack.WaitEphemeral(ann, "not clear which question")
-	r.stillOpen(id)
-}
-
-func TestBareDirectMessageMeantForAWaitThatHasSinceClosedAnswersNoOther(t *testing.T) {
-	r := start(t, direct())
-	dangerous, card := r.ask(yesNo("Drop the table?"))
-	meant, _ := r.ask(yesNo("Run the tests?"))
-	r.stop()
-	unread := r.slack.Say(ann, card.Channel, "yes")
-	r.answerInConsole(meant, "no")
-	r.Restart(r.route())
-	r.slack.Retry(unread)
-	r.slack.WaitEphemeral(ann, "not clear which question")
-	r.stillOpen(dangerous)
-}
-
 func TestBareDirectMessageIsStoredBeforeItIsAcknowledged(t *testing.T) {
 	r := start(t, direct())
-	id, card := r.ask(yesNo("Ship it?"))
+	id, card := r.ask(free("What now?"))
 	if took := r.slack.Send("events_api", event(card.Channel, "9999999999.000001", `"text": "later"`)).Took; took < glance/2 {
 		w, _ := r.Get(t.Context(), id)
 		equal(t, "answer when acknowledged", w.Answer.Text, "later")
@@ -254,7 +166,7 @@ func TestBareDirectMessageIsStoredBeforeItIsAcknowledged(t *testing.T) {
 
 func TestReplyCountsThoughItsOtherFieldsChangeShape(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(yesNo("Ship it?"))
+	id, card := r.ask(free("What now?"))
 	r.slack.Send("events_api", event(card.Channel, "9999999999.000001", `"text": "later", "thread_ts": "`+card.TS+`", "attachments": [{"id": "a1"}]`))
 	equal(t, "answer", r.Closed(id).Answer.Text, "later")
 }
@@ -268,23 +180,55 @@ func TestReplyUnderATwinOutlastsSlackNotSayingWhoTheBotIs(t *testing.T) {
 	r := newRig(t, nil)
 	r.slack.Fail("auth.test", slices.Repeat([]slacktest.Fault{{Status: http.StatusInternalServerError}}, 6)...)
 	r.run().slack.WaitSocket()
-	id, card := r.ask(yesNo("Ship it?"))
+	id, card := r.ask(free("What now?"))
 	r.slack.Reply(ann, r.slack.Post(card, ""), "later")
 	equal(t, "text", r.Closed(id).Answer.Text, "later")
 }
 
 // interrupted is an inbox whose writes end as they do at shutdown.
-type interrupted struct{ *channeltest.Inbox }
+type interrupted struct {
+	*channeltest.Inbox
+	stop func()
+}
 
-func (interrupted) Answer(context.Context, string, bridge.Answer, bridge.Actor) (bridge.Wait, []error, error) {
+func (in interrupted) Answer(context.Context, string, bridge.Answer, bridge.Actor) (bridge.Wait, []error, error) {
+	in.stop()
 	return bridge.Wait{}, nil, context.Canceled
 }
 
 func TestReplyWhoseWriteWasCutShortIsNotListedAsHandled(t *testing.T) {
-	in := interrupted{&channeltest.Inbox{Waits: map[string]bridge.Wait{"wait_1": carded(1)}}}
-	r := &receiver{in: in, routes: []*channel{offline(t)}, handled: &ledger{in: in}}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	r := receiving(t, interrupted{&channeltest.Inbox{Waits: map[string]bridge.Wait{"wait_1": carded(1)}}, stop})
 	m := message{Channel: slacktest.Channel, Thread: "1.000000", TS: "2.000000", User: ann, Text: "later"}
-	if err := r.try(t.Context(), m); err == nil || r.handled.has(m.source()) {
-		t.Errorf("error %v, handled %t", err, r.handled.has(m.source()))
+	if r.receive(ctx, m, m.source(), false); ctx.Err() == nil || r.handled.has(m.source()) {
+		t.Errorf("offered %t, handled %t", ctx.Err() != nil, r.handled.has(m.source()))
 	}
+}
+
+func TestReplyThatIsAlsoSentToTheChannelAnswers(t *testing.T) {
+	r := start(t, nil)
+	id, card := r.ask(free("What now?"))
+	r.slack.Post(slacktest.Message{Channel: card.Channel, Thread: card.TS, User: bob, Text: "roll back"}, "thread_broadcast")
+	equal(t, "text", r.Closed(id).Answer.Text, "roll back")
+}
+
+func TestLinkPreviewIsNoEditAndARetriedMessageIsAskedAboutOnce(t *testing.T) {
+	r := start(t, direct())
+	_, card := r.ask(yesNo("Ship it?"))
+	said := r.slack.Say(ann, card.Channel, "see https://example.com")
+	r.slack.Unfurl(said, "https://example.com")
+	r.slack.Retry(said)
+	r.slack.Say(ann, card.Channel, "", slacktest.File{Name: "a.pdf", Data: []byte("%PDF")})
+	r.slack.WaitEphemeral(ann, "a.pdf")
+	equal(t, "notes", len(r.slack.Ephemerals(ann)), 2)
+}
+
+func TestMentionAndEmojiReachTheAgentAsTheyWereShown(t *testing.T) {
+	r := start(t, nil)
+	id, card := r.ask(free("What now?"))
+	r.stop()
+	r.slack.Reply(ann, card, ":+1: ask @U02")
+	r.Restart(r.route())
+	equal(t, "text", r.Closed(id).Answer.Text, "👍 ask @"+slacktest.Name(bob))
 }

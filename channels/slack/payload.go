@@ -1,6 +1,8 @@
 package slack
 
 import (
+	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,7 +24,9 @@ type interaction struct {
 		ID string `json:"id"`
 	} `json:"channel"`
 	Container struct {
-		TS string `json:"message_ts"`
+		TS        string `json:"message_ts"`
+		Thread    string `json:"thread_ts"`
+		Ephemeral bool   `json:"is_ephemeral"`
 	} `json:"container"`
 	Trigger string   `json:"trigger_id"`
 	Actions []action `json:"actions"`
@@ -67,6 +71,22 @@ type message struct {
 	ParentUser string `json:"parent_user_id"`
 	Text       string `json:"text"`
 	Files      []file `json:"files"`
+
+	Blocks      json.RawMessage `json:"blocks"`
+	Attachments json.RawMessage `json:"attachments"`
+
+	// A message_changed holds the message as it is and as it was.
+	Changed  *message `json:"message"`
+	Previous *message `json:"previous_message"`
+}
+
+// command is a slash command.
+type command struct {
+	Channel  string `json:"channel_id"`
+	User     string `json:"user_id"`
+	UserName string `json:"user_name"`
+	Text     string `json:"text"`
+	Trigger  string `json:"trigger_id"`
 }
 
 type file struct {
@@ -84,6 +104,9 @@ func listed(channel string, m slack.Msg) message {
 		Type: m.Type, Subtype: m.SubType, Channel: channel, TS: m.Timestamp, Thread: m.ThreadTimestamp,
 		User: m.User, Bot: m.BotID, ParentUser: m.ParentUserId, Text: m.Text,
 	}
+	// Both were decoded from JSON, so they cannot fail.
+	read.Blocks, _ = json.Marshal(m.Blocks)
+	read.Attachments, _ = json.Marshal(m.Attachments)
 	for _, f := range m.Files {
 		read.Files = append(read.Files, file{f.ID, f.Name, f.Mimetype, f.Size, f.IsExternal, f.URLPrivate})
 	}
@@ -101,8 +124,18 @@ func (m message) written() time.Time {
 	return time.UnixMicro(micros)
 }
 
+// edit returns the message that m says a person has edited. Slack also changes one to add a link's preview.
+func (m message) edit() (edited message, ok bool) {
+	if m.Changed == nil || m.Previous == nil || m.Changed.Text == m.Previous.Text {
+		return message{}, false
+	}
+	edited = *m.Changed
+	edited.Channel = m.Channel
+	return edited, true
+}
+
 // human reports whether a person typed m. Edits, deletions and notices have other subtypes.
 func (m message) human() bool {
 	return m.Bot == "" && m.User != "" &&
-		(m.Subtype == "" || m.Subtype == slack.MsgSubTypeFileShare || m.Subtype == slack.MsgSubTypeThreadBroadcast)
+		slices.Contains([]string{"", slack.MsgSubTypeFileShare, slack.MsgSubTypeThreadBroadcast, slack.MsgSubTypeMeMessage}, m.Subtype)
 }

@@ -53,6 +53,3 @@ func (c *channel) cards(w bridge.Wait) (cards []shown) {
 	}
 	return cards
 }
-
-// cardOf returns where w's own card is on this route, or the zero address.
-func (c *channel) cardOf(w bridge.Wait) address { return readReceipt(w.Deliveries[c.Name].Receipt).At }

@@ -9,6 +9,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/channeltest"
+	"github.com/askbridge/askbridge/channels/chat/chattest"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 )
 
@@ -34,7 +35,7 @@ type rig struct {
 
 func newRig(t *testing.T, overrides keys) *rig {
 	r := &rig{t: t, slack: slacktest.NewServer(t), timing: defaultTiming()}
-	r.timing.rest = 20 * time.Millisecond
+	r.timing.Timing, r.timing.rest = chattest.Timing(), 20*time.Millisecond
 	r.spec = channeltest.Spec(team, validKeys(r.slack.URL(), overrides))
 	t.Cleanup(func() { same(t, "pings", unasked(r.slack.Pings())) })
 	return r
@@ -73,6 +74,8 @@ func start(t *testing.T, overrides keys) *rig {
 func direct() keys { return keys{"channel": ann, "allow": nil} }
 
 func yesNo(text string) bridge.Question { return bridge.Question{Text: text, YesNo: true} }
+
+func free(text string) bridge.Question { return bridge.Question{Text: text} }
 
 // ask posts q, and returns its wait's id and its card once the receipt is stored.
 func (r *rig) ask(q bridge.Question) (string, slacktest.Message) {

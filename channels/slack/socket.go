@@ -53,9 +53,9 @@ func (r *receiver) runSocket(ctx context.Context) {
 		if sock.others > 1 || sock.others == 1 && previous == nil {
 			// The count is only a hint, so it stays as the last error of a healthy channel.
 			r.in.Report(ctx, errShared)
+			r.conversation.Rival()
 		}
-		r.in.Report(ctx, r.checkBots(ctx))
-		r.catchUpSoon()
+		r.connected(ctx, r.checkBots(ctx))
 		if err := <-sock.ended; err != nil {
 			r.fail(ctx, err)
 		}
@@ -67,7 +67,7 @@ func (r *receiver) runSocket(ctx context.Context) {
 func (r *receiver) fail(ctx context.Context, err error) {
 	throttled, isThrottled := errors.AsType[*bridge.ThrottledError](err)
 	if !isThrottled || throttled.Err != nil {
-		r.in.Report(ctx, r.routes[0].secrets.Scrub(err))
+		r.disconnected(ctx, r.routes[0].secrets.Scrub(err))
 	}
 	if isThrottled {
 		channels.Sleep(ctx, throttled.After)

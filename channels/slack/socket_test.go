@@ -31,7 +31,7 @@ func TestSilentSocketIsMarkedDownAndReplaced(t *testing.T) {
 	}
 	r := newRig(t, nil)
 	r.timing.silence = time.Second
-	id, card := r.run().ask(yesNo("Ship it?"))
+	id, card := r.run().ask(free("What now?"))
 	r.slack.WaitSocket()
 	release := r.slack.Hang(openSocket)
 	r.slack.Silence()

@@ -41,17 +41,6 @@ func TestAnswerDoesNotWaitLongForAName(t *testing.T) {
 	equal(t, "name", r.Closed(id).ClosedBy.By, "u01")
 }
 
-func TestLateTapIsToldWhoWon(t *testing.T) {
-	for _, button := range []string{"Yes", "Reply"} {
-		r := start(t, nil)
-		id, card := r.ask(yesNo("Ship it?"))
-		r.answerInConsole(id, "no")
-		r.slack.Tap(ann, card, button)
-		r.slack.WaitEphemeral(ann, "Too late", "Olga via console")
-		equal(t, "approved", r.Closed(id).Approved(), false)
-	}
-}
-
 func TestUnlistedPersonIsRefusedLoggedAndTold(t *testing.T) {
 	for name, act := range map[string]func(*slacktest.Server, slacktest.Message){
 		"button":   func(s *slacktest.Server, card slacktest.Message) { s.Tap(stranger, card, "Done") },
@@ -75,36 +64,6 @@ func TestUnlistedPersonIsRefusedLoggedAndTold(t *testing.T) {
 			equal(t, "dialogs and downloads", r.slack.Calls("views.open")+r.slack.Calls(slacktest.Download), 0)
 		})
 	}
-}
-
-func TestButtonsWorkAfterARestart(t *testing.T) {
-	r := start(t, nil)
-	id, card := r.ask(yesNo("Ship it?"))
-	r.stop()
-	r.Restart(r.route())
-	r.slack.Tap(ann, card, "Yes")
-	equal(t, "approved", r.Closed(id).Approved(), true)
-	equal(t, "messages", len(r.slack.Messages()), 1)
-}
-
-func TestTwinCardAnswersAndSettles(t *testing.T) {
-	r := start(t, nil)
-	id, card := r.ask(yesNo("Ship it?"))
-	winning, late := r.slack.Post(card, ""), r.slack.Post(card, "")
-	for _, twin := range []slacktest.Message{winning, late} {
-		r.slack.Tap(ann, twin, "Yes")
-		settled := r.slack.WaitMessage(func(m slacktest.Message) bool { return m.TS == twin.TS && m.Has("Answered") })
-		same(t, "the twin's buttons", settled.Buttons())
-	}
-	same(t, "the card's buttons", r.card(id).Buttons())
-}
-
-func TestTapOnAnotherInstallationsCardSaysSo(t *testing.T) {
-	r := start(t, nil)
-	_, card := r.ask(yesNo("Ship it?"))
-	r.stop()
-	r.run().slack.Tap(ann, card, "Yes")
-	r.slack.WaitEphemeral(ann, "another askbridge")
 }
 
 func TestCardOfARemovedRouteAnswersNothing(t *testing.T) {
@@ -250,4 +209,34 @@ func TestDialogIsAcknowledgedInTimeWhenTheStoreIsSlow(t *testing.T) {
 		t.Errorf("for other text, the dialog says %q", got)
 	}
 	equal(t, "error for the same text", r.slack.Submit(dialog, "later").Error, "")
+}
+
+func TestNoDialogOpensForAWaitThatHasClosed(t *testing.T) {
+	r := start(t, nil)
+	id, card := r.ask(yesNo("Ship it?"))
+	r.answerInConsole(id, "no")
+	r.slack.Tap(ann, card, "Reply")
+	r.slack.WaitEphemeral(ann, "Too late", "Olga via console")
+	equal(t, "dialogs", r.slack.Calls("views.open"), 0)
+}
+
+func TestNoteGoesWithItsWritersOwnTicksEvenAfterARestart(t *testing.T) {
+	r := start(t, nil)
+	id, card := r.ask(colors())
+	r.slack.Tick(ann, card, "red")
+	r.slack.Tick(bob, card, "blue")
+	r.Wait(id, func(w bridge.Wait) bool { return slices.Contains(w.Deliveries[team].Picked, 2) })
+	r.stop()
+	r.slack.Reply(ann, card, "a dark one")
+	r.Restart(r.route())
+	equal(t, "answer", r.Closed(id).Message(), "red\n\na dark one")
+}
+
+func TestDialogDeniesWithAReasonWhereAReplyWouldBeTalk(t *testing.T) {
+	r := start(t, nil)
+	id, card := r.ask(yesNo("Ship it?"))
+	r.slack.Tap(ann, card, "Reply")
+	equal(t, "error", r.slack.Submit(r.slack.WaitDialog(ann), "not on Friday").Error, "")
+	equal(t, "denied", r.Closed(id).Denied(), true)
+	equal(t, "reason", r.Closed(id).Answer.Text, "not on Friday")
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func inChat(text string) bridge.Question {
-	return bridge.Question{Text: text, YesNo: true, Thread: bridge.Thread{ID: "chat", Title: "Set-up"}}
+	return bridge.Question{Text: text, Thread: bridge.Thread{ID: "chat", Title: "Set-up"}}
 }
 
 func TestThreadHoldsItsCardsAndAReplyAnswersTheNewest(t *testing.T) {
@@ -33,15 +33,15 @@ func TestThreadHoldsItsCardsAndAReplyAnswersTheNewest(t *testing.T) {
 func TestReplyAmongTwoOpenCardsAnswersNeither(t *testing.T) {
 	r := start(t, nil)
 	first, head := r.ask(inChat("Drop the table?"))
-	second, card := r.ask(inChat("Add an index?"))
+	second, card := r.ask(yesNoInChat("Add an index?"))
 	r.slack.Reply(ann, head, "yes")
-	r.slack.WaitEphemeral(ann, "not clear which question")
+	r.slack.WaitEphemeral(ann, "Which question")
 	r.stillOpen(second)
 
 	r.slack.Tap(ann, card, "Yes")
 	equal(t, "the tap approves", r.Closed(second).Approved(), true)
 	r.slack.Reply(bob, head, "yes")
-	r.slack.WaitEphemeral(bob, "not clear which question")
+	r.slack.WaitEphemeral(bob, "Which question")
 	r.stillOpen(first)
 }
 
@@ -65,6 +65,23 @@ func TestUnreadReplyMeantForACardThatHasSinceClosedAnswersNoOther(t *testing.T) 
 	r.slack.Reply(ann, head, "yes")
 	r.answerInConsole(meant, "no")
 	r.Restart(r.route())
-	r.slack.WaitEphemeral(ann, "not clear which question")
+	r.slack.WaitEphemeral(ann, "Which question")
 	r.stillOpen(dangerous)
+}
+
+func yesNoInChat(text string) bridge.Question {
+	q := inChat(text)
+	q.YesNo = true
+	return q
+}
+
+func TestPostInAThreadOfSeveralCardsSettlesNoYesOrNo(t *testing.T) {
+	r := start(t, direct())
+	first, head := r.ask(yesNoInChat("Run the tests?"))
+	r.slack.Reply(ann, head, "yes")
+	equal(t, "a reply to the only card approves", r.Closed(first).Approved(), true)
+	second, _ := r.ask(yesNoInChat("Drop the table?"))
+	r.slack.Reply(ann, head, "yes")
+	r.slack.WaitEphemeral(ann, "Which question")
+	r.stillOpen(second)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -33,32 +32,10 @@ func TestCutCommandCannotBeAllowed(t *testing.T) {
 	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Deny|+10 min|Open in browser")
 	contains(t, card.Text, "read and allow it in the browser")
 
-	contains(t, f.replyTo(f.tg.Reply(tg.Ada, card, "yes")).Text, "does not show all")
 	contains(t, f.tg.TapData(tg.Ada, card, "c:0:"+id).Answer(), "does not show all")
 	f.stillOpen(id)
 	f.tg.Tap(tg.Ada, card, "Deny")
 	equal(t, "answer", f.Closed(id).Chosen(), "no")
-}
-
-func TestTwoOfTheNamedPeopleMustSayYes(t *testing.T) {
-	people := func(spec *channels.Spec) { spec.People = []string{"1001", "1002", "1666"} }
-	f := start(t, channeltest.Settings{"chat_id": tg.Group}, people)
-	f.Require(2, map[string]string{"ada": "1001", "bob": "1002"})
-	id, card := f.askYesNo("Ship it?")
-	contains(t, card.Text, "Only ada, bob may answer. Approvals: 0 of 2.")
-
-	contains(t, f.tg.Tap(tg.Eve, card, "No").Answer(), "only ada, bob may answer")
-	contains(t, f.replyTo(f.tg.Reply(tg.Eve, card, "no")).Text, "only ada, bob may answer")
-	contains(t, f.tg.Tap(tg.Ada, card, "Yes").Answer(), "counted: 1 of 2 (ada)")
-	card = f.tg.WaitText("Approvals: 1 of 2 (ada)")
-	contains(t, f.tg.Tap(tg.Ada, card, "Yes").Answer(), "said yes already")
-	f.stillOpen(id)
-	equal(t, "refusals", len(f.Refusals()), 3)
-	contains(t, f.tg.Tap(tg.Bob, card, "Yes").Answer(), "Saved")
-	equal(t, "approved", f.Closed(id).Approved(), true)
-
-	_, card = f.askYesNo("And again?")
-	contains(t, f.replyTo(f.tg.Reply(tg.Bob, card, "yes")).Text, "counted: 1 of 2 (bob)")
 }
 
 func TestLinkOnlyReadsUnderARule(t *testing.T) {
@@ -69,28 +46,6 @@ func TestLinkOnlyReadsUnderARule(t *testing.T) {
 	contains(t, link.URL, f.Synced(id, "phone").Token(bridge.Link{Channel: "phone", ReadOnly: true}))
 	// Naming other people does not shut out a private chat's own user.
 	contains(t, f.tg.Tap(tg.Ada, card, "Yes").Answer(), "Saved")
-}
-
-func TestAwayIsSetOnlyByAllowedPeople(t *testing.T) {
-	f := start(t, inGroup(tg.Group))
-	for _, step := range []struct {
-		from        int64
-		text, reply string
-		away        bool
-	}{
-		{tg.Eve, "/away on", "may not answer", false},
-		{tg.Ada, "/away", "Away is on", true},
-		{tg.Ada, "/away ON", "Away is on", true},
-		{tg.Ada, "/away soon", "Nothing changed", true},
-		{tg.Bob, "/away@" + tg.Username, "Away is off", false},
-		{tg.Bob, "/away off", "Away is off", false},
-		{tg.Bob, "/help", "/away", false},
-	} {
-		contains(t, f.replyTo(f.tg.Send(tg.Post{From: step.from, Chat: tg.Group, Text: step.text})).Text, step.reply)
-		away, err := f.Away(t.Context())
-		equal(t, "error", err, nil)
-		equal(t, "away after "+step.text, away, step.away)
-	}
 }
 
 func TestRemindersSoundAnswerAndSettleAtASlowPace(t *testing.T) {
@@ -110,16 +65,6 @@ func TestRemindersSoundAnswerAndSettleAtASlowPace(t *testing.T) {
 		contains(t, m.Text, "Answered by Ada")
 		equal(t, "edits", m.Edits, 1)
 	}
-}
-
-func TestWaitWhoseTurnHasNotComeIsNotOffered(t *testing.T) {
-	f := start(t, nil)
-	route := f.route()
-	route.Plan.After = time.Hour
-	f.Restart(route)
-	id := f.Post(channeltest.Permission("ls"))
-	contains(t, f.replyTo(f.tg.Say(tg.Ada, "yes")).Text, "no question is waiting")
-	f.stillOpen(id)
 }
 
 func TestOpenCardsArePostedInTheSupergroupAtOnce(t *testing.T) {

@@ -2,7 +2,6 @@ package telegram
 
 import (
 	"slices"
-	"strconv"
 	"sync/atomic"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -53,10 +52,6 @@ func (c *channel) move(from, to int64) {
 
 func (c *channel) allows(userID int64) bool { return slices.Contains(c.allow, userID) }
 
-func (c *channel) actor(u user) bridge.Actor {
-	return bridge.Actor{By: u.name(), User: strconv.FormatInt(u.ID, 10), Via: c.spec.Name}
-}
-
 // page returns w's reply page. It can answer only in the private chat of someone who may.
 func (c *channel) page(w bridge.Wait) channels.Page { return c.spec.Page(w, !c.allows(c.id.Load())) }
 
@@ -70,7 +65,7 @@ func (c *channel) layout(w bridge.Wait) channels.Layout {
 	hint := c.language.Say("↩ Reply to this message to answer.", "↩ 回复此消息即可作答。")
 	switch q := w.Question; {
 	case crowded(q):
-		hint = c.language.Say("↩ Tick all that apply, then reply “done” to this message. Any other reply is sent as text.", "↩ 勾选后回复此消息“完成”。其他回复将作为文字发送。")
+		hint = c.language.Say("↩ Tick all that apply, then reply “done” to this message. Any other reply is sent with the ticks.", "↩ 勾选后回复此消息“完成”。其他回复将与勾选项一并发送。")
 	case q.Multiple:
 		hint = c.language.Say("↩ Tick all that apply and tap Done, or reply to this message.", "↩ 勾选后点“完成”，或回复此消息。")
 	case len(q.Choices()) > 0:

@@ -87,13 +87,17 @@ func FuzzUpdate(f *testing.F) {
 			return
 		}
 		in := &channeltest.Inbox{Waits: map[string]bridge.Wait{"wait_1": carded(1), "wait_2": carded(2)}}
-		l := &listener{bot: offline(t), in: in, outbox: newOutbox(), uploads: uploads{byKey: map[string]upload{}}}
-		l.timing.album = 0
-		l.current.Store(true)
+		b := offline(t)
+		b.timing.Quiet = 0
+		l, err := b.start(t.Context(), in)
+		if err != nil {
+			t.Fatal(err)
+		}
+		l.conversation.Report(t.Context(), nil)
 		if err := l.handle(t.Context(), u); err != nil {
 			t.Fatalf("would be tried for ever: %v", err)
 		}
-		l.tasks.Wait()
+		l.wait()
 		for i, offer := range in.Offers() {
 			if i > 0 || offer.By.User != "1001" || !names(u, offer.WaitID) {
 				t.Fatalf("answer %d is %+v", i+1, offer)
@@ -115,6 +119,9 @@ func carded(n int64) bridge.Wait {
 func names(u update, id string) bool {
 	if u.Tap != nil {
 		return u.Tap.From.ID == telegramtest.Ada && strings.HasSuffix(u.Tap.Data, ":"+id)
+	}
+	if u.Message == nil {
+		return false
 	}
 	card := u.Message.ReplyTo
 	return u.Message.From.ID == telegramtest.Ada && u.Message.SenderChat == nil && card != nil && card.From.ID == telegramtest.BotID &&

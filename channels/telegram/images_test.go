@@ -1,9 +1,10 @@
 package telegram_test
 
 import (
+	"context"
+	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	tg "github.com/askbridge/askbridge/channels/telegram/telegramtest"
@@ -20,9 +21,9 @@ func (f *fixture) images(id string) string {
 
 func TestImageSentAsAFileAnswersWithItsNameAndCaption(t *testing.T) {
 	f := start(t, nil)
-	id, _ := f.ask(bridge.Question{Text: "What do you see?"})
+	id, card := f.ask(bridge.Question{Text: "What do you see?"})
 	f.tg.Fail(tg.Download, tg.Restarting())
-	f.tg.Send(tg.Post{From: tg.Ada, Text: "this", Document: &tg.File{Name: "screen.png", Type: "image/png", Data: []byte(png + "screen")}})
+	f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Text: "this", Document: &tg.File{Name: "screen.png", Type: "image/png", Data: []byte(png + "screen")}})
 	equal(t, "images", f.images(id), "screen")
 	answer := f.Closed(id).Answer
 	equal(t, "text and name", answer.Text+" "+answer.Images[0].Name, "this screen.png")
@@ -38,51 +39,7 @@ func TestAlbumIsOneAnswerWithAllItsCaptions(t *testing.T) {
 
 	equal(t, "images", f.images(id), "one two")
 	equal(t, "text", f.Closed(id).Answer.Text, "before\n\nduring\n\nafter")
-	contains(t, f.replyTo(first).Text, "saved, but without", "item 2: it is not an image")
-}
-
-func TestRefusedImageNeverCostsTheText(t *testing.T) {
-	f := start(t, nil)
-	id, card := f.ask(bridge.Question{Text: "What do you see?"})
-	fake := &tg.File{Name: "notes.png", Type: "image/png", Data: []byte("words")}
-	contains(t, f.replyTo(f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Document: fake})).Text, "still open", "notes.png: it is not an image")
-	f.stillOpen(id)
-
-	huge := &tg.File{Name: "huge.png", Type: "image/png", Data: make([]byte, bridge.MaxImageBytes+1)}
-	contains(t, f.replyTo(f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Document: huge, Text: "a chart"})).Text, "huge.png: it is over 20 MiB")
-	equal(t, "text", f.Closed(id).Answer.Text, "a chart")
-}
-
-func TestStalledDownloadDelaysNoTap(t *testing.T) {
-	f := start(t, nil)
-	id, card := f.ask(bridge.Question{Text: "What do you see?"})
-	_, other := f.askYesNo("Ship it?")
-	release := f.tg.Hang(tg.Download)
-	f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Photo: []byte(png + "photo")})
-	f.tg.WaitCalls(tg.Download, 1)
-
-	tapped := time.Now()
-	contains(t, f.tg.Tap(tg.Ada, other, "Yes").Answer(), "Saved")
-	if took := time.Since(tapped); took > time.Second {
-		t.Errorf("the tap was acknowledged after %s", took)
-	}
-	release()
-	equal(t, "images", f.images(id), "photo")
-}
-
-func TestConfirmedPhotoSurvivesARestartDuringItsDownload(t *testing.T) {
-	f := start(t, nil)
-	id, card := f.ask(bridge.Question{Text: "What do you see?"})
-	release := f.tg.Hang(tg.Download)
-	f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Photo: []byte(png + "photo"), Text: "look"})
-	f.tg.WaitCalls(tg.Download, 1)
-	f.stillOpen(id)
-	f.Stop()
-	release()
-
-	f.Restart(f.route())
-	equal(t, "images", f.images(id), "photo")
-	equal(t, "text", f.Closed(id).Answer.Text, "look")
+	contains(t, f.replyTo(first).Text, "saved, but without", "a video")
 }
 
 func TestLatePartOfAnAlbumAnswersNoOtherWait(t *testing.T) {
@@ -94,4 +51,40 @@ func TestLatePartOfAnAlbumAnswersNoOtherWait(t *testing.T) {
 	late := f.tg.Send(tg.Post{From: tg.Ada, Album: "shots", Photo: []byte(png), Text: "yes"})
 	contains(t, f.replyTo(late).Text, "after the rest of its album")
 	f.stillOpen(other)
+}
+
+func TestImageThatIsTooLargeNeverCostsTheText(t *testing.T) {
+	f := start(t, nil)
+	id, card := f.ask(bridge.Question{Text: "What do you see?"})
+	huge := &tg.File{Name: "huge.png", Type: "image/png", Data: make([]byte, bridge.MaxImageBytes+1)}
+	contains(t, f.replyTo(f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Document: huge, Text: "a chart"})).Text, "huge.png: it is over 20 MiB")
+	equal(t, "text", f.Closed(id).Answer.Text, "a chart")
+}
+
+// withUploads is a listener that finds the first release's document of uploads.
+type withUploads struct {
+	bridge.Listener
+	uploads string
+}
+
+func (l withUploads) Listen(ctx context.Context, in bridge.Inbox) error {
+	if err := in.Save(ctx, "uploads", []byte(l.uploads)); err != nil {
+		return err
+	}
+	return l.Listener.Listen(ctx, in)
+}
+
+func TestUploadThatTheFirstReleaseStoredIsFinished(t *testing.T) {
+	f := start(t, nil)
+	id, _ := f.ask(bridge.Question{Text: "What do you see?"})
+	f.Stop()
+	// Privacy mode hides this from the bot, so only the document tells of the file.
+	f.tg.Send(tg.Post{From: tg.Ada, Chat: tg.Group, Document: &tg.File{Data: []byte(png + "screen")}})
+	route := f.route()
+	route.Listener = withUploads{route.Listener, fmt.Sprintf(`{"a": {"waitId": %q, "by": {"by": "Ada", "user": "1001", "via": "phone"}, "album": true, "parts": [
+		{"at": {"chat": 1001, "message": 8}, "caption": "before", "image": {"file_id": "file1"}}, {"at": {"chat": 1001, "message": 9}, "caption": "after"}]}}`, id)}
+	f.Restart(route)
+	equal(t, "images", f.images(id), "screen")
+	equal(t, "text", f.Closed(id).Answer.Text, "before\n\nafter")
+	f.tg.WaitText("saved, but without", "not an image")
 }

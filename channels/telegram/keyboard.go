@@ -80,14 +80,6 @@ func (k keyboard) waitID() string {
 // crowded reports whether q's options leave no room for Done.
 func crowded(q bridge.Question) bool { return q.Multiple && len(q.Options) >= maxButtons }
 
-// ticked returns the options that are ticked on w's card.
-func (c *channel) ticked(w bridge.Wait) (options []string) {
-	for _, i := range w.Deliveries[c.spec.Name].Picked {
-		options = append(options, w.Question.Options[i])
-	}
-	return options
-}
-
 func labelLimit(q bridge.Question) int {
 	if len(q.Options) > fewOptions {
 		return gridLabel

@@ -5,122 +5,144 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
 const (
-	// receiptWait is how long a delivery that is under way may hold up an update.
-	receiptWait = 500 * time.Millisecond
-
-	// The names of the listener's stored documents.
 	positionDocument = "position"
-	uploadsDocument  = "uploads"
+	// storePause is the pause between polls while the store fails. It is short so that each person is told at once.
+	storePause = time.Second
 )
+
+// errUnsaved marks an update whose effect the store has not taken.
+var errUnsaved = errors.New("telegram: an answer is waiting to be stored")
 
 // timing holds the durations that tests shorten.
 type timing struct {
+	chat.Timing
 	// poll is how long Telegram may hold a poll, and slack how much longer any call
 	// may take. Together they bound how long a dead connection goes unnoticed.
 	poll, slack time.Duration
-	// retry is the first pause after a failure.
-	retry time.Duration
-	// album is the silence that ends an album, whose parts come with no count.
-	album    time.Duration
-	download time.Duration
+	download    time.Duration
 }
 
 func defaultTiming() timing {
-	return timing{poll: 25 * time.Second, slack: 15 * time.Second, retry: time.Second, album: time.Second, download: 2 * time.Minute}
+	return timing{Timing: chat.DefaultTiming(), poll: 25 * time.Second, slack: 15 * time.Second, download: 2 * time.Minute}
 }
 
 // listener is one run of a bot's Listen. Its poll loop waits only on the store:
 // downloads and all that it says to people go on beside it.
 type listener struct {
 	*bot
-	in       bridge.Inbox
-	username string
-	position position
-	// current is false while updates may be waiting that the loop has failed to take.
-	current atomic.Bool
-	// refusedAlbum is the latest album that was turned down, so that is said only once.
-	refusedAlbum string
-	// takenAlbum is the latest album to be an answer. It is remembered after its upload has
-	// gone, so that a late part is not taken for an answer to another wait.
-	takenAlbum string
-	lastToggle toggle
+	in           bridge.Inbox
+	conversation *chat.Conversation
+	username     string
+	position     position
+	// told is the newest update whose sender has been told that it is not saved yet.
+	told int64
 
-	uploads uploads
-	outbox  outbox
-	tasks   sync.WaitGroup
+	outbox outbox
+	tasks  sync.WaitGroup
 }
 
 // Listen polls for taps and messages until ctx ends. It returns early only if it cannot read its documents.
 func (b *bot) Listen(ctx context.Context, in bridge.Inbox) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	l, err := b.start(ctx, in)
+	if err != nil {
+		return fmt.Errorf("telegram: %w", err)
+	}
+	defer l.wait()
+	if err := l.adoptUploads(ctx); err != nil {
+		stop()
+		return fmt.Errorf("telegram: %w", err)
+	}
+	l.run(ctx)
+	return nil
+}
+
+func (b *bot) start(ctx context.Context, in bridge.Inbox) (_ *listener, err error) {
 	l := &listener{bot: b, in: in, outbox: newOutbox()}
-	defer l.tasks.Wait()
-	if err := l.load(ctx, positionDocument, &l.position); err != nil {
-		return err
+	if err := chat.Load(ctx, in, positionDocument, &l.position); err != nil {
+		return nil, err
 	}
 	for from, to := range l.position.Moves {
 		for _, c := range l.all() {
 			c.move(from, to)
 		}
 	}
-	if err := l.resumeUploads(ctx); err != nil {
-		return err
-	}
-	l.run(ctx)
-	return nil
+	l.conversation, err = chat.Start(ctx, in, chat.Account{
+		Name: b.Name(), Routes: func() []chat.Route { return l.routes(l.all()) },
+		Limit: maxText, CommandPrefix: "/", Timing: b.timing.Timing, Logger: b.log,
+	})
+	return l, err
+}
+
+// wait blocks until the work beside the poll loop has stopped.
+func (l *listener) wait() {
+	l.conversation.Wait()
+	l.tasks.Wait()
 }
 
 func (l *listener) run(ctx context.Context) {
-	// A poll that is not held shows at once that the connection works.
+	// Polls are not held until one finds nothing, which shows at once that the connection works and nothing is waiting.
 	var hold time.Duration
-	for failures := 0; ctx.Err() == nil; {
-		err := l.poll(ctx, hold)
-		l.current.Store(err == nil)
-		l.in.Report(ctx, err)
-		if hold = l.timing.poll; err == nil {
-			failures = 0
-			continue
+	for failures, caughtUp := 0, false; ctx.Err() == nil; {
+		n, err := l.poll(ctx, hold)
+		if caughtUp = err == nil && (caughtUp || n == 0); caughtUp || err != nil {
+			l.conversation.Report(ctx, err)
 		}
 		// The newer of two pollers wins, so only a held poll shows that a rival has gone.
-		if r, ok := errors.AsType[*refusal](err); !ok || r.code != http.StatusConflict {
-			hold = 0
+		rival := errors.Is(err, channels.ErrRival)
+		if hold = 0; caughtUp || rival {
+			hold = l.timing.poll
 		}
-		failures++
-		channels.Sleep(ctx, l.backoff(failures, err))
+		if rival {
+			// The pause does not grow, since a machine that is being set up watches only briefly for this one.
+			failures = 0
+			l.conversation.Rival()
+		}
+		if failures++; err == nil {
+			failures = 0
+		} else {
+			channels.Sleep(ctx, l.backoff(failures, err))
+		}
 	}
 }
 
-// poll takes one batch of updates. Telegram sends an update again until a later poll
-// names an offset past it, and the offset moves only once the update is stored.
-func (l *listener) poll(ctx context.Context, hold time.Duration) error {
+// poll takes one batch of updates, and returns its size. Telegram sends an update again until
+// a later poll names an offset past it, and the offset moves only once its effect is stored.
+func (l *listener) poll(ctx context.Context, hold time.Duration) (n int, failed error) {
 	updates, err := l.fetch(ctx, hold)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	for _, raw := range updates {
 		var u update
 		// One update of a shape that we do not know must not hold up those behind it.
 		if err := json.Unmarshal(raw, &u); err != nil {
 			l.log.Warn("telegram: skipped an update that cannot be read", "update", u.ID, "error", err)
-		} else if err := l.handle(ctx, u); err != nil {
-			return fmt.Errorf("telegram: an answer is waiting to be stored: %w", err)
+			u = update{ID: u.ID}
 		}
-		next := position{Offset: u.ID + 1, At: time.Now(), Moves: l.position.Moves}
-		if err := l.save(ctx, positionDocument, next); err != nil {
-			return err
+		if failed == nil {
+			failed = l.handle(ctx, u)
 		}
-		l.position = next
+		if failed == nil {
+			l.advance(ctx, u.ID+1)
+		} else if ctx.Err() == nil {
+			l.tellUnsaved(ctx, u)
+		}
 	}
-	return nil
+	if failed != nil {
+		return len(updates), fmt.Errorf("%w: %w", errUnsaved, failed)
+	}
+	return len(updates), nil
 }
 
 func (l *listener) fetch(ctx context.Context, hold time.Duration) ([]json.RawMessage, error) {
@@ -141,6 +163,8 @@ func (l *listener) handle(ctx context.Context, u update) error {
 	switch m := u.Message; {
 	case u.Tap != nil:
 		return l.onTap(ctx, u.Tap)
+	case u.Edited != nil:
+		return l.onEdit(ctx, u.Edited)
 	case m == nil:
 	case m.MovedTo != 0:
 		return l.move(ctx, m.Chat.ID, m.MovedTo)
@@ -152,32 +176,28 @@ func (l *listener) handle(ctx context.Context, u update) error {
 	return nil
 }
 
-func (l *listener) load(ctx context.Context, name string, into any) error {
-	data, err := l.in.Load(ctx, name)
-	if err == nil && data != nil {
-		err = json.Unmarshal(data, into)
+// tellUnsaved tells an update's sender, once, that it is waiting for the store.
+func (l *listener) tellUnsaved(ctx context.Context, u update) {
+	switch {
+	case u.ID <= l.told:
+		return
+	case u.Tap != nil:
+		l.toast(ctx, u.Tap, chat.NotSavedYet(l.language), true)
+	case u.Message != nil && u.Message.fromPerson():
+		l.conversation.Unsaved(ctx, l.translate(u.Message))
+	case u.Edited != nil:
+		l.conversation.Unsaved(ctx, l.translate(u.Edited))
 	}
-	if err != nil {
-		return fmt.Errorf("telegram: load the bot's %s: %w", name, err)
-	}
-	return nil
-}
-
-func (l *listener) save(ctx context.Context, name string, value any) error {
-	data, err := json.Marshal(value)
-	if err == nil {
-		err = l.in.Save(ctx, name, data)
-	}
-	if err != nil {
-		return fmt.Errorf("telegram: save the bot's %s: %w", name, err)
-	}
-	return nil
+	l.told = u.ID
 }
 
 // backoff returns the pause after the nth failure in a row, which Telegram may have named.
-func (l *listener) backoff(n int, err error) time.Duration {
+func (b *bot) backoff(n int, err error) time.Duration {
 	if throttled, ok := errors.AsType[*bridge.ThrottledError](err); ok {
 		return throttled.After
 	}
-	return channels.Backoff(l.timing.retry, n)
+	if errors.Is(err, errUnsaved) {
+		return storePause
+	}
+	return channels.Backoff(b.timing.Retry, n)
 }

@@ -20,6 +20,13 @@ func TestAnotherPollerIsNamedInHealthUntilItStops(t *testing.T) {
 	contains(t, f.Health("phone", false).LastError, "409", "another program is polling this bot")
 	rival.Stop()
 	f.Health("phone", true)
+
+	// The rival's cards cannot be seen from here, so a message that replies to nothing may be for one of them.
+	id, _ := f.ask(bridge.Question{Text: "Which name?"})
+	f.Synced(id, "phone")
+	f.tg.Advance(time.Minute)
+	contains(t, f.replyTo(f.tg.Say(tg.Ada, "orders")).Text, "Which question")
+	f.stillOpen(id)
 }
 
 func TestWebhookOnTheBotIsNamedInHealth(t *testing.T) {
@@ -37,7 +44,7 @@ func TestFailedPollsBackOffAndHonorRetryAfter(t *testing.T) {
 	f := start(t, nil)
 	f.Stop()
 	before, started := f.tg.Calls("getUpdates"), time.Now()
-	f.tg.Fail("getUpdates", tg.TooManyRequests(1), tg.Conflict(), tg.Conflict(), tg.Restarting(), tg.Fault{Status: http.StatusBadGateway})
+	f.tg.Fail("getUpdates", tg.TooManyRequests(1), tg.Restarting(), tg.Restarting(), tg.Restarting(), tg.Fault{Status: http.StatusBadGateway})
 	f.Restart(f.route())
 	f.tg.WaitCalls("getUpdates", before+6)
 	// A second for the 429, then at least half of 40, 80, 160 and 320 ms.

@@ -1,82 +1,95 @@
 package telegram
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
-	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
-// maxListed bounds a list of open waits.
-const maxListed = 20
+// commandFormat matches "/name", "/name@bot", and either with arguments.
+var commandFormat = channels.Pattern(`^/(\w+)(?:@(\w+))?(\s|$)`)
 
 func (l *listener) onMessage(ctx context.Context, m *message) error {
-	if command, ok := l.command(m); ok {
-		return l.onCommand(ctx, m, command)
-	}
-	if m.Album != "" {
-		// Only an album's first part need say what it replies to.
-		if joined, err := l.joinAlbum(ctx, m); joined || err != nil || m.Album == l.refusedAlbum {
-			return err
+	said := l.translate(m)
+	match := commandFormat().FindStringSubmatch(m.Text)
+	if match != nil && m.Origin == nil {
+		name, bot := strings.ToLower(match[1]), match[2]
+		if bot != "" && !strings.EqualFold(bot, l.username) {
+			return nil
+		}
+		// Touching a word such as /tmp in a card sends it, which must not answer. In a reply it is meant.
+		if chat.IsCommand(name) || m.private() && m.repliedTo() == nil && match[0] == m.Text {
+			if len(said.Routes) == 0 {
+				l.tellStranger(ctx, m.address(), channels.Literal(l.setUp(m), 0))
+			}
+			said.Text = m.Text[len(match[0]):]
+			return l.conversation.Command(ctx, name, said)
 		}
 	}
-	t, ok, err := l.targetOf(ctx, m)
-	switch {
-	case err != nil:
-		return err
-	case !ok:
-		l.refusedAlbum = cmp.Or(m.Album, l.refusedAlbum)
-		return nil
-	}
-	if _, isImage := m.image(); isImage || m.Album != "" {
-		return l.startUpload(ctx, t, m)
-	}
-	if m.Text == "" {
-		l.reply(ctx, t.chat, m.address(), t.chat.language.Say(
-			"Not sent: I can pass on only text and images, not voice, video, stickers or other files.",
-			"未发送：只能转交文字和图片，不支持语音、视频、贴纸或其他文件。"))
-		return nil
-	}
-	w, _, err := l.in.Answer(ctx, t.wait.ID, t.typed(m.address().source(), m.Text), t.chat.actor(m.From))
-	if card := m.repliedTo(); card != nil && card.Keyboard.waitID() == t.wait.ID && w.ID != "" && !w.Open() {
-		l.settleTwin(ctx, t.chat, w, card.address())
-	}
-	text, err := explain(t.chat.language, w.For(t.chat.spec.Name), err)
-	if text != "" {
-		l.reply(ctx, t.chat, m.address(), text)
-	}
+	_, err := l.conversation.Receive(ctx, said)
 	return err
 }
 
-// typed returns the answer that text makes. Where there is no room for the Done button, its word does its work.
-func (t target) typed(source, text string) bridge.Answer {
-	word := strings.ToLower(strings.TrimSpace(text))
-	if crowded(t.wait.For(t.chat.spec.Name).Question) && (word == "done" || word == "完成") {
-		return bridge.Answer{Source: source, Selected: t.chat.ticked(t.wait)}
+func (l *listener) onEdit(ctx context.Context, m *message) error {
+	// Telegram edits a live location by itself.
+	if m.Location != nil || !m.fromPerson() {
+		return nil
 	}
-	return bridge.Answer{Source: source, Text: text}
+	said := l.translate(m)
+	said.Edited = true
+	_, err := l.conversation.Receive(ctx, said)
+	return err
+}
+
+// translate returns m as the conversation takes it.
+func (l *listener) translate(m *message) chat.Message {
+	said := chat.Message{
+		At: m.address().common(), Source: m.address().source(), From: m.From.person(), SentAt: time.Unix(m.Date, 0),
+		Private: m.private(), Anonymous: m.SenderChat != nil, Routes: l.routes(l.chatsAt(m.address())),
+		Length: channels.UTF16Len(m.Text), Album: m.Album,
+	}
+	language := l.language
+	if len(said.Routes) > 0 {
+		language = channels.Language(said.Routes[0].Language)
+	}
+	said.Text, said.LeftOut = m.said(language)
+	if image, ok := m.image(); ok {
+		said.Images = []chat.File{{ID: image.ID, Name: image.Name}}
+	}
+	if quoted := m.repliedTo(); quoted != nil {
+		// A quoted message may not say which topic it is in.
+		at := m.address()
+		at.Message = quoted.ID
+		said.ReplyTo = &chat.Quote{At: at.common(), FromBot: quoted.From.ID == l.id, WaitID: func(context.Context) (string, error) {
+			return quoted.Keyboard.waitID(), nil
+		}}
+	} else if m.ExternalReply != nil {
+		said.ReplyTo = &chat.Quote{}
+	}
+	return said
 }
 
 // source identifies a message as the carrier of an answer.
 func (a address) source() string { return "message:" + a.ref() }
 
-// askWhich answers a message that could be for any of the open waits. Text can be
-// given to one with a tap; anything else has to be sent again.
-func (l *listener) askWhich(ctx context.Context, c *channel, m *message, open []target) {
-	switch {
-	case len(open) == 0:
-		l.reply(ctx, c, m.address(), c.language.Say("Not sent: no question is waiting for an answer.", "未发送：当前没有等待回答的问题。"))
-	case m.Text == "":
-		l.reply(ctx, c, m.address(), c.language.Say("Which question is this for? Send text or images as a reply to its message.",
-			"这是在回答哪个问题？请以回复该问题的方式发送文字或图片。"))
-	default:
-		var rows [][]button
-		for i, t := range open[:min(len(open), maxListed)] {
-			rows = append(rows, []button{action{verb: assign, waitID: t.wait.ID}.button(strconv.Itoa(i+1) + ". " + t.title())})
-		}
-		l.reply(ctx, c, m.address(), c.language.Say("Which question is this for? Tap it, or reply to its message.",
-			"这是在回答哪个问题？请点选，或回复该问题的消息。")+"\n\n"+list(c, open), rows...)
+func (u user) person() chat.Person {
+	return chat.Person{ID: strconv.FormatInt(u.ID, 10), Name: u.name()}
+}
+
+// setUp tells someone in a chat that no channel serves the ids that one would need.
+func (l *listener) setUp(m *message) string {
+	text := l.language.Say("This chat is not set up. Its settings would be:", "此会话尚未配置。对应的设置为：")
+	text += fmt.Sprintf("\n\nchat_id = %d", m.Chat.ID)
+	if topic := m.address().Topic; topic != 0 {
+		text += fmt.Sprintf("\nthread_id = %d", topic)
 	}
+	if m.SenderChat == nil {
+		text += fmt.Sprintf("\nallow = [%d]", m.From.ID)
+	}
+	return text
 }

@@ -2,7 +2,9 @@ package telegram_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/channeltest"
@@ -10,56 +12,11 @@ import (
 	tg "github.com/askbridge/askbridge/channels/telegram/telegramtest"
 )
 
-func TestEachReplyAnswersItsOwnWaitUnchanged(t *testing.T) {
-	f := start(t, nil)
-	first, firstCard := f.askYesNo("Ship it?")
-	second, secondCard := f.ask(bridge.Question{Text: "Which folder?"})
-	f.tg.Reply(tg.Ada, secondCard, "/tmp")
-	f.tg.Reply(tg.Ada, f.tg.Twin(firstCard), "yes but *not* on production")
-
-	equal(t, "second answer", f.Closed(second).Answer.Text, "/tmp")
-	equal(t, "first answer", f.Closed(first).Answer.Text, "yes but *not* on production")
-	equal(t, "approved", f.Closed(first).Approved(), false)
-
-	f.Synced(second, "phone")
-	contains(t, f.replyTo(f.tg.Reply(tg.Ada, secondCard, "/var")).Text, "Too late", "by Ada")
-}
-
-func TestBareMessageAnswersTheOnlyOpenWait(t *testing.T) {
-	f := start(t, nil)
-	contains(t, f.replyTo(f.tg.Say(tg.Ada, "hello")).Text, "no question is waiting")
-	id, _ := f.askYesNo("Ship it?")
-	f.tg.Say(tg.Ada, "YES")
-	equal(t, "approved", f.Closed(id).Approved(), true)
-}
-
-func TestBareMessageOlderThanTheCardAnswersNothing(t *testing.T) {
-	f := start(t, nil)
-	f.Stop()
-	release := f.tg.Hang("getUpdates")
-	f.Restart(f.route())
-	early := f.tg.Say(tg.Ada, "yes")
-	id, _ := f.askYesNo("Drop the table?")
-	release()
-	contains(t, f.replyTo(early).Text, "Which question")
-	f.stillOpen(id)
-}
-
-func TestBareMessageMeantForAWaitThatHasSinceClosedAnswersNoOther(t *testing.T) {
-	f := start(t, nil)
-	dangerous, _ := f.askYesNo("Drop the table?")
-	meant, _ := f.askYesNo("Run the tests?")
-	f.Stop()
-	unread := f.tg.Say(tg.Ada, "yes")
-	f.answerInConsole(meant, "no")
-	f.Restart(f.route())
-	contains(t, f.replyTo(unread).Text, "Which question")
-	f.stillOpen(dangerous)
-}
-
 func TestReplyToAMessageElsewhereIsNotTakenForABareOne(t *testing.T) {
 	f := start(t, nil)
-	id, _ := f.askYesNo("Drop the table?")
+	id, _ := f.ask(bridge.Question{Text: "Which table shall I drop?"})
+	f.Synced(id, "phone")
+	f.tg.Advance(time.Minute)
 	sent := f.tg.Send(tg.Post{From: tg.Ada, Quoting: &tg.Message{Chat: tg.Group, ID: 1}, Text: "yes"})
 	contains(t, f.replyTo(sent).Text, "Which question")
 	f.stillOpen(id)
@@ -78,7 +35,7 @@ func TestAnotherBotsCardIsNeverEdited(t *testing.T) {
 	equal(t, "the card of this number was reused", f.tg.WaitText("From the old bot?").ID == card.ID, false)
 }
 
-func TestBareMessageWithTwoWaitsOpenAsksWhich(t *testing.T) {
+func TestWhichLosesItsButtonsOnceOneIsTaken(t *testing.T) {
 	f := start(t, nil)
 	first, _ := f.askYesNo("Ship it?")
 	second, _ := f.ask(bridge.Question{Text: "Which name?"})
@@ -101,15 +58,14 @@ func TestWhatMakesNoAnswerGetsAReplyThatSaysSo(t *testing.T) {
 	f.stillOpen(id)
 }
 
-func TestCommandsNeverAnswer(t *testing.T) {
+func TestCommandThatIsForwardedOrForAnotherBotIsNotRun(t *testing.T) {
 	f := start(t, nil)
 	id, _ := f.askYesNo("Ship it?")
-	contains(t, f.replyTo(f.tg.Say(tg.Ada, "/pending@"+tg.Username)).Text, "1. shop · main: Ship it?")
-	for _, command := range []string{"/help", "/start abc", "/tmp"} {
-		contains(t, f.replyTo(f.tg.Say(tg.Ada, command)).Text, "/pending lists")
-	}
 	f.tg.Say(tg.Ada, "/pending@another_bot")
+	forwarded := f.tg.Send(tg.Post{From: tg.Ada, Text: "/away on", Fields: tg.Forwarded(tg.Eve)})
+	contains(t, f.replyTo(forwarded).Text, "Which question")
 	f.stillOpen(id)
+	equal(t, "messages", len(f.tg.Messages()), 2)
 }
 
 func TestStrangerLearnsTheirIdsAndNothingOfTheWaits(t *testing.T) {
@@ -144,7 +100,7 @@ func TestTalkInATopicAnswersNothingButAReplyDoes(t *testing.T) {
 	equal(t, "refusals", len(f.Refusals()), 0)
 
 	equal(t, "topic of a reply", f.replyTo(f.tg.Send(tg.Post{From: tg.Bob, ReplyTo: &card, Voice: true})).Topic, tg.Topic)
-	f.tg.Reply(tg.Bob, card, "yes")
+	f.tg.Reply(tg.Bob, card, "no")
 	equal(t, "answered by", f.Closed(id).ClosedBy.By, "Bob")
 	equal(t, "messages", len(f.tg.Messages()), 2)
 }
@@ -200,4 +156,27 @@ func TestRoutesOnOneTokenShareOnePollerAndKeepTheirOwnAllowLists(t *testing.T) {
 	equal(t, "via", s.Closed(id).ClosedBy.Via, "team")
 	fake.WaitMessages(2, func(m tg.Message) bool { return len(m.Buttons()) == 0 })
 	equal(t, "conflicts", fake.Polling().Conflicts, 0)
+}
+
+func TestPasteThatIsSplitAtBreaksKeepsItsLinesAndItsBlockOfCode(t *testing.T) {
+	f := start(t, nil)
+	var lines []string
+	for i := range 700 {
+		lines = append(lines, fmt.Sprint("line number ", i))
+	}
+	log := strings.Join(lines, "\n")
+	for i, text := range []string{log, "```\n" + log + "\n```"} {
+		id, card := f.ask(bridge.Question{Text: fmt.Sprint("What does it say, ", i)})
+		f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Text: text, SplitAtBreaks: true})
+		equal(t, "the whole text arrived", f.Closed(id).Answer.Text == text, true)
+	}
+}
+
+func TestWhichButtonOfTheFirstReleaseStillGivesTheMessageThatItQuotes(t *testing.T) {
+	f := start(t, nil)
+	said := f.tg.Say(tg.Ada, "call it orders")
+	which := f.replyTo(said)
+	id, _ := f.ask(bridge.Question{Text: "Which name?"})
+	contains(t, f.tg.TapData(tg.Ada, which, "a:0:"+id).Answer(), "Saved")
+	equal(t, "answer", f.Closed(id).Answer.Text, "call it orders")
 }

@@ -47,24 +47,13 @@ func (l *listener) toast(ctx context.Context, t *tap, text string, alert bool) {
 	})
 }
 
-// reply answers a message of someone who is allowed in c.
-func (l *listener) reply(ctx context.Context, c *channel, to address, text string, buttons ...[]button) {
-	p := remark(text, buttons...).at(to)
-	l.aside(ctx, l.outbox.remarks, func(ctx context.Context) error { return c.sendInTurn(ctx, "sendMessage", p) })
-}
-
-// rebuff answers a message of someone who is not allowed, unless there have been many.
-func (l *listener) rebuff(ctx context.Context, to address, text string) {
+// tellStranger answers a message of someone who is not allowed, unless there have been many.
+func (l *listener) tellStranger(ctx context.Context, to address, text channels.Text) {
 	if l.outbox.strangers.Take() == nil {
 		l.aside(ctx, l.outbox.remarks, func(ctx context.Context) error {
-			return l.api.call(ctx, "sendMessage", remark(text).at(to), nil)
+			return l.api.call(ctx, "sendMessage", content(text, keyboard{}, true).at(to), nil)
 		})
 	}
-}
-
-// remark returns the content of a message that is no card. Text may quote an agent or a file's name.
-func remark(text string, buttons ...[]button) params {
-	return content(channels.Literal(text, 0).Cut(maxText/2-1), keyboard{buttons}, true)
 }
 
 // aside runs call beside the poll loop, or drops it when too many are running.
@@ -94,16 +83,4 @@ func (c *channel) sendInTurn(ctx context.Context, method string, p params) error
 			return err
 		}
 	}
-}
-
-// explain puts into words for the person why their answer has not closed w, if it has
-// not. An error that is the store's is returned, so that the update is tried again.
-func explain(language channels.Language, w bridge.Wait, err error) (string, error) {
-	if err == nil && w.Open() {
-		return language.Counted(w), nil
-	}
-	if text, refused := language.Refusal(w, err); refused {
-		return text, nil
-	}
-	return "", err
 }

@@ -3,6 +3,8 @@ package telegram
 import (
 	"context"
 	"time"
+
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
 // updateLife is how long Telegram keeps an update.
@@ -24,6 +26,15 @@ func (p position) offset(now time.Time) int64 {
 		return 0
 	}
 	return p.Offset
+}
+
+// advance moves the offset, even if that cannot be stored. The next poll tells Telegram, so
+// the stored offset only keeps a crash before then from repeating an update.
+func (l *listener) advance(ctx context.Context, offset int64) {
+	l.position.Offset, l.position.At = offset, time.Now()
+	if err := chat.Save(ctx, l.in, positionDocument, l.position); err != nil && ctx.Err() == nil {
+		l.log.Warn("telegram: could not store the offset", "bot", l.id, "error", err)
+	}
 }
 
 // move follows a group of ours to its new id, which is stored with the next offset, and

@@ -29,15 +29,6 @@ func TestTapAnswersAndTheCardSettles(t *testing.T) {
 	equal(t, "messages", len(f.tg.Messages()), 1)
 }
 
-func TestOnlyTheYesButtonApproves(t *testing.T) {
-	f := start(t, nil)
-	for label, approved := range map[string]bool{"Yes": true, "No": false} {
-		id, card := f.askYesNo("Will you tap " + label + "?")
-		f.tg.Tap(tg.Ada, card, label)
-		equal(t, "approved by "+label, f.Closed(id).Approved(), approved)
-	}
-}
-
 func TestTicksAreNoAnswerUntilDone(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.ask(bridge.Question{Text: "Which checks?", Options: []string{"lint", "unit", "e2e"}, Multiple: true, Recommended: []string{"unit"}})
@@ -66,14 +57,6 @@ func TestTenMoreMinutesMoveTheDeadline(t *testing.T) {
 	equal(t, "buttons", len(f.tg.WaitMessage(func(m tg.Message) bool { return m.Edits == 1 }).Buttons()), 3)
 }
 
-func TestLateTapIsToldWhoWon(t *testing.T) {
-	f := start(t, nil)
-	id, card := f.askYesNo("Ship it?")
-	f.answerInConsole(id, "no")
-	contains(t, f.tg.Tap(tg.Ada, card, "Yes").Answer(), "Too late", "Grace via console")
-	equal(t, "approved", f.Closed(id).Approved(), false)
-}
-
 func TestTapDuringAnOutageCountsThoughTooOldToAcknowledge(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.askYesNo("Ship it?")
@@ -86,25 +69,6 @@ func TestTapDuringAnOutageCountsThoughTooOldToAcknowledge(t *testing.T) {
 	equal(t, "approved", f.Closed(id).Approved(), true)
 	f.tg.WaitText("Answered by Ada")
 	equal(t, "messages", len(f.tg.Messages()), 1)
-}
-
-func TestTapOnATwinAnswersAndSettlesBothCards(t *testing.T) {
-	f := start(t, nil)
-	id, card := f.askYesNo("Ship it?")
-	f.tg.Tap(tg.Ada, f.tg.Twin(card), "Yes")
-	equal(t, "approved", f.Closed(id).Approved(), true)
-	f.tg.WaitMessages(2, func(m tg.Message) bool { return strings.Contains(m.Text, "Answered by Ada") && len(m.Buttons()) == 0 })
-}
-
-func TestReplyToATwinSettlesItWithNothingThatCouldGoStale(t *testing.T) {
-	f := start(t, nil)
-	id, card := f.askYesNo("Ship it?")
-	twin := f.tg.Twin(card)
-	f.tg.Reply(tg.Ada, twin, "later")
-	equal(t, "answer", f.Collect(id).Answer, "later")
-	f.tg.WaitText("received by the agent")
-	twin = f.tg.WaitMessage(func(m tg.Message) bool { return m.ID == twin.ID && len(m.Buttons()) == 0 })
-	contains(t, twin.Text, "Answered by Ada via phone\n", "later")
 }
 
 func TestEachOfAHundredOptionsCanBeTickedAndSent(t *testing.T) {
@@ -145,21 +109,12 @@ func TestDataThatMatchesNoButtonAnswersNothing(t *testing.T) {
 	f.stillOpen(other)
 }
 
-func TestOnlyListedPeopleAnswerAndOthersAreLogged(t *testing.T) {
+func TestStrangersAndAnonymousAdminsAreTurnedAwayAndLogged(t *testing.T) {
 	f := start(t, inGroup(tg.Group))
 	id, card := f.askYesNo("Ship it?")
-	contains(t, f.tg.Tap(tg.Eve, card, "Yes").Answer(), "may not answer")
 	contains(t, f.tg.Tap(tg.Eve, card, "+10 min").Answer(), "may not answer")
-	contains(t, f.replyTo(f.tg.Reply(tg.Eve, card, "yes")).Text, "may not answer")
 	contains(t, f.replyTo(f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Text: "yes", Anonymous: true})).Text, "cannot tell who")
 	f.tg.Say(tg.Eve, "yes")
 	f.stillOpen(id)
-
-	refusals := f.Refusals()
-	equal(t, "refusals", len(refusals), 5)
-	first := refusals[len(refusals)-1]
-	equal(t, "first refusal", fmt.Sprint(first.WaitID, " ", first.Data["user"]), id+" 1666")
-
-	f.tg.Tap(tg.Bob, card, "Yes")
-	equal(t, "answered by", f.Closed(id).ClosedBy.By, "Bob")
+	equal(t, "refusals", len(f.Refusals()), 3)
 }

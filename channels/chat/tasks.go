@@ -1,11 +1,11 @@
-package slack
+package chat
 
 import (
 	"sync"
 )
 
-// tasks runs a listener's goroutines.
-type tasks struct {
+// Tasks runs a listener's goroutines.
+type Tasks struct {
 	sync.WaitGroup
 
 	mu sync.Mutex
@@ -14,7 +14,7 @@ type tasks struct {
 }
 
 // InTurn runs f once the earlier tasks of the same key have ended.
-func (t *tasks) InTurn(key string, f func()) {
+func (t *Tasks) InTurn(key string, f func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.last == nil {

@@ -1,0 +1,150 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// deliver gives a draft to its wait, or asks which that is, and tells its writer of anything amiss.
+func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Image, problems []string) error {
+	m := d.first()
+	m.Routes = c.routes(d.Routes...)
+	// The writer may have been taken off the list while the draft waited.
+	routes := c.admit(ctx, m, d.WaitID)
+	if len(routes) == 0 {
+		return nil
+	}
+	if d.WaitID == "" {
+		return c.askWhich(ctx, routes, d)
+	}
+	w, err := c.in.Get(ctx, d.WaitID)
+	t := target{routes[0], w}
+	switch {
+	case errors.Is(err, bridge.ErrNotFound):
+		t.reply(ctx, m, unknownWait(t.language()))
+		return nil
+	case err != nil:
+		return err
+	}
+	if text := c.onlyButtons(t, d, problems); text != "" {
+		t.reply(ctx, m, text, choices(t)...)
+		return nil
+	}
+	o, err := c.offer(ctx, t, d, images, problems)
+	if err == nil && o.Alert {
+		t.reply(ctx, m, o.Text)
+	}
+	return err
+}
+
+// offer answers with whatever of a draft is usable, so that a refused image never costs the person their text.
+func (c *Conversation) offer(ctx context.Context, t target, d draft, images []bridge.Image, problems []string) (o Outcome, err error) {
+	m := d.first()
+	a := t.typed(d.text(c.account.Limit), c.ticks(t, m.From))
+	a.Source, a.Images = m.Source, images
+	if !d.Assigned {
+		a.SentAt = m.SentAt
+	}
+	problems = append(d.leftOut(), problems...)
+	t.wait, o, err = c.answer(ctx, t, a, m.From, problems)
+	if err != nil {
+		return o, err
+	}
+	if end := d.inOrder()[len(d.Parts)-1]; o.Taken && end.Length == c.account.Limit {
+		o.Alert, o.Text = true, o.Text+" "+t.say("Your text ends at the limit of one message. If your app split it, no later part reached me.",
+			"文字恰好止于单条消息的长度上限。若应用将其拆分，后续部分并未送达。")
+	}
+	// In a thread that cards share, the first one is no twin of the others.
+	if q := m.ReplyTo; q != nil && !d.Assigned && !slices.ContainsFunc(t.cards(), func(card Address) bool { return q.Thread && m.At.near(card) }) {
+		c.settleTwin(ctx, t, q.At)
+	}
+	return o, nil
+}
+
+// answer stores an answer. It returns the wait as it then stands, and what to tell the
+// person, which includes problems: a phrase about each thing that the answer is without.
+func (c *Conversation) answer(ctx context.Context, t target, a bridge.Answer, by Person, problems []string) (bridge.Wait, Outcome, error) {
+	w, refused, err := c.in.Answer(ctx, t.wait.ID, a, t.actor(ctx, by))
+	for _, reason := range refused {
+		problems = append(problems, reason.Error())
+	}
+	t.wait = w
+	if len(problems) > 0 && is[*bridge.InvalidError](err) {
+		return w, Outcome{Alert: true, Text: notSent(t.Route, problems)}, nil
+	}
+	o, err := t.outcome(err)
+	if len(problems) > 0 && o.Taken {
+		text := t.say("Your answer is saved, but without:", "回答已保存，但不含：")
+		if w.Open() {
+			text = o.Text + t.say(" It is without:", "其中不含：")
+		}
+		o.Alert, o.Text = true, text+bullets(problems)
+	}
+	return w, o, err
+}
+
+// typed returns the answer that text makes, along with the options that are ticked.
+func (t target) typed(text string, ticks []int) bridge.Answer {
+	q := t.wait.Question
+	label, isLabel := q.Choice(text)
+	numbers := t.numbers(text)
+	switch word := strings.ToLower(strings.TrimSpace(text)); {
+	case isLabel && len(ticks) > 0:
+		return bridge.Answer{Selected: append(Labels(q, ticks), label)}
+	case isLabel:
+	case len(numbers) > 0 && len(ticks) > 0:
+		return bridge.Answer{Selected: Labels(q, append(numbers, ticks...))}
+	case len(numbers) > 0:
+		return bridge.Answer{Selected: Labels(q, numbers), TypedAs: text}
+	case (word == "done" || word == "完成") && (len(ticks) > 0 || q.Multiple && len(q.Options) == bridge.MaxOptions):
+		// A card that is full of options may have no room for the Done button.
+		return bridge.Answer{Selected: Labels(q, ticks)}
+	}
+	return bridge.Answer{Selected: Labels(q, ticks), Text: text}
+}
+
+// numbers returns the positions of the options that text names by number, such as "2" or,
+// with multiple choice, "1, 3". That needs a card that shows numbers, and no label that is one.
+func (t target) numbers(text string) (positions []int) {
+	q := t.wait.Question
+	for _, word := range strings.FieldsFunc(strings.TrimRight(text, ".。 \n"), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",，、", r) }) {
+		n, err := strconv.Atoi(word)
+		if err != nil || n < 1 || n > len(q.Choices()) || strconv.Itoa(n) != word {
+			return nil
+		}
+		positions = append(positions, n-1)
+	}
+	if len(positions) == 0 || len(positions) > 1 && !q.Multiple || slices.ContainsFunc(q.Choices(), isNumber) || !t.Card(t.wait).Numbered {
+		return nil
+	}
+	return positions
+}
+
+func isNumber(label string) bool {
+	_, err := strconv.ParseFloat(strings.TrimSpace(label), 64)
+	return err == nil && strings.ContainsFunc(label, unicode.IsDigit)
+}
+
+// Labels returns the choices at the given positions.
+func Labels(q bridge.Question, positions []int) (chosen []string) {
+	for i, choice := range q.Choices() {
+		if slices.Contains(positions, i) {
+			chosen = append(chosen, choice)
+		}
+	}
+	return chosen
+}
+
+// ticks returns the options that a person has ticked, or sees ticked, on t's card.
+func (c *Conversation) ticks(t target, p Person) []int {
+	if screens, ok := c.memory().Ticks[t.wait.ID]; ok && len(t.wait.Deliveries[t.Name].Picked) > 0 {
+		return screens[p.ID]
+	}
+	return t.wait.Deliveries[t.Name].Picked
+}

@@ -1,0 +1,126 @@
+package chattest
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/channeltest"
+)
+
+// watched stands between a listener and its inbox, and passes on what the listener tells the service.
+type watched struct {
+	bridge.Listener
+	bridge.Inbox
+	// events gets each answer, and the zero Answer for each report of health.
+	events chan bridge.Answer
+}
+
+func (w watched) Listen(ctx context.Context, in bridge.Inbox) error {
+	w.Inbox = in
+	return w.Listener.Listen(ctx, w)
+}
+
+func (w watched) Answer(ctx context.Context, id string, a bridge.Answer, by bridge.Actor) (bridge.Wait, []error, error) {
+	defer func() { w.events <- a }()
+	return w.Inbox.Answer(ctx, id, a, by)
+}
+
+func (w watched) Report(ctx context.Context, err error) {
+	if err == nil {
+		w.events <- bridge.Answer{}
+	}
+	w.Inbox.Report(ctx, err)
+}
+
+// faults tries restarts, a store that fails, and a second installation.
+func faults() []test {
+	return []test{
+		{"RepliesFromAGapKeepTheirDatesAndComeBeforeTheReportOfHealth", private, func(s *scene) {
+			_, card := s.ask(free("Which name?"))
+			_, imageCard := s.ask(free("What do you see?"))
+			s.stop()
+			sent := time.Now().Add(time.Minute).Truncate(time.Second)
+			s.Send(Post{ReplyTo: &card, Text: "orders", At: sent})
+			s.Send(Post{ReplyTo: &imageCard, Text: "this", File: "a.png", Data: png("screen"), At: sent.Add(time.Second)})
+			route, events := s.route(), make(chan bridge.Answer, 100)
+			route.Listener = watched{Listener: route.Listener, events: events}
+			s.service.Restart(route)
+
+			dates := map[string]time.Duration{}
+			for healthy := false; !healthy; {
+				select {
+				case a := <-events:
+					dates[a.Text], healthy = a.SentAt.Sub(sent), a.Text == ""
+				case <-time.After(channeltest.Patience):
+					s.t.Fatal("the listener never reported that it had caught up")
+				}
+			}
+			equal(s, "events up to the report", len(dates), 3)
+			equal(s, "date of the text", dates["orders"].Truncate(time.Second), 0)
+			equal(s, "date of the image", dates["this"].Truncate(time.Second), time.Second)
+		}},
+		{"ImageSurvivesARestartDuringItsDownload", private, func(s *scene) {
+			id, card := s.ask(free("What do you see?"))
+			started, release := s.HangDownloads()
+			s.Send(Post{ReplyTo: &card, File: "a.png", Data: png("screen"), Text: "look"})
+			started()
+			s.stillOpen(id)
+			s.stop()
+			release()
+			s.start()
+			result := s.service.Collect(id)
+			equal(s, "answer", result.Answer+" "+string(result.Images[0].Data), "look "+string(png("screen")))
+		}},
+		{"EveryoneIsToldWhileTheStoreFailsAndNoReplyIsLost", shared, func(s *scene) {
+			typed, card := s.ask(free("Which name?"))
+			shown, imageCard := s.ask(free("What do you see?"))
+			tapped, tapCard := s.ask(yesNo("Ship it?"))
+			s.service.FailWrites(true)
+			s.reply(Ada, card, "orders")
+			s.Told(Ada, "Not saved yet")
+			s.reply(Bob, card, "invoices")
+			s.Told(Bob, "Not saved yet")
+			s.Tap(Ada, tapCard, "Yes")
+			if told := s.Told(Ada, "cannot write to its store"); !strings.HasPrefix(told.Text, "Not ") {
+				s.t.Errorf("the tap is told %q", told.Text)
+			}
+			s.Send(Post{ReplyTo: &imageCard, File: "a.png", Data: png("screen")})
+			s.Told(Ada, "Not saved yet")
+			s.stillOpen(typed, shown, tapped)
+
+			s.service.FailWrites(false)
+			equal(s, "text", s.closed(typed).Answer.Text, "orders")
+			equal(s, "images", len(s.closed(shown).Answer.Images), 1)
+			s.Told(Bob, "Too late", "kept in history")
+		}},
+		{"AnotherInstallationsCardAnswersNothingHereAndSaysSo", private, func(s *scene) {
+			_, theirs := s.ask(yesNo("Run the tests?"))
+			s.stop()
+			s.service = channeltest.Start(s.t, s.route())
+			s.Listening()
+			ours, _ := s.ask(free("Which table shall I drop?"))
+			s.Tap(Ada, theirs, "Yes")
+			s.Told(Ada, "Not sent", "another askbridge")
+			s.reply(Ada, theirs, "yes")
+			s.Told(Ada, "Not sent", "another askbridge")
+			s.asksWhich("yes", ours)
+		}},
+		{"ReplyOfSomeoneRemovedDuringItsDownloadAnswersNothing", shared, func(s *scene) {
+			s.adjust = func(spec *channels.Spec) { spec.People = []string{s.User(Eve)} }
+			s.restart()
+			id, card := s.ask(free("What do you see?"))
+			started, release := s.HangDownloads()
+			s.Send(Post{From: Eve, ReplyTo: &card, File: "a.png", Data: png("screen")})
+			started()
+			s.stop()
+			release()
+			s.adjust = func(*channels.Spec) {}
+			s.start()
+			s.Told(Eve, "may not answer")
+			s.stillOpen(id)
+		}},
+	}
+}

@@ -1,0 +1,89 @@
+package chat
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// IsCommand reports whether name, in lower case, is a command's.
+func IsCommand(name string) bool {
+	return slices.Contains([]string{"start", "help", "pending", "away"}, name)
+}
+
+// Command carries out a command, whose arguments are m's text. A name that it does not
+// know gets the help. An error means that nothing was stored.
+func (c *Conversation) Command(ctx context.Context, name string, m Message) error {
+	if m.Routes = c.admit(ctx, m, ""); len(m.Routes) == 0 {
+		return nil
+	}
+	text, err := c.run(ctx, name, m)
+	if err == nil {
+		c.hear(m)
+		m.Routes[0].reply(ctx, m, text)
+	}
+	return err
+}
+
+func (c *Conversation) run(ctx context.Context, name string, m Message) (reply string, err error) {
+	r := m.Routes[0]
+	switch name {
+	case "pending":
+		open, err := c.open(ctx, m.Routes)
+		return list(r, open), err
+	case "away":
+		return c.away(ctx, r, m)
+	case "start":
+		// Until now the bot may have been unable to write here.
+		for _, r := range m.Routes {
+			if err := c.in.Redeliver(ctx, r.Name); err != nil {
+				return "", err
+			}
+		}
+	}
+	return r.say(
+		"Your agents' questions arrive here. To answer one, tap a button or reply to it with text or images.\n\n"+
+			"%[1]spending lists the open questions.\n%[1]saway switches away on or off; add on or off to set it.\n%[1]shelp shows this.",
+		"智能体的问题会发到这里。点按按钮，或用文字、图片回复该问题即可作答。\n\n"+
+			"%[1]spending 列出待回答的问题。\n%[1]saway 切换离开模式；加上 on 开启，加上 off 关闭。\n%[1]shelp 显示本说明。", c.account.CommandPrefix), nil
+}
+
+// toggle is what a bare away command has decided. One that is tried again must not switch back.
+type toggle struct {
+	source string
+	away   bool
+}
+
+// away sets away as m says, or else switches it, and says how it now stands.
+func (c *Conversation) away(ctx context.Context, r Route, m Message) (reply string, err error) {
+	command, argument := c.account.CommandPrefix+"away", strings.ToLower(strings.TrimSpace(m.Text))
+	away := argument == "on"
+	switch argument {
+	case "on", "off":
+	case "":
+		if away, err = c.toggled(ctx, m.Source); err != nil {
+			return "", err
+		}
+	default:
+		return r.say("Nothing changed. Send %[1]s on, %[1]s off, or %[1]s alone to switch.",
+			"未作更改。请发送 %[1]s on、%[1]s off，或只发送 %[1]s 进行切换。", command), nil
+	}
+	reply = r.say("Away is off: agents' own prompts stay at the desk. %s turns it on.", "离开模式已关闭：智能体自身的提示留在电脑上。发送 %s 可开启。", command)
+	if away {
+		reply = r.say("Away is on: agents' own prompts are sent to you. %s turns it off.", "离开模式已开启：智能体自身的提示会发给你。发送 %s 可关闭。", command)
+	}
+	return reply, c.in.SetAway(ctx, away, r.actor(ctx, m.From))
+}
+
+func (c *Conversation) toggled(ctx context.Context, source string) (away bool, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.lastToggle.source != source {
+		was, err := c.in.Away(ctx)
+		if err != nil {
+			return false, err
+		}
+		c.lastToggle = toggle{source, !was}
+	}
+	return c.lastToggle.away, nil
+}

@@ -1,0 +1,232 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+)
+
+// partGap is the longest between two parts of one text.
+const partGap = 30 * time.Second
+
+// draft is what a person sent as one: a message, an album, or a text that their app has split.
+// One that takes time to become an answer is stored until it has, so that a crash loses none.
+type draft struct {
+	// WaitID is empty when the person has not shown which wait it is for.
+	WaitID string `json:"waitId,omitempty"`
+	// Routes names that wait's route, or else all on which the person may answer.
+	Routes []string  `json:"routes"`
+	Parts  []Message `json:"parts"`
+	KeptAt time.Time `json:"keptAt,omitzero"`
+	// Assigned is set once a tap has named the wait.
+	Assigned bool `json:"assigned,omitempty"`
+	// sealed is set once no more parts can join.
+	sealed bool
+}
+
+func (d draft) first() Message { return d.Parts[0] }
+
+func (d draft) has(m Message) bool {
+	return slices.ContainsFunc(d.Parts, func(p Message) bool { return p.At.same(m.At) })
+}
+
+// with returns d with m in its place among the parts. The first part names the draft, so it stays first.
+func (d draft) with(m Message) draft {
+	d.Parts = slices.Clone(d.Parts)
+	if i := slices.IndexFunc(d.Parts, func(p Message) bool { return p.At.same(m.At) }); i >= 0 {
+		d.Parts[i] = m
+	} else {
+		d.Parts = append(d.Parts, m)
+	}
+	return d
+}
+
+// inOrder returns the parts as they were written, which is not always how they arrive.
+func (d draft) inOrder() []Message {
+	return slices.SortedFunc(slices.Values(d.Parts), func(a, b Message) int { return a.At.compare(b.At) })
+}
+
+func (d draft) images() (all []File) {
+	for _, p := range d.inOrder() {
+		all = append(all, p.Images...)
+	}
+	return all
+}
+
+func (d draft) leftOut() (all []string) {
+	for _, p := range d.inOrder() {
+		all = append(all, p.LeftOut...)
+	}
+	return all
+}
+
+func (d draft) empty() bool {
+	return !slices.ContainsFunc(d.Parts, func(p Message) bool { return p.Text != "" || len(p.Images) > 0 })
+}
+
+// openingFence matches the line that starts a block of code.
+var openingFence = channels.Pattern("^```\\w*\n")
+
+// text joins the parts. An app splits a text at its limit, or before that at a break, which it drops.
+func (d draft) text(limit int) (text string) {
+	atLimit := false
+	for _, p := range d.inOrder() {
+		code, endsInCode := strings.CutSuffix(text, "\n```")
+		fence := openingFence().FindString(p.Text)
+		if p.Album == "" && endsInCode && fence != "" {
+			// One block of code was split, and each part came with fences of its own.
+			text, p.Text, endsInCode, fence = code, p.Text[len(fence):], false, ""
+		}
+		switch {
+		case text == "" || p.Text == "":
+		case p.Album != "":
+			text += "\n\n"
+		case endsInCode || fence != "", !atLimit && strings.TrimRightFunc(text, unicode.IsSpace) == text:
+			text += "\n"
+		}
+		text, atLimit = text+p.Text, p.Length >= limit
+	}
+	return text
+}
+
+func without(all []draft, source string) []draft {
+	return slices.DeleteFunc(all, func(d draft) bool { return d.first().Source == source })
+}
+
+// inParts reports whether more may follow m. Apps look for a break in the second half of their limit.
+func (c *Conversation) inParts(m Message) bool { return m.Album != "" || m.Length >= c.account.Limit/2 }
+
+// continues reports whether m is a part of d. Only the first part need say what it replies to.
+func (c *Conversation) continues(d draft, m Message) bool {
+	first := d.first()
+	switch {
+	case m.From.ID != first.From.ID, m.At.Chat != first.At.Chat, m.At.Thread != first.At.Thread, m.Album != first.Album:
+		return false
+	case m.Album != "" || d.has(m):
+		return true
+	case m.ReplyTo != nil && (first.ReplyTo == nil || !m.ReplyTo.At.same(first.ReplyTo.At)):
+		return false
+	}
+	parts := d.with(m).inOrder()
+	i := max(slices.IndexFunc(parts, func(p Message) bool { return p.At.same(m.At) }), 1)
+	return c.inParts(parts[i-1]) && parts[i].SentAt.Sub(parts[i-1].SentAt) <= partGap
+}
+
+// join adds m to the draft that it is a part of, or says that it has just missed it.
+func (c *Conversation) join(ctx context.Context, m Message) (joined bool, err error) {
+	var missed []Route
+	err = c.remember(ctx, func(all *memory) bool {
+		for i, d := range slices.Concat(all.Drafts, c.sent) {
+			switch {
+			case !c.continues(d, m):
+			case d.has(m):
+				joined = true
+				return false
+			case !d.sealed && !d.Assigned:
+				all.Drafts[i], joined = d.with(m), true
+				return true
+			case m.Album != "" || d.Parts[len(d.Parts)-1].Length >= c.account.Limit:
+				missed, joined = c.routes(d.Routes...), true
+			}
+		}
+		return false
+	})
+	if len(missed) > 0 {
+		missed[0].reply(ctx, m, missed[0].say("Not sent: this came after the rest of its album or text had gone.", "未发送：相册或长文的其余部分已先行发出。"))
+	}
+	return joined, err
+}
+
+// behindDraft reports whether an earlier reply is on its way to a wait. The first one wins, however long its images take.
+func (c *Conversation) behindDraft(waitID string) bool {
+	return waitID != "" && slices.ContainsFunc(c.memory().Drafts, func(d draft) bool { return d.WaitID == waitID })
+}
+
+// begin stores d, and has it finished in the background.
+func (c *Conversation) begin(ctx context.Context, d draft) error {
+	source, known := d.first().Source, false
+	err := c.remember(ctx, func(all *memory) bool {
+		known = slices.ContainsFunc(all.Drafts, func(d draft) bool { return d.first().Source == source })
+		all.Drafts, all.Kept = append(all.Drafts, d), without(all.Kept, source)
+		return !known
+	})
+	if err == nil && !known {
+		c.finishLater(ctx, d)
+	}
+	return err
+}
+
+// Adopt takes over an answer to a wait whose parts were stored elsewhere.
+func (c *Conversation) Adopt(ctx context.Context, route, waitID string, parts []Message) error {
+	return c.begin(ctx, draft{WaitID: waitID, Routes: []string{route}, Parts: parts})
+}
+
+// finishLater gathers a stored draft's parts, delivers it and forgets it. If ctx ends first, the next run starts again.
+func (c *Conversation) finishLater(ctx context.Context, d draft) {
+	source := d.first().Source
+	c.tasks.InTurn(cmp.Or(d.WaitID, source), func() {
+		d := c.gather(ctx, d)
+		// The channel may have been removed since the draft was stored.
+		if routes := c.routes(d.Routes...); len(routes) > 0 {
+			images, problems := c.download(ctx, routes[0], d)
+			c.persist(ctx, func() error { return c.deliver(ctx, d, images, problems) },
+				func() { routes[0].reply(ctx, d.first(), NotSavedYet(routes[0].language())) })
+		}
+		c.persist(ctx, func() error {
+			return c.remember(ctx, func(all *memory) bool {
+				all.Drafts = without(all.Drafts, source)
+				c.sent = append(without(last(c.sent, maxHeard), source), d)
+				return true
+			})
+		}, func() {})
+
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.current && len(c.stored.Drafts) == 0 && ctx.Err() == nil {
+			c.in.Report(ctx, nil)
+		}
+	})
+}
+
+// gather returns d with all its parts, once no more come. Silence counts only while the listener could have heard them.
+func (c *Conversation) gather(ctx context.Context, d draft) draft {
+	for quiet := d.Assigned || !c.inParts(d.first()); ; {
+		c.mu.Lock()
+		i := slices.IndexFunc(c.stored.Drafts, func(stored draft) bool { return stored.has(d.first()) })
+		now, current := c.stored.Drafts[i], c.current
+		if now.sealed = quiet && len(now.Parts) == len(d.Parts) && (current || !c.inParts(d.first())); now.sealed {
+			c.stored.Drafts = slices.Clone(c.stored.Drafts)
+			c.stored.Drafts[i] = now
+		}
+		c.mu.Unlock()
+		if d = now; d.sealed || !channels.Sleep(ctx, c.account.Timing.Quiet) {
+			return d
+		}
+		quiet = current
+	}
+}
+
+// download fetches a draft's images, and returns a phrase for the person about each that it cannot.
+func (c *Conversation) download(ctx context.Context, r Route, d draft) (images []bridge.Image, problems []string) {
+	if w, err := c.in.Get(ctx, d.WaitID); d.WaitID == "" || err == nil && !w.Open() {
+		return nil, nil
+	}
+	for i, f := range d.images() {
+		name := channels.Shorten(cmp.Or(f.Name, fmt.Sprintf("photo-%d.jpg", i+1)), bridge.MaxLabel)
+		if len(images) == bridge.MaxImages {
+			problems = append(problems, name+": "+r.say("an answer takes at most %d images", "每个回答最多 %d 张图片", bridge.MaxImages))
+		} else if data, problem := r.Download(ctx, f); problem != "" {
+			problems = append(problems, name+": "+problem)
+		} else {
+			images = append(images, bridge.Image{Name: name, Data: data})
+		}
+	}
+	return images, problems
+}

@@ -1,0 +1,103 @@
+package chat
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+const (
+	memoryDocument = "conversation"
+	// A message that is given to no wait is kept for keptLife, unless maxKept newer ones are.
+	keptLife = 24 * time.Hour
+	maxKept  = 20
+)
+
+// memory is what a conversation stores, so that it outlives a restart.
+type memory struct {
+	// Drafts are on their way to being answers, oldest first.
+	Drafts []draft `json:"drafts,omitempty"`
+	// Kept holds the messages whose writers have been asked which wait they are for.
+	Kept []draft `json:"kept,omitempty"`
+	// Talk holds the yes-or-no waits under whose cards colleagues have talked.
+	Talk map[string]bool `json:"talk,omitempty"`
+	// Ticks holds each person's ticks, by wait and user, where ticks are only on their own screen.
+	Ticks map[string]map[string][]int `json:"ticks,omitempty"`
+}
+
+// memory returns what is stored. Nothing in it is changed in place.
+func (c *Conversation) memory() memory {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.stored
+}
+
+// remember applies change to a copy, which takes effect once it is stored. change reports whether it did anything.
+func (c *Conversation) remember(ctx context.Context, change func(*memory) bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	next := memory{slices.Clone(c.stored.Drafts), slices.Clone(c.stored.Kept), map[string]bool{}, map[string]map[string][]int{}}
+	maps.Copy(next.Talk, c.stored.Talk)
+	maps.Copy(next.Ticks, c.stored.Ticks)
+	if !change(&next) {
+		return nil
+	}
+	next.Kept = slices.DeleteFunc(last(next.Kept, maxKept), func(d draft) bool { return time.Since(d.KeptAt) > keptLife })
+	if err := c.forgetClosed(ctx, &next); err != nil {
+		return err
+	}
+	if err := Save(ctx, c.in, memoryDocument, next); err != nil {
+		return err
+	}
+	c.stored = next
+	return nil
+}
+
+func (c *Conversation) forgetClosed(ctx context.Context, m *memory) error {
+	if len(m.Talk)+len(m.Ticks) == 0 {
+		return nil
+	}
+	waits, err := c.in.OpenWaits(ctx)
+	open := map[string]bool{}
+	for _, w := range waits {
+		open[w.ID] = true
+	}
+	maps.DeleteFunc(m.Talk, func(id string, _ bool) bool { return !open[id] })
+	maps.DeleteFunc(m.Ticks, func(id string, _ map[string][]int) bool { return !open[id] })
+	return err
+}
+
+func last[T any](all []T, n int) []T { return all[max(len(all)-n, 0):] }
+
+// Documents stores a listener's own small documents. A [bridge.Inbox] is one.
+type Documents interface {
+	Load(ctx context.Context, name string) ([]byte, error)
+	Save(ctx context.Context, name string, value []byte) error
+}
+
+// Load decodes a JSON document, and leaves into as it is if there is none.
+func Load(ctx context.Context, from Documents, name string, into any) error {
+	data, err := from.Load(ctx, name)
+	if err == nil && data != nil {
+		err = json.Unmarshal(data, into)
+	}
+	if err != nil {
+		return fmt.Errorf("load the listener's %s: %w", name, err)
+	}
+	return nil
+}
+
+// Save stores a JSON document.
+func Save(ctx context.Context, to Documents, name string, value any) error {
+	data, err := json.Marshal(value)
+	if err == nil {
+		err = to.Save(ctx, name, data)
+	}
+	if err != nil {
+		return fmt.Errorf("save the listener's %s: %w", name, err)
+	}
+	return nil
+}

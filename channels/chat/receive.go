@@ -1,0 +1,144 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+)
+
+// maxHeard bounds the messages and drafts that are remembered only for this run.
+const maxHeard = 100
+
+// Receive deals with a message, and reports whether it was for the bot. Pass the messages
+// of one place in order. An error means that nothing was stored and m must be passed again:
+// see [Conversation.Unsaved]. Passing a message twice gives no second answer.
+func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err error) {
+	if !m.Edited {
+		if joined, err := c.join(ctx, m); joined || err != nil {
+			return true, err
+		}
+	}
+	t, err := c.quoted(ctx, m)
+	unknown := errors.Is(err, bridge.ErrNotFound)
+	switch {
+	case err != nil && !unknown:
+		return true, err
+	case t.wait.ID != "":
+		m.Routes = []Route{t.Route}
+	case !unknown && !m.forBot():
+		return false, nil
+	}
+	// Talk counts whoever it comes from, since a colleague need not be allowed to answer.
+	if err := c.noteTalk(ctx, t, m); err != nil {
+		return true, err
+	}
+	switch m.Routes = c.admit(ctx, m, t.wait.ID); {
+	case len(m.Routes) == 0:
+	case m.Edited:
+		return true, c.edit(ctx, m)
+	case unknown:
+		m.Routes[0].reply(ctx, m, unknownWait(m.Routes[0].language()))
+	default:
+		err = c.take(ctx, m, t)
+	}
+	if err == nil || unknown {
+		c.hear(m)
+		return true, nil
+	}
+	return true, err
+}
+
+// take gives m to the wait that it is for, or asks which that is. t is the card that m replies to, if any.
+func (c *Conversation) take(ctx context.Context, m Message, t target) (err error) {
+	switch {
+	case m.ReplyTo == nil:
+		t, err = c.bare(ctx, m)
+	case m.inThread() && t.wait.Question.Thread.ID != "":
+		t, err = c.amongCards(ctx, m, t)
+	}
+	if err != nil {
+		return err
+	}
+	d := draft{WaitID: t.wait.ID, Parts: []Message{m}}
+	for _, r := range m.Routes {
+		if t.wait.ID == "" || r.Name == t.Name {
+			d.Routes = append(d.Routes, r.Name)
+		}
+	}
+	if len(m.Images) > 0 || c.inParts(m) || c.behindDraft(d.WaitID) {
+		return c.begin(ctx, d)
+	}
+	return c.deliver(ctx, d, nil, nil)
+}
+
+// hear notes that m is now the newest thing in its place.
+func (c *Conversation) hear(m Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.heard = append(last(c.heard, maxHeard), m.At)
+}
+
+// edit takes a new version of a message that is still kept. Any other has gone as it was, and its writer is told so.
+func (c *Conversation) edit(ctx context.Context, m Message) error {
+	kept := false
+	err := c.remember(ctx, func(all *memory) bool {
+		for i, d := range all.Kept {
+			if d.has(m) {
+				all.Kept[i], kept = d.with(m), true
+			}
+		}
+		return kept
+	})
+	switch r := m.Routes[0]; {
+	case err != nil:
+		return err
+	case kept:
+		r.reply(ctx, m, r.say("Your edit is kept. Tap the question that it is for.", "修改已保留。请点选它所回答的问题。"))
+	default:
+		r.reply(ctx, m, r.say("Not sent: an edit is not passed on. If the question is still open, reply to it again.",
+			"未发送：修改后的内容不会转交。若问题仍待回答，请重新回复。"))
+	}
+	return nil
+}
+
+// Unsaved tells m's writer that it is not stored yet, if they may answer and it looks meant
+// for the bot. It needs no store. Call it once for a message that failed, or is held up by one that did.
+func (c *Conversation) Unsaved(ctx context.Context, m Message) {
+	i := slices.IndexFunc(m.Routes, func(r Route) bool { return r.Allows(m.From.ID) })
+	if i >= 0 && (m.Private || m.ReplyTo != nil && m.ReplyTo.FromBot) {
+		m.Routes[i].reply(ctx, m, NotSavedYet(m.Routes[i].language()))
+	}
+}
+
+// admit returns those of m's routes on which its writer may answer. If there are none, it logs a refusal and tells them.
+func (c *Conversation) admit(ctx context.Context, m Message, waitID string) []Route {
+	if len(m.Routes) == 0 {
+		c.in.Refuse(ctx, "", bridge.Actor{By: m.From.Name, User: m.From.ID, Via: c.account.Name}, "wrote in chat "+m.At.Chat+", which no channel posts to")
+		return nil
+	}
+	r := m.Routes[0]
+	refuse := func(text string) {
+		r.Tell(ctx, Remark{To: m.From, At: m.At, Text: channels.Literal(text, 0), Stranger: true})
+	}
+	if m.Anonymous {
+		c.in.Refuse(ctx, waitID, r.actor(ctx, m.From), "wrote anonymously")
+		refuse(r.say("Not sent: I cannot tell who wrote this. Send it as yourself, not as the group or a channel.",
+			"未发送：无法确认发送者。请以本人身份发送，而不是群组或频道。"))
+		return nil
+	}
+	admitted := slices.DeleteFunc(slices.Clone(m.Routes), func(r Route) bool { return !r.Allows(m.From.ID) })
+	if len(admitted) == 0 {
+		refuse(c.turnAway(ctx, r, m.From, waitID))
+	}
+	return admitted
+}
+
+// turnAway logs that someone may not answer, and returns what to tell them. waitID may be empty.
+func (c *Conversation) turnAway(ctx context.Context, r Route, p Person, waitID string) string {
+	c.in.Refuse(ctx, waitID, r.actor(ctx, p), "not in the channel's allow list")
+	return r.say("You may not answer here. To be allowed, have your id, %s, added to “allow”.",
+		"你无权在此作答。如需作答，请将你的 ID %s 加入“allow”。", p.ID)
+}

@@ -1,0 +1,114 @@
+package slack
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
+	"github.com/askbridge/askbridge/channels/chat/chattest"
+	"github.com/askbridge/askbridge/channels/slack/slacktest"
+)
+
+func TestConversation(t *testing.T) {
+	t.Parallel()
+	chattest.Run(t, func(t *testing.T, shared bool) chattest.App {
+		if shared {
+			return &app{r: newRig(t, nil), channel: slacktest.Channel}
+		}
+		return &app{r: newRig(t, direct()), channel: slacktest.DirectChannel(ann)}
+	})
+}
+
+// app is Slack as the conversation's suite uses it.
+type app struct {
+	r       *rig
+	channel string
+	// unheard holds the messages outside threads that were sent while the bot was away.
+	away    bool
+	unheard []slacktest.Message
+	read    []string
+}
+
+func seen(m slacktest.Message) chattest.Message {
+	return chattest.Message{ID: m.TS, Text: m.Body(), Buttons: m.Buttons(), Raw: m}
+}
+
+func raw(m chattest.Message) slacktest.Message { return m.Raw.(slacktest.Message) }
+
+func (a *app) Open(timing chat.Timing, adjust func(*channels.Spec)) bridge.Route {
+	r := *a.r
+	r.timing.Timing = timing
+	adjust(&r.spec)
+	return r.route()
+}
+
+func (a *app) Listening() {
+	a.r.slack.WaitSocket()
+	for _, m := range a.unheard {
+		a.r.slack.Retry(m)
+	}
+	a.away, a.unheard = false, nil
+}
+
+func (a *app) Away() {
+	a.r.slack.WaitNoSocket()
+	a.away = true
+}
+
+func (*app) User(p chattest.Person) string { return []string{ann, bob, stranger}[p] }
+func (*app) Limit() int                    { return 4000 }
+
+func (a *app) Send(p chattest.Post) (last chattest.Message) {
+	for text, more := p.Text, true; more; more = text != "" {
+		n := min(len(text), a.Limit())
+		m := slacktest.Typed(text[:n])
+		m.User, m.Channel, m.At, text = a.User(p.From), a.channel, p.At, text[n:]
+		if p.ReplyTo != nil {
+			m.Thread = p.ReplyTo.ID
+		}
+		if p.File != "" {
+			m.Files = []slacktest.File{{Name: p.File, Data: p.Data}}
+		}
+		if m = a.r.slack.Post(m, ""); a.away && m.Thread == "" {
+			a.unheard = append(a.unheard, m)
+		}
+		last = seen(m)
+	}
+	return last
+}
+
+func (a *app) Edit(sent chattest.Message, text string) { a.r.slack.Edit(raw(sent), text) }
+
+func (a *app) Command(from chattest.Person, text string) {
+	a.r.slack.Command(a.User(from), a.channel, "/askbridge", text)
+}
+
+func (a *app) Tap(from chattest.Person, m chattest.Message, label string) {
+	a.r.slack.Tap(a.User(from), raw(m), label)
+}
+
+func (a *app) Tick(from chattest.Person, m chattest.Message, label string) {
+	a.r.slack.Tick(a.User(from), raw(m), label)
+}
+
+func (a *app) Shown(match func(chattest.Message) bool) chattest.Message {
+	a.r.t.Helper()
+	return seen(a.r.slack.WaitMessage(func(m slacktest.Message) bool { return match(seen(m)) }))
+}
+
+func (a *app) Told(p chattest.Person, fragments ...string) chattest.Message {
+	a.r.t.Helper()
+	m := a.r.slack.WaitEphemeralMatch(a.User(p), func(m slacktest.Message) bool { return m.Has(fragments...) && !slices.Contains(a.read, m.TS) })
+	a.read = append(a.read, m.TS)
+	return seen(m)
+}
+
+func (a *app) Twin(card chattest.Message) chattest.Message {
+	return seen(a.r.slack.Post(raw(card), ""))
+}
+
+func (a *app) HangDownloads() (started, release func()) {
+	return func() { a.r.slack.WaitCalls(slacktest.Download, 1) }, a.r.slack.Hang(slacktest.Download)
+}

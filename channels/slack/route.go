@@ -1,0 +1,90 @@
+package slack
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"github.com/slack-go/slack"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
+)
+
+// route does in one channel what the conversation asks.
+type route struct{ *channel }
+
+func (c *channel) route() chat.Route {
+	return chat.Route{Spec: c.Spec, Cards: route{c}, People: route{c}, Files: route{c}}
+}
+
+func (r route) Card(stored bridge.Wait) channels.Card {
+	w := stored.For(r.Name)
+	// A remark may repeat the card, so it is laid out in the form that Slack took.
+	layout := r.layout(w.Question, readReceipt(stored.Deliveries[r.Name].Receipt).Form)
+	layout.Page = r.Page(w, !r.allows(r.target))
+	return layout.Card(w)
+}
+
+func (route) Ref(a chat.Address) string { return address{a.Chat, a.ID}.ref() }
+
+func (r route) Posted(w bridge.Wait) (cards []chat.Address) {
+	for _, p := range r.cards(w) {
+		cards = append(cards, chat.Address{Chat: p.At.Channel, Thread: p.Under, ID: p.At.TS})
+	}
+	return cards
+}
+
+func (r route) Settle(ctx context.Context, w bridge.Wait, twin chat.Address) {
+	call, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	_, err := r.draw(call, w.For(r.Name), shown{At: address{twin.Chat, twin.ID}, twin: true})
+	r.warn(ctx, "settle a twin card", err)
+}
+
+func (r route) Allows(user string) bool { return r.allows(user) }
+
+func (r route) DisplayName(ctx context.Context, p chat.Person) string {
+	return cmp.Or(r.name(ctx, p.ID), p.Name, p.ID)
+}
+
+// Tell says something that only the person sees. Such a note cannot be replaced.
+func (r route) Tell(ctx context.Context, remark chat.Remark) {
+	if remark.Replace {
+		return
+	}
+	options := []slack.MsgOption{inert(remark.Text.Plain())}
+	if len(remark.Buttons) > 0 {
+		options = []slack.MsgOption{inert(channels.Shorten(remark.Text.Plain(), maxLabel)), slack.MsgOptionBlocks(r.remarkBlocks(remark)...)}
+	}
+	if remark.At.Thread != "" {
+		options = append(options, slack.MsgOptionTS(remark.At.Thread))
+	}
+	call, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	_, err := r.api.PostEphemeralContext(call, remark.At.Chat, remark.To.ID, options...)
+	r.warn(ctx, "tell a person privately", err)
+}
+
+// remarkBlocks gives each button a block, since it is the block that names the wait.
+func (r route) remarkBlocks(remark chat.Remark) []slack.Block {
+	blocks := []slack.Block{richText("remark", remark.Text)}
+	for _, b := range remark.Buttons {
+		action, value := actChoose+":"+strconv.Itoa(b.Option), strconv.Itoa(b.Option)
+		if b.Verb == chat.Assign {
+			action, value = actAssign, b.Message
+		}
+		id := cardID{Route: digest(r.Name), Wait: b.WaitID}.block(0, len(blocks))
+		blocks = append(blocks, slack.NewActionBlock(id, slack.NewButtonBlockElement(action, value, plainText(channels.Shorten(b.Label, maxLabel)))))
+	}
+	return blocks
+}
+
+func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem string) {
+	return r.fetch(ctx, f.ID)
+}
+
+func tell(ctx context.Context, r chat.Route, to chat.Person, at chat.Address, text string) {
+	r.Tell(ctx, chat.Remark{To: to, At: at, Text: channels.Literal(text, 0)})
+}

@@ -1,0 +1,131 @@
+package telegram
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
+)
+
+const downloadTries = 4
+
+// route does in one channel what the conversation asks.
+type route struct {
+	*channel
+	l *listener
+}
+
+func (l *listener) routes(all []*channel) (routes []chat.Route) {
+	for _, c := range all {
+		r := route{c, l}
+		routes = append(routes, chat.Route{Spec: c.spec, Cards: r, People: r, Files: r})
+	}
+	return routes
+}
+
+func (r route) Card(w bridge.Wait) channels.Card { return r.card(w) }
+
+func (r route) Ref(a chat.Address) string { return r.refPrefix + wireAddress(a).ref() }
+
+func (r route) Posted(w bridge.Wait) (cards []chat.Address) {
+	for _, receipt := range r.spec.Receipts(w) {
+		s := r.readReceipt(receipt)
+		if s.posted() {
+			cards = append(cards, s.Card.common())
+		}
+	}
+	return cards
+}
+
+func (r route) Settle(ctx context.Context, stored bridge.Wait, twin chat.Address) {
+	w := stored.For(r.spec.Name)
+	layout := r.layout(w)
+	layout.Twin = true
+	p := content(layout.Card(w).Text(), keyboard{}, !r.readReceipt(r.spec.Receipts(stored)[0]).Plain)
+	r.l.aside(ctx, r.l.outbox.remarks, func(ctx context.Context) error {
+		// The full text that follows a card as a file is no card.
+		if err := r.sendInTurn(ctx, "editMessageText", p.replacing(wireAddress(twin))); !refusedFor(err, "to edit not found", "no text in the message") {
+			return err
+		}
+		return nil
+	})
+}
+
+func (r route) Allows(user string) bool { return r.allows(number(user)) }
+
+func (route) DisplayName(_ context.Context, p chat.Person) string { return p.Name }
+
+func (r route) Tell(ctx context.Context, remark chat.Remark) {
+	at, text := wireAddress(remark.At), remark.Text
+	if measure(text) > maxText {
+		text = text.Cut(maxText/2 - 1)
+	}
+	if remark.Stranger {
+		r.l.tellStranger(ctx, at, text)
+		return
+	}
+	var k keyboard
+	for _, b := range remark.Buttons {
+		a := action{choose, b.Option, b.WaitID}
+		if b.Verb == chat.Assign {
+			a.verb = assign
+		}
+		k.Rows = append(k.Rows, []button{a.button(b.Label)})
+	}
+	send := func(ctx context.Context, formatted bool) error {
+		if remark.Replace {
+			return r.sendInTurn(ctx, "editMessageText", content(text, k, formatted).replacing(at))
+		}
+		return r.sendInTurn(ctx, "sendMessage", content(text, k, formatted).at(at))
+	}
+	r.l.aside(ctx, r.l.outbox.remarks, func(ctx context.Context) error {
+		if err := send(ctx, true); !refusedFor(err, "entit", "url") {
+			return err
+		}
+		return send(ctx, false)
+	})
+}
+
+// Download tries a few times, because the person has no way to send just one image again.
+func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem string) {
+	for try := 1; ; try++ {
+		limited, cancel := context.WithTimeout(ctx, r.l.timing.download)
+		data, err := r.api.download(limited, f.ID)
+		cancel()
+		switch _, permanent := errors.AsType[*bridge.PermanentError](err); {
+		case err == nil:
+			return data, ""
+		case errors.Is(err, channels.ErrTooLarge):
+			return nil, r.language.TooLarge()
+		case errors.Is(err, errNoFiles):
+			return nil, errNoFiles.Error()
+		case permanent || try == downloadTries || !channels.Sleep(ctx, r.l.backoff(try, err)):
+			if ctx.Err() == nil {
+				r.l.log.Warn("telegram: could not download an image", "bot", r.l.id, "error", err)
+			}
+			return nil, r.language.Say("it could not be downloaded from Telegram", "无法从 Telegram 下载")
+		}
+	}
+}
+
+// common returns a as the conversation names it.
+func (a address) common() chat.Address {
+	common := chat.Address{Chat: strconv.FormatInt(a.Chat, 10), ID: strconv.FormatInt(a.Message, 10)}
+	if a.Topic != 0 {
+		common.Thread = strconv.FormatInt(a.Topic, 10)
+	}
+	return common
+}
+
+func wireAddress(a chat.Address) address {
+	return address{Chat: number(a.Chat), Topic: number(a.Thread), Message: number(a.ID)}
+}
+
+// number reads an id, of which an empty one is zero.
+func number(id string) int64 {
+	n, _ := strconv.ParseInt(id, 10, 64)
+	return n
+}
