@@ -56,9 +56,8 @@ func (c *Conversation) offer(ctx context.Context, t target, d draft, images []br
 	if err != nil {
 		return o, err
 	}
-	if end := d.inOrder()[len(d.Parts)-1]; o.Taken && end.Length == c.account.Limit {
-		o.Alert, o.Text = true, o.Text+" "+t.say("Your text ends at the limit of one message. If your app split it, no later part reached me.",
-			"文字恰好止于单条消息的长度上限。若应用将其拆分，后续部分并未送达。")
+	if o.Taken && c.mayBeCut(d) {
+		o.Alert, o.Text = true, o.Text+" "+t.say("If your app split this long text, no later part reached me.", "若应用拆分了这段长文，后续部分并未送达。")
 	}
 	// In a thread that cards share, the first one is no twin of the others.
 	if q := m.ReplyTo; q != nil && !d.Assigned && !slices.ContainsFunc(t.cards(), func(card Address) bool { return q.Thread && m.At.near(card) }) {

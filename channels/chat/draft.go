@@ -103,6 +103,12 @@ func without(all []draft, source string) []draft {
 // inParts reports whether more may follow m. Apps look for a break in the second half of their limit.
 func (c *Conversation) inParts(m Message) bool { return m.Album != "" || m.Length >= c.account.Limit/2 }
 
+// mayBeCut reports whether the end of d's text may be missing. In a group the bot may hear only the part that is a reply.
+func (c *Conversation) mayBeCut(d draft) bool {
+	end := d.inOrder()[len(d.Parts)-1]
+	return end.Length == c.account.Limit || len(d.Parts) == 1 && !end.Private && !end.inThread() && end.Length >= c.account.Limit/2
+}
+
 // continues reports whether m is a part of d. Only the first part need say what it replies to.
 func (c *Conversation) continues(d draft, m Message) bool {
 	first := d.first()

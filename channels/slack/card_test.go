@@ -35,7 +35,7 @@ func TestAgentAndAnswerTextIsReadableAndPingsNobody(t *testing.T) {
 				Context: "**Rename** " + nasty + " [all](!channel)\n\n```go\nif a < b {",
 			})
 			shows(t, card, "<!here> @everyone", "Rename "+nasty, "if a < b {")
-			r.slack.Reply(ann, card, nasty)
+			r.slack.Post(slacktest.Message{Channel: card.Channel, Thread: card.TS, User: ann, Text: channels.Escape(nasty)}, "")
 			equal(t, "answer", r.Closed(id).Answer.Text, nasty)
 			equal(t, "copies on the settled card", strings.Count(r.card(id).Body(), nasty), 2)
 			same(t, "pings", r.slack.Pings(), "<@U01>", "<@U02>")

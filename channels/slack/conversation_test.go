@@ -41,6 +41,7 @@ func (a *app) Open(timing chat.Timing, adjust func(*channels.Spec)) bridge.Route
 	r := *a.r
 	r.timing.Timing = timing
 	adjust(&r.spec)
+	a.r.admitted = append(a.r.admitted, r.spec.People...)
 	return r.route()
 }
 

@@ -3,6 +3,7 @@ package slack
 import (
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,19 +32,23 @@ type rig struct {
 	// spec and timing are read by route, so a test may change them first.
 	spec   channels.Spec
 	timing timing
+	// admitted holds those besides Ann and Bob whom a route has let answer.
+	admitted []string
 }
 
 func newRig(t *testing.T, overrides keys) *rig {
 	r := &rig{t: t, slack: slacktest.NewServer(t), timing: defaultTiming()}
 	r.timing.Timing, r.timing.rest = chattest.Timing(), 20*time.Millisecond
 	r.spec = channeltest.Spec(team, validKeys(r.slack.URL(), overrides))
-	t.Cleanup(func() { same(t, "pings", unasked(r.slack.Pings())) })
+	t.Cleanup(func() { same(t, "pings", unasked(r.slack.Pings(), r.admitted...)) })
 	return r
 }
 
-// unasked returns the pings of anyone but Ann and Bob, whom a card mentions because they may answer.
-func unasked(pings []string) []string {
-	return slices.DeleteFunc(pings, func(ping string) bool { return ping == "<@"+ann+">" || ping == "<@"+bob+">" })
+// unasked returns the pings of anyone but Ann, Bob and the others given, whom a card mentions because they may answer.
+func unasked(pings []string, others ...string) []string {
+	return slices.DeleteFunc(pings, func(ping string) bool {
+		return slices.Contains(append([]string{ann, bob}, others...), strings.Trim(ping, "<@>"))
+	})
 }
 
 func validKeys(apiURL string, overrides keys) keys {

@@ -180,3 +180,10 @@ func TestWhichButtonOfTheFirstReleaseStillGivesTheMessageThatItQuotes(t *testing
 	contains(t, f.tg.TapData(tg.Ada, which, "a:0:"+id).Answer(), "Saved")
 	equal(t, "answer", f.Closed(id).Answer.Text, "call it orders")
 }
+
+func TestPasteWhoseLaterPartsPrivacyModeHidesIsToldSo(t *testing.T) {
+	f := start(t, inGroup(tg.Group))
+	_, card := f.ask(bridge.Question{Text: "What does it say?"})
+	sent := f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Text: strings.Repeat("several words ", 600), SplitAtBreaks: true, ReplyOnce: true})
+	contains(t, f.replyTo(sent).Text, "no later part reached me")
+}

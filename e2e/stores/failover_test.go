@@ -139,7 +139,7 @@ func TestFailoverLosesWhatTheReplicaNeverGot(t *testing.T) {
 	r := call.Result()
 	equal(t, r.Raw.IsError, true)
 	harness.Contains(t, r.Text, "no such wait")
-	harness.Contains(t, tg.Tap(telegramtest.Ada, forgotten, "Yes").Answer(), "no longer on record")
+	harness.Contains(t, tg.Tap(telegramtest.Ada, forgotten, "Yes").Answer(), "not known here")
 
 	// A lost answer leaves its wait open, and people are told once.
 	for _, id := range []string{collected.ID, saved.ID} {
