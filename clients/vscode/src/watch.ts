@@ -45,7 +45,8 @@ export async function watch(server: Server, stopped: AbortSignal, report: (state
       throw new Error("the server has stopped");
     } catch (error) {
       if (stopped.aborted) return;
-      const refused = error instanceof Refusal && error.status === 401;
+      // A server with no key gives 403 to another account, which a key mends too.
+      const refused = error instanceof Refusal && [401, 403].includes(error.status);
       if (refused) rest = REFUSED_PAUSE;
       report({ kind: refused ? "unauthorized" : "unreachable", reason: String(error) });
     }
