@@ -1,11 +1,15 @@
 package agents
 
 import (
+	"cmp"
+	"encoding/json"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/internal/edit"
@@ -13,71 +17,99 @@ import (
 
 // A hook gives up before the agent gives up on it, so that it can close its wait.
 const (
-	hookWait    = "55m"
-	hookSeconds = 3600
+	hookWait     = "12h"
+	hookPatience = 12*time.Hour + 5*time.Minute
 )
 
 const customHookNote = "A hook of your own that runs askbridge is left as it is."
 
-// handler is a hook as both clients write it.
-type handler struct {
-	Type    string `json:"type"`
-	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
+// FindHooked returns the client whose hook is `askbridge hook AGENT`.
+func FindHooked(agent string) (Client, bool) {
+	for _, c := range Clients() {
+		if c.HasHooks() && c.Hooks.Agent == agent {
+			return c, true
+		}
+	}
+	return Client{}, false
 }
 
-// hook plans the hooks of a client that HasHooks.
+// hook plans the hooks of a client that HasHooks, in place of any that an earlier version wrote.
 func (m Machine) hook(c Client) Change {
-	words := slices.Concat([]string{m.Program, "hook", c.Hooks.Agent, "--timeout", hookWait}, m.Flags)
+	words := slices.Concat([]string{m.Program, "hook", c.Hooks.Agent, "--follow", "--timeout", hookWait}, m.Flags)
 	if m.ServerURL != "" {
 		words = append(words, "--url", m.ServerURL)
+	}
+	if c.Hooks.Plugin != "" {
+		array, _ := json.Marshal(words) // Strings cannot fail.
+		return m.planFile(m.expand(c.Hooks.File), strings.Replace(c.Hooks.Plugin, `["askbridge", "hook", "`+c.Hooks.Agent+`"]`, string(array), 1))
 	}
 	command, note := m.shell(words), c.Hooks.Note
 	change := m.plan(m.expand(c.Hooks.File), false, func(d *document) {
 		for _, e := range c.Hooks.Events {
-			if findHook(d, e, m.plainHook(c)) == nil && findHook(d, e, m.anyHook(c)) != nil {
+			handler := map[string]any{"type": "command", "command": command}
+			if maps.Copy(handler, e.Keys); e.Waits {
+				handler["timeout"] = int64(hookPatience / cmp.Or(c.Hooks.TimeoutUnit, time.Second))
+			}
+			switch path := findHook(d, e.Name, m.plainHook(c)); {
+			case path != nil:
+				for _, key := range slices.Sorted(maps.Keys(handler)) {
+					d.set(handler[key], append(path, key)...)
+				}
+			case findHook(d, e.Name, m.anyHook(c)) != nil:
 				note = strings.TrimSpace(c.Hooks.Note + " " + customHookNote)
-				continue
+			default:
+				d.set(struct {
+					Matcher string `json:"matcher,omitempty"`
+					Hooks   []any  `json:"hooks"`
+				}{e.Matcher, []any{handler}}, "hooks", e.Name, strconv.Itoa(len(list(d.get("hooks", e.Name)))))
 			}
-			if path := findHook(d, e, m.plainHook(c)); path != nil {
-				d.set(command, append(path, "command")...)
-				d.set(hookSeconds, append(path, "timeout")...)
-				continue
+		}
+		for _, event := range hookedEvents(d) {
+			if !slices.ContainsFunc(c.Hooks.Events, func(e program.Event) bool { return e.Name == event }) {
+				removeHooks(d, event, m.plainHook(c))
 			}
-			d.set(struct {
-				Matcher string    `json:"matcher,omitempty"`
-				Hooks   []handler `json:"hooks"`
-			}{e.Matcher, []handler{{"command", command, hookSeconds}}}, "hooks", e.Name, strconv.Itoa(len(list(d.get("hooks", e.Name)))))
 		}
 	})
 	change.Note = note
 	return change
 }
 
-// unhook plans the removal of those hooks, and of whatever held nothing else.
+// unhook plans the removal of those hooks.
 func (m Machine) unhook(c Client) Change {
+	if c.Hooks.Plugin != "" {
+		return m.planFile(m.expand(c.Hooks.File), "")
+	}
 	var note string
 	change := m.plan(m.expand(c.Hooks.File), true, func(d *document) {
-		for _, e := range c.Hooks.Events {
-			for path := findHook(d, e, m.plainHook(c)); path != nil; path = findHook(d, e, m.plainHook(c)) {
-				d.delete(path...)
-				if handlers, group := path[:4], path[:3]; len(list(d.get(handlers...))) == 0 {
-					d.delete(group...)
-				}
-				if len(list(d.get("hooks", e.Name))) == 0 {
-					d.delete("hooks", e.Name)
-				}
-				if edit.Equal(d.get("hooks"), struct{}{}) {
-					d.delete("hooks")
-				}
-			}
-			if findHook(d, e, m.anyHook(c)) != nil {
+		for _, event := range hookedEvents(d) {
+			if removeHooks(d, event, m.plainHook(c)); findHook(d, event, m.anyHook(c)) != nil {
 				note = customHookNote
 			}
 		}
 	})
 	change.Note = note
 	return change
+}
+
+func hookedEvents(d *document) []string {
+	events, _ := d.get("hooks").(map[string]any)
+	return slices.Sorted(maps.Keys(events))
+}
+
+// removeHooks removes an event's handlers whose command matches a pattern, and whatever held nothing else.
+func removeHooks(d *document, event, pattern string) {
+	for path := findHook(d, event, pattern); path != nil; path = findHook(d, event, pattern) {
+		d.delete(path...)
+		if handlers, group := path[:4], path[:3]; len(list(d.get(handlers...))) == 0 {
+			d.delete(group...)
+		}
+		if len(list(d.get("hooks", event))) == 0 {
+			d.delete("hooks", event)
+		}
+		if edit.Equal(d.get("hooks"), struct{}{}) {
+			d.delete("hooks")
+		}
+	}
 }
 
 // anyHook matches a command that runs askbridge's hook, from wherever it was installed.
@@ -92,12 +124,12 @@ func (m Machine) plainHook(c Client) string {
 }
 
 // findHook returns the path of an event's first handler whose command matches a pattern.
-func findHook(d *document, e program.Event, pattern string) []string {
+func findHook(d *document, event, pattern string) []string {
 	ours := regexp.MustCompile(pattern)
-	for i, group := range list(d.get("hooks", e.Name)) {
+	for i, group := range list(d.get("hooks", event)) {
 		for j, h := range list(edit.Get(group, "hooks")) {
 			if command, _ := edit.Get(h, "command").(string); ours.MatchString(command) {
-				return []string{"hooks", e.Name, strconv.Itoa(i), "hooks", strconv.Itoa(j)}
+				return []string{"hooks", event, strconv.Itoa(i), "hooks", strconv.Itoa(j)}
 			}
 		}
 	}

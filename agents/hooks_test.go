@@ -2,6 +2,7 @@ package agents
 
 import (
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,12 +20,12 @@ func TestHooksStandBesideTheUsersOwnAndFollowTheBinary(t *testing.T) {
 	}
 	got, err := edit.JSON{}.Decode(read(t, path))
 	must(t, err)
-	ours := []any{map[string]any{"type": "command", "command": `'/Ann'\''s tools/askbridge' hook claude --timeout 55m`, "timeout": 3600}}
-	if !edit.Equal(got["hooks"], map[string]any{
-		"PermissionRequest": []any{map[string]any{"hooks": ours}},
-		"PreToolUse":        []any{map[string]any{"matcher": "AskUserQuestion", "hooks": ours}},
-		"Stop":              []any{map[string]any{"hooks": []any{map[string]any{"type": "command", "command": "say done"}}}, map[string]any{"hooks": ours}},
-	}) || m.hook(c).Action != Present {
+	const command = `'/Ann'\''s tools/askbridge' hook claude --follow --timeout 12h`
+	group := func(handler map[string]any) any { return map[string]any{"hooks": []any{handler}} }
+	if !edit.Equal(edit.Get(got, "hooks", "PermissionRequest"), []any{group(map[string]any{"type": "command", "command": command, "timeout": 43500})}) ||
+		!edit.Equal(edit.Get(got, "hooks", "PostToolUse"), []any{group(map[string]any{"type": "command", "command": command})}) ||
+		!edit.Equal(list(edit.Get(got, "hooks", "Stop"))[0], group(map[string]any{"type": "command", "command": "say done"})) ||
+		strings.Count(read(t, path), " hook claude") != len(c.Hooks.Events) || m.hook(c).Action != Present {
 		t.Errorf("the settings are:\n%s", read(t, path))
 	}
 	if must(t, m.Do(c, Job{Hooks: true, Remove: true}, io.Discard)); read(t, path) != before {
@@ -37,11 +38,42 @@ func TestAHookThatTheUserHasAddedToIsLeftAlone(t *testing.T) {
 	path := m.expand(c.Hooks.File)
 	for _, own := range []string{"say done; askbridge hook claude", "KEY=k askbridge hook claude", "askbridge hook claude | tee log"} {
 		write(t, path, `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "`+own+`"}]}]}}`)
-		for job, hooks := range map[Job]int{{Hooks: true}: 3, {Hooks: true, Remove: true}: 1} {
+		for job, hooks := range map[Job]int{{Hooks: true}: len(c.Hooks.Events), {Hooks: true, Remove: true}: 1} {
 			must(t, m.Do(c, job, io.Discard))
 			if text := read(t, path); !strings.Contains(text, own) || strings.Count(text, " hook claude") != hooks {
 				t.Errorf("after %+v the settings are:\n%s", job, text)
 			}
+		}
+	}
+}
+
+func TestEarlierHooksAreUpgraded(t *testing.T) {
+	m, c := newMachine(t), named(t, "claude-code")
+	path := m.expand(c.Hooks.File)
+	must(t, m.hook(c).Apply().Err)
+	fresh, err := edit.JSON{}.Decode(read(t, path))
+	must(t, err)
+
+	const earlier = `"hooks": [{"type": "command", "command": "/old/askbridge hook claude --timeout 55m", "timeout": 3600}]`
+	write(t, path, `{"hooks": {"PermissionRequest": [{`+earlier+`}], "PreToolUse": [{"matcher": "AskUserQuestion", `+earlier+`}], "Stop": [{`+earlier+`}]}}`)
+	must(t, m.hook(c).Apply().Err)
+	if upgraded, err := (edit.JSON{}).Decode(read(t, path)); err != nil || !edit.Equal(upgraded, fresh) {
+		t.Errorf("the settings are:\n%s", read(t, path))
+	}
+}
+
+func TestEveryProgramsHooksNameTheBinaryAndCanBeRemoved(t *testing.T) {
+	for _, id := range []string{"claude-code", "codex", "gemini", "opencode"} {
+		m, c := newMachine(t), named(t, id)
+		m.Program, m.ServerURL = "/opt/askbridge", "https://ask.example"
+		path := m.expand(c.Hooks.File)
+		must(t, m.Do(c, Job{Hooks: true}, io.Discard))
+		if text := read(t, path); !strings.Contains(text, m.Program) || !strings.Contains(text, m.ServerURL) || !m.Inspect(c).Hooks {
+			t.Errorf("%s has:\n%s", id, text)
+		}
+		must(t, m.Do(c, Job{Hooks: true, Remove: true}, io.Discard))
+		if left, _ := os.ReadFile(path); strings.Contains(string(left), "askbridge") || m.Inspect(c).Hooks {
+			t.Errorf("%s is left with:\n%s", id, left)
 		}
 	}
 }

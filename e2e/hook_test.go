@@ -96,7 +96,7 @@ func TestHooksNeverFailOpen(t *testing.T) {
 		undecided("no decision", startAll("--timeout", "1s")...)
 		undecided("not a hook's event", startHook(h, "claude", "{"))
 		undecided("", startHook(h, "claude", `{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {}}`))
-		startHook(h, "gemini", stopEvent).Exits(1)
+		startHook(h, "cursor", stopEvent).Exits(1)
 
 		hooks := startAll()
 		h.AwaitOpen(len(hooks))

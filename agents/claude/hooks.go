@@ -1,9 +1,135 @@
 package claude
 
-import "github.com/askbridge/askbridge/agents/program"
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/askbridge/askbridge/agents/hook"
+	"github.com/askbridge/askbridge/agents/program"
+	"github.com/askbridge/askbridge/bridge"
+)
+
+const (
+	askTool  = "AskUserQuestion"
+	planTool = "ExitPlanMode"
+)
 
 func hooks() *program.Hooks {
-	return &program.Hooks{File: "<claude>/settings.json", Agent: "claude", Events: []program.Event{
-		{Name: "PermissionRequest"}, {Name: "PreToolUse", Matcher: "AskUserQuestion"}, {Name: "Stop"},
-	}}
+	return &program.Hooks{
+		Agent: "claude", Read: read, File: "<claude>/settings.json",
+		Events: []program.Event{
+			{Name: "PermissionRequest", Waits: true},
+			// It runs in the background, and wakes the model by exiting with 2.
+			{Name: "Stop", Waits: true, Keys: hook.Object{
+				"asyncRewake": true, "rewakeSummary": "A reply from askbridge",
+				"rewakeMessage": "The user is away from the terminal, and replied to your last message through askbridge:",
+			}},
+			{Name: "PostToolUse"}, {Name: "PostToolUseFailure"}, {Name: "UserPromptSubmit"}, {Name: "SubagentStop"}, {Name: "SessionEnd"},
+		},
+	}
+}
+
+func read(c hook.Call) (e hook.Event, err error) {
+	var in hook.Input
+	if err := c.Decode(&in); err != nil {
+		return e, err
+	}
+	switch e = in.Event(); {
+	case in.Name == "PermissionRequest" && (in.Tool != askTool || c.Follow):
+		e.Prompt, err = dialog(c, in)
+	case in.Name == "PreToolUse" && in.Tool == askTool:
+		e.Prompt, err = questions(in, func(updated hook.Object) error {
+			return in.Reply(c, hook.Object{"permissionDecision": "allow", "updatedInput": updated})
+		})
+	case in.Name == "PostToolUse" && in.Tool == askTool:
+		e.Ends = hook.EndsOnly(key(in.Tool, in.ToolInput), bridge.DeskAnswered)
+	case in.Name == "PostToolUse", in.Name == "PostToolUseFailure":
+		e = in.WithContext(c, hook.EndsOnly(key(in.Tool, in.ToolInput), bridge.DeskAllowed))
+	case in.Name == "UserPromptSubmit":
+		e = in.WithContext(c, hook.EndsAll(bridge.DeskContinued))
+	case in.Name == "Stop":
+		e.Ends, e.Prompt = hook.EndsAll(bridge.DeskContinued), stop(c, in)
+	case in.Name == "SubagentStop":
+		e.Ends = hook.EndsAll(bridge.DeskContinued)
+	case in.Name == "SessionEnd":
+		e.Ends = hook.EndsAll(hook.Gone)
+	}
+	return e, err
+}
+
+// key is [hook.ToolKey], but for the two tools whose input the dialog rewrites.
+func key(tool string, input json.RawMessage) string {
+	if tool == planTool || tool == askTool {
+		return tool
+	}
+	return hook.ToolKey(tool, input)
+}
+
+// attended reports whether Claude Code has a screen, which `claude -p` has not.
+func attended(c hook.Call) bool { return c.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1" }
+
+// inTerminal reports whether that screen is its own, and not an editor's.
+func inTerminal(c hook.Call) bool { return attended(c) && c.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli" }
+
+// dialog returns the prompt for a permission, a plan or a question.
+func dialog(c hook.Call, in hook.Input) (p *hook.Prompt, err error) {
+	switch in.Tool {
+	case askTool:
+		p, err = questions(in, func(updated hook.Object) error {
+			return in.Reply(c, hook.Object{"decision": hook.Object{"behavior": "allow", "updatedInput": updated}})
+		})
+	case planTool:
+		p, err = plan(c, in)
+	default:
+		p, err = in.PermissionPrompt(c, hook.Object{"behavior": "allow"})
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Key, p.ShowsAfter = key(in.Tool, in.ToolInput), attended(c)
+	p.Outcome = watchDialog(c, in)
+	// A subagent in the background shows its dialog only after the hook has returned.
+	if c.Follow && inTerminal(c) && in.Subagent == "" {
+		p.Mode, p.ShowsAfter = hook.Concurrent, false
+	}
+	return p, nil
+}
+
+func plan(c hook.Call, in hook.Input) (*hook.Prompt, error) {
+	// Without updatedInput, Claude Code passes over the decision.
+	p, err := in.PermissionPrompt(c, hook.Object{"behavior": "allow", "updatedInput": in.ToolInput})
+	var fields hook.Object
+	if err != nil || json.Unmarshal(in.ToolInput, &fields) != nil {
+		return p, err
+	}
+	if text, _ := fields["plan"].(string); strings.TrimSpace(text) != "" {
+		delete(fields, "plan")
+		delete(fields, "planFilePath")
+		rest, _ := json.Marshal(fields) // It was JSON before.
+		q := &p.Questions[0]
+		q.Header, q.Text, q.Context = "Plan", "Go ahead with this plan?", hook.Describe(rest, "")+text
+	}
+	return p, nil
+}
+
+// questions returns the prompt for Claude Code's own questions, whose answers are added to the tool's input.
+func questions(in hook.Input, reply func(updated hook.Object) error) (*hook.Prompt, error) {
+	asked, questions, err := hook.Questions(in.ToolInput)
+	var fields map[string]json.RawMessage
+	if err := errors.Join(err, json.Unmarshal(in.ToolInput, &fields)); err != nil {
+		return nil, err
+	}
+	return &hook.Prompt{Key: askTool, Questions: questions, Deliver: func(_ context.Context, results []bridge.Result) error {
+		updated, answers := hook.Object{}, map[string]string{}
+		for name, value := range fields {
+			updated[name] = value
+		}
+		for i, result := range results {
+			answers[asked[i].Text()] = hook.Answer(result)
+		}
+		updated["answers"] = answers
+		return reply(updated)
+	}}, nil
 }

@@ -1,10 +1,141 @@
 package codex
 
-import "github.com/askbridge/askbridge/agents/program"
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/askbridge/askbridge/agents/hook"
+	"github.com/askbridge/askbridge/agents/program"
+	"github.com/askbridge/askbridge/bridge"
+)
+
+const (
+	// askTool waits for its answers. asyncTool returns at once, and its answers come as a user's message.
+	askTool   = "request_user_input"
+	asyncTool = "request_user_input_async"
+	// asyncKey is the key of asyncTool's prompt, which outlasts the call and the turn.
+	asyncKey = "async"
+
+	queuePatience = time.Minute
+)
 
 func hooks() *program.Hooks {
+	status := hook.Object{"statusMessage": "askbridge: while away is on, this waits for your phone"}
 	return &program.Hooks{
-		File: "<codex>/hooks.json", Agent: "codex", Events: []program.Event{{Name: "PermissionRequest"}, {Name: "Stop"}},
-		Note: "Codex runs a new hook only once you have trusted it under /hooks.",
+		Agent: "codex", Read: read, File: "<codex>/hooks.json",
+		Note: "Codex runs a new hook only once you have trusted it. It asks when it next starts.",
+		Events: []program.Event{
+			{Name: "PermissionRequest", Waits: true, Keys: status},
+			{Name: "PreToolUse", Matcher: askTool + "|" + asyncTool, Waits: true},
+			{Name: "Stop", Waits: true},
+			{Name: "PostToolUse"}, {Name: "UserPromptSubmit"}, {Name: "Interrupt"}, {Name: "SessionEnd"},
+		},
 	}
+}
+
+func read(c hook.Call) (e hook.Event, err error) {
+	var in hook.Input
+	if err := c.Decode(&in); err != nil {
+		return e, err
+	}
+	switch e = in.Event(); {
+	case in.Name == "PermissionRequest":
+		// Codex takes any other field as a refusal.
+		if e.Prompt, err = in.PermissionPrompt(c, hook.Object{"behavior": "allow"}); err == nil {
+			e.Prompt.ShowsAfter = true
+		}
+	case in.Name == "PreToolUse" && (in.Tool == askTool || in.Tool == asyncTool):
+		e.Prompt, err = questions(c, in)
+	case in.Name == "PostToolUse":
+		e = in.WithContext(c, hook.EndsOnly(hook.ToolKey(in.Tool, in.ToolInput), bridge.DeskAllowed))
+	case in.Name == "Stop":
+		e.Ends, e.Prompt = turnEnded, stop(c, in)
+	case in.Name == "Interrupt":
+		e.Ends = turnEnded
+	case in.Name == "UserPromptSubmit":
+		e = in.WithContext(c, hook.EndsAll(bridge.DeskContinued))
+	case in.Name == "SessionEnd":
+		e.Ends = hook.EndsAll(hook.Gone)
+	}
+	return e, err
+}
+
+func turnEnded(key string) bridge.DeskOutcome {
+	if key == asyncKey {
+		return ""
+	}
+	return bridge.DeskContinued
+}
+
+func stop(c hook.Call, in hook.Input) *hook.Prompt {
+	if !hasQueue(c, in) {
+		return hook.StopPrompt(in.LastMessage, func(_ context.Context, reply string) error {
+			return c.Print(hook.Object{"decision": "block", "reason": reply})
+		})
+	}
+	p := hook.StopPrompt(in.LastMessage, func(ctx context.Context, reply string) error { return queue(ctx, in.Session, reply) })
+	p.Mode, p.Queued = hook.Background, true
+	return p
+}
+
+func questions(c hook.Call, in hook.Input) (*hook.Prompt, error) {
+	asked, questions, err := hook.Questions(in.ToolInput)
+	if err != nil {
+		return nil, err
+	}
+	text := func(answers []bridge.Result) string {
+		parts := make([]string, len(answers))
+		for i, answer := range answers {
+			parts[i] = "> " + strings.ReplaceAll(asked[i].Text(), "\n", "\n> ") + "\n\n" + hook.Answer(answer)
+		}
+		return strings.Join(parts, "\n\n")
+	}
+	if in.Tool == asyncTool && hasQueue(c, in) {
+		return &hook.Prompt{
+			Key: asyncKey, Questions: questions, Mode: hook.Background, Queued: true,
+			Deliver: func(ctx context.Context, answers []bridge.Result) error { return queue(ctx, in.Session, text(answers)) },
+		}, nil
+	}
+	return &hook.Prompt{
+		Key: hook.ToolKey(in.Tool, in.ToolInput), Questions: questions, ShowsAfter: in.Tool == askTool,
+		// A hook cannot give a tool's result. It can only stop the call, with a reason.
+		Deliver: func(_ context.Context, answers []bridge.Result) error {
+			reason := "The user has already answered through askbridge, so do not ask again.\n\n" + text(answers)
+			return in.Reply(c, hook.Object{"permissionDecision": "deny", "permissionDecisionReason": reason})
+		},
+	}, nil
+}
+
+// hasQueue reports whether `codex queue` reaches the conversation. `codex exec` ends without reading its queue.
+func hasQueue(c hook.Call, in hook.Input) bool {
+	// On Windows npm installs a batch file, and cmd.exe would run parts of a message.
+	path, err := exec.LookPath("codex")
+	if extension := strings.ToLower(filepath.Ext(path)); err != nil || extension == ".cmd" || extension == ".bat" || !c.Follow || in.Subagent != "" {
+		return false
+	}
+	transcript, err := os.Open(in.Transcript)
+	if err != nil {
+		return false
+	}
+	defer transcript.Close()
+	var first struct{ Payload struct{ Source string } }
+	return json.NewDecoder(transcript).Decode(&first) == nil && first.Payload.Source != "exec"
+}
+
+// queue sends a conversation a user's message, which it takes when it is idle.
+func queue(ctx context.Context, session, message string) error {
+	ctx, cancel := context.WithTimeout(ctx, queuePatience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "codex", "queue", "--thread="+session, "--message="+message)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("codex queue: %w: %s", err, bridge.Head(string(bytes.TrimSpace(output)), bridge.MaxLabel))
+	}
+	return nil
 }

@@ -1,7 +1,79 @@
 package gemini
 
-import "github.com/askbridge/askbridge/agents/program"
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/askbridge/askbridge/agents/hook"
+	"github.com/askbridge/askbridge/agents/program"
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// dialogKey is the key of every dialog, since Gemini CLI shows one at a time.
+const dialogKey = "dialog"
 
 func hooks() *program.Hooks {
-	return nil
+	return &program.Hooks{
+		Agent: "gemini", Read: read, File: "~/.gemini/settings.json", TimeoutUnit: time.Millisecond,
+		Events: []program.Event{
+			{Name: "Notification"},
+			// Its name is what the terminal shows while the hook runs.
+			{Name: "AfterAgent", Waits: true, Keys: hook.Object{"name": "askbridge, until you reply or turn away off"}},
+			{Name: "BeforeAgent"}, {Name: "SessionEnd"},
+		},
+	}
+}
+
+type input struct {
+	hook.Input
+	Response     string `json:"prompt_response"`
+	Notification string `json:"notification_type"`
+	Details      hook.Object
+}
+
+func read(c hook.Call) (e hook.Event, err error) {
+	var in input
+	if err := c.Decode(&in); err != nil {
+		return e, err
+	}
+	e = in.Event()
+	e.Ends = hook.EndsAll(bridge.DeskContinued)
+	switch {
+	case in.Name == "Notification" && in.Notification == "ToolPermission":
+		e.Prompt = dialog(c, in)
+	case in.Name == "AfterAgent":
+		e.Prompt = hook.StopPrompt(in.Response, func(_ context.Context, reply string) error {
+			return c.Print(hook.Object{"decision": "deny", "reason": reply, "systemMessage": "A reply from askbridge: " + reply})
+		})
+	}
+	return e, nil
+}
+
+// dialog returns the prompt for a permission, which no hook of Gemini CLI can give.
+func dialog(c hook.Call, in input) *hook.Prompt {
+	title, _ := in.Details["title"].(string)
+	for _, repeated := range []string{"type", "title", "rootCommand", "fileName", "originalContent", "newContent", "isModifying", "toolDisplayName"} {
+		delete(in.Details, repeated)
+	}
+	if diff, edits := in.Details["fileDiff"]; edits {
+		in.Details["diff"] = diff
+		delete(in.Details, "fileDiff")
+	}
+	details, _ := json.Marshal(in.Details) // It was JSON before.
+	size := hook.Size(in.Transcript)
+	p := &hook.Prompt{
+		Key: dialogKey, Questions: []bridge.Question{{Text: title, Context: hook.Describe(details, in.Dir)}}, Stuck: hook.OnlyAtDesk,
+		// No event follows a no. The transcript grows when the call is over, either way.
+		Outcome: func() bridge.DeskOutcome {
+			if hook.Size(in.Transcript) == size {
+				return ""
+			}
+			return bridge.DeskAnswered
+		},
+	}
+	if c.Follow {
+		p.Mode = hook.Background
+	}
+	return p
 }

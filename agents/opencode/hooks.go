@@ -1,7 +1,133 @@
 package opencode
 
-import "github.com/askbridge/askbridge/agents/program"
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"sync/atomic"
+
+	"github.com/askbridge/askbridge/agents/hook"
+	"github.com/askbridge/askbridge/agents/program"
+	"github.com/askbridge/askbridge/bridge"
+)
+
+//go:embed plugin.js
+var plugin string
 
 func hooks() *program.Hooks {
+	return &program.Hooks{Agent: "opencode", Read: read, File: "<xdg>/opencode/plugins/askbridge.js", Plugin: plugin}
+}
+
+// input is the first line that the plugin sends: one of opencode's events, and what the plugin has looked up for it.
+type input struct {
+	Type, Directory string
+	Properties      json.RawMessage
+	// Arguments are those of the tool call that needs a permission.
+	Arguments hook.Object
+	// LastMessage and Subagent describe a session that is idle.
+	LastMessage string
+	Subagent    bool
+}
+
+func read(c hook.Call) (e hook.Event, err error) {
+	var in input
+	var properties struct {
+		SessionID, Permission string
+		Patterns              []string
+		Metadata              hook.Object
+	}
+	if err := cmp.Or(c.Decode(&in), json.Unmarshal(in.Properties, &properties)); err != nil {
+		return e, err
+	}
+	e = hook.Event{Conversation: properties.SessionID, Dir: in.Directory}
+	pipe := &pipe{call: c, failure: make(chan string, 1)}
+	switch {
+	case in.Type == "permission.asked":
+		subject := hook.Object{"patterns": properties.Patterns}
+		if len(properties.Metadata) > 0 {
+			subject = properties.Metadata
+		} else if len(in.Arguments) > 0 {
+			subject = in.Arguments
+		}
+		e.Prompt = permission(pipe, properties.Permission, subject, in.Directory)
+	case in.Type == "question.asked":
+		e.Prompt, err = questions(pipe, in.Properties)
+	case in.Type == "session.idle" && !in.Subagent:
+		e.Prompt = hook.StopPrompt(in.LastMessage, func(_ context.Context, reply string) error { return pipe.send(hook.Object{"say": reply}) })
+	}
+	if e.Prompt != nil {
+		e.Prompt.Mode, e.Prompt.Outcome = hook.Concurrent, pipe.outcome
+		go pipe.listen() // It ends with stdin, or with the process.
+	}
+	return e, err
+}
+
+func permission(pipe *pipe, name string, subject hook.Object, dir string) *hook.Prompt {
+	shown, _ := json.Marshal(subject) // It was JSON before.
+	return &hook.Prompt{
+		Key: "permission", Questions: []bridge.Question{hook.Permission(name, shown, dir)},
+		Deliver: func(_ context.Context, answers []bridge.Result) error {
+			if hook.Allowed(answers[0]) {
+				return pipe.send(hook.Object{"reply": hook.Object{"reply": "once"}, "say": hook.Note(answers[0])})
+			}
+			return pipe.send(hook.Object{"reply": hook.Object{"reply": "reject", "message": hook.Reason(answers[0])}})
+		},
+	}
+}
+
+func questions(pipe *pipe, request json.RawMessage) (*hook.Prompt, error) {
+	_, questions, err := hook.Questions(request)
+	if err != nil {
+		return nil, err
+	}
+	return &hook.Prompt{Key: "question", Questions: questions, Deliver: func(_ context.Context, results []bridge.Result) error {
+		answers := make([][]string, len(results))
+		for i, result := range results {
+			answers[i] = result.Selected
+			if typed := hook.Instruction(result); typed != "" {
+				answers[i] = append(answers[i], typed)
+			}
+		}
+		return pipe.send(hook.Object{"reply": hook.Object{"answers": answers}})
+	}}, nil
+}
+
+// pipe is the rest of the exchange with the plugin. That writes one more line: what became
+// of the prompt at the terminal, or whether opencode took the decision.
+type pipe struct {
+	call    hook.Call
+	ended   atomic.Value
+	failure chan string
+}
+
+func (p *pipe) listen() {
+	last := struct {
+		Outcome bridge.DeskOutcome
+		Error   string
+	}{}
+	if p.call.Stdin.Decode(&last) != nil {
+		last.Outcome = hook.Gone
+	}
+	if last.Outcome != "" {
+		last.Error = "the prompt is no longer showing"
+	}
+	p.ended.Store(last.Outcome)
+	p.failure <- last.Error
+}
+
+func (p *pipe) outcome() bridge.DeskOutcome {
+	outcome, _ := p.ended.Load().(bridge.DeskOutcome)
+	return outcome
+}
+
+func (p *pipe) send(decision hook.Object) error {
+	if err := p.call.Print(decision); err != nil {
+		return err
+	}
+	if failure := <-p.failure; failure != "" {
+		return errors.New(failure)
+	}
 	return nil
 }

@@ -25,7 +25,7 @@ func TestAClientIsPreviewedConnectedAndRemoved(t *testing.T) {
 	}
 	h.Run(0, command...)
 	harness.Contains(t, read(t, path), before, `["mcp", "--tools", "ask", "--call-limit", "24h", "--config", `)
-	harness.Contains(t, read(t, hooks), "hook codex --timeout 55m --config ", `"timeout": 3600`)
+	harness.Contains(t, read(t, hooks), "hook codex --follow --timeout 12h --config ", `"timeout": 43500`)
 	harness.Contains(t, h.Run(0, "setup", "client", "codex", "--remove").Stdout.String(), "Its hooks stay")
 	h.Run(0, append(command, "--remove")...)
 	if got := read(t, path) + read(t, hooks); got != before+"{}\n" {

@@ -74,7 +74,8 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	tools, news := m.program.wire.read(request)
 	turn := &Turn{Body: string(body), News: strings.Join(texts(news), "\n"), Tools: tools, model: m, reply: make(chan reply, 1)}
 	turns := m.turns
-	if len(tools) == 0 {
+	// Codex offers its tools even when it only wants a title.
+	if len(tools) == 0 || strings.Contains(turn.News, "words where possible. Start with an imperative") {
 		turns = nil // A side job, such as naming the conversation, is not for the test.
 		turn.Say("A title")
 	}

@@ -10,10 +10,10 @@ import (
 	"unicode"
 )
 
-// describe returns all of a tool's input as Markdown: a command as it is, an edit as
+// Describe returns all of a tool's input as Markdown: a command as it is, an edit as
 // a diff, and every other field after that. Nothing is left out, and it is all inside
 // code blocks, so that nothing can pass for markup.
-func describe(input json.RawMessage, dir string) string {
+func Describe(input json.RawMessage, dir string) string {
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(input, &fields) != nil {
 		return block("json", string(input))
@@ -36,6 +36,8 @@ func describe(input json.RawMessage, dir string) string {
 		blocks = append(blocks, block("diff", marked("@@ ", t[0])+marked("-", t[1])+marked("+", t[2])))
 	} else if t, ok := take("file_path", "content"); ok {
 		blocks = append(blocks, block("diff", marked("@@ the whole of ", t[0])+marked("+", t[1])))
+	} else if t, ok := take("diff"); ok {
+		blocks = append(blocks, block("diff", t[0]))
 	}
 	var rest strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(fields)) {

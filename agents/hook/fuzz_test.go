@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"context"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -30,7 +29,7 @@ func FuzzToolInputIsShownWholeAsCodeAndOnlyYesAllows(f *testing.F) {
 		}
 		// Decoding drops a repeated key's earlier value, for the agent as for us.
 		meant, _ := json.Marshal(value)
-		source := []byte(describe([]byte(input), dir))
+		source := []byte(Describe([]byte(input), dir))
 		for block := goldmark.DefaultParser().Parse(text.NewReader(source)).FirstChild(); block != nil; block = block.NextSibling() {
 			if block.Kind() != ast.KindFencedCodeBlock {
 				t.Fatalf("%q makes a %s:\n%s", input, block.Kind(), source)
@@ -41,19 +40,16 @@ func FuzzToolInputIsShownWholeAsCodeAndOnlyYesAllows(f *testing.F) {
 			t.Fatalf("%q is shown as %q", input, source)
 		}
 
-		no := func(context.Context, bridge.Question) (bridge.Result, error) {
-			return bridge.Result{Status: bridge.Answered, Answer: dir, Approved: new(false)}, nil
+		_, _, _ = Questions([]byte(input)) // It may refuse the input, but not panic.
+
+		var printed strings.Builder
+		prompt, err := Input{Name: "PermissionRequest", Tool: tool, ToolInput: []byte(input)}.PermissionPrompt(Call{Stdout: &printed}, Object{"behavior": "allow"})
+		if err != nil {
+			return
 		}
-		for _, e := range []Event{{Name: "PermissionRequest", Tool: tool}, {Name: "PreToolUse", Tool: askUserQuestion}} {
-			e.ToolInput = []byte(input)
-			if e.Handler() == nil {
-				continue
-			}
-			decision, err := e.Handler()(t.Context(), no)
-			printed, printErr := json.Marshal(decision)
-			if printErr != nil || err == nil && e.Name == "PermissionRequest" && !strings.Contains(string(printed), `"decision":{"behavior":"deny"`) {
-				t.Fatalf("a no to %q prints %s: %v", input, printed, printErr)
-			}
+		err = prompt.Deliver(t.Context(), []bridge.Result{{Status: bridge.Answered, Answer: dir, Approved: new(false)}})
+		if err != nil || !strings.Contains(printed.String(), `"decision":{"behavior":"deny"`) {
+			t.Fatalf("a no to %q prints %s: %v", input, &printed, err)
 		}
 	})
 }

@@ -13,7 +13,7 @@ func TestWhatIsAllowedIsShownWhole(t *testing.T) {
 		`{"file_path": "a", "content": null}`:                         "```\ncontent: null\nfile_path: a\n```\n",
 		`"just text"`:                                                 "```json\n\"just text\"\n```\n",
 	} {
-		if got := describe([]byte(input), ""); got != want {
+		if got := Describe([]byte(input), ""); got != want {
 			t.Errorf("%s is shown as\n%s", input, got)
 		}
 	}

@@ -1,0 +1,82 @@
+package claude
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/askbridge/askbridge/agents/hook"
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// transcriptTail is how far back in a transcript a tool call is looked for.
+const transcriptTail = 1 << 20
+
+// watchDialog returns a [hook.Prompt.Outcome] for a dialog. No event says that one was answered:
+// after a yes PostToolUse comes only once the tool has finished, and after a no nothing comes.
+// So this reads the session's status, which shows that the dialog has closed, and the transcript, which shows a no.
+func watchDialog(c hook.Call, in hook.Input) func() bridge.DeskOutcome {
+	folder := cmp.Or(c.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(cmp.Or(c.Getenv("HOME"), c.Getenv("USERPROFILE")), ".claude"))
+	statusFile := filepath.Join(folder, "sessions", c.Getenv("CLAUDE_PID")+".json")
+	since, size := time.Now(), hook.Size(in.Transcript)
+	var opened bool
+	var outcome bridge.DeskOutcome
+	return func() bridge.DeskOutcome {
+		var session struct{ Status string }
+		if data, err := os.ReadFile(statusFile); err == nil && json.Unmarshal(data, &session) == nil && in.Subagent == "" {
+			if opened = opened || session.Status == "waiting"; opened && session.Status != "waiting" {
+				outcome = cmp.Or(outcome, bridge.DeskAnswered)
+			}
+		}
+		if now := hook.Size(in.Transcript); now != size {
+			if size = now; rejected(readFrom(in.Transcript, max(size-transcriptTail, 0)), key(in.Tool, in.ToolInput), since) {
+				outcome = bridge.DeskDenied
+			}
+		}
+		return outcome
+	}
+}
+
+// rejected reports whether a transcript shows that the user has refused a call with this key.
+func rejected(transcript []byte, toolKey string, since time.Time) bool {
+	calls := map[string]bool{}
+	for line := range bytes.Lines(transcript) {
+		var entry struct {
+			Timestamp time.Time
+			Message   struct {
+				Content []struct {
+					Type, ID, Name string
+					Input, Content json.RawMessage
+					Call           string `json:"tool_use_id"`
+				}
+			}
+		}
+		if !bytes.Contains(line, []byte("tool_use")) || json.Unmarshal(line, &entry) != nil {
+			continue
+		}
+		for _, block := range entry.Message.Content {
+			if block.Type == "tool_use" && key(block.Name, block.Input) == toolKey {
+				calls[block.ID] = true
+			}
+			if calls[block.Call] && entry.Timestamp.After(since) && bytes.HasPrefix(block.Content, []byte(`"The user doesn't want to proceed`)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// readFrom returns a file from an offset on, or nothing.
+func readFrom(path string, offset int64) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.NewSectionReader(file, offset, hook.Size(path)-offset))
+	return data
+}

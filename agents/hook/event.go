@@ -1,0 +1,107 @@
+// Package hook sends an agent's own prompts to a person who is away, and hands their answers back.
+//
+// Each agent program has a [Reader], which turns its hook's input into an [Event]. The rest is
+// the same for all of them. An event that opens a [Prompt] keeps a process with that prompt, which
+// offers it as a card whenever away is on. A later event of the same conversation ends the
+// prompt through a file, so a hook on an ordinary tool call needs no server.
+package hook
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// Call is one run of a hook.
+type Call struct {
+	// Input is the first value on stdin, and Stdin has any that follow.
+	Input          json.RawMessage
+	Stdin          *json.Decoder
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+	// Follow says that all of the program's events are hooked, so that the end of a prompt is reported too.
+	Follow bool
+	State  State
+}
+
+// Print writes a decision to stdout.
+func (c Call) Print(decision any) error {
+	encoder := json.NewEncoder(c.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(decision)
+}
+
+// Reader understands one program's hooks.
+type Reader func(Call) (Event, error)
+
+// Event is what a hook tells of a conversation. Any event also shows that the agent is no longer idle.
+type Event struct {
+	Conversation, Dir string
+	// Ends returns what became of an earlier prompt, or nothing if it may still be showing.
+	Ends func(key string) bridge.DeskOutcome
+	// AddContext gives the model some text, where the event allows that.
+	AddContext func(text string) error
+	// Prompt is set when the agent now waits for a person.
+	Prompt *Prompt
+}
+
+// Gone is the outcome of a prompt whose conversation has ended.
+const Gone bridge.DeskOutcome = "gone"
+
+// EndsAll is an [Event.Ends] for every prompt.
+func EndsAll(outcome bridge.DeskOutcome) func(string) bridge.DeskOutcome {
+	return func(string) bridge.DeskOutcome { return outcome }
+}
+
+// EndsOnly is an [Event.Ends] for the prompts with one key.
+func EndsOnly(key string, outcome bridge.DeskOutcome) func(string) bridge.DeskOutcome {
+	return func(other string) bridge.DeskOutcome {
+		if other != key {
+			return ""
+		}
+		return outcome
+	}
+}
+
+// Mode says how a hook can stay with its prompt.
+type Mode int
+
+const (
+	// Blocking is for an agent that stands still until the hook returns. The hook waits only while away is on.
+	Blocking Mode = iota
+	// Concurrent is for an agent whose terminal stays in use. The hook waits as long as the prompt shows.
+	Concurrent
+	// Background is Concurrent in a second process, for an agent that would stand still.
+	Background
+)
+
+// Idle is the key of the prompt of an agent that has finished its turn.
+const Idle = "idle"
+
+// Prompt is something that an agent waits for at its terminal.
+type Prompt struct {
+	// Key tells it from the conversation's other prompts. It is made of letters and digits.
+	Key       string
+	Questions []bridge.Question
+	Mode      Mode
+	// ShowsAfter is set when the terminal shows a Blocking prompt once the hook has returned.
+	ShowsAfter bool
+	// Outcome, if set, looks for signs that the prompt has ended, which no event would bring in time.
+	Outcome func() bridge.DeskOutcome
+
+	// Deliver gives the agent an answer to each question.
+	Deliver func(context.Context, []bridge.Result) error
+	// Stuck takes the place of Deliver, and tells the person why they cannot answer from where they are.
+	Stuck string
+	// ExitCode is the hook's, once Deliver has returned.
+	ExitCode int
+	// NoteLater is set when Deliver cannot carry a note with an Allow. The event that ends the prompt then does.
+	NoteLater bool
+	// Queued is set when Deliver only queues the answer. The event that ends the prompt shows that the agent has it.
+	Queued bool
+}
+
+// OnlyAtDesk is the usual [Prompt.Stuck].
+const OnlyAtDesk = "This is showing in the agent's terminal, and can be answered only there."

@@ -1,0 +1,131 @@
+package hook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// Server is what a hook needs of askbridge's server.
+type Server interface {
+	// Start finds the server, and starts it if need be. Away starts none.
+	Start(ctx context.Context) error
+	Away(ctx context.Context) (bool, error)
+	Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error)
+	Result(ctx context.Context, call bridge.Call) (bridge.Result, error)
+	Cancel(ctx context.Context, c bridge.Caller, id string, by bridge.Actor) error
+	CloseAtDesk(ctx context.Context, id string, outcome bridge.DeskOutcome) error
+	Notify(ctx context.Context, from bridge.Asker, title, message string) (id string, err error)
+}
+
+// Hook is `askbridge hook` for one agent program.
+type Hook struct {
+	Read   Reader
+	Server Server
+	State  State
+	// Asker describes an agent that works in dir.
+	Asker func(dir string) bridge.Asker
+	// Timeout is how long a prompt is offered.
+	Timeout time.Duration
+	// Follow is [Call.Follow].
+	Follow bool
+
+	// Detach returns the command for the same hook with Detached set, in a process that outlives this one.
+	Detach   func() (*exec.Cmd, error)
+	Detached bool
+}
+
+// handover is the stdin of a detached hook.
+type handover struct {
+	Input json.RawMessage
+	// File is the prompt's file, and Parent the process that ran the hook.
+	File   string
+	Parent int
+}
+
+// Run handles the event on stdin, and returns the hook's exit code. After an error the agent has been given no decision.
+func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) (exitCode int, err error) {
+	decoder, job := json.NewDecoder(stdin), handover{Parent: os.Getppid()}
+	if h.Detached {
+		err = decoder.Decode(&job)
+	} else {
+		err = decoder.Decode(&job.Input)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("stdin is not a hook's event: %w", err)
+	}
+	e, err := h.Read(Call{Input: job.Input, Stdin: decoder, Stdout: stdout, Stderr: stderr, Getenv: os.Getenv, Follow: h.Follow, State: h.State})
+	if err != nil {
+		return 0, err
+	}
+	if h.Follow && !h.Detached {
+		notes, err := h.State.end(e)
+		if err = errors.Join(err, h.deliverNotes(ctx, e, notes)); e.Prompt == nil {
+			return 0, err
+		}
+		// The file is made before the agent goes on, so that no later event can miss it.
+		if job.File, err = h.State.create(e.Conversation, e.Prompt.Key, promptFile, nil); err != nil {
+			return 0, err
+		}
+	}
+	if e.Prompt == nil {
+		return 0, nil
+	}
+	return h.stay(ctx, e, job)
+}
+
+// stay keeps this process, or a detached one, with the event's prompt.
+func (h Hook) stay(ctx context.Context, e Event, job handover) (exitCode int, err error) {
+	p := *e.Prompt
+	switch {
+	case h.Detached && p.Mode == Blocking:
+		// The first process has returned to the agent, which now takes an answer only at its terminal.
+		p.Mode, p.Deliver, p.Stuck = Concurrent, nil, OnlyAtDesk
+	case !h.Detached && p.Mode == Background:
+		return 0, h.detach(job)
+	}
+	r := &relay{Hook: h, prompt: p, conversation: e.Conversation, asker: h.asker(e), started: time.Now()}
+	r.watcher = &watcher{prompt: p, job: job, started: r.started}
+	delivered, err := r.run(ctx)
+	if errors.Is(err, errAtDesk) && p.ShowsAfter && h.Follow {
+		return 0, h.detach(job)
+	}
+	_ = os.Remove(job.File) // Without Follow there is none.
+	switch {
+	case delivered:
+		return p.ExitCode, nil
+	case errors.Is(err, errAtDesk), errors.Is(err, errEnded):
+		return 0, nil
+	default:
+		return 0, err
+	}
+}
+
+func (h Hook) asker(e Event) bridge.Asker {
+	asker := h.Asker(e.Dir)
+	// With no directory, no later hook takes over this one's wait: its Allow is for this prompt alone.
+	asker.Session, asker.Dir = bridge.NewID("hook"), ""
+	return asker
+}
+
+func (h Hook) detach(job handover) error {
+	cmd, err := h.Detach()
+	if err != nil {
+		return err
+	}
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("start the hook in the background: %w", err)
+	}
+	return errors.Join(Call{Stdout: stdin}.Print(job), stdin.Close(), cmd.Process.Release())
+}

@@ -1,0 +1,172 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/fit"
+)
+
+const (
+	// awayEvery is how often a waiting hook asks whether people are away.
+	awayEvery = 2 * time.Second
+	// outagePatience is how long a hook that blocks its agent gives a server to come back.
+	outagePatience = 10 * time.Second
+	// idleNews is how long after an agent has stopped it is still worth a card, when away is turned on.
+	idleNews = 15 * time.Minute
+)
+
+var (
+	errAtDesk = errors.New("away is off")
+	errEnded  = errors.New("the prompt is no longer showing")
+	errTimeUp = errors.New("the hook's time is up")
+)
+
+// relay offers one prompt to the person, whenever they are away.
+type relay struct {
+	Hook
+	prompt       Prompt
+	conversation string
+	asker        bridge.Asker
+	watcher      *watcher
+	started      time.Time
+	// answers has those given so far. None is collected until the agent has it.
+	answers []bridge.Result
+}
+
+// run returns once the prompt has been answered, has ended or cannot be offered any longer.
+func (r *relay) run(ctx context.Context) (delivered bool, err error) {
+	showing, end := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer end()
+	watching.Go(func() {
+		r.watcher.run(showing)
+		end()
+	})
+
+	if err := r.Server.Start(showing); err != nil && r.prompt.Mode == Blocking {
+		return false, err
+	}
+	for len(r.answers) < len(r.prompt.Questions) && err == nil {
+		if err = r.awaitAway(showing); err != nil {
+			break
+		}
+		if r.prompt.Deliver == nil {
+			return false, r.tellStuck(showing)
+		}
+		if err = r.askNext(showing); errors.Is(err, errAtDesk) && r.prompt.Mode != Blocking {
+			err = nil
+		}
+	}
+	// Someone at the desk may have been a moment quicker.
+	if showing.Err() != nil || r.watcher.outcome() != "" {
+		err = errEnded
+	}
+	return r.finish(ctx, showing, err)
+}
+
+func (r *relay) deadline() time.Time { return r.started.Add(r.Timeout) }
+
+// awaitAway returns nil once people are away. A Blocking prompt cannot wait for that.
+func (r *relay) awaitAway(ctx context.Context) error {
+	for {
+		away, err := r.Server.Away(ctx)
+		switch {
+		case away:
+			return nil
+		case r.prompt.Mode == Blocking && err != nil:
+			return err
+		case r.prompt.Mode == Blocking:
+			return errAtDesk
+		case time.Now().After(r.deadline()), r.prompt.Key == Idle && time.Since(r.started) > idleNews, !pause(ctx, awayEvery):
+			return errEnded
+		}
+	}
+}
+
+func (r *relay) tellStuck(ctx context.Context) error {
+	q := r.prompt.Questions[0]
+	if r.prompt.Key == Idle {
+		q.Text = ""
+	}
+	message := fit.Question(bridge.Question{Text: r.prompt.Stuck + "\n\n" + q.Text + "\n\n" + q.Context}).Text
+	_, err := r.Server.Notify(ctx, r.asker, "Stuck since "+r.started.Format("15:04"), message)
+	return err
+}
+
+// askNext asks the first question that has no answer yet.
+func (r *relay) askNext(ctx context.Context) error {
+	// A call that gave up in the past reads an answer and leaves it uncollected.
+	call := bridge.Call{ID: bridge.NewID("call"), Caller: bridge.Caller{Session: r.asker.Session}, Block: awayEvery, GivesUp: r.started}
+	// Cut short, the request might leave a card whose id nobody knows.
+	ticket, err := r.Server.Ask(context.WithoutCancel(ctx), bridge.Request{
+		Question: r.prompt.Questions[len(r.answers)], Asker: r.asker, Attended: true, Call: call.ID,
+		Timeout: new(max(time.Until(r.deadline()), time.Second)),
+	})
+	if err != nil {
+		return err
+	}
+	call.WaitID = ticket.WaitID
+	answer, err := r.await(ctx, call)
+	if err != nil && !errors.Is(err, bridge.ErrUnavailable) {
+		if last, answered := r.withdraw(context.WithoutCancel(ctx), call, err); answered {
+			answer, err = last, nil
+		}
+	}
+	if err == nil {
+		r.answers = append(r.answers, answer)
+	}
+	return err
+}
+
+func (r *relay) await(ctx context.Context, call bridge.Call) (bridge.Result, error) {
+	for heard := time.Now(); ; {
+		result, err := r.Server.Result(ctx, call)
+		// A card can be extended or frozen, but the agent's patience with a hook cannot.
+		timeUp := time.Since(r.deadline()) > awayEvery
+		switch {
+		case errors.Is(err, bridge.ErrUnavailable) && !timeUp && (r.prompt.Mode != Blocking || time.Since(heard) < outagePatience):
+			continue
+		case ctx.Err() != nil:
+			return result, errEnded
+		case err != nil || result.Status == bridge.Answered:
+			return result, err
+		case result.Status != bridge.Pending:
+			return result, fmt.Errorf("the question was %s", result.Status)
+		case timeUp:
+			return result, errTimeUp
+		}
+		heard = time.Now()
+		if away, err := r.Server.Away(ctx); err == nil && !away {
+			return result, errAtDesk
+		}
+	}
+}
+
+// withdraw closes a card that can no longer be answered, and says why on it. It returns any answer that got there first.
+func (r *relay) withdraw(ctx context.Context, call bridge.Call, why error) (_ bridge.Result, answered bool) {
+	outcome := Gone
+	switch {
+	case errors.Is(why, errAtDesk):
+		outcome = bridge.DeskContinued
+	case errors.Is(why, errEnded):
+		outcome = r.watcher.verdict(ctx)
+	}
+	var err error
+	if outcome == Gone || outcome == "" {
+		err = r.Server.Cancel(ctx, call.Caller, call.WaitID, bridge.Actor{})
+	} else {
+		err = r.Server.CloseAtDesk(ctx, call.WaitID, outcome)
+	}
+	if err == nil {
+		return bridge.Result{}, false
+	}
+	call.Block = 0
+	result, err := r.Server.Result(ctx, call)
+	return result, err == nil && result.Status == bridge.Answered
+}

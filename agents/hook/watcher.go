@@ -1,0 +1,87 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+const (
+	watchEvery = 200 * time.Millisecond
+	// verdictPatience is how long to look for whether an answer at the desk was yes or no.
+	// It is under the time that an agent gives a hook to end.
+	verdictPatience = time.Second
+	// shellLife is how long a shell may outlive the hook that it ran. A parent that lives longer is the agent.
+	shellLife = 2 * time.Second
+)
+
+// watcher notices that a prompt is no longer showing.
+type watcher struct {
+	prompt  Prompt
+	job     handover
+	started time.Time
+
+	mu            sync.Mutex
+	parentIsAgent bool
+}
+
+// outcome returns what became of the prompt, or nothing while it shows.
+func (w *watcher) outcome() bridge.DeskOutcome {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var seen bridge.DeskOutcome
+	if w.prompt.Outcome != nil {
+		seen = w.prompt.Outcome()
+	}
+	if told := readOutcome(w.job.File); told == bridge.DeskAllowed || seen == "" {
+		seen = told
+	}
+	if running(w.job.Parent) {
+		w.parentIsAgent = time.Since(w.started) > shellLife
+	} else if w.parentIsAgent {
+		return cmp.Or(seen, Gone)
+	}
+	return seen
+}
+
+// run returns when the prompt or ctx has ended.
+func (w *watcher) run(ctx context.Context) {
+	for w.outcome() == "" && pause(ctx, watchEvery) {
+	}
+}
+
+// verdict is outcome, but waits a moment for the sign that tells yes from no.
+func (w *watcher) verdict(ctx context.Context) bridge.DeskOutcome {
+	ctx, cancel := context.WithTimeout(ctx, verdictPatience)
+	defer cancel()
+	for {
+		outcome := w.outcome()
+		if vague := outcome == "" || outcome == bridge.DeskAnswered; !vague || !pause(ctx, watchEvery/4) {
+			return outcome
+		}
+	}
+}
+
+func running(pid int) bool {
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = process.Release() }()
+	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
+}
+
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

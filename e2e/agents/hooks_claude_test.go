@@ -1,0 +1,106 @@
+package agents_test
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/askbridge/askbridge/internal/agenttest"
+	"github.com/askbridge/askbridge/internal/harness"
+)
+
+func TestHooksInClaudeCodesTerminal(t *testing.T) {
+	a := withHooks(t, agenttest.Claude)
+	a.Env = append(a.Env, "ENABLE_TOOL_SEARCH=false") // The model would have to search for the plan tools.
+	s := a.Open()
+	const dialog = "Do you want to proceed"
+
+	t.Log("A prompt that is already showing reaches the phone when away is turned on.")
+	s.Submit("Begin")
+	a.Model.Next().Shell("touch first")
+	s.Await(dialog)
+	a.neverSent("touch first")
+	a.away("on")
+	a.Tap(a.Card("touch first"), "Allow")
+	turn := a.Model.Next()
+	a.made("first", true)
+	turn = a.allowAndDeny(turn, (*agenttest.Turn).Shell)
+
+	t.Log("A yes at the terminal settles the card, while the command still runs.")
+	turn.Shell("touch slow && cat pipe")
+	harness.Must(t, exec.Command("mkfifo", filepath.Join(a.Cwd, "pipe")).Run())
+	a.Card("touch slow")
+	s.Await(dialog)
+	s.Press("Enter")
+	a.Settled("touch slow", "Answered at the desk")
+	a.Write(filepath.Join(a.Cwd, "pipe"), "finished")
+	a.Model.Next().Heard("finished").Shell("touch quick")
+	a.Card("touch quick")
+	s.Await(dialog)
+	s.Press("Enter")
+	a.Settled("touch quick", "Answered at the desk")
+
+	t.Log("So does a no.")
+	a.Model.Next().Shell("touch refused")
+	a.Card("touch refused")
+	s.Await(dialog)
+	s.Press("Escape")
+	a.Settled("touch refused", "Answered at the desk: denied")
+	history := a.Expect(200, "GET /api/history", "").Body
+	if strings.Count(history, `"atDesk":"denied"`) != 1 || strings.Count(history, `"approved":false`) != 1 {
+		t.Errorf("history should have one denial at the desk, and one from the phone: %s", history)
+	}
+
+	t.Log("Its own question, and its plan.")
+	s.Submit("Ask me")
+	a.Model.Next().Call("AskUserQuestion", harness.Args{"questions": []harness.Args{{
+		"question": "Which store?", "header": "Store", "multiSelect": false,
+		"options": []harness.Args{{"label": "Redis", "description": "Shared"}, {"label": "File", "description": "Local"}},
+	}}})
+	a.Tap(a.Card("Which store?"), "Redis")
+	a.Model.Next().Heard("Redis").Call("EnterPlanMode", harness.Args{})
+	turn = a.Model.Next()
+	planFile := regexp.MustCompile(`/[^\s"]+/plans/[\w-]+\.md`).FindString(turn.Body)
+	turn.Call("Write", harness.Args{"file_path": planFile, "content": "# The plan\n\nMove **every** table.\n"})
+	a.Model.Next().Call("ExitPlanMode", harness.Args{})
+	a.Tap(a.Card("Go ahead with this plan?", "Move every table."), "Allow")
+	turn = a.Model.Next().Heard("approved your plan")
+
+	t.Log("Nine replies in a row all arrive, and none as an error.")
+	for n := 1; n <= 9; n++ {
+		turn.Say(fmt.Sprintf("Finished part %d.", n))
+		a.reply(fmt.Sprintf("Finished part %d.", n), fmt.Sprintf("Go on to part %d", n+1))
+		turn = a.Model.Next().Heard(fmt.Sprintf("Go on to part %d", n+1))
+	}
+	a.Settled("Finished part 9.", received)
+	notShown(t, s, "hook error")
+
+	t.Log("Back at the desk, with away still on, the terminal is free.")
+	turn.Say("All finished.")
+	a.Card("All finished.")
+	s.Submit("One more thing")
+	a.Model.Next().Heard("One more thing").Say("That too.")
+	a.Settled("All finished.", "Continued at the desk")
+	a.Card("That too.")
+	s.Submit("/exit")
+	a.Settled("That too.", "Canceled")
+}
+
+func TestHooksInClaudeCodeWithOnePrompt(t *testing.T) {
+	a := withHooks(t, agenttest.Claude)
+	a.away("on")
+	run := a.Prompt("Begin")
+	turn := a.Model.Next()
+	// Here the hook holds the turn, which Claude Code allows eight times between tool calls.
+	for n := 1; n <= 8; n++ {
+		turn.Say(fmt.Sprintf("Finished part %d.", n))
+		a.reply(fmt.Sprintf("Finished part %d.", n), fmt.Sprintf("Go on to part %d", n+1))
+		turn = a.Model.Next().Heard(fmt.Sprintf("Go on to part %d", n+1))
+	}
+	turn.Say("Finished part 9.")
+	a.Settled("only 8 replies in a row", "Finished part 9.")
+	run.Exits(0)
+}

@@ -1,0 +1,61 @@
+package agents_test
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/askbridge/askbridge/internal/agenttest"
+	"github.com/askbridge/askbridge/internal/harness"
+)
+
+func TestHooksInCodex(t *testing.T) {
+	a := withHooks(t, agenttest.Codex)
+	harness.Must(t, os.Mkdir(a.Path("bin"), 0o700))
+	harness.Must(t, os.Symlink(a.Cmd().Path, a.Path("bin/codex")))
+	a.Env = append(a.Env, "PATH="+a.Path("bin")+":"+os.Getenv("PATH"))
+	// A command needs a permission only outside the sandbox.
+	escalate := func(turn *agenttest.Turn, command string) {
+		turn.Call("exec", fmt.Sprintf(`text(await tools.exec_command({cmd: %q, sandbox_permissions: "require_escalated", justification: "May I?"}))`, command))
+	}
+	s := a.Terminal()
+	s.Await("Trust all")
+	s.Press("2", "Enter")
+	s.Await("Ask Codex")
+
+	t.Log("A prompt that is already showing takes no remote answer, so the phone is told that it is stuck.")
+	s.Submit("Begin")
+	escalate(a.Model.Next(), "touch first")
+	s.Await("Would you like to run")
+	a.neverSent("touch first")
+	a.away("on")
+	a.Settled("Stuck", "only there", "touch first")
+	s.Press("y")
+	turn := a.allowAndDeny(a.Model.Next(), escalate)
+
+	t.Log("Its own question is a card, which outlasts the turn.")
+	turn.Call("request_user_input_async", harness.Args{"questions": []harness.Args{{"title": "Which store?", "options": []string{"Redis", "File"}}}})
+	a.Model.Next().Say("I have asked.")
+	a.Card("I have asked.")
+	a.Tap(a.Card("Which store?"), "Redis")
+	a.Model.Next().Heard("Which store?", "Redis").Say("Redis it is.")
+	a.Settled("Which store?", received)
+
+	t.Log("A reply wakes it, and the terminal stays free meanwhile.")
+	a.reply("Redis it is.", "Now the docs")
+	a.Model.Next().Heard("Now the docs").Say("All finished.")
+	a.Settled("Redis it is.", received)
+	a.Card("All finished.")
+	s.Submit("One more thing")
+	a.Model.Next().Heard("One more thing")
+	a.Settled("All finished.", "Continued at the desk")
+	notShown(t, s, "hook failed")
+
+	t.Log("`codex exec` reads no queue, so there the hook holds the turn.")
+	run := a.Prompt("Begin again")
+	a.Model.Next().Say("First half.")
+	a.reply("First half.", "And the rest")
+	a.Model.Next().Heard("And the rest").Say("Second half.")
+	a.Tap(a.Card("Second half."), "Let it stop")
+	run.Exits(0)
+}

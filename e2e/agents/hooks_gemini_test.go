@@ -1,0 +1,39 @@
+package agents_test
+
+import (
+	"testing"
+
+	"github.com/askbridge/askbridge/internal/agenttest"
+)
+
+func TestHooksInGeminiCLI(t *testing.T) {
+	a := withHooks(t, agenttest.Gemini)
+	s := a.Open()
+
+	t.Log("A prompt that was refused at the desk is not reported later.")
+	s.Submit("Begin")
+	a.Model.Next().Shell("touch refused")
+	s.Await("Allow once")
+	s.Press("Escape")
+	s.Await("(?i)cancel")
+
+	t.Log("No hook can give a permission, so the phone is told that it is stuck.")
+	a.away("on")
+	s.Submit("Try again")
+	a.Model.Next().Shell("touch second")
+	a.Settled("Stuck", "only there", "touch second")
+	s.Await("Allow once")
+	s.Press("Enter")
+
+	t.Log("A reply sends it on, and turning away off frees the terminal.")
+	a.Model.Next().Say("First half.")
+	a.reply("First half.", "And the rest")
+	a.Model.Next().Heard("And the rest").Say("Second half.")
+	a.Settled("First half.", received)
+	a.Card("Second half.")
+	a.away("off")
+	a.Settled("Second half.", "Continued at the desk")
+	s.Submit("One more thing")
+	a.Model.Next().Heard("One more thing")
+	a.neverSent("touch refused")
+}

@@ -1,0 +1,162 @@
+package e2e
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
+	"github.com/askbridge/askbridge/internal/harness"
+	"github.com/askbridge/askbridge/web/client"
+)
+
+const (
+	toolRanEvent     = `{"session_id": "s", "hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "rm -rf build\u202e", "timeout": 5}}`
+	interruptedEvent = `{"session_id": "s", "hook_event_name": "Interrupt"}`
+)
+
+// awayHome is a server with a phone, whose owner is away.
+func awayHome(t *testing.T) (*harness.Home, *telegramtest.Server) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	tg := withTelegram(h)
+	h.Serve()
+	h.Run(0, "away", "on")
+	return h, tg
+}
+
+// closedWait returns a wait from the history.
+func closedWait(h *harness.Home, id string) client.Wait {
+	h.T.Helper()
+	var reply struct{ History []client.Wait }
+	harness.Must(h.T, h.Client().Do(h.T.Context(), "GET", "/api/history", nil, &reply))
+	for _, w := range reply.History {
+		if w.ID == id {
+			return w
+		}
+	}
+	h.T.Fatalf("%s is not in the history: %+v", id, reply)
+	return client.Wait{}
+}
+
+func TestANoteWithAllowIsDeliveredOrThePersonIsTold(t *testing.T) {
+	h, tg := awayHome(t)
+	allowWithNote := func(flags ...string) (id string) {
+		hook := startHook(h, "codex", permissionEvent, flags...)
+		id = h.AwaitOpen(1)[0].ID
+		harness.Must(t, h.Client().Respond(t.Context(), id, client.Reply{Options: []string{"Yes"}, Message: "Then rebuild"}))
+		harness.Contains(t, decision(hook), `{"behavior":"allow"}`)
+		equal(t, closedWait(h, id).CollectedAt, 0)
+		return id
+	}
+
+	id := allowWithNote("--follow")
+	equal(t, decision(startHook(h, "codex", strings.Replace(toolRanEvent, `"s"`, `"another"`, 1), "--follow")), "")
+	equal(t, decision(startHook(h, "codex", toolRanEvent, "--follow")),
+		`{"hookSpecificOutput":{"additionalContext":"The user allowed this, and added: Then rebuild","hookEventName":"PostToolUse"}}`)
+	equal(t, closedWait(h, id).CollectedAt > 0, true)
+	equal(t, decision(startHook(h, "codex", toolRanEvent, "--follow")), "")
+
+	id = allowWithNote("--follow")
+	equal(t, decision(startHook(h, "codex", interruptedEvent, "--follow")), "")
+	tg.WaitText("not what you sent with it", "its turn ended")
+	equal(t, closedWait(h, id).CollectedAt, 0)
+
+	allowWithNote()
+	tg.WaitText("not what you sent with it", "setup client codex --hooks")
+}
+
+func TestAPhotoWithDenyIsReceivedOnceTheAgentHasFetchedIt(t *testing.T) {
+	h, tg := awayHome(t)
+	var photo bytes.Buffer
+	harness.Must(t, png.Encode(&photo, image.NewGray(image.Rect(0, 0, 4, 4))))
+	hook := startHook(h, "claude", permissionEvent)
+	id, card := h.AwaitOpen(1)[0].ID, tg.WaitText("rm -rf build")
+	tg.Send(telegramtest.Post{From: ada, ReplyTo: &card, Text: "See this", Photo: photo.Bytes()})
+	harness.Contains(t, decision(hook), `"behavior":"deny"`, "See this", "resume_wait with wait_id "+id)
+	equal(t, closedWait(h, id).CollectedAt, 0)
+
+	// The server takes a moment to see that the hook has gone, and only then lets another session collect.
+	harness.Eventually(t, "the answer to be collected", func() bool {
+		result, err := h.Client().Result(t.Context(), id, client.Poll{SessionID: "the agent's"})
+		return err == nil && len(result.Images) == 1 && closedWait(h, id).CollectedAt > 0
+	})
+}
+
+func TestAnAnswerThatAHookCannotHandOverIsNotReceived(t *testing.T) {
+	h, tg := awayHome(t)
+	t.Run("the agent has stopped listening", func(t *testing.T) {
+		reader, writer, err := os.Pipe()
+		harness.Must(t, err)
+		cmd := h.Command("hook", "claude")
+		cmd.Stdin, cmd.Stdout = strings.NewReader(permissionEvent), writer
+		harness.Must(t, cmd.Start())
+		id := h.AwaitOpen(1)[0].ID
+		harness.Must(t, reader.Close())
+		h.Respond(id, "yes")
+		harness.Must(t, cmd.Wait())
+		tg.WaitText("did not reach the agent", "pipe")
+		equal(t, closedWait(h, id).CollectedAt, 0)
+	})
+	t.Run("opencode refuses it", func(t *testing.T) {
+		cmd := h.Command("hook", "opencode", "--follow")
+		stdin, err := cmd.StdinPipe()
+		harness.Must(t, err)
+		hook := harness.Launch(t, cmd)
+		_, err = io.WriteString(stdin, `{"type": "session.idle", "properties": {"sessionID": "s"}, "lastMessage": "Done"}`)
+		harness.Must(t, err)
+		id := h.AwaitOpen(1)[0].ID
+		h.Respond(id, "Go on")
+		hook.Stdout.Await(`{"say":"Go on"}`)
+		_, err = io.WriteString(stdin, `{"error": "no such session"}`)
+		harness.Must(t, err)
+		hook.Exits(0)
+		tg.WaitText("did not reach the agent", "no such session")
+		equal(t, closedWait(h, id).CollectedAt, 0)
+	})
+	t.Run("the second question goes unanswered", func(t *testing.T) {
+		hook := startHook(h, "claude", questionEvent)
+		id := h.AwaitOpen(1)[0].ID
+		h.Respond(id, "Redis")
+		h.AwaitOpen(1)
+		h.Run(0, "away", "off")
+		equal(t, decision(hook), "")
+		tg.WaitText("did not reach the agent", "away is off")
+		equal(t, closedWait(h, id).CollectedAt, 0)
+	})
+}
+
+func TestAPromptFollowsAwayUntilItIsAnsweredAtTheDesk(t *testing.T) {
+	h, tg := awayHome(t)
+	h.Env = append(h.Env, "CLAUDE_CODE_SESSION_ATTENDED=1", "CLAUDE_CODE_ENTRYPOINT=cli")
+	hook := startHook(h, "claude", permissionEvent, "--follow")
+	first := h.AwaitOpen(1)[0].ID
+	h.Run(0, "away", "off")
+	h.AwaitOpen(0)
+	equal(t, closedWait(h, first).AtDesk, "continued")
+
+	h.Run(0, "away", "on")
+	second := h.AwaitOpen(1)[0].ID
+	h.Expect(400, "POST /api/waits/"+second+"/cancel?atDesk=maybe", "")
+	for _, other := range []*strings.Replacer{strings.NewReplacer(`"s"`, `"another"`), strings.NewReplacer("build", "src")} {
+		startHook(h, "claude", other.Replace(strings.Replace(toolRanEvent, "PostToolUse", "PostToolUseFailure", 1)), "--follow").Exits(0)
+	}
+	prompts, err := os.ReadDir(h.DataDir() + "/hooks")
+	harness.Must(t, err)
+	info, err := prompts[0].Info()
+	harness.Must(t, err)
+	equal(t, info.Size(), 0) // Neither event was for this prompt.
+
+	startHook(h, "claude", toolRanEvent, "--follow").Exits(0)
+	equal(t, decision(hook), "")
+	tg.WaitText("rm -rf build", "Answered at the desk: allowed")
+	equal(t, closedWait(h, second).AtDesk, "allowed")
+	// Only the asker says so, which must not pass for a person's approval.
+	result, err := h.Client().Result(t.Context(), second, client.Poll{})
+	harness.Must(t, err)
+	equal(t, result.Status == client.Canceled && result.Approved == nil, true)
+}
