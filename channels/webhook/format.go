@@ -41,8 +41,11 @@ type format struct {
 	// comesAndGoes is set when a 404 may be a tunnel or a deployment, and so worth trying again.
 	comesAndGoes bool
 
-	parallel, perMinute, burst int
-	hint                       string
+	// program is set when a program reads the events, and not a person.
+	program bool
+
+	perMinute, burst int
+	hint             string
 }
 
 func newFormat(spec channels.Spec, keys settings, target *url.URL) (format, error) {

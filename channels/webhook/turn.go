@@ -40,7 +40,7 @@ func turnFormat(keys settings, target *url.URL) format {
 func jsonFormat(spec channels.Spec, keys settings, target *url.URL) format {
 	link, hint := programLink(spec, target)
 	f := turnFormat(keys, target)
-	f.parallel, f.comesAndGoes, f.hint = programParallel, true, hint
+	f.program, f.comesAndGoes, f.hint = true, true, hint
 	f.body = func(e event) []byte {
 		data := e.wait.Describe(e.Event).Payload()
 		if e.Type == eventReminder {

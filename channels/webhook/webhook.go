@@ -54,8 +54,12 @@ func open(spec channels.Spec, check addressCheck) (bridge.Route, error) {
 		return bridge.Route{}, err
 	}
 	// A chat service's format is masked even on this machine, where it can only be on its way elsewhere.
-	plan := bridge.Plan{Unmasked: f.parallel == programParallel && onThisMachine(target)}
-	return bridge.Route{Channel: c, Plan: plan, Parallel: f.parallel, Program: f.parallel == programParallel, Spare: c.pacer.Spare, Hint: f.hint}, nil
+	plan := bridge.Plan{Unmasked: f.program && onThisMachine(target)}
+	route := bridge.Route{Channel: c, Plan: plan, Program: f.program, Spare: c.pacer.Spare, Hint: f.hint}
+	if f.program {
+		route.Parallel = programParallel
+	}
+	return route, nil
 }
 
 // shown is the state in a receipt.
