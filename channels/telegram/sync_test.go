@@ -33,7 +33,7 @@ func TestWhatAnAgentWritesStaysReadableAndPingsNobody(t *testing.T) {
 	f := start(t, inGroup(tg.Group))
 	const tricky = "**Rename** user_id in a.b-c (v1.2)! Vec<T> && <!channel> @admin"
 	id, card := f.ask(bridge.Question{Text: "😀 " + tricky, Context: tricky + " @**split** [docs](https://go.dev) [box](http://mybox/x) [me](tg://user?id=1)\n```go\nif a < b {"})
-	contains(t, card.Text, "Rename user_id in a.b-c (v1.2)! Vec<T> && <!channel> @admin", "box (http://mybox/x)", "me (tg://user?id=1)")
+	contains(t, card.Text, "Rename user_id in a.b-c (v1.2)! Vec<T> && <!channel> @admin", "box (http://mybox/x)", "[me](tg://user?id=1)")
 	equal(t, "styles", fmt.Sprint(card.Styled("bold"), card.Styled("text_link"), card.Styled("pre")), "[shop · main: Rename] [docs] [if a < b {]")
 	equal(t, "pings", len(card.Pings), 0)
 
