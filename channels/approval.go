@@ -58,21 +58,28 @@ func (l Language) forbidden(w bridge.Wait, refusal *bridge.ForbiddenError) strin
 	return text
 }
 
-// permission says how a card that takes replies answers a request for permission.
-func (l Layout) permission(w bridge.Wait, partial bool) string {
-	if !w.Question.Permission || !l.Replies {
+// yesOrNo says what a typed reply means on a card that asks yes or no, and where to allow one that cannot.
+func (l Layout) yesOrNo(w bridge.Wait, partial bool) string {
+	if !w.Question.IsYesNo() || !l.Replies {
 		return ""
 	}
 	say := l.Language.Say
-	if !partial {
-		return say("A typed reply, other than “yes”, denies with that reason.", "除“yes”外，文字回复即为拒绝，并作为理由。")
+	other := say("Other text counts as no, with that reason.", "其他文字视为“否”，并作为理由。")
+	switch {
+	case l.Shared:
+		other = say("Other text leaves this open.", "其他文字不会结束此问题。")
+	case w.Question.Permission:
+		other = say("Other text denies with that reason.", "其他文字即为拒绝，并作为理由。")
+	}
+	if !w.Question.Permission || !partial {
+		return say("A reply of “yes” or “no” answers. ", "回复“是”或“否”即可作答。") + other
 	}
 	where := say("the askbridge console", "askbridge 控制台")
 	if l.Page.Answers {
 		where = say("the browser", "浏览器")
 	}
-	return say("This card does not show the whole, so it cannot allow: read and allow it in %s. A typed reply denies with that reason.",
-		"此卡片未显示全部内容，因此不能在此允许：请到%s中查看并允许。文字回复即为拒绝，并作为理由。", where)
+	return say("This card does not show the whole, so it cannot allow: read and allow it in %s. A reply of “no” denies. ",
+		"此卡片未显示全部内容，因此不能在此允许：请到%s中查看并允许。回复“否”即为拒绝。", where) + other
 }
 
 // withheld ends the body of a wait that the channel may not show in full.

@@ -87,3 +87,38 @@ func TestAllProxyIsTheLastResort(t *testing.T) {
 		}
 	}
 }
+
+func TestANoNeverWearsATick(t *testing.T) {
+	flag, options := bridge.Question{Text: "Ship it?", YesNo: true}, bridge.Question{Text: "Ship it?", Options: []string{"YES", "no"}}
+	for _, c := range []struct {
+		question bridge.Question
+		answer   bridge.Answer
+		detail   bridge.Detail
+		want     string
+	}{
+		{flag, bridge.Answer{Selected: []string{bridge.Yes}}, bridge.DetailFull, "✅ Answered · saved\n> Yes"},
+		{flag, bridge.Answer{Selected: []string{bridge.No}}, bridge.DetailFull, "❌ No · Answered · saved\n> No"},
+		{options, bridge.Answer{Selected: []string{"YES"}}, bridge.DetailFull, "✅ Answered · saved\n> YES"},
+		{options, bridge.Answer{Selected: []string{"no"}}, bridge.DetailFull, "❌ No · Answered · saved\n> no"},
+		{options, bridge.Answer{Text: "later"}, bridge.DetailFull, "❌ No · Answered · saved\nThis counts as no.\n> later"},
+		{channeltest.Permission("ls"), bridge.Answer{Selected: []string{bridge.No}}, bridge.DetailFull, "❌ Denied · Answered · saved\n> Deny"},
+		{flag, bridge.Answer{Selected: []string{bridge.No}}, bridge.DetailLink, "📨 Answered · saved"},
+		{flag, bridge.Answer{Selected: []string{bridge.Yes}}, bridge.DetailLink, "📨 Answered · saved"},
+		{bridge.Question{Text: "Any news?"}, bridge.Answer{Text: "no"}, bridge.DetailFull, "✅ Answered · saved\n> no"},
+	} {
+		w := pending(c.question)
+		w.Status, w.Answer, w.Deliveries = bridge.Answered, c.answer, map[string]bridge.Delivery{"phone": {Detail: c.detail}}
+		if got := (channels.Layout{}).Card(w.For("phone")).Status.Plain(); got != c.want {
+			t.Errorf("status = %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestHintSaysWhatOtherTextDoesInEachPlace(t *testing.T) {
+	w := pending(bridge.Question{Text: "Ship it?", Options: []string{"Yes", "No"}})
+	for shared, want := range map[bool]string{false: "Other text counts as no", true: "Other text leaves this open"} {
+		if got := (channels.Layout{Replies: true, Shared: shared}).Card(w).Status.Plain(); !strings.Contains(got, want) {
+			t.Errorf("status = %q, want %q in it", got, want)
+		}
+	}
+}

@@ -40,6 +40,8 @@ type Layout struct {
 	Hint string
 	// Replies is set where a person can answer by typing a reply to the card.
 	Replies bool
+	// Shared is set where colleagues talk: a group, or a shared channel.
+	Shared bool
 	// Page is where the whole wait can be read.
 	Page Page
 	// Twin is set for a card that no receipt names. It is settled once and never redrawn,

@@ -16,7 +16,7 @@ func (l Layout) status(w bridge.Wait, partial bool) Text {
 		if len(w.Question.Recommended) > 0 && !l.numbered(w.Question) {
 			legend = l.starLegend()
 		}
-		return Literal(joinStrings("\n", l.gone(w), l.Language.rule(w.Quorum), l.deadline(w), legend, l.permission(w, partial), l.Hint), 0)
+		return Literal(joinStrings("\n", l.gone(w), l.Language.rule(w.Quorum), l.deadline(w), legend, l.yesOrNo(w, partial), l.Hint), 0)
 	case bridge.Answered:
 		// The answer comes last, so that it is what a cut shortens.
 		return Join("\n", Literal(l.Language.outcome(w, !l.Twin), Bold), l.answer(w))
@@ -74,10 +74,10 @@ func (l Layout) answer(w bridge.Wait) Text {
 		images = l.Language.Say("🖼 %d images", "🖼 %d 张图片", n)
 	}
 	switch {
-	case len(chosen) > 0:
+	case len(chosen) > 0, !w.Denied():
 	case w.Question.Permission:
 		refusal = l.Language.Say("Denied, with this reason:", "已拒绝，理由如下：")
-	case w.Question.YesNo:
+	default:
 		refusal = l.Language.Say("This counts as no.", "此回答视为“否”。")
 	}
 	answer := joinStrings("\n", strings.Join(chosen, ", "), images, strings.TrimSpace(w.Answer.Text))
@@ -88,7 +88,7 @@ func (l Layout) answer(w bridge.Wait) Text {
 func (l Language) outcome(w bridge.Wait, progress bool) string {
 	switch w.Status {
 	case bridge.Answered:
-		answered := l.Say("✅ Answered%s", "✅ 已回答%s", l.actor(w.ClosedBy))
+		answered := l.verdict(w) + l.Say("Answered%s", "已回答%s", l.actor(w.ClosedBy))
 		switch {
 		case !progress:
 			return answered
@@ -107,6 +107,20 @@ func (l Language) outcome(w bridge.Wait, progress bool) string {
 		return l.Say("⚠ Interrupted: the agent has gone. Nothing was approved.", "⚠ 已中断：智能体已离开。未批准任何操作。")
 	default:
 		return l.Say("This takes no answer.", "此消息无需回答。")
+	}
+}
+
+// verdict starts the outcome of an answered wait. Only what is known not to be a no gets a tick.
+func (l Language) verdict(w bridge.Wait) string {
+	switch {
+	case w.Withheld == bridge.DetailLink:
+		return "📨 "
+	case !w.Denied():
+		return "✅ "
+	case w.Question.Permission:
+		return l.Say("❌ Denied · ", "❌ 已拒绝 · ")
+	default:
+		return l.Say("❌ No · ", "❌ 否 · ")
 	}
 }
 

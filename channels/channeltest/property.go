@@ -81,7 +81,7 @@ func MarksCuts(t *rapid.T, w bridge.Wait, shown string) {
 	if !whole && !strings.Contains(shown, "✂") {
 		t.Fatalf("the question or its context is cut with no note:\n%s", shown)
 	}
-	if w.Status == bridge.Answered && !regexp.MustCompile(`(?s)✅.*(`+answerEnd+`|…)`).MatchString(shown) {
+	if w.Status == bridge.Answered && !regexp.MustCompile(`(?s)Answered.*(`+answerEnd+`|…)`).MatchString(shown) {
 		t.Fatalf("the answer is missing, or is cut with no mark:\n%s", shown)
 	}
 }

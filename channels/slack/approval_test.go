@@ -14,7 +14,7 @@ func TestPermissionShowsTheExactCommand(t *testing.T) {
 	const command = "printf '*a* &amp; <!here> \\_' <<EOF\n\t[x](y)  `z`\nEOF"
 	r := start(t, nil)
 	id, card := r.ask(channeltest.Permission(command))
-	shows(t, card, command, "denies with that reason")
+	shows(t, card, command, "Other text leaves this open")
 	same(t, "buttons", card.Buttons(), "Allow", "Deny", "Reply…")
 	r.slack.Tap(ann, card, "Allow")
 	equal(t, "approved", r.Closed(id).Approved(), true)

@@ -95,6 +95,7 @@ func (c *channel) card(w bridge.Wait, f form, p shown) card {
 func (c *channel) layout(q bridge.Question, f form) channels.Layout {
 	l := channels.Layout{
 		Language: c.language,
+		Shared:   c.shared(),
 		Replies:  true,
 		CutNote:  c.language.Say("Cut to fit; the full text is a file in this thread.", "内容过长，已截断；全文见本消息列中的文件。"),
 		Hint:     c.language.Say("A reply in this thread is an answer, and may have images.", "在本消息列中回复即为回答，可附带图片。"),
@@ -111,9 +112,11 @@ func (c *channel) layout(q bridge.Question, f form) channels.Layout {
 		l.Limit, l.LabelLimit = maxSection, min(perLabel/2, visible)
 	default:
 		l.Limit, l.Measure = maxText, measureEscaped
-		if !q.Permission {
-			l.Hint = c.language.Say("Reply in this thread to answer. To choose an option, type its words.", "请在本消息列中回复。如需选择选项，请输入选项原文。")
-		}
+		l.Hint = c.language.Say("Reply in this thread to answer. To choose an option, type its words.", "请在本消息列中回复。如需选择选项，请输入选项原文。")
+	}
+	if q.IsYesNo() {
+		// The layout says what a reply means.
+		l.Hint = c.language.Say("Type any reply in this thread.", "文字回复请发在本消息列中。")
 	}
 	return l
 }
