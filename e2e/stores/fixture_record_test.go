@@ -30,7 +30,7 @@ var (
 func recordFixtures(t *testing.T) {
 	harness.Must(t, os.Mkdir(filepath.Join("testdata", *recordAs), 0o755))
 	for _, h := range []*harness.Home{harness.NewHome(t), harness.NewRedisHome(t, queuetest.StartRedis(t))} {
-		tg := configureForFixture(h)
+		tg := configureForFixture(h, "1s")
 		serve := h.Command("serve")
 		if *recordWith != "" {
 			serve.Path = *recordWith

@@ -45,14 +45,14 @@ const (
 )
 
 // configureForFixture turns retention off, so that a fixture never ages.
-func configureForFixture(h *harness.Home) *telegramtest.Server {
+func configureForFixture(h *harness.Home, grace string) *telegramtest.Server {
 	tg := telegramtest.Start(h.T)
 	h.Key = operatorKey
 	h.Configure(fmt.Sprintf(`api_key = %q
 public_url = "https://ask.example.com"
-waits = {retention = "0", grace = "1s"}
+waits = {retention = "0", grace = %q}
 people = {oncall = {api_key = %q}, lead = {api_key = %q}}
-rules = [{projects = ["bank"], approvals = 2}]`, operatorKey, oncallKey, leadKey), telegramTable(tg), `projects = ["phone"]`)
+rules = [{projects = ["bank"], approvals = 2}]`, operatorKey, grace, oncallKey, leadKey), telegramTable(tg), `projects = ["phone"]`)
 	return tg
 }
 
@@ -67,7 +67,7 @@ func TestStoreOfEachEarlierReleaseOpens(t *testing.T) {
 		t.Run(release.Name(), func(t *testing.T) {
 			harness.EachStore(t, func(t *testing.T, h *harness.Home) {
 				f := restoreFixture(h, release.Name())
-				tg := configureForFixture(h)
+				tg := configureForFixture(h, "36500d") // Its uncollected answer must not go stale either.
 				// The chat still has the old cards.
 				for range f.Card.ID + 1 {
 					form := url.Values{"chat_id": {fmt.Sprint(telegramtest.Ada)}, "text": {"An old card"}}
