@@ -145,11 +145,7 @@ func TestAPromptFollowsAwayUntilItIsAnsweredAtTheDesk(t *testing.T) {
 	for _, other := range []*strings.Replacer{strings.NewReplacer(`"s"`, `"another"`), strings.NewReplacer("build", "src")} {
 		startHook(h, "claude", other.Replace(strings.Replace(toolRanEvent, "PostToolUse", "PostToolUseFailure", 1)), "--follow").Exits(0)
 	}
-	prompts, err := os.ReadDir(h.DataDir() + "/hooks")
-	harness.Must(t, err)
-	info, err := prompts[0].Info()
-	harness.Must(t, err)
-	equal(t, info.Size(), 0) // Neither event was for this prompt.
+	equal(t, h.AwaitOpen(1)[0].ID, second) // Neither event was for this prompt.
 
 	startHook(h, "claude", toolRanEvent, "--follow").Exits(0)
 	equal(t, decision(hook), "")

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -89,18 +88,13 @@ func (r *relay) leaveNote(n note) error {
 }
 
 // deliverNotes gives the model the notes of the prompts that an event has ended.
-func (h Hook) deliverNotes(ctx context.Context, e Event, paths []string) error {
-	var notes []note
-	var texts []string
-	for _, path := range paths {
-		var n note
-		// Of two events at once, the one that removes the file has the note.
-		if data, err := os.ReadFile(path); err == nil && os.Remove(path) == nil && json.Unmarshal(data, &n) == nil {
-			notes, texts = append(notes, n), append(texts, n.Text)
-		}
-	}
+func (h Hook) deliverNotes(ctx context.Context, e Event, notes []note) {
 	if len(notes) == 0 {
-		return nil
+		return
+	}
+	texts := make([]string, len(notes))
+	for i, n := range notes {
+		texts[i] = n.Text
 	}
 	err := errors.New("its turn ended before the tool's result came back")
 	if e.AddContext != nil {
@@ -113,5 +107,4 @@ func (h Hook) deliverNotes(ctx context.Context, e Event, paths []string) error {
 			h.collect(ctx, n.Asker, n.Wait)
 		}
 	}
-	return nil
 }

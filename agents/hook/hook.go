@@ -13,6 +13,9 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
+// eventPatience bounds what a hook that asks nothing spends on the server, while its agent stands still.
+const eventPatience = 3 * time.Second
+
 // Server is what a hook needs of askbridge's server.
 type Server interface {
 	// Start finds the server, and starts it if need be. Away starts none.
@@ -66,8 +69,7 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 		return 0, err
 	}
 	if h.Follow && !h.Detached {
-		notes, err := h.State.end(e)
-		if err = errors.Join(err, h.deliverNotes(ctx, e, notes)); e.Prompt == nil {
+		if err := h.endPrompts(ctx, e); err != nil || e.Prompt == nil {
 			return 0, err
 		}
 		// The file is made before the agent goes on, so that no later event can miss it.
@@ -79,6 +81,42 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 		return 0, nil
 	}
 	return h.stay(ctx, e, job)
+}
+
+// endPrompts deals with the earlier prompts that an event has ended.
+func (h Hook) endPrompts(ctx context.Context, e Event) (err error) {
+	files := h.State.endedBy(e)
+	for _, file := range files {
+		if file.kind == promptFile {
+			err = errors.Join(err, appendOutcome(file.path, file.outcome))
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, eventPatience)
+	defer cancel()
+	var notes []note
+	for _, file := range files {
+		if file.kind == promptFile {
+			continue
+		}
+		var n note
+		switch data, ok := take(file.path); {
+		case ok && file.kind == cardFile:
+			// The agent may have killed the prompt's own hook. If not, either one closes the card.
+			_ = h.closeCard(ctx, string(data), file.outcome)
+		case ok && json.Unmarshal(data, &n) == nil:
+			notes = append(notes, n)
+		}
+	}
+	h.deliverNotes(ctx, e, notes)
+	return err
+}
+
+// closeCard closes a wait that can no longer be answered, and says why on its card.
+func (h Hook) closeCard(ctx context.Context, waitID string, outcome bridge.DeskOutcome) error {
+	if outcome == Gone || outcome == "" {
+		return h.Server.Cancel(ctx, bridge.Caller{}, waitID, bridge.Actor{})
+	}
+	return h.Server.CloseAtDesk(ctx, waitID, outcome)
 }
 
 // stay keeps this process, or a detached one, with the event's prompt.

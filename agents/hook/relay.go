@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
@@ -112,6 +113,11 @@ func (r *relay) askNext(ctx context.Context) error {
 		return err
 	}
 	call.WaitID = ticket.WaitID
+	if r.Follow {
+		// Without this file, the card of a hook that is killed closes only after the grace.
+		path, _ := r.State.create(r.conversation, r.prompt.Key, cardFile, []byte(call.WaitID))
+		defer os.Remove(path)
+	}
 	answer, err := r.await(ctx, call)
 	if err != nil && !errors.Is(err, bridge.ErrUnavailable) {
 		if last, answered := r.withdraw(context.WithoutCancel(ctx), call, err); answered {
@@ -148,7 +154,7 @@ func (r *relay) await(ctx context.Context, call bridge.Call) (bridge.Result, err
 	}
 }
 
-// withdraw closes a card that can no longer be answered, and says why on it. It returns any answer that got there first.
+// withdraw closes the card, or returns the answer that got there first.
 func (r *relay) withdraw(ctx context.Context, call bridge.Call, why error) (_ bridge.Result, answered bool) {
 	outcome := Gone
 	switch {
@@ -157,13 +163,7 @@ func (r *relay) withdraw(ctx context.Context, call bridge.Call, why error) (_ br
 	case errors.Is(why, errEnded):
 		outcome = r.watcher.verdict(ctx)
 	}
-	var err error
-	if outcome == Gone || outcome == "" {
-		err = r.Server.Cancel(ctx, call.Caller, call.WaitID, bridge.Actor{})
-	} else {
-		err = r.Server.CloseAtDesk(ctx, call.WaitID, outcome)
-	}
-	if err == nil {
+	if r.closeCard(ctx, call.WaitID, outcome) == nil {
 		return bridge.Result{}, false
 	}
 	call.Block = 0

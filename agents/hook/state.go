@@ -21,7 +21,9 @@ const leftoverAge = 7 * 24 * time.Hour
 const (
 	// A prompt's file is empty until an event appends its outcome.
 	promptFile = "prompt"
-	noteFile   = "note"
+	// A card's file has the id of a prompt's open wait.
+	cardFile = "card"
+	noteFile = "note"
 )
 
 // State is the folder in which the hooks of a conversation leave files for each other.
@@ -54,32 +56,38 @@ func (s State) create(conversation, key, kind string, data []byte) (path string,
 	return path, s.Write(path, data)
 }
 
-// end tells a conversation's waiting hooks what became of their prompts. It returns
-// the paths of the notes that were left for those prompts.
-func (s State) end(e Event) (notes []string, err error) {
+// endedFile is a file of a prompt that an event has ended.
+type endedFile struct {
+	path, kind string
+	outcome    bridge.DeskOutcome
+}
+
+func (s State) endedBy(e Event) (files []endedFile) {
 	entries, _ := os.ReadDir(string(s)) // There is no folder until the first prompt.
 	conversation := digest(e.Conversation)
 	for _, entry := range entries {
-		parts, path := strings.Split(entry.Name(), "."), filepath.Join(string(s), entry.Name())
+		parts := strings.Split(entry.Name(), ".")
 		if len(parts) != 4 || parts[0] != conversation {
 			continue
 		}
-		var outcome bridge.DeskOutcome
+		file, key := endedFile{path: filepath.Join(string(s), entry.Name()), kind: parts[2]}, parts[1]
 		if e.Ends != nil {
-			outcome = e.Ends(parts[1])
+			file.outcome = e.Ends(key)
 		}
-		if outcome == "" && parts[1] == Idle {
-			outcome = bridge.DeskContinued
+		if file.outcome == "" && key == Idle {
+			file.outcome = bridge.DeskContinued
 		}
-		switch {
-		case outcome == "":
-		case parts[2] == noteFile:
-			notes = append(notes, path)
-		default:
-			err = errors.Join(err, appendOutcome(path, outcome))
+		if file.outcome != "" {
+			files = append(files, file)
 		}
 	}
-	return notes, err
+	return files
+}
+
+// take reads and removes a file. Of two hooks that try at once, only one gets it.
+func take(path string) (data []byte, ok bool) {
+	data, err := os.ReadFile(path)
+	return data, err == nil && os.Remove(path) == nil
 }
 
 func appendOutcome(path string, outcome bridge.DeskOutcome) error {

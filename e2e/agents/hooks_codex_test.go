@@ -23,17 +23,35 @@ func TestHooksInCodex(t *testing.T) {
 	s.Press("2", "Enter")
 	s.Await("Ask Codex")
 
-	t.Log("A prompt that is already showing takes no remote answer, so the phone is told that it is stuck.")
-	s.Submit("Begin")
-	escalate(a.Model.Next(), "touch first")
-	s.Await("Would you like to run")
-	a.neverSent("touch first")
 	a.away("on")
-	a.Settled("Stuck", "only there", "touch first")
-	s.Press("y")
+	s.Submit("Begin")
 	turn := a.allowAndDeny(a.Model.Next(), escalate)
 
-	t.Log("Its own question is a card, which outlasts the turn.")
+	t.Log("A prompt that is already showing takes no remote answer, so the phone is told that it is stuck.")
+	a.away("off")
+	escalate(turn, "touch here")
+	s.Await("Would you like to run")
+	a.neverSent("touch here")
+	a.away("on")
+	a.Settled("Stuck", "only there", "touch here")
+	s.Press("y")
+
+	t.Log("Esc withdraws a card.")
+	escalate(a.Model.Next(), "touch interrupted")
+	a.Card("touch interrupted")
+	s.Press("Escape")
+	a.Settled("touch interrupted", "Continued at the desk")
+
+	t.Log("The question that it waits for is a card.")
+	s.Submit("Ask me")
+	a.Model.Next().Call("request_user_input", harness.Args{"questions": []harness.Args{{
+		"id": "port", "header": "Port", "question": "Which port?",
+		"options": []harness.Args{{"label": "8080", "description": "Usual"}, {"label": "9090", "description": "Free"}},
+	}}})
+	a.Tap(a.Card("Which port?"), "9090")
+	turn = a.Model.Next().Heard("9090")
+
+	t.Log("So is the one that it does not wait for, which outlasts the turn.")
 	turn.Call("request_user_input_async", harness.Args{"questions": []harness.Args{{"title": "Which store?", "options": []string{"Redis", "File"}}}})
 	a.Model.Next().Say("I have asked.")
 	a.Card("I have asked.")
@@ -50,6 +68,7 @@ func TestHooksInCodex(t *testing.T) {
 	a.Model.Next().Heard("One more thing")
 	a.Settled("All finished.", "Continued at the desk")
 	notShown(t, s, "hook failed")
+	a.neverSent("A title")
 
 	t.Log("`codex exec` reads no queue, so there the hook holds the turn.")
 	run := a.Prompt("Begin again")
