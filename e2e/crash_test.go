@@ -24,7 +24,11 @@ func TestKillLosesNoWaitAndOldButtonsStillWork(t *testing.T) {
 		server := h.Serve()
 		h.Respond(h.Create(client.Prompt{Question: "Earlier"}).ID, "in the history")
 		for i := range 98 {
-			h.Create(client.Prompt{Question: fmt.Sprint("Question ", i)})
+			// From one agent these would be a loop, whose cards are spaced out.
+			_, _, err := h.Client().Create(t.Context(), client.Question{
+				Prompt: client.Prompt{Question: fmt.Sprint("Question ", i)}, Origin: client.Origin{AgentName: fmt.Sprint("agent ", i)},
+			})
+			harness.Must(t, err)
 		}
 		overHTTP := harness.Connection{Transport: harness.HTTP, Query: "session=editor"}
 		httpQuestion := harness.Args{"question": "Over HTTP?", "yes_no": true}

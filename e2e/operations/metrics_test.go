@@ -96,6 +96,7 @@ func TestDashboardAlertsAndManualNameRealMetrics(t *testing.T) {
 	h := withKeys(harness.NewHome(t))
 	h.Serve()
 	h.Expect(200, "PUT /api/channels/ops", hookKeys(webhooktest.Start(t, "standard", webhooktest.Secret)))
+	h.Expect(200, "POST /api/channels/ops/test", "") // A channel has no health until it has been tried.
 	h.Expect(401, "GET /metrics", "", bearer(agentKey)...)
 	served := h.Expect(200, "GET /api/system/metrics", "", bearer(viewerKey)...).Body
 
