@@ -171,9 +171,9 @@ func (w Wait) repeat(r Request, fresh Wait, matches []string, now time.Time) (Wa
 	}
 	w, session := w.nextRound(fresh, now), fresh.Asker.Session
 	if r.Attended {
-		return w.attend(session, fresh.Presence.Node, now).follow(r.Call), nil
+		return w.attend(session, fresh.Presence.Node, now).follow(r.Call, now), nil
 	}
-	return w.present(session, "", now).follow(r.Call), nil
+	return w.present(session, "", now).follow(r.Call, now), nil
 }
 
 // create stores fresh, unless a wait that it replaces has an answer to be heard first.

@@ -79,12 +79,12 @@ func (o *Ongoing) look(first bool) transition {
 			w = w.attend(c.Caller.Session, s.node, now)
 			// A glance at an open wait does not replace a call that is blocked on it.
 			if (c.Block > 0 || !w.Open()) && (!c.Continued || w.Call == "") {
-				w = w.follow(c.ID)
+				w = w.follow(c.ID, now)
 			}
 		}
 		if w.Call == "" && w.Abandoned != "" && w.Abandoned != c.ID && c.Block > 0 {
 			// The call that replaced this one was canceled. A client that says so would have canceled this one too.
-			w = w.follow(c.ID)
+			w = w.follow(c.ID, now)
 		}
 		switch {
 		case c.listening(now):

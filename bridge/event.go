@@ -17,6 +17,7 @@ const (
 	EventOvertime    EventType = "wait_overtime"
 	EventRestarted   EventType = "wait_restarted"
 	EventGone        EventType = "wait_agent_gone"
+	EventStopped     EventType = "wait_agent_stopped"
 	EventBack        EventType = "wait_agent_back"
 	EventApproved    EventType = "wait_approved"
 	EventRuleChanged EventType = "wait_rule_changed"
@@ -67,7 +68,7 @@ func (w Wait) record(e Event) Wait {
 
 func (e Event) recurs() bool {
 	switch e.Type {
-	case EventApproved, EventRuleChanged, EventExtended, EventFrozen, EventUnfrozen, EventOvertime, EventRestarted, EventGone, EventBack, EventCollected, EventUncollected:
+	case EventApproved, EventRuleChanged, EventExtended, EventFrozen, EventUnfrozen, EventOvertime, EventRestarted, EventGone, EventStopped, EventBack, EventCollected, EventUncollected:
 		return true
 	default:
 		return false

@@ -59,7 +59,7 @@ func steps() []step {
 		}},
 		{"follow", 2, func(m move) (Wait, promises) {
 			call := m.call()
-			next := m.w.follow(call)
+			next := m.w.follow(call, m.now)
 			return next, promises{"the newest call takes over a live wait only": m.w.Live() && next.Call == call || !m.w.Live() && next.Call == m.w.Call}
 		}},
 		{"collect", 3, func(m move) (Wait, promises) {

@@ -86,15 +86,16 @@ func always(name string, before, w, next Wait) promises {
 	ending := func(w Wait) []any { return []any{w.Status, w.Answer, w.ClosedAt, w.ClosedBy, w.Quorum} }
 	voters := slices.Sorted(slices.Values(next.Quorum.Voters()))
 	return promises{
-		"a transition leaves its receiver alone":  reflect.DeepEqual(w, before),
-		"a change is counted":                     next.Version > w.Version || reflect.DeepEqual(next, w),
-		"an ending is final":                      w.Open() || reflect.DeepEqual(ending(next), ending(w)),
-		"only a person answers":                   name == "answer" || next.Message() == w.Message() && (next.Status == Answered) == (w.Status == Answered),
-		"only an answer is collected":             !next.Collected() || next.Status == Answered,
-		"an approval has its quorum":              !next.Approved() || next.Quorum.Needed < 2 || len(slices.Compact(voters)) == next.Quorum.Needed,
-		"a frozen wait has no deadline":           next.Frozen == 0 || next.Deadline.IsZero(),
-		"closing and collecting are visible":      next.Status == w.Status && next.Collected() == w.Collected() || next.Rev() > w.Rev(),
-		"the events are few and keep their start": len(next.Events) <= maxEvents && next.Events[0].Type == EventCreated,
+		"a transition leaves its receiver alone":       reflect.DeepEqual(w, before),
+		"a change is counted":                          next.Version > w.Version || reflect.DeepEqual(next, w),
+		"an ending is final":                           w.Open() || reflect.DeepEqual(ending(next), ending(w)),
+		"only a person answers":                        name == "answer" || next.Message() == w.Message() && (next.Status == Answered) == (w.Status == Answered),
+		"only an answer is collected":                  !next.Collected() || next.Status == Answered,
+		"an approval has its quorum":                   !next.Approved() || next.Quorum.Needed < 2 || len(slices.Compact(voters)) == next.Quorum.Needed,
+		"a frozen wait has no deadline":                next.Frozen == 0 || next.Deadline.IsZero(),
+		"closing and collecting are visible":           next.Status == w.Status && next.Collected() == w.Collected() || next.Rev() > w.Rev(),
+		"a card learns that the agent stopped waiting": !next.Open() || !next.StoppedWaiting() || w.StoppedWaiting() || next.Rev() > w.Rev(),
+		"the events are few and keep their start":      len(next.Events) <= maxEvents && next.Events[0].Type == EventCreated,
 	}
 }
 

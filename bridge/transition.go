@@ -124,12 +124,16 @@ func (w Wait) unfreeze(now time.Time) (Wait, error) {
 }
 
 // follow makes call the one that may collect, in place of any earlier one.
-func (w Wait) follow(call string) Wait {
+func (w Wait) follow(call string, now time.Time) Wait {
 	if !w.Live() || w.Call == call {
 		return w
 	}
+	back := w.Open() && w.StoppedWaiting() && w.Events[len(w.Events)-1].Type != EventBack
 	w = w.edit()
 	w.Call = call
+	if back {
+		return w.record(Event{Type: EventBack, At: now})
+	}
 	return w
 }
 
@@ -146,7 +150,7 @@ func (w Wait) collect(call string, now time.Time) Wait {
 // collectAgain notes that one more call returns a collected answer, so that the first cannot take it back alone.
 func (w Wait) collectAgain(call string, now time.Time) Wait {
 	// The first call may have abandoned it meanwhile.
-	if w = w.follow(call).collect(call, now); !w.Collected() || w.Call == "" || w.Call == call || w.SecondCall == call {
+	if w = w.follow(call, now).collect(call, now); !w.Collected() || w.Call == "" || w.Call == call || w.SecondCall == call {
 		return w
 	}
 	w = w.edit()
@@ -156,6 +160,12 @@ func (w Wait) collectAgain(call string, now time.Time) Wait {
 		w.Call, w.SecondCall = "", "" // After a third, it stays collected.
 	}
 	return w
+}
+
+// StoppedWaiting reports whether an agent that is still there has given up its call, as after Esc.
+// The answer then reaches it only if it calls again.
+func (w Wait) StoppedWaiting() bool {
+	return w.Live() && w.Presence.Node != "" && !w.Gone() && w.Call == "" && w.Abandoned != ""
 }
 
 // abandon notes that call's result does not reach the agent: the call may no
@@ -173,6 +183,9 @@ func (w Wait) abandon(call string, now time.Time) Wait {
 		return w
 	}
 	w.Call, w.Abandoned = "", call
+	if w.Open() && w.StoppedWaiting() {
+		return w.record(Event{Type: EventStopped, At: now})
+	}
 	if !w.Collected() {
 		return w
 	}

@@ -16,7 +16,7 @@ func (l Layout) status(w bridge.Wait, partial bool) Text {
 		if len(w.Question.Recommended) > 0 && !l.numbered(w.Question) {
 			legend = l.starLegend()
 		}
-		return Literal(joinStrings("\n", l.gone(w), l.Language.rule(w.Quorum), l.deadline(w), legend, l.yesOrNo(w, partial), l.Hint), 0)
+		return Literal(joinStrings("\n", l.presence(w), l.Language.rule(w.Quorum), l.deadline(w), legend, l.yesOrNo(w, partial), l.Hint), 0)
 	case bridge.Answered:
 		// The answer comes last, so that it is what a cut shortens.
 		return Join("\n", Literal(l.Language.outcome(w, !l.Twin), Bold), l.answer(w))
@@ -25,7 +25,11 @@ func (l Layout) status(w bridge.Wait, partial bool) Text {
 	}
 }
 
-func (l Layout) gone(w bridge.Wait) string {
+func (l Layout) presence(w bridge.Wait) string {
+	if w.StoppedWaiting() {
+		return l.Language.Say("⚠ The agent stopped waiting. An answer is saved, and reaches it only if it asks again.",
+			"⚠ 智能体已停止等待。回答会保存，只有它再次询问时才会收到。")
+	}
 	if !w.Gone() {
 		return ""
 	}
@@ -94,6 +98,8 @@ func (l Language) outcome(w bridge.Wait, progress bool) string {
 			return answered
 		case w.Collected():
 			return answered + l.Say(" · received by the agent", " · 智能体已收到")
+		case w.StoppedWaiting():
+			return answered + l.Say(" · saved, but the agent stopped waiting", " · 已保存，但智能体已停止等待")
 		}
 		return answered + l.Say(" · saved", " · 已保存")
 	case bridge.Expired:

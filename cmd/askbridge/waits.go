@@ -49,6 +49,8 @@ func left(w client.Wait) string {
 	switch {
 	case w.InterruptsAt != 0:
 		return "agent gone"
+	case w.StoppedWaiting:
+		return "not waiting"
 	case w.FrozenSeconds > 0:
 		return "frozen"
 	case w.RemainingSeconds == nil || *w.RemainingSeconds < 0:

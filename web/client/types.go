@@ -113,6 +113,8 @@ type Wait struct {
 	FrozenSeconds int64 `json:"frozenSeconds,omitempty"`
 	// InterruptsAt is set while the agent has gone: the wait closes then, unless it is back.
 	InterruptsAt int64 `json:"interruptsAt,omitempty"`
+	// StoppedWaiting is set while the agent has given up its call: an answer reaches it only if it asks again.
+	StoppedWaiting bool `json:"stoppedWaiting,omitempty"`
 	// Overtime is set between rounds. ExpiresAt is then when the wait closes, unless it is asked again.
 	Overtime bool `json:"overtime,omitempty"`
 	// Quiet asks for the wait to be shown without a sound.

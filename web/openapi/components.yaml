@@ -144,6 +144,7 @@ components:
         remainingSeconds: {type: integer, description: In lists of open waits. -1 with no deadline.}
         frozenSeconds: *count
         interruptsAt: {<<: *time, description: Set while the agent has gone.}
+        stoppedWaiting: {type: boolean, description: Set while the agent has given up its call. An answer reaches it only if it asks again.}
         overtime: *flag
         quiet: *flag
         approvals: *approvals

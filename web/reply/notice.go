@@ -21,6 +21,9 @@ func (p *page) deadline() string {
 	case w.Gone() && (w.Deadline.IsZero() || w.Presence.GraceEnds.Before(w.Deadline)):
 		return p.say("The agent has gone. Unless it returns, this closes in %s (%s) with nothing approved.",
 			"智能体已离开。若未返回，将在 %s后（%s）关闭，不批准任何操作。", p.span(w.Presence.GraceEnds.Sub(p.now)), p.clock(w.Presence.GraceEnds))
+	case w.StoppedWaiting():
+		return p.say("The agent stopped waiting. An answer is saved, and reaches it only if it asks again.",
+			"智能体已停止等待。回答会保存，只有它再次询问时才会收到。")
 	case w.Frozen > 0:
 		return p.say("The countdown is frozen, with %s left.", "倒计时已暂停，剩余 %s。", p.span(w.Frozen))
 	case w.Deadline.IsZero():

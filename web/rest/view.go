@@ -20,7 +20,7 @@ func View(w bridge.Wait) client.Wait {
 	}
 	if w.Open() {
 		view.FrozenSeconds, view.InterruptsAt = wholeSeconds(w.Frozen), bridge.Millis(w.Presence.GraceEnds)
-		view.Overtime, view.Quiet = w.Overtime.Running, w.Quiet
+		view.Overtime, view.Quiet, view.StoppedWaiting = w.Overtime.Running, w.Quiet, w.StoppedWaiting()
 		return view
 	}
 	message := w.Message()

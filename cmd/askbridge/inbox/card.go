@@ -13,7 +13,10 @@ import (
 	"github.com/askbridge/askbridge/web/client"
 )
 
-const agentGone = "The agent has gone. An answer reaches it only if it comes back soon."
+const (
+	agentGone    = "The agent has gone. An answer reaches it only if it comes back soon."
+	agentStopped = "The agent stopped waiting. An answer reaches it only if it asks again."
+)
 
 // card shows a wait in full, with the question last, next to the prompt. Each line that an
 // agent wrote has a bar before it, so that none can pass for an option or for the inbox's own words.
@@ -36,6 +39,9 @@ func card(w client.Wait, now time.Time) string {
 	lines = append(lines, "└ "+hint(w))
 	if w.InterruptsAt != 0 {
 		lines = append(lines, agentGone)
+	}
+	if w.StoppedWaiting {
+		lines = append(lines, agentStopped)
 	}
 	return strings.Join(lines, "\n")
 }

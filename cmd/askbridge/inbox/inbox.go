@@ -116,6 +116,9 @@ func (in *inbox) update(ctx context.Context, u update) {
 			if i == 0 && w.InterruptsAt != 0 && old.InterruptsAt == 0 {
 				in.screen.say(agentGone)
 			}
+			if i == 0 && w.StoppedWaiting && !old.StoppedWaiting {
+				in.screen.say(agentStopped)
+			}
 		case i == 0:
 			in.screen.say("%s: %s", in.outcome(ctx, old.ID), headline(old))
 			in.shownAt, in.held = time.Time{}, true

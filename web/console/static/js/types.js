@@ -28,6 +28,7 @@
  * @property {number} expiresAt
  * @property {number} [frozenSeconds]
  * @property {number} [interruptsAt]
+ * @property {boolean} [stoppedWaiting]
  * @property {boolean} [inRounds] is only in the console's own views.
  * @property {boolean} [overtime]
  * @property {boolean} [quiet]

@@ -21,10 +21,11 @@ const STEP_SECONDS = 60;
 /**
  * Which clock runs out first, and the milliseconds left on it.
  * @param {Wait} wait
- * @returns {{kind: "gone" | "running" | "round" | "overtime" | "frozen" | "none", left: number}}
+ * @returns {{kind: "gone" | "stopped" | "running" | "round" | "overtime" | "frozen" | "none", left: number}}
  */
-function clock({ expiresAt, frozenSeconds, interruptsAt, inRounds, overtime }) {
+function clock({ expiresAt, frozenSeconds, interruptsAt, stoppedWaiting, inRounds, overtime }) {
   if (interruptsAt && (!expiresAt || interruptsAt < expiresAt)) return { kind: "gone", left: interruptsAt - now.get() };
+  if (stoppedWaiting) return { kind: "stopped", left: 0 };
   if (expiresAt && overtime) return { kind: "overtime", left: expiresAt - now.get() };
   if (expiresAt) return { kind: inRounds ? "round" : "running", left: expiresAt - now.get() };
   return frozenSeconds ? { kind: "frozen", left: frozenSeconds * 1000 } : { kind: "none", left: 0 };
