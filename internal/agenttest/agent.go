@@ -17,6 +17,9 @@ import (
 	"github.com/askbridge/askbridge/internal/harness"
 )
 
+// startPatience is how long an agent may take to start. opencode needs most of a minute on a busy machine.
+const startPatience = 3 * time.Minute
+
 // Agent is one agent program on a user's fresh machine, beside a running askbridge
 // whose channel is a fake Telegram. Home's Run and Start run askbridge.
 type Agent struct {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/askbridge/askbridge/internal/harness"
 )
@@ -22,6 +23,7 @@ type Model struct {
 	program  *Program
 	turns    chan *Turn
 	requests atomic.Int64
+	started  bool
 }
 
 // Turn is a request of the agent's conversation, which waits for Say, Ask, Shell or Call.
@@ -57,7 +59,17 @@ func (m *Model) Requests() int { return int(m.requests.Load()) }
 // Next waits for the conversation's next request.
 func (m *Model) Next() *Turn {
 	m.t.Helper()
-	return harness.Await(m.t, "the agent to call the model", m.turns)
+	patience := harness.Patience
+	if !m.started {
+		patience, m.started = startPatience, true
+	}
+	select {
+	case turn := <-m.turns:
+		return turn
+	case <-time.After(patience):
+		m.t.Fatal("gave up waiting for the agent to call the model")
+		return nil
+	}
 }
 
 // Turns is Next for a select statement.

@@ -21,7 +21,7 @@ type Screen struct {
 func (a *Agent) Open(flags ...string) *Screen {
 	a.T.Helper()
 	s := a.Terminal(flags...)
-	s.Await(regexp.QuoteMeta(a.Program.ready))
+	s.await(regexp.QuoteMeta(a.Program.ready), startPatience)
 	return s
 }
 
@@ -60,8 +60,13 @@ func (s *Screen) String() string { return s.tmux("capture-pane", "-p", "-J") }
 // Await returns the screen once it matches a regular expression.
 func (s *Screen) Await(pattern string) string {
 	s.agent.T.Helper()
+	return s.await(pattern, harness.Patience)
+}
+
+func (s *Screen) await(pattern string, patience time.Duration) string {
+	s.agent.T.Helper()
 	expression := regexp.MustCompile(pattern)
-	for giveUp, ticks := time.Now().Add(harness.Patience), time.Tick(200*time.Millisecond); time.Now().Before(giveUp); <-ticks {
+	for giveUp, ticks := time.Now().Add(patience), time.Tick(200*time.Millisecond); time.Now().Before(giveUp); <-ticks {
 		if shown := s.String(); expression.MatchString(shown) {
 			return shown
 		}
