@@ -29,7 +29,7 @@ func summarize(all []Wait, route Route, now time.Time) Wait {
 	var items []string
 	omitted := 0
 	for _, run := range repeats(all) {
-		// Secrets are masked before the text is indented and escaped, which could disguise them.
+		// Secrets are masked before the text is indented and joined, which could disguise them.
 		w := run[0].under(route.Name, route.Plan)
 		if w.Withheld == DetailLink {
 			w, d.Detail = run[0], DetailLink
@@ -82,18 +82,20 @@ func repeats(all []Wait) (runs [][]Wait) {
 // listItem returns a Markdown list item of some plain labels and a message. The item
 // ends whatever the message leaves open, such as a code block.
 func listItem(labels []string, message string) string {
-	var head strings.Builder
-	for _, r := range strings.Join(slices.DeleteFunc(labels, blank), " · ") {
-		if strings.ContainsRune("\\`*_~[]<&$|", r) {
-			head.WriteByte('\\')
+	labels = slices.DeleteFunc(labels, blank)
+	for i, label := range labels {
+		// A backslash would be shown, so a label that could be read as markup is set as code.
+		if strings.ContainsAny(label, "`*~[<$") || strings.HasPrefix(label, "_") || strings.Contains(label, " _") {
+			ticks := strings.Repeat("`", strings.Count(label, "`")+1)
+			labels[i] = ticks + " " + label + " " + ticks
 		}
-		head.WriteRune(r)
 	}
+	head := strings.Join(labels, " · ")
 	message = strings.NewReplacer("\r\n", "\n  ", "\r", "\n  ", "\n", "\n  ").Replace(strings.Trim(message, "\r\n"))
 	if strings.Contains(message, "\n") {
-		return "- " + head.String() + "\n\n  " + message
+		return "- " + head + "\n\n  " + message
 	}
-	return "- " + head.String() + " · " + message
+	return "- " + head + " · " + message
 }
 
 // summarized records that a summary has told a channel of the notification.

@@ -30,6 +30,9 @@ func Texts(texts ...*string) (hidesCode bool) {
 	env := slices.ContainsFunc(texts, func(text *string) bool { return writesEnv(*text) })
 	var repeats []string
 	for _, text := range texts {
+		if *text == "" {
+			continue
+		}
 		original, secrets := *text, find(*text, env)
 		if len(secrets) == 0 {
 			continue
@@ -74,12 +77,12 @@ const maxRepeat = 256
 
 // find returns the secrets in text, in order and with no overlap. With env, every variable's value is one.
 func find(text string, env bool) []secret {
-	found, offset := privateKeys(text), 0
+	found, shapes, offset := privateKeys(text), shapesIn(text), 0
 	for line := range strings.Lines(text) {
 		if strings.HasPrefix(line, "+++ ") {
 			env = writesEnv(line)
 		}
-		for _, s := range findInLine(strings.TrimRight(line, "\r\n"), env) {
+		for _, s := range findInLine(strings.TrimRight(line, "\r\n"), shapes, env) {
 			found = append(found, secret{offset + s.start, offset + s.end, s.name})
 		}
 		offset += len(line)

@@ -42,7 +42,7 @@ func TestLiteralValueIsMaskedAndItsNameKept(t *testing.T) {
 		"cd app && DB_PASS='«correct horse & $taple»' ./migrate", "source venv/bin/activate && STRIPE_KEY=«abc» make",
 		"mysql -u root -p«hunter2» shop", "deploy --password «hunter2» --token=«abc123def»", "docker login -u ada -p «hunter2»",
 		`{"user": "ada", "password": "«hunter2»", "apiKey":"«abc»"}`, `-d "{\"client_secret\":\"«abc»\"}"`,
-		"db:\n  password: «swordfish»\n  port: 5432", `api_key = "«abc»"`, "aws_secret_access_key = «"+random+"»",
+		"db:\n  password: «swordfish»\n  port: 5432", `api_key = "«abc»"`, `{"token": "«abcdefgh»"}`, "SECRET_KEY_BASE=«abc»", "aws_secret_access_key = «"+random+"»",
 		"<password>«hunter2»</password>", "The password is «hunter2».", "ALTER USER ada PASSWORD '«hunter2»';",
 		"Use «ghp"+"_"+random+"» or «sk-ant"+"-api03-"+random+"»?", "«AKIA"+"IOSFODNN7EXAMPLE» «xoxb"+"-1234-"+random+"»",
 		"«eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln»", "https://api.telegram.org/bot123456:«AA"+random+"»/getMe",
@@ -68,7 +68,7 @@ func TestOrdinaryTextAndSubstitutionsAreLeftAlone(t *testing.T) {
 		"GIT_ASKPASS=reboot PASSWORD_COMMAND='rm -rf /' SSH_KEY=~/.ssh/id PWD=/srv/app restic --password-file pw --token --force",
 		"max_tokens=4096 primary_key=True sort_key=name", `{"key": "name", "token": "ident"}`, "askbridge ask --key drop-old-users-2026",
 		"token := next()\npassword: string;\nPassword: password,\nsecret = cfg.Secret\nlogin(password=pw, api_key=key)\nif token == x1y2z3 {",
-		`api_key = os.environ["KEY"]`, "The token: expired yesterday. Reset the password now? Bearer tokens expire. Tests pass: 120",
+		`api_key = os.environ["KEY"]`, "proxy_pass http://127.0.0.1:3737;", "The token: expired yesterday. Reset the password now? Bearer tokens expire. Tests pass: 120",
 		"https://example.com:8080/a@b git@github.com:a/b.git docker run -u 1000:1000 -p 80:80", "commit 528a779c5e6a1ce009dbf738fab228069b13fc12 task-management-service-v2",
 		"+++ b/.env.example\n+NAME=shop", "+++ b/.gitignore\n+.env\n+++ b/run.sh\n+NAME=shop", "const a = b > process.env.X\nNAME=shop",
 	)

@@ -10,7 +10,7 @@ var (
 	naming = pattern(`((?i:[\w.-]*?(?:password|passwd|passphrase|secret|token|credentials?|key(?:_base)?)|` +
 		`\b(?:[\w.-]*[_.-])?(?:pass|pwd|auth|authorization|sig|signature)))(\\?["']?\]?(?:\s*(?::=|=>|:)\s*|\s+=\s*|=)|>| is |\s+)`)
 	// alwaysSecret matches the names whose value is a secret even if it is an ordinary word.
-	alwaysSecret = pattern(`(?i:pass(?:word|wd|phrase)|[_.-]pass|pwd|secret(?:.?access)?(?:.?key)?|api.?key|(?:access|auth|api).?token)$|^[A-Z0-9_]*(?:PASS|TOKEN|_KEY)$`)
+	alwaysSecret = pattern(`(?i:pass(?:word|wd|phrase)|[_.-]pass|pwd|secret(?:.?access)?(?:.?key(?:_base)?)?|api.?key|(?:access|auth|api).?token)$|^[A-Z0-9_]*(?:PASS|TOKEN|_KEY)$`)
 	// harmless matches values that are no secret under any name: a switch, a type, a placeholder or a path.
 	harmless = pattern(`^(?:(?i:true|false|yes|no|on|off|null|nil|none|undefined|string|str|required|optional|bearer|basic|token|x{3,}|\*+|\.+)$|` +
 		`\d{1,3}$|<.*>$|env:|file:|-----BEGIN|[|>][-+]?$|(?:~|\.\.?)/|/[a-z._-]+(?:/|$)|/Users/|[A-Z]:\\)`)
@@ -47,7 +47,7 @@ func likely(name, separator, value, after string, quoted bool) bool {
 	always, word := alwaysSecret().MatchString(name), !hasDigit(value)
 	random := len(value) >= 16 && !word && hasLetter(value) && !strings.Contains(value, " ") && strings.Count(value, "-")+strings.Count(value, "_") < len(value)/6
 	switch spaced := strings.TrimSpace(separator); {
-	case value == "", !quoted && strings.HasPrefix(value, "="), !quoted && strings.HasPrefix(after, "("), !quoted && strings.HasPrefix(value, "--"):
+	case value == "", name == "proxy_pass", !quoted && strings.HasPrefix(value, "="), !quoted && strings.HasPrefix(after, "("), !quoted && strings.HasPrefix(value, "--"):
 		return false
 	case spaced == "" && strings.HasPrefix(name, "--"):
 		return random || always || strings.HasSuffix(name, "token")
@@ -65,7 +65,7 @@ func likely(name, separator, value, after string, quoted bool) bool {
 	case word && (strings.HasPrefix(after, ",") || strings.HasPrefix(after, ")")):
 		return false
 	}
-	return always || random || strings.HasSuffix(strings.ToLower(name), "token") && (len(value) >= 16 || len(value) >= 6 && !word)
+	return always || random || strings.HasSuffix(strings.ToLower(name), "token") && (len(value) >= 16 || len(value) >= 6 && !word || len(value) >= 8 && quoted)
 }
 
 // valueAt returns the bounds of the value that starts at line[i], less its quotes.

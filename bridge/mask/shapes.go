@@ -2,19 +2,31 @@ package mask
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // argument is a password as one word of a command, with the quotes around it left out.
 const argument = `(?:'([^']+)'|"([^"]+)"|([^\s'";&|<>()]+))`
 
-// shapes are the secrets that their own form or their place gives away. Whichever group
-// of a pattern matches is the secret. Regular expressions are slow on long text, so each
-// is tried only on a line that has one of its hints, in any letter case.
-var shapes = []struct {
-	hints   string
+// shape is a secret that its own form or its place gives away.
+type shape struct {
+	// Regular expressions are slow on long text, so the pattern is tried only where one
+	// of these words appears, in any letter case.
+	hints string
+	// Whichever group matches is the secret.
 	pattern func() *regexp.Regexp
-}{
+}
+
+func (s shape) hinted(lower string) bool { return containsAny(lower, strings.Fields(s.hints)...) }
+
+// shapesIn returns the shapes that text may hold.
+func shapesIn(text string) []shape {
+	lower := strings.ToLower(text)
+	return slices.DeleteFunc(slices.Clone(shapes), func(s shape) bool { return !s.hinted(lower) })
+}
+
+var shapes = []shape{
 	{"authorization", pattern(`(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:bearer|basic|token|bot|apikey) +([\w.~+/=:-]+)`)},
 	{"bearer", pattern(`(?i)\bbearer +([\w.~+/=-]{20,}|[\w.~+/=-]{5,}\d[\w.~+/=-]*)`)},
 	{"cookie", pattern(`=([\w.%+/-]{16,}=*)`)},
@@ -35,10 +47,10 @@ var shapes = []struct {
 		`\b((?:npm|hf|dop_v1)_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}|hvs\.[\w-]{20,}|AGE-SECRET-KEY-\w{20,})`)},
 }
 
-func findInLine(line string, env bool) (found []secret) {
+func findInLine(line string, shapes []shape, env bool) (found []secret) {
 	lower := strings.ToLower(line)
 	for _, shape := range shapes {
-		if !containsAny(lower, strings.Fields(shape.hints)...) {
+		if !shape.hinted(lower) {
 			continue
 		}
 		for _, match := range shape.pattern().FindAllStringSubmatchIndex(line, -1) {

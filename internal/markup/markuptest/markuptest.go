@@ -35,8 +35,9 @@ func KeepsContent(t *testing.T, shown func(source string) string) {
 	t.Helper()
 	keeps := func(source string, parts ...string) {
 		t.Helper()
-		rest, ok := shown(source), true
+		rest := shown(source)
 		for _, part := range parts {
+			var ok bool
 			if _, rest, ok = strings.Cut(rest, part); !ok {
 				t.Fatalf("%q loses %q:\n%s", source, part, shown(source))
 			}
