@@ -219,19 +219,3 @@ func TestCardsAndNotesInChinese(t *testing.T) {
 	equal(t, "approved", r.Closed(id).Approved(), true)
 	shows(t, r.card(id), "已回答")
 }
-
-func TestTypedTextLosesSlacksMarkup(t *testing.T) {
-	for markup, want := range map[string]string{
-		"a &lt;b&gt; &amp;&amp; c":                  "a <b> && c",
-		"&amp;lt; stays":                            "&lt; stays",
-		"&lt;@U01&gt;":                              "<@U01>",
-		"<https://example.com/?a=1&amp;b=2>":        "https://example.com/?a=1&b=2",
-		"edit <http://main.py|main.py>":             "edit main.py",
-		"<https://example.com|the docs>":            "the docs (https://example.com)",
-		"<mailto:a@example.com|a@example.com>":      "a@example.com",
-		"<@U01> in <#C01|general> or <#C02|>":       "@U01 in #general or #C02",
-		"<!here> <!subteam^S01|@oncall> :thumbsup:": "@here @oncall :thumbsup:",
-	} {
-		equal(t, markup, typed(markup), want)
-	}
-}

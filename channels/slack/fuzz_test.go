@@ -61,13 +61,15 @@ func FuzzRichText(f *testing.F) {
 
 func FuzzTyped(f *testing.F) {
 	f.Add("a <b|c> &amp; ", "go.dev/?a=1&b=2", "<@U01>")
+	c := offline(f)
 	f.Fuzz(func(t *testing.T, before, address, after string) {
-		typed(before) // Any markup at all is read without a panic.
-		// This is what Slack makes of typed text with an address in it.
-		link := channels.Escape("https://" + strings.ReplaceAll(address, "|", ""))
-		markup := channels.Escape(before) + "<" + link + ">" + channels.Escape(after)
-		if got, want := typed(markup), before+"https://"+strings.ReplaceAll(address, "|", "")+after; got != want {
-			t.Fatalf("%q reads %q, want %q", markup, got, want)
+		c.said(t.Context(), before, json.RawMessage(address), json.RawMessage(after)) // Any message at all is read without a panic.
+		// This is what Slack makes of typed text with an address in it. Colons could make an emoji.
+		drop := strings.NewReplacer("|", "", ":", "").Replace
+		before, address, after = drop(before), "https://"+drop(address), drop(after)
+		markup := channels.Escape(before) + "<" + channels.Escape(address) + ">" + channels.Escape(after)
+		if got, _ := c.said(t.Context(), markup, nil, nil); got != before+address+after {
+			t.Fatalf("%q reads %q, want %q", markup, got, before+address+after)
 		}
 	})
 }

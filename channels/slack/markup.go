@@ -1,7 +1,6 @@
 package slack
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/slack-go/slack"
@@ -106,26 +105,4 @@ func inertWith(text, mentions string) slack.MsgOption {
 		slack.MsgOptionDisableLinkUnfurl(),
 		slack.MsgOptionDisableMediaUnfurl(),
 	)
-}
-
-var bracketed = channels.Pattern(`<[^<>]+>`)
-
-// typed returns what a person typed, given the markup that Slack made of it.
-// Brackets go first, so that a typed "<" is never taken for one.
-func typed(markup string) string {
-	text := bracketed().ReplaceAllStringFunc(markup, func(match string) string {
-		target, label, _ := strings.Cut(match[1:len(match)-1], "|")
-		_, afterScheme, _ := strings.Cut(target, ":")
-		switch {
-		case strings.HasPrefix(target, "@"), strings.HasPrefix(target, "#"):
-			return target[:1] + cmp.Or(label, target[1:])
-		case strings.HasPrefix(target, "!"):
-			return cmp.Or(label, "@"+target[1:])
-		case label == "" || label == target || label == strings.TrimPrefix(afterScheme, "//"):
-			// Slack made this link itself, perhaps out of a file name such as main.py.
-			return cmp.Or(label, target)
-		}
-		return label + " (" + target + ")"
-	})
-	return strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(text)
 }

@@ -1,0 +1,25 @@
+package telegram
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/askbridge/askbridge/channels"
+)
+
+func FuzzSaid(f *testing.F) {
+	f.Add(`{"text": "a😀b", "entities": [{"type": "bold", "offset": -1, "length": 3}, {"type": "pre", "offset": 2, "length": 99}]}`)
+	f.Add(`{"rich_message": {"blocks": [null, "a", [1], {"type": "table", "cells": [[], [null]]}, {"items": [{}]}]}}`)
+	f.Add(`{"text": " *a* <b> \\c "}`)
+	f.Fuzz(func(t *testing.T, raw string) {
+		var m message
+		if json.Unmarshal([]byte(raw), &m) != nil {
+			return
+		}
+		m.said(channels.English) // Any message at all is read without a panic.
+		plain := message{contents: contents{Text: m.Text}}
+		if got, _ := plain.said(channels.English); got != m.Text {
+			t.Fatalf("%q reads %q", m.Text, got)
+		}
+	})
+}
