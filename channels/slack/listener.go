@@ -82,7 +82,7 @@ func (l *listener) start(ctx context.Context, in bridge.Inbox) (*receiver, error
 	l.mu.Unlock()
 
 	r := &receiver{in: in, routes: routes, timing: l.timing, log: routes[0].Logger, handled: handled, missed: make(chan struct{}, 1)}
-	r.conversation, err = chat.Start(ctx, in, chat.Account{
+	r.conversation, err = chat.Start(ctx, sharedInbox{in, &r.shared}, chat.Account{
 		Name: l.name, Routes: func() []chat.Route { return r.where(func(*channel) bool { return true }) },
 		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: r.log,
 	})
@@ -107,6 +107,8 @@ type receiver struct {
 	link   link
 	// stuck counts the messages that are waiting for the store.
 	stuck atomic.Int32
+	// shared is set while another program is known to be connected to the app.
+	shared atomic.Bool
 }
 
 func (r *receiver) wait() {

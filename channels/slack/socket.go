@@ -1,12 +1,14 @@
 package slack
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -26,7 +28,6 @@ const (
 var (
 	errSilent = errors.New("slack: the socket stopped answering, and is being replaced; if this keeps happening, look for a proxy or firewall that drops idle connections")
 	errOff    = errors.New(`slack: Socket Mode is off, so no answer can arrive; turn it on under "Socket Mode" in the app's settings`)
-	errShared = fmt.Errorf("slack: another program is connected to this app, and takes some of the answers; stop it, give this askbridge its own Slack app, or %w", channels.ErrRival)
 )
 
 // runSocket keeps a socket open until ctx ends.
@@ -36,28 +37,49 @@ var (
 func (r *receiver) runSocket(ctx context.Context) {
 	dials := channels.NewPacer(dialRate, dialBurst)
 	var previous *socket
+	var own atomic.Int32
+	// sharedSince is when Slack began to count a socket that is not ours, or zero.
+	var sharedSince time.Time
 	for ctx.Err() == nil {
+		open := int(own.Load())
 		sock, err := r.connect(ctx, dials)
 		if err != nil {
 			r.fail(ctx, err)
 			continue
 		}
-		r.tasks.Go(func() { r.read(ctx, sock) })
+		own.Add(1)
+		r.tasks.Go(func() {
+			defer own.Add(-1)
+			r.read(ctx, sock)
+		})
 		if old := previous; old != nil {
 			r.tasks.Go(func() {
 				channels.Sleep(ctx, ackWithin) // the old socket may still owe acknowledgements
 				old.conn.Close()
 			})
 		}
-		// Slack may still be counting this listener's last socket.
-		if sock.others > 1 || sock.others == 1 && previous == nil {
-			// The count is only a hint, so it stays as the last error of a healthy channel.
-			r.in.Report(ctx, errShared)
+		// Slack counts a dead socket until it notices, so another's shows only by staying. The count
+		// comes with each new socket, so while it is too high, sockets are replaced to count again.
+		var recount <-chan time.Time
+		if sock.others <= open {
+			sharedSince = time.Time{}
+		} else {
+			sharedSince = cmp.Or(sharedSince, time.Now())
+			recount = time.After(r.timing.silence)
 			r.conversation.Rival()
+			if previous == nil {
+				// Until the count is confirmed, this is only the last error of a healthy channel.
+				r.in.Report(ctx, errShared)
+			}
 		}
+		r.shared.Store(!sharedSince.IsZero() && time.Since(sharedSince) >= r.timing.silence)
 		r.connected(ctx, r.checkBots(ctx))
-		if err := <-sock.ended; err != nil {
-			r.fail(ctx, err)
+		select {
+		case <-recount:
+		case err := <-sock.ended:
+			if err != nil {
+				r.fail(ctx, err)
+			}
 		}
 		previous = sock
 	}

@@ -1,0 +1,31 @@
+package slack
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels/channeltest"
+)
+
+func TestAnotherConnectionFailsHealthForAsLongAsItStays(t *testing.T) {
+	t.Parallel()
+	first := start(t, direct())
+	second := &rig{t: t, slack: first.slack, spec: first.spec, timing: first.timing}
+	second.timing.silence = time.Second
+	second.Service = channeltest.Start(t, second.route())
+	second.reports(true, "its own Slack app")
+	second.Until("a recount", func() bool { _, ever := first.slack.Sockets(); return ever > 2 })
+	second.reports(false, "ASKBRIDGE_URL")
+
+	// The fake gives each event to the newest socket.
+	id, card := second.ask(bridge.Question{Text: "Any log?"})
+	long := strings.Repeat("x", splitAt-1)
+	second.slack.Reply(ann, card, long)
+	equal(t, "length of a reply that might have had a second part", len(second.Closed(id).Answer.Text), len(long))
+	second.reports(false, "ASKBRIDGE_URL")
+
+	first.Stop()
+	second.reports(true, "")
+}
