@@ -145,7 +145,7 @@ func TestAfterAnOutageQuestionsComeFirstAndThenOneSummary(t *testing.T) {
 		p.down.Store(false)
 		pass(time.Minute)
 		w.equal(p.texts(), []string{"Deploy?", "4 notifications since 00:00 UTC\n" +
-			"- 00:00:00 · shop · Failed\n- 00:00:25 · my\\_blog\n\n  ```\n  open\n- 00:00:50 · shop · Passed\n- 00:01:15 · shop · Failed"})
+			"- 00:00:00 · shop · Failed\n- 00:00:25 · my_blog\n\n  ```\n  open\n- 00:00:50 · shop · Passed\n- 00:01:15 · shop · Failed"})
 	})
 }
 
