@@ -29,7 +29,7 @@ func mayImport(from, to string) bool {
 	case top(from) == "bridge":
 		return top(ours) == "bridge"
 	case top(from) == "channels" && from != "channels":
-		return ours == "channels" || ours == "channels/chat" || slices.Contains([]string{"bridge", "internal"}, top(ours))
+		return slices.Contains([]string{"channels", "channels/chat", "channels/markup"}, ours) || slices.Contains([]string{"bridge", "internal"}, top(ours))
 	case top(from) == "agents" && ours == "configs":
 		return true
 	default:

@@ -54,24 +54,24 @@ func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) er
 // only shows the card again, since a title does not say what would be approved.
 func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, error) {
 	card := t.Card(t.wait)
-	conclude := func(o Outcome) (Outcome, error) {
+	conclude := func(o Outcome) Outcome {
 		t.Tell(ctx, Remark{To: tap.From, At: tap.On, Replace: true, Text: channels.Literal(card.Title+"\n"+o.Text, 0)})
-		return o, nil
+		return o
 	}
-	refuse := func(o Outcome) (Outcome, error) {
+	refuse := func(o Outcome) Outcome {
 		// The other buttons stay while they may be of use.
 		if open, err := c.open(ctx, []Route{t.Route}); err != nil || len(open) > 0 {
-			return o, nil
+			return o
 		}
 		return conclude(o)
 	}
 	d, kept := c.kept(tap)
 	switch {
 	case tap.Message != "" && tap.Message == t.wait.Answer.Source:
-		return conclude(t.saved())
+		return conclude(t.saved()), nil
 	case !t.wait.Open() && (!kept || t.wait.Question.IsYesNo()):
 		o, _ := t.outcome(&bridge.ClosedError{Status: t.wait.Status}) // a refusal is no error
-		return refuse(o)
+		return refuse(o), nil
 	case !kept:
 		return Outcome{Alert: true, Text: t.say("Your message is no longer kept. Send it again as a reply to the question.",
 			"你的消息已不再保留，请以回复该问题的方式重新发送。")}, nil
@@ -85,17 +85,17 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		if err := c.begin(ctx, d); err != nil {
 			return Outcome{}, err
 		}
-		return conclude(Outcome{Taken: true, Text: t.say("Sending. The card will show when it is saved.", "正在发送，保存后卡片会随之更新。")})
+		return conclude(Outcome{Taken: true, Text: t.say("Sending. The card will show when it is saved.", "正在发送，保存后卡片会随之更新。")}), nil
 	}
 	o, err := c.offer(ctx, t, d, nil, nil)
 	switch {
 	case err != nil:
 		return o, err
 	case !o.Taken:
-		return refuse(o)
+		return refuse(o), nil
 	}
 	c.forgetKept(ctx, d)
-	return conclude(o)
+	return conclude(o), nil
 }
 
 // kept returns the message that a tap would assign, if it is the tapper's own.

@@ -34,12 +34,19 @@ type draft struct {
 // openDialog shows the Reply dialog, and reports whether that has dealt with the tap. If the store
 // is slow or down it opens all the same, without the question, because the tap's right to open it is brief.
 func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigger string) bool {
+	read, cancel := context.WithTimeout(ctx, glance)
+	defer cancel()
 	i := slices.IndexFunc(r.routes, func(c *channel) bool { return digest(c.Name) == id.Route })
+	if i < 0 {
+		// A route that has been renamed keeps its cards, whose blocks have the old name until they are redrawn.
+		i = slices.IndexFunc(r.routes, func(c *channel) bool {
+			w, err := r.in.Find(read, c.Name, address{t.On.Chat, t.On.ID}.ref())
+			return err == nil && w.ID == t.WaitID
+		})
+	}
 	if i < 0 || !r.routes[i].allows(t.From.ID) {
 		return false
 	}
-	read, cancel := context.WithTimeout(ctx, glance)
-	defer cancel()
 	w, err := r.in.Get(read, t.WaitID)
 	if errors.Is(err, bridge.ErrNotFound) || err == nil && !w.Open() {
 		return false
@@ -48,7 +55,7 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigge
 	c := r.routes[i]
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.For(c.Name), draft{id, t.Screen})); err != nil {
+	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.For(c.Name), draft{cardID{digest(c.Name), t.WaitID}, t.Screen})); err != nil {
 		c.warn(ctx, "open the reply dialog", err)
 		tell(ctx, c.route(), t.From, chat.Address{Chat: t.On.Chat},
 			c.language.Say("The dialog did not open. Tap again, or reply in the card's thread.", "对话框未能打开。请再点一次，或在该消息的消息列中回复。"))

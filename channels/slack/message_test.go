@@ -66,7 +66,7 @@ func TestWinnerIsNotToldItIsLateByAProcessThatNeverSawIt(t *testing.T) {
 
 func TestRepliesTypedWhileDownAreCaughtUp(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(free("What now?"))
+	id, card := r.ask(whatNow())
 	r.slack.Reply(stranger, card, "before")
 	r.slack.WaitEphemeral(stranger)
 	r.stop()
@@ -87,7 +87,7 @@ func TestRepliesTypedWhileDownAreCaughtUp(t *testing.T) {
 
 func TestReplyOutlastsAStoreThatIsDown(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(free("What now?"))
+	id, card := r.ask(whatNow())
 	r.FailWrites(true)
 	r.slack.Reply(ann, card, "only staging", png("a.png"))
 	r.slack.WaitEphemeral(ann, "Not saved yet")
@@ -115,7 +115,7 @@ func TestRefusedFileNeverCostsTheText(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := start(t, nil)
-			id, card := r.ask(free("What now?"))
+			id, card := r.ask(whatNow())
 			r.slack.Reply(ann, card, "", test.file)
 			r.slack.WaitEphemeral(ann, test.says, "still open")
 			r.stillOpen(id)
@@ -134,7 +134,7 @@ func TestRefusedFileNeverCostsTheText(t *testing.T) {
 
 func TestNoMoreImagesAreFetchedThanAnAnswerTakes(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(free("What now?"))
+	id, card := r.ask(whatNow())
 	var files []slacktest.File
 	for i := range bridge.MaxImages + 1 {
 		files = append(files, png(fmt.Sprint(i, ".png")))
@@ -148,7 +148,7 @@ func TestNoMoreImagesAreFetchedThanAnAnswerTakes(t *testing.T) {
 func TestSignInPageIsNotTakenForAnImage(t *testing.T) {
 	r := start(t, nil)
 	r.slack.Grant("chat:write", "channels:history")
-	id, card := r.ask(free("What now?"))
+	id, card := r.ask(whatNow())
 	r.slack.Reply(ann, card, "see", png("a.png"))
 	r.slack.WaitEphemeral(ann, "files:read")
 	equal(t, "text", r.Closed(id).Answer.Text, "see")
@@ -156,7 +156,7 @@ func TestSignInPageIsNotTakenForAnImage(t *testing.T) {
 
 func TestBareDirectMessageIsStoredBeforeItIsAcknowledged(t *testing.T) {
 	r := start(t, direct())
-	id, card := r.ask(free("What now?"))
+	id, card := r.ask(whatNow())
 	if took := r.slack.Send("events_api", event(card.Channel, "9999999999.000001", `"text": "later"`)).Took; took < glance/2 {
 		w, _ := r.Get(t.Context(), id)
 		equal(t, "answer when acknowledged", w.Answer.Text, "later")
@@ -166,7 +166,7 @@ func TestBareDirectMessageIsStoredBeforeItIsAcknowledged(t *testing.T) {
 
 func TestReplyCountsThoughItsOtherFieldsChangeShape(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(free("What now?"))
+	id, card := r.ask(whatNow())
 	r.slack.Send("events_api", event(card.Channel, "9999999999.000001", `"text": "later", "thread_ts": "`+card.TS+`", "attachments": [{"id": "a1"}]`))
 	equal(t, "answer", r.Closed(id).Answer.Text, "later")
 }
@@ -180,7 +180,7 @@ func TestReplyUnderATwinOutlastsSlackNotSayingWhoTheBotIs(t *testing.T) {
 	r := newRig(t, nil)
 	r.slack.Fail("auth.test", slices.Repeat([]slacktest.Fault{{Status: http.StatusInternalServerError}}, 6)...)
 	r.run().slack.WaitSocket()
-	id, card := r.ask(free("What now?"))
+	id, card := r.ask(whatNow())
 	r.slack.Reply(ann, r.slack.Post(card, ""), "later")
 	equal(t, "text", r.Closed(id).Answer.Text, "later")
 }
@@ -208,7 +208,7 @@ func TestReplyWhoseWriteWasCutShortIsNotListedAsHandled(t *testing.T) {
 
 func TestReplyThatIsAlsoSentToTheChannelAnswers(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(free("What now?"))
+	id, card := r.ask(whatNow())
 	r.slack.Post(slacktest.Message{Channel: card.Channel, Thread: card.TS, User: bob, Text: "roll back"}, "thread_broadcast")
 	equal(t, "text", r.Closed(id).Answer.Text, "roll back")
 }
@@ -226,7 +226,7 @@ func TestLinkPreviewIsNoEditAndARetriedMessageIsAskedAboutOnce(t *testing.T) {
 
 func TestMentionAndEmojiReachTheAgentAsTheyWereShown(t *testing.T) {
 	r := start(t, nil)
-	id, card := r.ask(free("What now?"))
+	id, card := r.ask(whatNow())
 	r.stop()
 	r.slack.Reply(ann, card, ":+1: ask @U02")
 	r.Restart(r.route())

@@ -80,7 +80,7 @@ func direct() keys { return keys{"channel": ann, "allow": nil} }
 
 func yesNo(text string) bridge.Question { return bridge.Question{Text: text, YesNo: true} }
 
-func free(text string) bridge.Question { return bridge.Question{Text: text} }
+func whatNow() bridge.Question { return bridge.Question{Text: "What now?"} }
 
 // ask posts q, and returns its wait's id and its card once the receipt is stored.
 func (r *rig) ask(q bridge.Question) (string, slacktest.Message) {

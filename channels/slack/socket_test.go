@@ -32,7 +32,7 @@ func TestSilentSocketIsMarkedDownAndReplaced(t *testing.T) {
 	}
 	r := newRig(t, nil)
 	r.timing.silence = time.Second
-	id, card := r.run().ask(free("What now?"))
+	id, card := r.run().ask(whatNow())
 	r.slack.WaitSocket()
 	release := r.slack.Hang(openSocket)
 	r.slack.Silence()

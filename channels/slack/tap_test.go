@@ -240,3 +240,21 @@ func TestDialogDeniesWithAReasonWhereAReplyWouldBeTalk(t *testing.T) {
 	equal(t, "denied", r.Closed(id).Denied(), true)
 	equal(t, "reason", r.Closed(id).Answer.Text, "not on Friday")
 }
+
+func TestCardOfARenamedRouteStillAnswers(t *testing.T) {
+	r := newRig(t, nil)
+	named := func(name string) bridge.Route {
+		r.spec.Name = name
+		route := r.route()
+		route.Digest, route.Destination = name, slacktest.Channel
+		return route
+	}
+	r.Service = channeltest.Start(t, named(team))
+	id, old := r.ask(whatNow())
+	r.stop()
+	r.Restart(named("other"))
+	r.Wait(id, func(w bridge.Wait) bool { return !w.Deliveries["other"].Receipt.Empty() })
+	r.slack.Tap(ann, old, "Reply")
+	equal(t, "error", r.slack.Submit(r.slack.WaitDialog(ann), "roll back").Error, "")
+	equal(t, "via", r.Closed(id).ClosedBy.Via, "other")
+}

@@ -167,8 +167,8 @@ func (s *scene) reply(from Person, to Message, text string) Message {
 	return s.Send(Post{From: from, ReplyTo: &to, Text: text})
 }
 
-// png returns the start of a PNG file, which is all that the test service checks, and then text.
-func png(text string) []byte { return []byte("\x89PNG\r\n\x1a\n" + text) }
+// png starts as a PNG file does, which is all that the test service checks.
+const png = "\x89PNG\r\n\x1a\nscreen"
 
 func (s *scene) closed(id string) bridge.Wait {
 	s.t.Helper()

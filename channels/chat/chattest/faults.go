@@ -44,7 +44,7 @@ func faults() []test {
 			s.stop()
 			sent := time.Now().Add(time.Minute).Truncate(time.Second)
 			s.Send(Post{ReplyTo: &card, Text: "orders", At: sent})
-			s.Send(Post{ReplyTo: &imageCard, Text: "this", File: "a.png", Data: png("screen"), At: sent.Add(time.Second)})
+			s.Send(Post{ReplyTo: &imageCard, Text: "this", File: "a.png", Data: []byte(png), At: sent.Add(time.Second)})
 			route, events := s.route(), make(chan bridge.Answer, 100)
 			route.Listener = watched{Listener: route.Listener, events: events}
 			s.service.Restart(route)
@@ -65,14 +65,14 @@ func faults() []test {
 		{"ImageSurvivesARestartDuringItsDownload", private, func(s *scene) {
 			id, card := s.ask(free("What do you see?"))
 			started, release := s.HangDownloads()
-			s.Send(Post{ReplyTo: &card, File: "a.png", Data: png("screen"), Text: "look"})
+			s.Send(Post{ReplyTo: &card, File: "a.png", Data: []byte(png), Text: "look"})
 			started()
 			s.stillOpen(id)
 			s.stop()
 			release()
 			s.start()
 			result := s.service.Collect(id)
-			equal(s, "answer", result.Answer+" "+string(result.Images[0].Data), "look "+string(png("screen")))
+			equal(s, "answer", result.Answer+" "+string(result.Images[0].Data), "look "+png)
 		}},
 		{"EveryoneIsToldWhileTheStoreFailsAndNoReplyIsLost", shared, func(s *scene) {
 			typed, card := s.ask(free("Which name?"))
@@ -87,7 +87,7 @@ func faults() []test {
 			if told := s.Told(Ada, "cannot write to its store"); !strings.HasPrefix(told.Text, "Not ") {
 				s.t.Errorf("the tap is told %q", told.Text)
 			}
-			s.Send(Post{ReplyTo: &imageCard, File: "a.png", Data: png("screen")})
+			s.Send(Post{ReplyTo: &imageCard, File: "a.png", Data: []byte(png)})
 			s.Told(Ada, "Not saved yet")
 			s.stillOpen(typed, shown, tapped)
 
@@ -113,7 +113,7 @@ func faults() []test {
 			s.restart()
 			id, card := s.ask(free("What do you see?"))
 			started, release := s.HangDownloads()
-			s.Send(Post{From: Eve, ReplyTo: &card, File: "a.png", Data: png("screen")})
+			s.Send(Post{From: Eve, ReplyTo: &card, File: "a.png", Data: []byte(png)})
 			started()
 			s.stop()
 			release()

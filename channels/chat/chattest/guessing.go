@@ -117,7 +117,7 @@ func guessing() []test {
 			long := numbered(9000)
 			which := s.asksWhich(long, first, second, third)
 			equal(s, "buttons", len(which.Buttons), 3)
-			s.Send(Post{Text: "this", File: "a.png", Data: png("screen")})
+			s.Send(Post{Text: "this", File: "a.png", Data: []byte(png)})
 			whichImage := s.Told(Ada, "Which question")
 			s.restart()
 
@@ -126,7 +126,7 @@ func guessing() []test {
 			equal(s, "the whole text arrived", s.closed(second).Answer.Text == long, true)
 			s.Tap(Ada, whichImage, "What do you see?")
 			result := s.service.Collect(third)
-			equal(s, "answer", result.Answer+" "+string(result.Images[0].Data), "this "+string(png("screen")))
+			equal(s, "answer", result.Answer+" "+string(result.Images[0].Data), "this "+png)
 			s.stillOpen(first)
 		}},
 		{"WaitWhoseTurnHasNotComeIsNotOffered", private, func(s *scene) {

@@ -134,14 +134,14 @@ func typing() []test {
 			id, card := s.ask(free("What do you see?"))
 			other, otherCard := s.ask(yesNo("Ship it?"))
 			started, release := s.HangDownloads()
-			s.Send(Post{ReplyTo: &card, File: "a.png", Data: png("screen"), Text: "first"})
+			s.Send(Post{ReplyTo: &card, File: "a.png", Data: []byte(png), Text: "first"})
 			started()
 			s.reply(Bob, card, "second")
 			s.Tap(Ada, otherCard, "Yes")
 			equal(s, "approved", s.closed(other).Approved(), true)
 			release()
 			result := s.service.Collect(id)
-			equal(s, "answer", result.Answer+" "+string(result.Images[0].Data), "first "+string(png("screen")))
+			equal(s, "answer", result.Answer+" "+string(result.Images[0].Data), "first "+png)
 			s.Told(Bob, "Too late")
 		}},
 	}
