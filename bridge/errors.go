@@ -31,6 +31,8 @@ func invalid(field, rule string, args ...any) error {
 type ClosedError struct {
 	Status Status
 	Actor
+	// Denied is set when the wait asked yes or no, and the answer was not yes.
+	Denied bool
 	// Kept is set when the late reply's text is kept in the wait's history.
 	Kept bool
 }
@@ -46,7 +48,9 @@ func (e *ClosedError) Error() string {
 	return text
 }
 
-func (w Wait) closedError() error { return &ClosedError{Status: w.Status, Actor: w.ClosedBy} }
+func (w Wait) closedError() error {
+	return &ClosedError{Status: w.Status, Actor: w.ClosedBy, Denied: w.Denied()}
+}
 
 // ForbiddenError refuses an answer because of who gave it, or where. The wait stays as it was.
 type ForbiddenError struct{ Reason string }

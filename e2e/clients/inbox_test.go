@@ -81,7 +81,7 @@ func TestInboxSendsNoLineToAWaitThatItWasNotTypedFor(t *testing.T) {
 	in := startInbox(t, h)
 	in.Stdout.Await("│ Run tests")
 	h.Respond(waits[0].ID, "no")
-	in.enter("Answered by operator via api.*│ Drop table", "yes\nYes\n")
+	in.enter("No · Answered by operator via api.*│ Drop table", "yes\nYes\n")
 	in.enter("Not delivered.*\nyes\n.*Not delivered.*\nYes\n", "2\nYES\n")
 	expectAnswer(t, h, waits[1], "no")
 	in.Stdout.Await("Not delivered.*\nYES\n")

@@ -257,3 +257,20 @@ func TestAnAgentsMarkupIsShownAndNeverRuns(t *testing.T) {
 	p.UntilText("Copied")
 	p.check(`await navigator.clipboard.readText() === "-old\n+new"`)
 }
+
+func TestANoShowsAsANoAndALateReplyAsUndelivered(t *testing.T) {
+	p := start(t)
+	w := p.ask("Ship it?", "Yes", "No")
+	p.visit("/")
+	p.showing(w)
+	p.home.Respond(w.ID, "not today")
+	p.UntilText("No · Answered by operator")
+	p.count(`.outcome[data-status="denied"]`, 1)
+
+	p.home.Expect(404, "POST /api/waits/"+w.ID+"/respond", `{"message": "on second thought, do"}`)
+	p.visit("/?wait=" + w.ID)
+	p.UntilText("Too late, so the agent did not get this")
+	p.UntilText("on second thought, do")
+	p.visit("/?view=history")
+	p.UntilText("No · Answered by operator via api · Has a late reply")
+}

@@ -43,7 +43,7 @@ func (a *API) getWait(w http.ResponseWriter, r *http.Request, who rest.Identity)
 		return err
 	}
 	if !wait.Open() {
-		return &bridge.ClosedError{Status: wait.Status, Actor: wait.ClosedBy}
+		return &bridge.ClosedError{Status: wait.Status, Actor: wait.ClosedBy, Denied: wait.Denied()}
 	}
 	return rest.OK(w, rest.Object{"wait": rest.View(wait)})
 }

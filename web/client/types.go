@@ -294,6 +294,8 @@ type Error struct {
 	Status string `json:"status,omitempty"`
 	By     string `json:"by,omitempty"`
 	Via    string `json:"via,omitempty"`
+	// Denied is set if it had asked yes or no, and the answer was not yes.
+	Denied bool `json:"denied,omitempty"`
 
 	// Scope, Limit and ActiveWaitIDs describe a limit on open waits.
 	Scope         string   `json:"scope,omitempty"`

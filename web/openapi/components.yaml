@@ -274,6 +274,7 @@ components:
         status: {type: string, description: How the wait had already ended. by and via say who ended it.}
         by: *text
         via: *text
+        denied: {type: boolean, description: "Set if it had asked yes or no, and the answer was not yes."}
         scope: {type: string, enum: [global, session]}
         limit: *count
         activeWaitIds: *texts

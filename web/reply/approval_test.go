@@ -20,6 +20,13 @@ func TestPageShowsTheWholeCommandAndAllows(t *testing.T) {
 	}
 }
 
+func TestPageShowsANoWithNoTick(t *testing.T) {
+	f := start(t)
+	_, link := f.ask(bridge.Question{Text: "Ship it?", Options: []string{"Yes", "No"}})
+	f.submit(link, bridge.Answer{Text: "not today"})
+	f.get(link).has(http.StatusOK, `class="outcome denied"`, "No · ", "This counts as no.")
+}
+
 func TestEveryLinkOnlyReadsUnderARule(t *testing.T) {
 	f := start(t)
 	f.SetPolicy(bridge.Policy{Rules: []bridge.Rule{{Approvers: []string{"ada", "bob"}, Approvals: 2}}})

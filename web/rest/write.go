@@ -77,7 +77,7 @@ func Translate(err error) *client.Error {
 	case isForbidden:
 		refusal.HTTPStatus, refusal.Code = http.StatusForbidden, "not-allowed"
 	case isClosed:
-		refusal.Status, refusal.By, refusal.Via = string(closed.Status), closed.By, closed.Via
+		refusal.Status, refusal.By, refusal.Via, refusal.Denied = string(closed.Status), closed.By, closed.Via, closed.Denied
 		fallthrough
 	case errors.Is(err, bridge.ErrNotFound):
 		refusal.HTTPStatus, refusal.Code = http.StatusNotFound, "wait-not-found"

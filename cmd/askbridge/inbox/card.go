@@ -95,6 +95,9 @@ func ending(err error) string {
 		return "Closed"
 	}
 	text := strings.ToUpper(closed.Status[:1]) + closed.Status[1:]
+	if closed.Denied {
+		text = "No · " + text
+	}
 	if closed.By != "" {
 		text += " by " + closed.By
 	}

@@ -37,6 +37,8 @@
  * @property {number} [collectedAt]
  * @property {"allowed" | "denied" | "answered" | "continued"} [atDesk]
  * @property {string} [userMessage]
+ * @property {boolean} [approved] is set once a yes-or-no question has been answered.
+ * @property {{at: number, by?: string, via?: string, message: string}[]} [late]
  * @property {{id: string, name?: string}[]} [images]
  * @property {string} [by]
  * @property {string} [via]

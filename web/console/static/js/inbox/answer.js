@@ -37,7 +37,9 @@ export function answerBar(wait, changed) {
  * @param {(typing: boolean) => void} setTyping
  */
 function bar(wait, outbox, typed, setTyping) {
-  const { id, yesNo, permission } = wait();
+  const { id, options = [], permission } = wait();
+  const labels = options.map((label) => label.trim().toLowerCase());
+  const yesNo = wait().yesNo || labels.sort().join() === "no,yes";
   const open = () => wait().status === "pending";
 
   const images = imageInput(wait(), outbox);
@@ -129,7 +131,7 @@ function press(event, box, send) {
 }
 
 /**
- * A quick reply goes into the box at the caret, and is not sent. A permission has none, since "Go ahead" would deny it.
+ * A quick reply goes into the box at the caret, and is not sent. A permission has none, since most would deny it.
  * @param {HTMLTextAreaElement} box
  * @param {boolean | undefined} permission
  */

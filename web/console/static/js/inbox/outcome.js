@@ -11,18 +11,19 @@ import { openWaits } from "../state/waits.js";
 
 /** @param {() => Wait} wait */
 export function outcomeCard(wait) {
-  const { status, resolvedAt = 0 } = wait();
+  const { status, resolvedAt = 0, approved } = wait();
+  const ending = approved === false ? "denied" : status;
   const fate = () => {
     if (status === "answered") return t(wait().collectedAt ? "outcome.received" : "outcome.saved");
     return status !== "notified" && t("outcome.noAnswer");
   };
   return h(
     "section",
-    { class: "outcome", "data-status": status, "aria-label": t("outcome") },
+    { class: "outcome", "data-status": ending, "aria-label": t("outcome") },
     h(
       "header",
       {},
-      icon(status === "answered" || status === "notified" ? "check" : "close"),
+      icon(ending === "answered" || ending === "notified" ? "check" : "close"),
       h("p", { role: "status" }, h("b", {}, outcome(wait())), () =>
         dotted(moment(resolvedAt || wait().createdAt), fate()),
       ),
@@ -31,8 +32,16 @@ export function outcomeCard(wait) {
       ),
     ),
     givenAnswer(wait()),
+    () => lateReplies(wait()),
   );
 }
+
+/** @param {Wait} wait */
+const lateReplies = ({ late = [] }) =>
+  late.flatMap(({ at, by, via, message }) => [
+    h("p", { class: "fine" }, dotted(t("outcome.late"), by, via, moment(at))),
+    h("p", { class: "said", dir: "auto" }, message),
+  ]);
 
 /** @param {Wait} wait */
 export function givenAnswer({ id, userMessage, images = [] }) {

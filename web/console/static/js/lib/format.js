@@ -64,9 +64,9 @@ export const agentOf = (wait) => wait.agentName || wait.client || "";
  * How a wait stands, with who closed it and where.
  * @param {Wait} wait
  */
-export function outcome({ status, by, via, atDesk }) {
+export function outcome({ status, by, via, atDesk, approved }) {
   if (atDesk) return t(`desk.${atDesk}`);
-  const what = t(`status.${status}`);
+  const what = dotted(approved === false && t("no"), t(`status.${status}`));
   if (!via) return what;
   return by ? t("outcome.byVia", { what, by, via }) : t("outcome.via", { what, via });
 }

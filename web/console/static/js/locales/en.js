@@ -43,8 +43,9 @@ export default {
   "answer.send": "Send",
   "answer.sending": "Sending…",
   "answer.suggested": "Suggested",
-  "answer.textDenies": "A typed reply denies, unless you press Allow or it is just “yes”.",
-  "answer.textIsNo": "Text sent without pressing Yes counts as no, unless it is just “yes”.",
+  "answer.textDenies":
+    "Text sent without pressing Allow denies with that reason, unless it is just a word such as “yes” or “ok”.",
+  "answer.textIsNo": "Text sent without pressing Yes counts as no, unless it is just a word such as “yes” or “ok”.",
   "answer.unreachable":
     "Not delivered, as far as this page can tell: the server did not reply. Your draft is kept, and it is safe to send again.",
   "audit": "Audit",
@@ -196,6 +197,7 @@ export default {
   "events.type": "Type of event",
   "history.anyOutcome": "Every outcome",
   "history.anySession": "Every session",
+  "history.late": "Has a late reply",
   "history.search": "Search questions and answers",
   "host": "Host",
   "image": "Image",
@@ -232,6 +234,7 @@ export default {
   "offline.title": "askbridge cannot be reached",
   "outcome": "Outcome",
   "outcome.byVia": "{what} by {by} via {via}",
+  "outcome.late": "Too late, so the agent did not get this",
   "outcome.next": "Next wait",
   "outcome.noAnswer": "The agent got no answer",
   "outcome.received": "Received by the agent",

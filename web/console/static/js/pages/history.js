@@ -67,6 +67,12 @@ const record = (wait) =>
     h("span", { class: "fine when" }, moment(wait.resolvedAt ?? 0)),
     wait.userMessage && written("said", wait.userMessage.slice(0, 300)),
     h("span", { class: "fine" }, () =>
-      dotted(wait.project, wait.branch, sessionName(wait) || agentOf(wait), outcome(wait)),
+      dotted(
+        wait.project,
+        wait.branch,
+        sessionName(wait) || agentOf(wait),
+        outcome(wait),
+        wait.late && t("history.late"),
+      ),
     ),
   );
