@@ -21,6 +21,7 @@ const (
 
 // CloseAtDesk closes a wait whose prompt was dealt with at the agent's terminal. Only the
 // asker vouches for the outcome, so the wait counts as canceled and approves nothing.
+// DeskAnswered may later be replaced by what the answer was.
 func (s *Service) CloseAtDesk(ctx context.Context, c Caller, id string, outcome DeskOutcome) error {
 	if !slices.Contains([]DeskOutcome{DeskAllowed, DeskDenied, DeskAnswered, DeskContinued}, outcome) {
 		return invalid("atDesk", "must be allowed, denied, answered or continued")
@@ -29,11 +30,24 @@ func (s *Service) CloseAtDesk(ctx context.Context, c Caller, id string, outcome 
 		if !c.Sees(w) {
 			return w, ErrNotFound
 		}
-		w, err := w.cancel(Actor{Via: "desk"}, now)
-		if err == nil {
-			w.AtDesk = outcome
-		}
-		return w, err
+		return w.closeAtDesk(outcome, now)
 	})
 	return err
+}
+
+func (w Wait) closeAtDesk(outcome DeskOutcome, now time.Time) (Wait, error) {
+	if w.AtDesk == DeskAnswered && (outcome == DeskAllowed || outcome == DeskDenied) {
+		w = w.edit()
+		w.AtDesk = outcome
+		for channel, d := range w.Deliveries {
+			d.Redraws++
+			w.Deliveries[channel] = d
+		}
+		return w, nil
+	}
+	w, err := w.cancel(Actor{Via: "desk"}, now)
+	if err == nil {
+		w.AtDesk = outcome
+	}
+	return w, err
 }

@@ -6,6 +6,8 @@ import (
 	"image/png"
 	"io"
 	"os"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -155,4 +157,20 @@ func TestAPromptFollowsAwayUntilItIsAnsweredAtTheDesk(t *testing.T) {
 	result, err := h.Client().Result(t.Context(), second, client.Poll{})
 	harness.Must(t, err)
 	equal(t, result.Status == client.Canceled && result.Approved == nil, true)
+}
+
+func TestACardClosesWhenItsAgentIsKilled(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("sh stands in for the agent")
+	}
+	h, _ := awayHome(t)
+	hook := h.Command("hook", "claude", "--follow")
+	agent := exec.Command("sh", append([]string{"-c", `"$@"; exit`, "sh"}, hook.Args...)...)
+	agent.Env, agent.Stdin = hook.Env, strings.NewReader(stopEvent)
+	harness.Must(t, agent.Start())
+	id := h.AwaitOpen(1)[0].ID
+	harness.Must(t, agent.Process.Kill())
+	_ = agent.Wait() // It reports the kill.
+	h.AwaitOpen(0)
+	equal(t, closedWait(h, id).Status, client.Canceled)
 }

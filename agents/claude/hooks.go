@@ -38,6 +38,8 @@ func read(c hook.Call) (e hook.Event, err error) {
 	}
 	switch e = in.Event(); {
 	case in.Name == "PermissionRequest" && (in.Tool != askTool || c.Follow):
+		// A call that is asked for again must not lend its outcome to the first asking.
+		e.Ends = hook.EndsOnly(key(in.Tool, in.ToolInput), bridge.DeskContinued)
 		e.Prompt, err = dialog(c, in)
 	case in.Name == "PreToolUse" && in.Tool == askTool:
 		e.Prompt, err = questions(in, func(updated hook.Object) error {

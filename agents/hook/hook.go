@@ -14,7 +14,7 @@ import (
 )
 
 // eventPatience bounds what a hook that asks nothing spends on the server, while its agent stands still.
-const eventPatience = 3 * time.Second
+const eventPatience = 10 * time.Second
 
 // Server is what a hook needs of askbridge's server.
 type Server interface {
@@ -130,7 +130,7 @@ func (h Hook) stay(ctx context.Context, e Event, job handover) (exitCode int, er
 		return 0, h.detach(job)
 	}
 	r := &relay{Hook: h, prompt: p, conversation: e.Conversation, asker: h.asker(e), started: time.Now()}
-	r.watcher = &watcher{prompt: p, job: job, started: r.started}
+	r.watcher = &watcher{prompt: p, job: job, started: r.started, parentIsAgent: !h.Detached}
 	delivered, err := r.run(ctx)
 	if errors.Is(err, errAtDesk) && p.ShowsAfter && h.Follow {
 		return 0, h.detach(job)

@@ -116,7 +116,12 @@ func (r *relay) askNext(ctx context.Context) error {
 	if r.Follow {
 		// Without this file, the card of a hook that is killed closes only after the grace.
 		path, _ := r.State.create(r.conversation, r.prompt.Key, cardFile, []byte(call.WaitID))
-		defer os.Remove(path)
+		defer func() {
+			// If the desk's answer is not known yet, the file stays for the event that shows it.
+			if !r.prompt.Questions[0].Permission || r.watcher.outcome() != bridge.DeskAnswered {
+				_ = os.Remove(path)
+			}
+		}()
 	}
 	answer, err := r.await(ctx, call)
 	if err != nil && !errors.Is(err, bridge.ErrUnavailable) {

@@ -17,7 +17,7 @@ const (
 	// verdictPatience is how long to look for whether an answer at the desk was yes or no.
 	// It is under the time that an agent gives a hook to end.
 	verdictPatience = time.Second
-	// shellLife is how long a shell may outlive the hook that it ran. A parent that lives longer is the agent.
+	// shellLife is how long a shell may outlive a hook that has detached. A parent that lives longer is the agent.
 	shellLife = 2 * time.Second
 )
 
@@ -43,7 +43,7 @@ func (w *watcher) outcome() bridge.DeskOutcome {
 		seen = told
 	}
 	if running(w.job.Parent) {
-		w.parentIsAgent = time.Since(w.started) > shellLife
+		w.parentIsAgent = w.parentIsAgent || time.Since(w.started) > shellLife
 	} else if w.parentIsAgent {
 		return cmp.Or(seen, Gone)
 	}

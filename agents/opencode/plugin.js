@@ -1,7 +1,7 @@
-// Sends opencode's prompts to askbridge. `askbridge setup client opencode --hooks` writes this file, and replaces any edit.
+// Sends opencode's prompts to askbridge. `askbridge setup client opencode --hooks` writes this file, over any edit.
 //
-// Each prompt gets one `askbridge hook` process, and three lines of JSON at most: the event goes in, a decision may
-// come out, and a last line says whether opencode took it, or what became of the prompt at the terminal.
+// Each prompt gets one `askbridge hook` process, and three lines of JSON at most. The event goes in, and a decision
+// may come out. A last line says whether opencode took it, or what became of the prompt at the terminal.
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
@@ -12,6 +12,8 @@ export const Askbridge = async ({ client, directory }) => {
   const showing = new Map();
   /** For each busy session, the arguments of its tool calls. */
   const calls = new Map();
+  /** For each session, the ids of the requests that it has made in this turn. */
+  const requests = new Map();
 
   const lastOf = async (id, role) => {
     const { data } = await client.session.messages({ path: { id }, throwOnError: true });
@@ -63,11 +65,11 @@ export const Askbridge = async ({ client, directory }) => {
   const describeIdle = async (id) => {
     const [session, last] = await Promise.all([client.session.get({ path: { id } }), lastOf(id, "assistant")]);
     const texts = (last?.parts ?? []).filter((part) => part.type === "text").map((part) => part.text);
-    return { subagent: Boolean(session.data?.parentID), lastMessage: texts.join("\n\n") || last?.info.error?.data?.message };
+    return {
+      subagent: Boolean(session.data?.parentID),
+      lastMessage: texts.join("\n\n") || last?.info.error?.data?.message,
+    };
   };
-
-  /** For each session, the ids of the requests that it has made in this turn. */
-  const requests = new Map();
 
   return {
     "tool.execute.before": async ({ sessionID, callID }, { args }) => {

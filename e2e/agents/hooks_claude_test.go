@@ -37,21 +37,19 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	s.Press("Enter")
 	a.Settled("touch slow", "Answered at the desk")
 	a.Write(filepath.Join(a.Cwd, "pipe"), "finished")
-	a.Model.Next().Heard("finished").Shell("touch quick")
-	a.Card("touch quick")
-	s.Await(dialog)
-	s.Press("Enter")
-	a.Settled("touch quick", "Answered at the desk")
+	a.Settled("touch slow", "Answered at the desk: allowed")
 
 	t.Log("So does a no.")
-	a.Model.Next().Shell("touch refused")
+	a.Model.Next().Heard("finished").Shell("touch refused")
 	a.Card("touch refused")
 	s.Await(dialog)
 	s.Press("Escape")
 	a.Settled("touch refused", "Answered at the desk: denied")
 	history := a.Expect(200, "GET /api/history", "").Body
-	if strings.Count(history, `"atDesk":"denied"`) != 1 || strings.Count(history, `"approved":false`) != 1 {
-		t.Errorf("history should have one denial at the desk, and one from the phone: %s", history)
+	for fact, want := range map[string]int{`"atDesk":"allowed"`: 1, `"atDesk":"denied"`: 1, `"approved":true`: 2, `"approved":false`: 1} {
+		if strings.Count(history, fact) != want {
+			t.Errorf("history should have %d of %s: %s", want, fact, history)
+		}
 	}
 
 	t.Log("Its own question, and its plan.")
@@ -93,7 +91,7 @@ func TestHooksInClaudeCodeWithOnePrompt(t *testing.T) {
 	a := withHooks(t, agenttest.Claude)
 	a.away("on")
 	run := a.Prompt("Begin")
-	turn := a.Model.Next()
+	turn := a.allowAndDeny(a.Model.Next(), (*agenttest.Turn).Shell)
 	// Here the hook holds the turn, which Claude Code allows eight times between tool calls.
 	for n := 1; n <= 8; n++ {
 		turn.Say(fmt.Sprintf("Finished part %d.", n))

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/askbridge/askbridge/internal/agenttest"
+	"github.com/askbridge/askbridge/internal/harness"
 )
 
 func TestHooksInGeminiCLI(t *testing.T) {
@@ -24,6 +25,10 @@ func TestHooksInGeminiCLI(t *testing.T) {
 	a.Settled("Stuck", "only there", "touch second")
 	s.Await("Allow once")
 	s.Press("Enter")
+	a.Model.Next().Call("ask_user", harness.Args{"questions": []harness.Args{{"question": "Which store?", "header": "Store", "type": "yesno"}}})
+	a.Settled("Stuck", "Ask User")
+	s.Await("Which store")
+	s.Press("Enter")
 
 	t.Log("A reply sends it on, and turning away off frees the terminal.")
 	a.Model.Next().Say("First half.")
@@ -31,6 +36,7 @@ func TestHooksInGeminiCLI(t *testing.T) {
 	a.Model.Next().Heard("And the rest").Say("Second half.")
 	a.Settled("First half.", received)
 	a.Card("Second half.")
+	s.Await("A reply from askbridge: And the rest")
 	a.away("off")
 	a.Settled("Second half.", "Continued at the desk")
 	s.Submit("One more thing")
