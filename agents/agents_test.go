@@ -2,6 +2,7 @@ package agents
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -155,6 +156,7 @@ func TestWhatStopsAnAgentIsFoundAndMended(t *testing.T) {
 		{"codex", codexConfig, "command =", "enabled = false\ncommand =", "turned off", "", false},
 		{"codex", ".codex/rules/askbridge.rules", "forbidden", "allow", "no rule against", "", true},
 		{"gemini", ".gemini/settings.json", `"trust": true`, `"trust": false`, "stops at the desk", "", false},
+		{"gemini", ".gemini/settings.json", "{", `{"mcp": {"excluded": ["askbridge"]},`, "turned off", "take askbridge in mcp.excluded out of", false},
 		{"opencode", ".config/opencode/opencode.json", `"bash"`, `"*": "ask", "bash"`, "stops at the desk", "", false},
 	} {
 		m, client := newMachine(t), named(t, c.id)
@@ -167,6 +169,23 @@ func TestWhatStopsAnAgentIsFoundAndMended(t *testing.T) {
 		}
 		if m.Connect(client); (m.Inspect(client).Faults == nil) != (c.fix == "") {
 			t.Errorf("%+v: set-up left %+v", c, m.Inspect(client))
+		}
+	}
+}
+
+func TestConnectingAgainBringsHooksUpToDate(t *testing.T) {
+	for _, id := range HookIDs() {
+		m, c := newMachine(t), named(t, id)
+		here := m.Program
+		m.Program = "/old/askbridge"
+		must(t, m.Do(c, Job{Hooks: true}, io.Discard))
+		m.Program = here
+		if faults := fmt.Sprint(m.Inspect(c).Faults); !strings.Contains(faults, "hooks are out of date") {
+			t.Errorf("%s: %s", id, faults)
+		}
+		must(t, m.Do(c, Job{}, io.Discard))
+		if s := m.Inspect(c); !s.Hooks || s.Faults != nil {
+			t.Errorf("%s: %+v", id, s)
 		}
 	}
 }

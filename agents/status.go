@@ -51,6 +51,9 @@ func (m Machine) Inspect(c Client) Status {
 	if c.DenyFile != "" && open(m.expand(c.DenyFile)).text != c.DenyText {
 		faults = append(faults, Fault{Harm: program.SelfAnswers, Optional: true})
 	}
+	if s.Hooks && m.hook(c).writes() {
+		faults = append(faults, Fault{Harm: "its hooks are out of date", Optional: true})
+	}
 	for _, optional := range []bool{false, true} {
 		for _, f := range faults {
 			if f.Fix == "" {

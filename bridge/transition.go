@@ -1,6 +1,9 @@
 package bridge
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // The transitions below are pure: each returns the changed wait and leaves its
 // receiver alone. One that has nothing to do returns the wait as it was.
@@ -128,7 +131,9 @@ func (w Wait) follow(call string, now time.Time) Wait {
 	if !w.Live() || w.Call == call {
 		return w
 	}
-	back := w.Open() && w.StoppedWaiting() && w.Events[len(w.Events)-1].Type != EventBack
+	// A session that returns with this very call has been recorded as back already.
+	recorded := slices.ContainsFunc(w.Events, func(e Event) bool { return e.Rev == w.Rev() && e.Type == EventBack && e.At.Equal(now) })
+	back := w.Open() && w.StoppedWaiting() && !recorded
 	w = w.edit()
 	w.Call = call
 	if back {

@@ -14,8 +14,9 @@ func Program() program.Program {
 	return program.Program{
 		ID: "gemini", Name: "Gemini CLI", Files: []string{"<gemini>/settings.json"}, Servers: []string{"mcpServers"},
 		Timeout: program.Timeout{Key: "timeout", Unit: time.Millisecond, Want: program.LongTimeout}, CallLimit: program.LongCall,
-		Settings: []program.Setting{{Path: []string{"trust"}, Value: true, Harm: program.Prompts}},
-		DenyFile: "<gemini>/policies/askbridge.toml",
+		Settings:  []program.Setting{{Path: []string{"trust"}, Value: true, Harm: program.Prompts}},
+		Obstacles: []program.Setting{{File: program.InConfig, Path: []string{"mcp", "excluded"}, Value: program.EntryName, Listed: true, Harm: program.TurnedOff}},
+		DenyFile:  "<gemini>/policies/askbridge.toml",
 		DenyText: `# Written by askbridge setup client, which replaces any change.
 [[rule]]
 toolName = "run_shell_command"
