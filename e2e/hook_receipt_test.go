@@ -172,5 +172,5 @@ func TestACardClosesWhenItsAgentIsKilled(t *testing.T) {
 	harness.Must(t, agent.Process.Kill())
 	_ = agent.Wait() // It reports the kill.
 	h.AwaitOpen(0)
-	equal(t, closedWait(h, id).Status, client.Canceled)
+	equal(t, closedWait(h, id).Status, client.Interrupted)
 }

@@ -56,7 +56,7 @@ func read(c hook.Call) (e hook.Event, err error) {
 	case in.Name == "SubagentStop":
 		e.Ends = hook.EndsAll(bridge.DeskContinued)
 	case in.Name == "SessionEnd":
-		e.Ends = hook.EndsAll(hook.Gone)
+		e.Ends = hook.EndsAll(bridge.DeskGone)
 	}
 	return e, err
 }

@@ -15,10 +15,11 @@ import (
 const defaultBlockCap = 8
 
 func stop(c hook.Call, in hook.Input) *hook.Prompt {
-	wakes := c.Follow && inTerminal(c)
+	// With a screen, the hook that setup installs runs in the background.
+	holdsTurn := !c.Follow || !attended(c)
 	row := readRow(c, in)
 	p := hook.StopPrompt(in.LastMessage, func(_ context.Context, reply string) error {
-		if !wakes {
+		if holdsTurn {
 			row.add()
 		}
 		if !c.Follow {
@@ -35,9 +36,9 @@ func stop(c hook.Call, in hook.Input) *hook.Prompt {
 		limit = defaultBlockCap
 	}
 	switch {
-	case wakes:
+	case c.Follow && inTerminal(c):
 		p.Mode = hook.Concurrent
-	case limit > 0 && row.replies >= limit && !(c.Follow && attended(c)):
+	case limit > 0 && row.replies >= limit && holdsTurn:
 		p.Deliver = nil
 		p.Stuck = fmt.Sprintf("The agent has stopped. Claude Code takes only %d replies in a row here, so you cannot send it on again. It said:", limit)
 	}

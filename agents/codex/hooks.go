@@ -62,7 +62,7 @@ func read(c hook.Call) (e hook.Event, err error) {
 	case in.Name == "UserPromptSubmit":
 		e = in.WithContext(c, hook.EndsAll(bridge.DeskContinued))
 	case in.Name == "SessionEnd":
-		e.Ends = hook.EndsAll(hook.Gone)
+		e.Ends = hook.EndsAll(bridge.DeskGone)
 	}
 	return e, err
 }

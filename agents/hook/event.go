@@ -47,9 +47,6 @@ type Event struct {
 	Prompt *Prompt
 }
 
-// Gone is the outcome of a prompt whose conversation has ended.
-const Gone bridge.DeskOutcome = "gone"
-
 // EndsAll is an [Event.Ends] for every prompt.
 func EndsAll(outcome bridge.DeskOutcome) func(string) bridge.DeskOutcome {
 	return func(string) bridge.DeskOutcome { return outcome }

@@ -23,7 +23,6 @@ type Server interface {
 	Away(ctx context.Context) (bool, error)
 	Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error)
 	Result(ctx context.Context, call bridge.Call) (bridge.Result, error)
-	Cancel(ctx context.Context, c bridge.Caller, id string, by bridge.Actor) error
 	CloseAtDesk(ctx context.Context, id string, outcome bridge.DeskOutcome) error
 	Notify(ctx context.Context, from bridge.Asker, title, message string) (id string, err error)
 }
@@ -102,21 +101,13 @@ func (h Hook) endPrompts(ctx context.Context, e Event) (err error) {
 		switch data, ok := take(file.path); {
 		case ok && file.kind == cardFile:
 			// The agent may have killed the prompt's own hook. If not, either one closes the card.
-			_ = h.closeCard(ctx, string(data), file.outcome)
+			_ = h.Server.CloseAtDesk(ctx, string(data), file.outcome)
 		case ok && json.Unmarshal(data, &n) == nil:
 			notes = append(notes, n)
 		}
 	}
 	h.deliverNotes(ctx, e, notes)
 	return err
-}
-
-// closeCard closes a wait that can no longer be answered, and says why on its card.
-func (h Hook) closeCard(ctx context.Context, waitID string, outcome bridge.DeskOutcome) error {
-	if outcome == Gone || outcome == "" {
-		return h.Server.Cancel(ctx, bridge.Caller{}, waitID, bridge.Actor{})
-	}
-	return h.Server.CloseAtDesk(ctx, waitID, outcome)
 }
 
 // stay keeps this process, or a detached one, with the event's prompt.

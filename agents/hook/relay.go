@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -161,14 +162,12 @@ func (r *relay) await(ctx context.Context, call bridge.Call) (bridge.Result, err
 
 // withdraw closes the card, or returns the answer that got there first.
 func (r *relay) withdraw(ctx context.Context, call bridge.Call, why error) (_ bridge.Result, answered bool) {
-	outcome := Gone
-	switch {
-	case errors.Is(why, errAtDesk):
-		outcome = bridge.DeskContinued
-	case errors.Is(why, errEnded):
-		outcome = r.watcher.verdict(ctx)
+	outcome := bridge.DeskContinued
+	if errors.Is(why, errEnded) {
+		// With no outcome, it was a signal that ended the hook.
+		outcome = cmp.Or(r.watcher.verdict(ctx), bridge.DeskGone)
 	}
-	if r.closeCard(ctx, call.WaitID, outcome) == nil {
+	if r.Server.CloseAtDesk(ctx, call.WaitID, outcome) == nil {
 		return bridge.Result{}, false
 	}
 	call.Block = 0

@@ -45,14 +45,17 @@ func (w *watcher) outcome() bridge.DeskOutcome {
 	if running(w.job.Parent) {
 		w.parentIsAgent = w.parentIsAgent || time.Since(w.started) > shellLife
 	} else if w.parentIsAgent {
-		return cmp.Or(seen, Gone)
+		return cmp.Or(seen, bridge.DeskGone)
 	}
 	return seen
 }
 
 // run returns when the prompt or ctx has ended.
 func (w *watcher) run(ctx context.Context) {
-	for w.outcome() == "" && pause(ctx, watchEvery) {
+	for w.outcome() == "" {
+		if !pause(ctx, watchEvery) {
+			return
+		}
 	}
 }
 

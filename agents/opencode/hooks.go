@@ -108,7 +108,7 @@ func (p *pipe) listen() {
 		Error   string
 	}{}
 	if p.call.Stdin.Decode(&last) != nil {
-		last.Outcome = hook.Gone
+		last.Outcome = bridge.DeskGone
 	}
 	if last.Outcome != "" {
 		last.Error = "the prompt is no longer showing"

@@ -73,7 +73,7 @@ func (s *settings) runHook(cmd *cobra.Command, h hook.Hook, client agents.Client
 		return 0, err
 	}
 	cfg.URL = cmp.Or(url, cfg.URL)
-	server := remote.New(cfg, buildVersion(), "hook", slog.New(slog.DiscardHandler))
+	server := remote.New(cfg, buildVersion(), "cli", slog.New(slog.DiscardHandler))
 	defer server.Close()
 	h.Read, h.Server, h.State = client.Hooks.Read, server, hook.State(filepath.Join(cfg.DataDir, "hooks"))
 	h.Asker = func(dir string) bridge.Asker {

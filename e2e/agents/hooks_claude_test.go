@@ -80,11 +80,18 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	turn.Say("All finished.")
 	a.Card("All finished.")
 	s.Submit("One more thing")
-	a.Model.Next().Heard("One more thing").Say("That too.")
+	turn = a.Model.Next().Heard("One more thing")
 	a.Settled("All finished.", "Continued at the desk")
+
+	t.Log("An agent that stopped just before away was turned on gets a card, which closes when it exits.")
+	a.away("off")
+	turn.Say("That too.")
+	s.Await("That too")
+	a.neverSent("That too.")
+	a.away("on")
 	a.Card("That too.")
 	s.Submit("/exit")
-	a.Settled("That too.", "Canceled")
+	a.Settled("That too.", "the agent has gone")
 }
 
 func TestHooksInClaudeCodeWithOnePrompt(t *testing.T) {

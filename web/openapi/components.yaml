@@ -157,7 +157,7 @@ components:
         images: &images {type: array, items: {$ref: "#/components/schemas/Image"}}
         by: *text
         via: *text
-        atDesk: &atDesk {type: string, enum: [allowed, denied, answered, continued]}
+        atDesk: {type: string, enum: [allowed, denied, answered, continued]}
         collectedAt: *time
     Approvals:
       type: object
