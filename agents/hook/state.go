@@ -102,9 +102,12 @@ func appendOutcome(path string, outcome bridge.DeskOutcome) error {
 	return errors.Join(err, file.Close())
 }
 
-// readOutcome returns the first outcome in a prompt's file.
+// readOutcome returns the first outcome in a prompt's file, if it has a file.
 func readOutcome(path string) bridge.DeskOutcome {
-	data, _ := os.ReadFile(path)
+	data, err := os.ReadFile(path)
+	if path != "" && errors.Is(err, fs.ErrNotExist) {
+		return bridge.DeskGone // With its file deleted, no event could ever end the prompt.
+	}
 	first, _, _ := strings.Cut(string(data), "\n")
 	return bridge.DeskOutcome(first)
 }
