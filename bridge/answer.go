@@ -45,9 +45,9 @@ func (w Wait) Message() string {
 // which is the only way for typed text to approve.
 func (a Answer) checked(q Question) (Answer, error) {
 	if n := utf8.RuneCountInString(a.Text); n > MaxText {
-		return a, invalid("message", "has %d characters; the most is %d", n, MaxText)
+		return a, Invalid("message", "has %d characters; the most is %d", n, MaxText)
 	}
-	if blank(a.Text) {
+	if Blank(a.Text) {
 		a.Text = ""
 	}
 	if choice, ok := q.Choice(a.Text); ok && len(a.Selected) == 0 {
@@ -60,7 +60,7 @@ func (a Answer) checked(q Question) (Answer, error) {
 	for _, label := range a.Selected {
 		choice, ok := q.Choice(label)
 		if !ok {
-			return a, invalid("options", "must hold only labels that the question offers")
+			return a, Invalid("options", "must hold only labels that the question offers")
 		}
 		picked[choice] = true
 	}
@@ -72,9 +72,9 @@ func (a Answer) checked(q Question) (Answer, error) {
 	}
 	switch {
 	case len(a.Selected) > 1 && !q.Multiple:
-		return a, invalid("options", "has %d labels; this question takes one", len(a.Selected))
+		return a, Invalid("options", "has %d labels; this question takes one", len(a.Selected))
 	case a.Text == "" && len(a.Selected) == 0 && len(a.Images) == 0:
-		return a, invalid("message", "must not be blank when no option or image is sent")
+		return a, Invalid("message", "must not be blank when no option or image is sent")
 	}
 	return a, nil
 }

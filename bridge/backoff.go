@@ -7,15 +7,15 @@ const (
 	// Retries stay close together for the first hour, while someone may be waiting
 	// for the card, and spread out after it.
 	eagerPeriod  = time.Hour
-	eagerBackoff = 30 * time.Second
+	EagerBackoff = 30 * time.Second
 	lateBackoff  = 5 * time.Minute
 	giveUpAfter  = 24 * time.Hour
 )
 
-// backoff returns the pause after the nth failure in a row, between half of a
+// Backoff returns the pause after the nth failure in a row, between half of a
 // doubling ceiling and all of it.
-func backoff(n int, failing time.Duration, jitter float64) time.Duration {
-	ceiling := eagerBackoff
+func Backoff(n int, failing time.Duration, jitter float64) time.Duration {
+	ceiling := EagerBackoff
 	if failing >= eagerPeriod {
 		ceiling = lateBackoff
 	}

@@ -75,6 +75,7 @@ type Receipt struct {
 type PermanentError struct{ Err error }
 
 func (e *PermanentError) Error() string { return e.Err.Error() }
+
 func (e *PermanentError) Unwrap() error { return e.Err }
 
 // ThrottledError pauses a channel.

@@ -18,10 +18,10 @@ type Delivery struct {
 	RemindAt  time.Time `json:"remindAt,omitzero"`
 	// Turn, when set, is the earliest that the first card is posted.
 	Turn time.Time `json:"turn,omitzero"`
-	// Hushed is set when Turn is the end of quiet hours, which no failure elsewhere brings forward.
-	Hushed   bool   `json:"hushed,omitempty"`
-	Detail   Detail `json:"detail,omitempty"`
-	Unmasked bool   `json:"unmasked,omitempty"`
+	// InQuietHours is set when Turn is the end of quiet hours, which no failure elsewhere brings forward.
+	InQuietHours bool   `json:"hushed,omitempty"`
+	Detail       Detail `json:"detail,omitempty"`
+	Unmasked     bool   `json:"unmasked,omitempty"`
 	// Picked holds the options that are ticked on this channel's card, by position.
 	// They are no answer until a person sends them.
 	Picked []int `json:"picked,omitempty"`
@@ -56,7 +56,7 @@ const (
 // DeliveryState returns how the wait stands on a channel that it goes to.
 func (w Wait) DeliveryState(channel string) DeliveryState {
 	d := w.Deliveries[channel]
-	behind := !w.due(d).IsZero()
+	behind := !w.Due(d).IsZero()
 	switch {
 	case d.Error != "" && behind:
 		return DeliveryRetrying
@@ -71,9 +71,9 @@ func (w Wait) DeliveryState(channel string) DeliveryState {
 	}
 }
 
-// due returns when d should next be synced, or the zero time when it has caught up.
+// Due returns when d should next be synced, or the zero time when it has caught up.
 // Work sorts by the wait's age, so settling an old card goes ahead of posting new ones.
-func (w Wait) due(d Delivery) time.Time {
+func (w Wait) Due(d Delivery) time.Time {
 	from := d.Turn
 	switch {
 	case d.Receipt.Empty() && !w.Open() && w.ClosedAt.Before(d.Turn):
@@ -87,51 +87,52 @@ func (w Wait) due(d Delivery) time.Time {
 	return slices.MaxFunc([]time.Time{w.CreatedAt, from, d.NotBefore}, time.Time.Compare)
 }
 
-// cards returns the receipt of the wait's own card, then those of its reminders.
-func (d Delivery) cards() []Receipt { return append([]Receipt{d.Receipt}, d.Reminders...) }
+// Cards returns the receipt of the wait's own card, then those of its reminders.
+func (d Delivery) Cards() []Receipt { return append([]Receipt{d.Receipt}, d.Reminders...) }
 
-// holds reports whether these are the delivery's cards.
-func (d Delivery) holds(cards []Receipt) bool { return reflect.DeepEqual(d.cards(), cards) }
+// HasCards reports whether these are the delivery's cards.
+func (d Delivery) HasCards(cards []Receipt) bool { return reflect.DeepEqual(d.Cards(), cards) }
 
-// attempt is the outcome of one turn at syncing a wait's cards.
-type attempt struct {
-	shown int
-	// cards is as Delivery.cards, and has one more when a reminder went out.
-	cards []Receipt
-	err   error
-	plan  Plan
-	// jitter is in [0, 1).
-	jitter float64
+// Attempt is the outcome of one turn at syncing a wait's cards.
+type Attempt struct {
+	// Shown is what [Delivery.Shown] becomes if the attempt has worked.
+	Shown int
+	// Cards is as [Delivery.Cards], and has one more when a reminder went out.
+	Cards []Receipt
+	Err   error
+	Plan  Plan
+	// Jitter is in [0, 1).
+	Jitter float64
 }
 
-// paced reports whether the attempt stopped only because the channel keeps to its own pace.
-func (a attempt) paced() bool {
-	throttled, ok := errors.AsType[*ThrottledError](a.err)
+// Paced reports whether the attempt stopped only because the channel keeps to its own pace.
+func (a Attempt) Paced() bool {
+	throttled, ok := errors.AsType[*ThrottledError](a.Err)
 	return ok && throttled.Err == nil
 }
 
-// synced records an attempt on a channel.
-func (w Wait) synced(channel string, a attempt, now time.Time) Wait {
+// Synced records an attempt on a channel.
+func (w Wait) Synced(channel string, a Attempt, now time.Time) Wait {
 	d := w.Deliveries[channel]
-	posted := d.SentAt.IsZero() && !a.cards[0].Empty()
+	posted := d.SentAt.IsZero() && !a.Cards[0].Empty()
 	if posted {
 		d.SentAt = now
 	}
-	if posted || len(a.cards) > len(d.cards()) {
-		if d.RemindAt = (time.Time{}); len(a.cards) <= a.plan.Reminders {
-			d.RemindAt = now.Add(a.plan.RemindEvery).Truncate(time.Microsecond)
+	if posted || len(a.Cards) > len(d.Cards()) {
+		if d.RemindAt = (time.Time{}); len(a.Cards) <= a.Plan.Reminders {
+			d.RemindAt = now.Add(a.Plan.RemindEvery).Truncate(time.Microsecond)
 		}
 	}
-	d.Receipt, d.Reminders, d.TriedAt = a.cards[0], slices.Clone(a.cards[1:]), now
+	d.Receipt, d.Reminders, d.TriedAt = a.Cards[0], slices.Clone(a.Cards[1:]), now
 
-	throttled, isThrottled := errors.AsType[*ThrottledError](a.err)
-	_, isPermanent := errors.AsType[*PermanentError](a.err)
-	if a.paced() {
+	throttled, isThrottled := errors.AsType[*ThrottledError](a.Err)
+	_, isPermanent := errors.AsType[*PermanentError](a.Err)
+	if a.Paced() {
 		return w.withDelivery(channel, d)
 	}
-	if a.err == nil {
+	if a.Err == nil {
 		d = d.reset()
-		d.Shown = a.shown
+		d.Shown = a.Shown
 		return w.withDelivery(channel, d)
 	}
 	if d.Failures++; d.Failures == 1 {
@@ -140,14 +141,14 @@ func (w Wait) synced(channel string, a attempt, now time.Time) Wait {
 	switch failing := now.Sub(d.FailingSince); {
 	case isPermanent || failing >= giveUpAfter:
 		d = d.reset()
-		d.Shown, d.RemindAt = a.shown, time.Time{}
+		d.Shown, d.RemindAt = a.Shown, time.Time{}
 	case isThrottled:
 		d.NotBefore = now.Add(throttled.After).Truncate(time.Microsecond)
 	default:
-		d.NotBefore = now.Add(backoff(d.Failures, failing, a.jitter))
+		d.NotBefore = now.Add(Backoff(d.Failures, failing, a.Jitter))
 	}
-	d.Error = a.err.Error()
-	return w.withDelivery(channel, d).escalate(now)
+	d.Error = a.Err.Error()
+	return w.withDelivery(channel, d).Escalate(now)
 }
 
 // deliveriesSince returns a log entry for each card that has gone out since old, and for each new error.
@@ -177,44 +178,15 @@ func (d Delivery) reset() Delivery {
 	return d
 }
 
-// redeliver makes a channel due again if it has failed, has passed the wait over, or has never had it.
-func (w Wait) redeliver(channel string, p Plan) Wait {
-	d, routed := w.Deliveries[channel]
-	if !routed {
-		if d, routed = p.delivery(w); !routed {
-			return w
-		}
-	} else if d.Error == "" && w.DeliveryState(channel) != DeliverySkipped && d.Detail == p.Detail && d.Unmasked == p.Unmasked {
-		return w
-	}
-	d = d.reset()
-	d.Detail, d.Unmasked = p.Detail, p.Unmasked
-	d.Redraws++
-	return w.withDelivery(channel, d)
-}
-
-// pick ticks or unticks an option on one channel's card.
-func (w Wait) pick(channel string, option int, on bool) (Wait, error) {
-	d := w.Deliveries[channel]
-	at, ticked := slices.BinarySearch(d.Picked, option)
-	switch {
-	case !w.Open():
-		return w, w.closedError()
-	case !w.Question.Multiple || option < 0 || option >= len(w.Question.Options):
-		return w, invalid("option", "is not one that this question lets you tick")
-	case on == ticked:
-		return w, nil
-	case on:
-		d.Picked = slices.Insert(slices.Clone(d.Picked), at, option)
-	default:
-		d.Picked = slices.Delete(slices.Clone(d.Picked), at, at+1)
-	}
-	d.Redraws++
-	return w.withDelivery(channel, d), nil
-}
-
 func (w Wait) withDelivery(channel string, d Delivery) Wait {
 	w = w.edit()
-	setIn(&w.Deliveries, channel, d)
+	w.setDelivery(channel, d)
 	return w
+}
+
+func (w *Wait) setDelivery(channel string, d Delivery) {
+	if w.Deliveries == nil {
+		w.Deliveries = map[string]Delivery{}
+	}
+	w.Deliveries[channel] = d
 }

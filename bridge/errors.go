@@ -23,7 +23,8 @@ type InvalidError struct{ Field, Rule string }
 
 func (e *InvalidError) Error() string { return e.Field + " " + e.Rule }
 
-func invalid(field, rule string, args ...any) error {
+// Invalid returns an InvalidError whose rule is formatted with args.
+func Invalid(field, rule string, args ...any) error {
 	return &InvalidError{Field: field, Rule: fmt.Sprintf(rule, args...)}
 }
 

@@ -80,3 +80,6 @@ func (w Wait) EventsAfter(rev int) []Event {
 	i, _ := slices.BinarySearchFunc(w.Events, rev+1, func(e Event, rev int) int { return e.Rev - rev })
 	return w.Events[i:]
 }
+
+// EventSettings is logged after each SaveSetting, so that every node can read its settings again.
+const EventSettings EventType = "settings_updated"

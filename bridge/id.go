@@ -25,11 +25,8 @@ func NewID(prefix string) string {
 	return prefix + "-" + strings.ToLower(rand.Text()[:12])
 }
 
-// clock returns the wall time at the precision that stores keep.
-func clock() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
-
-// digest returns a short name for a list of strings.
-func digest(parts ...string) string {
+// Digest returns a short name for a list of strings.
+func Digest(parts ...string) string {
 	h := sha256.New()
 	for _, part := range parts {
 		h.Write(binary.AppendUvarint(nil, uint64(len(part))))

@@ -17,8 +17,8 @@ type LateReply struct {
 	Text   string    `json:"text"`
 }
 
-// keepLate keeps the words of an answer that came too late, and reports whether the wait now has them.
-func (w Wait) keepLate(a Answer, by Actor, now time.Time) (_ Wait, kept bool) {
+// KeepLate keeps the words of an answer that came too late, and reports whether the wait now has them.
+func (w Wait) KeepLate(a Answer, by Actor, now time.Time) (_ Wait, kept bool) {
 	size := utf8.RuneCountInString(a.Text)
 	for _, late := range w.Late {
 		if late.Source == a.Source && late.Text == a.Text && late.Actor == by {
@@ -26,7 +26,7 @@ func (w Wait) keepLate(a Answer, by Actor, now time.Time) (_ Wait, kept bool) {
 		}
 		size += utf8.RuneCountInString(late.Text)
 	}
-	if w.Open() || w.Status == Notified || blank(a.Text) || len(w.Late) == maxLate || size > MaxText {
+	if w.Open() || w.Status == Notified || Blank(a.Text) || len(w.Late) == maxLate || size > MaxText {
 		return w, false
 	}
 	w = w.edit()

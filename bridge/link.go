@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
@@ -28,24 +27,16 @@ func (w Wait) Token(l Link) string {
 	return w.ID + "." + encode([]byte(l.Channel)) + "." + encode(mac.Sum(nil)[:16])
 }
 
-// OpenLink returns the wait that a token is for, and the right that it gives.
-// Any token that Token did not make gets ErrNotFound.
-func (s *Service) OpenLink(ctx context.Context, token string) (Wait, Link, error) {
-	id, rest, _ := strings.Cut(token, ".")
+// Link returns the right that a token gives to the wait. ok is false for any token that Token did not make.
+func (w Wait) Link(token string) (_ Link, ok bool) {
+	_, rest, _ := strings.Cut(token, ".")
 	encoded, _, _ := strings.Cut(rest, ".")
 	channel, err := base64.RawURLEncoding.DecodeString(encoded)
-	if err != nil {
-		return Wait{}, Link{}, ErrNotFound
-	}
-	w, err := s.Get(ctx, id)
-	if err != nil {
-		return Wait{}, Link{}, err
-	}
 	for _, readOnly := range []bool{false, true} {
 		link := Link{Channel: string(channel), ReadOnly: readOnly}
-		if w.Secret != "" && hmac.Equal([]byte(token), []byte(w.Token(link))) {
-			return w, link, nil
+		if err == nil && w.Secret != "" && hmac.Equal([]byte(token), []byte(w.Token(link))) {
+			return link, true
 		}
 	}
-	return Wait{}, Link{}, ErrNotFound
+	return Link{}, false
 }

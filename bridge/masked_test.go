@@ -30,7 +30,7 @@ func TestChannelGetsNoSecretFromAnyText(t *testing.T) {
 		return string(data)
 	}
 	stored := encode(w)
-	for name, shown := range map[string]Wait{"by default": w.For("phone"), "with no delivery": w.For("new"), "under a tightened plan": w.under("desk", Plan{})} {
+	for name, shown := range map[string]Wait{"by default": w.For("phone"), "with no delivery": w.For("new"), "under a tightened plan": w.Under("desk", Plan{})} {
 		if got := encode(shown); strings.Contains(got, "hunter") || got != encode(shown.For("phone")) {
 			t.Errorf("%s, a channel gets %s", name, got)
 		}

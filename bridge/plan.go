@@ -81,10 +81,10 @@ const (
 // For returns the wait as a channel may show it: with likely secrets masked, and with
 // Withheld set if anything was kept back. The wait given to [Channel.Sync] has been through it; a Listener must
 // call it on any wait that it shows. The result is not for storing.
-func (w Wait) For(channel string) Wait { return w.under(channel, Plan{Unmasked: true}) }
+func (w Wait) For(channel string) Wait { return w.Under(channel, Plan{Unmasked: true}) }
 
-// under is For by the stricter of p and the plan that the wait was queued under.
-func (w Wait) under(channel string, p Plan) Wait {
+// Under is For by the stricter of p and the plan that the wait was queued under.
+func (w Wait) Under(channel string, p Plan) Wait {
 	d := w.Deliveries[channel]
 	if d.Detail != DetailLink && (!d.Unmasked || !p.Unmasked) {
 		w = w.masked()
@@ -119,20 +119,20 @@ func (p Plan) delivery(w Wait) (Delivery, bool) {
 	return d, p.Projects.Match(w.Asker.Project)
 }
 
-// hold puts off the new message that a channel is due to send, if its plan says
+// Hold puts off the new message that a channel is due to send, if its plan says
 // not now. A first card that is skipped because nobody is away is queued again when someone is.
-func (w Wait) hold(channel string, p Plan, away bool, now time.Time) Wait {
+func (w Wait) Hold(channel string, p Plan, away bool, now time.Time) Wait {
 	d := w.Deliveries[channel]
 	present, quietUntil := p.OnlyAway && !away, p.Quiet.end(now)
 	switch first := d.Receipt.Empty(); {
-	case !present && quietUntil.IsZero(), !first && !w.reminderDue(d, now):
+	case !present && quietUntil.IsZero(), !first && !w.ReminderDue(d, now):
 		return w
 	case first && present:
 		d.Shown = w.Rev() + d.Redraws
 	case first && w.Status == Notified:
 		d.NotBefore = quietUntil
 	case first:
-		d.Turn, d.Hushed = quietUntil, true
+		d.Turn, d.InQuietHours = quietUntil, true
 	case present:
 		d.RemindAt = now.Add(max(p.RemindEvery, time.Second))
 	default:
@@ -141,13 +141,16 @@ func (w Wait) hold(channel string, p Plan, away bool, now time.Time) Wait {
 	return w.withDelivery(channel, d)
 }
 
-func (w Wait) reminderDue(d Delivery, now time.Time) bool {
+func (w Wait) ReminderDue(d Delivery, now time.Time) bool {
 	return w.Open() && !d.RemindAt.IsZero() && !now.Before(d.RemindAt)
 }
 
+// FailuresUntilDown is how many failures in a row tell an outage from a hiccup.
+const FailuresUntilDown = 3
+
 // failed reports whether the channel has not shown the wait, and is unlikely to soon.
 func (d Delivery) failed() bool {
-	return d.SentAt.IsZero() && d.Error != "" && (d.Failures == 0 || d.Failures >= failuresUntilDown)
+	return d.SentAt.IsZero() && d.Error != "" && (d.Failures == 0 || d.Failures >= FailuresUntilDown)
 }
 
 // Undelivered reports whether the wait is open, and every channel whose turn has come has failed to show it.
@@ -164,11 +167,11 @@ func (w Wait) Undelivered(now time.Time) bool {
 	return failed && w.Open()
 }
 
-// escalate gives the next channels their turn at once, when all before them have failed.
-func (w Wait) escalate(now time.Time) Wait {
+// Escalate gives the next channels their turn at once, when all before them have failed.
+func (w Wait) Escalate(now time.Time) Wait {
 	var next time.Time
 	for _, d := range w.Deliveries {
-		if !d.Hushed && d.Turn.After(now) && (next.IsZero() || d.Turn.Before(next)) {
+		if !d.InQuietHours && d.Turn.After(now) && (next.IsZero() || d.Turn.Before(next)) {
 			next = d.Turn
 		}
 	}
@@ -176,7 +179,7 @@ func (w Wait) escalate(now time.Time) Wait {
 		return w
 	}
 	for channel, d := range w.Deliveries {
-		if !d.Hushed && d.Turn.Equal(next) {
+		if !d.InQuietHours && d.Turn.Equal(next) {
 			d.Turn = now
 			w = w.withDelivery(channel, d)
 		}

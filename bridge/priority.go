@@ -15,21 +15,21 @@ const (
 	PriorityNews Priority = "news"
 )
 
-// lane names the index that holds a channel's deliveries of this priority.
-func (p Priority) lane(channel string) string {
+// Lane names the index that holds a channel's deliveries of this priority.
+func (p Priority) Lane(channel string) string {
 	if p == PriorityFirst {
-		return channelLane(channel)
+		return ChannelLane(channel)
 	}
 	return lanePrefix + string(p) + ":" + channel
 }
 
-// channelLanes names all of a channel's lanes, in the order in which they are worked.
-func channelLanes(channel string) []string {
-	return []string{PriorityFirst.lane(channel), PriorityBurst.lane(channel), PriorityNews.lane(channel)}
+// ChannelLanes names all of a channel's lanes, in the order in which they are worked.
+func ChannelLanes(channel string) []string {
+	return []string{PriorityFirst.Lane(channel), PriorityBurst.Lane(channel), PriorityNews.Lane(channel)}
 }
 
-// prioritize moves the wait to another of a channel's lanes.
-func (w Wait) prioritize(channel string, p Priority) Wait {
+// Prioritize moves the wait to another of a channel's lanes.
+func (w Wait) Prioritize(channel string, p Priority) Wait {
 	d := w.Deliveries[channel]
 	if d.Priority == p {
 		return w
@@ -38,12 +38,17 @@ func (w Wait) prioritize(channel string, p Priority) Wait {
 	return w.withDelivery(channel, d)
 }
 
-// postpone keeps a channel from sending the wait before a time.
-func (w Wait) postpone(channel string, until time.Time) Wait {
+// Postpone keeps a channel from sending the wait before a time.
+func (w Wait) Postpone(channel string, until time.Time) Wait {
 	d := w.Deliveries[channel]
 	if d.NotBefore.Equal(until) {
 		return w
 	}
 	d.NotBefore = until
 	return w.withDelivery(channel, d)
+}
+
+// Source names whom a limit applies to. It leaves out the session, since a shell loop has a new one each time.
+func (a Asker) Source() string {
+	return Digest(a.Credential, a.Host, a.Dir, a.Project, a.Branch, a.Name())
 }

@@ -110,12 +110,12 @@ func (s *model) put(old, next Wait) promises {
 	if old.ID != "" {
 		old.Version = s.version
 	}
-	c, p := NewChange(old, next, map[string]int{indexOpen: 7}), promises{}
+	c, p := NewChange(old, next, map[string]int{IndexOpen: 7}), promises{}
 	p["a change names the stored version, and the next"] = c.Version == s.version && (c.Wait == nil || c.Wait.Version == s.version+1)
 	s.version++
 	for _, change := range c.Indexes {
 		limit := 0
-		if entering := change.Was.IsZero(); entering && change.Index == indexOpen {
+		if entering := change.Was.IsZero(); entering && change.Index == IndexOpen {
 			limit = 7
 		} else if entering && slices.Contains(next.Matches, change.Index) {
 			limit = 1
@@ -149,15 +149,15 @@ func (s *model) put(old, next Wait) promises {
 // wantIn says which indexes must hold a wait and which must not, from what each is used for.
 func wantIn(w Wait) map[string]bool {
 	in := map[string]bool{
-		indexOpen: w.Open(), indexClosed: !w.Open(), historyIndex(w.Asker.Session): !w.Open(),
-		clockLane: w.Open() && (!w.Deadline.IsZero() || w.Gone()),
+		IndexOpen: w.Open(), IndexClosed: !w.Open(), HistoryIndex(w.Asker.Session): !w.Open(),
+		ClockLane: w.Open() && (!w.Deadline.IsZero() || w.Gone()),
 	}
 	for _, session := range []string{"s", "t"} {
-		in[sessionIndex(Pending, "", session)] = w.Asker.Session == session && w.Open()
-		in[sessionIndex(Answered, "", session)] = w.Asker.Session == session && w.Status == Answered && !w.Collected()
+		in[SessionIndex(Pending, "", session)] = w.Asker.Session == session && w.Open()
+		in[SessionIndex(Answered, "", session)] = w.Asker.Session == session && w.Status == Answered && !w.Collected()
 	}
 	for _, node := range []string{"n", "o"} {
-		in[nodeIndex(node)] = w.Presence.Node == node && w.Live() && !w.Gone()
+		in[NodeIndex(node)] = w.Presence.Node == node && w.Live() && !w.Gone()
 	}
 	for _, match := range w.Matches {
 		in[match] = w.Live()
@@ -165,11 +165,11 @@ func wantIn(w Wait) map[string]bool {
 	for channel, d := range w.Deliveries {
 		behind := d.Shown != w.Rev()+d.Redraws
 		missedItsTurn := d.Receipt.Empty() && !w.Open() && w.ClosedAt.Before(d.Turn)
-		in[channelLane(channel)] = behind && !missedItsTurn || w.Open() && !d.RemindAt.IsZero()
-		in[unsettledIndex(channel)] = !behind && !w.Open() && d.Error != "" && !d.Receipt.Empty()
-		for _, card := range d.cards() {
+		in[ChannelLane(channel)] = behind && !missedItsTurn || w.Open() && !d.RemindAt.IsZero()
+		in[UnsettledIndex(channel)] = !behind && !w.Open() && d.Error != "" && !d.Receipt.Empty()
+		for _, card := range d.Cards() {
 			for _, ref := range card.Refs {
-				in[refIndex(channel, ref)] = true
+				in[RefIndex(channel, ref)] = true
 			}
 		}
 	}

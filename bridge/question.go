@@ -82,48 +82,49 @@ func (q Question) checked() (Question, error) {
 		size += utf8.RuneCountInString(option)
 	}
 	switch {
-	case blank(q.Text) && blank(q.Context):
-		return q, invalid("question", "must not be blank")
+	case Blank(q.Text) && Blank(q.Context):
+		return q, Invalid("question", "must not be blank")
 	case size > MaxText:
-		return q, invalid("question", "has %d characters with its context and options; the most is %d", size, MaxText)
+		return q, Invalid("question", "has %d characters with its context and options; the most is %d", size, MaxText)
 	case len(q.Options) > MaxOptions:
-		return q, invalid("options", "has %d items; the most is %d", len(q.Options), MaxOptions)
+		return q, Invalid("options", "has %d items; the most is %d", len(q.Options), MaxOptions)
 	case q.YesNo && len(q.Options) > 0:
-		return q, invalid("options", "cannot be given for a yes-or-no question; leave out one of the two")
+		return q, Invalid("options", "cannot be given for a yes-or-no question; leave out one of the two")
 	case q.Permission && !q.YesNo:
-		return q, invalid("permission", "needs a yes-or-no question")
+		return q, Invalid("permission", "needs a yes-or-no question")
 	case q.Multiple && len(q.Options) == 0:
-		return q, invalid("multiple", "needs options to choose from")
+		return q, Invalid("multiple", "needs options to choose from")
 	case len(q.Recommended) > MaxOptions:
-		return q, invalid("recommended", "has %d items; the most is %d", len(q.Recommended), MaxOptions)
+		return q, Invalid("recommended", "has %d items; the most is %d", len(q.Recommended), MaxOptions)
 	}
 	for i, option := range q.Options {
-		if blank(option) {
-			return q, invalid(fmt.Sprintf("options[%d]", i), "must not be blank")
+		if Blank(option) {
+			return q, Invalid(fmt.Sprintf("options[%d]", i), "must not be blank")
 		}
 		if first := slices.Index(q.Options, option); first < i {
-			return q, invalid(fmt.Sprintf("options[%d]", i), "repeats options[%d]; each label must differ", first)
+			return q, Invalid(fmt.Sprintf("options[%d]", i), "repeats options[%d]; each label must differ", first)
 		}
 	}
 	if len(q.Labels) > maxLabels {
-		return q, invalid("labels", "has %d items; the most is %d", len(q.Labels), maxLabels)
+		return q, Invalid("labels", "has %d items; the most is %d", len(q.Labels), maxLabels)
 	}
 	for name, value := range q.Labels {
 		if utf8.RuneCountInString(name+value) > maxLabelPair {
-			return q, invalid("labels", "must each have at most %d characters", maxLabelPair)
+			return q, Invalid("labels", "must each have at most %d characters", maxLabelPair)
 		}
 	}
 	q.Recommended = slices.Clone(q.Recommended)
 	for i, label := range q.Recommended {
 		var ok bool
 		if q.Recommended[i], ok = q.Choice(label); !ok {
-			return q, invalid("recommended", "must be the exact label of an option, or yes or no for a yes-or-no question")
+			return q, Invalid("recommended", "must be the exact label of an option, or yes or no for a yes-or-no question")
 		}
 	}
-	return q, cmp.Or(q.Thread.check(), checkLines(line{"header", q.Header, MaxLabel}, line{"placeholder", q.Placeholder, MaxLabel}))
+	return q, cmp.Or(q.Thread.Check(), checkLines(line{"header", q.Header, MaxLabel}, line{"placeholder", q.Placeholder, MaxLabel}))
 }
 
-func (a Asker) check() error {
+// Check refuses names that are too long, or not on one line.
+func (a Asker) Check() error {
 	return checkLines(
 		line{"sessionId", a.Session, MaxLabel},
 		line{"agentName", a.Agent, MaxLabel},

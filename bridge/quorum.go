@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,23 +43,10 @@ func (q Quorum) Voters() []string {
 	return names
 }
 
-// quorum returns what the first matching rule asks of a question.
-func (p Policy) quorum(q Question, project string) Quorum {
-	i := slices.IndexFunc(p.Rules, func(r Rule) bool { return r.Projects.Match(project) })
-	switch {
-	case i < 0:
-		return Quorum{}
-	case q.IsYesNo():
-		return Quorum{Approvers: p.Rules[i].Approvers, Needed: max(p.Rules[i].Approvals, 1)}
-	default:
-		return Quorum{Approvers: p.Rules[i].Approvers, Needed: 1}
-	}
-}
-
-// underRules brings an open wait's rule up to date with the people who may now answer it. A yes
+// UnderRules brings an open wait's rule up to date with the people who may now answer it. A yes
 // from anyone else no longer counts. It needs as many as when it was asked, if there are still that many.
 // When no rule matches any more it keeps its own, so that a lost config file lets nobody in.
-func (w Wait) underRules(p Policy, now time.Time) Wait {
+func (w Wait) UnderRules(p Policy, now time.Time) Wait {
 	if !w.Open() || w.Quorum.Needed == 0 || len(p.Names) == 0 {
 		return w
 	}
@@ -80,39 +66,12 @@ func (w Wait) underRules(p Policy, now time.Time) Wait {
 	return w.record(Event{Type: EventRuleChanged, At: now})
 }
 
-// runRules has the cards of open waits follow each change of the rules. An answer does not depend on it.
-func (s *Service) runRules(ctx context.Context) {
-	for sleep(ctx, Forever, s.rulesChanged) {
-		_, err := s.updateAll(ctx, indexOpen, func(w Wait, now time.Time) (Wait, error) { return w.underRules(s.Policy(), now), nil })
-		s.warn(ctx, "apply the rules to open waits", err)
-	}
-}
-
-// bound gives an asker the project that its key is tied to, if any. An agent names
-// its own project, and could otherwise name one with no rule.
-func (p Policy) bound(a Asker) Asker {
-	if project, tied := p.TiedProjects[a.Credential]; tied {
-		a.Project = project
-	}
-	return a
-}
-
-// identify names the person behind an id on a chat service.
-func (s *Service) identify(by Actor) Actor {
-	for _, route := range s.Routes() {
-		if route.Name == by.Via && by.User != "" {
-			by.Person = s.Policy().People[Account{route.Type, by.User}]
-		}
-	}
-	return by
-}
-
 // permit refuses an answer from someone whom the wait's rule does not name, and a
 // yes from a chat whose card did not show all that it approves.
 func (w Wait) permit(a Answer, typed bool, by Actor) error {
 	approvers, d := w.Quorum.Approvers, w.Deliveries[by.Via]
 	// With no receipt yet, only an Allow button shows that the card was whole.
-	cut := slices.ContainsFunc(d.cards(), func(r Receipt) bool { return r.Partial }) || typed && d.Receipt.Empty()
+	cut := slices.ContainsFunc(d.Cards(), func(r Receipt) bool { return r.Partial }) || typed && d.Receipt.Empty()
 	blind := d.Detail == DetailLink || w.Question.Permission && (cut || !w.For(by.Via).whole())
 	switch {
 	case len(approvers) > 0 && by.Person == "":

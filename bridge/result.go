@@ -1,13 +1,6 @@
 package bridge
 
-import (
-	"context"
-	"slices"
-	"strings"
-)
-
-// maxUncollected bounds Result.Uncollected.
-const maxUncollected = 100
+import "strings"
 
 // Result is what a call tells the agent.
 type Result struct {
@@ -30,33 +23,6 @@ type Result struct {
 	Actor
 	// Uncollected lists the session's other waits whose answers nobody has fetched.
 	Uncollected []string
-}
-
-// Result is Await, with the outcome put as the agent needs it.
-func (s *Service) Result(ctx context.Context, c Call) (Result, error) {
-	return s.Begin(ctx, c).Result(ctx)
-}
-
-// Result blocks until the call is over, and ends it.
-func (o *Ongoing) Result(ctx context.Context) (Result, error) {
-	s, c := o.service, o.call
-	w, err := o.end(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	if w, err = s.withImages(ctx, w); err != nil {
-		o.Abandon(ctx)
-		return Result{}, err
-	}
-	r := w.Result()
-	r.Images, r.Undelivered = w.Answer.Images, w.Undelivered(clock())
-	if o.session != "" && !c.Alone {
-		// The answer in hand matters more than this reminder, so a failure only leaves it out.
-		others, err := s.store.Range(ctx, Span{Index: sessionIndex(Answered, c.Caller.Credential, o.session), Limit: maxUncollected})
-		s.warn(ctx, "list uncollected answers", err)
-		r.Uncollected = slices.DeleteFunc(ids(others), func(id string) bool { return id == w.ID })
-	}
-	return r, nil
 }
 
 // Result returns the wait's outcome, without its images.

@@ -45,6 +45,12 @@ type Store interface {
 	Names(ctx context.Context, kind string) ([]string, error)
 }
 
+// A lease lasts LeaseTTL, and its holder renews it every LeaseRenewal.
+const (
+	LeaseTTL     = 10 * time.Second
+	LeaseRenewal = 2 * time.Second
+)
+
 // Span selects part of an index.
 type Span struct {
 	Index       string

@@ -15,10 +15,10 @@ type line struct {
 func checkLines(lines ...line) error {
 	for _, l := range lines {
 		if n := utf8.RuneCountInString(l.value); n > l.limit {
-			return invalid(l.field, "has %d characters; the most is %d", n, l.limit)
+			return Invalid(l.field, "has %d characters; the most is %d", n, l.limit)
 		}
 		if strings.ContainsFunc(l.value, unicode.IsControl) {
-			return invalid(l.field, "must be one line, with no control characters")
+			return Invalid(l.field, "must be one line, with no control characters")
 		}
 	}
 	return nil
@@ -30,7 +30,8 @@ func Label(s string, n int) string {
 	return Head(strings.Join(strings.FieldsFunc(s, unicode.IsControl), " "), n)
 }
 
-func blank(s string) bool { return strings.TrimSpace(s) == "" }
+// Blank reports whether s holds nothing but white space.
+func Blank(s string) bool { return strings.TrimSpace(s) == "" }
 
 // Head returns the first n characters of s.
 func Head(s string, n int) string {

@@ -50,7 +50,7 @@ func TestOnlyYesApproves(t *testing.T) {
 		{Answer{Text: " yes but not on production "}, false, " yes but not on production ", ""},
 		{Answer{Images: []Image{{ID: "i"}}}, false, "", ""},
 	} {
-		w, err := asked(Question{Text: "Drop table?", YesNo: true, Recommended: []string{Yes}}).answer(tc.given, Actor{}, start)
+		w, err := asked(Question{Text: "Drop table?", YesNo: true, Recommended: []string{Yes}}).Accept(tc.given, Actor{}, start)
 		if r := w.Result(); err != nil || *r.Approved != tc.approved || r.Answer != tc.answer || r.Note != tc.note {
 			t.Errorf("%+v gave approved=%v, %+v, %v", tc.given, w.Approved(), r, err)
 		}
@@ -76,7 +76,7 @@ func TestAnswerMustFitTheQuestion(t *testing.T) {
 		{single, Answer{Text: " \n"}, "message", nil},
 		{single, Answer{Text: strings.Repeat("é", MaxText+1)}, "message", nil},
 	} {
-		w, err := asked(tc.q).answer(tc.given, Actor{}, start)
+		w, err := asked(tc.q).Accept(tc.given, Actor{}, start)
 		var field string
 		if bad, ok := errors.AsType[*InvalidError](err); ok {
 			field = bad.Field
@@ -89,29 +89,29 @@ func TestAnswerMustFitTheQuestion(t *testing.T) {
 
 func TestLateAnswerIsToldWhoWonButAReplayIsNot(t *testing.T) {
 	ann := Actor{By: "Ann", User: "1", Via: "phone"}
-	w, _ := asked(Question{Text: "?"}).answer(Answer{Text: "a", Source: "tap 1"}, ann, start)
-	if again, err := w.answer(Answer{Text: "a", Source: "tap 1"}, ann, start); err != nil || again.Version != w.Version {
+	w, _ := asked(Question{Text: "?"}).Accept(Answer{Text: "a", Source: "tap 1"}, ann, start)
+	if again, err := w.Accept(Answer{Text: "a", Source: "tap 1"}, ann, start); err != nil || again.Version != w.Version {
 		t.Errorf("a replay gave %v", err)
 	}
-	if _, err := w.answer(Answer{Text: "a", Source: "tap 2"}, ann, start); !reflect.DeepEqual(err, &ClosedError{Status: Answered, Actor: ann}) {
+	if _, err := w.Accept(Answer{Text: "a", Source: "tap 2"}, ann, start); !reflect.DeepEqual(err, &ClosedError{Status: Answered, Actor: ann}) {
 		t.Errorf("a second tap gave %v", err)
 	}
 }
 
 func TestCountdown(t *testing.T) {
 	at := func(minutes int) time.Time { return start.Add(time.Duration(minutes) * time.Minute) }
-	w, _ := asked(Question{Text: "?"}).freeze(at(50))
-	w, _ = w.extend(5*time.Minute, at(70))
-	if w = w.tick(at(500)); !w.Open() {
+	w, _ := asked(Question{Text: "?"}).Freeze(at(50))
+	w, _ = w.Extend(5*time.Minute, at(70))
+	if w = w.Tick(at(500)); !w.Open() {
 		t.Fatal("a frozen wait expired")
 	}
-	w, _ = w.unfreeze(at(1000))
-	if !w.tick(at(1014)).Open() || w.tick(at(1015)).Status != Expired {
+	w, _ = w.Unfreeze(at(1000))
+	if !w.Tick(at(1014)).Open() || w.Tick(at(1015)).Status != Expired {
 		t.Errorf("15 minutes were left, but the deadline is %v", w.Deadline)
 	}
 
-	gone := w.leave(10*time.Minute, at(1000))
-	if gone.tick(at(1010)).Status != Interrupted || !gone.attend("s", "n", at(1009)).tick(at(1010)).Open() {
+	gone := w.Leave(10*time.Minute, at(1000))
+	if gone.Tick(at(1010)).Status != Interrupted || !gone.Attend("s", "n", at(1009)).Tick(at(1010)).Open() {
 		t.Error("grace must end a wait only if its session stays away")
 	}
 }
@@ -119,8 +119,8 @@ func TestCountdown(t *testing.T) {
 func TestFailedDeliveryBacksOffAndThenStops(t *testing.T) {
 	w, now := asked(Question{Text: "?"}), start
 	for w.DeliveryState("phone") != DeliveryFailed {
-		w = w.synced("phone", attempt{shown: w.Rev(), cards: []Receipt{{}}, err: errors.New("down"), jitter: 0.999}, now)
-		due := w.Indexes()[channelLane("phone")]
+		w = w.Synced("phone", Attempt{Shown: w.Rev(), Cards: []Receipt{{}}, Err: errors.New("down"), Jitter: 0.999}, now)
+		due := w.Indexes()[ChannelLane("phone")]
 		if pause := due.Sub(now); !due.IsZero() && (pause <= 0 || now.Sub(start) < time.Hour && pause > 30*time.Second) {
 			t.Fatalf("after %s the pause is %s", now.Sub(start), pause)
 		}
@@ -131,16 +131,16 @@ func TestFailedDeliveryBacksOffAndThenStops(t *testing.T) {
 	if tried := now.Sub(start); tried < 24*time.Hour || tried > 25*time.Hour {
 		t.Errorf("it stopped after %s", tried)
 	}
-	if w.redeliver("phone", Plan{}).DeliveryState("phone") != DeliveryQueued {
+	if w.Redeliver("phone", Plan{}).DeliveryState("phone") != DeliveryQueued {
 		t.Error("a retry did not queue it again")
 	}
 }
 
 func TestChangeDuringASendLeavesTheCardDue(t *testing.T) {
 	posting := asked(Question{Text: "?"})
-	w, _ := posting.answer(Answer{Text: "a"}, Actor{}, start)
-	w = w.synced("phone", attempt{shown: posting.Rev(), cards: []Receipt{{Refs: []string{"1"}}}}, start)
-	if _, due := w.Indexes()[channelLane("phone")]; !due {
+	w, _ := posting.Accept(Answer{Text: "a"}, Actor{}, start)
+	w = w.Synced("phone", Attempt{Shown: posting.Rev(), Cards: []Receipt{{Refs: []string{"1"}}}}, start)
+	if _, due := w.Indexes()[ChannelLane("phone")]; !due {
 		t.Error("the card would keep its buttons")
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/node"
+	"github.com/askbridge/askbridge/bridge/nodetest"
 	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/compat/interactive"
 	"github.com/askbridge/askbridge/compat/turn"
@@ -40,7 +42,7 @@ func FuzzArgumentsThatAToolTakesCanBeAsked(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
-	service := bridge.NewService(noStore{}, bridge.Options{})
+	service := nodetest.New(noStore{}, node.Options{})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		check := func(tool string, r bridge.Request, err error) {
 			if _, invalid := errors.AsType[*bridge.InvalidError](err); invalid || errors.Is(err, aiia.ErrBlankMessage) {

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/node"
+	"github.com/askbridge/askbridge/bridge/nodetest"
 	"github.com/askbridge/askbridge/images"
 	"github.com/askbridge/askbridge/queue"
 )
@@ -202,7 +204,7 @@ func TestRefusedImageLeavesTheRestOfTheAnswer(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer store.Close()
-	service := bridge.NewService(store, bridge.Options{PrepareImage: images.Prepare})
+	service := nodetest.New(store, node.Options{PrepareImage: images.Prepare})
 	ticket, err := service.Ask(t.Context(), bridge.Request{Question: bridge.Question{Text: "How does it look?"}})
 	if err != nil {
 		t.Fatal(err)

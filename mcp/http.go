@@ -15,7 +15,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/compat/interactive"
-	"github.com/askbridge/askbridge/internal/patient"
+	"github.com/askbridge/askbridge/internal/slowreader"
 )
 
 const (
@@ -27,9 +27,17 @@ const (
 	maxURLSession = 100
 )
 
+// Sessions is told which clients are connected. [presence.Tracker] documents the methods.
+type Sessions interface {
+	Hold(c bridge.Caller) (release func() (last bool))
+	Heard(c bridge.Caller)
+	Leave(c bridge.Caller)
+	Draining() <-chan struct{}
+}
+
 // HTTP serves Streamable HTTP and the older SSE transport. Whoever mounts it checks the Host, Origin and key.
 type HTTP struct {
-	service   *bridge.Service
+	sessions  Sessions
 	transport *server.StreamableHTTPServer
 	server    *server.MCPServer
 	config    func() Config
@@ -39,10 +47,10 @@ type HTTP struct {
 }
 
 // NewHTTP returns the transports. config gives the settings in force.
-func NewHTTP(service *bridge.Service, version string, config func() Config, log *slog.Logger) *HTTP {
-	s := newServer(service, version)
+func NewHTTP(backend Backend, sessions Sessions, version string, config func() Config, log *slog.Logger) *HTTP {
+	s := newServer(backend, version)
 	// The default session mode is the one that keeps clients apart and accepts their ids after a restart.
-	return &HTTP{service: service, config: config, server: s, backlog: &backlog{limit: maxBacklog}, transport: server.NewStreamableHTTPServer(s,
+	return &HTTP{sessions: sessions, config: config, server: s, backlog: &backlog{limit: maxBacklog}, transport: server.NewStreamableHTTPServer(s,
 		server.WithSessionIdleTTL(sessionMemory), server.WithMaxRequestBodyBytes(maxBody),
 		server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(log))}
 }
@@ -76,11 +84,11 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, who bridge.Caller) 
 	if !modern && who.Session != "" {
 		switch r.Method {
 		case http.MethodGet:
-			defer h.service.Hold(who)()
+			defer h.sessions.Hold(who)()
 		case http.MethodDelete:
-			defer h.service.Leave(who)
+			defer h.sessions.Leave(who)
 		default:
-			h.service.Heard(who)
+			h.sessions.Heard(who)
 		}
 	}
 	defer p.outbox.dropAll()
@@ -111,7 +119,7 @@ func (h *HTTP) peer(r *http.Request, who bridge.Caller, transport string) (*peer
 	return &peer{
 		asker: func() bridge.Asker { return asker }, confined: who.Confined, transport: transport, config: config,
 		tools:  Tools{Sets: sets, Disabled: interactive.ParseDisabled(query.Get("disable_tools")), InputTimeout: timeout},
-		limits: limits{standard: config.CallLimit, explicit: explicit}, outbox: &outbox{}, orphaned: h.service.Leave,
+		limits: limits{standard: config.CallLimit, explicit: explicit}, outbox: &outbox{}, orphaned: h.sessions.Leave,
 	}, nil
 }
 
@@ -133,7 +141,7 @@ type httpWriter struct {
 
 func (w *httpWriter) Write(message []byte) (int, error) {
 	control := http.NewResponseController(w.ResponseWriter)
-	written, err := patient.Write(w.ResponseWriter, message, func(deadline time.Time) error {
+	written, err := slowreader.Write(w.ResponseWriter, message, func(deadline time.Time) error {
 		_ = control.SetWriteDeadline(deadline) // A closed connection fails the write too.
 		// Checked second, so that whoever ends the request and then cuts the deadline short is never missed.
 		return w.request.Err()

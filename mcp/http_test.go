@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/askbridge/askbridge/internal/patient"
+	"github.com/askbridge/askbridge/internal/slowreader"
 )
 
 // pipeResponse is a response with no buffer between it and its client.
@@ -22,11 +22,11 @@ func (pipeResponse) Flush()              {}
 func TestResultReachesASlowClientButNotOneThatStopsReading(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server, client := net.Pipe()
-		w, result := &httpWriter{pipeResponse{server}, t.Context(), &outbox{}}, make([]byte, 4*patient.Chunk)
+		w, result := &httpWriter{pipeResponse{server}, t.Context(), &outbox{}}, make([]byte, 4*slowreader.Chunk)
 		go func() {
 			for range 4 {
-				time.Sleep(patient.Patience / 2)
-				_, _ = client.Read(make([]byte, patient.Chunk))
+				time.Sleep(slowreader.Timeout / 2)
+				_, _ = client.Read(make([]byte, slowreader.Chunk))
 			}
 		}()
 		if n, err := w.Write(result); n != len(result) || err != nil {

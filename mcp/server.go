@@ -14,8 +14,8 @@ import (
 	"github.com/askbridge/askbridge/compat/turn"
 )
 
-// Backend is where the tools send their work: the service itself in the server, and
-// a REST client in the stdio process. The methods are those of bridge.Service.
+// Backend is where the tools send their work: the node itself in the server, and
+// a REST client in the stdio process. The packages under bridge document the methods.
 type Backend interface {
 	Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error)
 	Result(ctx context.Context, c bridge.Call) (bridge.Result, error)

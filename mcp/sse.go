@@ -71,8 +71,8 @@ func (h *HTTP) ServeSSE(w http.ResponseWriter, r *http.Request, who bridge.Calle
 	}
 	h.streams.Store(s.id, s)
 	defer h.streams.Delete(s.id)
-	defer h.service.Leave(who)
-	defer h.service.Hold(who)()
+	defer h.sessions.Leave(who)
+	defer h.sessions.Hold(who)()
 	defer p.outbox.dropAll()
 	defer interruptWrites(open, w)()
 
@@ -125,7 +125,7 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 	keepAlive := time.NewTicker(sseKeepAlive)
 	defer keepAlive.Stop()
 
-	replies, draining, handling := make(chan sseEvent), h.service.Draining(), 0
+	replies, draining, handling := make(chan sseEvent), h.sessions.Draining(), 0
 	for err := error(nil); err == nil && (draining != nil || handling > 0); {
 		select {
 		case request := <-s.requests:

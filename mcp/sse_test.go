@@ -17,11 +17,11 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/channeltest"
-	"github.com/askbridge/askbridge/internal/patient"
+	"github.com/askbridge/askbridge/internal/slowreader"
 )
 
 // large is the size of a message that takes several writes. The backlog has room for two besides the largest.
-const large = 2 * patient.Chunk
+const large = 2 * slowreader.Chunk
 
 // sseNode serves streams that have no buffer. Its tests run in a bubble, where no patience runs out unless they let it.
 type sseNode struct {
@@ -33,7 +33,7 @@ type sseNode struct {
 func testSSE(t *testing.T, test func(*testing.T, sseNode)) {
 	synctest.Test(t, func(t *testing.T) {
 		service := channeltest.Start(t)
-		h := NewHTTP(service.Service, "test", func() Config { return Config{CallLimit: time.Minute} }, slog.New(slog.DiscardHandler))
+		h := NewHTTP(service, service, "test", func() Config { return Config{CallLimit: time.Minute} }, slog.New(slog.DiscardHandler))
 		h.backlog.limit = 2*large + large/2
 		t.Cleanup(func() { _ = h.Close(context.Background()) })
 		test(t, sseNode{h, t, service})
@@ -132,7 +132,7 @@ func TestSlowReaderOutlastsStuckOnesThatCameLater(t *testing.T) {
 		for range 2 {
 			n.connect().ping()
 			n.connect().ping()
-			if _, err := slow.Discard(patient.Chunk); err != nil {
+			if _, err := slow.Discard(slowreader.Chunk); err != nil {
 				t.Fatal(err)
 			}
 			synctest.Wait()

@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/delivery"
+	"github.com/askbridge/askbridge/bridge/node"
+	"github.com/askbridge/askbridge/bridge/nodetest"
 	"github.com/askbridge/askbridge/queue"
 )
 
@@ -21,7 +24,7 @@ const Patience = 30 * time.Second
 // Service is a real service on a temporary embedded store, running until the test ends.
 // Its own methods fail the test instead of returning an error.
 type Service struct {
-	*bridge.Service
+	*nodetest.Node
 	t     testing.TB
 	store *store
 	log   *logBuffer
@@ -52,7 +55,7 @@ func (s *Service) Stop() { s.stop() }
 // Restart replaces the service with a new one on the same store.
 func (s *Service) Restart(routes ...bridge.Route) {
 	s.Stop()
-	service := bridge.NewService(s.store, bridge.Options{
+	service := nodetest.New(s.store, node.Options{
 		Policy:       bridge.Policy{Timeout: time.Hour, Grace: time.Hour},
 		Routes:       routes,
 		PrepareImage: sniffImage,
@@ -61,7 +64,7 @@ func (s *Service) Restart(routes ...bridge.Route) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { service.Run(ctx) })
-	s.Service, s.stop = service, func() { cancel(); running.Wait() }
+	s.Node, s.stop = service, func() { cancel(); running.Wait() }
 	<-service.Ready()
 }
 
@@ -138,12 +141,12 @@ func (s *Service) Synced(id, channel string) bridge.Wait {
 }
 
 // Health returns a channel's health once it is failing, or, if healthy is set, once it is not.
-func (s *Service) Health(channel string, healthy bool) (health bridge.ChannelHealth) {
+func (s *Service) Health(channel string, healthy bool) (health delivery.ChannelHealth) {
 	s.t.Helper()
 	s.Until("the health of "+channel+" to change", func() bool {
 		all, _ := s.Channels(s.t.Context()) // a failure matches nothing
-		i := slices.IndexFunc(all, func(h bridge.ChannelHealth) bool {
-			return h.Name == channel && (h.State != bridge.ChannelFailing) == healthy
+		i := slices.IndexFunc(all, func(h delivery.ChannelHealth) bool {
+			return h.Name == channel && (h.State != delivery.ChannelFailing) == healthy
 		})
 		if i >= 0 {
 			health = all[i]
@@ -156,7 +159,7 @@ func (s *Service) Health(channel string, healthy bool) (health bridge.ChannelHea
 // Refusals returns the answers that were turned away so far, newest first.
 func (s *Service) Refusals() (refusals []bridge.LogEntry) {
 	s.t.Helper()
-	for entry, err := range s.Log(s.t.Context()) {
+	for entry, err := range s.Entries(s.t.Context()) {
 		if err != nil {
 			s.t.Fatalf("read the event log: %v", err)
 		}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/delivery"
 	"github.com/askbridge/askbridge/channels/channeltest"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 )
@@ -18,7 +18,7 @@ func (r *rig) reports(healthy bool, text string) {
 	r.t.Helper()
 	r.Until("health to say "+text, func() bool {
 		all, err := r.Channels(r.t.Context())
-		return err == nil && (all[0].State != bridge.ChannelFailing) == healthy && strings.Contains(all[0].LastError, text)
+		return err == nil && (all[0].State != delivery.ChannelFailing) == healthy && strings.Contains(all[0].LastError, text)
 	})
 	if strings.Contains(r.Logs(), slacktest.Ticket) {
 		r.t.Errorf("the socket's URL is in the log:\n%s", r.Logs())

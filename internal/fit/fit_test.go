@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/node"
+	"github.com/askbridge/askbridge/bridge/nodetest"
 	"github.com/askbridge/askbridge/internal/fit"
 	"github.com/askbridge/askbridge/queue"
 )
@@ -16,7 +18,7 @@ func TestFittedQuestionCanBeAskedAndShowsWhatItCan(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer store.Close()
-	service := bridge.NewService(store, bridge.Options{})
+	service := nodetest.New(store, node.Options{})
 	many, long := make([]string, bridge.MaxOptions+1), strings.Repeat("长", bridge.MaxText)
 	for i := range many {
 		many[i] = strconv.Itoa(i)

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// The groups of bridge.Service.Settings. These names, and those in them, are part of the stored format.
+// The groups of stored settings. These names, and those in them, are part of the stored format.
 const (
 	// General holds the Values below.
 	General = "general"

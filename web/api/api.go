@@ -5,7 +5,14 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/bridge/calls"
+	"github.com/askbridge/askbridge/bridge/delivery"
+	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/policy"
+	"github.com/askbridge/askbridge/bridge/presence"
+	"github.com/askbridge/askbridge/bridge/records"
+	"github.com/askbridge/askbridge/bridge/waits"
 	"github.com/askbridge/askbridge/compat/turn"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/client"
@@ -15,11 +22,18 @@ import (
 
 // API holds what the routes need.
 type API struct {
-	Service *bridge.Service
-	Guard   *guard.Guard
-	Lot     *rest.Lot
-	Admin   Admin
-	Server  client.Server
+	Records  *records.Store
+	Events   *events.Log
+	Policy   *policy.Holder
+	Presence *presence.Tracker
+	Calls    *calls.Waiter
+	Waits    *waits.Manager
+	Delivery *delivery.Dispatcher
+	Archive  *archive.Archive
+
+	Guard  *guard.Guard
+	Admin  Admin
+	Server client.Server
 	// StoreID is told to anyone, so that a local client can tell whether this server is its own.
 	StoreID string
 	// MCPPath is where the server takes MCP requests.
@@ -66,8 +80,8 @@ func (a *API) Routes() []rest.Route {
 		route("POST /api/waits/{id}/cancel", rest.Askers|rest.Keyless, a.cancel),
 		route("POST /api/waits/cancel-all", rest.Operator, a.cancelAll),
 		route("POST /api/waits/{id}/extend", rest.Operator, a.extend),
-		route("POST /api/waits/{id}/freeze", rest.Operator, countdown(a.Service.Freeze)),
-		route("POST /api/waits/{id}/unfreeze", rest.Operator, countdown(a.Service.Unfreeze)),
+		route("POST /api/waits/{id}/freeze", rest.Operator, countdown(a.Waits.Freeze)),
+		route("POST /api/waits/{id}/unfreeze", rest.Operator, countdown(a.Waits.Unfreeze)),
 
 		route("GET /api/history", rest.Readers, a.history),
 		route("GET /api/history/timeline", rest.Readers, a.timeline),

@@ -33,7 +33,7 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if err := cmp.Or(err, defaultErr); err != nil {
 		return err
 	}
-	ticket, err := a.Service.Ask(r.Context(), request)
+	ticket, err := a.Waits.Ask(r.Context(), request)
 	if err != nil {
 		return err
 	}
@@ -71,8 +71,7 @@ func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		call.GivesUp = time.Now().Add(within - time.Millisecond)
 	}
 
-	a.await(w, r, call, func(result bridge.Result, err error) (any, error) { return rest.ViewResult(result), err })
-	return nil
+	return a.await(w, r, call, func(result bridge.Result, err error) (any, error) { return rest.ViewResult(result), err })
 }
 
 // seconds reads an optional query parameter as a length of time.
@@ -91,7 +90,7 @@ func (a *API) abandon(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	if err := rest.ReadJSON(w, r, &body); err != nil {
 		return err
 	}
-	return done(w, a.Service.Abandon(r.Context(), bridge.Call{ID: body.Call, WaitID: r.PathValue("id"), Caller: who.Caller("")}))
+	return done(w, a.Calls.Abandon(r.Context(), bridge.Call{ID: body.Call, WaitID: r.PathValue("id"), Caller: who.Caller("")}))
 }
 
 func (a *API) notify(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -99,7 +98,7 @@ func (a *API) notify(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if err := rest.ReadJSON(w, r, &n); err != nil {
 		return err
 	}
-	id, err := a.Service.Notify(r.Context(), who.Asker(n.Origin), n.Title, n.Message)
+	id, err := a.Waits.Notify(r.Context(), who.Asker(n.Origin), n.Title, n.Message)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func (a *API) getAway(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	away, err := a.Service.Away(r.Context())
+	away, err := a.Policy.Away(r.Context())
 	if err != nil {
 		return err
 	}
@@ -25,5 +25,5 @@ func (a *API) postAway(w http.ResponseWriter, r *http.Request, who rest.Identity
 	if body.Away == nil {
 		return &bridge.InvalidError{Field: "away", Rule: "is required: true or false"}
 	}
-	return done(w, a.Service.SetAway(r.Context(), *body.Away, who.Actor(r)))
+	return done(w, a.Policy.SetAway(r.Context(), *body.Away, who.Actor(r)))
 }

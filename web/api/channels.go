@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/delivery"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/web/client"
 	"github.com/askbridge/askbridge/web/rest"
@@ -26,18 +27,18 @@ type Admin interface {
 }
 
 func (a *API) channels(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	health, err := a.Service.Channels(r.Context())
+	health, err := a.Delivery.Channels(r.Context())
 	if err != nil {
 		return err
 	}
-	backlog, err := a.Service.Backlog(r.Context())
+	backlog, err := a.Delivery.Backlog(r.Context())
 	if err != nil {
 		return err
 	}
 	views := make([]client.Channel, len(health))
 	for i, h := range health {
 		views[i] = client.Channel{
-			Name: h.Name, Type: h.Type, Source: h.Source, State: string(h.State), Healthy: h.State == bridge.ChannelOK,
+			Name: h.Name, Type: h.Type, Source: h.Source, State: string(h.State), Healthy: h.State == delivery.ChannelOK,
 			Queued: h.Queued, QueuedNotifications: h.QueuedNews, LagSeconds: int64(backlog.Channels[h.Name].Seconds()),
 			LastError: h.LastError, LastErrorAt: bridge.Millis(h.LastErrorAt), Hint: h.Hint,
 		}
@@ -69,7 +70,7 @@ func (a *API) deleteChannel(w http.ResponseWriter, r *http.Request, who rest.Ide
 }
 
 func (a *API) testChannel(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	err := a.Service.TryChannel(r.Context(), r.PathValue("name"))
+	err := a.Delivery.TryChannel(r.Context(), r.PathValue("name"))
 	if failed, ok := errors.AsType[*bridge.PermanentError](err); ok {
 		return rest.Refusal(http.StatusBadGateway, "channel-failed", failed.Error())
 	}
@@ -77,6 +78,6 @@ func (a *API) testChannel(w http.ResponseWriter, r *http.Request, _ rest.Identit
 }
 
 func (a *API) retryDelivery(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	_, err := a.Service.Retry(r.Context(), r.PathValue("id"), r.PathValue("channel"))
+	_, err := a.Delivery.Retry(r.Context(), r.PathValue("id"), r.PathValue("channel"))
 	return done(w, err)
 }

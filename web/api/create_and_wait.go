@@ -16,20 +16,19 @@ func (a *API) createAndWait(w http.ResponseWriter, r *http.Request, who rest.Ide
 	if err != nil {
 		return err
 	}
-	ticket, err := a.Service.Ask(r.Context(), request)
+	ticket, err := a.Waits.Ask(r.Context(), request)
 	if err != nil {
 		return err
 	}
 	caller := who.Caller(ticket.Session)
 	resumable := request.Key != "" || request.Asker.Session != ""
 	call := bridge.Call{ID: request.Call, WaitID: ticket.WaitID, Caller: caller, Block: bridge.Forever, Alone: true}
-	a.await(w, r, call, func(result bridge.Result, err error) (any, error) {
+	return a.await(w, r, call, func(result bridge.Result, err error) (any, error) {
 		if err != nil && !resumable {
-			a.Service.Leave(caller)
+			a.Presence.Leave(caller)
 		}
 		return turnReply(result, caller.Session), err
 	})
-	return nil
 }
 
 func turnReply(result bridge.Result, session string) rest.Object {

@@ -24,7 +24,7 @@ func (a *API) events(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	}
 	wanted, waitID := bridge.EventType(query.Get("type")), query.Get("waitId")
 	events, counts, seen, total := []rest.Object{}, map[bridge.EventType]int{}, 0, 0
-	for entry, err := range a.Service.Log(r.Context()) {
+	for entry, err := range a.Events.Entries(r.Context()) {
 		if err != nil {
 			return err
 		}

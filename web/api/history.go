@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -14,7 +15,7 @@ func (a *API) history(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 	if err != nil {
 		return err
 	}
-	search := bridge.Search{
+	search := archive.Search{
 		Filter: bridge.Filter{Session: query.Get("sessionId"), Credential: query.Get("credential"), Text: query.Get("q")},
 		Offset: p.Offset, Limit: p.Limit,
 	}
@@ -26,7 +27,7 @@ func (a *API) history(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 		}
 		search.Status = endings[i]
 	}
-	waits, total, err := a.Service.History(r.Context(), search)
+	waits, total, err := a.Archive.History(r.Context(), search)
 	if err != nil {
 		return err
 	}
@@ -53,7 +54,7 @@ func (a *API) timeline(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 	if !paged {
 		p.Limit = 0 // all of them, as turn-mcp-web gives
 	}
-	waits, total, err := a.Service.TimelinePage(r.Context(), r.URL.Query().Get("credential"), session, p.Offset, p.Limit)
+	waits, total, err := a.Archive.TimelinePage(r.Context(), r.URL.Query().Get("credential"), session, p.Offset, p.Limit)
 	if err != nil {
 		return err
 	}

@@ -18,9 +18,9 @@ const healthPatience = time.Second
 func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 	ctx, cancel := context.WithTimeout(r.Context(), healthPatience)
 	defer cancel()
-	counts, err := a.Service.Counts(ctx)
+	counts, err := a.Archive.Counts(ctx)
 	status := http.StatusOK
-	if err = cmp.Or(err, a.Service.CheckStore(ctx)); err != nil {
+	if err = cmp.Or(err, a.Records.Check(ctx)); err != nil {
 		status = http.StatusServiceUnavailable
 	}
 	return rest.Reply(w, status, client.Health{
@@ -38,7 +38,7 @@ func (a *API) access() client.Access {
 }
 
 func (a *API) publicConfig(w http.ResponseWriter, _ *http.Request, _ rest.Identity) error {
-	policy := a.Service.Policy()
+	policy := a.Policy.Policy()
 	timeout := *cmp.Or(policy.SetTimeout, &policy.Timeout)
 	return rest.OK(w, struct {
 		client.Access

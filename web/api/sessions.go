@@ -7,16 +7,17 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
 func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	sessions, err := a.Service.Sessions(r.Context())
+	sessions, err := a.Archive.Sessions(r.Context())
 	if err != nil {
 		return err
 	}
-	names, err := a.Service.Settings(r.Context(), settings.SessionNames)
+	names, err := a.Policy.Settings(r.Context(), settings.SessionNames)
 	if err != nil {
 		return err
 	}
@@ -34,7 +35,7 @@ func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity
 	}
 	reply := rest.Object{"sessions": views, "count": len(views)}
 	if who.Role == rest.Operator {
-		stored, err := a.Service.Settings(r.Context(), settings.General)
+		stored, err := a.Policy.Settings(r.Context(), settings.General)
 		if err != nil {
 			return err
 		}
@@ -61,15 +62,15 @@ func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Ident
 	case bridge.Label(body.Credential, bridge.MaxLabel) != body.Credential:
 		return &bridge.InvalidError{Field: "credential", Rule: rule}
 	}
-	sessions, err := a.Service.Sessions(r.Context())
+	sessions, err := a.Archive.Sessions(r.Context())
 	if err != nil {
 		return err
 	}
-	if latest := slices.IndexFunc(sessions, func(s *bridge.Session) bool { return s.Asker.Session == body.SessionID }); latest >= 0 {
+	if latest := slices.IndexFunc(sessions, func(s *archive.Session) bool { return s.Asker.Session == body.SessionID }); latest >= 0 {
 		body.Credential = cmp.Or(body.Credential, sessions[latest].Asker.Credential)
 	}
 	save := func(key string) error {
-		return a.Service.SaveSetting(r.Context(), settings.SessionNames, key, body.Name, who.Actor(r))
+		return a.Policy.SaveSetting(r.Context(), settings.SessionNames, key, body.Name, who.Actor(r))
 	}
 	if body.Credential != "" {
 		err = save(settings.SessionKey(body.Credential, body.SessionID))
@@ -88,10 +89,10 @@ func (a *API) presence(w http.ResponseWriter, r *http.Request, who rest.Identity
 		return err
 	}
 	caller := who.Caller(session)
-	release := a.Service.Hold(caller)
+	release := a.Presence.Hold(caller)
 	a.relay(r.Context(), rest.OpenStream(w), nil)
 	if release() {
-		a.Service.Leave(caller)
+		a.Presence.Leave(caller)
 	}
 	return nil
 }

@@ -22,11 +22,11 @@ func (a *API) getSettings(w http.ResponseWriter, r *http.Request, _ rest.Identit
 
 // writeSettings replies with the settings in force, and the fields of the request that were not taken.
 func (a *API) writeSettings(w http.ResponseWriter, r *http.Request, ignored []string) error {
-	stored, err := a.Service.Settings(r.Context(), settings.General)
+	stored, err := a.Policy.Settings(r.Context(), settings.General)
 	if err != nil {
 		return err
 	}
-	values, configured := settings.Values(stored), new(a.Service.Policy().Timeout)
+	values, configured := settings.Values(stored), new(a.Policy.Policy().Timeout)
 	reply := rest.Object{
 		"ok":                     true,
 		settings.TimeoutEnabled:  *cmp.Or(values.Timeout(), configured) > 0,
@@ -74,7 +74,7 @@ func (a *API) postSettings(w http.ResponseWriter, r *http.Request, who rest.Iden
 		return err
 	}
 	for name, value := range changes {
-		if err := a.Service.SaveSetting(r.Context(), settings.General, name, value, who.Actor(r)); err != nil {
+		if err := a.Policy.SaveSetting(r.Context(), settings.General, name, value, who.Actor(r)); err != nil {
 			return err
 		}
 	}
@@ -89,8 +89,8 @@ func (a *API) enableTimeout(r *http.Request, changes settings.Values) error {
 	if changes[settings.TimeoutEnabled] != "true" || changes[settings.TimeoutSeconds] != "" {
 		return nil
 	}
-	stored, err := a.Service.Settings(r.Context(), settings.General)
-	if *cmp.Or(settings.Values(stored).Duration(settings.TimeoutSeconds), new(a.Service.Policy().Timeout)) == 0 {
+	stored, err := a.Policy.Settings(r.Context(), settings.General)
+	if *cmp.Or(settings.Values(stored).Duration(settings.TimeoutSeconds), new(a.Policy.Policy().Timeout)) == 0 {
 		changes[settings.TimeoutSeconds] = "600"
 	}
 	return err
@@ -134,7 +134,7 @@ func (a *API) checkSetting(name string, value json.RawMessage) (ok bool, err err
 // storedTimeouts gives those time-outs that an operator has set, as stored. They
 // outrank a client's own config, so a client must tell them from the defaults.
 func (a *API) storedTimeouts(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	stored, err := a.Service.Settings(r.Context(), settings.General)
+	stored, err := a.Policy.Settings(r.Context(), settings.General)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func (a *API) stream(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	entries, cancel := a.Service.Subscribe()
+	entries, cancel := a.Events.Subscribe()
 	defer cancel()
 	a.relay(r.Context(), rest.OpenStream(w), entries)
 	return nil
@@ -28,7 +28,7 @@ func (a *API) relay(ctx context.Context, stream *rest.Stream, entries <-chan *br
 		select {
 		case <-ctx.Done():
 			return
-		case <-a.Service.Draining():
+		case <-a.Presence.Draining():
 			return
 		case <-keepAlive.C:
 			stream.Comment("keepalive")

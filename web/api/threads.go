@@ -14,7 +14,7 @@ func (a *API) openThread(w http.ResponseWriter, r *http.Request, who rest.Identi
 	if err := rest.ReadJSON(w, r, &body); err != nil {
 		return err
 	}
-	thread, err := a.Service.OpenThread(r.Context(), who.Asker(body.Origin), body.Title)
+	thread, err := a.Waits.OpenThread(r.Context(), who.Asker(body.Origin), body.Title)
 	if err != nil {
 		return err
 	}
@@ -22,7 +22,7 @@ func (a *API) openThread(w http.ResponseWriter, r *http.Request, who rest.Identi
 }
 
 func (a *API) getThread(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	thread, err := a.Service.Thread(r.Context(), who.Caller(""), r.PathValue("id"))
+	thread, err := a.Waits.Thread(r.Context(), who.Caller(""), r.PathValue("id"))
 	if err != nil {
 		return threadError(err)
 	}
@@ -30,7 +30,7 @@ func (a *API) getThread(w http.ResponseWriter, r *http.Request, who rest.Identit
 }
 
 func (a *API) closeThread(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	return done(w, threadError(a.Service.CloseThread(r.Context(), who.Caller(""), r.PathValue("id"), who.Actor(r))))
+	return done(w, threadError(a.Waits.CloseThread(r.Context(), who.Caller(""), r.PathValue("id"), who.Actor(r))))
 }
 
 func threadError(err error) error {

@@ -20,7 +20,7 @@ import (
 const minExtension, maxExtension = 30, 3600
 
 func (a *API) listWaits(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	waits, err := a.Service.OpenWaits(r.Context())
+	waits, err := a.Waits.OpenWaits(r.Context())
 	if err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func (a *API) listWaits(w http.ResponseWriter, r *http.Request, who rest.Identit
 
 // wait returns the wait that the path names, if the caller may see it.
 func (a *API) wait(r *http.Request, who rest.Identity) (bridge.Wait, error) {
-	wait, err := a.Service.Get(r.Context(), r.PathValue("id"))
+	wait, err := a.Waits.Get(r.Context(), r.PathValue("id"))
 	if err == nil && !who.Caller("").Sees(wait) {
 		return bridge.Wait{}, bridge.ErrNotFound
 	}
@@ -53,7 +53,7 @@ func (a *API) getImage(w http.ResponseWriter, r *http.Request, who rest.Identity
 	if err != nil {
 		return err
 	}
-	image, err := a.Service.Image(r.Context(), wait, r.PathValue("image"))
+	image, err := a.Waits.Image(r.Context(), wait, r.PathValue("image"))
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (a *API) respond(w http.ResponseWriter, r *http.Request, who rest.Identity)
 		}
 		return badField(fmt.Sprintf("message-too-long(max=%d)", limit), "message", rule)
 	}
-	wait, refused, err := a.Service.Answer(r.Context(), r.PathValue("id"), answer, who.Actor(r))
+	wait, refused, err := a.Waits.Answer(r.Context(), r.PathValue("id"), answer, who.Actor(r))
 	if err != nil {
 		return err
 	}
@@ -96,17 +96,17 @@ func badField(code, field, rule string) error {
 
 func (a *API) cancel(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	if outcome := r.URL.Query().Get("atDesk"); outcome != "" {
-		return done(w, a.Service.CloseAtDesk(r.Context(), who.Caller(""), r.PathValue("id"), bridge.DeskOutcome(outcome)))
+		return done(w, a.Waits.CloseAtDesk(r.Context(), who.Caller(""), r.PathValue("id"), bridge.DeskOutcome(outcome)))
 	}
-	return done(w, a.Service.Cancel(r.Context(), who.Caller(""), r.PathValue("id"), who.Actor(r)))
+	return done(w, a.Waits.Cancel(r.Context(), who.Caller(""), r.PathValue("id"), who.Actor(r)))
 }
 
 func (a *API) cancelAll(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	canceled, err := a.Service.CancelAll(r.Context(), who.Actor(r))
+	canceled, err := a.Waits.CancelAll(r.Context(), who.Actor(r))
 	if err != nil {
 		return err
 	}
-	a.Service.Record(r.Context(), bridge.LogEntry{Type: "waits_cancel_all", Data: rest.Object{"canceled": canceled, "by": who.Credential}})
+	a.Events.Record(r.Context(), bridge.LogEntry{Type: "waits_cancel_all", Data: rest.Object{"canceled": canceled, "by": who.Credential}})
 	return rest.OK(w, rest.Object{"ok": true, "canceled": canceled})
 }
 
@@ -126,7 +126,7 @@ func (a *API) extend(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 			"seconds", fmt.Sprintf("must be from %d to %d", minExtension, maxExtension))
 	}
 	return countdown(func(ctx context.Context, id string) (bridge.Wait, error) {
-		return a.Service.Extend(ctx, id, time.Duration(body.Seconds)*time.Second)
+		return a.Waits.Extend(ctx, id, time.Duration(body.Seconds)*time.Second)
 	})(w, r, who)
 }
 

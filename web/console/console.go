@@ -5,23 +5,27 @@
 package console
 
 import (
-	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/bridge/policy"
+	"github.com/askbridge/askbridge/bridge/waits"
 	"github.com/askbridge/askbridge/web/guard"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
 type console struct {
-	service *bridge.Service
+	waits   *waits.Manager
+	archive *archive.Archive
+	policy  *policy.Holder
 	guard   *guard.Guard
 }
 
 // Routes lists the console's routes, with who may call each. Its files hold no
 // data, so they need no key.
-func Routes(service *bridge.Service, g *guard.Guard) []rest.Route {
+func Routes(manager *waits.Manager, history *archive.Archive, stored *policy.Holder, g *guard.Guard) []rest.Route {
 	route := func(pattern string, allow rest.Role, handle rest.Handler) rest.Route {
 		return rest.Route{Pattern: pattern, Allow: allow, Handle: handle}
 	}
-	c, s := console{service, g}, newSite()
+	c, s := console{manager, history, stored, g}, newSite()
 	return []rest.Route{
 		route("GET /{$}", rest.Anyone, s.named(pageFile)),
 		route("GET /"+manifestFile, rest.Anyone, s.named(manifestFile)),

@@ -29,8 +29,8 @@ const (
 	// styleFile is every file under css/ in one, after the styles of Markdown.
 	styleFile = "console.css"
 
-	// policy lets nothing inline run and nothing load from elsewhere. blob: is the preview of an attached image.
-	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
+	// contentPolicy lets nothing inline run and nothing load from elsewhere. blob: is the preview of an attached image.
+	contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
 		"manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
@@ -120,7 +120,7 @@ func (s site) serve(w http.ResponseWriter, r *http.Request, name, caching string
 	header.Set("Cache-Control", caching)
 	header.Set("ETag", `"`+tag+`"`)
 	header.Set("Vary", "Accept-Encoding")
-	header.Set("Content-Security-Policy", policy)
+	header.Set("Content-Security-Policy", contentPolicy)
 	// With no-referrer, a browser would send Origin: null on a POST, which the guard refuses.
 	header.Set("Referrer-Policy", "same-origin")
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))

@@ -52,11 +52,11 @@ type delivery struct {
 
 // list gives the open waits, oldest first, the names of sessions, and the time by which their countdowns run.
 func (c console) list(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	waits, err := c.service.OpenWaits(r.Context())
+	waits, err := c.waits.OpenWaits(r.Context())
 	if err != nil {
 		return err
 	}
-	names, err := c.service.Settings(r.Context(), settings.SessionNames)
+	names, err := c.policy.Settings(r.Context(), settings.SessionNames)
 	if err != nil {
 		return err
 	}
@@ -65,11 +65,11 @@ func (c console) list(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 
 // show gives one wait, open or closed.
 func (c console) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	wait, err := c.service.Get(r.Context(), r.PathValue("id"))
+	wait, err := c.waits.Get(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	earlier, err := c.service.Earlier(r.Context(), wait, maxEarlier)
+	earlier, err := c.archive.Earlier(r.Context(), wait, maxEarlier)
 	if err != nil {
 		return err
 	}

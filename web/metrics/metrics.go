@@ -66,11 +66,11 @@ func New(version string) *Metrics {
 }
 
 // Routes serves the metrics, also at the path where ai-intervention-agent has its own.
-func (m *Metrics) Routes(service *bridge.Service) []rest.Route {
+func (m *Metrics) Routes(source Source) []rest.Route {
 	scrape := func(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 		ctx, cancel := context.WithTimeout(r.Context(), scrapePatience)
 		defer cancel()
-		promhttp.HandlerFor(prometheus.Gatherers{m.registry, readGauges(ctx, service)}, promhttp.HandlerOpts{}).ServeHTTP(w, r)
+		promhttp.HandlerFor(prometheus.Gatherers{m.registry, readGauges(ctx, source)}, promhttp.HandlerOpts{}).ServeHTTP(w, r)
 		return nil
 	}
 	return []rest.Route{

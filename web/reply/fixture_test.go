@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/node"
+	"github.com/askbridge/askbridge/bridge/nodetest"
 	"github.com/askbridge/askbridge/images"
 	"github.com/askbridge/askbridge/queue"
 	"github.com/askbridge/askbridge/web/guard"
@@ -23,7 +25,7 @@ import (
 
 // fixture is the reply link behind a guard that has a key, on a real service.
 type fixture struct {
-	*bridge.Service
+	*nodetest.Node
 	t       *testing.T
 	store   *failingStore
 	handler http.Handler
@@ -57,9 +59,9 @@ func start(t *testing.T) *fixture {
 	must(t, err)
 	t.Cleanup(func() { must(t, embedded.Close()) })
 	f := &fixture{t: t, store: &failingStore{Store: embedded}}
-	f.Service = bridge.NewService(f.store, bridge.Options{Policy: bridge.Policy{Timeout: time.Hour}, PrepareImage: images.Prepare})
+	f.Node = nodetest.New(f.store, node.Options{Policy: bridge.Policy{Timeout: time.Hour}, PrepareImage: images.Prepare})
 	rules := guard.Rules{Loopback: true, Keys: []guard.Key{{Credential: "operator", Secret: "a-key-that-no-test-sends"}}}
-	f.handler = guard.New(rules, f.RecordRefusal).Handler(Routes(f.Service))
+	f.handler = guard.New(rules, f.RecordRefusal).Handler(Routes(f.Waits, f.Events))
 	server := httptest.NewServer(f.handler)
 	t.Cleanup(server.Close)
 	f.url = server.URL

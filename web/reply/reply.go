@@ -10,12 +10,14 @@ import (
 	"strconv"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/waits"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
 // Routes returns the reply link's routes. The token in the path is their only credential.
-func Routes(service *bridge.Service) []rest.Route {
-	h := &handler{service: service, pages: newPages()}
+func Routes(manager *waits.Manager, log *events.Log) []rest.Route {
+	h := &handler{waits: manager, events: log, pages: newPages()}
 	return []rest.Route{
 		{Pattern: "GET /r/{token}", Allow: rest.Public, Handle: h.show},
 		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: anyOrigin(h.answer)},
@@ -24,8 +26,9 @@ func Routes(service *bridge.Service) []rest.Route {
 }
 
 type handler struct {
-	service *bridge.Service
-	pages   *pages
+	waits  *waits.Manager
+	events *events.Log
+	pages  *pages
 }
 
 // maxChecks bounds how often a page reloads itself to see if the agent has collected.
@@ -35,7 +38,7 @@ const maxChecks = 15
 // open returns the wait and the right that a request's token gives. Under a rule every
 // link only reads, because it names nobody.
 func (h *handler) open(r *http.Request) (bridge.Wait, bridge.Link, error) {
-	wait, link, err := h.service.OpenLink(r.Context(), r.PathValue("token"))
+	wait, link, err := h.waits.OpenLink(r.Context(), r.PathValue("token"))
 	link.ReadOnly = link.ReadOnly || len(wait.Quorum.Approvers) > 0
 	return wait, link, err
 }
@@ -61,7 +64,7 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 func (h *handler) answer(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 	wait, link, err := h.open(r)
 	if err == nil && link.ReadOnly {
-		h.service.Refuse(r.Context(), wait.ID, actor(link), "the link only reads")
+		h.events.Refuse(r.Context(), wait.ID, actor(link), "the link only reads")
 		err = rest.Refusal(http.StatusForbidden, "read-only-link", "this link only reads; answer in the chat, or in the console")
 	}
 	if fromBrowser(r) {
@@ -84,7 +87,7 @@ func (h *handler) respond(w http.ResponseWriter, r *http.Request, wait bridge.Wa
 	if err != nil {
 		return err
 	}
-	_, refused, err := h.service.Answer(r.Context(), wait.ID, answer, actor(link))
+	_, refused, err := h.waits.Answer(r.Context(), wait.ID, answer, actor(link))
 	if err != nil {
 		return err
 	}
@@ -108,7 +111,7 @@ func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkEr
 	} else if err == nil {
 		answer.Source = source(p.formID, answer)
 		var latest bridge.Wait
-		latest, p.refused, err = h.service.Answer(r.Context(), p.wait.ID, answer, actor(p.link))
+		latest, p.refused, err = h.waits.Answer(r.Context(), p.wait.ID, answer, actor(p.link))
 		if latest.ID != "" {
 			p.wait = latest
 		}

@@ -105,7 +105,7 @@ func TestReadOnlyLinkShowsTheWaitWithNoForm(t *testing.T) {
 	link := f.link(id, bridge.Link{Channel: "team", ReadOnly: true})
 	f.get(link).has(200, "14 orders", "Queue it for review", "This link only reads").lacks("<form", "<button")
 	f.postJSON(link, `{"message":"go"}`).has(403, "read-only-link")
-	for entry, err := range f.Log(t.Context()) {
+	for entry, err := range f.Entries(t.Context()) {
 		must(t, err)
 		if entry.Type == bridge.EventRefused && entry.WaitID == id {
 			return

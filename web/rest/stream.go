@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/askbridge/askbridge/internal/patient"
+	"github.com/askbridge/askbridge/internal/slowreader"
 )
 
 // KeepAliveEvery is how often a quiet stream should be sent a comment.
@@ -53,7 +53,7 @@ func (s *Stream) Flush() bool {
 
 func (s *Stream) write(format string, args ...any) {
 	if s.err == nil {
-		_ = s.control.SetWriteDeadline(time.Now().Add(patient.Patience))
+		_ = s.control.SetWriteDeadline(time.Now().Add(slowreader.Timeout))
 		_, s.err = fmt.Fprintf(s.w, format, args...)
 	}
 }

@@ -2,13 +2,16 @@ package rest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/slowreader"
 	"github.com/askbridge/askbridge/web/client"
 )
 
@@ -38,10 +41,13 @@ func Send(w http.ResponseWriter, status int, body any) error {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Content-Length", strconv.Itoa(data.Len()))
 	w.WriteHeader(status)
-	if _, err := w.Write(data.Bytes()); err != nil {
-		return err
-	}
-	return http.NewResponseController(w).Flush()
+	control := http.NewResponseController(w)
+	defer control.SetWriteDeadline(time.Time{}) //nolint:errcheck // the connection's next request must not inherit a deadline
+	_, err := slowreader.Write(w, data.Bytes(), func(deadline time.Time) error {
+		_ = control.SetWriteDeadline(deadline) // A closed connection fails the write too.
+		return nil
+	})
+	return cmp.Or(err, control.Flush())
 }
 
 // Refusal returns an error with its own status and code.

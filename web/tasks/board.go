@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
@@ -28,9 +29,9 @@ func (a *API) board(ctx context.Context, who rest.Identity) (aiia.TaskBoard, []b
 
 func (a *API) readBoard(ctx context.Context) (aiia.TaskBoard, []bridge.Wait, error) {
 	board := aiia.TaskBoard{Now: time.Now(), ResubmitPrompt: a.Configured().ResubmitPrompt}
-	open, err := a.Service.OpenWaits(ctx)
-	closed, _, closedErr := a.Service.History(ctx, bridge.Search{Limit: maxCompleted})
-	stored, storedErr := a.Service.Settings(ctx, settings.Tasks)
+	open, err := a.Waits.OpenWaits(ctx)
+	closed, _, closedErr := a.Archive.History(ctx, archive.Search{Limit: maxCompleted})
+	stored, storedErr := a.Policy.Settings(ctx, settings.Tasks)
 	if err := cmp.Or(err, closedErr, storedErr); err != nil {
 		return board, nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/queue"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -17,9 +18,10 @@ func TestStreamsShareAReadingOfTheBoardAndEachSeesItsOwn(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer store.Close()
-		a := &API{Service: bridge.NewService(store, bridge.Options{}), Configured: func() Configured { return Configured{} }}
+		n := node.New(store, node.Options{})
+		a := &API{Waits: n.Waits, Archive: n.Archive, Policy: n.Policy, Configured: func() Configured { return Configured{} }}
 		ask := func(credential string) time.Time {
-			if _, err := a.Service.Ask(t.Context(), bridge.Request{Question: bridge.Question{Text: "?"}, Asker: bridge.Asker{Credential: credential}}); err != nil {
+			if _, err := a.Waits.Ask(t.Context(), bridge.Request{Question: bridge.Question{Text: "?"}, Asker: bridge.Asker{Credential: credential}}); err != nil {
 				t.Fatal(err)
 			}
 			defer time.Sleep(time.Second) // The clock is simulated.

@@ -19,7 +19,7 @@ const minExtension, maxExtension, defaultExtension = 10, 300, 60
 
 func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	data, err := rest.ReadBody(w, r)
-	stored, storedErr := a.Service.Settings(r.Context(), settings.General)
+	stored, storedErr := a.Policy.Settings(r.Context(), settings.General)
 	if err := cmp.Or(err, storedErr); err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		return duplicate
 	}
 	request.Asker.Credential = who.Credential
-	ticket, err := a.Service.Ask(r.Context(), request)
+	ticket, err := a.Waits.Ask(r.Context(), request)
 	switch invalid, ok := errors.AsType[*bridge.InvalidError](err); {
 	case errors.Is(err, bridge.ErrKeyInUse) || ticket.Attached:
 		return duplicate
@@ -70,7 +70,7 @@ func (a *API) activate(w http.ResponseWriter, r *http.Request, who rest.Identity
 		return rest.Refusal(http.StatusBadRequest, "task_not_found", err.Error())
 	}
 	if err == nil {
-		err = a.Service.SaveSetting(r.Context(), settings.Tasks, settings.ActiveTask, wait.ID, who.Actor(r))
+		err = a.Policy.SaveSetting(r.Context(), settings.Tasks, settings.ActiveTask, wait.ID, who.Actor(r))
 	}
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func (a *API) extend(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	case aiia.TaskExtends(wait) >= aiia.MaxTaskExtends:
 		return rest.Refusal(http.StatusUnprocessableEntity, "extends_limit_reached", "this task cannot be extended again; freeze it instead")
 	}
-	if wait, err = a.Service.Extend(r.Context(), wait.ID, time.Duration(body.Seconds)*time.Second); err != nil {
+	if wait, err = a.Waits.Extend(r.Context(), wait.ID, time.Duration(body.Seconds)*time.Second); err != nil {
 		return completed(http.StatusBadRequest, err)
 	}
 	length, left := aiia.TaskBoard{Now: time.Now()}.Countdown(wait)
@@ -116,7 +116,7 @@ func (a *API) freeze(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if wait.Deadline.IsZero() {
 		return rest.Refusal(http.StatusConflict, "already_frozen", "this task has no countdown running")
 	}
-	if _, err := a.Service.Freeze(r.Context(), wait.ID); err != nil {
+	if _, err := a.Waits.Freeze(r.Context(), wait.ID); err != nil {
 		return completed(http.StatusBadRequest, err)
 	}
 	return rest.OK(w, rest.Object{"success": true, "new_auto_resubmit_timeout": 0})
@@ -125,7 +125,7 @@ func (a *API) freeze(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 func (a *API) close(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	wait, err := a.find(r.Context(), who, r.PathValue("id"))
 	if err == nil {
-		err = a.Service.Cancel(r.Context(), who.Caller(""), wait.ID, who.Actor(r))
+		err = a.Waits.Cancel(r.Context(), who.Caller(""), wait.ID, who.Actor(r))
 	}
 	if _, closed := errors.AsType[*bridge.ClosedError](err); closed {
 		return rest.OK(w, rest.Object{"success": true, "skipped": true, "reason": "task_completed"})

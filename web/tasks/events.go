@@ -33,12 +33,12 @@ type follower struct {
 	lastID int64
 }
 
-// Events streams changes of the tasks. An event's id is its time in microseconds and the
+// Stream streams changes of the tasks. An event's id is its time in microseconds and the
 // replay comes from the event log, so a reader can come back to any node, after any restart.
-func (a *API) Events(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+func (a *API) Stream(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	ctx := r.Context()
 	// Subscribe before reading, or a change between the two is missed.
-	entries, cancel := a.Service.Subscribe()
+	entries, cancel := a.Events.Subscribe()
 	defer cancel()
 	after, _ := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("last_event_id")), 10, 64)
 	missed, gap, err := a.since(ctx, after)
@@ -58,7 +58,7 @@ func (a *API) Events(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-a.Service.Draining():
+		case <-a.Presence.Draining():
 			return nil
 		case <-idle.C:
 			f.stream.Event("heartbeat", rest.Object{"ts_unix": time.Now().Unix()})
@@ -100,7 +100,7 @@ func (a *API) since(ctx context.Context, after int64) (missed []bridge.LogEntry,
 		return nil, false, nil
 	}
 	gap = true
-	for entry, err := range a.Service.Log(ctx) {
+	for entry, err := range a.Events.Entries(ctx) {
 		if err != nil {
 			return nil, false, err
 		}
@@ -163,7 +163,7 @@ func (f *follower) wait(ctx context.Context, board []bridge.Wait, id string) (br
 	if i := slices.IndexFunc(board, hasID(id)); i >= 0 {
 		return board[i], nil
 	}
-	return f.Service.Get(ctx, id)
+	return f.Waits.Get(ctx, id)
 }
 
 func (f *follower) send(name string, data rest.Object) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/delivery"
 	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -45,21 +46,21 @@ func (a *API) get(w http.ResponseWriter, r *http.Request, who rest.Identity) err
 	call := bridge.Call{ID: bridge.NewID("call"), WaitID: wait.ID, Caller: who.Caller(wait.Asker.Session)}
 	collects := wait.Status == bridge.Answered && aiia.TaskID(wait) != wait.ID && r.Method == http.MethodGet
 	if collects {
-		if _, err := a.Service.Await(ctx, call); err != nil {
+		if _, err := a.Calls.Await(ctx, call); err != nil {
 			return err
 		}
 	}
 	reply := rest.Object{"success": true, "server_time": aiia.UnixSeconds(board.Now), "task": board.Detail(wait, images)}
 	if rest.Send(w, http.StatusOK, reply) != nil && collects {
 		// If the store is down too, the answer can still be read by id.
-		_ = a.Service.Abandon(context.WithoutCancel(ctx), call)
+		_ = a.Calls.Abandon(context.WithoutCancel(ctx), call)
 	}
 	return nil
 }
 
 func (a *API) images(ctx context.Context, wait bridge.Wait) (images []bridge.Image, err error) {
 	for _, image := range wait.Answer.Images {
-		if image, err = a.Service.Image(ctx, wait, image.ID); err != nil {
+		if image, err = a.Waits.Image(ctx, wait, image.ID); err != nil {
 			return nil, err
 		}
 		images = append(images, image)
@@ -132,11 +133,11 @@ func (a *API) alive(w http.ResponseWriter, _ *http.Request, _ rest.Identity) err
 func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 	ctx, cancel := context.WithTimeout(r.Context(), healthPatience)
 	defer cancel()
-	counts, storeErr := a.Service.Counts(ctx)
-	channels, err := a.Service.Channels(ctx)
+	counts, storeErr := a.Archive.Counts(ctx)
+	channels, err := a.Delivery.Channels(ctx)
 	channelsOK := err == nil
 	for _, channel := range channels {
-		channelsOK = channelsOK && channel.State != bridge.ChannelFailing
+		channelsOK = channelsOK && channel.State != delivery.ChannelFailing
 	}
 	code, status := http.StatusOK, "healthy"
 	switch {

@@ -39,7 +39,7 @@ func (a *API) submitAny(w http.ResponseWriter, r *http.Request, who rest.Identit
 		return err
 	}
 	if s.taskID == "" {
-		open, err := a.Service.OpenWaits(r.Context())
+		open, err := a.Waits.OpenWaits(r.Context())
 		if err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func (a *API) answer(w http.ResponseWriter, r *http.Request, who rest.Identity, 
 	if err != nil {
 		return err
 	}
-	wait, refused, err := a.Service.Answer(r.Context(), wait.ID, s.Answer, who.Actor(r))
+	wait, refused, err := a.Waits.Answer(r.Context(), wait.ID, s.Answer, who.Actor(r))
 	if invalid, ok := errors.AsType[*bridge.InvalidError](err); ok {
 		field := map[string]string{"message": "feedback_text", "options": "selected_options"}[invalid.Field]
 		return &bridge.InvalidError{Field: cmp.Or(field, invalid.Field), Rule: invalid.Rule}

@@ -10,6 +10,13 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/bridge/calls"
+	"github.com/askbridge/askbridge/bridge/delivery"
+	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/policy"
+	"github.com/askbridge/askbridge/bridge/presence"
+	"github.com/askbridge/askbridge/bridge/waits"
 	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -22,7 +29,14 @@ const (
 
 // API holds what the routes need.
 type API struct {
-	Service   *bridge.Service
+	Events   *events.Log
+	Policy   *policy.Holder
+	Presence *presence.Tracker
+	Calls    *calls.Waiter
+	Waits    *waits.Manager
+	Delivery *delivery.Dispatcher
+	Archive  *archive.Archive
+
 	Version   string
 	StartedAt time.Time
 	// Configured returns the config in force.
@@ -79,15 +93,15 @@ func writeError(w http.ResponseWriter, err error) {
 // was created with that id, or the wait whose own id it is.
 func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wait, error) {
 	visible := func(w bridge.Wait) bool { return aiia.TaskID(w) == id && who.Caller("").Sees(w) }
-	w, err := a.Service.Get(ctx, id)
+	w, err := a.Waits.Get(ctx, id)
 	if err != nil && !errors.Is(err, bridge.ErrNotFound) {
 		return w, err
 	}
 	if err != nil || !who.Caller("").Sees(w) {
 		// A wait that closes between the two reads is in the second.
-		waits, err := a.Service.OpenWaits(ctx)
+		waits, err := a.Waits.OpenWaits(ctx)
 		if err == nil && !slices.ContainsFunc(waits, visible) {
-			waits, err = a.Service.Timeline(ctx, aiia.TaskSession(id))
+			waits, err = a.Archive.Timeline(ctx, aiia.TaskSession(id))
 			slices.Reverse(waits)
 		}
 		i := slices.IndexFunc(waits, visible)
@@ -105,5 +119,5 @@ func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wa
 func hasID(id string) func(bridge.Wait) bool { return func(w bridge.Wait) bool { return w.ID == id } }
 
 func (a *API) stats(board aiia.TaskBoard, waits []bridge.Wait) map[string]int {
-	return board.Stats(waits, a.Service.Policy().OpenWaits)
+	return board.Stats(waits, a.Policy.Policy().OpenWaits)
 }

@@ -31,7 +31,7 @@ func (t *Transfer) export(w http.ResponseWriter, r *http.Request, who rest.Ident
 		return err
 	}
 	by := who.Actor(r)
-	defer t.Service.Record(ctx, bridge.LogEntry{Type: eventExported, Data: map[string]any{"by": by.By, "via": by.Via, "secrets": head.Secrets}})
+	defer t.Events.Record(ctx, bridge.LogEntry{Type: eventExported, Data: map[string]any{"by": by.By, "via": by.Via, "secrets": head.Secrets}})
 
 	w.Header().Set("Content-Type", "application/x-ndjson")
 	w.Header().Set("Cache-Control", "no-store")
@@ -64,7 +64,7 @@ func (t *Transfer) readStart(query url.Values) (head start, err error) {
 
 func (t *Transfer) settings(ctx context.Context, secrets bool) (all []setting, err error) {
 	for _, group := range t.Groups {
-		values, err := t.Service.Settings(ctx, group.Name)
+		values, err := t.Policy.Settings(ctx, group.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +88,7 @@ func (t *Transfer) writeLines(ctx context.Context, write func(line) error, head 
 	}
 	// All that can be read is written, and the missing last line then says that something could not.
 	var damage error
-	for w, err := range t.Service.Export(ctx, head.Since) {
+	for w, err := range t.Archive.Export(ctx, head.Since) {
 		if err == nil {
 			err = write(waitLine(w, head.Secrets))
 		} else if errors.Is(err, bridge.ErrDamaged) {
@@ -99,7 +99,7 @@ func (t *Transfer) writeLines(ctx context.Context, write func(line) error, head 
 		}
 	}
 	// An earlier import may have put old entries after new ones, so the whole log is read.
-	for e, err := range t.Service.Log(ctx) {
+	for e, err := range t.Events.Entries(ctx) {
 		if err == nil && !e.At.Before(head.Since) {
 			err = write(line{Event: &e})
 		}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -26,7 +27,7 @@ const (
 type importing struct {
 	*Transfer
 	by    bridge.Actor
-	waits *bridge.Importer
+	waits *archive.Importer
 	// cutoff is where retention ends. It is zero when everything is kept.
 	cutoff time.Time
 	// events are stored last, once they can be put in order.
@@ -38,19 +39,19 @@ type importing struct {
 
 func (t *Transfer) importLines(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	ctx := r.Context()
-	im := &importing{Transfer: t, by: who.Actor(r), waits: t.Service.NewImporter(), stored: map[string]map[string]bool{}}
+	im := &importing{Transfer: t, by: who.Actor(r), waits: t.Archive.NewImporter(), stored: map[string]map[string]bool{}}
 	im.events = spool{dir: t.Dir, limit: maxEventBytes}
 	defer im.events.close()
-	if retention := t.Service.Policy().Retention; retention > 0 {
+	if retention := t.Policy.Policy().Retention; retention > 0 {
 		im.cutoff = time.Now().Add(-retention)
 	}
 	err := im.read(ctx, r.Body)
 	if err = cmp.Or(err, im.waits.Finish(ctx)); err == nil && len(im.events.events) > 0 {
-		im.report.Events.Added, err = t.Service.ImportLog(ctx, im.events.oldestFirst)
+		im.report.Events.Added, err = t.Archive.ImportLog(ctx, im.events.oldestFirst)
 		im.report.Events.Existing = len(im.events.events) - im.report.Events.Added
 	}
 	done := im.report.finish()
-	t.Service.Record(ctx, bridge.LogEntry{Type: bridge.EventImported, Data: map[string]any{
+	t.Events.Record(ctx, bridge.LogEntry{Type: bridge.EventImported, Data: map[string]any{
 		"by": im.by.By, "via": im.by.Via, "waits": done.Waits.Added, "events": done.Events.Added, "settings": done.Settings.Added,
 	}})
 	if err != nil {
@@ -120,7 +121,7 @@ func (im *importing) addSetting(ctx context.Context, s setting) (err error) {
 		return &bridge.InvalidError{Field: "group", Rule: "is not one that this askbridge has; upgrade it"}
 	}
 	if im.stored[s.Group] == nil {
-		values, err := im.Service.Settings(ctx, s.Group)
+		values, err := im.Policy.Settings(ctx, s.Group)
 		if err != nil {
 			return err
 		}
@@ -136,7 +137,7 @@ func (im *importing) addSetting(ctx context.Context, s setting) (err error) {
 	case save != nil:
 		err = save(ctx, s.Name, []byte(s.Value), im.by)
 	default:
-		err = im.Service.SaveSetting(ctx, s.Group, s.Name, s.Value, im.by)
+		err = im.Policy.SaveSetting(ctx, s.Group, s.Name, s.Value, im.by)
 	}
 	if err == nil {
 		im.stored[s.Group][s.Name] = true

@@ -37,7 +37,7 @@ func TestEventsPastTheMemoryLimitAreLoggedInTheSameOrder(t *testing.T) {
 		if added != count || err != nil {
 			t.Fatalf("added %d: %v", added, err)
 		}
-		for entry := range service.Log(t.Context()) {
+		for entry := range service.Entries(t.Context()) {
 			types = append(types, string(entry.Type))
 		}
 		return types

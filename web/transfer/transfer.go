@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -14,7 +17,10 @@ const format = 1
 
 // Transfer holds what the routes need.
 type Transfer struct {
-	Service *bridge.Service
+	Events  *events.Log
+	Policy  *policy.Holder
+	Archive *archive.Archive
+
 	// Groups lists the stored settings that move.
 	Groups []Group
 	// Version is the server's.
@@ -23,7 +29,7 @@ type Transfer struct {
 	Dir string
 }
 
-// Group is one of bridge.Service.Settings' groups.
+// Group is one group of the stored settings.
 type Group struct {
 	Name string
 	// Secret, when set, names the values to keep out of an export that did not ask for secrets.

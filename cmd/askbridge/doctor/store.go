@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"os"
 
-	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/queue"
@@ -30,7 +30,7 @@ func checkStore(ctx context.Context, cfg *configs.Config) (stored map[string]str
 		return nil, finding("store", Fail, "%v", err)
 	}
 	defer store.Close()
-	if stored, err = bridge.NewService(store, bridge.Options{}).Settings(ctx, settings.Channels); err != nil {
+	if stored, err = node.New(store, node.Options{}).Policy.Settings(ctx, settings.Channels); err != nil {
 		f = finding("store", Fail, "%v", err)
 	}
 	return stored, f

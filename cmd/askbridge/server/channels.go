@@ -133,7 +133,7 @@ func (s *channelSet) add(c *configs.Channel, source string) error {
 }
 
 // ChannelTypes implements api.Admin. It learns a type's keys from the struct that its opener decodes into.
-func (n *node) ChannelTypes() (types []client.ChannelType) {
+func (n *server) ChannelTypes() (types []client.ChannelType) {
 	all := openers()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		t := client.ChannelType{Type: name}
@@ -151,7 +151,7 @@ func (n *node) ChannelTypes() (types []client.ChannelType) {
 }
 
 // counted returns the routes with their deliveries counted. A channel that could be checked still can.
-func (n *node) counted(routes []bridge.Route) []bridge.Route {
+func (n *server) counted(routes []bridge.Route) []bridge.Route {
 	routes = slices.Clone(routes)
 	for i, route := range routes {
 		routes[i].Channel = n.metrics.Channel(route.Name, route.Channel)

@@ -28,7 +28,7 @@ func Load(from configs.Sources) (*configs.Config, []*configs.Channel, error) {
 	return cfg, set.read, err
 }
 
-func (n *node) warn(cfg *configs.Config) {
+func (n *server) warn(cfg *configs.Config) {
 	for _, warning := range cfg.Warnings {
 		n.log.Warn(warning)
 	}
@@ -36,7 +36,7 @@ func (n *node) warn(cfg *configs.Config) {
 
 // watchConfig puts edits of the config files in force. One that is rejected is tried again at each
 // tick, since the fault may lie elsewhere: in the store, or in a file that it names.
-func (n *node) watchConfig(ctx context.Context) {
+func (n *server) watchConfig(ctx context.Context) {
 	ticker := time.NewTicker(configPollEvery)
 	defer ticker.Stop()
 	applied := n.config().Files
@@ -73,7 +73,7 @@ func reread(files map[string]string) map[string]string {
 	return now
 }
 
-func (n *node) reloadConfig(ctx context.Context) error {
+func (n *server) reloadConfig(ctx context.Context) error {
 	old := n.config()
 	cfg, _, err := Load(n.from)
 	if err == nil {

@@ -99,7 +99,7 @@ func TestExampleAndReferenceHaveEveryKey(t *testing.T) {
 	}
 	walk(all, reflect.TypeFor[configs.Channel]())
 	common := configs.Keys(&configs.Channel{})
-	for _, channel := range new(node).ChannelTypes() {
+	for _, channel := range new(server).ChannelTypes() {
 		for _, field := range channel.Fields {
 			if !slices.ContainsFunc(common, func(k configs.Key) bool { return k.Name == field.Key }) {
 				need(byType[channel.Type], channel.Type, field.Key)

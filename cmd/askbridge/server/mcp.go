@@ -4,6 +4,10 @@ import (
 	"net/http"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/bridge/calls"
+	"github.com/askbridge/askbridge/bridge/policy"
+	"github.com/askbridge/askbridge/bridge/waits"
 	"github.com/askbridge/askbridge/compat/turn"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/mcp"
@@ -20,12 +24,18 @@ func turnConfig(cfg *configs.Config) turn.Config {
 	return turn.Config{MaxContext: cfg.Limits.QuestionChars, Timeout: cfg.OwnTimeout()}
 }
 
-func (n *node) newMCP() *mcp.HTTP {
+func (n *server) newMCP() *mcp.HTTP {
 	url := func() string { return n.url }
-	return mcp.NewHTTP(n.service, n.about.Version, func() mcp.Config { return MCPConfig(n.config(), url) }, n.log)
+	backend := struct {
+		*waits.Manager
+		*calls.Waiter
+		*policy.Holder
+		*archive.Archive
+	}{n.core.Waits, n.core.Calls, n.core.Policy, n.core.Archive}
+	return mcp.NewHTTP(backend, n.core.Presence, n.about.Version, func() mcp.Config { return MCPConfig(n.config(), url) }, n.log)
 }
 
-func (n *node) mcpRoutes() []rest.Route {
+func (n *server) mcpRoutes() []rest.Route {
 	return []rest.Route{
 		{Pattern: n.config().MCPPath, Allow: rest.Askers, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 			return n.mcp.Serve(w, r, who.Caller(""))
@@ -41,7 +51,7 @@ func (n *node) mcpRoutes() []rest.Route {
 }
 
 // logSessions has the MCP route note in the event log when a session over HTTP begins and ends.
-func (n *node) logSessions(routes []rest.Route) []rest.Route {
+func (n *server) logSessions(routes []rest.Route) []rest.Route {
 	const header = "Mcp-Session-Id"
 	for i, route := range routes {
 		if route.Pattern != n.config().MCPPath {
@@ -52,9 +62,9 @@ func (n *node) logSessions(routes []rest.Route) []rest.Route {
 			switch sent, given := r.Header.Get(header), w.Header().Get(header); {
 			case err != nil:
 			case sent == "" && given != "":
-				n.service.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_initialized", Session: given})
+				n.core.Events.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_initialized", Session: given})
 			case sent != "" && r.Method == http.MethodDelete:
-				n.service.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_closed", Session: bridge.Label(sent, bridge.MaxLabel)})
+				n.core.Events.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_closed", Session: bridge.Label(sent, bridge.MaxLabel)})
 			}
 			return err
 		}

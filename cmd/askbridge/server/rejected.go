@@ -20,7 +20,7 @@ type rejectedEdit struct {
 }
 
 // ConfigError implements api.Admin.
-func (n *node) ConfigError() string {
+func (n *server) ConfigError() string {
 	if rejected := n.rejected.Load(); rejected != nil {
 		return rejected.reason
 	}
@@ -28,7 +28,7 @@ func (n *node) ConfigError() string {
 }
 
 // reject leaves the old settings running, less whom the edit drops, and tells people once.
-func (n *node) reject(ctx context.Context, reason error) {
+func (n *server) reject(ctx context.Context, reason error) {
 	last := *cmp.Or(n.rejected.Load(), &rejectedEdit{})
 	parsed, _ := configs.Load(n.from) // Its error is the reason, or a part of it.
 	edit := rejectedEdit{reason: reason.Error(), parsed: cmp.Or(parsed, last.parsed), announced: true}
@@ -45,7 +45,7 @@ func (n *node) reject(ctx context.Context, reason error) {
 		return
 	}
 	const message = "The edited config is not in force. The old one stays until this is mended:\n\n"
-	if n.service.Announce(ctx, message+"```\n"+edit.reason+"\n```") != nil {
+	if n.core.Delivery.Announce(ctx, message+"```\n"+edit.reason+"\n```") != nil {
 		n.rejected.Store(&rejectedEdit{reason: edit.reason, parsed: edit.parsed}) // The next try at the edit announces it.
 	}
 }

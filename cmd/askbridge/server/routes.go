@@ -5,6 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/bridge/delivery"
+	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/web/api"
@@ -17,28 +20,34 @@ import (
 )
 
 // handler returns every route behind the guard.
-func (n *node) handler() http.Handler {
+func (n *server) handler() http.Handler {
 	g, taskAPI := n.guard, n.taskAPI()
 	restAPI := &api.API{
-		Service: n.service, Guard: g, Lot: &n.lot, Admin: n, Server: n.about, MCPPath: n.config().MCPPath, Stop: n.stop,
+		Records: n.core.Records, Events: n.core.Events, Policy: n.core.Policy, Presence: n.core.Presence,
+		Calls: n.core.Calls, Waits: n.core.Waits, Delivery: n.core.Delivery, Archive: n.core.Archive,
+		Guard: g, Admin: n, Server: n.about, MCPPath: n.config().MCPPath, Stop: n.stop,
 		StoreID:    daemon.StoreID(n.config()),
-		Configured: n.configured, EventStream: taskAPI.Events,
+		Configured: n.configured, EventStream: taskAPI.Stream,
 	}
 	return g.Handler(slices.Concat(
 		restAPI.Routes(),
-		reply.Routes(n.service),
-		console.Routes(n.service, g),
+		reply.Routes(n.core.Waits, n.core.Events),
+		console.Routes(n.core.Waits, n.core.Archive, n.core.Policy, g),
 		n.logSessions(n.mcpRoutes()),
 		taskAPI.Routes(),
 		n.setupRoutes(),
 		n.transferRoutes(),
 		openapi.Routes(n.about.Version),
-		n.metrics.Routes(n.service),
+		n.metrics.Routes(struct {
+			*archive.Archive
+			*delivery.Dispatcher
+			*policy.Holder
+		}{n.core.Archive, n.core.Delivery, n.core.Policy}),
 	))
 }
 
 // configured returns what the routes need of the config in force.
-func (n *node) configured() api.Configured {
+func (n *server) configured() api.Configured {
 	cfg := n.config()
 	return api.Configured{
 		AnswerChars: cfg.Limits.AnswerChars, Countdown: cfg.Feedback.Countdown,
@@ -46,9 +55,10 @@ func (n *node) configured() api.Configured {
 	}
 }
 
-func (n *node) taskAPI() *tasks.API {
+func (n *server) taskAPI() *tasks.API {
 	return &tasks.API{
-		Service: n.service, Version: n.about.Version, StartedAt: time.UnixMilli(n.about.StartedAt),
+		Events: n.core.Events, Policy: n.core.Policy, Presence: n.core.Presence, Calls: n.core.Calls, Waits: n.core.Waits, Delivery: n.core.Delivery, Archive: n.core.Archive,
+		Version: n.about.Version, StartedAt: time.UnixMilli(n.about.StartedAt),
 		Configured: func() tasks.Configured {
 			cfg := n.config()
 			return tasks.Configured{Countdown: cfg.Feedback.Countdown, ResubmitPrompt: cfg.Feedback.ResubmitPrompt}
@@ -56,7 +66,7 @@ func (n *node) taskAPI() *tasks.API {
 	}
 }
 
-func (n *node) setupRoutes() []rest.Route {
+func (n *server) setupRoutes() []rest.Route {
 	return (&setup.Setup{
 		Pairings: &setup.Pairings{Invite: n.invite}, Agents: &localAgents{node: n}, Check: n.checkChannel,
 		SlackManifest: configs.SlackManifest, SlackLink: configs.SlackManifestLink(),

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/images"
@@ -24,7 +25,6 @@ import (
 	"github.com/askbridge/askbridge/web/console"
 	"github.com/askbridge/askbridge/web/guard"
 	"github.com/askbridge/askbridge/web/metrics"
-	"github.com/askbridge/askbridge/web/rest"
 )
 
 const shutdownPatience = 3 * time.Second
@@ -32,8 +32,8 @@ const shutdownPatience = 3 * time.Second
 // ErrRunning means that another askbridge has this one's store or port.
 var ErrRunning = errors.New("askbridge is already running")
 
-// node is a server's parts.
-type node struct {
+// server is a server's parts.
+type server struct {
 	from    configs.Sources
 	cfg     atomic.Pointer[configs.Config]
 	general atomic.Pointer[settings.Values]
@@ -47,9 +47,8 @@ type node struct {
 	stop  context.CancelFunc
 
 	store   bridge.Store
-	service *bridge.Service
+	core    *node.Node
 	guard   *guard.Guard
-	lot     rest.Lot
 	mcp     *mcp.HTTP
 	metrics *metrics.Metrics
 
@@ -60,11 +59,11 @@ type node struct {
 }
 
 // config returns the settings in force, which an edit of the file replaces.
-func (n *node) config() *configs.Config { return n.cfg.Load() }
+func (n *server) config() *configs.Config { return n.cfg.Load() }
 
 // Run serves until ctx ends or an operator stops the server. Open waits stay open.
 func Run(ctx context.Context, from configs.Sources, version string, logTo io.Writer) (err error) {
-	n := &node{from: from, about: client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}}
+	n := &server{from: from, about: client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}}
 	n.log = slog.New(slog.NewTextHandler(logTo, &slog.HandlerOptions{Level: &n.level}))
 	cfg, _, err := Load(from)
 	if err != nil {
@@ -94,9 +93,9 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	defer n.announcer.stop()
 
 	n.metrics = metrics.New(version)
-	n.service = bridge.NewService(n.metrics.Store(n.store), bridge.Options{PrepareImage: images.Prepare, Logger: n.log})
-	n.guard = guard.New(guardRules(cfg), n.service.RecordRefusal)
-	n.guard.StrangerPage, n.guard.AskedKeyless = console.StrangerPage, n.service.AskedKeyless
+	n.core = node.New(n.metrics.Store(n.store), node.Options{PrepareImage: images.Prepare, Logger: n.log})
+	n.guard = guard.New(guardRules(cfg), n.core.Events.RecordRefusal)
+	n.guard.StrangerPage, n.guard.AskedKeyless = console.StrangerPage, n.core.Waits.AskedKeyless
 	if n.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && cfg.APIKey == "" {
 		n.log.Warn("cannot write into data_dir, so `askbridge sign-in` will not work", "error", err)
 	}
@@ -113,25 +112,25 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	defer stopBackground()
-	wg.Go(func() { n.service.Run(background) })
+	wg.Go(func() { n.core.Run(background) })
 	wg.Go(func() { n.watchSettings(background) })
 	wg.Go(func() { n.watchConfig(background) })
 	wg.Go(func() { paceCollector(background) })
 	select {
-	case <-n.service.Ready():
+	case <-n.core.Ready():
 		return n.serve(ctx, listener)
 	case <-ctx.Done():
 		return nil
 	}
 }
 
-func (n *node) serve(ctx context.Context, listener net.Listener) error {
+func (n *server) serve(ctx context.Context, listener net.Listener) error {
 	if err := daemon.Announce(n.config(), n.url); err != nil {
 		n.log.Warn("cannot write the address into data_dir; local clients will go by listen", "error", err)
 	}
 	n.keepConfig()
 	defer daemon.DropConfig(n.config())
-	web := newWebServer(n.handler(), &n.lot, n.log)
+	web := newWebServer(n.handler(), n.log)
 	served := make(chan error, 1)
 	go func() { served <- web.Serve(listener) }()
 	n.log.Info("askbridge is ready", "console", n.url, "mcp", n.url+n.config().MCPPath, "store", n.about.Store, "version", n.about.Version)
@@ -142,8 +141,8 @@ func (n *node) serve(ctx context.Context, listener net.Listener) error {
 	case <-ctx.Done():
 	}
 	n.log.Info("stopping; open waits are kept")
-	n.service.Drain()
-	n.service.Record(ctx, bridge.LogEntry{Type: "server_stopping"})
+	n.core.Presence.Drain()
+	n.core.Events.Record(ctx, bridge.LogEntry{Type: "server_stopping"})
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownPatience)
 	defer cancel()
 	_ = n.mcp.Close(limited) // It fails only by running out of time, which stop then finds too.
@@ -151,13 +150,13 @@ func (n *node) serve(ctx context.Context, listener net.Listener) error {
 }
 
 // keepConfig lets clients reach this server after a bad edit of the config that is now in force.
-func (n *node) keepConfig() {
+func (n *server) keepConfig() {
 	if err := daemon.KeepConfig(n.config()); err != nil {
 		n.log.Debug("cannot keep a copy of the config; clients will need the file to stay valid", "error", err)
 	}
 }
 
-func (n *node) openStore(ctx context.Context) (closeStore func() error, err error) {
+func (n *server) openStore(ctx context.Context) (closeStore func() error, err error) {
 	cfg := n.config()
 	store, err := queue.Open(ctx, cfg.RedisURL, cfg.DataDir, n.log)
 	if errors.Is(err, queue.ErrLocked) {

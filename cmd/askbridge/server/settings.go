@@ -26,23 +26,23 @@ type channelSources struct {
 }
 
 // Reload implements api.Admin: it puts the stored settings in force.
-func (n *node) Reload(ctx context.Context) error {
+func (n *server) Reload(ctx context.Context) error {
 	n.reloading.Lock()
 	defer n.reloading.Unlock()
 	return n.apply(ctx, n.config())
 }
 
 // apply puts a config and the stored settings in force, or changes nothing. The caller holds n.reloading.
-func (n *node) apply(ctx context.Context, cfg *configs.Config) error {
-	general, err := n.service.Settings(ctx, settings.General)
+func (n *server) apply(ctx context.Context, cfg *configs.Config) error {
+	general, err := n.core.Policy.Settings(ctx, settings.General)
 	if err != nil {
 		return err
 	}
-	stored, err := n.service.Settings(ctx, settings.Channels)
+	stored, err := n.core.Policy.Settings(ctx, settings.Channels)
 	if err != nil {
 		return err
 	}
-	from, routes := channelSources{cfg, stored, settings.Values(general).Webhook(configuredWebhook(cfg))}, n.service.Routes()
+	from, routes := channelSources{cfg, stored, settings.Values(general).Webhook(configuredWebhook(cfg))}, n.core.Policy.Routes()
 	changed := n.applied.cfg != cfg || n.applied.webhook != from.webhook || !maps.Equal(n.applied.stored, stored)
 	if changed {
 		if routes, err = n.openRoutes(from); err != nil {
@@ -59,14 +59,14 @@ func (n *node) apply(ctx context.Context, cfg *configs.Config) error {
 	n.level.Set(cfg.Level())
 	n.announcer.follow(cfg)
 	if n.applied = from; changed {
-		n.service.SetRoutes(routes)
+		n.core.Policy.SetRoutes(routes)
 	}
 	n.setAccess()
 	return nil
 }
 
 // setAccess gives the guard and the service the settings in force. The caller holds n.reloading.
-func (n *node) setAccess() {
+func (n *server) setAccess() {
 	cfg := n.config()
 	rules, policy := guardRules(cfg), bridge.Policy{
 		Timeout: cfg.Waits.Timeout, SetTimeout: n.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
@@ -75,13 +75,13 @@ func (n *node) setAccess() {
 		People: cfg.Accounts(), Names: slices.Sorted(maps.Keys(cfg.People)), Rules: cfg.BridgeRules(), TiedProjects: tiedProjects(cfg),
 	}
 	if edit := n.rejected.Load(); edit != nil && edit.parsed != nil {
-		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, n.service.Routes())
+		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, n.core.Policy.Routes())
 	}
 	n.guard.SetRules(rules)
-	n.service.SetPolicy(policy)
+	n.core.Policy.SetPolicy(policy)
 }
 
-func (n *node) openRoutes(from channelSources) ([]bridge.Route, error) {
+func (n *server) openRoutes(from channelSources) ([]bridge.Route, error) {
 	set := newChannelSet(withWebhook(from.cfg, from.webhook), n.url, n.log)
 	// The file has been checked, so only the stored webhook can fail here.
 	if err := set.addFile(); err != nil {
@@ -108,18 +108,18 @@ func tiedProjects(cfg *configs.Config) map[string]string {
 }
 
 // checkRules refuses a rule that cfg's approvers could never meet, with its channels and the stored ones.
-func (n *node) checkRules(cfg *configs.Config) error {
+func (n *server) checkRules(cfg *configs.Config) error {
 	set := newChannelSet(cfg, n.url, slog.New(slog.DiscardHandler))
 	if err := set.addFile(); err != nil {
 		return err
 	}
-	stored := slices.DeleteFunc(slices.Clone(n.service.Routes()), func(r bridge.Route) bool { return r.Source != sourceStore })
+	stored := slices.DeleteFunc(slices.Clone(n.core.Policy.Routes()), func(r bridge.Route) bool { return r.Source != sourceStore })
 	return cfg.CheckRules(append(set.routes, stored...))
 }
 
 // SaveChannel implements api.Admin.
-func (n *node) SaveChannel(ctx context.Context, name string, keys []byte, by bridge.Actor) error {
-	stored, err := n.service.Settings(ctx, settings.Channels)
+func (n *server) SaveChannel(ctx context.Context, name string, keys []byte, by bridge.Actor) error {
+	stored, err := n.core.Policy.Settings(ctx, settings.Channels)
 	if err != nil {
 		return err
 	}
@@ -135,17 +135,17 @@ func (n *node) SaveChannel(ctx context.Context, name string, keys []byte, by bri
 			return &bridge.InvalidError{Field: "channel", Rule: fmt.Sprint("was not saved: ", err)}
 		}
 	}
-	if err := n.service.SaveSetting(ctx, settings.Channels, name, string(keys), by); err != nil {
+	if err := n.core.Policy.SaveSetting(ctx, settings.Channels, name, string(keys), by); err != nil {
 		return err
 	}
 	return n.Reload(ctx)
 }
 
 // watchSettings reloads whenever any node changes the stored settings.
-func (n *node) watchSettings(ctx context.Context) {
+func (n *server) watchSettings(ctx context.Context) {
 	sweep := time.NewTicker(settingsSweepEvery)
 	defer sweep.Stop()
-	entries, cancel := n.service.Subscribe()
+	entries, cancel := n.core.Events.Subscribe()
 	defer func() { cancel() }()
 	for {
 		select {
@@ -154,7 +154,7 @@ func (n *node) watchSettings(ctx context.Context) {
 		case <-sweep.C:
 		case entry, ok := <-entries:
 			if !ok {
-				entries, cancel = n.service.Subscribe()
+				entries, cancel = n.core.Events.Subscribe()
 			} else if entry.Type != bridge.EventSettings {
 				continue
 			}

@@ -11,7 +11,7 @@ import (
 
 // localAgents implements setup.Agents, with the code behind `askbridge setup client`.
 type localAgents struct {
-	node    *node
+	node    *server
 	editing sync.Mutex
 }
 

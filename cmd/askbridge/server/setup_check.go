@@ -42,8 +42,8 @@ func OpenRoutes(cfg *configs.Config, stored map[string]string) (routes []bridge.
 	return set.routes, leftOut
 }
 
-func (n *node) checkChannel(ctx context.Context, name string, keys []byte) (string, error) {
-	routes := n.service.Routes()
+func (n *server) checkChannel(ctx context.Context, name string, keys []byte) (string, error) {
+	routes := n.core.Policy.Routes()
 	if object, err := jsonarg.Object(keys); err != nil {
 		return "", err
 	} else if len(object) > 0 {
@@ -66,9 +66,9 @@ func (n *node) checkChannel(ctx context.Context, name string, keys []byte) (stri
 
 // checkRival refuses a new channel whose account another program listens to. It passes over one
 // that this server may be listening to itself, if under an older token.
-func (n *node) checkRival(ctx context.Context, route bridge.Route) error {
+func (n *server) checkRival(ctx context.Context, route bridge.Route) error {
 	checker, ok := route.Listener.(channels.RivalChecker)
-	if !ok || slices.ContainsFunc(n.service.Routes(), func(running bridge.Route) bool {
+	if !ok || slices.ContainsFunc(n.core.Policy.Routes(), func(running bridge.Route) bool {
 		return running.Listener != nil && (running.Listener.Name() == route.Listener.Name() || running.Name == route.Name && running.Type == route.Type)
 	}) {
 		return nil

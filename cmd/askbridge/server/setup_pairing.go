@@ -18,7 +18,7 @@ import (
 )
 
 // invite starts a Telegram pairing, which ends by saving the keys with the person's chat.
-func (n *node) invite(ctx context.Context, name string, given []byte) (setup.Invitation, error) {
+func (n *server) invite(ctx context.Context, name string, given []byte) (setup.Invitation, error) {
 	keys, err := jsonarg.Object(given)
 	if err != nil {
 		return setup.Invitation{}, err
@@ -34,7 +34,7 @@ func (n *node) invite(ctx context.Context, name string, given []byte) (setup.Inv
 		return setup.Invitation{}, err
 	}
 	pairing.Knows = func(ctx context.Context, id string) bool {
-		_, err := n.service.Get(ctx, id)
+		_, err := n.core.Waits.Get(ctx, id)
 		return err == nil
 	}
 	check := func(ctx context.Context) error {
@@ -67,7 +67,7 @@ func (n *node) invite(ctx context.Context, name string, given []byte) (setup.Inv
 	return setup.Invitation{Account: pairing.Account, Bot: "@" + pairing.Username, Link: pairing.Link, Check: check, Accept: accept}, nil
 }
 
-func (n *node) pair(ctx context.Context, name string, keys []byte) (*telegram.Pairing, error) {
+func (n *server) pair(ctx context.Context, name string, keys []byte) (*telegram.Pairing, error) {
 	cfg := n.config()
 	if _, taken := cfg.Channels[name]; taken {
 		return nil, nameTaken(name)
@@ -80,8 +80,8 @@ func (n *node) pair(ctx context.Context, name string, keys []byte) (*telegram.Pa
 }
 
 // botIsFree refuses a bot that a channel listens to: a pairing's polls would take that channel's answers.
-func (n *node) botIsFree(ctx context.Context, name string, p *telegram.Pairing) error {
-	for _, route := range n.service.Routes() {
+func (n *server) botIsFree(ctx context.Context, name string, p *telegram.Pairing) error {
+	for _, route := range n.core.Policy.Routes() {
 		if route.Listener != nil && route.Listener.Name() == p.Account {
 			code := "bot-in-use"
 			if route.Name == name {

@@ -3,20 +3,20 @@ package server
 import (
 	"slices"
 
-	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
 	"github.com/askbridge/askbridge/web/transfer"
 )
 
-func (n *node) transferRoutes() []rest.Route {
+func (n *server) transferRoutes() []rest.Route {
 	// The store cannot list its groups, so one that is missing here is missing from backups.
-	transfers := &transfer.Transfer{Service: n.service, Version: n.about.Version, Dir: n.config().DataDir, Groups: []transfer.Group{
+	transfers := &transfer.Transfer{Events: n.core.Events, Policy: n.core.Policy, Archive: n.core.Archive, Version: n.about.Version, Dir: n.config().DataDir, Groups: []transfer.Group{
 		{Name: settings.General, Secret: secretSetting},
 		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: n.SaveChannel},
 		{Name: settings.SessionNames},
 		{Name: settings.Tasks},
-		{Name: bridge.AwaySettings},
+		{Name: policy.AwaySettings},
 	}}
 	return transfers.Routes()
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/web/guard"
-	"github.com/askbridge/askbridge/web/rest"
 )
 
 const (
@@ -19,18 +18,14 @@ const (
 	cutPatience = 30 * time.Second
 )
 
-// webServer is an HTTP server that knows when its last request has ended, parked ones included.
+// webServer is an HTTP server that knows when its last request has ended.
 type webServer struct {
 	*http.Server
 	connections sync.WaitGroup
-	lot         *rest.Lot
-	closeLot    context.CancelFunc
 }
 
-func newWebServer(handler http.Handler, lot *rest.Lot, log *slog.Logger) *webServer {
-	w := &webServer{lot: lot}
-	lot.Log = log
-	lot.Open, w.closeLot = context.WithCancel(context.Background())
+func newWebServer(handler http.Handler, log *slog.Logger) *webServer {
+	w := &webServer{}
 	w.Server = &http.Server{
 		Handler: handler, ReadHeaderTimeout: headerPatience, IdleTimeout: idleConnection,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), ConnContext: guard.ConnContext,
@@ -54,14 +49,12 @@ func (w *webServer) stop(ctx context.Context) error {
 	ended := make(chan struct{})
 	go func() {
 		w.connections.Wait()
-		w.lot.Wait()
 		close(ended)
 	}()
 	select {
 	case <-ended:
 	case <-ctx.Done():
 	}
-	w.closeLot()
 	err := w.Close()
 	select {
 	case <-ended:

@@ -27,7 +27,7 @@ func withWebhook(cfg *configs.Config, hook settings.Webhook) *configs.Config {
 }
 
 // CheckWebhook implements api.Admin.
-func (n *node) CheckWebhook(url string) error {
+func (n *server) CheckWebhook(url string) error {
 	trial := newChannelSet(withWebhook(n.config(), settings.Webhook{URL: url}), n.url, slog.New(slog.DiscardHandler))
 	all, err := trial.cfg.ReadChannels(trial.types())
 	for _, c := range all {

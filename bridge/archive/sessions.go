@@ -1,0 +1,121 @@
+package archive
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/internal/run"
+	"github.com/askbridge/askbridge/bridge/records"
+)
+
+// Session sums up one session. Two credentials that use the same id have a session each.
+type Session struct {
+	// Asker and Status are those of its oldest open wait, or else of its newest closed one.
+	Asker        bridge.Asker
+	Status       bridge.Status
+	Open         []bridge.Wait
+	Waits        int
+	LastActivity time.Time
+}
+
+// Sessions returns each session with an open wait or one of the 1,000 latest
+// closed ones, the most recently active first.
+func (ar *Archive) Sessions(ctx context.Context) ([]*Session, error) {
+	byCaller, users := map[bridge.Caller]*Session{}, map[string]int{}
+	for _, span := range []bridge.Span{{Index: bridge.IndexOpen}, {Index: bridge.IndexClosed, NewestFirst: true, Limit: records.RecentLimit}} {
+		for w, err := range ar.store.Each(ctx, span) {
+			if err != nil {
+				return nil, err
+			}
+			session := byCaller[w.Asker.Caller()]
+			if session == nil {
+				session = &Session{Asker: w.Asker, Status: w.Status}
+				byCaller[w.Asker.Caller()] = session
+				users[w.Asker.Session]++
+			}
+			if w.Open() {
+				session.Open = append(session.Open, w)
+			}
+			session.LastActivity = slices.MaxFunc([]time.Time{session.LastActivity, w.CreatedAt, w.ClosedAt}, time.Time.Compare)
+		}
+	}
+	sessions := slices.SortedFunc(maps.Values(byCaller), func(a, b *Session) int { return b.LastActivity.Compare(a.LastActivity) })
+	return sessions, run.Parallel(sessions, func(session *Session) error {
+		closed, err := ar.countClosed(ctx, session.Asker, users[session.Asker.Session] > 1)
+		session.Waits = closed + len(session.Open)
+		return err
+	})
+}
+
+// countClosed returns how many closed waits a session has. Unless another credential shares its id, the index knows.
+func (ar *Archive) countClosed(ctx context.Context, a bridge.Asker, shared bool) (int, error) {
+	if !shared {
+		return ar.store.Count(ctx, bridge.HistoryIndex(a.Session))
+	}
+	own, err := ar.closedIDs(ctx, a.Credential, a.Session)
+	return len(own), err
+}
+
+// Earlier returns up to limit waits that were asked before w, newest first: its thread's, or
+// else its session's closed ones. However long that history is, it reads at most twice the limit.
+func (ar *Archive) Earlier(ctx context.Context, w bridge.Wait, limit int) ([]bridge.Wait, error) {
+	index := bridge.HistoryIndex(w.Asker.Session)
+	if id := w.Question.Thread.ID; id != "" {
+		index = bridge.ThreadIndex(w.Asker, id)
+	}
+	entries, err := ar.store.Range(ctx, bridge.Span{Index: index, NewestFirst: true})
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(entries, func(e bridge.Entry) bool { return e.At.Before(w.CreatedAt) })
+	if at < 0 {
+		at = len(entries)
+	}
+	// A session's history is by time of closing, so some that were asked before w stand after it.
+	waits, err := ar.store.Waits(ctx, records.IDs(entries[max(at-limit, 0):min(at+limit, len(entries))])...)
+	waits = slices.DeleteFunc(waits, func(other bridge.Wait) bool {
+		return !other.CreatedAt.Before(w.CreatedAt) || other.Asker.Credential != w.Asker.Credential
+	})
+	return waits[:min(limit, len(waits))], err
+}
+
+// TimelinePage returns part of a session's closed waits, oldest first, and how many it has in all. The offset
+// counts from the newest, and a limit of zero is all. With no credential, it is that of the id's newest wait.
+func (ar *Archive) TimelinePage(ctx context.Context, credential, session string, offset, limit int) (page []bridge.Wait, total int, err error) {
+	if credential == "" {
+		newest, err := ar.store.List(ctx, bridge.Span{Index: bridge.HistoryIndex(session), NewestFirst: true, Limit: 1})
+		if err != nil || len(newest) == 0 {
+			return nil, 0, err
+		}
+		credential = newest[0].Asker.Credential
+	}
+	own, err := ar.closedIDs(ctx, credential, session)
+	if err != nil {
+		return nil, 0, err
+	}
+	wanted := own[min(offset, len(own)):]
+	if limit > 0 {
+		wanted = wanted[:min(limit, len(wanted))]
+	}
+	page, err = ar.store.Waits(ctx, wanted...)
+	slices.Reverse(page)
+	return page, len(own), err
+}
+
+// closedIDs returns a session's closed waits, newest first. The stored index is
+// by session id alone, so those of other credentials are sifted out.
+func (ar *Archive) closedIDs(ctx context.Context, credential, session string) ([]string, error) {
+	entries, err := ar.store.Range(ctx, bridge.Span{Index: bridge.HistoryIndex(session), NewestFirst: true})
+	if err != nil {
+		return nil, err
+	}
+	return ar.sift(ctx, bridge.Filter{Credential: credential}, records.IDs(entries))
+}
+
+// Timeline returns the closed waits that have a session id, oldest first. They may be of several credentials.
+func (ar *Archive) Timeline(ctx context.Context, session string) ([]bridge.Wait, error) {
+	return ar.store.List(ctx, bridge.Span{Index: bridge.HistoryIndex(session)})
+}

@@ -1,0 +1,99 @@
+package bridge
+
+import (
+	"slices"
+	"time"
+)
+
+// Redeliver makes a channel due again if it has failed, has passed the wait over, or has never had it.
+func (w Wait) Redeliver(channel string, p Plan) Wait {
+	d, routed := w.Deliveries[channel]
+	if !routed {
+		if d, routed = p.delivery(w); !routed {
+			return w
+		}
+	} else if d.Error == "" && w.DeliveryState(channel) != DeliverySkipped && d.Detail == p.Detail && d.Unmasked == p.Unmasked {
+		return w
+	}
+	d = d.reset()
+	d.Detail, d.Unmasked = p.Detail, p.Unmasked
+	d.Redraws++
+	return w.withDelivery(channel, d)
+}
+
+func (w Wait) Redraw(channel string) Wait {
+	d := w.Deliveries[channel]
+	if !w.Open() || d.Receipt.Empty() {
+		return w
+	}
+	d.Redraws++
+	return w.withDelivery(channel, d)
+}
+
+// Pick ticks or unticks an option on one channel's card.
+func (w Wait) Pick(channel string, option int, on bool) (Wait, error) {
+	d := w.Deliveries[channel]
+	at, ticked := slices.BinarySearch(d.Picked, option)
+	switch {
+	case !w.Open():
+		return w, w.closedError()
+	case !w.Question.Multiple || option < 0 || option >= len(w.Question.Options):
+		return w, Invalid("option", "is not one that this question lets you tick")
+	case on == ticked:
+		return w, nil
+	case on:
+		d.Picked = slices.Insert(slices.Clone(d.Picked), at, option)
+	default:
+		d.Picked = slices.Delete(slices.Clone(d.Picked), at, at+1)
+	}
+	d.Redraws++
+	return w.withDelivery(channel, d), nil
+}
+
+// HandOver moves a delivery to another channel, unless that has a card of its own. An open
+// card is redrawn, since its buttons and link may name the channel.
+func (w Wait) HandOver(from, to string) Wait {
+	d, routed := w.Deliveries[from]
+	if !routed || !w.Deliveries[to].SentAt.IsZero() {
+		return w
+	}
+	return w.WithoutDelivery(from).withDelivery(to, d).Redraw(to)
+}
+
+func (w Wait) WithoutDelivery(channel string) Wait {
+	w = w.edit()
+	delete(w.Deliveries, channel)
+	return w
+}
+
+// AsWithdrawn returns an open wait as a removed channel shows it last: closed there, though not elsewhere. The result is not for storing.
+func (w Wait) AsWithdrawn(now time.Time) Wait {
+	if w.Open() {
+		w = w.close(Canceled, EventCanceled, Actor{}, now)
+		w.Withdrawn = true
+	}
+	return w
+}
+
+// Summarized records that a summary has told a channel of the notification.
+func (w Wait) Summarized(channel, summaryID string, now time.Time) Wait {
+	d := w.Deliveries[channel].reset()
+	d.Summary, d.Shown, d.SentAt, d.TriedAt = summaryID, w.Rev()+d.Redraws, now, now
+	return w.withDelivery(channel, d)
+}
+
+// Lag returns how long a channel has owed the wait's latest change. A retry that is
+// resting counts, and a delivery that is held back on purpose does not.
+func (w Wait) Lag(channel string, now time.Time) time.Duration {
+	d := w.Deliveries[channel]
+	due := w.Due(d)
+	switch {
+	case due.IsZero():
+		return 0
+	case d.Failures > 0:
+		return now.Sub(d.FailingSince)
+	}
+	// The lane sorts by a wait's age, which says nothing of when it changed.
+	changed := slices.MaxFunc([]time.Time{due, w.Events[len(w.Events)-1].At}, time.Time.Compare)
+	return max(now.Sub(changed), 0)
+}

@@ -1,0 +1,78 @@
+package delivery
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/internal/run"
+	"github.com/askbridge/askbridge/bridge/policy"
+	"github.com/askbridge/askbridge/bridge/waits"
+)
+
+// inbox runs one listener, and is the [bridge.Inbox] that it is given.
+type inbox struct {
+	*Dispatcher
+	*waits.Manager
+	*policy.Holder
+	*events.Log
+	listener bridge.Listener
+	health   *reporter
+	// caughtUp lets the deadlines go on that have waited for the listener.
+	caughtUp func()
+}
+
+func (s *Dispatcher) newInbox(l bridge.Listener) *inbox {
+	return &inbox{Dispatcher: s, Manager: s.waits, Holder: s.policy, Log: s.events, listener: l}
+}
+
+// listenerKey names a listener's lease, its health and its documents.
+func listenerKey(l bridge.Listener) string { return "listener:" + l.Name() }
+
+func (in *inbox) run(ctx context.Context) {
+	in.health = in.startReporter(ctx, listenerKey(in.listener))
+	for failures := 1; ; failures++ {
+		started := time.Now()
+		var untilGap context.Context
+		untilGap, in.caughtUp = in.Listening(in.listener.Name())
+		err := in.listen(ctx, untilGap)
+		if ctx.Err() != nil {
+			return
+		}
+		if untilGap.Err() != nil {
+			continue
+		}
+		in.Report(ctx, err)
+		if time.Since(started) > bridge.EagerBackoff {
+			failures = 1
+		}
+		if !run.Sleep(ctx, bridge.Backoff(failures, 0, rand.Float64()), nil) {
+			return
+		}
+	}
+}
+
+// listen runs the listener until either context ends.
+func (in *inbox) listen(ctx, untilGap context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer context.AfterFunc(untilGap, stop)()
+	return in.listener.Listen(ctx, in)
+}
+
+func (in *inbox) Report(ctx context.Context, err error) {
+	if err == nil {
+		in.caughtUp()
+	}
+	in.health.report(ctx, err)
+}
+
+func (in *inbox) Load(ctx context.Context, name string) ([]byte, error) {
+	return in.store.Load(ctx, listenerKey(in.listener), name)
+}
+
+func (in *inbox) Save(ctx context.Context, name string, value []byte) error {
+	return in.store.Save(ctx, listenerKey(in.listener), name, value)
+}

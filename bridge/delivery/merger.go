@@ -1,0 +1,247 @@
+package delivery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/internal/run"
+	"github.com/askbridge/askbridge/bridge/records"
+)
+
+const (
+	// mergeBatch is the most notifications in one summary.
+	mergeBatch = 10_000
+	// gatherTime is the rest after each message, in which a burst can gather.
+	gatherTime = time.Second
+	// lateAfter is the delay from which even a lone notification is shown with its time.
+	lateAfter = time.Minute
+	// writesPerTurn is how many notifications are marked before a question can go again.
+	writesPerTurn = 256
+)
+
+// merger works the news lane of a channel that people read. All that is due goes as one message, so whatever holds
+// notifications back also merges them: an outage, quiet hours or one of the limits here.
+type merger struct {
+	*sender
+	// These limit the messages of the whole channel, of each agent, and of each text.
+	channel, sources, texts limiter
+
+	// summary and writes are what the last turn has yet to store. Nothing more is sent until
+	// they are, so a store that is full does not cause a new message at every try.
+	summary *bridge.Wait
+	writes  []write
+}
+
+// write is a change that is owed to a wait.
+type write struct {
+	id     string
+	change bridge.Transition
+}
+
+func newMerger(s *sender) *merger {
+	return &merger{
+		sender:  s,
+		channel: limiter{limit: limit{free: 10, gap: 10 * time.Second, longestGap: time.Minute, calm: 15 * time.Second}},
+		sources: limiter{limit: limit{free: 3, gap: 10 * time.Second, longestGap: 10 * time.Minute, calm: time.Minute}},
+		texts:   limiter{limit: limit{free: 1, gap: 30 * time.Second, longestGap: 10 * time.Minute, calm: time.Minute}},
+	}
+}
+
+func (m *merger) work(ctx context.Context, due []bridge.Entry) error {
+	var pause error
+	if m.summary == nil && len(m.writes) == 0 {
+		pause = cmp.Or[error](m.takeTurn(ctx, due), &bridge.ThrottledError{After: gatherTime})
+	}
+	return cmp.Or(pause, m.save(context.WithoutCancel(ctx)))
+}
+
+// takeTurn sends what the limits allow, as one message, and puts off the rest.
+func (m *merger) takeTurn(ctx context.Context, due []bridge.Entry) error {
+	if pause := m.channel.next("").Sub(run.Now()); pause > 0 {
+		return &bridge.ThrottledError{After: pause}
+	}
+	all, err := m.load(ctx, due)
+	if err != nil {
+		return err
+	}
+	away, err := m.away(ctx)
+	if err != nil {
+		return err
+	}
+	// A message that is half out, such as one whose file is still to follow, is finished first.
+	if i := slices.IndexFunc(all, func(w bridge.Wait) bool { return !w.Deliveries[m.route.Name].Receipt.Empty() }); i >= 0 {
+		if err := m.deliver(ctx, all[i].ID); err != nil {
+			return err
+		}
+		all = slices.DeleteFunc(all, func(w bridge.Wait) bool { return !w.Deliveries[m.route.Name].Receipt.Empty() })
+	}
+	if all = m.admit(all, away, run.Now()); len(all) == 0 {
+		return nil
+	}
+	if err := m.retryQuestions(ctx); err != nil {
+		return err
+	}
+	if m.route.Spare != nil {
+		if pause := m.route.Spare(); pause > 0 {
+			return &bridge.ThrottledError{After: pause}
+		}
+	}
+	// A slow read can outlast the lease, and then these are another node's to send.
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return m.send(ctx, all)
+}
+
+// load reads notifications, oldest first. Once they hold as much text as a summary can, the others come without theirs.
+func (m *merger) load(ctx context.Context, due []bridge.Entry) (all []bridge.Wait, _ error) {
+	size := 0
+	for batch := range slices.Chunk(slices.Sorted(slices.Values(records.IDs(due))), run.BatchSize) { // Ids sort by age, to the millisecond.
+		waits, err := m.store.Waits(ctx, batch...)
+		if err != nil {
+			return nil, err
+		}
+		for _, w := range waits {
+			if size += len(w.Question.Text); size > bridge.MaxText && len(all) > 0 {
+				w.Question.Text = ""
+			}
+			all = append(all, w)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b bridge.Wait) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	return all, nil
+}
+
+// admit returns the notifications that may go now, and puts off the others. An agent's go or stay together.
+func (m *merger) admit(all []bridge.Wait, away bool, now time.Time) (admitted []bridge.Wait) {
+	turns := map[string]time.Time{}
+	for _, w := range all {
+		source := w.Asker.Source()
+		turn := slices.MaxFunc([]time.Time{m.sources.next(source), m.texts.next(textKey(w))}, time.Time.Compare)
+		if earliest, seen := turns[source]; !seen || turn.Before(earliest) {
+			turns[source] = turn
+		}
+	}
+	name, plan := m.route.Name, m.route.Plan
+	for _, w := range all {
+		switch turn := turns[w.Asker.Source()]; {
+		case w.DeliveryState(name) == bridge.DeliverySkipped, w.DeliveryState(name) == bridge.DeliverySent: // Another node has been here.
+		case w.Hold(name, plan, away, now).Version != w.Version:
+			m.owe(w, func(w bridge.Wait) bridge.Wait { return w.Hold(name, plan, away, now) })
+		case turn.After(now):
+			m.owe(w, func(w bridge.Wait) bridge.Wait { return w.Postpone(name, turn) })
+		default:
+			admitted = append(admitted, w)
+		}
+	}
+	return admitted
+}
+
+func textKey(w bridge.Wait) string {
+	return bridge.Digest(w.Asker.Source(), w.Question.Header, w.Question.Text)
+}
+
+// send tells the channel of notifications, and owes each the outcome.
+func (m *merger) send(ctx context.Context, all []bridge.Wait) error {
+	name, message := m.route.Name, all[0]
+	if len(all) > 1 || message.Question.Text == "" || run.Now().Sub(message.CreatedAt) >= lateAfter {
+		message = summarize(all, m.route, run.Now())
+	}
+	a := m.attempt(ctx, message, []bridge.Receipt{{}}, false)
+	now := run.Now()
+	throttled, isThrottled := errors.AsType[*bridge.ThrottledError](a.Err)
+
+	switch {
+	case a.Cards[0].Empty() && a.Paced():
+	case a.Cards[0].Empty():
+		if retryAt := m.oweFailure(all, a, now); !isThrottled && retryAt.After(now) {
+			return &bridge.ThrottledError{After: retryAt.Sub(now)}
+		}
+	case message.ID == all[0].ID:
+		m.count(all, now)
+		m.owe(message, func(w bridge.Wait) bridge.Wait { return w.Synced(name, a, now) })
+	default:
+		m.count(all, now)
+		m.summary = new(message.Synced(name, a, now))
+		for _, w := range all {
+			m.owe(w, func(w bridge.Wait) bridge.Wait { return w.Summarized(name, message.ID, now) })
+		}
+	}
+	if isThrottled {
+		return throttled
+	}
+	return nil
+}
+
+// oweFailure records an attempt that showed nothing, and returns when to make the next. The whole
+// lane waits for that, not each notification, so that they stay together and in order.
+func (m *merger) oweFailure(all []bridge.Wait, a bridge.Attempt, now time.Time) (retryAt time.Time) {
+	name := m.route.Name
+	failed := func(w bridge.Wait) bridge.Wait {
+		a := a
+		a.Shown = w.Rev() + w.Deliveries[name].Redraws
+		return w.Synced(name, a, now)
+	}
+	for i, w := range all {
+		// The oldest keeps count of the failures for all.
+		if i == 0 || failed(w).DeliveryState(name) != w.DeliveryState(name) {
+			m.owe(w, func(w bridge.Wait) bridge.Wait { return failed(w).Postpone(name, time.Time{}) })
+		}
+	}
+	return failed(all[0]).Deliveries[name].NotBefore
+}
+
+// count charges one message to the channel, and to each agent and text in it.
+func (m *merger) count(all []bridge.Wait, now time.Time) {
+	for l, key := range map[*limiter]func(bridge.Wait) string{
+		&m.channel: func(bridge.Wait) string { return "" }, &m.sources: func(w bridge.Wait) string { return w.Asker.Source() }, &m.texts: textKey,
+	} {
+		l.prune(now)
+		counted := map[string]bool{}
+		for _, w := range all {
+			if k := key(w); !counted[k] {
+				counted[k] = true
+				l.add(k, w.CreatedAt, now)
+			}
+		}
+	}
+}
+
+// owe queues a change to a notification, which is dropped if anyone else changes its delivery first.
+func (m *merger) owe(w bridge.Wait, change func(bridge.Wait) bridge.Wait) {
+	name := m.route.Name
+	triedAt := w.Deliveries[name].TriedAt
+	m.writes = append(m.writes, write{w.ID, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
+		if d, routed := w.Deliveries[name]; !routed || !d.TriedAt.Equal(triedAt) {
+			return w, nil
+		}
+		return change(w), nil
+	}})
+}
+
+// save stores the summary, which its link and its receipt need, and some of the writes.
+func (m *merger) save(ctx context.Context) error {
+	if m.summary != nil {
+		change := bridge.NewChange(bridge.Wait{}, *m.summary, nil)
+		change.Notice.Log = nil // All that it says has been logged, and has sounded in the console.
+		if err := m.store.Put(ctx, change); errors.Is(err, bridge.ErrUnavailable) {
+			return err
+		}
+		m.summary = nil
+	}
+	batch := m.writes[:min(writesPerTurn, len(m.writes))]
+	err := run.Parallel(batch, func(w write) error {
+		if _, err := m.store.Update(ctx, w.id, w.change); errors.Is(err, bridge.ErrUnavailable) {
+			return err
+		}
+		return nil
+	})
+	if err == nil {
+		m.writes = m.writes[len(batch):]
+	}
+	return err
+}

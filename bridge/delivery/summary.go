@@ -1,0 +1,99 @@
+package delivery
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// summarize returns one notification that stands for several on a channel. It lists them in the
+// order given, each with its time. One whose text is empty is only counted, as too much to hold.
+func summarize(all []bridge.Wait, route bridge.Route, now time.Time) bridge.Wait {
+	zone := cmp.Or(route.Plan.Quiet.Zone, time.Local)
+	clockTime := func(t time.Time, layout string) string {
+		if t = t.In(zone); t.Format(time.DateOnly) != now.In(zone).Format(time.DateOnly) {
+			layout = time.DateOnly + " " + layout
+		}
+		return t.Format(layout)
+	}
+	d := bridge.Delivery{Priority: bridge.PriorityNews, Detail: route.Plan.Detail, Unmasked: route.Plan.Unmasked}
+	from := all[0].Asker
+	mixed := slices.ContainsFunc(all, func(w bridge.Wait) bool { return w.Asker.Source() != from.Source() })
+	if mixed {
+		from = bridge.Asker{}
+	}
+
+	var items []string
+	omitted := 0
+	for _, run := range repeats(all) {
+		// Secrets are masked before the text is indented and joined, which could disguise them.
+		w := run[0].Under(route.Name, route.Plan)
+		if w.Withheld == bridge.DetailLink {
+			w, d.Detail = run[0], bridge.DetailLink
+		}
+		if w.Question.Text == "" {
+			omitted += len(run)
+			continue
+		}
+		head := []string{clockTime(w.CreatedAt, time.TimeOnly)}
+		if len(run) > 1 {
+			head[0] += fmt.Sprintf("–%s ×%d", clockTime(run[len(run)-1].CreatedAt, time.TimeOnly), len(run))
+		}
+		if mixed {
+			head = append(head, w.Asker.Project, w.Asker.Branch, w.Asker.Name())
+		}
+		items = append(items, listItem(append(head, w.Question.Header), w.Question.Text))
+	}
+
+	title, rest := "%d notifications since %s", "✂ %d more did not fit; the console's event log has them all."
+	if len(all) == 1 {
+		title = "%d notification from %s"
+	}
+	if route.Language == "zh" {
+		title, rest = "%d 条通知，始于 %s", "✂ 另有 %d 条未能列出；全部见控制台的事件日志。"
+	}
+	if omitted > 0 {
+		items = append(items, "\n"+fmt.Sprintf(rest, omitted))
+	}
+	header := fmt.Sprintf(title, len(all), clockTime(all[0].CreatedAt, "15:04 MST"))
+	summary := bridge.NewNotification(from, header, strings.Join(items, "\n"), nil, now)
+	summary.Deliveries = map[string]bridge.Delivery{route.Name: d}
+	return summary
+}
+
+// repeats groups each notification with those that repeat it before its agent says anything else.
+func repeats(all []bridge.Wait) (runs [][]bridge.Wait) {
+	latest := map[string]int{}
+	for _, w := range all {
+		source := w.Asker.Source()
+		if i, ok := latest[source]; ok && runs[i][0].Question.Header == w.Question.Header && runs[i][0].Question.Text == w.Question.Text {
+			runs[i] = append(runs[i], w)
+		} else {
+			latest[source], runs = len(runs), append(runs, []bridge.Wait{w})
+		}
+	}
+	return runs
+}
+
+// listItem returns a Markdown list item of some plain labels and a message. The item
+// ends whatever the message leaves open, such as a code block.
+func listItem(labels []string, message string) string {
+	labels = slices.DeleteFunc(labels, bridge.Blank)
+	for i, label := range labels {
+		// A backslash would be shown, so a label that could be read as markup is set as code.
+		if strings.ContainsAny(label, "`*~[<$") || strings.HasPrefix(label, "_") || strings.Contains(label, " _") {
+			ticks := strings.Repeat("`", strings.Count(label, "`")+1)
+			labels[i] = ticks + " " + label + " " + ticks
+		}
+	}
+	head := strings.Join(labels, " · ")
+	message = strings.NewReplacer("\r\n", "\n  ", "\r", "\n  ", "\n", "\n  ").Replace(strings.Trim(message, "\r\n"))
+	if strings.Contains(message, "\n") {
+		return "- " + head + "\n\n  " + message
+	}
+	return "- " + head + " · " + message
+}

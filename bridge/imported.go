@@ -1,0 +1,72 @@
+package bridge
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// AsImported returns the wait as it stands now. Once closed, it still settles the
+// cards that it has, and posts none that it had yet to.
+func (w Wait) AsImported(now time.Time) Wait {
+	w = w.Tick(now).edit()
+	w.Answer.Images = slices.Clone(w.Answer.Images)
+	for i, image := range w.Answer.Images {
+		w.Answer.Images[i].Size, w.Answer.Images[i].Data = len(image.Data), nil
+	}
+	if !w.Open() {
+		maps.DeleteFunc(w.Deliveries, func(_ string, d Delivery) bool { return d.Receipt.Empty() && !w.Due(d).IsZero() })
+	}
+	return w
+}
+
+// CheckImported refuses a record that the transitions, the indexes or a channel could not work with.
+func (w Wait) CheckImported() error {
+	switch {
+	case !plainID(w.ID):
+		return Invalid("id", "must be 1 to %d letters, digits, - or _", MaxLabel)
+	case !slices.Contains([]Status{Pending, Answered, Expired, Canceled, Interrupted, Notified}, w.Status):
+		return Invalid("status", "must be pending, answered, expired, canceled, interrupted or notified")
+	case w.CreatedAt.Unix() <= 0:
+		return Invalid("createdAt", "must be a time after 1970")
+	case !w.Open() && w.ClosedAt.Unix() <= 0:
+		return Invalid("closedAt", "must be a time after 1970, since the wait is closed")
+	case w.Open() && (w.Message() != "" || len(w.Answer.Images) > 0):
+		return Invalid("answer", "must be left out, since the wait is open")
+	case len(w.Events) == 0 || len(w.Events) > maxEvents || len(w.Events) > maxEvents/2 && !slices.ContainsFunc(w.Events, Event.recurs):
+		return Invalid("events", "must list what happened to the wait, as an export does")
+	case slices.ContainsFunc(w.Matches, func(match string) bool { return !strings.HasPrefix(match, matchPrefix) }):
+		return Invalid("matches", "must each start with %q", matchPrefix)
+	}
+	for image := range w.Images() {
+		if !plainID(image.ID) || len(image.Data) == 0 || !strings.HasPrefix(image.Type, "image/") || strings.Contains(image.Type, "+") {
+			return Invalid("images", "must each have an id, the type of a bitmap and its bytes")
+		}
+	}
+	for _, d := range w.Deliveries {
+		if slices.ContainsFunc(d.Picked, func(i int) bool { return i < 0 || i >= len(w.Question.Options) }) {
+			return Invalid("deliveries", "must tick only options that the question offers")
+		}
+	}
+	if w.Open() {
+		if _, err := w.Question.checked(); err != nil {
+			return err
+		}
+	}
+	return w.Asker.Check()
+}
+
+// plainID reports whether id can stand in a path, a store's key and a reply link.
+func plainID(id string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+	return id != "" && len(id) <= MaxLabel && strings.Trim(id, allowed) == ""
+}
+
+// EventImported is logged after each import.
+const EventImported EventType = "imported"
+
+// ImportedMark is set in the Data of a log entry that this store did not witness.
+const ImportedMark = "imported"
+
+func (e LogEntry) Imported() bool { return e.Data[ImportedMark] == true }

@@ -1,0 +1,38 @@
+package policy
+
+import (
+	"context"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+func settingsKind(group string) string { return "settings:" + group }
+
+// Settings returns a group of the values that all nodes share, by name.
+func (h *Holder) Settings(ctx context.Context, group string) (map[string]string, error) {
+	names, err := h.store.Names(ctx, settingsKind(group))
+	if err != nil {
+		return nil, err
+	}
+	values := make(map[string]string, len(names))
+	for _, name := range names {
+		value, err := h.store.Load(ctx, settingsKind(group), name)
+		if err != nil {
+			return nil, err
+		}
+		if value != nil {
+			values[name] = string(value)
+		}
+	}
+	return values, nil
+}
+
+// SaveSetting stores a shared value, or deletes it when it is empty. The value,
+// which may hold a secret, is not logged.
+func (h *Holder) SaveSetting(ctx context.Context, group, name, value string, by bridge.Actor) error {
+	if err := h.store.Save(ctx, settingsKind(group), name, []byte(value)); err != nil {
+		return err
+	}
+	h.events.Record(ctx, bridge.LogEntry{Type: bridge.EventSettings, Data: map[string]any{"group": group, "name": name, "by": by.By, "via": by.Via}})
+	return nil
+}

@@ -1,0 +1,84 @@
+package records
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/internal/run"
+)
+
+// Create stores a new wait. caps limits the size of indexes by name.
+func (s *Store) Create(ctx context.Context, w bridge.Wait, caps map[string]int) (bridge.Wait, error) {
+	// The lock makes an answer that arrives at once wait until the new wait is cached.
+	defer s.Lock(w.ID)()
+	return s.write(ctx, bridge.NewChange(bridge.Wait{}, w, caps))
+}
+
+// Update applies f to the stored wait, stores the result and returns it. If f refuses, the wait
+// stays as it was, and is returned with f's error.
+func (s *Store) Update(ctx context.Context, id string, f bridge.Transition) (bridge.Wait, error) {
+	defer s.Lock(id)()
+	return s.UpdateLocked(ctx, id, f)
+}
+
+// UpdateLocked is Update for a caller that holds the wait's lock.
+func (s *Store) UpdateLocked(ctx context.Context, id string, f bridge.Transition) (_ bridge.Wait, err error) {
+	for old, cached := s.Cached(id); ; cached = false {
+		if !cached {
+			if old, err = s.Wait(ctx, id); err != nil {
+				return bridge.Wait{}, err
+			}
+		}
+		next, refusal := f(old, run.Now())
+		if refusal != nil || next.Version == old.Version {
+			if cached {
+				continue // Only a write would have proved the cached copy current.
+			}
+			return old, refusal
+		}
+		if next, err = s.write(ctx, bridge.NewChange(old, next, nil)); !errors.Is(err, bridge.ErrConflict) {
+			return next, err
+		}
+	}
+}
+
+// write outlives ctx. A write that is cut short may or may not have happened, and a
+// caller that hangs up should not cause that doubt.
+func (s *Store) write(ctx context.Context, change bridge.Change) (bridge.Wait, error) {
+	s.cache.expect(change.Wait)
+	err := s.Put(context.WithoutCancel(ctx), change)
+	if s.cache.settle(change.Wait, err == nil); err != nil {
+		return bridge.Wait{}, err
+	}
+	if s.OnWrite != nil {
+		s.OnWrite(change)
+	}
+	return *change.Wait, nil
+}
+
+// UpdateAll applies f to each wait of an index, and skips those that f refuses or that cannot be read.
+func (s *Store) UpdateAll(ctx context.Context, index string, f bridge.Transition) (changed int, err error) {
+	return s.UpdateSpan(ctx, bridge.Span{Index: index}, f)
+}
+
+// UpdateSpan is UpdateAll for part of an index.
+func (s *Store) UpdateSpan(ctx context.Context, span bridge.Span, f bridge.Transition) (changed int, err error) {
+	entries, err := s.Range(ctx, span)
+	if err != nil {
+		return 0, err
+	}
+	var count atomic.Int64
+	err = run.Parallel(entries, func(e bridge.Entry) error {
+		_, err := s.Update(ctx, e.ID, f)
+		if _, closed := errors.AsType[*bridge.ClosedError](err); closed || errors.Is(err, bridge.ErrNotFound) || errors.Is(err, bridge.ErrDamaged) {
+			return nil
+		}
+		if err == nil {
+			count.Add(1)
+		}
+		return err
+	})
+	return int(count.Load()), err
+}

@@ -1,0 +1,78 @@
+package waits
+
+import (
+	"context"
+	"unicode/utf8"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/internal/run"
+	"github.com/askbridge/askbridge/bridge/records"
+)
+
+// Ask stores a wait, or attaches to the live one that the request repeats.
+// Nobody is told of a wait until it is stored.
+func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error) {
+	policy := m.policy.Policy()
+	r.Asker = policy.Bound(r.Asker)
+	fresh, err := policy.NewWait(r, m.policy.Routes(), m.presence.Node(), run.Now())
+	if err != nil {
+		return bridge.Ticket{}, err
+	}
+	w, err := m.attachOrCreate(ctx, r, fresh)
+	if err != nil {
+		return bridge.Ticket{}, err
+	}
+	if r.Attended {
+		m.presence.Heard(w.Asker.Caller())
+	}
+	ticket := bridge.Ticket{WaitID: w.ID, Session: w.Asker.Session, Attached: w.ID != fresh.ID, Deadline: w.Deadline, Wait: &w}
+	if w.Fingerprint != fresh.Fingerprint {
+		ticket.Earlier = &w.Question
+	}
+	return ticket, nil
+}
+
+// Notify tells people something on every channel, and waits for nothing.
+func (m *Manager) Notify(ctx context.Context, from bridge.Asker, title, message string) (id string, err error) {
+	if err := bridge.CheckNotification(from, title, message); err != nil {
+		return "", err
+	}
+	w := bridge.NewNotification(m.policy.Policy().Bound(from), title, message, m.policy.Routes(), run.Now())
+	for channel := range w.Deliveries {
+		w = w.Prioritize(channel, bridge.PriorityNews)
+	}
+	w, err = m.store.Create(ctx, w, nil)
+	return w.ID, err
+}
+
+// create stores fresh, unless a wait that it replaces has an answer to be heard first.
+func (m *Manager) create(ctx context.Context, fresh bridge.Wait, caps map[string]int) (bridge.Wait, error) {
+	if fresh.Overtime.Length > 0 {
+		next, err := m.replace(ctx, fresh)
+		if err != nil || next.ID != fresh.ID {
+			return next, err
+		}
+		fresh = next
+	}
+	return m.store.Create(ctx, fresh, caps)
+}
+
+// maxBusyIDs bounds the waits that a refusal at the global limit names.
+const maxBusyIDs = 20
+
+// busy completes and logs a refusal.
+func (m *Manager) busy(ctx context.Context, w bridge.Wait, index string, refusal *bridge.BusyError) error {
+	span := bridge.Span{Index: index}
+	if refusal.Scope == bridge.ScopeGlobal {
+		span.Limit = maxBusyIDs
+	}
+	entries, err := m.store.Range(ctx, span)
+	if err != nil {
+		return err
+	}
+	refusal.WaitIDs = records.IDs(entries)
+	m.events.RecordRefusal(ctx, bridge.LogEntry{Type: bridge.EventBusy, Session: w.Asker.Session, Data: map[string]any{
+		"scope": refusal.Scope, "activeWaitIds": refusal.WaitIDs, "contextLength": utf8.RuneCountInString(w.Question.Context),
+	}})
+	return refusal
+}
