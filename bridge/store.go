@@ -19,9 +19,9 @@ type Store interface {
 	Range(ctx context.Context, s Span) ([]Entry, error)
 	// Count returns the number of entries in an index.
 	Count(ctx context.Context, index string) (int, error)
-	// Sift returns the ids of those of the waits that pass a filter, in the order asked.
+	// Filter returns the ids whose waits match f, in the order given.
 	// It is far quicker than a Get of them all.
-	Sift(ctx context.Context, f Filter, ids ...string) ([]string, error)
+	Filter(ctx context.Context, f Filter, ids ...string) ([]string, error)
 
 	// Append logs entries that come with no change to a wait.
 	Append(ctx context.Context, entries ...LogEntry) error
@@ -67,7 +67,7 @@ type Filter struct {
 	// Credential is the whole name of the key that asked.
 	Credential string
 	Status     Status
-	// Text is looked for in the question, the context and the answer's message, in any letter case.
+	// Text is looked for in the [SearchedFields], in any letter case.
 	Text string
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/bridge/nodetest"
 	"github.com/askbridge/askbridge/images"
-	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
 )
 
 // prepared returns the result of Prepare and its pixels, having checked its type and limits.
@@ -199,7 +199,7 @@ func TestDeclaredHugeSizeIsRefusedBeforeDecoding(t *testing.T) {
 }
 
 func TestRefusedImageLeavesTheRestOfTheAnswer(t *testing.T) {
-	store, err := queue.OpenEmbedded(t.TempDir())
+	store, err := bolt.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

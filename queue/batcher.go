@@ -8,11 +8,11 @@ import (
 
 const maxBatch = 512
 
-var errStopping = unavailable(errors.New("the server is stopping"), "try again when it is back")
+var errStopping = Unavailable(errors.New("the server is stopping"), "try again when it is back")
 
-// batcher writes for everyone. Writes that arrive during one batch share the next,
-// so a lone write waits for nobody, and a crowd costs few syncs or round trips.
-type batcher[T any] struct {
+// Batcher groups concurrent writes, so that they share a disk sync or a round trip. A write starts
+// at once when the Batcher is idle. Those that arrive during a batch form the next one.
+type Batcher[T any] struct {
 	// commit makes the writes, and returns the result of each.
 	commit func([]T) []error
 	queue  chan queued[T]
@@ -25,20 +25,21 @@ type queued[T any] struct {
 	result chan error
 }
 
-func startBatcher[T any](commit func([]T) []error) *batcher[T] {
-	b := &batcher[T]{commit: commit, queue: make(chan queued[T]), quit: make(chan struct{}), done: make(chan struct{})}
+// StartBatcher returns a running Batcher. It calls commit with one batch at a time.
+func StartBatcher[T any](commit func([]T) []error) *Batcher[T] {
+	b := &Batcher[T]{commit: commit, queue: make(chan queued[T]), quit: make(chan struct{}), done: make(chan struct{})}
 	go b.run()
 	return b
 }
 
-// stop finishes the batch in progress, and refuses later writes.
-func (b *batcher[T]) stop() {
+// Stop finishes the batch in progress, and refuses later writes.
+func (b *Batcher[T]) Stop() {
 	close(b.quit)
 	<-b.done
 }
 
-// do returns the result of a write. ctx can end it only before it joins a batch.
-func (b *batcher[T]) do(ctx context.Context, write T) error {
+// Do makes a write and returns its result. Once the write is in a batch, ctx cannot cancel it.
+func (b *Batcher[T]) Do(ctx context.Context, write T) error {
 	q := queued[T]{write, make(chan error, 1)}
 	select {
 	case b.queue <- q:
@@ -50,12 +51,12 @@ func (b *batcher[T]) do(ctx context.Context, write T) error {
 	}
 }
 
-func (b *batcher[T]) run() {
+func (b *Batcher[T]) run() {
 	defer close(b.done)
 	for {
 		select {
 		case first := <-b.queue:
-			// On a busy node, this lets those who are about to write join in. On an idle one it takes no time.
+			// Yield, so that goroutines which are about to write can join this batch.
 			runtime.Gosched()
 			writes, results := b.gather(first)
 			for i, err := range b.commit(writes) {
@@ -67,7 +68,7 @@ func (b *batcher[T]) run() {
 	}
 }
 
-func (b *batcher[T]) gather(q queued[T]) (writes []T, results []chan error) {
+func (b *Batcher[T]) gather(q queued[T]) (writes []T, results []chan error) {
 	for {
 		if writes, results = append(writes, q.write), append(results, q.result); len(writes) == maxBatch {
 			return writes, results

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// capitals marks the runes of the basic plane that unicode.ToLower changes. Asking it takes a binary search.
+// capitals marks the runes below U+10000 that unicode.ToLower changes. It saves a binary search for all the others.
 var capitals = sync.OnceValue(func() *[1 << 16]bool {
 	var table [1 << 16]bool
 	for r := range rune(len(table)) {
@@ -18,8 +18,9 @@ var capitals = sync.OnceValue(func() *[1 << 16]bool {
 	return &table
 })
 
-// lower is bytes.ToLower for valid UTF-8, several times as fast. It overwrites out, and may return it.
-func lower(out, text []byte) []byte {
+// toLower is bytes.ToLower for valid UTF-8. It overwrites out, and may return it. It converts
+// ASCII eight bytes at a time, because bytes.ToLower would make a search two to five times as slow.
+func toLower(out, text []byte) []byte {
 	const each, top = 0x0101010101010101, 0x8080808080808080
 	capital := capitals()
 	out = append(out[:0], text...)
@@ -27,7 +28,7 @@ func lower(out, text []byte) []byte {
 		if text[i] < utf8.RuneSelf && i+8 <= len(text) {
 			word := binary.LittleEndian.Uint64(text[i:])
 			low := word &^ top
-			// The top bit of a byte is set if it is at least A, not past Z, and ASCII.
+			// In upper, a byte has its top bit set if it is A to Z. Shifted to 0x20, that bit makes the letter lower case.
 			upper := (low + (0x80-'A')*each) &^ (low + (0x80-'Z'-1)*each) &^ word & top
 			binary.LittleEndian.PutUint64(out[i:], word|upper>>2)
 			if word&top == 0 {

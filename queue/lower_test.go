@@ -9,7 +9,7 @@ import (
 func TestEveryRuneIsLoweredAsByTheStandardLibrary(t *testing.T) {
 	for r := range rune(0x1ffff) {
 		text := []byte("@AZ[" + string(r) + "`az{ AND" + string(r))
-		if got, want := lower(nil, text), bytes.ToLower(text); !bytes.Equal(got, want) {
+		if got, want := toLower(nil, text), bytes.ToLower(text); !bytes.Equal(got, want) {
 			t.Fatalf("%q is lowered to %q, want %q", text, got, want)
 		}
 	}
@@ -22,7 +22,7 @@ func BenchmarkLower(b *testing.B) {
 		text, scratch := []byte(strings.Repeat(line, 1024/len(line))), []byte(nil)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				scratch = lower(scratch, text)
+				scratch = toLower(scratch, text)
 			}
 		})
 	}

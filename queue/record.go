@@ -1,8 +1,6 @@
 package queue
 
 import (
-	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,12 +10,12 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// format is the version of what the stores write. A store and each record in it
+// Format is the version of what the stores write. A store and each record in it
 // carry it, so that an older askbridge refuses newer data instead of damaging it.
-const format = 1
+const Format = 1
 
-// logPage is how many log entries are read at once.
-const logPage = 500
+// LogPage is how many log entries are read at once.
+const LogPage = 500
 
 type record struct {
 	Format int    `json:"format"`
@@ -25,39 +23,44 @@ type record struct {
 	*bridge.Wait
 }
 
-func encodeWait(w *bridge.Wait) ([]byte, error) {
-	return json.Marshal(record{format, w.Stamp, w})
+// EncodeWait returns the record of a wait.
+func EncodeWait(w *bridge.Wait) ([]byte, error) {
+	return json.Marshal(record{Format, w.Stamp, w})
 }
 
-func decodeWait(id string, data []byte) (bridge.Wait, error) {
+// DecodeWait reads a record. One that is damaged, or in a newer format, gives bridge.ErrDamaged.
+func DecodeWait(id string, data []byte) (bridge.Wait, error) {
 	var w bridge.Wait
 	r := record{Wait: &w}
-	// The decoder would take noise inside a long text for part of it.
+	// Damage inside a long text often leaves valid JSON, but seldom valid UTF-8.
 	if json.Unmarshal(data, &r) != nil || !utf8.Valid(data) {
 		return w, fmt.Errorf("wait %s %w, because it is damaged; restore the store from a backup", id, bridge.ErrDamaged)
 	}
-	if r.Format > format {
-		return w, fmt.Errorf("wait %s %w: it %w", id, bridge.ErrDamaged, newerFormat(strconv.Itoa(r.Format)))
+	if r.Format > Format {
+		return w, fmt.Errorf("wait %s %w: it %w", id, bridge.ErrDamaged, NewerFormat(strconv.Itoa(r.Format)))
 	}
 	w.Stamp = r.Stamp
 	return w, nil
 }
 
-// decoded gathers the waits of one Get, and what is wrong with those that are left out.
-type decoded struct {
-	waits  []bridge.Wait
-	damage error
+// Decoded collects the result of a Get.
+type Decoded struct {
+	Waits []bridge.Wait
+	// Damage joins the errors of the records that could not be decoded.
+	Damage error
 }
 
-func (d *decoded) add(id string, record []byte) {
-	if w, err := decodeWait(id, record); err != nil {
-		d.damage = errors.Join(d.damage, err)
+// Add decodes one record.
+func (d *Decoded) Add(id string, record []byte) {
+	if w, err := DecodeWait(id, record); err != nil {
+		d.Damage = errors.Join(d.Damage, err)
 	} else {
-		d.waits = append(d.waits, w)
+		d.Waits = append(d.Waits, w)
 	}
 }
 
-func encodeLog(entries []bridge.LogEntry) ([][]byte, error) {
+// EncodeLog returns each entry as a line of JSON.
+func EncodeLog(entries []bridge.LogEntry) ([][]byte, error) {
 	lines := make([][]byte, len(entries))
 	for i, entry := range entries {
 		var err error
@@ -68,35 +71,15 @@ func encodeLog(entries []bridge.LogEntry) ([][]byte, error) {
 	return lines, nil
 }
 
-func decodeLog(line []byte) (entry bridge.LogEntry, err error) {
+// DecodeLog reads one line of the log. A damaged one gives bridge.ErrDamaged.
+func DecodeLog(line []byte) (entry bridge.LogEntry, err error) {
 	if err := json.Unmarshal(line, &entry); err != nil {
 		return entry, fmt.Errorf("an event in the log %w: %w", bridge.ErrDamaged, err)
 	}
 	return entry, nil
 }
 
-// encodeNotice returns n as JSON, given its log as encodeLog has encoded it.
-func encodeNotice(n bridge.Notice, lines [][]byte) (string, error) {
-	n.Log = nil
-	rest, err := json.Marshal(n)
-	if err != nil {
-		return "", err
-	}
-	between := "],"
-	if string(rest) == "{}" {
-		between = "]"
-	}
-	return `{"log":[` + string(bytes.Join(lines, []byte(","))) + between + string(rest[1:]), nil
-}
-
-func newerFormat(found string) error {
-	return fmt.Errorf("is in format %s, and this askbridge reads format %d; upgrade askbridge", found, format)
-}
-
-// unavailable marks err as a failure of the store, and adds what to do about it.
-func unavailable(err error, fix string) error {
-	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, bridge.ErrUnavailable) {
-		return err
-	}
-	return fmt.Errorf("%w: %w; %s", bridge.ErrUnavailable, err, fix)
+// NewerFormat is the error for data from a later askbridge. It ends a sentence whose subject the caller supplies.
+func NewerFormat(found string) error {
+	return fmt.Errorf("is in format %s, and this askbridge reads format %d; upgrade askbridge", found, Format)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/askbridge/askbridge/bridge/records"
 )
 
-// siftBatch is how many waits the store sifts at once, which bounds how long other work waits for it.
-const siftBatch = 1000
+// filterBatch is how many waits the store filters in one call. Other work on the store may have to wait for a call.
+const filterBatch = 1000
 
 // Search selects a page of the history. A Limit of zero means all.
 type Search struct {
@@ -32,7 +32,7 @@ func (ar *Archive) History(ctx context.Context, q Search) (page []bridge.Wait, t
 	if err != nil {
 		return nil, 0, err
 	}
-	found, err := ar.sift(ctx, q.Filter, records.IDs(entries))
+	found, err := ar.filter(ctx, q.Filter, records.IDs(entries))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -44,9 +44,9 @@ func (ar *Archive) History(ctx context.Context, q Search) (page []bridge.Wait, t
 	return page, len(found), err
 }
 
-// sift shares the waits out among the processors.
-func (ar *Archive) sift(ctx context.Context, f bridge.Filter, all []string) ([]string, error) {
-	batches := slices.Collect(slices.Chunk(all, siftBatch))
+// filter returns the ids whose waits match f, in order. It uses every processor.
+func (ar *Archive) filter(ctx context.Context, f bridge.Filter, all []string) ([]string, error) {
+	batches := slices.Collect(slices.Chunk(all, filterBatch))
 	workers := make([]int, runtime.GOMAXPROCS(0))
 	for i := range workers {
 		workers[i] = i
@@ -54,7 +54,7 @@ func (ar *Archive) sift(ctx context.Context, f bridge.Filter, all []string) ([]s
 	err := run.Parallel(workers, func(first int) (err error) {
 		for i := first; i < len(batches) && err == nil; i += len(workers) {
 			if err = ctx.Err(); err == nil {
-				batches[i], err = ar.store.Sift(ctx, f, batches[i]...)
+				batches[i], err = ar.store.Filter(ctx, f, batches[i]...)
 			}
 		}
 		return err

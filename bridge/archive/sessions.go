@@ -106,13 +106,13 @@ func (ar *Archive) TimelinePage(ctx context.Context, credential, session string,
 }
 
 // closedIDs returns a session's closed waits, newest first. The stored index is
-// by session id alone, so those of other credentials are sifted out.
+// by session id alone, so those of other credentials are filtered out.
 func (ar *Archive) closedIDs(ctx context.Context, credential, session string) ([]string, error) {
 	entries, err := ar.store.Range(ctx, bridge.Span{Index: bridge.HistoryIndex(session), NewestFirst: true})
 	if err != nil {
 		return nil, err
 	}
-	return ar.sift(ctx, bridge.Filter{Credential: credential}, records.IDs(entries))
+	return ar.filter(ctx, bridge.Filter{Credential: credential}, records.IDs(entries))
 }
 
 // Timeline returns the closed waits that have a session id, oldest first. They may be of several credentials.

@@ -9,7 +9,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/bridge/nodetest"
-	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
 )
 
 // readCounter counts the waits that are read.
@@ -24,7 +24,7 @@ func (c *readCounter) Get(ctx context.Context, ids ...string) ([]bridge.Wait, er
 }
 
 func TestEarlierReadsOnlyTheWaitsNearby(t *testing.T) {
-	embedded, err := queue.OpenEmbedded(t.TempDir())
+	embedded, err := bolt.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

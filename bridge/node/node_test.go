@@ -13,7 +13,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/bridge/nodetest"
-	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
 )
 
 const grace = 10 * time.Minute
@@ -50,7 +50,7 @@ func (s *faultyStore) Watch(ctx context.Context, f func(bridge.Notice)) {
 func simulate(t *testing.T, test func(w world)) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		store := must(queue.OpenEmbedded(t.TempDir()))
+		store := must(bolt.Open(t.TempDir()))
 		t.Cleanup(func() { _ = store.Close() })
 		test(world{t, &faultyStore{Store: store}})
 	})

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
 )
 
 // replicated is a store whose replica stops getting writes once it is cut off, and may then take over.
@@ -54,7 +54,7 @@ func TestLostCollectionIsRestoredUnlessItWasTakenBack(t *testing.T) {
 	for name, abandoned := range map[string]bool{"received": false, "taken back": true} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(w world) {
-				replica := must(queue.OpenEmbedded(w.TempDir()))
+				replica := must(bolt.Open(w.TempDir()))
 				w.Cleanup(func() { _ = replica.Close() })
 				store := &replicated{Store: w.store, replica: replica}
 				n := world{w.T, &faultyStore{Store: store}}.node()

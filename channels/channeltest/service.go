@@ -15,7 +15,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/delivery"
 	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/bridge/nodetest"
-	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
 )
 
 // Patience is how long a test waits for something that should happen at once.
@@ -34,7 +34,7 @@ type Service struct {
 // Start runs a service with the given routes. It takes any upload that looks like an image, unscaled.
 func Start(t testing.TB, routes ...bridge.Route) *Service {
 	t.Helper()
-	embedded, err := queue.OpenEmbedded(t.TempDir())
+	embedded, err := bolt.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,11 +9,11 @@ import (
 	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/bridge/nodetest"
 	"github.com/askbridge/askbridge/internal/fit"
-	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
 )
 
 func TestFittedQuestionCanBeAskedAndShowsWhatItCan(t *testing.T) {
-	store, err := queue.OpenEmbedded(t.TempDir())
+	store, err := bolt.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -298,7 +298,7 @@ paths:
         - {name: sessionId, in: query, schema: *text, description: "Any part of one."}
         - {name: credential, in: query, schema: *credential}
         - {name: resolution, in: query, schema: *resolution}
-        - {name: q, in: query, schema: *text, description: "Text in the question, context or answer, in any letter case."}
+        - {name: q, in: query, schema: *text, description: "Text in the question, context, answer or a late reply, in any letter case."}
       responses:
         "200":
           description: A page of them.

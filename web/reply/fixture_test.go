@@ -19,7 +19,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/bridge/nodetest"
 	"github.com/askbridge/askbridge/images"
-	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
 	"github.com/askbridge/askbridge/web/guard"
 )
 
@@ -55,7 +55,7 @@ func (s *failingStore) Put(ctx context.Context, c bridge.Change) error {
 }
 
 func start(t *testing.T) *fixture {
-	embedded, err := queue.OpenEmbedded(t.TempDir())
+	embedded, err := bolt.Open(t.TempDir())
 	must(t, err)
 	t.Cleanup(func() { must(t, embedded.Close()) })
 	f := &fixture{t: t, store: &failingStore{Store: embedded}}

@@ -7,13 +7,13 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/node"
-	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
 func TestStreamsShareAReadingOfTheBoardAndEachSeesItsOwn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		store, err := queue.OpenEmbedded(t.TempDir())
+		store, err := bolt.Open(t.TempDir())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/askbridge/askbridge/bridge/node"
+	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/queue"
@@ -37,7 +38,7 @@ func checkStore(ctx context.Context, cfg *configs.Config) (stored map[string]str
 }
 
 func openStore(ctx context.Context, cfg *configs.Config) (queue.Store, error) {
-	return queue.Open(ctx, cfg.RedisURL, cfg.DataDir, slog.New(slog.DiscardHandler))
+	return server.OpenStore(ctx, cfg, slog.New(slog.DiscardHandler))
 }
 
 // withRisks puts what may keep a store that can be read from holding waits in place of its good report.

@@ -20,7 +20,7 @@ import (
 	"github.com/askbridge/askbridge/images"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/mcp"
-	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
 	"github.com/askbridge/askbridge/web/client"
 	"github.com/askbridge/askbridge/web/console"
 	"github.com/askbridge/askbridge/web/guard"
@@ -158,8 +158,8 @@ func (n *server) keepConfig() {
 
 func (n *server) openStore(ctx context.Context) (closeStore func() error, err error) {
 	cfg := n.config()
-	store, err := queue.Open(ctx, cfg.RedisURL, cfg.DataDir, n.log)
-	if errors.Is(err, queue.ErrLocked) {
+	store, err := OpenStore(ctx, cfg, n.log)
+	if errors.Is(err, bolt.ErrLocked) {
 		return nil, fmt.Errorf("%w: %w", ErrRunning, err)
 	} else if err != nil {
 		return nil, err

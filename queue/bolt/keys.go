@@ -1,4 +1,4 @@
-package queue
+package bolt
 
 import (
 	"bytes"
@@ -6,10 +6,10 @@ import (
 	"iter"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
+	"go.etcd.io/bbolt"
 )
 
-func bucket(tx *bolt.Tx, name string) *bolt.Bucket { return tx.Bucket([]byte(name)) }
+func bucket(tx *bbolt.Tx, name string) *bbolt.Bucket { return tx.Bucket([]byte(name)) }
 
 // prefix starts the keys of one index or kind. It leads with the name's length, so
 // that no name's keys fall among another's.
@@ -25,7 +25,7 @@ func indexKey(index string, at time.Time, id string) []byte {
 }
 
 // set stores a value, or deletes the key when the value is empty.
-func set(b *bolt.Bucket, key, value []byte) error {
+func set(b *bbolt.Bucket, key, value []byte) error {
 	if len(value) == 0 {
 		return b.Delete(key)
 	}
@@ -33,7 +33,7 @@ func set(b *bolt.Bucket, key, value []byte) error {
 }
 
 // keysUnder yields what follows the prefix in each key that has it.
-func keysUnder(b *bolt.Bucket, prefix []byte, backwards bool) iter.Seq[[]byte] {
+func keysUnder(b *bbolt.Bucket, prefix []byte, backwards bool) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		cursor := b.Cursor()
 		key, _ := cursor.Seek(prefix)
@@ -50,14 +50,14 @@ func keysUnder(b *bolt.Bucket, prefix []byte, backwards bool) iter.Seq[[]byte] {
 }
 
 // lastBefore moves the cursor to the greatest key below limit.
-func lastBefore(cursor *bolt.Cursor, limit []byte) (key, value []byte) {
+func lastBefore(cursor *bbolt.Cursor, limit []byte) (key, value []byte) {
 	if key, _ := cursor.Seek(limit); key == nil {
 		return cursor.Last()
 	}
 	return cursor.Prev()
 }
 
-func count(tx *bolt.Tx, index string) (n int) {
+func count(tx *bbolt.Tx, index string) (n int) {
 	for range keysUnder(bucket(tx, bucketIndex), prefix(index), false) {
 		n++
 	}

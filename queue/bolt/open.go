@@ -1,4 +1,4 @@
-package queue
+package bolt
 
 import (
 	"cmp"
@@ -12,24 +12,25 @@ import (
 	"syscall"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
+	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/queue"
 )
 
 // ErrLocked means that another process has the embedded store open.
 var ErrLocked = errors.New("another askbridge is using it")
 
-// lockPatience covers a server that is just letting go of the file.
-const lockPatience = 500 * time.Millisecond
+// lockTimeout is how long to wait for a server that is stopping to release the file.
+const lockTimeout = 500 * time.Millisecond
 
 // buckets names the buckets that every file has.
 func buckets() []string { return []string{bucketMeta, bucketWaits, bucketIndex, bucketLog, bucketDocs} }
 
-// OpenEmbedded opens the store in dir, and creates both if need be. A file that it
+// Open opens the store in dir, and creates both if need be. A file that it
 // refuses is left as it was.
-func OpenEmbedded(dir string) (*Embedded, error) {
+func Open(dir string) (*Store, error) {
 	path := filepath.Join(dir, "askbridge.db")
 	if _, err := os.Stat(path); err != nil {
 		if err := createFile(path); err != nil {
@@ -40,9 +41,9 @@ func OpenEmbedded(dir string) (*Embedded, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the store %s: %w", path, withFix(err))
 	}
-	e := &Embedded{db: db, leases: map[string]lease{}, watchers: map[*func(bridge.Notice)]bool{}}
-	e.writer = startWriter(db, e.notify)
-	return e, nil
+	s := &Store{db: db, leases: map[string]lease{}, watchers: map[*func(bridge.Notice)]bool{}}
+	s.writer = startWriter(db, s.notify)
+	return s, nil
 }
 
 func openFile(path string) (*guardedDB, error) {
@@ -51,9 +52,9 @@ func openFile(path string) (*guardedDB, error) {
 		if err := checkFile(path); err != nil {
 			return err
 		}
-		// The array hands out the lowest free pages. The map breaks up the long runs that each commit needs
-		// for the free list itself, so under steady deletion the file would grow without end.
-		db.DB, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockPatience, FreelistType: bolt.FreelistArrayType})
+		// Each commit needs a run of adjacent free pages to store the free list. The array type keeps such runs
+		// whole. The map type splits them, and the file would then grow without end under steady deletion.
+		db.DB, err = bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockTimeout, FreelistType: bbolt.FreelistArrayType})
 		return err
 	})
 	return db, err
@@ -81,7 +82,7 @@ func createFile(path string) error {
 	}
 	draft := path + ".new-" + rand.Text()
 	defer os.Remove(draft)
-	db, err := bolt.Open(draft, 0o600, nil)
+	db, err := bbolt.Open(draft, 0o600, nil)
 	if err == nil {
 		err = cmp.Or(db.Update(layOut), db.Close())
 	}
@@ -90,7 +91,8 @@ func createFile(path string) error {
 	} else if err != nil {
 		return err
 	}
-	// A link never replaces the file of a server that got there first. Some file systems have none.
+	// Unlike a rename, a hard link cannot replace a file that another server has just made.
+	// The rename is for file systems that have no hard links.
 	if err := os.Link(draft, path); err != nil && !errors.Is(err, fs.ErrExist) {
 		if err := os.Rename(draft, path); err != nil {
 			return err
@@ -103,11 +105,11 @@ func createFile(path string) error {
 	return nil
 }
 
-func layOut(tx *bolt.Tx) error {
+func layOut(tx *bbolt.Tx) error {
 	for _, name := range buckets() {
 		if _, err := tx.CreateBucket([]byte(name)); err != nil {
 			return err
 		}
 	}
-	return bucket(tx, bucketMeta).Put([]byte("format"), []byte(strconv.Itoa(format)))
+	return bucket(tx, bucketMeta).Put([]byte("format"), []byte(strconv.Itoa(queue.Format)))
 }

@@ -1,4 +1,4 @@
-package queue
+package bolt
 
 import (
 	"encoding/binary"
@@ -9,12 +9,14 @@ import (
 	"strconv"
 	"syscall"
 
-	bolt "go.etcd.io/bbolt"
+	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/askbridge/askbridge/queue"
 )
 
-// readWholeUpTo is the size up to which a start has time to read every record.
-const readWholeUpTo = 8 << 20
+// fullCheckLimit is the size of the largest file whose records are all checked at start. More would take too long.
+const fullCheckLimit = 8 << 20
 
 var errForeign = errors.New("it is another program's file; move it aside, or give askbridge another data_dir")
 
@@ -29,21 +31,21 @@ func checkFile(path string) error {
 	if info, err := file.Stat(); err == nil && info.Size() == 0 {
 		return damaged("it is empty")
 	}
-	db, err := bolt.Open(path, 0, &bolt.Options{ReadOnly: true, Timeout: lockPatience})
+	db, err := bbolt.Open(path, 0, &bbolt.Options{ReadOnly: true, Timeout: lockTimeout})
 	if _, fromSystem := errors.AsType[syscall.Errno](err); fromSystem || errors.Is(err, bolterrors.ErrTimeout) {
 		return err
 	} else if err != nil {
 		return damaged(err)
 	}
 	defer db.Close()
-	return db.View(func(tx *bolt.Tx) error {
-		if err := checkOutline(file, tx.Size(), db.Info().PageSize); err != nil {
+	return db.View(func(tx *bbolt.Tx) error {
+		if err := checkSizeAndHeaders(file, tx.Size(), db.Info().PageSize); err != nil {
 			return err
 		}
-		if err := checkLayout(tx); err != nil || tx.Size() > readWholeUpTo {
+		if err := checkLayout(tx); err != nil || tx.Size() > fullCheckLimit {
 			return err
 		}
-		// One pass in order is far quicker on a cold disk than a fault for each page.
+		// Read the file into the page cache first. On a cold disk, that is far quicker than a page fault for each page.
 		if _, err := io.CopyN(io.Discard, file, tx.Size()); err != nil {
 			return damaged(err)
 		}
@@ -51,9 +53,9 @@ func checkFile(path string) error {
 	})
 }
 
-// checkOutline checks that the file is as long as it says, and has both its headers.
+// checkSizeAndHeaders checks that the file is as long as it says, and has both its headers.
 // With one gone, bbolt would use the other and say nothing, which may undo the last write.
-func checkOutline(file *os.File, size int64, pageSize int) error {
+func checkSizeAndHeaders(file *os.File, size int64, pageSize int) error {
 	const magic, magicAt = 0xED0CDAED, 16
 	if info, err := file.Stat(); err == nil && info.Size() < size {
 		return damaged(fmt.Sprintf("it is cut short, at %d of %d bytes", info.Size(), size))
@@ -67,14 +69,14 @@ func checkOutline(file *os.File, size int64, pageSize int) error {
 	return nil
 }
 
-func checkLayout(tx *bolt.Tx) error {
+func checkLayout(tx *bbolt.Tx) error {
 	meta := bucket(tx, bucketMeta)
 	if meta == nil {
 		return errForeign
 	}
 	switch found, _ := strconv.Atoi(string(meta.Get([]byte("format")))); {
-	case found > format:
-		return fmt.Errorf("it %w", newerFormat(strconv.Itoa(found)))
+	case found > queue.Format:
+		return fmt.Errorf("it %w", queue.NewerFormat(strconv.Itoa(found)))
 	case found < 1:
 		return errForeign
 	}
@@ -88,14 +90,14 @@ func checkLayout(tx *bolt.Tx) error {
 
 // checkRecords visits every page in use, and decodes each wait and event. bbolt's own
 // Check is of no use here: it panics in a goroutine of its own.
-func checkRecords(tx *bolt.Tx) error {
-	return tx.ForEach(func(name []byte, b *bolt.Bucket) error {
+func checkRecords(tx *bbolt.Tx) error {
+	return tx.ForEach(func(name []byte, b *bbolt.Bucket) error {
 		return b.ForEach(func(key, value []byte) (err error) {
 			switch string(name) {
 			case bucketWaits:
-				_, err = decodeWait(string(key), value[8:])
+				_, err = queue.DecodeWait(string(key), value[8:])
 			case bucketLog:
-				_, err = decodeLog(value)
+				_, err = queue.DecodeLog(value)
 			}
 			if err != nil {
 				return damaged("a record cannot be read")

@@ -1,4 +1,4 @@
-package queue
+package redis
 
 import (
 	"strings"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/queue/queuetest"
+	"github.com/askbridge/askbridge/queue/storetest"
 )
 
 func TestDocumentedACLIsEnoughAndStillTellsAReplica(t *testing.T) {
@@ -19,25 +20,25 @@ func TestDocumentedACLIsEnoughAndStillTellsAReplica(t *testing.T) {
 		}
 	}
 	for _, options := range []string{"", "?protocol=2"} {
-		if _, err := openRedis(t.Context(), "redis://askbridge:pw@"+pair.Replica.Address+options); err == nil || !strings.Contains(err.Error(), "names a replica") {
+		if _, err := open(t.Context(), "redis://askbridge:pw@"+pair.Replica.Address+options); err == nil || !strings.Contains(err.Error(), "names a replica") {
 			t.Errorf("a replica%s gives %v", options, err)
 		}
 	}
 
-	r := must(openRedis(t.Context(), "redis://askbridge:pw@"+pair.Primary.Address))
+	r := storetest.Must(open(t.Context(), "redis://askbridge:pw@"+pair.Primary.Address))
 	defer r.Close()
-	w := create(t, r, openWait(1))
-	check(t, r.Put(t.Context(), bridge.NewChange(w, canceled(w), nil)))
-	equal(t, must(r.Get(t.Context(), w.ID))[0].Status, bridge.Canceled)
-	equal(t, len(logOf(t, r)), 1)
-	check(t, r.Trim(t.Context(), time.Now().Add(time.Hour)))
-	equal(t, logOf(t, r), nil)
+	w := storetest.Create(t, r, storetest.OpenWait(1))
+	storetest.Check(t, r.Put(t.Context(), bridge.NewChange(w, storetest.Canceled(w), nil)))
+	storetest.Equal(t, storetest.Must(r.Get(t.Context(), w.ID))[0].Status, bridge.Canceled)
+	storetest.Equal(t, len(storetest.LogOf(t, r)), 1)
+	storetest.Check(t, r.Trim(t.Context(), time.Now().Add(time.Hour)))
+	storetest.Equal(t, storetest.LogOf(t, r), nil)
 }
 
 func TestRedisWithNoStreamsIsRefused(t *testing.T) {
 	t.Parallel()
 	server := queuetest.StartServer(t, queuetest.Access{}, `rename-command XLEN ""`)
-	if _, err := openRedis(t.Context(), "redis://"+server.Address); err == nil || !strings.Contains(err.Error(), "6.0 or later") {
+	if _, err := open(t.Context(), "redis://"+server.Address); err == nil || !strings.Contains(err.Error(), "6.0 or later") {
 		t.Fatal(err)
 	}
 }

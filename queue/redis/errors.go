@@ -1,10 +1,12 @@
-package queue
+package redis
 
 import (
 	"errors"
 	"fmt"
 	"net"
 	"strings"
+
+	"github.com/askbridge/askbridge/queue"
 )
 
 const (
@@ -27,10 +29,10 @@ func redisFailure(err error) error {
 	if err == nil {
 		return nil
 	}
-	return unavailable(fmt.Errorf("redis: %w", err), redisFix(err.Error()))
+	return queue.Unavailable(fmt.Errorf("redis: %w", err), redisFix(err.Error()))
 }
 
-// redisFix goes by the words of a failure, since few have a type.
+// redisFix returns the fix for a failure. It matches the text, since few of these errors have a type.
 func redisFix(failure string) string {
 	for _, known := range []struct{ sign, fix string }{
 		{"OOM ", "raise its maxmemory, or shorten waits.retention"},

@@ -1,4 +1,4 @@
-package queue
+package redis
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/queue/queuetest"
+	"github.com/askbridge/askbridge/queue/storetest"
 )
 
 func TestEachFormOfURLNamesItsServers(t *testing.T) {
@@ -20,8 +21,8 @@ func TestEachFormOfURLNamesItsServers(t *testing.T) {
 		"REDIS-CLUSTER://one,two:2":                           "cluster one:6379 [two:2]",
 		"rediss://one:1?addr=two:2&addr=three:3":              "cluster one:1 [two:2 three:3]",
 	} {
-		u := must(parseRedisURL(url))
-		equal(t, fmt.Sprintf("%s %s %v", u.topology, u.Host, u.options["addr"]), want)
+		u := storetest.Must(parseRedisURL(url))
+		storetest.Equal(t, fmt.Sprintf("%s %s %v", u.topology, u.Host, u.options["addr"]), want)
 	}
 }
 
@@ -53,19 +54,19 @@ func TestMistakeInTheURLIsNamedWithoutThePassword(t *testing.T) {
 
 func refused(t *testing.T, url, want string) {
 	t.Helper()
-	if _, err := openRedis(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+	if _, err := open(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("%s: want %q and no password in: %v", url, want, err)
 	}
 }
 
 func accepted(t *testing.T, url string) {
 	t.Helper()
-	r, err := openRedis(t.Context(), url)
-	check(t, err)
-	w := openWait(1)
+	r, err := open(t.Context(), url)
+	storetest.Check(t, err)
+	w := storetest.OpenWait(1)
 	w.ID = bridge.NewID("wait")
-	create(t, r, w)
-	check(t, r.Close())
+	storetest.Create(t, r, w)
+	storetest.Check(t, r.Close())
 }
 
 func TestServerOfAnotherKindIsRefusedWithTheRightForm(t *testing.T) {
@@ -93,10 +94,10 @@ func TestClusterNodeThatHasOurSlotServesAloneWithAWarning(t *testing.T) {
 	t.Parallel()
 	pair, others := queuetest.StartCluster(t, queuetest.Access{})
 	refused(t, "redis://"+others[0].Address, clusterForm)
-	r := must(openRedis(t.Context(), "redis://"+pair.Primary.Address))
+	r := storetest.Must(open(t.Context(), "redis://"+pair.Primary.Address))
 	defer r.Close()
-	create(t, r, openWait(1))
-	equal(t, strings.Contains(r.Warnings(t.Context())[0], clusterForm), true)
+	storetest.Create(t, r, storetest.OpenWait(1))
+	storetest.Equal(t, strings.Contains(r.Warnings(t.Context())[0], clusterForm), true)
 }
 
 func TestPasswordBeforeTheHostsServesWhicheverNeedsIt(t *testing.T) {
@@ -129,7 +130,7 @@ func TestCertificateIsCheckedAgainstTheHostOrTheNameGiven(t *testing.T) {
 
 func TestFormatKeyOfAnotherProgramIsLeftAlone(t *testing.T) {
 	r, server := startRedis(t)
-	check(t, r.client.Set(t.Context(), keyFormat, "json", 0).Err())
+	storetest.Check(t, r.client.Set(t.Context(), keyFormat, "json", 0).Err())
 	refused(t, server.URL, "another database")
-	equal(t, r.client.Get(t.Context(), keyFormat).Val(), "json")
+	storetest.Equal(t, r.client.Get(t.Context(), keyFormat).Val(), "json")
 }

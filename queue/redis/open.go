@@ -1,4 +1,4 @@
-package queue
+package redis
 
 import (
 	"context"
@@ -8,7 +8,9 @@ import (
 	"net"
 	"time"
 
-	"github.com/redis/go-redis/v9"
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/askbridge/askbridge/queue"
 )
 
 // These keep the refusal quick when Redis is down or frozen. commandTimeout includes the library's retries.
@@ -16,9 +18,20 @@ const dialTimeout, commandTimeout = 2 * time.Second, 8 * time.Second
 
 var errUnknownPrimary = errors.New("the sentinels know no primary of that name")
 
-// openRedis connects to the Redis at url: one server, one that sentinels name, or a
+// Open connects to the Redis at url: one server, one that sentinels name, or a
 // cluster. It fails when Redis cannot be reached. No error has a password in it.
-func openRedis(ctx context.Context, url string) (*Redis, error) {
+// Like [SetLogger], it is not inlined.
+//
+//go:noinline
+func Open(ctx context.Context, url string) (queue.Store, error) {
+	r, err := open(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func open(ctx context.Context, url string) (*store, error) {
 	u, err := parseRedisURL(url)
 	if err != nil {
 		return nil, fmt.Errorf("redis_url is not valid: %w", err)
@@ -28,11 +41,11 @@ func openRedis(ctx context.Context, url string) (*Redis, error) {
 		return nil, fmt.Errorf("redis_url is not valid: %w", err)
 	}
 	client.AddHook(failureHook{})
-	r := &Redis{
+	r := &store{
 		client: client, topic: fmt.Sprintf("{askbridge}:notices:%d", db),
-		put: redis.NewScript(putSource), lease: redis.NewScript(leaseSource),
+		put: goredis.NewScript(putSource), lease: goredis.NewScript(leaseSource),
 	}
-	if one, ok := client.(*redis.Client); ok && u.topology == single {
+	if one, ok := client.(*goredis.Client); ok && u.topology == single {
 		err = r.checkRole(ctx, one.Options().Protocol)
 	}
 	if err == nil {
@@ -44,27 +57,29 @@ func openRedis(ctx context.Context, url string) (*Redis, error) {
 	if err != nil {
 		return nil, errors.Join(err, client.Close())
 	}
-	r.puts = startBatcher(r.sendPuts)
+	r.puts = queue.StartBatcher(r.sendPuts)
 	return r, nil
 }
 
-// failureHook makes failures plain. Every command has commandTimeout, and a sentinel's
-// empty reply does not pass for that of a key which is absent.
+// failureHook limits every command to commandTimeout. It also replaces the goredis.Nil of a sentinel
+// that knows no such primary, which callers would take to mean that a key is absent.
 type failureHook struct{}
 
-func (failureHook) DialHook(next redis.DialHook) redis.DialHook {
+func (failureHook) DialHook(next goredis.DialHook) goredis.DialHook {
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := next(ctx, network, address)
-		if errors.Is(err, redis.Nil) {
+		if errors.Is(err, goredis.Nil) {
 			err = errUnknownPrimary
 		}
 		return conn, err
 	}
 }
 
-func (failureHook) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return withDeadline(next) }
+func (failureHook) ProcessHook(next goredis.ProcessHook) goredis.ProcessHook {
+	return withDeadline(next)
+}
 
-func (failureHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+func (failureHook) ProcessPipelineHook(next goredis.ProcessPipelineHook) goredis.ProcessPipelineHook {
 	return withDeadline(next)
 }
 
@@ -75,6 +90,12 @@ func withDeadline[T any](next func(context.Context, T) error) func(context.Conte
 		return next(ctx, command)
 	}
 }
+
+// SetLogger sends go-redis's own messages to log, at the debug level. It applies to the whole process.
+// It is not inlined, which would expose go-redis's types to the caller; see [store].
+//
+//go:noinline
+func SetLogger(log *slog.Logger) { goredis.SetLogger(libraryLog{log}) }
 
 type libraryLog struct{ log *slog.Logger }
 

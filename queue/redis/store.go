@@ -1,4 +1,5 @@
-package queue
+// Package redis is the store that any number of nodes share. It works with one Redis, Sentinel or Cluster.
+package redis
 
 import (
 	"cmp"
@@ -11,9 +12,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/redis/go-redis/v9"
+	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/queue"
 )
 
 // The keys in Redis. They share one hash tag, so that one script can reach them all in a cluster.
@@ -29,37 +31,37 @@ const (
 //go:embed lease.lua
 var leaseSource string
 
-// Redis is a Store that any number of nodes can share.
-type Redis struct {
-	client redis.UniversalClient
-	// topic carries notices. Pub/Sub ignores database numbers, so it names its own.
+// store is not exported, because a package that can see go-redis's types takes seconds longer to compile.
+type store struct {
+	client goredis.UniversalClient
+	// topic carries notices. Its name includes the database number, since all databases share Pub/Sub.
 	topic      string
-	put, lease *redis.Script
-	puts       *batcher[*putCall]
-	// own maps each notice that this node has sent and has yet to hear, as encoded, to the notice. It saves decoding them.
+	put, lease *goredis.Script
+	puts       *queue.Batcher[*putCall]
+	// own holds the notices that this node has published and not yet received, keyed by their JSON. It saves decoding them.
 	own sync.Map
 	// inCluster is set when the one server that the URL names is a node of a cluster.
 	inCluster bool
 }
 
 // Close drops the connections.
-func (r *Redis) Close() error {
-	defer r.puts.stop()
+func (r *store) Close() error {
+	defer r.puts.Stop()
 	return r.client.Close()
 }
 
 // Get implements bridge.Store.
-func (r *Redis) Get(ctx context.Context, ids ...string) ([]bridge.Wait, error) {
-	found := decoded{waits: make([]bridge.Wait, 0, len(ids))}
-	err := r.eachRecord(ctx, ids, found.add)
-	return found.waits, cmp.Or(err, found.damage)
+func (r *store) Get(ctx context.Context, ids ...string) ([]bridge.Wait, error) {
+	found := queue.Decoded{Waits: make([]bridge.Wait, 0, len(ids))}
+	err := r.eachRecord(ctx, ids, found.Add)
+	return found.Waits, cmp.Or(err, found.Damage)
 }
 
-// Sift implements bridge.Store.
-func (r *Redis) Sift(ctx context.Context, f bridge.Filter, ids ...string) (passed []string, err error) {
-	sieve := newSieve(f)
+// Filter implements bridge.Store.
+func (r *store) Filter(ctx context.Context, f bridge.Filter, ids ...string) (passed []string, err error) {
+	matcher := queue.NewMatcher(f)
 	err = r.eachRecord(ctx, ids, func(id string, record []byte) {
-		if sieve.passes(record) {
+		if matcher.Match(record) {
 			passed = append(passed, id)
 		}
 	})
@@ -67,9 +69,9 @@ func (r *Redis) Sift(ctx context.Context, f bridge.Filter, ids ...string) (passe
 }
 
 // eachRecord calls f with the record of each of the waits that exists.
-func (r *Redis) eachRecord(ctx context.Context, ids []string, f func(id string, record []byte)) error {
+func (r *store) eachRecord(ctx context.Context, ids []string, f func(id string, record []byte)) error {
 	pipe := r.client.Pipeline()
-	replies := make([]*redis.SliceCmd, len(ids))
+	replies := make([]*goredis.SliceCmd, len(ids))
 	for i, id := range ids {
 		// HGET would make an error of a missing wait.
 		replies[i] = pipe.HMGet(ctx, keyWait+id, "record")
@@ -88,7 +90,7 @@ func (r *Redis) eachRecord(ctx context.Context, ids []string, f func(id string, 
 }
 
 // Range implements bridge.Store.
-func (r *Redis) Range(ctx context.Context, s bridge.Span) ([]bridge.Entry, error) {
+func (r *store) Range(ctx context.Context, s bridge.Span) ([]bridge.Entry, error) {
 	read, stop := r.client.ZRangeWithScores, -1
 	if s.NewestFirst {
 		read = r.client.ZRevRangeWithScores
@@ -105,14 +107,14 @@ func (r *Redis) Range(ctx context.Context, s bridge.Span) ([]bridge.Entry, error
 }
 
 // Count implements bridge.Store.
-func (r *Redis) Count(ctx context.Context, index string) (int, error) {
+func (r *store) Count(ctx context.Context, index string) (int, error) {
 	n, err := r.client.ZCard(ctx, keyIndex+index).Result()
 	return int(n), redisError(err)
 }
 
 // Append implements bridge.Store.
-func (r *Redis) Append(ctx context.Context, entries ...bridge.LogEntry) error {
-	lines, err := encodeLog(entries)
+func (r *store) Append(ctx context.Context, entries ...bridge.LogEntry) error {
+	lines, err := queue.EncodeLog(entries)
 	if err != nil {
 		return err
 	}
@@ -122,7 +124,7 @@ func (r *Redis) Append(ctx context.Context, entries ...bridge.LogEntry) error {
 	}
 	pipe := r.client.Pipeline()
 	for _, line := range lines {
-		pipe.XAdd(ctx, &redis.XAddArgs{Stream: keyLog, Values: []any{"entry", line}})
+		pipe.XAdd(ctx, &goredis.XAddArgs{Stream: keyLog, Values: []any{"entry", line}})
 	}
 	pipe.Publish(ctx, r.topic, notice)
 	_, err = pipe.Exec(ctx)
@@ -130,10 +132,10 @@ func (r *Redis) Append(ctx context.Context, entries ...bridge.LogEntry) error {
 }
 
 // Log implements bridge.Store.
-func (r *Redis) Log(ctx context.Context) iter.Seq2[bridge.LogEntry, error] {
+func (r *store) Log(ctx context.Context) iter.Seq2[bridge.LogEntry, error] {
 	return func(yield func(bridge.LogEntry, error) bool) {
 		for from := "+"; ; {
-			page, err := r.client.XRevRangeN(ctx, keyLog, from, "-", logPage).Result()
+			page, err := r.client.XRevRangeN(ctx, keyLog, from, "-", queue.LogPage).Result()
 			if err != nil {
 				yield(bridge.LogEntry{}, redisError(err))
 				return
@@ -143,11 +145,11 @@ func (r *Redis) Log(ctx context.Context) iter.Seq2[bridge.LogEntry, error] {
 					continue // It ended the last page. Redis 6.0 has no range that leaves out its start.
 				}
 				line, _ := message.Values["entry"].(string)
-				if from = message.ID; !yield(decodeLog([]byte(line))) {
+				if from = message.ID; !yield(queue.DecodeLog([]byte(line))) {
 					return
 				}
 			}
-			if len(page) < logPage {
+			if len(page) < queue.LogPage {
 				return
 			}
 		}
@@ -155,11 +157,11 @@ func (r *Redis) Log(ctx context.Context) iter.Seq2[bridge.LogEntry, error] {
 }
 
 // Trim implements bridge.Store. It goes by Redis's own clock.
-func (r *Redis) Trim(ctx context.Context, before time.Time) error {
+func (r *store) Trim(ctx context.Context, before time.Time) error {
 	last := strconv.FormatInt(max(before.UnixMilli()-1, 0), 10)
 	// Redis 6.0 cannot trim a stream by age in one command.
 	for {
-		page, err := r.client.XRangeN(ctx, keyLog, "-", last, logPage).Result()
+		page, err := r.client.XRangeN(ctx, keyLog, "-", last, queue.LogPage).Result()
 		if err != nil || len(page) == 0 {
 			return redisError(err)
 		}
@@ -174,22 +176,22 @@ func (r *Redis) Trim(ctx context.Context, before time.Time) error {
 }
 
 // Lease implements bridge.Store.
-func (r *Redis) Lease(ctx context.Context, name, holder string, ttl time.Duration) (bool, error) {
+func (r *store) Lease(ctx context.Context, name, holder string, ttl time.Duration) (bool, error) {
 	held, err := r.lease.Run(ctx, r.client, []string{keyLease + name}, holder, ttl.Milliseconds()).Bool()
 	return held, redisError(err)
 }
 
 // Load implements bridge.Store.
-func (r *Redis) Load(ctx context.Context, kind, name string) ([]byte, error) {
+func (r *store) Load(ctx context.Context, kind, name string) ([]byte, error) {
 	value, err := r.client.HGet(ctx, keyDocs+kind, name).Bytes()
-	if errors.Is(err, redis.Nil) {
+	if errors.Is(err, goredis.Nil) {
 		return nil, nil
 	}
 	return value, redisError(err)
 }
 
 // Save implements bridge.Store.
-func (r *Redis) Save(ctx context.Context, kind, name string, value []byte) error {
+func (r *store) Save(ctx context.Context, kind, name string, value []byte) error {
 	if len(value) == 0 {
 		return redisError(r.client.HDel(ctx, keyDocs+kind, name).Err())
 	}
@@ -197,7 +199,7 @@ func (r *Redis) Save(ctx context.Context, kind, name string, value []byte) error
 }
 
 // Names implements bridge.Store.
-func (r *Redis) Names(ctx context.Context, kind string) ([]string, error) {
+func (r *store) Names(ctx context.Context, kind string) ([]string, error) {
 	names, err := r.client.HKeys(ctx, keyDocs+kind).Result()
 	slices.Sort(names)
 	return names, redisError(err)

@@ -1,4 +1,4 @@
-package queue
+package bolt
 
 import (
 	"cmp"
@@ -7,20 +7,21 @@ import (
 	"errors"
 	"slices"
 
-	bolt "go.etcd.io/bbolt"
+	"go.etcd.io/bbolt"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/queue"
 )
 
-// cacheCountsFrom is the size from which an index is worth not counting again.
+// cacheCountsFrom is the size from which the count of an index is cached.
 const cacheCountsFrom = 32
 
 // writer commits batches of writes to the file, each with one sync.
 type writer struct {
-	*batcher[write]
+	*queue.Batcher[write]
 	db     *guardedDB
 	notify func(bridge.Notice)
-	// counts holds the sizes of large indexes with caps, which bbolt would count key by key.
+	// counts caches the sizes of large indexes that have caps. Without it, each write would count their keys.
 	counts map[string]int
 }
 
@@ -35,17 +36,17 @@ type write struct {
 
 func startWriter(db *guardedDB, notify func(bridge.Notice)) *writer {
 	w := &writer{db: db, notify: notify, counts: map[string]int{}}
-	w.batcher = startBatcher(w.commit)
+	w.Batcher = queue.StartBatcher(w.commit)
 	return w
 }
 
-func (w *writer) write(op write) error { return w.do(context.Background(), op) }
+func (w *writer) write(op write) error { return w.Do(context.Background(), op) }
 
 var errNothingToCommit = errors.New("every write was refused")
 
 func (w *writer) commit(writes []write) []error {
 	refusals := make([]error, len(writes))
-	err := w.db.Update(func(tx *bolt.Tx) error {
+	err := w.db.Update(func(tx *bbolt.Tx) error {
 		b := &batch{tx: tx, counts: w.counts}
 		for i, p := range writes {
 			if p.check != nil {
@@ -67,10 +68,10 @@ func (w *writer) commit(writes []write) []error {
 		err = nil
 	case err != nil:
 		clear(w.counts)
-		err = unavailable(err, "nothing was stored, so free some space in data_dir and try again")
+		err = queue.Unavailable(err, "nothing was stored, so free some space in data_dir and try again")
 	}
 	for i, p := range writes {
-		// A failure outranks a refusal, which may rest on a write that was lost with it.
+		// If the commit failed, every write gets that error. A conflict may have been with a write that is now undone.
 		if refusals[i] = cmp.Or(err, refusals[i]); refusals[i] == nil && p.notice != nil {
 			w.notify(*p.notice)
 		}
@@ -80,7 +81,7 @@ func (w *writer) commit(writes []write) []error {
 
 // batch is the transaction that writes share.
 type batch struct {
-	tx     *bolt.Tx
+	tx     *bbolt.Tx
 	counts map[string]int
 }
 

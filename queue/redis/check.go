@@ -1,4 +1,4 @@
-package queue
+package redis
 
 import (
 	"context"
@@ -7,17 +7,19 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/redis/go-redis/v9"
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/askbridge/askbridge/queue"
 )
 
 // checkRole refuses one server of a Sentinel or Cluster set-up that is given as if it
 // stood alone. Some would seem to work, until the first write.
-func (r *Redis) checkRole(ctx context.Context, protocol int) error {
+func (r *store) checkRole(ctx context.Context, protocol int) error {
 	// HELLO says what INFO would, and no ACL can deny it.
 	pipe := r.client.Pipeline()
 	hello := pipe.Hello(ctx, protocol, "", "", "")
 	_, err := pipe.Exec(ctx)
-	if _, refused := errors.AsType[redis.Error](err); err != nil && !refused {
+	if _, refused := errors.AsType[goredis.Error](err); err != nil && !refused {
 		return redisFailure(err)
 	}
 	// A proxy that lacks HELLO is taken on trust.
@@ -36,35 +38,35 @@ func (r *Redis) checkRole(ctx context.Context, protocol int) error {
 }
 
 // checkStreams refuses a Redis that would store a wait and then fail to log it.
-func (r *Redis) checkStreams(ctx context.Context) error {
+func (r *store) checkStreams(ctx context.Context) error {
 	err := r.client.XLen(ctx, keyLog).Err()
-	if redis.HasErrorPrefix(err, "unknown command") {
+	if goredis.HasErrorPrefix(err, "unknown command") {
 		return errors.New("the Redis that redis_url names has no streams; upgrade it to 6.0 or later")
 	}
 	return redisFailure(err)
 }
 
 // checkFormat refuses newer data, and marks a Redis that has none.
-func (r *Redis) checkFormat(ctx context.Context) error {
+func (r *store) checkFormat(ctx context.Context) error {
 	found, err := r.client.Get(ctx, keyFormat).Result()
 	switch number, _ := strconv.Atoi(found); {
-	case errors.Is(err, redis.Nil):
-		return redisFailure(r.client.SetNX(ctx, keyFormat, format, 0).Err())
-	case redis.HasErrorPrefix(err, "WRONGTYPE"), err == nil && number < 1:
+	case errors.Is(err, goredis.Nil):
+		return redisFailure(r.client.SetNX(ctx, keyFormat, queue.Format, 0).Err())
+	case goredis.HasErrorPrefix(err, "WRONGTYPE"), err == nil && number < 1:
 		return fmt.Errorf("the key %s in Redis is damaged or another program's; restore Redis from a backup, or give redis_url another database", keyFormat)
 	case err != nil:
 		return redisFailure(err)
-	case number != format:
-		return fmt.Errorf("the data in Redis %w", newerFormat(found))
+	case number != queue.Format:
+		return fmt.Errorf("the data in Redis %w", queue.NewerFormat(found))
 	}
 	return nil
 }
 
 // Warnings names each setting that can lose waits, of the server that holds them. It has
 // none when the server hides its settings, as some hosted ones do.
-func (r *Redis) Warnings(ctx context.Context) []string {
+func (r *store) Warnings(ctx context.Context) []string {
 	holder := r.client
-	if nodes, ok := r.client.(*redis.ClusterClient); ok {
+	if nodes, ok := r.client.(*goredis.ClusterClient); ok {
 		primary, err := nodes.MasterForKey(ctx, keyFormat)
 		if err != nil {
 			return nil

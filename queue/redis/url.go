@@ -1,4 +1,4 @@
-package queue
+package redis
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/redis/go-redis/v9"
+	goredis "github.com/redis/go-redis/v9"
 )
 
 // topology is how a Redis is laid out.
@@ -97,7 +97,7 @@ func (u *redisURL) take(name string) string {
 }
 
 // connect returns a client, which has yet to dial, and the number of its database.
-func (u *redisURL) connect() (client redis.UniversalClient, db int, err error) {
+func (u *redisURL) connect() (client goredis.UniversalClient, db int, err error) {
 	secure, err := u.takeTLS()
 	if err != nil {
 		return nil, 0, err
@@ -109,21 +109,21 @@ func (u *redisURL) connect() (client redis.UniversalClient, db int, err error) {
 	case cluster:
 		return u.connectCluster(secure)
 	default:
-		o, err := redis.ParseURL(u.String())
+		o, err := goredis.ParseURL(u.String())
 		if err != nil {
 			return nil, 0, errBadURL
 		}
 		o.DialTimeout, o.DialerRetries, o.ContextTimeoutEnabled = cmp.Or(o.DialTimeout, dialTimeout), 1, true
 		secure(o.TLSConfig)
-		return redis.NewClient(o), o.DB, nil
+		return goredis.NewClient(o), o.DB, nil
 	}
 }
 
 // errReadsReplicas refuses the options that would show an answered wait as open.
 var errReadsReplicas = errors.New("it would read from replicas, which lag; remove read_only, replica_only, route_by_latency and route_randomly")
 
-func (u *redisURL) connectSentinel(secure func(*tls.Config)) (redis.UniversalClient, int, error) {
-	o, err := redis.ParseFailoverURL(u.String())
+func (u *redisURL) connectSentinel(secure func(*tls.Config)) (goredis.UniversalClient, int, error) {
+	o, err := goredis.ParseFailoverURL(u.String())
 	switch {
 	case err != nil:
 		return nil, 0, errBadURL
@@ -138,11 +138,11 @@ func (u *redisURL) connectSentinel(secure func(*tls.Config)) (redis.UniversalCli
 	}
 	o.DialTimeout, o.DialerRetries, o.ContextTimeoutEnabled = cmp.Or(o.DialTimeout, dialTimeout), 1, true
 	secure(o.TLSConfig)
-	return redis.NewFailoverClient(o), o.DB, nil
+	return goredis.NewFailoverClient(o), o.DB, nil
 }
 
-func (u *redisURL) connectCluster(secure func(*tls.Config)) (redis.UniversalClient, int, error) {
-	o, err := redis.ParseClusterURL(u.String())
+func (u *redisURL) connectCluster(secure func(*tls.Config)) (goredis.UniversalClient, int, error) {
+	o, err := goredis.ParseClusterURL(u.String())
 	switch db := strings.Trim(u.Path, "/"); {
 	case err != nil:
 		return nil, 0, errBadURL
@@ -154,7 +154,7 @@ func (u *redisURL) connectCluster(secure func(*tls.Config)) (redis.UniversalClie
 	o.DialTimeout, o.DialerRetries, o.ContextTimeoutEnabled = cmp.Or(o.DialTimeout, dialTimeout), 1, true
 	o.ClusterStateReloadInterval = clusterRefresh
 	secure(o.TLSConfig)
-	return redis.NewClusterClient(o), 0, nil
+	return goredis.NewClusterClient(o), 0, nil
 }
 
 // takeTLS reads the tls_ options, and returns a function that adds them to go-redis's settings, if it has any.

@@ -1,13 +1,14 @@
-package queue
+package redis
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"os"
 	"time"
 
-	"github.com/redis/go-redis/v9"
+	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -19,7 +20,7 @@ const (
 )
 
 // Watch implements bridge.Store, on one Pub/Sub connection.
-func (r *Redis) Watch(ctx context.Context, f func(bridge.Notice)) {
+func (r *store) Watch(ctx context.Context, f func(bridge.Notice)) {
 	for ctx.Err() == nil {
 		r.listen(ctx, f)
 		select {
@@ -31,7 +32,7 @@ func (r *Redis) Watch(ctx context.Context, f func(bridge.Notice)) {
 
 // listen returns when its subscription fails or falls silent. go-redis's own check only
 // sends pings, so it would stay with a primary that has frozen and been replaced.
-func (r *Redis) listen(ctx context.Context, f func(bridge.Notice)) {
+func (r *store) listen(ctx context.Context, f func(bridge.Notice)) {
 	subscription := r.client.Subscribe(ctx, r.topic)
 	defer subscription.Close()
 	defer context.AfterFunc(ctx, func() { _ = subscription.Close() })()
@@ -42,16 +43,30 @@ func (r *Redis) listen(ctx context.Context, f func(bridge.Notice)) {
 		}
 		pinged = err != nil
 		switch received := received.(type) {
-		case *redis.Subscription:
+		case *goredis.Subscription:
 			r.own.Clear() // What was sent during the gap will never be heard.
 			f(bridge.Notice{Missed: true})
-		case *redis.Message:
+		case *goredis.Message:
 			f(r.decodeNotice(received.Payload))
 		}
 	}
 }
 
-func (r *Redis) decodeNotice(payload string) (n bridge.Notice) {
+// encodeNotice returns n as JSON, given its log as [queue.EncodeLog] returned it.
+func encodeNotice(n bridge.Notice, lines [][]byte) (string, error) {
+	n.Log = nil
+	rest, err := json.Marshal(n)
+	if err != nil {
+		return "", err
+	}
+	between := "],"
+	if string(rest) == "{}" {
+		between = "]"
+	}
+	return `{"log":[` + string(bytes.Join(lines, []byte(","))) + between + string(rest[1:]), nil
+}
+
+func (r *store) decodeNotice(payload string) (n bridge.Notice) {
 	if own, ok := r.own.LoadAndDelete(payload); ok {
 		return own.(bridge.Notice)
 	}

@@ -1,4 +1,4 @@
-package queue
+package redis
 
 import (
 	"context"
@@ -7,9 +7,10 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/redis/go-redis/v9"
+	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/queue"
 )
 
 //go:embed put.lua
@@ -25,7 +26,7 @@ type putCall struct {
 }
 
 // Put implements bridge.Store.
-func (r *Redis) Put(ctx context.Context, c bridge.Change) error {
+func (r *store) Put(ctx context.Context, c bridge.Change) error {
 	call, err := r.encodePut(c)
 	if err != nil {
 		return err
@@ -33,8 +34,8 @@ func (r *Redis) Put(ctx context.Context, c bridge.Change) error {
 	ctx, cancel := context.WithDeadline(ctx, call.deadline)
 	defer cancel()
 	r.own.Store(call.notice, c.Notice)
-	if err = r.puts.do(ctx, call); err != nil && ctx.Err() == nil {
-		// Alone, a call loads the script and follows a failover. Running it twice does no harm.
+	if err = r.puts.Do(ctx, call); err != nil && ctx.Err() == nil {
+		// Retry outside the pipeline, where go-redis loads a missing script and follows a failover. The script is idempotent.
 		call.outcome, err = r.put.Run(ctx, r.client, call.keys, call.args...).Int()
 	}
 	if err != nil || call.outcome != 0 {
@@ -51,11 +52,11 @@ func (r *Redis) Put(ctx context.Context, c bridge.Change) error {
 	return nil
 }
 
-func (r *Redis) encodePut(c bridge.Change) (*putCall, error) {
+func (r *store) encodePut(c bridge.Change) (*putCall, error) {
 	var record []byte
-	lines, err := encodeLog(c.Notice.Log)
+	lines, err := queue.EncodeLog(c.Notice.Log)
 	if err == nil && c.Wait != nil {
-		record, err = encodeWait(c.Wait)
+		record, err = queue.EncodeWait(c.Wait)
 	}
 	if err != nil {
 		return nil, err
@@ -80,13 +81,13 @@ func (r *Redis) encodePut(c bridge.Change) (*putCall, error) {
 	return &putCall{keys: keys, args: args, notice: notice, deadline: time.Now().Add(commandTimeout)}, nil
 }
 
-// sendPuts runs the calls in one pipeline, within the time of the oldest.
-func (r *Redis) sendPuts(calls []*putCall) []error {
+// sendPuts runs the calls in one pipeline, by the earliest of their deadlines.
+func (r *store) sendPuts(calls []*putCall) []error {
 	oldest := slices.MinFunc(calls, func(a, b *putCall) int { return a.deadline.Compare(b.deadline) })
 	ctx, cancel := context.WithDeadline(context.Background(), oldest.deadline)
 	defer cancel()
 	pipe := r.client.Pipeline()
-	replies := make([]*redis.Cmd, len(calls))
+	replies := make([]*goredis.Cmd, len(calls))
 	for i, call := range calls {
 		replies[i] = r.put.EvalSha(ctx, pipe, call.keys, call.args...)
 	}

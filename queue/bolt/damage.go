@@ -1,4 +1,4 @@
-package queue
+package bolt
 
 import (
 	"errors"
@@ -6,7 +6,9 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 
-	bolt "go.etcd.io/bbolt"
+	"go.etcd.io/bbolt"
+
+	"github.com/askbridge/askbridge/queue"
 )
 
 // restoreFix is what to do about a damaged file.
@@ -18,7 +20,7 @@ var errDamaged = errors.New("the file is damaged")
 func guarded(f func() error) error {
 	err := catchDamage(f)
 	if errors.Is(err, errDamaged) {
-		return unavailable(err, "run `askbridge stop`, then find askbridge.db in data_dir and "+restoreFix)
+		return queue.Unavailable(err, "run `askbridge stop`, then find askbridge.db in data_dir and "+restoreFix)
 	}
 	return err
 }
@@ -42,21 +44,20 @@ func damaged(cause any) error {
 	return fmt.Errorf("%w (%v)", errDamaged, cause)
 }
 
-// guardedDB is a bbolt file that goes out of use once a transaction has met damage.
-// That leaves the file as it was found, and bbolt may still hold the locks that it
-// held when it panicked, so that the next transaction would wait for ever.
+// guardedDB is a bbolt file that refuses all transactions once one has met damage. This leaves the
+// file as it was found. It also avoids a deadlock, since bbolt may keep its locks after a panic.
 type guardedDB struct {
-	*bolt.DB
+	*bbolt.DB
 	damage atomic.Pointer[error]
 }
 
 // View is bbolt's, guarded.
-func (db *guardedDB) View(f func(*bolt.Tx) error) error {
+func (db *guardedDB) View(f func(*bbolt.Tx) error) error {
 	return db.use(func() error { return db.DB.View(f) })
 }
 
 // Update is bbolt's, guarded.
-func (db *guardedDB) Update(f func(*bolt.Tx) error) error {
+func (db *guardedDB) Update(f func(*bbolt.Tx) error) error {
 	return db.use(func() error { return db.DB.Update(f) })
 }
 

@@ -1,0 +1,254 @@
+// Package bolt is the embedded store: one bbolt file, which one process owns.
+package bolt
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"iter"
+	"sync"
+	"time"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/queue"
+)
+
+// The buckets of the file, and what each maps.
+const (
+	bucketMeta  = "meta"  // "format" to the format's number
+	bucketWaits = "waits" // id to version, then the record
+	bucketIndex = "index" // index name, time and id, to nothing
+	bucketLog   = "log"   // sequence number to entry
+	bucketDocs  = "docs"  // kind and name to document
+)
+
+// Store is an open file of waits. Every write is synced to disk before it returns.
+type Store struct {
+	db     *guardedDB
+	writer *writer
+
+	// Only one process has the file, so leases and watchers are kept in memory.
+	mu       sync.Mutex
+	leases   map[string]lease
+	watchers map[*func(bridge.Notice)]bool
+}
+
+type lease struct {
+	holder string
+	ends   time.Time
+}
+
+// Close finishes the writes in progress and releases the file.
+func (s *Store) Close() error {
+	s.writer.Stop()
+	return s.db.Close()
+}
+
+// Warnings implements queue.Store. The file has no settings.
+func (*Store) Warnings(context.Context) []string { return nil }
+
+// Get implements bridge.Store.
+func (s *Store) Get(_ context.Context, ids ...string) ([]bridge.Wait, error) {
+	found := queue.Decoded{Waits: make([]bridge.Wait, 0, len(ids))}
+	err := s.view(func(tx *bbolt.Tx) {
+		for _, id := range ids {
+			if value := bucket(tx, bucketWaits).Get([]byte(id)); value != nil {
+				found.Add(id, value[8:])
+			}
+		}
+	})
+	return found.Waits, cmp.Or(err, found.Damage)
+}
+
+// Put implements bridge.Store.
+func (s *Store) Put(_ context.Context, c bridge.Change) error {
+	lines, err := queue.EncodeLog(c.Notice.Log)
+	if err != nil {
+		return err
+	}
+	var value []byte
+	if c.Wait != nil {
+		record, err := queue.EncodeWait(c.Wait)
+		if err != nil {
+			return err
+		}
+		value = append(number(uint64(c.Wait.Version)), record...)
+	}
+	return s.writer.write(write{
+		check: func(b *batch) error { return b.check(c) },
+		apply: func(b *batch) error {
+			return errors.Join(set(bucket(b.tx, bucketWaits), []byte(c.ID), value), b.index(c), b.log(lines))
+		},
+		notice: &c.Notice,
+	})
+}
+
+// Range implements bridge.Store.
+func (s *Store) Range(_ context.Context, span bridge.Span) (entries []bridge.Entry, err error) {
+	err = s.view(func(tx *bbolt.Tx) {
+		skip := span.Offset
+		for rest := range keysUnder(bucket(tx, bucketIndex), prefix(span.Index), span.NewestFirst) {
+			if skip--; skip >= 0 {
+				continue
+			}
+			at := time.UnixMicro(int64(binary.BigEndian.Uint64(rest))).UTC()
+			if entries = append(entries, bridge.Entry{ID: string(rest[8:]), At: at}); len(entries) == span.Limit {
+				return
+			}
+		}
+	})
+	return entries, err
+}
+
+// Count implements bridge.Store.
+func (s *Store) Count(_ context.Context, index string) (n int, err error) {
+	err = s.view(func(tx *bbolt.Tx) { n = count(tx, index) })
+	return n, err
+}
+
+// Filter implements bridge.Store.
+func (s *Store) Filter(_ context.Context, f bridge.Filter, ids ...string) (passed []string, err error) {
+	err = s.view(func(tx *bbolt.Tx) {
+		matcher, cursor := queue.NewMatcher(f), bucket(tx, bucketWaits).Cursor()
+		for _, id := range ids {
+			if key, value := cursor.Seek([]byte(id)); string(key) == id && matcher.Match(value[8:]) {
+				passed = append(passed, id)
+			}
+		}
+	})
+	return passed, err
+}
+
+// Append implements bridge.Store.
+func (s *Store) Append(_ context.Context, entries ...bridge.LogEntry) error {
+	lines, err := queue.EncodeLog(entries)
+	if err != nil {
+		return err
+	}
+	return s.writer.write(write{apply: func(b *batch) error { return b.log(lines) }, notice: &bridge.Notice{Log: entries}})
+}
+
+// Log implements bridge.Store. It reads a page at a time, since a reader that
+// stayed open while the caller works would keep the file from growing.
+func (s *Store) Log(context.Context) iter.Seq2[bridge.LogEntry, error] {
+	return func(yield func(bridge.LogEntry, error) bool) {
+		for before := []byte{0xff}; ; {
+			var lines [][]byte
+			err := s.view(func(tx *bbolt.Tx) {
+				cursor := bucket(tx, bucketLog).Cursor()
+				for key, line := lastBefore(cursor, before); key != nil && len(lines) < queue.LogPage; key, line = cursor.Prev() {
+					before, lines = bytes.Clone(key), append(lines, bytes.Clone(line))
+				}
+			})
+			if err != nil {
+				yield(bridge.LogEntry{}, err)
+				return
+			}
+			for _, line := range lines {
+				if !yield(queue.DecodeLog(line)) {
+					return
+				}
+			}
+			if len(lines) < queue.LogPage {
+				return
+			}
+		}
+	}
+}
+
+// Trim implements bridge.Store.
+func (s *Store) Trim(_ context.Context, before time.Time) error {
+	for {
+		var old [][]byte
+		err := s.view(func(tx *bbolt.Tx) {
+			cursor := bucket(tx, bucketLog).Cursor()
+			for key, line := cursor.First(); key != nil && len(old) < queue.LogPage; key, line = cursor.Next() {
+				if entry, err := queue.DecodeLog(line); err == nil && !entry.At.Before(before) {
+					return
+				}
+				old = append(old, bytes.Clone(key))
+			}
+		})
+		if err != nil || len(old) == 0 {
+			return err
+		}
+		err = s.writer.write(write{apply: func(b *batch) (err error) {
+			for _, key := range old {
+				err = errors.Join(err, bucket(b.tx, bucketLog).Delete(key))
+			}
+			return err
+		}})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// Watch implements bridge.Store.
+func (s *Store) Watch(ctx context.Context, f func(bridge.Notice)) {
+	s.mu.Lock()
+	s.watchers[&f] = true
+	f(bridge.Notice{Missed: true})
+	s.mu.Unlock()
+
+	<-ctx.Done()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.watchers, &f)
+}
+
+func (s *Store) notify(n bridge.Notice) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for f := range s.watchers {
+		(*f)(n)
+	}
+}
+
+// Lease implements bridge.Store.
+func (s *Store) Lease(_ context.Context, name, holder string, ttl time.Duration) (bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	if l := s.leases[name]; l.holder != holder && now.Before(l.ends) {
+		return false, nil
+	}
+	if s.leases[name] = (lease{holder, now.Add(ttl)}); ttl == 0 {
+		delete(s.leases, name)
+	}
+	return ttl > 0, nil
+}
+
+// Load implements bridge.Store.
+func (s *Store) Load(_ context.Context, kind, name string) (value []byte, err error) {
+	err = s.view(func(tx *bbolt.Tx) { value = bytes.Clone(bucket(tx, bucketDocs).Get(append(prefix(kind), name...))) })
+	return value, err
+}
+
+// Save implements bridge.Store.
+func (s *Store) Save(_ context.Context, kind, name string, value []byte) error {
+	return s.writer.write(write{apply: func(b *batch) error {
+		return set(bucket(b.tx, bucketDocs), append(prefix(kind), name...), value)
+	}})
+}
+
+// Names implements bridge.Store.
+func (s *Store) Names(_ context.Context, kind string) (names []string, err error) {
+	err = s.view(func(tx *bbolt.Tx) {
+		for name := range keysUnder(bucket(tx, bucketDocs), prefix(kind), false) {
+			names = append(names, string(name))
+		}
+	})
+	return names, err
+}
+
+func (s *Store) view(f func(*bbolt.Tx)) error {
+	return queue.Unavailable(s.db.View(func(tx *bbolt.Tx) error {
+		f(tx)
+		return nil
+	}), "start the server again")
+}
