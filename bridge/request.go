@@ -47,6 +47,9 @@ type Ticket struct {
 
 // fingerprint digests what the person is shown. The client's name and the host are
 // left out: a server restart can lose the first, and a key may come back from another host.
+//
+// Stored waits are found by their fingerprints, so a question must keep the one that it has. To add
+// a field, append its name and value to the parts only when it is set. Tests hold both rules.
 func fingerprint(q Question, a Asker) string {
 	var labels []string
 	for _, name := range slices.Sorted(maps.Keys(q.Labels)) {

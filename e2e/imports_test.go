@@ -11,6 +11,17 @@ import (
 
 const module = "github.com/askbridge/askbridge/"
 
+// core lists the packages under bridge. Each may import only those before it.
+var core = []string{
+	"bridge/mask", "bridge", "bridge/internal/run", "bridge/internal/lanes", "bridge/records", "bridge/events", "bridge/policy",
+	"bridge/presence", "bridge/calls", "bridge/waits", "bridge/delivery", "bridge/archive", "bridge/node",
+}
+
+// wiring lists what puts the adapters together, for the server or for a command. No adapter may import it.
+var wiring = []string{
+	"cmd/askbridge", "internal/server", "internal/daemon", "internal/remote", "internal/wizard", "internal/doctor", "internal/autostart", "internal/inbox",
+}
+
 // mayImport is the rule that docs/architecture.md states.
 func mayImport(from, to string) bool {
 	top := func(path string) string {
@@ -27,13 +38,17 @@ func mayImport(from, to string) bool {
 	case from == "web/client" || testOnly(ours):
 		return false
 	case top(from) == "bridge":
-		return top(ours) == "bridge"
-	case top(from) == "channels" && from != "channels":
-		return slices.Contains([]string{"channels", "channels/chat", "channels/markup"}, ours) || slices.Contains([]string{"bridge", "internal"}, top(ours))
+		return slices.Contains(core[:max(slices.Index(core, from), 0)], ours)
+	case slices.Contains(wiring, from):
+		return true
+	case slices.Contains(wiring, ours) || ours == "bridge/node":
+		return false
+	case top(from) == "channels" && top(ours) == "channels":
+		return slices.Contains([]string{"channels", "channels/card", "channels/chat", "channels/markup"}, ours)
 	case top(from) == "agents" && ours == "configs":
 		return true
 	default:
-		return top(from) == "cmd" || slices.Contains([]string{top(from), "bridge", "internal", "compat"}, top(ours))
+		return slices.Contains([]string{top(from), "bridge", "internal", "compat"}, top(ours))
 	}
 }
 
@@ -53,7 +68,10 @@ func TestPackagesImportOnlyWhatTheArchitectureAllows(t *testing.T) {
 			}
 		}
 	}
-	for from, to := range map[string]string{"bridge": "go.etcd.io/bbolt", "mcp": module + "web/api", "channels/bark": module + "channels/slack"} {
+	for from, to := range map[string]string{
+		"bridge": "go.etcd.io/bbolt", "bridge/waits": module + "bridge/delivery", "mcp": module + "web/api",
+		"web/api": module + "internal/server", "channels/bark": module + "channels/slack",
+	} {
 		equal(t, mayImport(from, to), false)
 	}
 }

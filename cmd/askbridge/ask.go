@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/cmd/askbridge/remote"
-	"github.com/askbridge/askbridge/cmd/askbridge/workspace"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/remote"
 	"github.com/askbridge/askbridge/internal/terminal"
+	"github.com/askbridge/askbridge/internal/workspace"
 	"github.com/askbridge/askbridge/web/rest"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/desktop"
-	"github.com/askbridge/askbridge/cmd/askbridge/remote"
+	"github.com/askbridge/askbridge/internal/remote"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/server"
+	"github.com/askbridge/askbridge/internal/server"
 )
 
 func configCommand(s *settings) *cobra.Command {

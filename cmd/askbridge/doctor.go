@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/doctor"
+	"github.com/askbridge/askbridge/internal/doctor"
 	"github.com/askbridge/askbridge/internal/terminal"
 )
 

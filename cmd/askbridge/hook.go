@@ -15,10 +15,10 @@ import (
 	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/agents/hook"
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
-	"github.com/askbridge/askbridge/cmd/askbridge/remote"
-	"github.com/askbridge/askbridge/cmd/askbridge/workspace"
+	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/remote"
 	"github.com/askbridge/askbridge/internal/terminal"
+	"github.com/askbridge/askbridge/internal/workspace"
 )
 
 // hookTimeout is under the 600 s that Claude Code and Codex give a hook by default.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/askbridge/askbridge/agents/gemini"
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/cmd/askbridge/remote"
-	"github.com/askbridge/askbridge/cmd/askbridge/server"
-	"github.com/askbridge/askbridge/cmd/askbridge/workspace"
 	"github.com/askbridge/askbridge/compat/interactive"
+	"github.com/askbridge/askbridge/internal/remote"
+	"github.com/askbridge/askbridge/internal/server"
+	"github.com/askbridge/askbridge/internal/workspace"
 	"github.com/askbridge/askbridge/mcp"
 )
 

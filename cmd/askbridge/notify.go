@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/remote"
-	"github.com/askbridge/askbridge/cmd/askbridge/workspace"
+	"github.com/askbridge/askbridge/internal/remote"
+	"github.com/askbridge/askbridge/internal/workspace"
 )
 
 func notifyCommand(s *settings) *cobra.Command {

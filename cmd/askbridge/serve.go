@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
-	"github.com/askbridge/askbridge/cmd/askbridge/server"
+	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/server"
 )
 
 func serveCommand(s *settings) *cobra.Command {

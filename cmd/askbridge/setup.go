@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/wizard"
 	"github.com/askbridge/askbridge/internal/terminal"
+	"github.com/askbridge/askbridge/internal/wizard"
 )
 
 func setupCommand(s *settings) *cobra.Command {

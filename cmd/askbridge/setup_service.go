@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/askbridge/askbridge/agents"
-	"github.com/askbridge/askbridge/cmd/askbridge/autostart"
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/autostart"
+	"github.com/askbridge/askbridge/internal/daemon"
 )
 
 func setupServiceCommand(s *settings) *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
+	"github.com/askbridge/askbridge/internal/daemon"
 )
 
 func stopCommand(s *settings) *cobra.Command {

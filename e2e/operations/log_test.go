@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
+	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/harness"
 )
 

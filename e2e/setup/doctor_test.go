@@ -12,7 +12,7 @@ import (
 
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
-	"github.com/askbridge/askbridge/cmd/askbridge/doctor"
+	"github.com/askbridge/askbridge/internal/doctor"
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/queue/queuetest"
 )

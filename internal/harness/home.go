@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
+	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/queue/queuetest"
 	"github.com/askbridge/askbridge/web/client"
 )

@@ -15,9 +15,9 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/node"
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/images"
+	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/mcp"
 	"github.com/askbridge/askbridge/queue/bolt"

@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"github.com/askbridge/askbridge/bridge/node"
-	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/server"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/queue"
 )

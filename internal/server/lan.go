@@ -5,8 +5,8 @@ import (
 	"net"
 	"net/url"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/daemon"
 )
 
 // LANURL returns the address at which this network would reach the server, or "" if there is none.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/askbridge/askbridge/channels"
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/daemon"
 )
 
 // checkLink checks the address that reply links lead to. It can only see it from this machine, and not from the phone.

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/askbridge/askbridge/channels"
-	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/server"
 )
 
 // offline tries what a server would do as it starts.

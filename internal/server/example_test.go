@@ -59,7 +59,7 @@ func TestExampleLoadsWithEveryKeySet(t *testing.T) {
 
 func TestExampleAndReferenceHaveEveryKey(t *testing.T) {
 	var example map[string]any
-	reference, err := os.ReadFile("../../../docs/configuration.md")
+	reference, err := os.ReadFile("../../docs/configuration.md")
 	if err == nil {
 		err = toml.Unmarshal([]byte(uncommented()), &example)
 	}

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
-	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/edit"
+	"github.com/askbridge/askbridge/internal/server"
 )
 
 // address holds the config keys to change so that a phone can open reply links.

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/agents"
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
-	"github.com/askbridge/askbridge/cmd/askbridge/server"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/server"
 	"github.com/askbridge/askbridge/web/client"
 )
 

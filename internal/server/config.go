@@ -8,8 +8,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/daemon"
 )
 
 // configPollEvery is how often the config file is read. Polling sees every way of

@@ -13,7 +13,7 @@ import (
 	"github.com/kardianos/service"
 
 	"github.com/askbridge/askbridge/agents"
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
+	"github.com/askbridge/askbridge/internal/daemon"
 )
 
 const name = "askbridge"

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/agents"
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/edit"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/askbridge/askbridge/cmd/askbridge/daemon"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/web/client"
 )
 
