@@ -2,8 +2,8 @@ package reply
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
+
+	textlanguage "golang.org/x/text/language"
 )
 
 // language is a value of the page's lang attribute.
@@ -16,23 +16,16 @@ const (
 
 // preferred returns the language that an Accept-Language header ranks highest, or English.
 func preferred(header string) language {
-	best, bestWeight := english, 0.0
-	for item := range strings.SplitSeq(strings.ToLower(header), ",") {
-		tag, quality, weighted := strings.Cut(strings.ReplaceAll(item, " ", ""), ";q=")
-		weight := 1.0
-		if weighted {
-			weight, _ = strconv.ParseFloat(quality, 64) // What is not a number counts as 0.
-		}
-		if primary, _, _ := strings.Cut(tag, "-"); weight > bestWeight {
-			switch primary {
-			case "en":
-				best, bestWeight = english, weight
-			case "zh":
-				best, bestWeight = chinese, weight
-			}
+	ranked, _, _ := textlanguage.ParseAcceptLanguage(header) // A malformed header ranks nothing.
+	for _, tag := range ranked {
+		switch base, _, _ := tag.Raw(); base.String() {
+		case "en":
+			return english
+		case "zh":
+			return chinese
 		}
 	}
-	return best
+	return english
 }
 
 // say picks one of two wordings and formats it with args. Each phrase is written where
