@@ -22,8 +22,9 @@ type line struct {
 	began time.Time
 }
 
-// editor is the line being typed. It stands in for the one in x/term, which drops all
-// past 4,096 characters, splits a paste into lines and takes Chinese to be one column wide.
+// editor is the line being typed. The libraries would change what the person typed. x/term's editor
+// stops at 4,096 characters, splits a paste into lines, and counts Chinese as one column wide.
+// bubbles turns pasted tabs into spaces, and either removes line ends or doubles each CRLF.
 type editor struct {
 	text    []rune
 	cursor  int
