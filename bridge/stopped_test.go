@@ -12,8 +12,8 @@ func TestEachStopAndReturnOfTheAgentIsOneEvent(t *testing.T) {
 	asked := Wait{Status: Pending, Call: "first", Presence: Presence{Node: "node"}}.record(Event{Type: EventCreated, At: now})
 	unattended := asked
 	unattended.Presence = Presence{}
-	stopped := asked.abandon("first", now)
-	returned := stopped.leave(time.Hour, now).attend("", "node", now)
+	stopped := asked.Abandon("first", now)
+	returned := stopped.Leave(time.Hour, now).Attend("", "node", now)
 
 	for name, c := range map[string]struct {
 		wait    Wait
@@ -21,11 +21,11 @@ func TestEachStopAndReturnOfTheAgentIsOneEvent(t *testing.T) {
 		events  []EventType
 	}{
 		"Esc":                             {stopped, true, []EventType{EventStopped}},
-		"a repeat":                        {stopped.follow("second", later), false, []EventType{EventStopped, EventBack}},
-		"a call that was replaced":        {asked.follow("second", now).abandon("first", now), false, nil},
-		"a wait that needs no caller":     {unattended.abandon("first", now), false, nil},
-		"a session back with a call":      {returned.follow("second", now), false, []EventType{EventStopped, EventGone, EventBack}},
-		"a session back, and then a call": {returned.follow("second", later), false, []EventType{EventStopped, EventGone, EventBack, EventBack}},
+		"a repeat":                        {stopped.Follow("second", later), false, []EventType{EventStopped, EventBack}},
+		"a call that was replaced":        {asked.Follow("second", now).Abandon("first", now), false, nil},
+		"a wait that needs no caller":     {unattended.Abandon("first", now), false, nil},
+		"a session back with a call":      {returned.Follow("second", now), false, []EventType{EventStopped, EventGone, EventBack}},
+		"a session back, and then a call": {returned.Follow("second", later), false, []EventType{EventStopped, EventGone, EventBack, EventBack}},
 	} {
 		var events []EventType
 		for _, e := range c.wait.EventsAfter(asked.Rev()) {
