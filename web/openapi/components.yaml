@@ -132,7 +132,7 @@ components:
         earlier: {type: boolean, description: With overtime only. The wait is an earlier one whose answer must be collected first.}
     Wait:
       type: object
-      description: The fields from resolvedAt to collectedAt are those of a closed wait.
+      description: The fields from resolvedAt on are those of a closed wait.
       required: [id, sessionId, context, status, createdAt, expiresAt]
       properties:
         <<: [*prompt, *origin]
@@ -159,6 +159,11 @@ components:
         via: *text
         atDesk: {type: string, enum: [allowed, denied, answered, continued]}
         collectedAt: *time
+        approved: {type: boolean, description: For an answered yes-or-no question or one whose only options are Yes and No.}
+        late:
+          type: array
+          description: What people wrote after the wait had closed. No agent got it.
+          items: {type: object, required: [at, message], properties: {at: *time, by: *text, via: *text, message: *text}}
     Approvals:
       type: object
       description: Set when a rule names who may answer.
@@ -176,6 +181,7 @@ components:
         overtime: *flag
         answer: {type: string, description: The person's text unchanged or the chosen labels or "yes" or "no".}
         selected: *texts
+        typedAs: {type: string, description: What the person typed to make the selection such as "ok" for Yes.}
         approved: {type: boolean, description: For an answered yes-or-no question.}
         note: {type: string, description: What was typed beside the choice.}
         by: *text

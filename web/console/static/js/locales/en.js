@@ -189,6 +189,7 @@ export default {
   "event.wait_resolved": "Closed",
   "event.wait_responded": "Answered",
   "event.wait_restarted": "Asked again",
+  "event.wait_rule_changed": "Approval rule changed",
   "event.wait_timeout": "Expired",
   "event.wait_uncollected": "Not collected",
   "event.wait_unfrozen": "Unfrozen",

@@ -184,6 +184,7 @@ export default {
   "event.wait_resolved": "已结束",
   "event.wait_responded": "已回答",
   "event.wait_restarted": "再次提问",
+  "event.wait_rule_changed": "审批规则已更改",
   "event.wait_timeout": "已过期",
   "event.wait_uncollected": "智能体未收到",
   "event.wait_unfrozen": "已恢复计时",

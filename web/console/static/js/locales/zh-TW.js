@@ -184,6 +184,7 @@ export default {
   "event.wait_resolved": "已結束",
   "event.wait_responded": "已回答",
   "event.wait_restarted": "再次提問",
+  "event.wait_rule_changed": "核准規則已變更",
   "event.wait_timeout": "已過期",
   "event.wait_uncollected": "代理未收到",
   "event.wait_unfrozen": "已恢復計時",
