@@ -1,10 +1,12 @@
 package agents_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/askbridge/askbridge/internal/agenttest"
+	"github.com/askbridge/askbridge/internal/harness"
 )
 
 // denial is what each agent tells its model of a command that a rule denies.
@@ -41,7 +43,14 @@ func TestEscShowsOnTheCardAndTheAnswerIsKeptForARepeat(t *testing.T) {
 
 		// Starting an agent is dear, so the same run shows that its own rule stops it from answering itself.
 		turn.Shell("askbridge answer wait_1 yes")
-		a.Model.Next().Heard(denial[a.Program]).Say("All done")
+		// Under another name the rule does not know the command, which then refuses by itself.
+		harness.Must(t, os.Symlink(a.Binary, a.Path("ab")))
+		a.Model.Next().Heard(denial[a.Program]).Shell(a.Path("ab") + " answer wait_1 yes")
+		if a.Program == agenttest.Claude || a.Program == agenttest.Gemini {
+			screen.Await("Do you want to proceed|Allow execution")
+			screen.Press("Enter")
+		}
+		a.Model.Next().Heard("is for people").Say("All done")
 		screen.Await("All done")
 	})
 }
