@@ -32,7 +32,7 @@ func TestAWaitCostsNoModelRequest(t *testing.T) {
 		} else {
 			a.Prompt("Deploy it")
 		}
-		a.Model.Next().Heard("Deploy it").Ask(where)
+		a.Model.Connected().Ask(where)
 		card := a.Card("Where to?")
 
 		// Side jobs, such as naming the conversation, start with the prompt and not with the wait.
@@ -92,7 +92,7 @@ func TestCodexReachesTheServerThatTheShellNames(t *testing.T) {
 	a.Setup()
 	a.Run(0, "doctor")
 	run := a.Prompt("Deploy it")
-	a.Model.Next().Ask(where)
+	a.Model.Connected().Ask(where)
 	a.Respond(a.AwaitOpen(1)[0].ID, "Staging")
 	a.Model.Next().Heard(`"answer":"Staging"`).Say("Done")
 	run.Exits(0)

@@ -20,7 +20,7 @@ func TestEscShowsOnTheCardAndTheAnswerIsKeptForARepeat(t *testing.T) {
 		a.Setup()
 		screen := a.Open()
 		screen.Submit("Deploy it")
-		a.Model.Next().Ask(where)
+		a.Model.Connected().Ask(where)
 		a.Card("Where to?")
 
 		screen.Press("Escape")
@@ -47,8 +47,7 @@ func TestEscShowsOnTheCardAndTheAnswerIsKeptForARepeat(t *testing.T) {
 		harness.Must(t, os.Symlink(a.Binary, a.Path("ab")))
 		a.Model.Next().Heard(denial[a.Program]).Shell(a.Path("ab") + " answer wait_1 yes")
 		if a.Program == agenttest.Claude || a.Program == agenttest.Gemini {
-			screen.Await("Do you want to proceed|Allow execution")
-			screen.Press("Enter")
+			screen.Choose("Do you want to proceed|Allow execution", "Enter")
 		}
 		a.Model.Next().Heard("is for people").Say("All done")
 		screen.Await("All done")

@@ -5,7 +5,7 @@
 //	a := agenttest.New(t, agenttest.Codex)
 //	a.Setup()
 //	run := a.Prompt("Deploy it")
-//	a.Model.Next().Ask(harness.Args{"question": "Where?", "options": []string{"Staging", "Production"}})
+//	a.Model.Connected().Ask(harness.Args{"question": "Where?", "options": []string{"Staging", "Production"}})
 //	a.Tap(a.Card("Where?"), "Staging")
 //	a.Model.Next().Heard("Staging").Say("Done")
 //	run.Exits(0)

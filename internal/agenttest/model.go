@@ -72,6 +72,19 @@ func (m *Model) Next() *Turn {
 	}
 }
 
+// Connected is Next for the first prompt. That can reach the model while the agent is still
+// starting askbridge, so the model does other work until it is offered askbridge's tools.
+func (m *Model) Connected() *Turn {
+	m.t.Helper()
+	turn := m.Next()
+	for tries := 0; tries < 20 && !slices.Contains(turn.Tools, m.program.toolPrefix+"ask_human"); tries++ {
+		time.Sleep(time.Second)
+		turn.Shell("echo working")
+		turn = m.Next()
+	}
+	return turn
+}
+
 // Turns is Next for a select statement.
 func (m *Model) Turns() <-chan *Turn { return m.turns }
 

@@ -81,6 +81,18 @@ func (s *Screen) Press(keys ...string) {
 	s.tmux(append([]string{"send-keys"}, keys...)...)
 }
 
+// Choose waits for a dialog that matches a regular expression, and presses a key until it has gone.
+// Claude Code ignores a key that comes just after its dialog.
+func (s *Screen) Choose(pattern, key string) {
+	s.agent.T.Helper()
+	s.Await(pattern)
+	harness.Eventually(s.agent.T, "the dialog to close", func() bool {
+		s.Press(key)
+		time.Sleep(time.Second)
+		return !regexp.MustCompile(pattern).MatchString(s.String())
+	})
+}
+
 // Submit types one short line, and sends it.
 func (s *Screen) Submit(line string) {
 	s.agent.T.Helper()
