@@ -15,14 +15,14 @@ func (l Language) Refusal(w bridge.Wait, err error) (text string, ok bool) {
 		return l.forbidden(w, forbidden), true
 	}
 	if closed, late := errors.AsType[*bridge.ClosedError](err); late {
-		text = l.Say("Too late, so this was not sent.", "来晚了，此回答未发送。")
+		text = l.Say("refusal.too_late")
 		if closed.Kept {
-			text += l.Say(" Your words are kept in history.", "你的文字已保留在历史记录中。")
+			text += l.Say("refusal.kept_in_history")
 		}
-		return text + l.Say(" ", "") + l.outcome(w, true), true
+		return text + l.Say("format.sentence_gap") + l.outcome(w, true), true
 	}
 	if invalid, ok := errors.AsType[*bridge.InvalidError](err); ok {
-		return l.Say("Not sent: %v.", "未发送：%v。", invalid), true
+		return l.Say("refusal.invalid", invalid), true
 	}
 	return "", false
 }
@@ -34,5 +34,5 @@ func MaybeImage(mediaType string) bool {
 
 // TooLarge says why an image over [bridge.MaxImageBytes] is left out of an answer.
 func (l Language) TooLarge() string {
-	return l.Say("it is over %d MiB; send a smaller one", "超过 %d MiB，请发送较小的图片", bridge.MaxImageBytes>>20)
+	return l.Say("left_out.too_large", bridge.MaxImageBytes>>20)
 }

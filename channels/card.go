@@ -113,7 +113,7 @@ func (l Layout) body(w bridge.Wait, context Text) body {
 	q := w.Question
 	b := body{place: Literal(place(w.Asker), Bold), question: Literal(strings.TrimSpace(q.Text), 0), context: context}
 	if w.Reminder > 0 {
-		b.place = Join(" · ", Literal(l.Language.Say("🔔 Reminder", "🔔 提醒"), Bold), b.place)
+		b.place = Join(" · ", Literal(l.Language.Say("card.reminder"), Bold), b.place)
 	}
 	if w.Status == bridge.Notified {
 		b.question = Message(q.Text)
@@ -122,9 +122,9 @@ func (l Layout) body(w bridge.Wait, context Text) body {
 	header := q.Header
 	switch {
 	case w.Withheld == bridge.DetailLink && w.Status == bridge.Notified:
-		b.question = Literal(l.Language.Say("An agent has a message for you.", "智能体给你发来一条消息。"), 0)
+		b.question = Literal(l.Language.Say("card.has_message"), 0)
 	case w.Withheld == bridge.DetailLink, w.Withheld != bridge.DetailFull && len(b.question) == 0:
-		b.question = Literal(l.Language.Say("An agent has a question.", "智能体有一个问题。"), 0)
+		b.question = Literal(l.Language.Say("card.has_question"), 0)
 	case w.Status == bridge.Notified && strings.TrimSpace(header) != "":
 		b.question, b.context, header = Literal(strings.TrimSpace(header), 0), b.question, ""
 	case len(b.question) == 0 && len(context) > 0:
@@ -222,13 +222,13 @@ func (l Layout) label(q bridge.Question, choice string) string {
 	case !q.YesNo:
 		return choice
 	case q.Permission && choice == bridge.Yes:
-		return l.Language.Say("Allow", "允许")
+		return l.Language.Say("button.allow")
 	case q.Permission:
-		return l.Language.Say("Deny", "拒绝")
+		return l.Language.Say("button.deny")
 	case choice == bridge.Yes:
-		return l.Language.Say("Yes", "是")
+		return l.Language.Say("button.yes")
 	default:
-		return l.Language.Say("No", "否")
+		return l.Language.Say("button.no")
 	}
 }
 
@@ -246,10 +246,10 @@ func (l Layout) recommendation(q bridge.Question, choice string) string {
 	return ""
 }
 
-func (l Layout) starLegend() string { return star + l.Language.Say(" recommended", " 推荐") }
+func (l Layout) starLegend() string { return star + l.Language.Say("card.recommended") }
 
 func (l Layout) cutNote() string {
-	return "✂ " + cmp.Or(l.CutNote, l.Language.Say("Cut to fit; the console has the full text.", "内容过长，已截断；全文见控制台。"))
+	return "✂ " + cmp.Or(l.CutNote, l.Language.Say("cut.console"))
 }
 
 // joinStrings puts sep between the parts that are not blank.

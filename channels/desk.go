@@ -6,14 +6,14 @@ import "github.com/askbridge/askbridge/bridge"
 func (l Language) canceled(w bridge.Wait) string {
 	switch w.AtDesk {
 	case bridge.DeskAllowed:
-		return l.Say("🖥 Answered at the desk: allowed", "🖥 已在终端回答：允许")
+		return l.Say("outcome.desk_allowed")
 	case bridge.DeskDenied:
-		return l.Say("🖥 Answered at the desk: denied", "🖥 已在终端回答：拒绝")
+		return l.Say("outcome.desk_denied")
 	case bridge.DeskAnswered:
-		return l.Say("🖥 Answered at the desk", "🖥 已在终端回答")
+		return l.Say("outcome.desk_answered")
 	case bridge.DeskContinued:
-		return l.Say("🖥 Continued at the desk", "🖥 已转到终端继续")
+		return l.Say("outcome.desk_continued")
 	default:
-		return l.Say("🚫 Canceled%s", "🚫 已取消%s", l.actor(w.ClosedBy))
+		return l.Say("outcome.canceled", l.actor(w.ClosedBy))
 	}
 }

@@ -1,6 +1,6 @@
 package channels
 
-import "fmt"
+import "github.com/askbridge/askbridge/internal/i18n"
 
 // Language is the language that cards are written in, as [Spec.Language] names it.
 // Any value but Chinese is English.
@@ -12,15 +12,5 @@ const (
 	Chinese Language = "zh"
 )
 
-// Say picks one of two wordings and formats it with args. Every phrase, a channel's
-// own included, is written where it is used and in both languages, so none can lack one.
-func (l Language) Say(english, chinese string, args ...any) string {
-	phrase := english
-	if l == Chinese {
-		phrase = chinese
-	}
-	if len(args) == 0 {
-		return phrase
-	}
-	return fmt.Sprintf(phrase, args...)
-}
+// Say returns the catalogue's text for id, formatted with args.
+func (l Language) Say(id string, args ...any) string { return i18n.Language(l).Say(id, args...) }

@@ -11,12 +11,12 @@ import (
 func (s Spec) PushLayout(w bridge.Wait) Layout {
 	l := Layout{Language: Language(s.Language), Page: s.Page(w, w.Status == bridge.Notified)}
 	l.Page.OnTap = true
-	l.Hint = l.Language.Say("Answer in the askbridge console on your computer.", "请在电脑上的 askbridge 控制台回答。")
+	l.Hint = l.Language.Say("hint.console_on_computer")
 	if l.Page.Answers {
-		l.Hint = l.Language.Say("Tap to answer.", "点按即可回答。")
+		l.Hint = l.Language.Say("hint.tap")
 	}
 	if l.Page.URL != "" {
-		l.CutNote = l.Language.Say("Cut to fit; tap to read it all.", "内容过长，已截断；点按查看全文。")
+		l.CutNote = l.Language.Say("cut.tap")
 	}
 	return l
 }

@@ -57,7 +57,7 @@ func (c *Conversation) offer(ctx context.Context, t target, d draft, images []br
 		return o, err
 	}
 	if o.Taken && c.mayBeCut(d) {
-		o.Alert, o.Text = true, o.Text+" "+t.say("If your app split this long text, no later part reached me.", "若应用拆分了这段长文，后续部分并未送达。")
+		o.Alert, o.Text = true, o.Text+" "+t.say("chat.split_text")
 	}
 	// In a thread that cards share, the first one is no twin of the others.
 	if q := m.ReplyTo; q != nil && !d.Assigned && !slices.ContainsFunc(t.cards(), func(card Address) bool { return q.Thread && m.At.near(card) }) {
@@ -79,9 +79,9 @@ func (c *Conversation) answer(ctx context.Context, t target, a bridge.Answer, by
 	}
 	o, err := t.outcome(err)
 	if len(problems) > 0 && o.Taken {
-		text := t.say("Your answer is saved, but without:", "回答已保存，但不含：")
+		text := t.say("chat.saved_without")
 		if w.Open() {
-			text = o.Text + t.say(" It is without:", "其中不含：")
+			text = o.Text + t.say("chat.it_is_without")
 		}
 		o.Alert, o.Text = true, text+bullets(problems)
 	}

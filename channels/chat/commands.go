@@ -41,11 +41,7 @@ func (c *Conversation) run(ctx context.Context, name string, m Message) (reply s
 			}
 		}
 	}
-	return r.say(
-		"Your agents' questions arrive here. To answer one, tap a button or reply to it with text or images.\n\n"+
-			"%[1]spending lists the open questions.\n%[1]saway switches away on or off; add on or off to set it.\n%[1]shelp shows this.",
-		"智能体的问题会发到这里。点按按钮，或用文字、图片回复该问题即可作答。\n\n"+
-			"%[1]spending 列出待回答的问题。\n%[1]saway 切换离开模式；加上 on 开启，加上 off 关闭。\n%[1]shelp 显示本说明。", c.account.CommandPrefix), nil
+	return r.say("command.help", c.account.CommandPrefix), nil
 }
 
 // toggle is what a bare away command has decided. One that is tried again must not switch back.
@@ -65,12 +61,11 @@ func (c *Conversation) away(ctx context.Context, r Route, m Message) (reply stri
 			return "", err
 		}
 	default:
-		return r.say("Nothing changed. Send %[1]s on, %[1]s off, or %[1]s alone to switch.",
-			"未作更改。请发送 %[1]s on、%[1]s off，或只发送 %[1]s 进行切换。", command), nil
+		return r.say("command.away_usage", command), nil
 	}
-	reply = r.say("Away is off: agents' own prompts stay at the desk. %s turns it on.", "离开模式已关闭：智能体自身的提示留在电脑上。发送 %s 可开启。", command)
+	reply = r.say("command.away_off", command)
 	if away {
-		reply = r.say("Away is on: agents' own prompts are sent to you. %s turns it off.", "离开模式已开启：智能体自身的提示会发给你。发送 %s 可关闭。", command)
+		reply = r.say("command.away_on", command)
 	}
 	return reply, c.in.SetAway(ctx, away, r.actor(ctx, m.From))
 }

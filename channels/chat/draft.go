@@ -145,7 +145,7 @@ func (c *Conversation) join(ctx context.Context, m Message) (joined bool, err er
 		return false
 	})
 	if len(missed) > 0 {
-		missed[0].reply(ctx, m, missed[0].say("Not sent: this came after the rest of its album or text had gone.", "未发送：相册或长文的其余部分已先行发出。"))
+		missed[0].reply(ctx, m, missed[0].say("chat.late_part"))
 	}
 	return joined, err
 }
@@ -227,7 +227,7 @@ func (c *Conversation) download(ctx context.Context, r Route, d draft) (images [
 	for i, f := range d.images() {
 		name := channels.Shorten(cmp.Or(f.Name, fmt.Sprintf("photo-%d.jpg", i+1)), bridge.MaxLabel)
 		if len(images) == bridge.MaxImages {
-			problems = append(problems, name+": "+r.say("an answer takes at most %d images", "每个回答最多 %d 张图片", bridge.MaxImages))
+			problems = append(problems, name+": "+r.say("left_out.too_many_images", bridge.MaxImages))
 		} else if data, problem := r.Download(ctx, f); problem != "" {
 			problems = append(problems, name+": "+problem)
 		} else {

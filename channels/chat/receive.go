@@ -96,10 +96,9 @@ func (c *Conversation) edit(ctx context.Context, m Message) error {
 	case err != nil:
 		return err
 	case kept:
-		r.reply(ctx, m, r.say("Your edit is kept. Tap the question that it is for.", "修改已保留。请点选它所回答的问题。"))
+		r.reply(ctx, m, r.say("chat.edit_kept"))
 	default:
-		r.reply(ctx, m, r.say("Not sent: an edit is not passed on. If the question is still open, reply to it again.",
-			"未发送：修改后的内容不会转交。若问题仍待回答，请重新回复。"))
+		r.reply(ctx, m, r.say("chat.edit_not_sent"))
 	}
 	return nil
 }
@@ -125,8 +124,7 @@ func (c *Conversation) admit(ctx context.Context, m Message, waitID string) []Ro
 	}
 	if m.Anonymous {
 		c.in.Refuse(ctx, waitID, r.actor(ctx, m.From), "wrote anonymously")
-		refuse(r.say("Not sent: I cannot tell who wrote this. Send it as yourself, not as the group or a channel.",
-			"未发送：无法确认发送者。请以本人身份发送，而不是群组或频道。"))
+		refuse(r.say("chat.anonymous"))
 		return nil
 	}
 	admitted := slices.DeleteFunc(slices.Clone(m.Routes), func(r Route) bool { return !r.Allows(m.From.ID) })
@@ -139,6 +137,5 @@ func (c *Conversation) admit(ctx context.Context, m Message, waitID string) []Ro
 // turnAway logs that someone may not answer, and returns what to tell them. waitID may be empty.
 func (c *Conversation) turnAway(ctx context.Context, r Route, p Person, waitID string) string {
 	c.in.Refuse(ctx, waitID, r.actor(ctx, p), "not in the channel's allow list")
-	return r.say("You may not answer here. To be allowed, have your id, %s, added to “allow”.",
-		"你无权在此作答。如需作答，请将你的 ID %s 加入“allow”。", p.ID)
+	return r.say("chat.not_allowed", p.ID)
 }

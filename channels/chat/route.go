@@ -69,8 +69,8 @@ type Button struct {
 
 func (r Route) language() channels.Language { return channels.Language(r.Language) }
 
-func (r Route) say(english, chinese string, args ...any) string {
-	return r.language().Say(english, chinese, args...)
+func (r Route) say(id string, args ...any) string {
+	return r.language().Say(id, args...)
 }
 
 // reply responds to a person's message.

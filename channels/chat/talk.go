@@ -39,9 +39,9 @@ func (c *Conversation) onlyButtons(t target, d draft, problems []string) string 
 		// What is missing may have qualified the yes.
 		why = notSent(t.Route, problems)
 	case shared && !decides:
-		why = t.say("Not sent: that is neither yes nor no, so the question is still open.", "未发送：这既不是“是”也不是“否”，问题仍待回答。")
+		why = t.say("chat.neither_yes_nor_no")
 	case shared && yes && c.memory().Talk[t.wait.ID]:
-		why = t.say("Not sent: people are talking here, so only a button approves.", "未发送：此处已有讨论，只能通过按钮同意。")
+		why = t.say("chat.only_button_approves")
 	default:
 		return ""
 	}

@@ -97,7 +97,7 @@ func (c *Conversation) act(ctx context.Context, t target, tap Tap) (_ bridge.Wai
 		return t.unless(err, "")
 	case Extend:
 		t.wait, err = c.in.Extend(ctx, t.wait.ID, extension)
-		return t.unless(err, t.say("Added 10 minutes.", "已延长 10 分钟。"))
+		return t.unless(err, t.say("chat.extended"))
 	case Choose:
 		if a.Selected = Labels(q, []int{tap.Option}); len(a.Selected) == 0 {
 			return t.unless(&bridge.InvalidError{Field: "option", Rule: "is not one that the question offers"}, "")
@@ -106,7 +106,7 @@ func (c *Conversation) act(ctx context.Context, t target, tap Tap) (_ bridge.Wai
 		a = t.typed(tap.Text, ticks)
 	case Done:
 		if a.Selected = Labels(q, ticks); len(a.Selected) == 0 && t.wait.Open() {
-			return t.wait, Outcome{Alert: true, Text: t.say("Tick at least one option, or reply to the card.", "请至少勾选一项，或回复此卡片。")}, nil
+			return t.wait, Outcome{Alert: true, Text: t.say("chat.tick_one")}, nil
 		}
 	}
 	a.Source = tap.Source

@@ -28,7 +28,7 @@ func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) er
 	case err != nil:
 		return err
 	case len(open) == 0:
-		r.reply(ctx, m, r.say("Not sent: no question is waiting for an answer.", "未发送：当前没有等待回答的问题。"))
+		r.reply(ctx, m, r.say("which.none_open"))
 		return nil
 	case d.empty():
 		r.reply(ctx, m, notSent(r, d.leftOut()))
@@ -45,8 +45,7 @@ func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) er
 	for i, t := range open[:min(len(open), maxListed)] {
 		buttons = append(buttons, Button{t.listed(i), Action{Verb: Assign, WaitID: t.wait.ID, Message: m.Source}})
 	}
-	r.reply(ctx, m, r.say("Not sent yet. Which question is this for? Tap it, or reply to its card.",
-		"尚未发送。这是在回答哪个问题？请点选，或回复该问题的卡片。")+"\n\n"+list(r, open), buttons...)
+	r.reply(ctx, m, r.say("which.ask")+"\n\n"+list(r, open), buttons...)
 	return nil
 }
 
@@ -73,11 +72,10 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		o, _ := t.outcome(&bridge.ClosedError{Status: t.wait.Status}) // a refusal is no error
 		return refuse(o), nil
 	case !kept:
-		return Outcome{Alert: true, Text: t.say("Your message is no longer kept. Send it again as a reply to the question.",
-			"你的消息已不再保留，请以回复该问题的方式重新发送。")}, nil
+		return Outcome{Alert: true, Text: t.say("which.message_gone")}, nil
 	case t.wait.Question.IsYesNo():
 		t.Tell(ctx, Remark{To: tap.From, At: d.first().At, Text: card.Text(), Buttons: choices(t)})
-		return Outcome{Text: t.say("Nothing is sent yet. Read the question, and tap your answer.", "尚未发送。请阅读问题后点选回答。")}, nil
+		return Outcome{Text: t.say("which.tap_answer")}, nil
 	}
 
 	d.WaitID, d.Routes, d.Assigned = t.wait.ID, []string{t.Name}, true
@@ -85,7 +83,7 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		if err := c.begin(ctx, d); err != nil {
 			return Outcome{}, err
 		}
-		return conclude(Outcome{Taken: true, Text: t.say("Sending. The card will show when it is saved.", "正在发送，保存后卡片会随之更新。")}), nil
+		return conclude(Outcome{Taken: true, Text: t.say("which.sending")}), nil
 	}
 	o, err := c.offer(ctx, t, d, nil, nil)
 	switch {
@@ -136,14 +134,14 @@ func (t target) listed(i int) string { return fmt.Sprintf("%d. %s", i+1, t.Card(
 // list numbers the oldest of the open waits.
 func list(r Route, open []target) string {
 	if len(open) == 0 {
-		return r.say("No question is waiting for an answer.", "当前没有等待回答的问题。")
+		return r.say("command.none_pending")
 	}
 	var lines []string
 	for i, t := range open[:min(len(open), maxListed)] {
 		lines = append(lines, t.listed(i))
 	}
 	if more := len(open) - maxListed; more > 0 {
-		lines = append(lines, r.say("… and %d more.", "……另有 %d 个。", more))
+		lines = append(lines, r.say("command.more_pending", more))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -49,11 +49,11 @@ func Open(spec channels.Spec) (bridge.Route, error) {
 		sound: keys.Sound,
 		pacer: channels.NewPacer(perMinute, burst),
 		// A desktop keeps notifications where other programs can read them, so they carry no reply link.
-		layout: channels.Layout{Language: language, Limit: textLength, Hint: language.Say("Answer in the askbridge console.", "请在 askbridge 控制台回答。")},
+		layout: channels.Layout{Language: language, Limit: textLength, Hint: language.Say("hint.console")},
 		show:   showOnBus,
 	}
 	if spec.LocalURL != "" {
-		c.layout.Hint = language.Say("Answer at %s", "请到 %s 回答", spec.LocalURL)
+		c.layout.Hint = language.Say("hint.answer_at", spec.LocalURL)
 	}
 	if !freedesktop() {
 		c.show = beeepNotifier(runtime.GOOS)

@@ -97,8 +97,8 @@ func (c *channel) layout(q bridge.Question, f form) channels.Layout {
 		Language: c.language,
 		Shared:   c.shared(),
 		Replies:  true,
-		CutNote:  c.language.Say("Cut to fit; the full text is a file in this thread.", "内容过长，已截断；全文见本消息列中的文件。"),
-		Hint:     c.language.Say("A reply in this thread is an answer, and may have images.", "在本消息列中回复即为回答，可附带图片。"),
+		CutNote:  c.language.Say("slack.cut"),
+		Hint:     c.language.Say("slack.hint_thread"),
 	}
 	perLabel, visible := labelBudget/max(len(q.Choices()), 1), maxLabel
 	// A checkbox's label wraps, so all of it shows.
@@ -112,11 +112,11 @@ func (c *channel) layout(q bridge.Question, f form) channels.Layout {
 		l.Limit, l.LabelLimit = maxSection, min(perLabel/2, visible)
 	default:
 		l.Limit, l.Measure = maxText, measureEscaped
-		l.Hint = c.language.Say("Reply in this thread to answer. To choose an option, type its words.", "请在本消息列中回复。如需选择选项，请输入选项原文。")
+		l.Hint = c.language.Say("slack.hint_type_option")
 	}
 	if q.IsYesNo() {
 		// The layout says what a reply means.
-		l.Hint = c.language.Say("Type any reply in this thread.", "文字回复请发在本消息列中。")
+		l.Hint = c.language.Say("slack.hint_any_reply")
 	}
 	return l
 }
@@ -149,15 +149,15 @@ func checkboxRows(labels []string, picked []int) (rows [][]slack.BlockElement) {
 
 // controls returns the row that ends an open card.
 func (c *channel) controls(w bridge.Wait, link string) (row []slack.BlockElement) {
-	button := func(action, english, chinese string) *slack.ButtonBlockElement {
-		return slack.NewButtonBlockElement(action, "", plainText(c.language.Say(english, chinese)))
+	button := func(action, id string) *slack.ButtonBlockElement {
+		return slack.NewButtonBlockElement(action, "", plainText(c.language.Say(id)))
 	}
 	if w.Question.Multiple {
-		row = append(row, button(actDone, "Done", "完成").WithStyle(slack.StylePrimary))
+		row = append(row, button(actDone, "button.done").WithStyle(slack.StylePrimary))
 	}
-	row = append(row, button(actReply, "Reply…", "回复…"))
+	row = append(row, button(actReply, "button.reply"))
 	if link != "" {
-		row = append(row, button(actBrowse, "Open in browser", "在浏览器中打开").WithURL(link))
+		row = append(row, button(actBrowse, "button.open_in_browser").WithURL(link))
 	}
 	return row
 }

@@ -58,20 +58,20 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigge
 	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.For(c.Name), draft{cardID{digest(c.Name), t.WaitID}, t.Screen})); err != nil {
 		c.warn(ctx, "open the reply dialog", err)
 		tell(ctx, c.route(), t.From, chat.Address{Chat: t.On.Chat},
-			c.language.Say("The dialog did not open. Tap again, or reply in the card's thread.", "对话框未能打开。请再点一次，或在该消息的消息列中回复。"))
+			c.language.Say("dialog.not_opened"))
 	}
 	return true
 }
 
 func (c *channel) dialog(w bridge.Wait, d draft) slack.ModalViewRequest {
-	say := func(english, chinese string) *slack.TextBlockObject {
-		return plainText(c.language.Say(english, chinese))
+	say := func(id string) *slack.TextBlockObject {
+		return plainText(c.language.Say(id))
 	}
 	var blocks []slack.Block
 	if w.ID != "" {
 		layout := channels.Layout{
 			Language: c.language, Limit: dialogText, LabelLimit: bridge.MaxText,
-			CutNote: c.language.Say("The card has more.", "更多内容见消息卡片。"),
+			CutNote: c.language.Say("dialog.cut"),
 			Page:    c.Page(w, true),
 		}
 		blocks = append(blocks, richText("question", layout.Card(w).Body))
@@ -85,21 +85,21 @@ func (c *channel) dialog(w bridge.Wait, d draft) slack.ModalViewRequest {
 	var hint *slack.TextBlockObject
 	switch chosen := chat.Labels(w.Question, d.Ticked); {
 	case len(chosen) > 0:
-		hint = plainText(c.language.Say("Sent with: %s", "将一并发送：%s", channels.Shorten(strings.Join(chosen, ", "), dialogText)))
+		hint = plainText(c.language.Say("dialog.sent_with", channels.Shorten(strings.Join(chosen, ", "), dialogText)))
 	case w.Question.Permission:
-		hint = say("Anything but a plain yes denies, with that as the reason.", "除明确的“是”外，任何回复均为拒绝，并作为理由。")
+		hint = say("dialog.other_text_denies")
 	case w.Question.IsYesNo():
-		hint = say("Anything but a plain yes counts as no.", "除明确的“是”外，任何回复均视为“否”。")
+		hint = say("dialog.other_text_is_no")
 	}
 
 	metadata, _ := json.Marshal(d) // plain fields cannot fail
 	return slack.ModalViewRequest{
 		Type:            slack.VTModal,
-		Title:           say("Reply", "回复"),
-		Submit:          say("Send", "发送"),
-		Close:           say("Cancel", "取消"),
+		Title:           say("dialog.title"),
+		Submit:          say("dialog.send"),
+		Close:           say("dialog.cancel"),
 		PrivateMetadata: string(metadata),
-		Blocks:          slack.Blocks{BlockSet: append(blocks, slack.NewInputBlock(inputID, say("Your answer", "你的回答"), hint, input))},
+		Blocks:          slack.Blocks{BlockSet: append(blocks, slack.NewInputBlock(inputID, say("dialog.label"), hint, input))},
 	}
 }
 

@@ -22,9 +22,9 @@ func (f file) name() string { return channels.Shorten(cmp.Or(f.Name, f.ID), brid
 func (c *channel) unusable(f file) (problem string) {
 	switch {
 	case f.External:
-		return c.language.Say("it is stored outside Slack; upload the image itself", "文件不在 Slack 中，请直接上传图片")
+		return c.language.Say("left_out.outside_slack")
 	case !channels.MaybeImage(f.Type):
-		return c.language.Say("it is not an image", "不是图片")
+		return c.language.Say("left_out.not_an_image")
 	case f.Size > bridge.MaxImageBytes:
 		return c.language.TooLarge()
 	}
@@ -48,9 +48,9 @@ func (c *channel) fetch(ctx context.Context, url string) (data []byte, problem s
 		return nil, tooLarge
 	case status.Code == http.StatusFound || status.Code == http.StatusForbidden:
 		// A token that may not read the file is sent to the sign-in page.
-		return nil, say("the app may not read it; give the app the scope files:read", "应用无权读取，请为应用添加 files:read 权限")
+		return nil, say("left_out.no_files_scope")
 	}
-	return nil, say("the download failed (%s)", "下载失败（%s）", c.secrets.Scrub(err))
+	return nil, say("left_out.slack_download_failed", c.secrets.Scrub(err))
 }
 
 // cappedBuffer holds up to one image's worth of bytes, whatever size the file declared.

@@ -180,7 +180,7 @@ func (r *receiver) command(ctx context.Context, c command) {
 	route := r.speaker(chat.Tap{Routes: m.Routes})
 	language := channels.Language(route.Language)
 	if len(m.Routes) == 0 {
-		tell(ctx, route, m.From, m.At, language.Say("No channel of askbridge posts here. Use the command where the cards are.", "askbridge 没有向此处发送的频道。请在卡片所在之处使用此命令。"))
+		tell(ctx, route, m.From, m.At, language.Say("slack.no_channel_here"))
 	} else if r.conversation.Command(ctx, strings.ToLower(name), m) != nil {
 		tell(ctx, route, m.From, m.At, chat.NotConfirmed(language))
 	}

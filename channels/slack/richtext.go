@@ -148,7 +148,7 @@ func (r *reader) span(e element) markup.Span {
 	case e.Type == "date":
 		text = time.Unix(e.Timestamp, 0).UTC().Format(time.RFC3339)
 	case !isText && e.Type != "":
-		r.leaveOut("a part of the message (%s)", "消息的一部分（%s）", e.Type)
+		r.leaveOut("left_out.message_part", e.Type)
 	}
 	return markup.Span{Text: text}
 }

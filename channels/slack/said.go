@@ -86,7 +86,7 @@ func (r *reader) message(rawBlocks, rawAttachments json.RawMessage) string {
 
 	var attachments []attachment
 	if len(rawAttachments) > 0 && json.Unmarshal(rawAttachments, &attachments) != nil {
-		r.leaveOut("an attachment", "附件")
+		r.leaveOut("left_out.attachment")
 	}
 	for _, a := range attachments {
 		parts = append(parts, r.attachment(a))
@@ -102,19 +102,19 @@ func (r *reader) attachment(a attachment) string {
 	}
 	text := markup.Paragraphs(marks().Write(r.inline(parseMarkup(a.Text), 0)), marks().Write(r.blocks(a.Blocks)))
 	for _, f := range a.Files {
-		r.leaveOut("%s: it is in a forwarded message; upload the image itself", "%s：位于转发的消息中，请直接上传图片", f.Name)
+		r.leaveOut("left_out.forwarded_file", f.Name)
 	}
 	switch {
 	case text == "" && len(a.Files) == 0 && len(a.Blocks) == 0:
-		r.leaveOut("an attachment", "附件")
+		r.leaveOut("left_out.attachment")
 	case text != "" && forwarded:
 		return markup.Forwarded(a.Author, text)
 	}
 	return text
 }
 
-func (r *reader) leaveOut(english, chinese string, args ...any) {
-	if part := r.language.Say(english, chinese, args...); !slices.Contains(r.leftOut, part) {
+func (r *reader) leaveOut(id string, args ...any) {
+	if part := r.language.Say(id, args...); !slices.Contains(r.leftOut, part) {
 		r.leftOut = append(r.leftOut, part)
 	}
 }
@@ -134,8 +134,7 @@ func (r *reader) mention(user string) string {
 		r.nameless = name == ""
 	}
 	if name == "" {
-		r.leaveOut("the name of %s, who is given by that id: Slack did not say, or the app lacks the scope users:read",
-			"%s 的名字（已改用此 ID）：Slack 未返回，或应用缺少 users:read 权限", user)
+		r.leaveOut("left_out.user_name", user)
 	}
 	return "@" + cmp.Or(name, user)
 }

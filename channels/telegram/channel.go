@@ -63,25 +63,25 @@ func (c *channel) card(stored bridge.Wait) channels.Card {
 }
 
 func (c *channel) layout(w bridge.Wait) channels.Layout {
-	hint := c.language.Say("↩ Reply to this message to answer.", "↩ 回复此消息即可作答。")
+	hint := c.language.Say("telegram.hint_reply")
 	switch q := w.Question; {
 	case crowded(q):
-		hint = c.language.Say("↩ Tick all that apply, then reply “done” to this message. Any other reply is sent with the ticks.", "↩ 勾选后回复此消息“完成”。其他回复将与勾选项一并发送。")
+		hint = c.language.Say("telegram.hint_tick_and_reply")
 	case q.IsYesNo():
 		hint = "" // The layout says what a reply means.
 	case q.Multiple:
-		hint = c.language.Say("↩ Tick all that apply and tap Done, or reply to this message.", "↩ 勾选后点“完成”，或回复此消息。")
+		hint = c.language.Say("telegram.hint_tick")
 	case len(q.Choices()) > 0:
-		hint = c.language.Say("↩ Tap a button, or reply to this message.", "↩ 点按按钮，或回复此消息。")
+		hint = c.language.Say("telegram.hint_tap")
 	}
 	if placeholder := channels.Shorten(w.Question.Placeholder, bridge.MaxLabel); placeholder != "" {
-		hint = strings.TrimSpace(hint + "\n" + c.language.Say("Hint: %s", "提示：%s", placeholder))
+		hint = strings.TrimSpace(hint + "\n" + c.language.Say("telegram.placeholder", placeholder))
 	}
 	return channels.Layout{
 		Language:   c.language,
 		Limit:      maxText,
 		Measure:    measure,
-		CutNote:    c.language.Say("Cut to fit; the full text follows as a file.", "内容过长，已截断；全文见随后的文件。"),
+		CutNote:    c.language.Say("telegram.cut"),
 		LabelLimit: labelLimit(w.Question),
 		Hint:       hint,
 		Shared:     c.id.Load() < 0,

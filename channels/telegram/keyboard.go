@@ -94,13 +94,13 @@ func (c *channel) keyboard(w bridge.Wait, labels []string, link string) keyboard
 	}
 	var controls []button
 	if w.Question.Multiple {
-		controls = append(controls, action{verb: done, waitID: w.ID}.button(c.language.Say("✔ Done", "✔ 完成")))
+		controls = append(controls, action{verb: done, waitID: w.ID}.button(c.language.Say("telegram.done")))
 	}
 	if !w.Deadline.IsZero() || w.Frozen > 0 {
-		controls = append(controls, action{verb: extend, waitID: w.ID}.button(c.language.Say("+10 min", "+10 分钟")))
+		controls = append(controls, action{verb: extend, waitID: w.ID}.button(c.language.Say("button.extend")))
 	}
 	if linkable(link) {
-		controls = append(controls, button{Text: c.language.Say("Open in browser", "在浏览器中打开"), URL: link})
+		controls = append(controls, button{Text: c.language.Say("button.open_in_browser"), URL: link})
 	}
 	// Every option has a button, and the controls get the room that is left.
 	controls = controls[:min(len(controls), maxButtons-len(labels))]

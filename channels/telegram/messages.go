@@ -83,7 +83,7 @@ func (u user) person() chat.Person {
 
 // setUp tells someone in a chat that no channel serves the ids that one would need.
 func (l *listener) setUp(m *message) string {
-	text := l.language.Say("This chat is not set up. Its settings would be:", "此会话尚未配置。对应的设置为：")
+	text := l.language.Say("telegram.not_set_up")
 	text += fmt.Sprintf("\n\nchat_id = %d", m.Chat.ID)
 	if topic := m.address().Topic; topic != 0 {
 		text += fmt.Sprintf("\nthread_id = %d", topic)

@@ -98,9 +98,7 @@ func (p *Pairing) Poll(ctx context.Context, hold time.Duration) (Person, error) 
 				return Person{ID: m.From.ID, Name: m.From.name()}, nil
 			}
 			// This is a courtesy, and pairing goes on without it.
-			_ = p.bot.api.call(ctx, "sendMessage", params{"chat_id": m.Chat.ID, "text": p.bot.language.Say(
-				"Not paired. Open the link, or scan the code, that askbridge is showing now.",
-				"尚未配对。请打开 askbridge 当前显示的链接，或扫描其二维码。")}, nil)
+			_ = p.bot.api.call(ctx, "sendMessage", params{"chat_id": m.Chat.ID, "text": p.bot.language.Say("telegram.not_paired")}, nil)
 		}
 		if err := p.checkOwner(ctx, u); err != nil {
 			return Person{}, err

@@ -172,8 +172,8 @@ func (r *richReader) inline(n *node, outer markup.Span) (all []markup.Span) {
 
 func (r *richReader) leaveOut(n node) {
 	if n.Type == "photo" {
-		r.leftOut = append(r.leftOut, r.language.Say("a photo inside a rich message: send it as a photo of its own", "富文本消息中的图片：请单独作为图片发送"))
+		r.leftOut = append(r.leftOut, r.language.Say("left_out.rich_photo"))
 		return
 	}
-	r.leftOut = append(r.leftOut, r.language.Say("a part of a rich message (%s)", "富文本消息的一部分（%s）", n.Type))
+	r.leftOut = append(r.leftOut, r.language.Say("left_out.rich_part", n.Type))
 }

@@ -106,7 +106,7 @@ func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem 
 			if ctx.Err() == nil {
 				r.l.log.Warn("telegram: could not download an image", "bot", r.l.id, "error", err)
 			}
-			return nil, r.language.Say("it could not be downloaded from Telegram", "无法从 Telegram 下载")
+			return nil, r.language.Say("left_out.telegram_download_failed")
 		}
 	}
 }

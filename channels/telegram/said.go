@@ -128,30 +128,30 @@ func (m *message) leftOut(language channels.Language) (parts []string) {
 	_, isImage := m.image()
 	// A GIF is described as a document too.
 	if d := m.Document; d != nil && !isImage && m.Animation == nil {
-		parts = append(parts, language.Say("%s: it is not an image", "%s：不是图片", cmp.Or(d.Name, d.Type)))
+		parts = append(parts, language.Say("left_out.file", cmp.Or(d.Name, d.Type)))
 	}
 	for _, kind := range []struct {
-		sent             bool
-		english, chinese string
+		sent bool
+		id   string
 	}{
-		{m.Voice != nil, "a voice message", "语音消息"},
-		{m.Audio != nil, "an audio file", "音频文件"},
-		{m.Video != nil || m.VideoNote != nil, "a video", "视频"},
-		{m.Animation != nil && !isImage, "a GIF", "GIF 动图"},
-		{m.LivePhoto != nil, "the video of a live photo", "实况照片中的视频"},
-		{m.PaidMedia != nil, "paid media", "付费媒体"},
-		{m.Sticker != nil, "a sticker", "贴纸"},
-		{m.Poll != nil, "a poll", "投票"},
-		{m.Dice != nil, "a throw of dice", "骰子"},
-		{m.Game != nil, "a game", "游戏"},
-		{m.Story != nil, "a story", "动态"},
-		{m.Invoice != nil, "an invoice", "账单"},
-		{m.Giveaway != nil || m.Winners != nil, "a giveaway", "抽奖"},
-		{m.Location != nil && m.Location.LivePeriod > 0, "the later moves of a live location", "实时位置的后续变化"},
-		{!m.known(), "a kind of message that askbridge cannot read", "askbridge 无法读取的消息类型"},
+		{m.Voice != nil, "left_out.voice"},
+		{m.Audio != nil, "left_out.audio"},
+		{m.Video != nil || m.VideoNote != nil, "left_out.video"},
+		{m.Animation != nil && !isImage, "left_out.gif"},
+		{m.LivePhoto != nil, "left_out.live_photo"},
+		{m.PaidMedia != nil, "left_out.paid_media"},
+		{m.Sticker != nil, "left_out.sticker"},
+		{m.Poll != nil, "left_out.poll"},
+		{m.Dice != nil, "left_out.dice"},
+		{m.Game != nil, "left_out.game"},
+		{m.Story != nil, "left_out.story"},
+		{m.Invoice != nil, "left_out.invoice"},
+		{m.Giveaway != nil || m.Winners != nil, "left_out.giveaway"},
+		{m.Location != nil && m.Location.LivePeriod > 0, "left_out.live_location"},
+		{!m.known(), "left_out.unknown_kind"},
 	} {
 		if kind.sent {
-			parts = append(parts, language.Say(kind.english, kind.chinese))
+			parts = append(parts, language.Say(kind.id))
 		}
 	}
 	return parts

@@ -10,7 +10,7 @@ import (
 func (l *listener) onTap(ctx context.Context, t *tap) error {
 	a, ok := parseAction(t.Data)
 	if !ok || t.Message == nil {
-		l.toast(ctx, t, l.language.Say("This button does nothing here.", "此按钮无效。"), true)
+		l.toast(ctx, t, l.language.Say("chat.unknown_button"), true)
 		return nil
 	}
 	verbs := map[verb]chat.Verb{choose: chat.Choose, tick: chat.Tick, untick: chat.Untick, done: chat.Done, extend: chat.Extend, assign: chat.Assign}

@@ -36,7 +36,7 @@ func (l *listener) adoptUploads(ctx context.Context) error {
 				m.Album = album
 			}
 			if p.Image.ID == "" {
-				m.LeftOut = []string{l.language.Say("an item that is not an image", "一个不是图片的项目")}
+				m.LeftOut = []string{l.language.Say("left_out.album_item")}
 			} else {
 				m.Images = []chat.File{{ID: p.Image.ID, Name: p.Image.Name}}
 			}

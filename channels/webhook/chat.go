@@ -34,10 +34,10 @@ type field struct{ name, value string }
 func summarize(spec channels.Spec, e event, contextLength int) summary {
 	w, language := e.then(), channels.Language(spec.Language)
 	q, say := w.Question, language.Say
-	card := channels.Layout{Language: language, Hint: say("Answer in the askbridge console.", "请在 askbridge 控制台回答。")}.Card(w)
+	card := channels.Layout{Language: language, Hint: say("hint.console")}.Card(w)
 	s := summary{
 		title: card.Title, label: "Turn MCP: `" + e.name + "`", status: card.Status.Cut(statusLength).Plain(),
-		link: spec.ReplyURL(w, true), linkLabel: say("Read it in full", "查看全文"),
+		link: spec.ReplyURL(w, true), linkLabel: say("webhook.read_in_full"),
 	}
 	cut := false
 	add := func(name string, text channels.Text, length int) {
@@ -48,27 +48,27 @@ func summarize(spec channels.Spec, e event, contextLength int) summary {
 		}
 	}
 	session := []rune(w.Asker.Session)
-	add(say("Session", "会话"), channels.Literal(string(session[:min(len(session), sessionLength)]), 0), sessionLength)
-	add(say("Context", "背景"), channels.Markdown(q.Context), contextLength)
+	add(say("label.session"), channels.Literal(string(session[:min(len(session), sessionLength)]), 0), sessionLength)
+	add(say("label.context"), channels.Markdown(q.Context), contextLength)
 	if w.Status == bridge.Notified {
-		add(say("Message", "消息"), channels.Message(q.Text), optionsLength)
+		add(say("label.message"), channels.Message(q.Text), optionsLength)
 	} else {
-		add(say("Question", "问题"), channels.Literal(q.Text, 0), questionLength)
+		add(say("label.question"), channels.Literal(q.Text, 0), questionLength)
 	}
 	if w.Open() {
-		add(say("Options", "选项"), optionList(q), optionsLength)
+		add(say("label.options"), optionList(q), optionsLength)
 	}
 	if cut {
-		note := say("✂ Cut to fit; the console has the full text.", "✂ 内容过长，已截断；全文见控制台。")
+		note := say("webhook.cut_console")
 		if s.link != "" {
-			note = say("✂ Cut to fit; the link has the full text.", "✂ 内容过长，已截断；全文见链接。")
+			note = say("webhook.cut_link")
 		}
 		s.status = strings.TrimSpace(note + "\n" + s.status)
 	}
 	if w.Withheld != bridge.DetailFull {
 		note := language.KeptOff()
 		if s.link == "" {
-			note += say(" The console has it.", "请到控制台查看。")
+			note += say("webhook.console_has_it")
 		}
 		s.status = strings.TrimSpace(note + "\n" + s.status)
 	}

@@ -98,7 +98,7 @@ func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
 // ntfyButtons returns an open wait's buttons, and the layout that goes with them. A tap
 // answers only where every choice has a button and the whole question can be read.
 func ntfyButtons(plain channels.Layout, w bridge.Wait, topic, link string) (channels.Layout, []ntfyAction) {
-	page := ntfyAction{Action: "view", Label: plain.Language.Say("Reply…", "回复…"), URL: link}
+	page := ntfyAction{Action: "view", Label: plain.Language.Say("button.reply"), URL: link}
 	layout := plain
 	layout.LabelLimit = ntfyLabel
 	card := layout.Card(w)

@@ -28,7 +28,7 @@ func slackFormat(spec channels.Spec, keys settings, target *url.URL) format {
 		s := summarize(spec, e, slackContext)
 		say := channels.Language(spec.Language).Say
 		var fields []object
-		for _, f := range append([]field{{say("Event", "事件"), e.name}, {say("Time", "时间"), e.time()}}, s.fields...) {
+		for _, f := range append([]field{{say("label.event"), e.name}, {say("label.time"), e.time()}}, s.fields...) {
 			// mrkdwn has no escape for its marks, so a value with one does without a bold name.
 			if slackMarks().MatchString(f.value) {
 				fields = append(fields, literal(f.name+"\n"+f.value))

@@ -1,42 +1,21 @@
 package reply
 
 import (
-	"fmt"
+	"golang.org/x/text/language"
 
-	textlanguage "golang.org/x/text/language"
-)
-
-// language is a value of the page's lang attribute.
-type language string
-
-const (
-	english language = "en"
-	chinese language = "zh-Hans"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // preferred returns the language that an Accept-Language header ranks highest, or English.
-func preferred(header string) language {
-	ranked, _, _ := textlanguage.ParseAcceptLanguage(header) // A malformed header ranks nothing.
+func preferred(header string) i18n.Language {
+	ranked, _, _ := language.ParseAcceptLanguage(header) // A malformed header ranks nothing.
 	for _, tag := range ranked {
-		switch base, _, _ := tag.Raw(); base.String() {
-		case "en":
-			return english
-		case "zh":
-			return chinese
+		base, _, _ := tag.Raw()
+		if l := i18n.Language(base.String()); l.Known() {
+			return l
 		}
 	}
-	return english
+	return i18n.English
 }
 
-// say picks one of two wordings and formats it with args. Each phrase is written where
-// it is used and in both languages, so that none can lack one.
-func (p *page) say(inEnglish, inChinese string, args ...any) string {
-	phrase := inEnglish
-	if p.language == chinese {
-		phrase = inChinese
-	}
-	if len(args) == 0 {
-		return phrase
-	}
-	return fmt.Sprintf(phrase, args...)
-}
+func (p *page) say(id string, args ...any) string { return p.language.Say(id, args...) }

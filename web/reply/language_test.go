@@ -4,16 +4,18 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 func TestHighestRankedKnownLanguageWins(t *testing.T) {
-	for header, want := range map[string]language{
-		"":                           english,
-		"zh-CN,zh;q=0.9,en;q=0.8":    chinese,
-		"en-GB, zh":                  english,
-		"de, en;q=0.2, ZH-tw; q=0.5": chinese,
-		"zh;q=0":                     english,
-		"zh;q=lots, zhx":             english,
+	for header, want := range map[string]i18n.Language{
+		"":                           i18n.English,
+		"zh-CN,zh;q=0.9,en;q=0.8":    i18n.Chinese,
+		"en-GB, zh":                  i18n.English,
+		"de, en;q=0.2, ZH-tw; q=0.5": i18n.Chinese,
+		"zh;q=0":                     i18n.English,
+		"zh;q=lots, zhx":             i18n.English,
 	} {
 		if got := preferred(header); got != want {
 			t.Errorf("%q gives %s", header, got)
@@ -33,7 +35,7 @@ func FuzzChineseOnlyWhenAskedFor(f *testing.F) {
 	f.Add("*;q=NaN,,;q=")
 	f.Fuzz(func(t *testing.T, header string) {
 		asked := strings.Contains(strings.ToLower(strings.ReplaceAll(header, " ", "")), "zh")
-		if got := preferred(header); got != english && !asked {
+		if got := preferred(header); got != i18n.English && !asked {
 			t.Errorf("%q gives %s", header, got)
 		}
 	})

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/i18n"
 	"github.com/askbridge/askbridge/web/markdown"
 )
 
@@ -18,7 +19,7 @@ const maxHeading, maxTitle = 200, 60
 
 // page is what the views show.
 type page struct {
-	language language
+	language i18n.Language
 	now      time.Time
 
 	// wait is zero when the link could not be opened.
@@ -59,9 +60,9 @@ func (p *page) title() string {
 
 // who names the agent and its machine.
 func (p *page) who() string {
-	name := cmp.Or(p.wait.Asker.Name(), p.say("An agent", "智能体"))
+	name := cmp.Or(p.wait.Asker.Name(), p.say("page.an_agent"))
 	if host := p.wait.Asker.Host; host != "" {
-		return p.say("%s on %s", "%s · %s", name, host)
+		return p.say("page.agent_on_host", name, host)
 	}
 	return name
 }
@@ -113,13 +114,13 @@ func (p *page) choices() []choice {
 func (p *page) label(value string) string {
 	switch {
 	case p.wait.Question.Permission && value == bridge.Yes:
-		return p.say("Allow", "允许")
+		return p.say("button.allow")
 	case p.wait.Question.Permission && value == bridge.No:
-		return p.say("Deny", "拒绝")
+		return p.say("button.deny")
 	case p.wait.Question.YesNo && value == bridge.Yes:
-		return p.say("Yes", "是")
+		return p.say("button.yes")
 	case p.wait.Question.YesNo && value == bridge.No:
-		return p.say("No", "否")
+		return p.say("button.no")
 	default:
 		return value
 	}
@@ -139,9 +140,9 @@ func (p *page) hint() string {
 	case q.Placeholder != "":
 		return q.Placeholder
 	case len(q.Choices()) > 0:
-		return p.say("Add a note (optional)", "添加备注（可选）")
+		return p.say("page.note_placeholder")
 	default:
-		return p.say("Type your answer", "输入你的回答")
+		return p.say("page.answer_placeholder")
 	}
 }
 

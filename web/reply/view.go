@@ -7,7 +7,7 @@ import (
 
 // document is the whole page. css goes in byte for byte, because the policy names its hash.
 func document(p *page, css string) g.Node {
-	return h.Doctype(h.HTML(h.Lang(string(p.language)),
+	return h.Doctype(h.HTML(h.Lang(p.say("format.html_lang")),
 		h.Head(
 			h.Meta(h.Charset("utf-8")),
 			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1, viewport-fit=cover")),
@@ -52,9 +52,9 @@ func headline(p *page) g.Node {
 	case p.notification() && title != "":
 		return h.H1(h.Class("markdown"), h.Dir("auto"), g.Text(title))
 	case p.notification():
-		return h.H1(h.Class("unseen"), g.Text(p.say("Message", "消息")))
+		return h.H1(h.Class("unseen"), g.Text(p.say("label.message")))
 	default:
-		return h.H1(h.Class("unseen"), g.Text(p.say("Question", "问题")))
+		return h.H1(h.Class("unseen"), g.Text(p.say("label.question")))
 	}
 }
 

@@ -16,14 +16,14 @@ func closedDock(p *page) g.Node {
 func leftOut(p *page) g.Node {
 	switch {
 	case p.unsent != nil:
-		return warning(p.say("Not delivered", "未送达"),
-			h.P(g.Text(p.say("This question had already closed, so the agent did not get your answer.", "问题已关闭，智能体没有收到你的回答。"))),
+		return warning(p.say("page.not_delivered"),
+			h.P(g.Text(p.say("page.already_closed"))),
 			chosen(p, p.unsent.Selected),
 			g.If(p.typed() != "", textarea(p.typed(),
-				h.ReadOnly(), h.Dir("auto"), h.Rows("4"), h.Aria("label", p.say("What you typed", "你输入的内容")))),
+				h.ReadOnly(), h.Dir("auto"), h.Rows("4"), h.Aria("label", p.say("page.what_you_typed")))),
 		)
 	case len(p.refused) > 0:
-		return warning(p.say("Sent without these images", "以下图片未能发送"), refusals(p))
+		return warning(p.say("page.sent_without_images"), refusals(p))
 	default:
 		return nil
 	}
@@ -46,9 +46,9 @@ func outcomeBadge(p *page) g.Node {
 
 func (p *page) denial() string {
 	if p.wait.Question.Permission {
-		return p.say("Denied", "已拒绝")
+		return p.say("page.denied")
 	}
-	return p.say("No", "否")
+	return p.say("button.no")
 }
 
 func quotedAnswer(p *page) g.Node {
@@ -59,9 +59,9 @@ func quotedAnswer(p *page) g.Node {
 	return h.BlockQuote(h.Class("answer"), h.TabIndex("0"),
 		chosen(p, a.Selected),
 		g.If(a.Text != "", h.P(h.Dir("auto"), g.Text(a.Text))),
-		g.If(len(a.Images) == 1, finePrint(p.say("1 image", "1 张图片"))),
-		g.If(len(a.Images) > 1, finePrint(p.say("%d images", "%d 张图片", len(a.Images)))),
-		g.If(p.wait.Denied() && len(a.Selected) == 0, finePrint(p.say("This counts as no.", "此回答视为“否”。"))),
+		g.If(len(a.Images) == 1, finePrint(p.say("page.one_image"))),
+		g.If(len(a.Images) > 1, finePrint(p.say("page.images", len(a.Images)))),
+		g.If(p.wait.Denied() && len(a.Selected) == 0, finePrint(p.say("outcome.counts_as_no"))),
 	)
 }
 
@@ -76,6 +76,6 @@ func receipt(p *page) g.Node {
 	}
 	return h.P(h.Class("fine receipt"),
 		h.Span(g.Text(p.closedBy())),
-		g.If(p.uncollected() && p.unsent == nil, g.Group{g.Text(" "), h.A(h.Href(again), g.Text(p.say("Check again", "再次查看")))}),
+		g.If(p.uncollected() && p.unsent == nil, g.Group{g.Text(" "), h.A(h.Href(again), g.Text(p.say("page.check_again")))}),
 	)
 }

@@ -7,7 +7,7 @@ import (
 
 func messageField(p *page) g.Node {
 	return textarea(p.typed(), h.Name("message"), h.Rows("2"), h.Dir("auto"),
-		h.Placeholder(p.hint()), h.Aria("label", p.say("Your answer or note", "你的回答或备注")))
+		h.Placeholder(p.hint()), h.Aria("label", p.say("page.answer_label")))
 }
 
 func photoField(p *page) g.Node {
@@ -15,13 +15,13 @@ func photoField(p *page) g.Node {
 		`<circle cx="12" cy="13" r="3.25"/>`
 	return h.Label(h.Class("attach"),
 		icon(camera),
-		h.Span(g.Text(p.say("Photo", "图片"))),
+		h.Span(g.Text(p.say("page.photo"))),
 		h.Input(h.Type("file"), h.Name("images"), h.Accept("image/*"), h.Multiple()),
 	)
 }
 
 func checkboxes(p *page, choices []choice) g.Node {
-	return h.Div(h.Class("choices"), h.Role("group"), h.Aria("label", p.say("Choose any that apply", "可多选")),
+	return h.Div(h.Class("choices"), h.Role("group"), h.Aria("label", p.say("page.choose_any")),
 		g.Map(choices, func(c choice) g.Node {
 			return h.Label(h.Class("choice"), h.Input(h.Type("checkbox"), option(c.value), g.If(c.ticked, h.Checked())), caption(p, c))
 		}),
@@ -40,7 +40,7 @@ func option(value string) g.Node { return g.Group{h.Name("options"), h.Value(val
 func caption(p *page, c choice) g.Node {
 	return g.Group{
 		h.Span(g.Text(c.label)),
-		g.If(c.recommended, g.Group{g.Text(" "), h.Small(g.Text(p.say("Recommended", "推荐")))}),
+		g.If(c.recommended, g.Group{g.Text(" "), h.Small(g.Text(p.say("page.recommended")))}),
 	}
 }
 

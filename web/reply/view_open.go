@@ -22,13 +22,13 @@ func answerDock(p *page) g.Node {
 		finePrint(p.deadline()),
 		h.Div(h.Class("note"),
 			messageField(p),
-			h.Div(photoField(p), g.If(tapSends, sendButton("quiet", p.say("Send note only", "仅发送备注")))),
+			h.Div(photoField(p), g.If(tapSends, sendButton("quiet", p.say("page.send_note")))),
 		),
 		noteAlone(p),
-		g.If(len(choices) > manyChoices, finePrint(p.say("%d options", "共 %d 个选项", len(choices)))),
+		g.If(len(choices) > manyChoices, finePrint(p.say("page.option_count", len(choices)))),
 		g.If(p.wait.Question.Multiple, checkboxes(p, choices)),
 		g.If(tapSends, buttons(p, choices)),
-		g.If(!tapSends, sendButton("primary", p.say("Send answer", "发送回答"))),
+		g.If(!tapSends, sendButton("primary", p.say("page.send_answer"))),
 	)
 }
 
@@ -42,19 +42,17 @@ func readOnlyDock(p *page) g.Node {
 			g.Map(choices, func(c choice) g.Node { return h.Li(caption(p, c)) }),
 		)),
 		g.If(rule != "", finePrint(rule)),
-		h.P(h.Class("aside"), g.Text(p.say("This link only reads. Answer in the chat, or in the console.",
-			"此链接仅供查看。请在聊天或控制台中回答。"))),
+		h.P(h.Class("aside"), g.Text(p.say("page.read_only"))),
 	)
 }
 
 // draftDock keeps an unsent answer while its wait cannot be read.
 func draftDock(p *page) g.Node {
 	return h.Form(h.Class("dock"), postTo(formAddress(p)+"&draft"),
-		finePrint(p.say("Your text is kept here, but not your images. You will see the question again before anything is sent.",
-			"文字已保留，图片需要重新添加。发送前会再次显示问题。")),
+		finePrint(p.say("page.draft_kept")),
 		h.Div(h.Class("note"), messageField(p)),
 		g.Map(p.unsent.Selected, func(value string) g.Node { return h.Input(h.Type("hidden"), option(value)) }),
-		sendButton("primary", p.say("Try again", "重试")),
+		sendButton("primary", p.say("page.try_again")),
 	)
 }
 
@@ -71,7 +69,7 @@ func problem(p *page) g.Node {
 	}
 	detail := p.problem.detail
 	if p.unsent != nil && len(p.unsent.Images) > 0 && len(p.refused) == 0 {
-		detail += " " + p.say("Images must be attached again.", "图片需要重新添加。")
+		detail += " " + p.say("page.attach_again")
 	}
 	return warning(p.problem.title, h.P(g.Text(detail)), refusals(p))
 }
@@ -80,10 +78,10 @@ func problem(p *page) g.Node {
 func noteAlone(p *page) g.Node {
 	switch q := p.wait.Question; {
 	case q.Permission:
-		return finePrint(p.say("A note alone denies with that reason, unless it is just a word such as “yes” or “ok”.", "仅发送备注即为拒绝，并作为理由，除非内容只有“是”“好”之类的词。"))
+		return finePrint(p.say("page.note_denies"))
 	case q.IsYesNo():
 		return h.P(h.Class("fine if-typed"),
-			g.Text(p.say("A note alone counts as no, unless it is just a word such as “yes” or “ok”.", "仅发送备注视为“否”，除非内容只有“是”“好”之类的词。")))
+			g.Text(p.say("page.note_is_no")))
 	default:
 		return nil
 	}
