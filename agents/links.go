@@ -5,18 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/askbridge/askbridge/compat/aiia"
-	"github.com/askbridge/askbridge/compat/interactive"
-	"github.com/askbridge/askbridge/compat/turn"
 )
 
-// LinkNames lists the commands that askbridge stands in for when it is run under their names.
-func LinkNames() []string {
-	return []string{turn.Command, turn.StdioCommand, aiia.Command, interactive.Command}
-}
-
-// Link makes one such command in a folder. It replaces a link to another askbridge, and nothing else.
+// Link makes askbridge a command of another name in a folder. It replaces a link to another askbridge, and nothing else.
 func (m Machine) Link(dir, name string) (path string, made bool, err error) {
 	link := os.Symlink
 	if m.OS == "windows" {

@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +19,7 @@ import (
 	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/compat/interactive"
 	"github.com/askbridge/askbridge/compat/turn"
+	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 )
 
@@ -42,6 +46,10 @@ func FuzzArgumentsThatAToolTakesCanBeAsked(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
+	cfg, err := configs.LoadText(configs.Sources{Getenv: func(string) string { return "" }, Flags: map[string]string{"data_dir": f.TempDir()}}, nil)
+	if err != nil {
+		f.Fatal(err)
+	}
 	service := nodetest.New(noStore{}, node.Options{})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		check := func(tool string, r bridge.Request, err error) {
@@ -65,7 +73,7 @@ func FuzzArgumentsThatAToolTakesCanBeAsked(f *testing.F) {
 		check("POST /api/tasks", r, err)
 		var arguments jsonarg.Fields
 		if arguments, err = jsonarg.Object(data); err == nil {
-			r, err = turn.Config{}.Request(arguments)
+			r, err = turn.Request(cfg, arguments)
 		}
 		check("turn.wait", r, err)
 		a, err := interactive.Decode(interactive.RequestInput, data, []string{"message"})
@@ -87,19 +95,25 @@ func FuzzSettingsOfAnotherToolLeakNoSecretAndKeepTheirTypes(f *testing.F) {
 		for _, name := range []string{"HTTP_PORT", "WEB_UI_PORT", "WEB_UI_HOST", "TELEGRAM_CHAT_ID", "RATE_LIMIT_MAX", "RATE_LIMIT_WINDOW_SECONDS"} {
 			env[name] = value
 		}
-		all := turn.Settings(env, "settings.json", text)
-		for _, name := range aiia.ConfigNames() {
-			file, err := aiia.ParseConfig(name, text)
-			if err != nil {
-				all.Warnings = append(all.Warnings, err.Error())
-				continue
+		dir, warnings, values := t.TempDir(), []string{}, map[string]configs.Value{}
+		for _, name := range []string{"config.toml", "config.jsonc", "config.json"} {
+			path := filepath.Join(dir, name)
+			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+				t.Fatal(err)
 			}
-			all.Add(aiia.Settings(file, env))
+			env["SETTINGS_FILE"], env["CONFIG_FILE"] = path, path
+			in := configs.NewInherited(configs.Sources{Getenv: func(string) string { return "" }})
+			for name, value := range env {
+				in.Environ = append(in.Environ, "TURN_MCP_"+name+"="+value, "AI_INTERVENTION_AGENT_"+name+"="+value)
+			}
+			err := errors.Join(turn.ReadSettings(in), aiia.ReadSettings(in))
+			warnings = append(append(warnings, in.Warnings...), fmt.Sprint(err))
+			maps.Copy(values, in.Values)
 		}
-		if slices.ContainsFunc(all.Warnings, func(w string) bool { return strings.Contains(w, secret) }) {
-			t.Fatalf("%q gives %q", text, all.Warnings)
+		if slices.ContainsFunc(warnings, func(w string) bool { return strings.Contains(w, secret) }) {
+			t.Fatalf("%q gives %q", text, warnings)
 		}
-		for key, v := range all.Values {
+		for key, v := range values {
 			if kind := fmt.Sprintf("%T", v.Value); !slices.Contains([]string{"string", "int64", "bool", "[]string"}, kind) {
 				t.Fatalf("%q makes %s a %s", text, key, kind)
 			}

@@ -16,7 +16,7 @@ import (
 	"unicode"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/compat/aiia"
+	"github.com/askbridge/askbridge/internal/settings"
 )
 
 // check tidies the values and returns every rule that they break.
@@ -70,7 +70,7 @@ func (c *Config) checkMCPPath(need func(ok bool, key, rule string)) {
 
 func (c *Config) checkAmounts(need func(ok bool, key, rule string)) {
 	countdown := c.Feedback.Countdown
-	need(countdown == 0 || countdown >= aiia.MinCountdown*time.Second && countdown <= aiia.MaxCountdown*time.Second, "feedback.countdown", `must be from "10s" to "1h", or "0" for none`)
+	need(countdown == 0 || countdown >= settings.MinCountdown*time.Second && countdown <= settings.MaxCountdown*time.Second, "feedback.countdown", `must be from "10s" to "1h", or "0" for none`)
 	need(c.Feedback.ResubmitPrompt != "", "feedback.resubmit_prompt", "must not be blank; leave it out for the default")
 	need(c.Waits.Timeout <= bridge.MaxTimeout, "waits.timeout", `must be at most a year, or "0" for never`)
 	need(c.Waits.CallLimit > 0, "waits.call_limit", `must be above 0, such as "45s"`)

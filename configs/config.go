@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/internal/netaddr"
 )
 
@@ -49,9 +48,8 @@ type Config struct {
 	// Files holds the bytes of that file, and of other tools' that were read, by path. A missing one is empty.
 	Files map[string]string
 
-	// Command is that of Sources, and AIIAFile the config of ai-intervention-agent, if it was read.
-	Command  string
-	AIIAFile aiia.ConfigFile
+	// Command is that of Sources.
+	Command string
 	// ServerEnv holds the variables that lead a server in another working directory to the same files.
 	ServerEnv []string
 	// Warnings name the settings of other tools that have no effect.
@@ -105,11 +103,12 @@ type Sources struct {
 	Path   string
 	Flags  map[string]string
 	Getenv func(string) string
-	// Environ lists the environment, for the variables of the tools that askbridge replaces.
+	// Inherit, if set, reads the settings of other programs. Environ lists the environment for it.
+	Inherit func(*Inherited) error
 	Environ []string
 	// Client leaves out the people, rules and agents, whose keys only the server should need.
 	Client bool
-	// Command is the name of a replaced tool when askbridge is run by it, and else empty.
+	// Command is the other program's name when askbridge is run under one, and else empty.
 	Command string
 }
 
@@ -170,9 +169,11 @@ func load(from Sources, read func(path string) ([]byte, error)) (*Config, error)
 			return slices.Contains([]string{"people", "rules", "agents"}, normal(key))
 		})
 	}
-	inherited, err := c.readReplaced(from)
-	if err != nil {
-		return nil, err
+	inherited := NewInherited(from)
+	if from.Inherit != nil {
+		if err := from.Inherit(inherited); err != nil {
+			return nil, err
+		}
 	}
 	c.inherit(root, inherited)
 	if err := root.Decode(&c); err != nil {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/server"
 )
 
 const secret = "123456:s3cr3tT0ken"
@@ -25,6 +26,7 @@ type machine struct {
 func newMachine(t *testing.T, env ...string) *machine {
 	m := &machine{t: t, dir: t.TempDir()}
 	m.from.Environ = append([]string{"HOME=" + m.dir, "USERPROFILE=" + m.dir, "XDG_CONFIG_HOME=" + m.dir}, env...)
+	m.from.Inherit = server.Inherit
 	m.from.Getenv = func(name string) string { return m.from.Variables("")[name] }
 	return m
 }

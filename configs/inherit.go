@@ -6,20 +6,16 @@ import (
 	"maps"
 	"net"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/askbridge/askbridge/compat/aiia"
-	"github.com/askbridge/askbridge/internal/settings"
 )
 
 // literal is text that is taken as it is, with its blanks, and with no "env:" or "file:" followed.
 type literal string
 
 // inherit fills the keys that askbridge's own settings leave unset.
-func (c *Config) inherit(root Table, in settings.Inherited) {
+func (c *Config) inherit(root Table, in *Inherited) {
 	// A default that nobody wrote gives way in silence.
-	ignore := func(v settings.Value, reason string) {
+	ignore := func(v Value, reason string) {
 		if v.Place != "" {
 			in.Ignore(v.Place, reason)
 		}
@@ -28,7 +24,7 @@ func (c *Config) inherit(root Table, in settings.Inherited) {
 	hasKey := own && key != "" || !own && in.Values["api_key"].Value != nil
 	for _, name := range slices.Sorted(maps.Keys(in.Values)) {
 		v, ownName := in.Values[name], name
-		if name == settings.ListenHost || name == settings.ListenPort {
+		if name == ListenHost || name == ListenPort {
 			ownName = "listen"
 		}
 		table := name[:max(strings.LastIndex(name, "."), 0)]
@@ -45,33 +41,31 @@ func (c *Config) inherit(root Table, in settings.Inherited) {
 		delete(in.Values, name)
 	}
 
-	c.keyRequiredBy = in.Values[settings.KeyRequired].Place
-	delete(in.Values, settings.KeyRequired)
-	c.joinListen(root, &in)
+	c.keyRequiredBy = in.Values[KeyRequired].Place
+	delete(in.Values, KeyRequired)
+	c.joinListen(root, in)
 	for _, name := range slices.Sorted(maps.Keys(in.Values)) {
 		root.adopt(name, in.Values[name])
 	}
-	c.Warnings = in.Warnings
+	maps.Copy(c.Files, in.files)
+	c.Warnings, c.ServerEnv = in.Warnings, in.serverEnv
 }
 
 // joinListen makes one address of a host and a port that may each have come from elsewhere.
-func (c *Config) joinListen(root Table, in *settings.Inherited) {
+func (c *Config) joinListen(root Table, in *Inherited) {
 	if _, own := root.lookup("listen"); own {
 		return
 	}
 	host, port, _ := net.SplitHostPort(c.Listen)
-	if c.Command == aiia.Command {
-		port = strconv.Itoa(aiia.DefaultPort)
-	}
-	h, p := in.Values[settings.ListenHost], in.Values[settings.ListenPort]
+	h, p := in.Values[ListenHost], in.Values[ListenPort]
 	if h.Value != nil {
 		host = strings.Trim(fmt.Sprint(h.Value), "[]")
 	}
 	if p.Value != nil {
 		port = fmt.Sprint(p.Value)
 	}
-	delete(in.Values, settings.ListenHost)
-	delete(in.Values, settings.ListenPort)
+	delete(in.Values, ListenHost)
+	delete(in.Values, ListenPort)
 	if c.Listen = net.JoinHostPort(host, port); h.Value != nil || p.Value != nil {
 		in.Set("listen", c.Listen, cmp.Or(h.Place, p.Place))
 	}
@@ -101,7 +95,7 @@ func spelling(table map[string]any, key string) string {
 }
 
 // adopt sets a dotted key to an inherited value, and makes the tables around it.
-func (t Table) adopt(name string, v settings.Value) {
+func (t Table) adopt(name string, v Value) {
 	table, parts, path := t.values, strings.Split(name, "."), ""
 	for _, part := range parts[:len(parts)-1] {
 		key := spelling(table, part)
@@ -112,7 +106,7 @@ func (t Table) adopt(name string, v settings.Value) {
 			return // Decoding reports that it is no table.
 		}
 	}
-	table[parts[len(parts)-1]] = literally(v.Value)
+	table[parts[len(parts)-1]], t.source.inherited[name] = literally(v.Value), true
 	if v.Place != "" {
 		t.source.places[normal(name)] = v.Place
 	}

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/askbridge/askbridge/compat/turn"
 	"github.com/askbridge/askbridge/internal/netaddr"
 )
 
@@ -49,8 +48,8 @@ func (c *Config) reachable() bool {
 		len(c.Network.TrustedHosts)+len(c.Network.TrustedProxies) > 0
 }
 
-// checkKeyLengths refuses the keys that someone who reaches the server could guess. turn-mcp-web takes a key
-// of any length, and its users' programs hold that key, so one from its variables gets only a warning.
+// checkKeyLengths refuses the keys that someone who reaches the server could guess. An inherited key gets only
+// a warning: the other program took it, and its user's scripts already hold it.
 func (c *Config) checkKeyLengths() (errs []error) {
 	keys := c.secrets()
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
@@ -59,7 +58,7 @@ func (c *Config) checkKeyLengths() (errs []error) {
 		}
 		err := c.file.errorAt(name, fmt.Sprintf(
 			"has under %d characters, and others can reach this server; set a long random secret, such as `openssl rand -hex 32` prints", minKeyLength))
-		if strings.HasPrefix(c.Place(name), turn.Prefix) {
+		if c.file.inherited[name] {
 			c.Warnings = append(c.Warnings, err.Error())
 		} else {
 			errs = append(errs, err)

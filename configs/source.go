@@ -20,7 +20,7 @@ type source struct {
 	path string
 	// places says where each key was set, by its dotted name: a file and line, a variable or a flag.
 	places map[string]string
-	// inherited holds the tables that only another tool's settings have.
+	// inherited holds the keys and tables that only another program's settings have.
 	inherited map[string]bool
 	getenv    func(string) string
 	// literal turns "env:" and "file:" off.

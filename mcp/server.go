@@ -11,7 +11,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/compat/turn"
+	"github.com/askbridge/askbridge/configs"
 )
 
 // Backend is where the tools send their work: the node itself in the server, and
@@ -35,7 +35,7 @@ type Backend interface {
 type Config struct {
 	// CallLimit is waits.call_limit, for a client not known to allow more.
 	CallLimit time.Duration
-	Turn      turn.Config
+	Turn      *configs.Config
 	Feedback  Feedback
 	// URL returns the server's address, if it is known.
 	URL func() string

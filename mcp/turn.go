@@ -45,7 +45,7 @@ func askTurn(ctx context.Context, c *call) (bridge.Result, error) {
 	if err != nil {
 		return bridge.Result{}, err
 	}
-	request, err := config.Request(arguments)
+	request, err := turn.Request(config, arguments)
 	if err != nil {
 		return bridge.Result{}, err
 	}
@@ -53,6 +53,6 @@ func askTurn(ctx context.Context, c *call) (bridge.Result, error) {
 	if err != nil {
 		return bridge.Result{}, err
 	}
-	request.Timeout = config.Allowed(request.Timeout, stored)
+	request.Timeout = turn.Allowed(config, request.Timeout, stored)
 	return c.askAndWait(ctx, request)
 }

@@ -3,24 +3,26 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/compat/interactive"
 	"github.com/askbridge/askbridge/compat/turn"
 )
 
+// replacedNames lists the commands that askbridge stands in for when it is run under their names.
+func replacedNames() []string {
+	return []string{turn.Command, turn.StdioCommand, aiia.Command, interactive.Command}
+}
+
 // replacedName returns the name that the program was run by, if it is that of a tool which askbridge replaces.
 func replacedName(program string) string {
 	name := strings.TrimSuffix(strings.ToLower(filepath.Base(program)), ".exe")
-	if slices.Contains(agents.LinkNames(), name) {
+	if slices.Contains(replacedNames(), name) {
 		return name
 	}
 	return ""
@@ -84,13 +86,7 @@ func (s *settings) printAIIAConfig(cmd *cobra.Command) error {
 	cfg, err := s.read()
 	if err == nil {
 		warn(cmd, cfg)
-		now := aiia.InForce{
-			CountdownSeconds: int(cfg.Feedback.Countdown.Seconds()), ResubmitPrompt: cfg.Feedback.ResubmitPrompt, PromptSuffix: cfg.Feedback.PromptSuffix,
-		}
-		host, port, _ := net.SplitHostPort(cfg.Listen) // It has been checked.
-		now.Host = host
-		now.Port, _ = strconv.Atoi(port)
-		err = encoder.Encode(aiia.PrintedConfig(cfg.AIIAFile, s.sources().Variables(aiia.VariablePrefix), now))
+		err = encoder.Encode(aiia.PrintedConfig(cfg))
 	}
 	if err != nil {
 		_ = encoder.Encode(map[string]string{"error": err.Error()}) // The exit status says it too.

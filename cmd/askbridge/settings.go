@@ -10,6 +10,7 @@ import (
 	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/server"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
@@ -24,7 +25,7 @@ type settings struct {
 func (s *settings) sources() configs.Sources {
 	return configs.Sources{
 		Path: s.path, Flags: map[string]string{"listen": s.listen, "data_dir": s.dataDir},
-		Getenv: os.Getenv, Environ: os.Environ(), Command: s.command,
+		Getenv: os.Getenv, Environ: os.Environ(), Command: s.command, Inherit: server.Inherit,
 	}
 }
 

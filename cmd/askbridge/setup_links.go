@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/askbridge/askbridge/agents"
 )
 
 func setupLinksCommand(s *settings) *cobra.Command {
@@ -19,7 +17,7 @@ func setupLinksCommand(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "links",
 		Short: "Make the commands of the tools that askbridge stands in for",
-		Long:  "Make links to askbridge named " + strings.Join(agents.LinkNames(), ", ") + ".\nRun under one of those names, it behaves as that command.",
+		Long:  "Make links to askbridge named " + strings.Join(replacedNames(), ", ") + ".\nRun under one of those names, it behaves as that command.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			m, err := s.machine()
@@ -29,7 +27,7 @@ func setupLinksCommand(s *settings) *cobra.Command {
 			if dir, err = filepath.Abs(cmp.Or(dir, filepath.Dir(m.Program))); err != nil {
 				return err
 			}
-			for _, name := range agents.LinkNames() {
+			for _, name := range replacedNames() {
 				switch path, made, failure := m.Link(dir, name); {
 				case failure != nil:
 					err = errors.Join(err, failure)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/netaddr"
 	"github.com/askbridge/askbridge/internal/settings"
 )
@@ -17,10 +18,10 @@ import (
 const (
 	// Command is the name that ai-intervention-agent is run by.
 	Command = "ai-intervention-agent"
-	// VariablePrefix starts the name of each of its variables.
-	VariablePrefix = "AI_INTERVENTION_AGENT_"
-	// DefaultPort is where its console is.
-	DefaultPort = 8080
+	// variablePrefix starts the name of each of its variables.
+	variablePrefix = "AI_INTERVENTION_AGENT_"
+	// defaultPort is where its console is.
+	defaultPort = 8080
 	// barkChannel names the channel that its Bark settings become.
 	barkChannel = "aiia-bark"
 
@@ -30,31 +31,28 @@ const (
 	defaultBarkLink          = "{base_url}/?task_id={task_id}"
 )
 
-// configReader translates a config file and the variables.
-type configReader struct {
-	settings.Inherited
-	file ConfigFile
-}
-
-// Settings translates a config file, and the variables that outrank it, which are
-// given without their prefix. Those that say where the file is are not its concern.
-func Settings(file ConfigFile, env map[string]string) settings.Inherited {
-	r := &configReader{file: file}
-	if file.Found() {
+// ReadSettings translates the config file, and the variables that outrank it.
+func ReadSettings(in *configs.Inherited) error {
+	for _, name := range []string{"AIIA_BUILD_ID", "AIIA_SSE_SCHEMA_VALIDATE", "AI_AGENT_ENABLE_SWAGGER"} {
+		if in.Getenv(name) != "" {
+			in.Ignore(name, "it is for developing "+Command)
+		}
+	}
+	if in.Command == Command && in.Values[configs.ListenPort].Value == nil {
+		in.Set(configs.ListenPort, int64(defaultPort), "")
+	}
+	r, err := readConfig(in)
+	if r.sections != nil {
 		r.webUI()
 		r.feedback()
 		r.notification()
 		r.network()
 		r.mdns()
 	}
-	for _, name := range slices.Sorted(maps.Keys(env)) {
-		r.variable(name, configKey{env[name], VariablePrefix + name, &r.Inherited})
+	for _, name := range slices.Sorted(maps.Keys(r.env)) {
+		r.variable(name, configKey{r.env[name], variablePrefix + name, in})
 	}
-	return r.Inherited
-}
-
-func (r *configReader) key(section string, names ...string) configKey {
-	return r.file.key(&r.Inherited, section, names...)
+	return err
 }
 
 func (r *configReader) variable(name string, k configKey) {
@@ -65,13 +63,20 @@ func (r *configReader) variable(name string, k configKey) {
 		if port, err := strconv.ParseUint(k.text(), 10, 16); err != nil || port == 0 {
 			k.refuse("a port from 1 to 65535")
 		} else {
-			r.Set(settings.ListenPort, int64(port), k.place)
+			r.Set(configs.ListenPort, int64(port), k.place)
 		}
 	case "WEB_UI_LANGUAGE":
 		r.language(k)
 	case "LOG_LEVEL":
 		r.logLevel(k)
-	case "CONFIG_FILE", "DEV_MODE", "USER_MODE":
+	case "CONFIG_FILE":
+		if r.sections == nil && r.Command != Command {
+			r.Ignore(k.place, "there is no file at "+r.path)
+		}
+	case "DEV_MODE", "USER_MODE":
+		if r.path == "" {
+			r.Ignore(k.place, "that tool's config is read only when askbridge is run as "+Command)
+		}
 	case "OPEN_WITH":
 		r.Ignore(k.place, "askbridge opens no editor")
 	default:
@@ -80,22 +85,21 @@ func (r *configReader) variable(name string, k configKey) {
 }
 
 func (r *configReader) webUI() {
-	if k := r.key("web_ui", "port"); k.value != nil {
-		if port, ok := k.number(1, 65535); ok {
-			r.Set(settings.ListenPort, port, k.place)
-		}
+	k := r.key("web_ui", "port")
+	if port, ok := k.number(1, 65535); ok {
+		r.Set(configs.ListenPort, port, k.place)
 	}
 	r.language(r.key("web_ui", "language"))
 	r.logLevel(r.key("web_ui", "log_level"))
 
-	k := r.key("web_ui", "external_base_url")
+	k = r.key("web_ui", "external_base_url")
 	base := strings.TrimRight(k.text(), "/")
 	switch u, err := url.Parse(base); {
 	case base == "":
 	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" || !strings.EqualFold(base, u.Scheme+"://"+u.Host):
 		k.refuse(`a scheme and a host with no path, such as "https://ask.example.com"`)
 	default:
-		r.Put("public_url", settings.Value{Value: base, Place: k.place, NeedsKey: true})
+		r.Values["public_url"] = configs.Value{Value: base, Place: k.place, NeedsKey: true}
 	}
 }
 
@@ -122,7 +126,7 @@ func (r *configReader) logLevel(k configKey) {
 
 func (r *configReader) feedback() {
 	k := r.key("feedback", "frontend_countdown", "auto_resubmit_timeout")
-	if seconds, ok := k.number(0, MaxCountdown); ok {
+	if seconds, ok := k.number(0, settings.MaxCountdown); ok {
 		r.Set("feedback.countdown", fmt.Sprint(taskCountdown(seconds)), k.place)
 	}
 	if k = r.key("feedback", "resubmit_prompt"); k.text() != "" {
@@ -168,13 +172,13 @@ func (r *configReader) notification() {
 
 // host binds beyond this machine only where there is a key.
 func (r *configReader) host(host, place string) {
-	r.Put(settings.ListenHost, settings.Value{Value: host, Place: place, NeedsKey: !netaddr.IsLoopback(host)})
+	r.Values[configs.ListenHost] = configs.Value{Value: host, Place: place, NeedsKey: !netaddr.IsLoopback(host)}
 }
 
 func (r *configReader) network() {
 	const section = "network_security"
 	bind := r.key(section, "bind_interface")
-	r.host(cmp.Or(bind.text(), "0.0.0.0"), cmp.Or(bind.place, "the default bind_interface of "+r.file.Path))
+	r.host(cmp.Or(bind.text(), "0.0.0.0"), cmp.Or(bind.place, "the default bind_interface of "+r.path))
 	if k := r.key(section, "api_token"); len([]rune(k.text())) >= minAPIToken {
 		r.Set("api_key", bridge.Head(k.text(), maxAPIToken), k.place)
 	} else if k.text() != "" {

@@ -5,68 +5,105 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
+	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/settings"
 )
 
-// ConfigNames lists the names that a config file may have in its folder, the preferred one first.
-func ConfigNames() []string { return []string{"config.toml", "config.jsonc", "config.json"} }
-
-// ConfigFile is ai-intervention-agent's config. The zero value stands for none.
-type ConfigFile struct {
-	Path string
-	// sections is nil when there is no file at Path.
+// configReader holds the variables, without their prefix, and the config file.
+type configReader struct {
+	*configs.Inherited
+	env map[string]string
+	// path is empty when no file was looked for, and sections is nil when none was found.
+	path     string
 	sections map[string]any
 }
 
-// ParseConfig reads a config file's text. Its errors quote nothing from it.
-func ParseConfig(path, text string) (ConfigFile, error) {
-	f := ConfigFile{Path: path, sections: map[string]any{}}
+// readConfig reads the file that a variable names. Under the tool's own name it also looks where the tool does.
+func readConfig(in *configs.Inherited) (*configReader, error) {
+	r := &configReader{Inherited: in, env: in.Variables(variablePrefix)}
+	on := func(name string) bool {
+		return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(r.env[name]))
+	}
+	place := in.ExpandHome(r.env["CONFIG_FILE"])
+	switch {
+	case place != "":
+	case in.Command != Command:
+		return r, nil
+	case on("DEV_MODE") && !on("USER_MODE") && exists(configFile("./")):
+		place = "./"
+	default:
+		place = filepath.Join(in.UserConfigDir(), Command) + "/"
+	}
+	path, text, found, err := in.ReadFile(configFile(place), variablePrefix+"CONFIG_FILE")
+	if r.path = path; found {
+		r.sections, err = parseConfig(path, text)
+	}
+	return r, err
+}
+
+// configFile returns the config file in a folder, or else the path itself.
+func configFile(path string) string {
+	if info, err := os.Stat(path); !os.IsPathSeparator(path[len(path)-1]) && (err != nil || !info.IsDir()) {
+		return path
+	}
+	names := []string{"config.toml", "config.jsonc", "config.json"}
+	i := slices.IndexFunc(names, func(name string) bool { return exists(filepath.Join(path, name)) })
+	return filepath.Join(path, names[max(i, 0)])
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// parseConfig quotes nothing from the text in its errors.
+func parseConfig(path, text string) (map[string]any, error) {
+	sections := map[string]any{}
 	if strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") {
 		plain, err := hujson.Standardize([]byte(text))
-		if err != nil || json.Unmarshal(plain, &f.sections) != nil {
-			return f, fmt.Errorf("%s: this is not a JSON object; mend it, or move it away to use the defaults", path)
+		if err != nil || json.Unmarshal(plain, &sections) != nil {
+			return nil, fmt.Errorf("%s: this is not a JSON object; mend it, or move it away to use the defaults", path)
 		}
-		return f, nil
+		return sections, nil
 	}
-	err := toml.Unmarshal([]byte(text), &f.sections)
+	err := toml.Unmarshal([]byte(text), &sections)
 	var line, column int
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column = syntax.Position()
 		path = fmt.Sprintf("%s:%d:%d", path, line, column)
 	}
 	if err != nil {
-		return f, fmt.Errorf("%s: this is not valid TOML; %s", path, settings.TOMLAdvice(text, line))
+		return nil, fmt.Errorf("%s: this is not valid TOML; %s", path, settings.TOMLAdvice(text, line))
 	}
-	return f, nil
+	return sections, nil
 }
-
-// Found reports whether there is a file.
-func (f ConfigFile) Found() bool { return f.sections != nil }
 
 // configKey is one key of the file. Each way of reading it reports whether it
 // holds such a value, and warns when it holds some other.
 type configKey struct {
 	value any
 	place string
-	warn  *settings.Inherited
+	warn  *configs.Inherited
 }
 
 // key finds a key by its name, or else by an older one.
-func (f ConfigFile) key(warn *settings.Inherited, section string, names ...string) configKey {
-	table, _ := f.sections[section].(map[string]any)
+func (r *configReader) key(section string, names ...string) configKey {
+	table, _ := r.sections[section].(map[string]any)
 	for _, name := range names {
 		if value := table[name]; value != nil {
-			return configKey{value, fmt.Sprintf("%s.%s in %s", section, name, f.Path), warn}
+			return configKey{value, fmt.Sprintf("%s.%s in %s", section, name, r.path), r.Inherited}
 		}
 	}
-	return configKey{warn: warn}
+	return configKey{warn: r.Inherited}
 }
 
 func (k configKey) refuse(rule string) bool {

@@ -2,26 +2,24 @@ package aiia
 
 import (
 	"maps"
+	"net"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/askbridge/askbridge/configs"
 )
 
 const redactedValue = "***REDACTED***"
 
-// InForce holds the settings that --print-config reports as they are after every source has had its say.
-type InForce struct {
-	Host             string
-	Port             int
-	CountdownSeconds int
-	ResubmitPrompt   string
-	PromptSuffix     string
-}
-
-// PrintedConfig returns what --print-config prints. env holds the variables without their prefix.
-func PrintedConfig(file ConfigFile, env map[string]string, now InForce) map[string]any {
+// PrintedConfig returns what --print-config prints.
+func PrintedConfig(cfg *configs.Config) any {
+	file, _ := readConfig(configs.NewInherited(cfg.Sources())) // Loading cfg has checked the file and the address.
+	host, portText, _ := net.SplitHostPort(cfg.Listen)
+	port, _ := strconv.Atoi(portText)
 	sections := map[string]map[string]any{
-		"web_ui":       {"host": "127.0.0.1", "port": DefaultPort, "language": "auto", "log_level": "WARNING", "external_base_url": ""},
+		"web_ui":       {"host": "127.0.0.1", "port": defaultPort, "language": "auto", "log_level": "WARNING", "external_base_url": ""},
 		"mdns":         {"enabled": "auto", "hostname": "ai.local", "service_name": "AI Intervention Agent"},
 		"feedback":     {"backend_max_wait": 600},
 		"notification": {"enabled": true, "bark_enabled": false, "bark_url": "", "bark_device_key": "", "bark_icon": ""},
@@ -33,22 +31,22 @@ func PrintedConfig(file ConfigFile, env map[string]string, now InForce) map[stri
 		shown[name] = section
 	}
 	maps.Copy(sections["feedback"], map[string]any{
-		"frontend_countdown": now.CountdownSeconds, "resubmit_prompt": now.ResubmitPrompt, "prompt_suffix": now.PromptSuffix,
+		"frontend_countdown": int(cfg.Feedback.Countdown.Seconds()), "resubmit_prompt": cfg.Feedback.ResubmitPrompt, "prompt_suffix": cfg.Feedback.PromptSuffix,
 	})
 
 	web, overrides := maps.Clone(sections["web_ui"]), map[string]any{}
-	web["host"], web["port"] = now.Host, now.Port
+	web["host"], web["port"] = host, port
 	for _, name := range []string{"WEB_UI_HOST", "WEB_UI_PORT", "WEB_UI_LANGUAGE"} {
-		if value, set := env[name]; set {
-			overrides[VariablePrefix+name] = value
+		if value, set := file.env[name]; set {
+			overrides[variablePrefix+name] = value
 		}
 	}
-	if language, set := env["WEB_UI_LANGUAGE"]; set {
+	if language, set := file.env["WEB_UI_LANGUAGE"]; set {
 		web["language"] = language
 	}
 	return redactConfig(map[string]any{
-		"config_file_path": file.Path, "using_defaults": !file.Found(), "web_ui": web, "sections": shown, "env_overrides": overrides,
-	}).(map[string]any)
+		"config_file_path": file.path, "using_defaults": file.sections == nil, "web_ui": web, "sections": shown, "env_overrides": overrides,
+	})
 }
 
 // redactConfig returns a copy of value without its secrets.

@@ -12,12 +12,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/fit"
 	"github.com/askbridge/askbridge/internal/jsonarg"
-)
-
-// The range of a countdown that is on, in seconds.
-const (
-	MinCountdown = 10
-	MaxCountdown = 3600
+	"github.com/askbridge/askbridge/internal/settings"
 )
 
 // The lengths at which texts are cut.
@@ -90,7 +85,7 @@ func (a feedbackArguments) countdown() *time.Duration {
 	if seconds <= 0 {
 		return new(time.Duration)
 	}
-	return new(time.Duration(min(max(seconds, MinCountdown), MaxCountdown)) * time.Second)
+	return new(time.Duration(min(max(seconds, settings.MinCountdown), settings.MaxCountdown)) * time.Second)
 }
 
 // options returns the labels, and those among them that the agent ticked.

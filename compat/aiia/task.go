@@ -10,6 +10,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/jsonarg"
+	"github.com/askbridge/askbridge/internal/settings"
 )
 
 const (
@@ -67,7 +68,7 @@ func NewTask(data []byte, countdown time.Duration) (bridge.Request, map[string]a
 		return bridge.Request{}, nil, &bridge.InvalidError{Field: "prompt", Rule: "is required, and must not be blank"}
 	}
 	if seconds := cmp.Or(b.Resubmit, b.Timeout); seconds != nil {
-		countdown = taskCountdown(int64(math.Ceil(min(max(*seconds, 0), MaxCountdown))))
+		countdown = taskCountdown(int64(math.Ceil(min(max(*seconds, 0), settings.MaxCountdown))))
 	}
 
 	reply := map[string]any{"success": true, "task_id": id}
@@ -111,5 +112,5 @@ func taskCountdown(seconds int64) time.Duration {
 	if seconds == 0 {
 		return 0
 	}
-	return time.Duration(max(seconds, MinCountdown)) * time.Second
+	return time.Duration(max(seconds, settings.MinCountdown)) * time.Second
 }

@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/internal/settings"
 )
@@ -33,19 +34,11 @@ type arguments struct {
 	AgentName      string   `json:"agentName"`
 }
 
-// Config is what a user may set. The zero value has turn-mcp-web's defaults.
-type Config struct {
-	// MaxContext counts UTF-16 units.
-	MaxContext int
-	// Timeout is for a call that gives none, with zero for never.
-	Timeout *time.Duration
-}
-
 // Allowed returns the time-out that a call asked for, unless time-outs are off: then even
-// a call that gives one waits for ever. Until one is stored, a Timeout of zero turns them off.
-func (c Config) Allowed(asked *time.Duration, stored settings.Values) *time.Duration {
+// a call that gives one waits for ever. Until one is stored, a waits.timeout of zero turns them off.
+func Allowed(cfg *configs.Config, asked *time.Duration, stored settings.Values) *time.Duration {
 	unset := stored[settings.TimeoutEnabled] == "" && stored[settings.TimeoutSeconds] == ""
-	if stored[settings.TimeoutEnabled] == "false" || unset && c.Timeout != nil && *c.Timeout == 0 {
+	if stored[settings.TimeoutEnabled] == "false" || unset && cfg.Waits.Timeout == 0 {
 		return new(time.Duration)
 	}
 	return asked
@@ -53,7 +46,7 @@ func (c Config) Allowed(asked *time.Duration, stored settings.Values) *time.Dura
 
 // Request turns the arguments of turn.wait into a request that lacks only its
 // caller. Any error is a *bridge.InvalidError.
-func (c Config) Request(object jsonarg.Fields) (bridge.Request, error) {
+func Request(cfg *configs.Config, object jsonarg.Fields) (bridge.Request, error) {
 	var a arguments
 	if err := object.DecodeKnownArguments(&a); err != nil {
 		return bridge.Request{}, err
@@ -67,10 +60,10 @@ func (c Config) Request(object jsonarg.Fields) (bridge.Request, error) {
 	r := bridge.Request{
 		Question:       bridge.Question{Text: strings.TrimSpace(a.Question), Context: strings.TrimSpace(a.Context)},
 		Asker:          bridge.Asker{Agent: bridge.Label(strings.TrimSpace(a.AgentName), bridge.MaxLabel)},
-		DefaultTimeout: cmp.Or(c.Timeout, new(defaultTimeout)),
+		DefaultTimeout: cmp.Or(cfg.OwnTimeout(), new(defaultTimeout)),
 		Attended:       true,
 	}
-	switch maxContext := cmp.Or(c.MaxContext, defaultMaxContext); {
+	switch maxContext := cmp.Or(cfg.Limits.QuestionChars, defaultMaxContext); {
 	case r.Question.Context == "":
 		return r, invalid("context", "must be a string that is not blank")
 	case length(r.Question.Context) > maxContext:

@@ -8,9 +8,6 @@ import (
 	"github.com/askbridge/askbridge/internal/jsonarg"
 )
 
-// historySource stands for the credential and the surface, which the history file does not record.
-const historySource = "turn-mcp-web"
-
 // The times that a history line may hold, in Unix milliseconds: 2001 to 2286.
 // A time in seconds or microseconds falls outside.
 const minMillis, maxMillis = 1e12, 1e13
@@ -29,6 +26,12 @@ type historyLine struct {
 	UserMessage string   `json:"userMessage"`
 }
 
+// IsHistory reports whether a JSON object looks like a line of turn-mcp-web's history file.
+func IsHistory(line []byte) bool {
+	fields, _ := jsonarg.Object(line)
+	return fields["id"] != nil || fields["resolvedAt"] != nil
+}
+
 // HistoryWait turns a line of turn-mcp-web's history file into a closed wait. An
 // answer counts as collected, so that no later question can attach to it. Any
 // error is a *bridge.InvalidError.
@@ -38,7 +41,13 @@ func HistoryWait(line []byte) (bridge.Wait, error) {
 		return bridge.Wait{}, err
 	}
 	h.CreatedAt = cmp.Or(h.CreatedAt, h.ResolvedAt)
-	status, ending := historyEnding(h.Resolution)
+	end := map[string]struct {
+		status bridge.Status
+		event  bridge.EventType
+	}{
+		"message": {bridge.Answered, bridge.EventResponded}, "timeout": {bridge.Expired, bridge.EventTimeout},
+		"canceled": {bridge.Canceled, bridge.EventCanceled}, "interrupted": {bridge.Interrupted, bridge.EventInterrupted},
+	}[h.Resolution]
 	const timeRule = "must be a time in Unix milliseconds"
 	switch {
 	case h.ID == "":
@@ -49,44 +58,30 @@ func HistoryWait(line []byte) (bridge.Wait, error) {
 		return bridge.Wait{}, invalid("createdAt", timeRule)
 	case h.ExpiresAt != 0 && !isMillis(h.ExpiresAt):
 		return bridge.Wait{}, invalid("expiresAt", timeRule+", or 0")
-	case status == "":
+	case end.status == "":
 		return bridge.Wait{}, invalid("resolution", "must be message, timeout, canceled or interrupted")
 	}
 
+	// The file records no credential or surface, so the tool's name stands for them.
 	w := bridge.Wait{
 		ID:       h.ID,
 		Question: bridge.Question{Text: h.Question, Context: h.Context, Options: h.Options},
 		Asker: bridge.Asker{
-			Credential: historySource,
-			Session:    cmp.Or(bridge.Label(h.SessionID, bridge.MaxLabel), historySource),
+			Credential: Command,
+			Session:    cmp.Or(bridge.Label(h.SessionID, bridge.MaxLabel), Command),
 			Agent:      bridge.Label(h.AgentName, bridge.MaxLabel),
 		},
-		Status: status, CreatedAt: fromMillis(h.CreatedAt), Deadline: fromMillis(h.ExpiresAt), ClosedAt: fromMillis(h.ResolvedAt),
+		Status: end.status, CreatedAt: fromMillis(h.CreatedAt), Deadline: fromMillis(h.ExpiresAt), ClosedAt: fromMillis(h.ResolvedAt),
 	}
 	w.Events = []bridge.Event{
 		{Rev: 1, Type: bridge.EventCreated, At: w.CreatedAt, Deadline: w.Deadline},
-		{Rev: 2, Type: ending, At: w.ClosedAt},
+		{Rev: 2, Type: end.event, At: w.ClosedAt},
 		{Rev: 3, Type: bridge.EventResolved, At: w.ClosedAt},
 	}
-	if status == bridge.Answered {
-		w.Answer.Text, w.ClosedBy.Via, w.CollectedAt = h.UserMessage, historySource, w.ClosedAt
+	if w.Status == bridge.Answered {
+		w.Answer.Text, w.ClosedBy.Via, w.CollectedAt = h.UserMessage, Command, w.ClosedAt
 	}
 	return w, nil
-}
-
-func historyEnding(resolution string) (bridge.Status, bridge.EventType) {
-	switch resolution {
-	case "message":
-		return bridge.Answered, bridge.EventResponded
-	case "timeout":
-		return bridge.Expired, bridge.EventTimeout
-	case "canceled":
-		return bridge.Canceled, bridge.EventCanceled
-	case "interrupted":
-		return bridge.Interrupted, bridge.EventInterrupted
-	default:
-		return "", ""
-	}
 }
 
 func isMillis(n float64) bool { return n >= minMillis && n < maxMillis }

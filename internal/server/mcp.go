@@ -8,7 +8,6 @@ import (
 	"github.com/askbridge/askbridge/bridge/calls"
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/waits"
-	"github.com/askbridge/askbridge/compat/turn"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/mcp"
 	"github.com/askbridge/askbridge/web/rest"
@@ -16,12 +15,7 @@ import (
 
 // MCPConfig returns what the MCP tools need of a config, be it the server's or a stdio process's own.
 func MCPConfig(cfg *configs.Config, url func() string) mcp.Config {
-	return mcp.Config{CallLimit: cfg.Waits.CallLimit, Turn: turnConfig(cfg), Feedback: mcp.Feedback(cfg.Feedback), URL: url}
-}
-
-// turnConfig leaves turn-mcp-web's own time-out in place unless waits.timeout has been set.
-func turnConfig(cfg *configs.Config) turn.Config {
-	return turn.Config{MaxContext: cfg.Limits.QuestionChars, Timeout: cfg.OwnTimeout()}
+	return mcp.Config{CallLimit: cfg.Waits.CallLimit, Turn: cfg, Feedback: mcp.Feedback(cfg.Feedback), URL: url}
 }
 
 func (n *server) newMCP() *mcp.HTTP {

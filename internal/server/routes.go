@@ -3,7 +3,6 @@ package server
 import (
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/bridge/delivery"
@@ -16,25 +15,25 @@ import (
 	"github.com/askbridge/askbridge/web/reply"
 	"github.com/askbridge/askbridge/web/rest"
 	"github.com/askbridge/askbridge/web/setup"
-	"github.com/askbridge/askbridge/web/tasks"
 )
 
 // handler returns every route behind the guard.
 func (n *server) handler() http.Handler {
-	g, taskAPI := n.guard, n.taskAPI()
+	g := n.guard
+	compatRoutes, taskStream := n.compatRoutes()
 	restAPI := &api.API{
 		Records: n.core.Records, Events: n.core.Events, Policy: n.core.Policy, Presence: n.core.Presence,
 		Calls: n.core.Calls, Waits: n.core.Waits, Delivery: n.core.Delivery, Archive: n.core.Archive,
 		Guard: g, Admin: n, Server: n.about, MCPPath: n.config().MCPPath, Stop: n.stop,
 		StoreID:    daemon.StoreID(n.config()),
-		Configured: n.configured, EventStream: taskAPI.Stream,
+		Configured: n.configured, EventStream: taskStream,
 	}
 	return g.Handler(slices.Concat(
 		restAPI.Routes(),
 		reply.Routes(n.core.Waits, n.core.Events),
 		console.Routes(n.core.Waits, n.core.Archive, n.core.Policy, g),
 		n.logSessions(n.mcpRoutes()),
-		taskAPI.Routes(),
+		compatRoutes,
 		n.setupRoutes(),
 		n.transferRoutes(),
 		openapi.Routes(n.about.Version),
@@ -51,18 +50,7 @@ func (n *server) configured() api.Configured {
 	cfg := n.config()
 	return api.Configured{
 		AnswerChars: cfg.Limits.AnswerChars, Countdown: cfg.Feedback.Countdown,
-		Webhook: configuredWebhook(cfg), Turn: turnConfig(cfg), Stored: *n.general.Load(),
-	}
-}
-
-func (n *server) taskAPI() *tasks.API {
-	return &tasks.API{
-		Events: n.core.Events, Policy: n.core.Policy, Presence: n.core.Presence, Calls: n.core.Calls, Waits: n.core.Waits, Delivery: n.core.Delivery, Archive: n.core.Archive,
-		Version: n.about.Version, StartedAt: time.UnixMilli(n.about.StartedAt),
-		Configured: func() tasks.Configured {
-			cfg := n.config()
-			return tasks.Configured{Countdown: cfg.Feedback.Countdown, ResubmitPrompt: cfg.Feedback.ResubmitPrompt}
-		},
+		Webhook: configuredWebhook(cfg),
 	}
 }
 

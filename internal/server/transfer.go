@@ -11,7 +11,7 @@ import (
 
 func (n *server) transferRoutes() []rest.Route {
 	// The store cannot list its groups, so one that is missing here is missing from backups.
-	transfers := &transfer.Transfer{Events: n.core.Events, Policy: n.core.Policy, Archive: n.core.Archive, Version: n.about.Version, Dir: n.config().DataDir, Groups: []transfer.Group{
+	transfers := &transfer.Transfer{Events: n.core.Events, Policy: n.core.Policy, Archive: n.core.Archive, Version: n.about.Version, Dir: n.config().DataDir, Foreign: foreignFormats(), Groups: []transfer.Group{
 		{Name: settings.General, Secret: secretSetting},
 		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: n.SaveChannel},
 		{Name: settings.SessionNames},

@@ -1,5 +1,4 @@
-// Package settings holds the settings that several packages share: the values that
-// operators change while askbridge runs, and those inherited from a replaced tool.
+// Package settings names the stored settings, which operators change while askbridge runs.
 package settings
 
 import (
@@ -33,6 +32,9 @@ const (
 	WebhookURL      = "webhookUrl"
 	WebhookEvents   = "webhookEvents"
 )
+
+// The range of the feedback tool's countdown when it is on, in seconds.
+const MinCountdown, MaxCountdown = 10, 3600
 
 // Values is the General group. Each value is JSON.
 type Values map[string]string

@@ -13,7 +13,6 @@ import (
 	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/bridge/records"
 	"github.com/askbridge/askbridge/bridge/waits"
-	"github.com/askbridge/askbridge/compat/turn"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/client"
 	"github.com/askbridge/askbridge/web/guard"
@@ -52,9 +51,6 @@ type Configured struct {
 	AnswerChars int
 	Countdown   time.Duration
 	Webhook     settings.Webhook
-	Turn        turn.Config
-	// Stored is the general settings as of the last Reload.
-	Stored settings.Values
 }
 
 // Routes lists every route, with who may call it.
@@ -64,7 +60,6 @@ func (a *API) Routes() []rest.Route {
 	}
 	return []rest.Route{
 		route("POST /api/waits", rest.Askers, a.create),
-		route("POST /api/waits/create-and-wait", rest.Askers, a.createAndWait),
 		route("GET /api/waits/{id}/result", rest.AnyKey|rest.Keyless, a.result),
 		route("POST /api/waits/{id}/abandon", rest.Askers|rest.Keyless, a.abandon),
 		route("GET /api/presence", rest.Askers, a.presence),

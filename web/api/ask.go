@@ -71,7 +71,7 @@ func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		call.GivesUp = time.Now().Add(within - time.Millisecond)
 	}
 
-	return a.await(w, r, call, func(result bridge.Result, err error) (any, error) { return rest.ViewResult(result), err })
+	return rest.Await(w, r, a.Calls, call, func(result bridge.Result, err error) (any, error) { return rest.ViewResult(result), err })
 }
 
 // seconds reads an optional query parameter as a length of time.

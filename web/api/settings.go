@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
@@ -122,7 +121,7 @@ func (a *API) checkSetting(name string, value json.RawMessage) (ok bool, err err
 	case settings.TimeoutSeconds:
 		return notWhole == nil && n >= 0 && n <= maxTimeoutSeconds, nil
 	case settings.ResubmitSeconds:
-		if notWhole != nil || n != 0 && (n < aiia.MinCountdown || n > aiia.MaxCountdown) {
+		if notWhole != nil || n != 0 && (n < settings.MinCountdown || n > settings.MaxCountdown) {
 			return false, &bridge.InvalidError{Field: name, Rule: "must be from 10 to 3600, or 0 for off"}
 		}
 		return true, nil

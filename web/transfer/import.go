@@ -77,7 +77,7 @@ func (im *importing) read(ctx context.Context, body io.Reader) error {
 }
 
 func (im *importing) take(ctx context.Context, group *errgroup.Group, number int, text []byte) error {
-	switch l, err := parse(text); {
+	switch l, err := parse(text, im.Foreign...); {
 	case err != nil:
 		im.report.problem(number, err)
 	case l.Wait != nil && len(text) < smallLine:

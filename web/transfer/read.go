@@ -16,7 +16,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/compat/turn"
 )
 
 // maxLine has room for a wait whose answer has ten images of the largest size that is stored.
@@ -53,12 +52,10 @@ func splitLines(r io.Reader) iter.Seq2[[]byte, error] {
 	}
 }
 
-// parse reads a line of an export, or of turn-mcp-web's history file.
-func parse(text []byte) (l line, err error) {
+// parse reads a line of an export, or of a foreign file.
+func parse(text []byte, foreign ...Foreign) (l line, err error) {
 	var kind struct {
-		Format     *int            `json:"askbridge"`
-		ID         json.RawMessage `json:"id"`
-		ResolvedAt json.RawMessage `json:"resolvedAt"`
+		Format *int `json:"askbridge"`
 	}
 	switch {
 	case len(text) > maxLine:
@@ -73,11 +70,16 @@ func parse(text []byte) (l line, err error) {
 		return l, fmt.Errorf("it is not one whole JSON object (%.200s); %s", err.Error(), syntaxAdvice(text))
 	}
 	switch {
-	case kind.Format == nil && kind.ID == nil && kind.ResolvedAt == nil:
-		return l, errors.New("it is from neither `askbridge export` nor turn-mcp-web's history file")
 	case kind.Format == nil:
-		w, err := turn.HistoryWait(text)
-		return line{Wait: &w}, err
+		names := []string{"`askbridge export`"}
+		for _, f := range foreign {
+			if f.Matches(text) {
+				w, err := f.Read(text)
+				return line{Wait: &w}, err
+			}
+			names = append(names, f.Name)
+		}
+		return l, errors.New("it is from neither " + strings.Join(names, " nor "))
 	case *kind.Format != format:
 		return l, fmt.Errorf("it is in format %d, and this askbridge reads format %d; upgrade askbridge", *kind.Format, format)
 	default:

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/askbridge/askbridge/compat/turn"
 )
 
 func FuzzLinesReadAlikeHoweverSavedAndSurviveAnExport(f *testing.F) {
@@ -41,7 +43,7 @@ func FuzzLinesReadAlikeHoweverSavedAndSurviveAnExport(f *testing.F) {
 			}
 		}
 		for _, text := range lines {
-			read, err := parse([]byte(text))
+			read, err := parse([]byte(text), Foreign{Matches: turn.IsHistory, Read: turn.HistoryWait})
 			if err != nil {
 				continue
 			}

@@ -23,10 +23,20 @@ type Transfer struct {
 
 	// Groups lists the stored settings that move.
 	Groups []Group
+	// Foreign lists the files of other programs that an import takes too.
+	Foreign []Foreign
 	// Version is the server's.
 	Version string
 	// Dir is where a long import sets its events aside.
 	Dir string
+}
+
+// Foreign is another program's file, in which each line is a JSON object that stands for one wait.
+type Foreign struct {
+	// Name is what an error calls the file.
+	Name    string
+	Matches func(line []byte) bool
+	Read    func(line []byte) (bridge.Wait, error)
 }
 
 // Group is one group of the stored settings.

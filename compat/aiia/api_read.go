@@ -1,4 +1,4 @@
-package tasks
+package aiia
 
 import (
 	"cmp"
@@ -12,7 +12,6 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/delivery"
-	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -28,7 +27,7 @@ func (a *API) list(w http.ResponseWriter, r *http.Request, who rest.Identity) er
 	for i, wait := range waits {
 		tasks[i] = board.Summary(wait)
 	}
-	return rest.OK(w, rest.Object{"success": true, "tasks": tasks, "stats": a.stats(board, waits), "server_time": aiia.UnixSeconds(board.Now)})
+	return rest.OK(w, rest.Object{"success": true, "tasks": tasks, "stats": a.stats(board, waits), "server_time": UnixSeconds(board.Now)})
 }
 
 // get collects the answer of a task that was created here, when its creator's key reads it.
@@ -44,13 +43,13 @@ func (a *API) get(w http.ResponseWriter, r *http.Request, who rest.Identity) err
 		return err
 	}
 	call := bridge.Call{ID: bridge.NewID("call"), WaitID: wait.ID, Caller: who.Caller(wait.Asker.Session)}
-	collects := wait.Status == bridge.Answered && aiia.TaskID(wait) != wait.ID && r.Method == http.MethodGet
+	collects := wait.Status == bridge.Answered && TaskID(wait) != wait.ID && r.Method == http.MethodGet
 	if collects {
 		if _, err := a.Calls.Await(ctx, call); err != nil {
 			return err
 		}
 	}
-	reply := rest.Object{"success": true, "server_time": aiia.UnixSeconds(board.Now), "task": board.Detail(wait, images)}
+	reply := rest.Object{"success": true, "server_time": UnixSeconds(board.Now), "task": board.Detail(wait, images)}
 	if rest.Send(w, http.StatusOK, reply) != nil && collects {
 		// If the store is down too, the answer can still be read by id.
 		_ = a.Calls.Abandon(context.WithoutCancel(ctx), call)
@@ -84,7 +83,7 @@ func (a *API) export(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	}
 	withImages := !slices.Contains([]string{"false", "0", "no", "off"}, strings.ToLower(query.Get("include_images")))
 	reply := rest.Object{
-		"success": true, "schema_version": 1, "exported_at": board.Now.UTC().Format(time.RFC3339), "server_time": aiia.UnixSeconds(board.Now),
+		"success": true, "schema_version": 1, "exported_at": board.Now.UTC().Format(time.RFC3339), "server_time": UnixSeconds(board.Now),
 		"stats": a.stats(board, waits), "include_images": withImages, "since": nil, "incremental": !since.IsZero(),
 	}
 	if !since.IsZero() {

@@ -1,4 +1,4 @@
-package tasks
+package aiia
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/archive"
-	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -22,13 +21,13 @@ const (
 
 // board returns the tasks that the caller may see, oldest first: the open ones and those just completed.
 // The active one is the last that was activated, or else the oldest.
-func (a *API) board(ctx context.Context, who rest.Identity) (aiia.TaskBoard, []bridge.Wait, error) {
+func (a *API) board(ctx context.Context, who rest.Identity) (TaskBoard, []bridge.Wait, error) {
 	board, waits, err := a.readBoard(ctx)
 	return board, seenBy(who, waits), err
 }
 
-func (a *API) readBoard(ctx context.Context) (aiia.TaskBoard, []bridge.Wait, error) {
-	board := aiia.TaskBoard{Now: time.Now(), ResubmitPrompt: a.Configured().ResubmitPrompt}
+func (a *API) readBoard(ctx context.Context) (TaskBoard, []bridge.Wait, error) {
+	board := TaskBoard{Now: time.Now(), ResubmitPrompt: a.Config().Feedback.ResubmitPrompt}
 	open, err := a.Waits.OpenWaits(ctx)
 	closed, _, closedErr := a.Archive.History(ctx, archive.Search{Limit: maxCompleted})
 	stored, storedErr := a.Policy.Settings(ctx, settings.Tasks)
@@ -40,7 +39,7 @@ func (a *API) readBoard(ctx context.Context) (aiia.TaskBoard, []bridge.Wait, err
 		board.Active = open[0].ID
 	}
 	waits := slices.DeleteFunc(append(open, closed...), func(w bridge.Wait) bool {
-		return board.Status(w) == aiia.TaskRemoved || !w.Open() && board.Now.Sub(w.ClosedAt) > completedShown
+		return board.Status(w) == TaskRemoved || !w.Open() && board.Now.Sub(w.ClosedAt) > completedShown
 	})
 	slices.SortStableFunc(waits, func(a, b bridge.Wait) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return board, waits, nil
@@ -58,13 +57,13 @@ func seenBy(who rest.Identity, waits []bridge.Wait) []bridge.Wait {
 // stream needs one after each change, so they share it: many readers cost no more than one.
 type sharedBoard struct {
 	mu    sync.Mutex
-	board aiia.TaskBoard
+	board TaskBoard
 	waits []bridge.Wait
 	next  time.Time
 }
 
 // streamedBoard is board for a stream. The reading began after asked, and must not be changed.
-func (a *API) streamedBoard(ctx context.Context, who rest.Identity, asked time.Time) (aiia.TaskBoard, []bridge.Wait, error) {
+func (a *API) streamedBoard(ctx context.Context, who rest.Identity, asked time.Time) (TaskBoard, []bridge.Wait, error) {
 	s := &a.streams
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -72,7 +71,7 @@ func (a *API) streamedBoard(ctx context.Context, who rest.Identity, asked time.T
 		select {
 		case <-time.After(time.Until(s.next)):
 		case <-ctx.Done():
-			return aiia.TaskBoard{}, nil, ctx.Err()
+			return TaskBoard{}, nil, ctx.Err()
 		}
 		board, waits, err := a.readBoard(ctx)
 		if err != nil {

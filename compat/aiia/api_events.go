@@ -1,4 +1,4 @@
-package tasks
+package aiia
 
 import (
 	"cmp"
@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -126,7 +125,7 @@ func (f *follower) tell(ctx context.Context, entries []bridge.LogEntry) error {
 	}
 	stats := f.stats(board, waits)
 	changed := func(w bridge.Wait, from any, to string) {
-		f.send("task_changed", rest.Object{"task_id": aiia.TaskID(w), "old_status": from, "new_status": to, "stats": stats})
+		f.send("task_changed", rest.Object{"task_id": TaskID(w), "old_status": from, "new_status": to, "stats": stats})
 	}
 	for _, entry := range entries {
 		if f.lastID = entry.At.UnixMicro(); entry.Type == bridge.EventSettings {
@@ -142,18 +141,18 @@ func (f *follower) tell(ctx context.Context, entries []bridge.LogEntry) error {
 			return err
 		case entry.Type == bridge.EventCreated && w.ID == board.Active:
 			f.active = w.ID
-			changed(w, nil, aiia.TaskActive)
+			changed(w, nil, TaskActive)
 		case entry.Type == bridge.EventCreated:
-			changed(w, nil, aiia.TaskPending)
+			changed(w, nil, TaskPending)
 		case w.ID == f.active:
-			changed(w, aiia.TaskActive, board.Status(w))
+			changed(w, TaskActive, board.Status(w))
 		default:
-			changed(w, aiia.TaskPending, board.Status(w))
+			changed(w, TaskPending, board.Status(w))
 		}
 	}
 	if i := slices.IndexFunc(waits, hasID(board.Active)); i >= 0 && waits[i].Open() && board.Active != f.active {
 		f.active = board.Active
-		changed(waits[i], aiia.TaskPending, aiia.TaskActive)
+		changed(waits[i], TaskPending, TaskActive)
 	}
 	return nil
 }

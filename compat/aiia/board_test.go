@@ -1,4 +1,4 @@
-package tasks
+package aiia
 
 import (
 	"testing"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/node"
+	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/queue/bolt"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -19,7 +20,7 @@ func TestStreamsShareAReadingOfTheBoardAndEachSeesItsOwn(t *testing.T) {
 		}
 		defer store.Close()
 		n := node.New(store, node.Options{})
-		a := &API{Waits: n.Waits, Archive: n.Archive, Policy: n.Policy, Configured: func() Configured { return Configured{} }}
+		a := &API{Waits: n.Waits, Archive: n.Archive, Policy: n.Policy, Config: func() *configs.Config { return &configs.Config{} }}
 		ask := func(credential string) time.Time {
 			if _, err := a.Waits.Ask(t.Context(), bridge.Request{Question: bridge.Question{Text: "?"}, Asker: bridge.Asker{Credential: credential}}); err != nil {
 				t.Fatal(err)

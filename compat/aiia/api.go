@@ -1,5 +1,4 @@
-// Package tasks serves the HTTP API of ai-intervention-agent, in which every wait is a task.
-package tasks
+package aiia
 
 import (
 	"cmp"
@@ -17,7 +16,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/bridge/waits"
-	"github.com/askbridge/askbridge/compat/aiia"
+	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -27,7 +26,7 @@ const (
 	maxCompleted   = 100
 )
 
-// API holds what the routes need.
+// API serves ai-intervention-agent's HTTP API, in which every wait is a task.
 type API struct {
 	Events   *events.Log
 	Policy   *policy.Holder
@@ -39,19 +38,13 @@ type API struct {
 
 	Version   string
 	StartedAt time.Time
-	// Configured returns the config in force.
-	Configured func() Configured
+	// Config returns the config in force.
+	Config func() *configs.Config
 
 	streams sharedBoard
 }
 
-// Configured is what the routes need of the config.
-type Configured struct {
-	Countdown      time.Duration
-	ResubmitPrompt string
-}
-
-// Routes lists every route but GET /api/events, which web/api has, and hands to Events.
+// Routes lists every route but GET /api/events, which web/api has, and hands to Stream.
 func (a *API) Routes() []rest.Route {
 	route := func(pattern string, allow rest.Role, handle rest.Handler) rest.Route {
 		return rest.Route{Pattern: pattern, Allow: allow, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -92,7 +85,7 @@ func writeError(w http.ResponseWriter, err error) {
 // find returns the wait that a task's id names: the open or else the latest one that
 // was created with that id, or the wait whose own id it is.
 func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wait, error) {
-	visible := func(w bridge.Wait) bool { return aiia.TaskID(w) == id && who.Caller("").Sees(w) }
+	visible := func(w bridge.Wait) bool { return TaskID(w) == id && who.Caller("").Sees(w) }
 	w, err := a.Waits.Get(ctx, id)
 	if err != nil && !errors.Is(err, bridge.ErrNotFound) {
 		return w, err
@@ -101,7 +94,7 @@ func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wa
 		// A wait that closes between the two reads is in the second.
 		waits, err := a.Waits.OpenWaits(ctx)
 		if err == nil && !slices.ContainsFunc(waits, visible) {
-			waits, err = a.Archive.Timeline(ctx, aiia.TaskSession(id))
+			waits, err = a.Archive.Timeline(ctx, TaskSession(id))
 			slices.Reverse(waits)
 		}
 		i := slices.IndexFunc(waits, visible)
@@ -110,7 +103,7 @@ func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wa
 		}
 		w = waits[i]
 	}
-	if (aiia.TaskBoard{}).Status(w) == aiia.TaskRemoved {
+	if (TaskBoard{}).Status(w) == TaskRemoved {
 		return bridge.Wait{}, bridge.ErrNotFound
 	}
 	return w, nil
@@ -118,6 +111,6 @@ func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wa
 
 func hasID(id string) func(bridge.Wait) bool { return func(w bridge.Wait) bool { return w.ID == id } }
 
-func (a *API) stats(board aiia.TaskBoard, waits []bridge.Wait) map[string]int {
+func (a *API) stats(board TaskBoard, waits []bridge.Wait) map[string]int {
 	return board.Stats(waits, a.Policy.Policy().OpenWaits)
 }

@@ -1,4 +1,4 @@
-package tasks
+package aiia
 
 import (
 	"cmp"
@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
@@ -23,13 +22,13 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if err := cmp.Or(err, storedErr); err != nil {
 		return err
 	}
-	request, reply, err := aiia.NewTask(data, settings.Values(stored).Countdown(a.Configured().Countdown))
+	request, reply, err := NewTask(data, settings.Values(stored).Countdown(a.Config().Feedback.Countdown))
 	if err != nil {
 		return err
 	}
 	duplicate := rest.Refusal(http.StatusConflict, "duplicate_task", "a task with this id is open, or its answer has not been read; choose another id")
 	// The store refuses a twin under one key. This also refuses one under another, which the person's id would not tell apart.
-	id := request.Question.Labels[aiia.TaskIDLabel]
+	id := request.Question.Labels[TaskIDLabel]
 	if twin, err := a.find(r.Context(), rest.Identity{}, id); err == nil && (twin.Live() || twin.ID == id) {
 		return duplicate
 	}
@@ -75,7 +74,7 @@ func (a *API) activate(w http.ResponseWriter, r *http.Request, who rest.Identity
 	if err != nil {
 		return err
 	}
-	return rest.OK(w, rest.Object{"success": true, "active_task_id": aiia.TaskID(wait)})
+	return rest.OK(w, rest.Object{"success": true, "active_task_id": TaskID(wait)})
 }
 
 func (a *API) extend(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -95,15 +94,15 @@ func (a *API) extend(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		return rest.Refusal(http.StatusBadRequest, "invalid_seconds", fmt.Sprintf("seconds must be a whole number from %d to %d", minExtension, maxExtension))
 	case wait.Deadline.IsZero():
 		return rest.Refusal(http.StatusBadRequest, "auto_resubmit_disabled", "this task has no countdown to extend")
-	case aiia.TaskExtends(wait) >= aiia.MaxTaskExtends:
+	case TaskExtends(wait) >= MaxTaskExtends:
 		return rest.Refusal(http.StatusUnprocessableEntity, "extends_limit_reached", "this task cannot be extended again; freeze it instead")
 	}
 	if wait, err = a.Waits.Extend(r.Context(), wait.ID, time.Duration(body.Seconds)*time.Second); err != nil {
 		return completed(http.StatusBadRequest, err)
 	}
-	length, left := aiia.TaskBoard{Now: time.Now()}.Countdown(wait)
+	length, left := TaskBoard{Now: time.Now()}.Countdown(wait)
 	return rest.OK(w, rest.Object{
-		"success": true, "extends_used": aiia.TaskExtends(wait), "extends_max": aiia.MaxTaskExtends,
+		"success": true, "extends_used": TaskExtends(wait), "extends_max": MaxTaskExtends,
 		"new_remaining_time": left, "new_auto_resubmit_timeout": length,
 	})
 }

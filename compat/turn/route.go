@@ -1,4 +1,4 @@
-package api
+package turn
 
 import (
 	"cmp"
@@ -6,13 +6,33 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/calls"
+	"github.com/askbridge/askbridge/bridge/presence"
+	"github.com/askbridge/askbridge/bridge/waits"
+	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/jsonarg"
+	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
+// API holds what turn-mcp-web's own route needs. Its other routes are askbridge's too, and are in web/api.
+type API struct {
+	Waits    *waits.Manager
+	Calls    *calls.Waiter
+	Presence *presence.Tracker
+	// Config and Stored return the settings in force.
+	Config func() *configs.Config
+	Stored func() settings.Values
+}
+
+// Routes lists that route.
+func (a *API) Routes() []rest.Route {
+	return []rest.Route{{Pattern: "POST /api/waits/create-and-wait", Allow: rest.Askers, Handle: a.createAndWait}}
+}
+
 // createAndWait asks with the arguments of turn.wait, and blocks until the wait ends.
 func (a *API) createAndWait(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	request, err := a.readTurnRequest(w, r, who)
+	request, err := a.readRequest(w, r, who)
 	if err != nil {
 		return err
 	}
@@ -23,15 +43,15 @@ func (a *API) createAndWait(w http.ResponseWriter, r *http.Request, who rest.Ide
 	caller := who.Caller(ticket.Session)
 	resumable := request.Key != "" || request.Asker.Session != ""
 	call := bridge.Call{ID: request.Call, WaitID: ticket.WaitID, Caller: caller, Block: bridge.Forever, Alone: true}
-	return a.await(w, r, call, func(result bridge.Result, err error) (any, error) {
+	return rest.Await(w, r, a.Calls, call, func(result bridge.Result, err error) (any, error) {
 		if err != nil && !resumable {
 			a.Presence.Leave(caller)
 		}
-		return turnReply(result, caller.Session), err
+		return viewResult(result, caller.Session), err
 	})
 }
 
-func turnReply(result bridge.Result, session string) rest.Object {
+func viewResult(result bridge.Result, session string) rest.Object {
 	reply := rest.Object{"ok": true, "resolution": result.Status.Resolution(), "message": nil, "sessionId": session}
 	switch result.Status {
 	case bridge.Answered:
@@ -48,7 +68,7 @@ func turnReply(result bridge.Result, session string) rest.Object {
 	return reply
 }
 
-func (a *API) readTurnRequest(w http.ResponseWriter, r *http.Request, who rest.Identity) (bridge.Request, error) {
+func (a *API) readRequest(w http.ResponseWriter, r *http.Request, who rest.Identity) (bridge.Request, error) {
 	data, err := rest.ReadBody(w, r)
 	if err != nil {
 		return bridge.Request{}, err
@@ -62,17 +82,16 @@ func (a *API) readTurnRequest(w http.ResponseWriter, r *http.Request, who rest.I
 		Key       string  `json:"key"`
 		Project   string  `json:"project"`
 	}
-	config := a.Configured()
-	request, err := config.Turn.Request(arguments)
+	request, err := Request(a.Config(), arguments)
 	if err := cmp.Or(err, arguments.DecodeKnown(&extra)); err != nil {
 		return request, err
 	}
 	if extra.SessionID != nil {
 		if request.Asker.Session = strings.TrimSpace(*extra.SessionID); request.Asker.Session == "" {
-			return request, &bridge.InvalidError{Field: "sessionId", Rule: "must not be blank"}
+			return request, invalid("sessionId", "must not be blank")
 		}
 	}
-	request.Timeout = config.Turn.Allowed(request.Timeout, config.Stored)
+	request.Timeout = Allowed(a.Config(), request.Timeout, a.Stored())
 	request.Asker.Credential, request.Asker.Project = who.Credential, extra.Project
 	request.Key, request.Call = extra.Key, bridge.NewID("call")
 	return request, nil

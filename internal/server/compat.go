@@ -1,0 +1,40 @@
+package server
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/askbridge/askbridge/compat/aiia"
+	"github.com/askbridge/askbridge/compat/turn"
+	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/settings"
+	"github.com/askbridge/askbridge/web/rest"
+	"github.com/askbridge/askbridge/web/transfer"
+)
+
+// This file plugs the replaced tools into the config, MCP and the web routes.
+
+// Inherit is the [configs.Sources.Inherit] that reads the replaced tools' settings. Where the
+// two disagree, the one whose name was run wins, and else turn-mcp-web.
+func Inherit(in *configs.Inherited) error {
+	if in.Command == aiia.Command {
+		return cmp.Or(turn.ReadSettings(in), aiia.ReadSettings(in))
+	}
+	return cmp.Or(aiia.ReadSettings(in), turn.ReadSettings(in))
+}
+
+// compatRoutes returns the replaced tools' own routes, and the stream that shares GET /api/events with ours.
+func (n *server) compatRoutes() (routes []rest.Route, events rest.Handler) {
+	c := n.core
+	tasks := &aiia.API{
+		Events: c.Events, Policy: c.Policy, Presence: c.Presence, Calls: c.Calls, Waits: c.Waits, Delivery: c.Delivery, Archive: c.Archive,
+		Config: n.config, Version: n.about.Version, StartedAt: time.UnixMilli(n.about.StartedAt),
+	}
+	waits := &turn.API{Waits: c.Waits, Calls: c.Calls, Presence: c.Presence, Config: n.config, Stored: func() settings.Values { return *n.general.Load() }}
+	return append(tasks.Routes(), waits.Routes()...), tasks.Stream
+}
+
+// foreignFormats lists what an import takes besides our own exports.
+func foreignFormats() []transfer.Foreign {
+	return []transfer.Foreign{{Name: turn.Command + "'s history file", Matches: turn.IsHistory, Read: turn.HistoryWait}}
+}
