@@ -33,8 +33,7 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	turn.Shell("touch slow && cat pipe")
 	harness.Must(t, exec.Command("mkfifo", filepath.Join(a.Cwd, "pipe")).Run())
 	a.Card("touch slow")
-	s.Await(dialog)
-	s.Press("Enter")
+	s.Choose(dialog, "Enter")
 	a.Settled("touch slow", "Answered at the desk")
 	a.Write(filepath.Join(a.Cwd, "pipe"), "finished")
 	a.Settled("touch slow", "Answered at the desk: allowed")
@@ -42,8 +41,7 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	t.Log("So does a no.")
 	a.Model.Next().Heard("finished").Shell("touch refused")
 	a.Card("touch refused")
-	s.Await(dialog)
-	s.Press("Escape")
+	s.Choose(dialog, "Escape")
 	a.Settled("touch refused", "Answered at the desk: denied")
 	history := a.Expect(200, "GET /api/history", "").Body
 	for fact, want := range map[string]int{`"atDesk":"allowed"`: 1, `"atDesk":"denied"`: 1, `"approved":true`: 2, `"approved":false`: 1} {
