@@ -50,11 +50,11 @@ func (a Answer) checked(q Question) (Answer, error) {
 	if Blank(a.Text) {
 		a.Text = ""
 	}
-	if choice, ok := q.Choice(a.Text); ok && len(a.Selected) == 0 {
-		if a.Text != choice || q.YesNo {
+	if named := q.choicesIn(a.Text); len(named) > 0 && len(a.Selected) == 0 {
+		if a.Text != named[0] || q.YesNo {
 			a.TypedAs = a.Text
 		}
-		a.Selected, a.Text = []string{choice}, ""
+		a.Selected, a.Text = named, ""
 	}
 	picked := map[string]bool{}
 	for _, label := range a.Selected {

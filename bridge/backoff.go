@@ -7,7 +7,7 @@ const (
 	// Retries stay close together for the first hour, while someone may be waiting
 	// for the card, and spread out after it.
 	eagerPeriod  = time.Hour
-	EagerBackoff = 30 * time.Second
+	eagerBackoff = 30 * time.Second
 	lateBackoff  = 5 * time.Minute
 	giveUpAfter  = 24 * time.Hour
 )
@@ -15,7 +15,7 @@ const (
 // Backoff returns the pause after the nth failure in a row, between half of a
 // doubling ceiling and all of it.
 func Backoff(n int, failing time.Duration, jitter float64) time.Duration {
-	ceiling := EagerBackoff
+	ceiling := eagerBackoff
 	if failing >= eagerPeriod {
 		ceiling = lateBackoff
 	}

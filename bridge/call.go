@@ -30,6 +30,7 @@ func (c Caller) Resuming(w Wait) Caller {
 	return c
 }
 
+// Caller returns the asker as the maker of a call.
 func (a Asker) Caller() Caller { return Caller{Credential: a.Credential, Session: a.Session} }
 
 // AskedBy reports whether c asked w, at first or by a repeat.

@@ -21,6 +21,7 @@ func (w Wait) Redeliver(channel string, p Plan) Wait {
 	return w.withDelivery(channel, d)
 }
 
+// Redraw has a channel sync an open card again, though the wait has not changed.
 func (w Wait) Redraw(channel string) Wait {
 	d := w.Deliveries[channel]
 	if !w.Open() || d.Receipt.Empty() {
@@ -60,6 +61,7 @@ func (w Wait) HandOver(from, to string) Wait {
 	return w.WithoutDelivery(from).withDelivery(to, d).Redraw(to)
 }
 
+// WithoutDelivery forgets a channel's cards.
 func (w Wait) WithoutDelivery(channel string) Wait {
 	w = w.edit()
 	delete(w.Deliveries, channel)

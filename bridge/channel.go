@@ -95,7 +95,7 @@ func (e *ThrottledError) Error() string {
 
 func (e *ThrottledError) Unwrap() error { return e.Err }
 
-// Inbox is what a Listener may do. Its methods are those of [Service], which documents them.
+// Inbox is what a Listener may do. The packages under bridge document the methods that they provide.
 type Inbox interface {
 	Get(ctx context.Context, id string) (Wait, error)
 	Find(ctx context.Context, channel, ref string) (Wait, error)

@@ -69,4 +69,5 @@ const EventImported EventType = "imported"
 // ImportedMark is set in the Data of a log entry that this store did not witness.
 const ImportedMark = "imported"
 
+// Imported reports whether the entry came from an import.
 func (e LogEntry) Imported() bool { return e.Data[ImportedMark] == true }

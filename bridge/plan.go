@@ -141,6 +141,7 @@ func (w Wait) Hold(channel string, p Plan, away bool, now time.Time) Wait {
 	return w.withDelivery(channel, d)
 }
 
+// ReminderDue reports whether it is time for one more card of the delivery.
 func (w Wait) ReminderDue(d Delivery, now time.Time) bool {
 	return w.Open() && !d.RemindAt.IsZero() && !now.Before(d.RemindAt)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 )
@@ -73,6 +74,24 @@ func (q Question) Choice(text string) (label string, ok bool) {
 		return "", false
 	}
 	return like[0], true
+}
+
+// choicesIn returns the choices that text names, if that is all it says. Where several may be chosen, commas separate them.
+func (q Question) choicesIn(text string) (labels []string) {
+	if label, ok := q.Choice(text); ok {
+		return []string{label}
+	}
+	if !q.Multiple {
+		return nil
+	}
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",，、\n", r) }) {
+		label, ok := q.Choice(part)
+		if !ok {
+			return nil
+		}
+		labels = append(labels, label)
+	}
+	return labels
 }
 
 // checked returns q with its recommendations spelled as its choices are.

@@ -30,6 +30,7 @@ func (w Wait) Accept(a Answer, by Actor, now time.Time) (Wait, error) {
 	return w, nil
 }
 
+// Cancel closes an open wait with no answer.
 func (w Wait) Cancel(by Actor, now time.Time) (Wait, error) {
 	if !w.Open() {
 		return w, w.closedError()
@@ -53,6 +54,7 @@ func (w Wait) Tick(now time.Time) Wait {
 	}
 }
 
+// Overdue reports whether an open wait's deadline or grace has run out.
 func (w Wait) Overdue(now time.Time) bool {
 	due := w.clockDue()
 	return !due.IsZero() && !now.Before(due)

@@ -1,9 +1,8 @@
-// Package bridge owns the wait: a stored question that one answer closes.
+// Package bridge is the model: a [Wait] is a stored question that one answer closes.
 //
-// A [Wait] changes only through pure transitions. The [Service] stores each
-// change by compare-and-swap, wakes the calls that are blocked on it, and runs
-// the lanes that keep every [Channel] showing it. The package imports only the
-// standard library; stores, channels and transports plug in around it.
+// A wait changes only through pure transitions, such as [Wait.Accept] and [Wait.Tick]. The package
+// also names the two things that plug in around it, a [Store] and a [Channel]. It starts no
+// goroutine and does no I/O. The packages under it do that, and bridge/node puts them together.
 package bridge
 
 import (

@@ -1,8 +1,10 @@
 package bridge
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The choices of a yes-or-no question.
@@ -13,24 +15,34 @@ const (
 
 // The only words that mean yes or no. Keep the lists short: a word belongs here only if it can mean nothing else.
 const (
-	yesWords = "yes|y|yep|yeah|yup|yes please|ok|okay|sure|approve|approved|allow|allowed|go ahead|proceed|lgtm|" +
+	yesWords = "yes|y|yep|yeah|yup|ok|okay|sure|approve|approved|allow|allowed|go ahead|proceed|lgtm|" +
 		"是|是的|好|好的|可以|同意|允许|允許|批准|继续|繼續|继续吧|繼續吧|👍|👌|✅"
-	noWords = "no|n|nope|no thanks|deny|denied|reject|rejected|stop|" +
+	noWords = "no|n|nope|deny|denied|reject|rejected|stop|" +
 		"否|不|不是|不要|不行|不可以|不同意|拒绝|拒絕|👎|❌"
 )
 
-// YesOrNo reports whether text is one of the few words that mean yes or no, and which.
-// "Yes." and "👍🏽" are; "ok?" and "yes but not on production" are not.
-func YesOrNo(text string) (yes, ok bool) {
-	word := plainWord(text)
-	if slices.Contains(strings.Split(yesWords, "|"), word) {
-		return true, true
-	}
-	return false, slices.Contains(strings.Split(noWords, "|"), word)
+// The patterns match a run of such words, with a courtesy at either end. They are compiled when first used.
+var yesPattern, noPattern = wordRun(yesWords), wordRun(noWords)
+
+func wordRun(words string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp {
+		const gap, courtesy = `[ ,，]*`, `(?:please|thanks|thank you|谢谢|謝謝)`
+		// An English word must stand alone. Chinese words and emoji may touch.
+		word := `(?:` + regexp.MustCompile(`[a-z][a-z ]*`).ReplaceAllString(words, `\b$0\b`) + `)`
+		return regexp.MustCompile(`^(?:` + courtesy + gap + `)?(?:` + word + gap + `)+` + courtesy + `?$`)
+	})
 }
 
-// plainWord drops what a phone or a habit adds to a word: capitals, blanks, closing marks and
-// an emoji's skin tone. Of several dots it drops only one, because "ok..." is not a yes.
+// YesOrNo reports whether text holds nothing but the few words that mean yes, or those that mean no.
+// "Yes.", "OK, go ahead" and "👍🏽" do; "ok?" and "yes but not on production" do not.
+func YesOrNo(text string) (yes, ok bool) {
+	words := plainWord(text)
+	yes = yesPattern().MatchString(words)
+	return yes, yes || noPattern().MatchString(words)
+}
+
+// plainWord drops what a phone or a habit adds to a word: capitals, blanks, curly quotes, closing
+// marks and an emoji's skin tone. Of several dots it drops only one, because "ok..." is not a yes.
 func plainWord(text string) string {
 	const emojiStyle, lightestSkin, darkestSkin = '\ufe0f', '\U0001f3fb', '\U0001f3ff'
 	text = strings.Map(func(r rune) rune {
@@ -39,6 +51,7 @@ func plainWord(text string) string {
 		}
 		return r
 	}, strings.ToLower(text))
+	text = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`).Replace(text)
 	text = strings.TrimRight(strings.Join(strings.Fields(text), " "), "!！")
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSuffix(text, "."), "。"))
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/askbridge/askbridge/bridge/waits"
 )
 
+// steadyAfter is how long a listener must have run for its next failure to count as the first.
+const steadyAfter = 30 * time.Second
+
 // inbox runs one listener, and is the [bridge.Inbox] that it is given.
 type inbox struct {
 	*Dispatcher
@@ -45,7 +48,7 @@ func (in *inbox) run(ctx context.Context) {
 			continue
 		}
 		in.Report(ctx, err)
-		if time.Since(started) > bridge.EagerBackoff {
+		if time.Since(started) > steadyAfter {
 			failures = 1
 		}
 		if !run.Sleep(ctx, bridge.Backoff(failures, 0, rand.Float64()), nil) {
