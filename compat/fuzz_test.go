@@ -76,8 +76,8 @@ func FuzzArgumentsThatAToolTakesCanBeAsked(f *testing.F) {
 			r, err = turn.Request(cfg, arguments)
 		}
 		check("turn.wait", r, err)
-		a, err := interactive.Decode(interactive.RequestInput, data, []string{"message"})
-		check(interactive.RequestInput, a.Input(nil), err)
+		a, err := interactive.Decode("request_user_input", data, []string{"message"})
+		check("request_user_input", a.Request(bridge.Thread{}, nil), err)
 	})
 }
 

@@ -39,16 +39,20 @@ func mayImport(from, to string) bool {
 		return false
 	case top(from) == "bridge":
 		return slices.Contains(core[:max(slices.Index(core, from), 0)], ours)
+	case top(ours) == "compat":
+		return from == "cmd/askbridge" || from == "internal/server"
 	case slices.Contains(wiring, from):
 		return true
 	case slices.Contains(wiring, ours) || ours == "bridge/node":
 		return false
+	case top(from) == "compat":
+		return true
 	case top(from) == "channels" && top(ours) == "channels":
 		return slices.Contains([]string{"channels", "channels/card", "channels/chat", "channels/markup"}, ours)
 	case top(from) == "agents" && ours == "configs":
 		return true
 	default:
-		return slices.Contains([]string{top(from), "bridge", "internal", "compat"}, top(ours))
+		return slices.Contains([]string{top(from), "bridge", "internal"}, top(ours))
 	}
 }
 
@@ -71,6 +75,7 @@ func TestPackagesImportOnlyWhatTheArchitectureAllows(t *testing.T) {
 	for from, to := range map[string]string{
 		"bridge": "go.etcd.io/bbolt", "bridge/waits": module + "bridge/delivery", "mcp": module + "web/api",
 		"web/api": module + "internal/server", "channels/bark": module + "channels/slack",
+		"configs": module + "compat/turn", "internal/doctor": module + "compat/aiia", "compat/aiia": module + "compat/turn", "compat/turn": module + "internal/server",
 	} {
 		equal(t, mayImport(from, to), false)
 	}

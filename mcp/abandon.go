@@ -5,8 +5,6 @@ import (
 	"errors"
 	"sync"
 	"time"
-
-	mcpgo "github.com/mark3labs/mcp-go/mcp"
 )
 
 const abandonCheckEvery = time.Second
@@ -19,13 +17,13 @@ type Watcher func(client, tool string, arguments []byte) (abandoned func() bool)
 var errAbandoned = errors.New("this call seemed to have been interrupted. This is not approval, and the question is kept: make the same call again")
 
 // handleWatched runs a tool, and ends it if its client is found to have stopped listening.
-func (c *call) handleWatched(ctx context.Context, t tool) (*mcpgo.CallToolResult, error) {
+func (c *Call) handleWatched(ctx context.Context, t Tool) (*Result, error) {
 	var abandoned func() bool
 	if c.peer.watch != nil {
-		abandoned = c.peer.watch(c.asker.Client, t.Name, c.arguments)
+		abandoned = c.peer.watch(c.Asker.Client, t.Name, c.Arguments)
 	}
 	if abandoned == nil {
-		return t.handle(ctx, c)
+		return t.Handle(ctx, c)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	var found bool
@@ -39,7 +37,7 @@ func (c *call) handleWatched(ctx context.Context, t tool) (*mcpgo.CallToolResult
 		}
 		cancel()
 	})
-	result, err := t.handle(ctx, c)
+	result, err := t.Handle(ctx, c)
 	cancel()
 	// The answer may have come between two checks.
 	if wg.Wait(); found || abandoned() {

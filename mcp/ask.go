@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,12 +17,21 @@ import (
 // minTimeout guards against models, which have been seen to give a person one second.
 const minTimeout = time.Minute
 
-func askTools() []tool {
+const instructions = `askbridge lets you stop and ask a person, who may be away from the desk and answers from a phone.
+
+Call ask_human when you need a decision, an approval or a fact that only they have, and before anything hard to undo. Do not ask what you can find out yourself, and do not end your turn with a question: they may not see it.
+
+Only status "answered" is an answer. Anything else is not approval. While the status is "pending", call resume_wait as "next" says, as often as it takes: a person may need hours, and that is normal. Do not ask again in other words, and do not carry out the step that you asked about.
+
+Use notify_human to tell them something that needs no reply, such as that a long task is done.`
+
+// AskTools returns askbridge's own tools.
+func AskTools() Set {
 	text, describe, required := mcpgo.WithString, mcpgo.Description, mcpgo.Required()
 	waitID := text("wait_id", required, describe("The wait_id from an earlier result."))
 	project := text("project", describe("The project's name. Leave it out unless you work on something other than the current folder."))
-	return []tool{
-		{handle: askHuman, Tool: mcpgo.NewTool("ask_human", harmless("Ask a person"),
+	return Set{Name: "ask", Instructions: instructions, Tools: []Tool{
+		{Handle: askHuman, Tool: mcpgo.NewTool("ask_human", Harmless("Ask a person"),
 			mcpgo.WithDescription("Ask a person a question and wait for the answer. It reaches their phone and desktop, so it must make sense "+
 				"to someone who cannot see this conversation. Offer options whenever you can: one tap is much quicker than typing, "+
 				"and they can still type something else. Only status \"answered\" is an answer. If the status is \"pending\", "+
@@ -40,35 +48,35 @@ func askTools() []tool {
 			text("key", describe("An id unique to this one decision, such as deploy-build-8412. Asking again with it finds the same wait, even after you restart.")),
 			mcpgo.WithNumber("timeout_seconds", describe("When the question should expire; at least 60. Leave it out unless a late answer is useless.")),
 		)},
-		{handle: resumeWait, Tool: mcpgo.NewTool("resume_wait", harmless("Keep waiting for an answer"),
+		{Handle: resumeWait, Tool: mcpgo.NewTool("resume_wait", Harmless("Keep waiting for an answer"),
 			mcpgo.WithDescription("Keep waiting for the answer to a question whose status was \"pending\", or read an answer again. "+
 				"It does not disturb the person. Calling it many times in a row is expected, and is not a loop."),
 			waitID,
 			mcpgo.WithNumber("attempt", describe("The number that \"next\" gives. It rises by one with each call.")),
 		)},
-		{handle: cancelWait, Tool: mcpgo.NewTool("cancel_wait", harmless("Withdraw a question"),
+		{Handle: cancelWait, Tool: mcpgo.NewTool("cancel_wait", Harmless("Withdraw a question"),
 			mcpgo.WithDescription("Withdraw a question that you no longer need answered. If it has been answered meanwhile, you get that answer."),
 			waitID,
 		)},
-		{handle: notifyHuman, Tool: mcpgo.NewTool("notify_human", harmless("Notify a person"),
+		{Handle: notifyHuman, Tool: mcpgo.NewTool("notify_human", Harmless("Notify a person"),
 			mcpgo.WithDescription("Tell a person something on their phone and desktop, such as that a long task is done or has failed. "+
 				"It returns at once, and they cannot reply: to get an answer, use ask_human."),
 			text("message", required, describe("What to tell them, in Markdown. Put the outcome first.")),
 			text("title", describe("A few words.")),
 			project,
 		)},
-	}
+	}}
 }
 
-// harmless annotates a tool as changing nothing in the agent's world. Otherwise
-// clients ask the person at the desk for leave to ask the person who is away.
-func harmless(title string) mcpgo.ToolOption {
+// Harmless annotates a tool as changing nothing in the agent's world. Otherwise
+// clients ask the person at the desk for permission to ask the person who is away.
+func Harmless(title string) mcpgo.ToolOption {
 	return mcpgo.WithToolAnnotation(mcpgo.ToolAnnotation{
 		Title: title, ReadOnlyHint: new(true), DestructiveHint: new(false), IdempotentHint: new(false), OpenWorldHint: new(false),
 	})
 }
 
-func askHuman(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
+func askHuman(ctx context.Context, c *Call) (*Result, error) {
 	var a struct {
 		Question       string      `json:"question"`
 		Context        string      `json:"context"`
@@ -82,11 +90,11 @@ func askHuman(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
 		Key            string      `json:"key"`
 		TimeoutSeconds json.Number `json:"timeout_seconds"`
 	}
-	if err := jsonarg.DecodeArguments(c.arguments, &a); err != nil {
-		return nil, noAnswer(err)
+	if err := jsonarg.DecodeArguments(c.Arguments, &a); err != nil {
+		return nil, NoAnswer(err)
 	}
 	if a.Question == "" {
-		return nil, noAnswer(&bridge.InvalidError{Field: "question", Rule: "is required"})
+		return nil, NoAnswer(&bridge.InvalidError{Field: "question", Rule: "is required"})
 	}
 	request := bridge.Request{
 		Question: bridge.Question{
@@ -99,15 +107,15 @@ func askHuman(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
 		request.Question.Recommended = []string{a.Recommended}
 	}
 	started := time.Now()
-	ticket, err := c.ask(ctx, request)
+	ticket, err := c.Ask(ctx, request)
 	if err != nil {
-		return nil, noAnswer(err)
+		return nil, NoAnswer(err)
 	}
 	return c.report(ctx, ticket.WaitID, c.block-time.Since(started), 1)
 }
 
-// noAnswer tells the model of a failure, and says only what is known of its question.
-func noAnswer(err error) error {
+// NoAnswer tells the model of a failure, and says only what is known of its question.
+func NoAnswer(err error) error {
 	_, invalid := errors.AsType[*bridge.InvalidError](err)
 	_, busy := errors.AsType[*bridge.BusyError](err)
 	switch {
@@ -128,29 +136,29 @@ func timeout(number json.Number) *time.Duration {
 	if seconds <= 0 {
 		return nil
 	}
-	return new(max(time.Duration(math.Ceil(min(seconds, bridge.MaxTimeout.Seconds())))*time.Second, minTimeout))
+	return new(max(wholeSeconds(seconds), minTimeout))
 }
 
-func resumeWait(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
+func resumeWait(ctx context.Context, c *Call) (*Result, error) {
 	var a struct {
 		WaitID  string      `json:"wait_id"`
 		Attempt json.Number `json:"attempt"`
 	}
-	if err := decodeWaitID(c.arguments, &a, &a.WaitID); err != nil {
+	if err := decodeWaitID(c.Arguments, &a, &a.WaitID); err != nil {
 		return nil, err
 	}
 	attempt, _ := a.Attempt.Float64()
 	return c.report(ctx, a.WaitID, c.block, int(min(max(attempt, 1), math.MaxInt32-1))+1)
 }
 
-func cancelWait(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
+func cancelWait(ctx context.Context, c *Call) (*Result, error) {
 	var a struct {
 		WaitID string `json:"wait_id"`
 	}
-	if err := decodeWaitID(c.arguments, &a, &a.WaitID); err != nil {
+	if err := decodeWaitID(c.Arguments, &a, &a.WaitID); err != nil {
 		return nil, err
 	}
-	err := c.backend.Cancel(ctx, c.caller(), a.WaitID, bridge.Actor{By: c.asker.Credential, Via: "mcp"})
+	err := c.Backend.Cancel(ctx, c.Caller(), a.WaitID, c.Actor())
 	if _, closed := errors.AsType[*bridge.ClosedError](err); err != nil && !closed {
 		return nil, err
 	}
@@ -166,18 +174,16 @@ func decodeWaitID(arguments []byte, into any, id *string) error {
 	return err
 }
 
-func notifyHuman(ctx context.Context, c *call) (*mcpgo.CallToolResult, error) {
+func notifyHuman(ctx context.Context, c *Call) (*Result, error) {
 	var a struct {
 		Message string `json:"message"`
 		Title   string `json:"title"`
 		Project string `json:"project"`
 	}
-	if err := jsonarg.DecodeArguments(c.arguments, &a); err != nil {
+	if err := jsonarg.DecodeArguments(c.Arguments, &a); err != nil {
 		return nil, err
 	}
-	from := c.asker
-	from.Project = cmp.Or(a.Project, from.Project)
-	if _, err := c.backend.Notify(ctx, from, a.Title, a.Message); err != nil {
+	if err := c.Notify(ctx, a.Project, a.Title, a.Message); err != nil {
 		return nil, err
 	}
 	return jsonResult(map[string]string{"status": string(bridge.Notified), "next": "It is on its way, and no reply will come. Carry on."}, nil)

@@ -17,8 +17,8 @@ import (
 
 const (
 	progressEvery = 10 * time.Second
-	// maxClientWords bounds what a client says of itself, which no model could correct.
-	maxClientWords = 80
+	// maxClientLabel bounds what a client says of itself, which no model could correct.
+	maxClientLabel = 80
 )
 
 // The transports, by the names that MCP clients use.
@@ -31,8 +31,7 @@ type peer struct {
 	asker     func() bridge.Asker
 	confined  bool
 	transport string
-	tools     Tools
-	config    Config
+	choice    Choice
 	// timeout is the client's own default for questions, if it has one.
 	timeout *time.Duration
 	limits  limits
@@ -47,13 +46,17 @@ type peerKey struct{}
 
 func peerFrom(ctx context.Context) *peer { return ctx.Value(peerKey{}).(*peer) }
 
-// call is one call of a tool.
-type call struct {
-	id        string
-	backend   Backend
-	peer      *peer
-	arguments json.RawMessage
-	asker     bridge.Asker
+// Call is one call of a tool, or one read of a resource.
+type Call struct {
+	Backend   Backend
+	Arguments json.RawMessage
+	Asker     bridge.Asker
+	// Transport is "stdio", "streamable-http" or "sse", and Timeout is the client's [Choice.Timeout].
+	Transport string
+	Timeout   *time.Duration
+
+	id   string
+	peer *peer
 	// progress is the client's token, or nil when it wants none.
 	progress mcpgo.ProgressToken
 	// block is the longest that a tool which can be resumed may take. givesUp is
@@ -62,20 +65,20 @@ type call struct {
 	givesUp time.Time
 }
 
-func newCall(ctx context.Context, backend Backend, request mcpgo.CallToolRequest) *call {
-	c := &call{id: bridge.NewID("call"), backend: backend, peer: peerFrom(ctx), arguments: request.Params.RawArguments}
-	c.asker = c.peer.asker()
-	c.asker.Client = clientName(ctx)
-	if meta := request.Params.Meta; meta != nil {
+func newCall(ctx context.Context, backend Backend, params mcpgo.CallToolParams) *Call {
+	p := peerFrom(ctx)
+	c := &Call{Backend: backend, Arguments: params.RawArguments, Asker: p.asker(), Transport: p.transport, Timeout: p.choice.Timeout, id: bridge.NewID("call"), peer: p}
+	c.Asker.Client = clientName(ctx)
+	if meta := params.Meta; meta != nil {
 		c.progress = meta.ProgressToken
 		// An editor runs many conversations over one connection, and each is an agent of its own.
 		if conversation := conversationID(meta); conversation != "" {
-			c.asker.Session = strings.TrimPrefix(c.asker.Session+"/"+conversation, "/")
+			c.Asker.Session = strings.TrimPrefix(c.Asker.Session+"/"+conversation, "/")
 		}
 	}
-	block, patience := c.peer.limits.of(c.asker.Client, c.peer.transport == transportStdio, c.progress != nil)
-	if c.block = block; patience > 0 {
-		c.givesUp = time.Now().Add(patience)
+	block, givesUp := p.limits.of(c.Asker.Client, p.transport == transportStdio, c.progress != nil)
+	if c.block = block; givesUp > 0 {
+		c.givesUp = time.Now().Add(givesUp)
 	}
 	return c
 }
@@ -97,21 +100,33 @@ func conversationID(meta *mcpgo.Meta) string {
 	return oneLine(cmp.Or(vscode, codex))
 }
 
-func oneLine(s string) string { return bridge.Label(s, maxClientWords) }
+func oneLine(s string) string { return bridge.Label(s, maxClientLabel) }
 
-func (c *call) caller() bridge.Caller {
-	return bridge.Caller{Credential: c.asker.Credential, Session: c.asker.Session, Confined: c.peer.confined}
+// Caller returns who is calling.
+func (c *Call) Caller() bridge.Caller {
+	return bridge.Caller{Credential: c.Asker.Credential, Session: c.Asker.Session, Confined: c.peer.confined}
 }
 
-// ask stores a question for this call's agent. The request's own project and agent name win.
-func (c *call) ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error) {
-	asker := c.asker
+// Actor returns the caller as the author of a cancel.
+func (c *Call) Actor() bridge.Actor { return bridge.Actor{By: c.Asker.Credential, Via: "mcp"} }
+
+// Notify sends a message that needs no reply. project may be empty.
+func (c *Call) Notify(ctx context.Context, project, title, message string) error {
+	from := c.Asker
+	from.Project = cmp.Or(project, from.Project)
+	_, err := c.Backend.Notify(ctx, from, title, message)
+	return err
+}
+
+// Ask stores a question for this call's agent. The request's own project and agent name win.
+func (c *Call) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error) {
+	asker := c.Asker
 	asker.Agent, asker.Project = r.Asker.Agent, cmp.Or(r.Asker.Project, asker.Project)
 	if asker.Session == "" {
 		asker.Session, asker.Anonymous = bridge.NewID("mcp"), true
 	}
 	r.Asker, r.Attended, r.Call, r.DefaultTimeout = asker, true, c.id, cmp.Or(r.DefaultTimeout, c.peer.timeout)
-	ticket, err := c.backend.Ask(ctx, r)
+	ticket, err := c.Backend.Ask(ctx, r)
 	if asker.Anonymous && r.Key == "" && (err == nil || errors.Is(err, bridge.ErrUnavailable)) {
 		// With no session and no key, nobody is waiting once this call's result is lost. A store that failed may have the wait too.
 		c.peer.outbox.expect(c.id, func() {
@@ -121,32 +136,32 @@ func (c *call) ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error)
 	return ticket, err
 }
 
-// await blocks on a wait for up to block. The answer counts as collected only if
+// Await blocks on a wait for up to block. The answer counts as collected only if
 // this call's result is then written out.
-func (c *call) await(ctx context.Context, waitID string, block time.Duration) (bridge.Result, error) {
-	look := bridge.Call{ID: c.id, WaitID: waitID, Caller: c.caller(), Block: block, GivesUp: c.givesUp}
-	result, err := c.backend.Result(ctx, look)
+func (c *Call) Await(ctx context.Context, waitID string, block time.Duration) (bridge.Result, error) {
+	call := bridge.Call{ID: c.id, WaitID: waitID, Caller: c.Caller(), Block: block, GivesUp: c.givesUp}
+	result, err := c.Backend.Result(ctx, call)
 	if err == nil && result.Status == bridge.Answered {
 		c.peer.outbox.expect(c.id, func() {
 			// If this fails too, the answer can still be read by id.
-			_ = c.backend.Abandon(context.WithoutCancel(ctx), look)
+			_ = c.Backend.Abandon(context.WithoutCancel(ctx), call)
 		})
 	}
 	return result, err
 }
 
-// askAndWait is for a tool that cannot be resumed. It blocks until the wait ends or the server stops.
-func (c *call) askAndWait(ctx context.Context, r bridge.Request) (bridge.Result, error) {
-	ticket, err := c.ask(ctx, r)
+// AskAndWait is for a tool that cannot be resumed. It blocks until the wait ends or the server stops.
+func (c *Call) AskAndWait(ctx context.Context, r bridge.Request) (bridge.Result, error) {
+	ticket, err := c.Ask(ctx, r)
 	if err != nil {
 		return bridge.Result{}, err
 	}
-	return c.await(ctx, ticket.WaitID, bridge.Forever)
+	return c.Await(ctx, ticket.WaitID, bridge.Forever)
 }
 
 // reportProgress tells the client, at once and then steadily, that the call is
 // alive. Several clients and HTTP stacks drop a call that is silent.
-func (c *call) reportProgress(ctx context.Context, s *server.MCPServer) (stop func()) {
+func (c *Call) reportProgress(ctx context.Context, s *server.MCPServer) (stop func()) {
 	if c.progress == nil {
 		return func() {}
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/compat/interactive"
 	"github.com/askbridge/askbridge/internal/slowreader"
 )
 
@@ -40,17 +39,18 @@ type HTTP struct {
 	sessions  Sessions
 	transport *server.StreamableHTTPServer
 	server    *server.MCPServer
-	config    func() Config
+	sets      []Set
+	callLimit func() time.Duration
 	// streams holds each open *sseSession, by its id.
 	streams sync.Map
 	backlog *backlog
 }
 
-// NewHTTP returns the transports. config gives the settings in force.
-func NewHTTP(backend Backend, sessions Sessions, version string, config func() Config, log *slog.Logger) *HTTP {
-	s := newServer(backend, version)
+// NewHTTP returns the transports. callLimit gives the waits.call_limit in force.
+func NewHTTP(backend Backend, sessions Sessions, version string, sets []Set, callLimit func() time.Duration, log *slog.Logger) *HTTP {
+	s := newServer(backend, version, sets)
 	// The default session mode is the one that keeps clients apart and accepts their ids after a restart.
-	return &HTTP{sessions: sessions, config: config, server: s, backlog: &backlog{limit: maxBacklog}, transport: server.NewStreamableHTTPServer(s,
+	return &HTTP{sessions: sessions, sets: sets, callLimit: callLimit, server: s, backlog: &backlog{limit: maxBacklog}, transport: server.NewStreamableHTTPServer(s,
 		server.WithSessionIdleTTL(sessionMemory), server.WithMaxRequestBodyBytes(maxBody),
 		server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(log))}
 }
@@ -99,7 +99,7 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, who bridge.Caller) 
 // peer reads the settings that a client sends in its URL.
 func (h *HTTP) peer(r *http.Request, who bridge.Caller, transport string) (*peer, error) {
 	query := r.URL.Query()
-	sets, err := ParseTools(query.Get("tools"))
+	sets, err := ChooseSets(h.sets, query.Get("tools"))
 	if err != nil {
 		return nil, &bridge.InvalidError{Field: "?tools=", Rule: "is wrong: " + err.Error()}
 	}
@@ -107,7 +107,7 @@ func (h *HTTP) peer(r *http.Request, who bridge.Caller, transport string) (*peer
 	if err != nil || explicit < 0 {
 		return nil, &bridge.InvalidError{Field: "?call_limit=", Rule: "must be a length of time such as 10m"}
 	}
-	timeout, err := interactive.ParseTimeout(query.Get("timeout"))
+	timeout, err := ParseTimeout(query.Get("timeout"))
 	if err != nil {
 		return nil, &bridge.InvalidError{Field: "?timeout=", Rule: err.Error()}
 	}
@@ -115,11 +115,10 @@ func (h *HTTP) peer(r *http.Request, who bridge.Caller, transport string) (*peer
 		return nil, &bridge.InvalidError{Field: "the session id", Rule: "must be at most 100 characters"}
 	}
 	asker := bridge.Asker{Credential: who.Credential, Session: who.Session, Project: query.Get("project")}
-	config := h.config()
 	return &peer{
-		asker: func() bridge.Asker { return asker }, confined: who.Confined, transport: transport, config: config,
-		tools:  Tools{Sets: sets, Disabled: interactive.ParseDisabled(query.Get("disable_tools")), InputTimeout: timeout},
-		limits: limits{standard: config.CallLimit, explicit: explicit}, outbox: &outbox{}, orphaned: h.sessions.Leave,
+		asker: func() bridge.Asker { return asker }, confined: who.Confined, transport: transport,
+		choice: Choice{Listed: sets, Disabled: query.Get("disable_tools"), Timeout: timeout},
+		limits: limits{standard: h.callLimit(), explicit: explicit}, outbox: &outbox{}, orphaned: h.sessions.Leave,
 	}, nil
 }
 
@@ -129,7 +128,7 @@ func refuse(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	// A client that has gone cannot be told anything more.
-	_ = json.NewEncoder(w).Encode(object{"jsonrpc": mcpgo.JSONRPC_VERSION, "error": object{"code": serverError, "message": message}, "id": nil})
+	_ = json.NewEncoder(w).Encode(map[string]any{"jsonrpc": mcpgo.JSONRPC_VERSION, "error": map[string]any{"code": serverError, "message": message}, "id": nil})
 }
 
 // httpWriter flushes each write, which is the only way to learn that it failed.

@@ -28,7 +28,7 @@ func (o *outbox) expect(call string, undo func()) {
 }
 
 // stamp puts the call's id in the result's _meta, which models are not shown.
-func (o *outbox) stamp(call string, result *mcpgo.CallToolResult) *mcpgo.CallToolResult {
+func (o *outbox) stamp(call string, result *Result) *Result {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.undo[call] != nil {

@@ -14,8 +14,11 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// result is the JSON that the ask tools return.
-type result struct {
+// Result is what a tool returns.
+type Result = mcpgo.CallToolResult
+
+// waitReport is the JSON that the ask tools return.
+type waitReport struct {
 	Status      bridge.Status `json:"status"`
 	WaitID      string        `json:"wait_id"`
 	Answer      string        `json:"answer"`
@@ -30,16 +33,16 @@ type result struct {
 
 // report waits for up to block and tells the model how the wait stands. attempt is
 // the number for its next call.
-func (c *call) report(ctx context.Context, waitID string, block time.Duration, attempt int) (*mcpgo.CallToolResult, error) {
+func (c *Call) report(ctx context.Context, waitID string, block time.Duration, attempt int) (*Result, error) {
 	resume := fmt.Sprintf(`resume_wait with {"wait_id": %q, "attempt": %d}`, waitID, attempt)
-	r, err := c.await(ctx, waitID, block)
+	r, err := c.Await(ctx, waitID, block)
 	if errors.Is(err, bridge.ErrUnavailable) {
 		return nil, fmt.Errorf("%w. This is not approval, and the question is kept: call %s", err, resume)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return jsonResult(result{
+	return jsonResult(waitReport{
 		Status: r.Status, WaitID: r.WaitID, Answer: r.Answer, Selected: append([]string{}, r.Selected...),
 		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r, resume), Uncollected: r.Uncollected,
 	}, r.Images)
@@ -73,26 +76,27 @@ func next(r bridge.Result, resume string) string {
 
 // jsonResult returns value as one text block, then the images. With images it has
 // no structuredContent, because several clients would then show the model only that.
-func jsonResult(value any, images []bridge.Image) (*mcpgo.CallToolResult, error) {
+func jsonResult(value any, images []bridge.Image) (*Result, error) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		return nil, err
 	}
-	result := textResult(strings.TrimSpace(text.String()), images)
+	result := Text(strings.TrimSpace(text.String()), images...)
 	if len(images) == 0 {
 		result.StructuredContent = value
 	}
 	return result, nil
 }
 
-// textResult returns one text block, then the images.
-func textResult(text string, images []bridge.Image) *mcpgo.CallToolResult {
-	return &mcpgo.CallToolResult{Content: append([]mcpgo.Content{mcpgo.NewTextContent(text)}, imageBlocks(images)...)}
+// Text returns one text block, then the images.
+func Text(text string, images ...bridge.Image) *Result {
+	return &Result{Content: append([]mcpgo.Content{mcpgo.NewTextContent(text)}, ImageBlocks(images)...)}
 }
 
-func imageBlocks(images []bridge.Image) (blocks []mcpgo.Content) {
+// ImageBlocks returns images as the content of a result.
+func ImageBlocks(images []bridge.Image) (blocks []mcpgo.Content) {
 	for _, image := range images {
 		blocks = append(blocks, mcpgo.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.Type))
 	}

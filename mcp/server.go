@@ -1,17 +1,17 @@
-// Package mcp serves askbridge's tools to agents, over stdio, Streamable HTTP and the older SSE transport.
+// Package mcp serves sets of tools to agents, over stdio, Streamable HTTP and the older SSE
+// transport. It owns askbridge's own set, [AskTools], and the rules of a [Call] that all tools share.
 package mcp
 
 import (
 	"bytes"
 	"context"
 	"errors"
-	"time"
+	"fmt"
 
 	mcpgo "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/configs"
 )
 
 // Backend is where the tools send their work: the node itself in the server, and
@@ -31,30 +31,6 @@ type Backend interface {
 	Counts(ctx context.Context) (bridge.Counts, error)
 }
 
-// Config is what the tools need of the config.
-type Config struct {
-	// CallLimit is waits.call_limit, for a client not known to allow more.
-	CallLimit time.Duration
-	Turn      *configs.Config
-	Feedback  Feedback
-	// URL returns the server's address, if it is known.
-	URL func() string
-}
-
-const instructions = `askbridge lets you stop and ask a person, who may be away from the desk and answers from a phone.
-
-Call ask_human when you need a decision, an approval or a fact that only they have, and before anything hard to undo. Do not ask what you can find out yourself, and do not end your turn with a question: they may not see it.
-
-Only status "answered" is an answer. Anything else is not approval. While the status is "pending", call resume_wait as "next" says, as often as it takes: a person may need hours, and that is normal. Do not ask again in other words, and do not carry out the step that you asked about.
-
-Use notify_human to tell them something that needs no reply, such as that a long task is done.`
-
-// tool is one MCP tool. An error from its handler is shown to the model as a failed call.
-type tool struct {
-	mcpgo.Tool
-	handle func(ctx context.Context, c *call) (*mcpgo.CallToolResult, error)
-}
-
 // errCallEnded is the reply to a call that its client has canceled.
 var errCallEnded = errors.New("askbridge: the client ended this call; its wait stays open")
 
@@ -64,32 +40,40 @@ func answersEndedCall(message []byte) bool {
 	return bytes.Contains(message, []byte(`"message":"`+errCallEnded.Error()+`"`))
 }
 
-func newServer(backend Backend, version string) *server.MCPServer {
-	setOf := map[string]string{}
-	s := server.NewMCPServer("askbridge", version, server.WithHooks(choiceHooks(setOf)),
+func newServer(backend Backend, version string, sets []Set) *server.MCPServer {
+	tools := map[string]Tool{}
+	s := server.NewMCPServer("askbridge", version, server.WithHooks(choiceHooks(tools)),
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false), server.WithRecovery())
-	info := serverInfo{backend: backend, version: version, started: time.Now(), feedback: &feedbackCounts{}}
-	s.AddResource(info.resource(), info.read)
-	s.AddTool(mcpgo.NewTool(unknownTool), refuseUnknownTool)
-
-	for set, tools := range toolSets(info.feedback) {
-		for _, t := range tools {
-			setOf[t.Name] = set
-			s.AddTool(t.Tool, func(ctx context.Context, request mcpgo.CallToolRequest) (*mcpgo.CallToolResult, error) {
-				c := newCall(ctx, backend, request)
+	s.AddTool(mcpgo.NewTool(unknownTool), func(_ context.Context, request mcpgo.CallToolRequest) (*Result, error) {
+		return mcpgo.NewToolResultError(fmt.Sprint("Unknown tool: ", request.Params.Arguments)), nil
+	})
+	for _, set := range sets {
+		for _, t := range set.Tools {
+			tools[t.Name] = t
+			s.AddTool(t.Tool, func(ctx context.Context, request mcpgo.CallToolRequest) (*Result, error) {
+				c := newCall(ctx, backend, request.Params)
 				defer c.reportProgress(ctx, s)()
-				result, err := c.handleWatched(ctx, t)
-				switch {
-				case ctx.Err() != nil:
-					c.peer.outbox.drop(c.id)
-					return nil, errCallEnded
-				case err != nil:
-					c.peer.outbox.drop(c.id)
-					return mcpgo.NewToolResultError(err.Error()), nil
-				}
-				return c.peer.outbox.stamp(c.id, result), nil
+				return c.run(ctx, t)
+			})
+		}
+		for _, r := range set.Resources {
+			s.AddResource(r.Resource, func(ctx context.Context, _ mcpgo.ReadResourceRequest) ([]mcpgo.ResourceContents, error) {
+				text, err := r.Read(ctx, newCall(ctx, backend, mcpgo.CallToolParams{}))
+				return []mcpgo.ResourceContents{mcpgo.TextResourceContents{URI: r.URI, MIMEType: r.MIMEType, Text: string(text)}}, err
 			})
 		}
 	}
 	return s
+}
+
+// run returns a tool's result, and undoes a call that has none to write.
+func (c *Call) run(ctx context.Context, t Tool) (*Result, error) {
+	result, err := c.handleWatched(ctx, t)
+	if err == nil && ctx.Err() == nil {
+		return c.peer.outbox.stamp(c.id, result), nil
+	}
+	if c.peer.outbox.drop(c.id); ctx.Err() != nil {
+		return nil, errCallEnded
+	}
+	return mcpgo.NewToolResultError(err.Error()), nil
 }

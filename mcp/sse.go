@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	mcpgo "github.com/mark3labs/mcp-go/mcp"
@@ -22,38 +20,18 @@ import (
 const (
 	sseKeepAlive = 25 * time.Second
 	// sseLinger lets a client read its last results: go-sdk drops those that arrive with the stream's end.
-	sseLinger        = 500 * time.Millisecond
-	sseNotifications = 100
+	sseLinger = 500 * time.Millisecond
 )
 
 // sseSession is one stream of the HTTP+SSE transport of 2024-11-05. The library has
 // that transport too, but lets a call collect an answer after its stream has dropped.
 type sseSession struct {
-	id, credential string
-	requests       chan sseRequest
-	notifications  chan mcpgo.JSONRPCNotification
-	reader         *reader
-	initialized    atomic.Bool
-	client         atomic.Pointer[mcpgo.Implementation]
+	server.SessionWithClientInfo
+	credential    string
+	requests      chan sseRequest
+	notifications <-chan mcpgo.JSONRPCNotification
+	reader        *reader
 }
-
-var _ server.SessionWithClientInfo = (*sseSession)(nil)
-
-func (s *sseSession) SessionID() string { return s.id }
-func (s *sseSession) Initialize()       { s.initialized.Store(true) }
-func (s *sseSession) Initialized() bool { return s.initialized.Load() }
-
-func (s *sseSession) NotificationChannel() chan<- mcpgo.JSONRPCNotification { return s.notifications }
-
-func (s *sseSession) SetClientInfo(info mcpgo.Implementation) { s.client.Store(&info) }
-
-func (s *sseSession) GetClientInfo() mcpgo.Implementation {
-	return *cmp.Or(s.client.Load(), &mcpgo.Implementation{})
-}
-
-// No tool asks anything of a client, so its capabilities are not kept.
-func (*sseSession) SetClientCapabilities(mcpgo.ClientCapabilities)         {}
-func (*sseSession) GetClientCapabilities() (none mcpgo.ClientCapabilities) { return none }
 
 // ServeSSE holds a client's stream open, as one session. The client posts its messages to
 // the same path. Like Serve, it returns an error only when the URL's query is wrong.
@@ -65,12 +43,13 @@ func (h *HTTP) ServeSSE(w http.ResponseWriter, r *http.Request, who bridge.Calle
 	}
 	open, end := context.WithCancel(r.Context())
 	defer end()
+	session := server.NewInProcessSession(who.Session, nil)
 	s := &sseSession{
-		id: who.Session, credential: who.Credential, reader: &reader{open: open, end: end},
-		requests: make(chan sseRequest), notifications: make(chan mcpgo.JSONRPCNotification, sseNotifications),
+		SessionWithClientInfo: session, credential: who.Credential, reader: &reader{open: open, end: end},
+		requests: make(chan sseRequest), notifications: session.ClientNotifications(),
 	}
-	h.streams.Store(s.id, s)
-	defer h.streams.Delete(s.id)
+	h.streams.Store(who.Session, s)
+	defer h.streams.Delete(who.Session)
 	defer h.sessions.Leave(who)
 	defer h.sessions.Hold(who)()
 	defer p.outbox.dropAll()
@@ -80,7 +59,7 @@ func (h *HTTP) ServeSSE(w http.ResponseWriter, r *http.Request, who bridge.Calle
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
 	out := &httpWriter{watchedResponse{w, func() { h.backlog.advance(s.reader) }}, open, p.outbox}
-	if _, err := fmt.Fprintf(out, "event: endpoint\ndata: %s?sessionId=%s\n\n", r.URL.EscapedPath(), s.id); err == nil {
+	if _, err := fmt.Fprintf(out, "event: endpoint\ndata: %s?sessionId=%s\n\n", r.URL.EscapedPath(), who.Session); err == nil {
 		h.relay(h.server.WithContext(context.WithValue(open, peerKey{}, p), s), s, out)
 	}
 	return nil

@@ -23,7 +23,7 @@ import (
 // large is the size of a message that takes several writes. The backlog has room for two besides the largest.
 const large = 2 * slowreader.Chunk
 
-// sseNode serves streams that have no buffer. Its tests run in a bubble, where no patience runs out unless they let it.
+// sseNode serves streams that have no buffer. Its tests run in a bubble, where no time-out passes unless they let it.
 type sseNode struct {
 	*HTTP
 	t       *testing.T
@@ -33,7 +33,7 @@ type sseNode struct {
 func testSSE(t *testing.T, test func(*testing.T, sseNode)) {
 	synctest.Test(t, func(t *testing.T) {
 		service := channeltest.Start(t)
-		h := NewHTTP(service, service, "test", func() Config { return Config{CallLimit: time.Minute} }, slog.New(slog.DiscardHandler))
+		h := NewHTTP(service, service, "test", []Set{AskTools()}, func() time.Duration { return time.Minute }, slog.New(slog.DiscardHandler))
 		h.backlog.limit = 2*large + large/2
 		t.Cleanup(func() { _ = h.Close(context.Background()) })
 		test(t, sseNode{h, t, service})

@@ -21,12 +21,12 @@ type Stdio struct {
 	Version string
 	// Asker returns this process's session and place. It is called for each question.
 	Asker  func() bridge.Asker
-	Tools  Tools
-	Config Config
+	Sets   []Set
+	Choice Choice
 	// Timeout is the default for this client's questions, or nil for the server's.
 	Timeout *time.Duration
-	// ExplicitCallLimit, when set, overrides Config.CallLimit and what the client is known to allow.
-	ExplicitCallLimit time.Duration
+	// CallLimit is waits.call_limit. ExplicitCallLimit, when set, overrides it and what the client is known to allow.
+	CallLimit, ExplicitCallLimit time.Duration
 	// Getenv reads the environment that the client gave this process.
 	Getenv func(string) string
 	// Watch may be nil.
@@ -36,9 +36,9 @@ type Stdio struct {
 // Serve returns when the client closes in, out fails, or ctx ends.
 func (s Stdio) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	p := &peer{
-		asker: s.Asker, transport: transportStdio, tools: s.Tools, config: s.Config, timeout: s.Timeout, outbox: &outbox{}, watch: s.Watch,
+		asker: s.Asker, transport: transportStdio, choice: s.Choice, timeout: s.Timeout, outbox: &outbox{}, watch: s.Watch,
 		limits: limits{
-			standard: s.Config.CallLimit, explicit: s.ExplicitCallLimit,
+			standard: s.CallLimit, explicit: s.ExplicitCallLimit,
 			foreground: s.Getenv("CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS") == "0",
 		},
 	}
@@ -46,7 +46,7 @@ func (s Stdio) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancel(context.WithValue(ctx, peerKey{}, p))
 	defer stop()
 
-	stdio := server.NewStdioServer(newServer(s.Backend, s.Version))
+	stdio := server.NewStdioServer(newServer(s.Backend, s.Version, s.Sets))
 	server.WithWorkerPoolSize(stdioWorkers)(stdio)
 	server.WithQueueSize(stdioQueue)(stdio)
 	if err := stdio.Listen(ctx, in, stdioWriter{out, p.outbox, stop}); !errors.Is(err, context.Canceled) {

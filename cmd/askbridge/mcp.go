@@ -10,7 +10,7 @@ import (
 
 	"github.com/askbridge/askbridge/agents/gemini"
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/compat/interactive"
+	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/remote"
 	"github.com/askbridge/askbridge/internal/server"
 	"github.com/askbridge/askbridge/internal/workspace"
@@ -18,7 +18,8 @@ import (
 )
 
 func mcpCommand(s *settings) *cobra.Command {
-	var tools, timeout, disabled string
+	var tools, timeout string
+	var choice mcp.Choice
 	var callLimit durationFlag
 	cmd := &cobra.Command{
 		Use:   "mcp",
@@ -27,14 +28,6 @@ func mcpCommand(s *settings) *cobra.Command {
 			"share one server, which the first starts in the background.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			sets, err := mcp.ParseTools(tools)
-			if err != nil {
-				return usageError(cmd, err)
-			}
-			inputTimeout, err := interactive.ParseTimeout(timeout)
-			if err != nil {
-				return usageError(cmd, fmt.Errorf("--timeout %w", err))
-			}
 			cfg, err := s.load()
 			if err != nil {
 				return err
@@ -42,6 +35,13 @@ func mcpCommand(s *settings) *cobra.Command {
 			log, session := newLogger(cmd, cfg), bridge.NewID("stdio")
 			backend := remote.New(cfg, buildVersion(), "mcp", log)
 			defer backend.Close()
+			sets := server.ToolSets(func() *configs.Config { return cfg }, buildVersion(), backend.URL)
+			if choice.Listed, err = mcp.ChooseSets(sets, tools); err != nil {
+				return usageError(cmd, err)
+			}
+			if choice.Timeout, err = mcp.ParseTimeout(timeout); err != nil {
+				return usageError(cmd, fmt.Errorf("--timeout %w", err))
+			}
 
 			// The tools are listed without waiting for the server. If it cannot start, each call says why.
 			ctx, stop := context.WithCancel(cmd.Context())
@@ -55,8 +55,7 @@ func mcpCommand(s *settings) *cobra.Command {
 			})
 
 			stdio := mcp.Stdio{
-				Backend: backend, Version: buildVersion(), Config: server.MCPConfig(cfg, backend.URL), Timeout: cfg.OwnTimeout(),
-				Tools: mcp.Tools{Sets: sets, Disabled: interactive.ParseDisabled(disabled), InputTimeout: inputTimeout},
+				Backend: backend, Version: buildVersion(), Sets: sets, Choice: choice, CallLimit: cfg.Waits.CallLimit, Timeout: cfg.OwnTimeout(),
 				Asker: func() bridge.Asker { return workspace.Here(session) }, Getenv: os.Getenv, Watch: watchGemini,
 			}
 			if callLimit.value != nil {
@@ -66,7 +65,7 @@ func mcpCommand(s *settings) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&tools, "tools", "", "the tool `sets` to list, with commas between: ask, turn, feedback, interactive, turn.wait (default: the first four)")
-	cmd.Flags().StringVarP(&disabled, "disable-tools", "d", "", "the `tools` to turn off, with commas between; intensive_chat stands for all three of its tools")
+	cmd.Flags().StringVarP(&choice.Disabled, "disable-tools", "d", "", "the `tools` to turn off, with commas between; intensive_chat stands for all three of its tools")
 	cmd.Flags().StringVarP(&timeout, "timeout", "t", "", "the `seconds` that request_user_input and ask_intensive_chat wait; 0 is never (default 60)")
 	cmd.Flags().Var(&callLimit, "call-limit", "the longest that one call blocks; keep it under the client's own time-out")
 	return cmd

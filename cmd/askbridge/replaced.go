@@ -46,11 +46,11 @@ func rewrite(root *cobra.Command, name string, args []string) []string {
 	case name == aiia.Command && has("--print-config"):
 		return append([]string{"config", "print", "--print-config"}, without("--print-config")...)
 	case name == aiia.Command:
-		return append([]string{"mcp", "--tools", "feedback"}, args...)
+		return append([]string{"mcp", "--tools", aiia.SetName}, args...)
 	case name == interactive.Command:
-		return append([]string{"mcp", "--tools", "interactive"}, args...)
+		return append([]string{"mcp", "--tools", interactive.SetName}, args...)
 	case name == turn.StdioCommand || has("--stdio"):
-		return append([]string{"mcp", "--tools", "turn"}, without("--stdio")...)
+		return append([]string{"mcp", "--tools", turn.SetName}, without("--stdio")...)
 	default:
 		return append([]string{"serve"}, args...)
 	}

@@ -1,10 +1,12 @@
-// Package aiia translates the conventions of ai-intervention-agent to askbridge's.
+// Package aiia stands in for ai-intervention-agent. It owns that tool's command name, its MCP
+// tool and resource, its task routes, its variables and its config file.
 package aiia
 
 import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -138,4 +140,28 @@ func meansTicked(value any) bool {
 	default:
 		return false
 	}
+}
+
+// loop holds the fields with which the tool and the task routes tie a question to a piece of work.
+type loop struct {
+	LoopID    string `json:"loop_id"`
+	Phase     string `json:"loop_phase"`
+	Iteration string `json:"iteration_label"`
+	Objective string `json:"loop_objective"`
+	Criteria  string `json:"success_criteria"`
+}
+
+// fields returns every field by its name, cut to its length.
+func (l loop) fields() map[string]string {
+	return map[string]string{
+		"loop_id": shortLine(l.LoopID, 64), "loop_phase": shortLine(l.Phase, 32), "iteration_label": shortLine(l.Iteration, 32),
+		"loop_objective": shortLine(l.Objective, 500), "success_criteria": shortLine(l.Criteria, 500),
+	}
+}
+
+// labels returns the fields that were given.
+func (l loop) labels() map[string]string {
+	labels := l.fields()
+	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
+	return labels
 }

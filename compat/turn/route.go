@@ -91,7 +91,7 @@ func (a *API) readRequest(w http.ResponseWriter, r *http.Request, who rest.Ident
 			return request, invalid("sessionId", "must not be blank")
 		}
 	}
-	request.Timeout = Allowed(a.Config(), request.Timeout, a.Stored())
+	request.Timeout = allowedTimeout(a.Config(), request.Timeout, a.Stored())
 	request.Asker.Credential, request.Asker.Project = who.Credential, extra.Project
 	request.Key, request.Call = extra.Key, bridge.NewID("call")
 	return request, nil

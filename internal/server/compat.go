@@ -5,9 +5,11 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/compat/aiia"
+	"github.com/askbridge/askbridge/compat/interactive"
 	"github.com/askbridge/askbridge/compat/turn"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/settings"
+	"github.com/askbridge/askbridge/mcp"
 	"github.com/askbridge/askbridge/web/rest"
 	"github.com/askbridge/askbridge/web/transfer"
 )
@@ -21,6 +23,12 @@ func Inherit(in *configs.Inherited) error {
 		return cmp.Or(turn.ReadSettings(in), aiia.ReadSettings(in))
 	}
 	return cmp.Or(aiia.ReadSettings(in), turn.ReadSettings(in))
+}
+
+// ToolSets returns every set of MCP tools, for the server or for a stdio process. url gives the server's address.
+func ToolSets(config func() *configs.Config, version string, url func() string) []mcp.Set {
+	turnSet, dotted := turn.Tools(config)
+	return []mcp.Set{mcp.AskTools(), turnSet, aiia.Tools(config, version, url), interactive.Tools(), dotted}
 }
 
 // compatRoutes returns the replaced tools' own routes, and the stream that shares GET /api/events with ours.

@@ -2,31 +2,26 @@ package server
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/bridge/calls"
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/waits"
-	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/mcp"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-// MCPConfig returns what the MCP tools need of a config, be it the server's or a stdio process's own.
-func MCPConfig(cfg *configs.Config, url func() string) mcp.Config {
-	return mcp.Config{CallLimit: cfg.Waits.CallLimit, Turn: cfg, Feedback: mcp.Feedback(cfg.Feedback), URL: url}
-}
-
 func (n *server) newMCP() *mcp.HTTP {
-	url := func() string { return n.url }
+	sets := ToolSets(n.config, n.about.Version, func() string { return n.url })
 	backend := struct {
 		*waits.Manager
 		*calls.Waiter
 		*policy.Holder
 		*archive.Archive
 	}{n.core.Waits, n.core.Calls, n.core.Policy, n.core.Archive}
-	return mcp.NewHTTP(backend, n.core.Presence, n.about.Version, func() mcp.Config { return MCPConfig(n.config(), url) }, n.log)
+	return mcp.NewHTTP(backend, n.core.Presence, n.about.Version, sets, func() time.Duration { return n.config().Waits.CallLimit }, n.log)
 }
 
 func (n *server) mcpRoutes() []rest.Route {
