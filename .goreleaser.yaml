@@ -28,7 +28,9 @@ archives:
       - configs/*.toml
       - configs/*.json
       - configs/alerts.yaml
-      - configs/slack-manifest.yaml
+      - src: channels/slack/slack-manifest.yaml
+        dst: configs
+        strip_parent: true
 
 nfpms:
   - formats: [deb]
@@ -53,7 +55,7 @@ nfpms:
         dst: /usr/share/doc/askbridge/configs/
       - src: configs/alerts.yaml
         dst: /usr/share/doc/askbridge/configs/
-      - src: configs/slack-manifest.yaml
+      - src: channels/slack/slack-manifest.yaml
         dst: /usr/share/doc/askbridge/configs/
 
 snapshot:

@@ -15,16 +15,21 @@ import (
 
 // Channel is one [channels.NAME] table, with the keys that every type of channel takes.
 type Channel struct {
-	Type     string `toml:"type"`
-	Enabled  bool   `toml:"enabled"`
-	Language string `toml:"language"`
-	Proxy    string `toml:"proxy" secret:"true"`
-	Plan
+	Type    string `toml:"type"`
+	Enabled bool   `toml:"enabled"`
+	Options
 
 	Name  string
 	table Table
 	// own is the struct that the channel's type decoded its keys into.
 	own any
+}
+
+// Options are the optional keys that every type of channel takes.
+type Options struct {
+	Language string `toml:"language"`
+	Proxy    string `toml:"proxy" secret:"true"`
+	Plan
 }
 
 // ReadChannels returns the channels by name. types lists the types that exist.
@@ -38,11 +43,20 @@ func (c *Config) ReadChannels(types []string) ([]*Channel, error) {
 	return all, errors.Join(errs...)
 }
 
-// ParseChannel reads a channel that is not in the file from a JSON object of its
-// keys. Its values are taken as they are: if "file:PATH" were followed, whoever can
-// add a channel could have any of the server's files sent to them.
-func (c *Config) ParseChannel(name string, keys []byte, types []string) (*Channel, error) {
-	table := Table{source: &source{literal: true}, name: "channels." + name}
+// NewChannel reads a channel that is to be stored, from a JSON object of its keys.
+func (c *Config) NewChannel(name string, keys []byte, types []string) (*Channel, error) {
+	return c.parseChannel(&source{literal: true}, name, keys, types)
+}
+
+// StoredChannel is NewChannel for one that has been stored. Its secrets may look like placeholders.
+func (c *Config) StoredChannel(name string, keys []byte, types []string) (*Channel, error) {
+	return c.parseChannel(&source{literal: true, stored: true}, name, keys, types)
+}
+
+// parseChannel takes values as they are. If "file:PATH" were followed, whoever
+// can add a channel could have any of the server's files sent to them.
+func (c *Config) parseChannel(from *source, name string, keys []byte, types []string) (*Channel, error) {
+	table := Table{source: from, name: "channels." + name}
 	decoder := json.NewDecoder(bytes.NewReader(keys))
 	decoder.UseNumber()
 	if decoder.Decode(&table.values) != nil {
@@ -52,8 +66,8 @@ func (c *Config) ParseChannel(name string, keys []byte, types []string) (*Channe
 }
 
 func (c *Config) readChannel(name string, table Table, types []string) (*Channel, error) {
-	channel := &Channel{Name: name, Enabled: true, Language: c.Language, Plan: defaultPlan(), table: table}
-	return channel, channel.read(types)
+	channel := &Channel{Name: name, Enabled: true, Options: Options{Language: c.Language, Plan: defaultPlan()}, table: table}
+	return channel, channel.read(slices.Sorted(slices.Values(types)))
 }
 
 func (c *Channel) read(types []string) error {
@@ -118,7 +132,7 @@ func (c *Config) WithChannel(name string, defaults, keys map[string]any) *Config
 // Decode fills a struct with the keys of the channel's own type.
 func (c *Channel) Decode(into any) error {
 	c.own = into
-	return placed{c.table.Decode(new(Channel), into)}.orNil()
+	return c.table.Decode(new(Channel), into)
 }
 
 // Digest sums up an opened channel's settings.
@@ -140,18 +154,8 @@ func (c *Channel) Destination() string {
 
 // Refuse returns err as an error about this channel, with its place in the file.
 func (c *Channel) Refuse(err error) error {
-	if _, ok := errors.AsType[placed](err); ok {
+	if _, ok := errors.AsType[keyError](err); ok {
 		return err
 	}
 	return c.table.source.errorAt(c.table.name, "cannot be used: "+err.Error())
-}
-
-// placed is an error that already says where in the file it is.
-type placed struct{ error }
-
-func (p placed) orNil() error {
-	if p.error == nil {
-		return nil
-	}
-	return p
 }

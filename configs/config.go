@@ -106,6 +106,8 @@ type Sources struct {
 	// Inherit, if set, reads the settings of other programs. Environ lists the environment for it.
 	Inherit func(*Inherited) error
 	Environ []string
+	// Accounts has each type of channel on which people have an id, with the check of such an id.
+	Accounts map[string]func(id string) error
 	// Client leaves out the people, rules and agents, whose keys only the server should need.
 	Client bool
 	// Command is the other program's name when askbridge is run under one, and else empty.

@@ -27,6 +27,7 @@ func newMachine(t *testing.T, env ...string) *machine {
 	m := &machine{t: t, dir: t.TempDir()}
 	m.from.Environ = append([]string{"HOME=" + m.dir, "USERPROFILE=" + m.dir, "XDG_CONFIG_HOME=" + m.dir}, env...)
 	m.from.Inherit = server.Inherit
+	m.from.Accounts = map[string]func(string) error{"telegram": func(string) error { return nil }}
 	m.from.Getenv = func(name string) string { return m.from.Variables("")[name] }
 	return m
 }
@@ -133,8 +134,11 @@ func TestFlagOutranksEnvironmentOutranksFileOutranksDefault(t *testing.T) {
 func TestAMistakeIsNamedWithItsLineAndNoValue(t *testing.T) {
 	const phone = "[channels.phone]\ntype = \"telegram\"\n"
 	for text, want := range map[string]string{
-		"\napi_kye = 'VALUE'":                           "config.toml:2: api_kye is not a key here; did you mean api_key?",
-		"[waits]\n\ntimout = 'VALUE'":                   "config.toml:3: waits.timout is not a key here; did you mean timeout?",
+		"\napi_kye = 'VALUE'":                                     "config.toml:2: api_kye is not a key here; did you mean api_key?",
+		"[waits]\n\ntimout = 'VALUE'":                             "config.toml:3: waits.timout is not a key here; did you mean timeout?",
+		"[people.ann]\ntelegrm = 'VALUE'":                         "config.toml:2: people.ann.telegrm is not a key here; did you mean telegram?",
+		"[people.ann]\ntelegram = 0":                              "people.ann has no way to answer; give telegram or api_key",
+		"[people.ann]\nTelegram = 1\n[people.bo]\ntelegram = '1'": "is another person's id too",
 		"[networks]":                                    "config.toml:1: networks is not a key here; did you mean network?",
 		phone + "tokn = 'VALUE'":                        "config.toml:3: channels.phone.tokn is not a key here; did you mean token?",
 		phone + "chat_id = 'VALUE'":                     "config.toml:3: channels.phone.chat_id must be a whole number",

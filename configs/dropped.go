@@ -9,11 +9,14 @@ import (
 
 // Dropped returns a [bridge.Policy.Dropped] for an edit of c that parses but is not in force. It holds for
 // those whom c lets answer on these routes, and whom the edit no longer does. What cannot be read names nobody.
-func (c *Config) Dropped(edit *Config, routes []bridge.Route) func(bridge.Actor, bridge.Wait) bool {
+// chatKeys has, by type of channel, the key that says where it posts.
+func (c *Config) Dropped(edit *Config, routes []bridge.Route, chatKeys map[string]string) func(bridge.Actor, bridge.Wait) bool {
 	before, after, rules := c.Accounts(), edit.Accounts(), edit.BridgeRules()
 	admitted := map[string][]string{}
-	for name, table := range edit.Channels {
-		admitted[name] = table.admitted()
+	for _, r := range routes {
+		if table, ok := edit.Channels[r.Name]; ok {
+			admitted[r.Name] = table.admitted(edit.ChannelText(r.Name, chatKeys[r.Type]))
+		}
 	}
 
 	return func(by bridge.Actor, w bridge.Wait) bool {
@@ -40,12 +43,10 @@ func (c *Config) Dropped(edit *Config, routes []bridge.Route) func(bridge.Actor,
 
 // admitted returns the users whom a channel's own table lets answer, whatever else is wrong
 // with it. It is nil only for a channel that is turned off.
-func (t Table) admitted() []string {
+func (t Table) admitted(chat string) []string {
 	keys := struct {
 		Enabled bool     `toml:"enabled"`
 		Allow   []string `toml:"allow"`
-		ChatID  string   `toml:"chat_id"`
-		Channel string   `toml:"channel"`
 	}{Enabled: true}
 	_ = t.decode(false, []any{&keys})
 	switch {
@@ -54,6 +55,6 @@ func (t Table) admitted() []string {
 	case len(keys.Allow) > 0:
 		return keys.Allow
 	default:
-		return []string{keys.ChatID, keys.Channel} // A private chat has its user's id.
+		return []string{chat} // A private chat has its user's id.
 	}
 }

@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
 )
 
 // Person is one [people.NAME] table: one person's ids, wherever they have one.
 type Person struct {
-	Telegram int64  `toml:"telegram"`
-	Slack    string `toml:"slack"`
-	APIKey   string `toml:"api_key" secret:"true"`
+	APIKey string `toml:"api_key" secret:"true"`
+	// IDs holds every other key, each of which is a type of channel.
+	IDs map[string]string `toml:"*"`
 }
 
 // Rule is one [[rules]] table.
@@ -34,11 +34,10 @@ type Agent struct {
 func AgentCredential(name string) string { return "agent/" + name }
 
 func (p Person) accounts() (accounts []bridge.Account) {
-	if p.Telegram != 0 {
-		accounts = append(accounts, bridge.Account{Type: "telegram", User: strconv.FormatInt(p.Telegram, 10)})
-	}
-	if p.Slack != "" {
-		accounts = append(accounts, bridge.Account{Type: "slack", User: p.Slack})
+	for _, kind := range slices.Sorted(maps.Keys(p.IDs)) {
+		if id := p.IDs[kind]; id != "" && id != "0" {
+			accounts = append(accounts, bridge.Account{Type: kind, User: id})
+		}
 	}
 	return accounts
 }
@@ -85,14 +84,20 @@ func (c *Config) secrets() map[string]string {
 // checkPeople refuses anyone who could count twice or not at all, and any rule that can never be met.
 func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
 	const nameRule = "needs a name of at most 40 letters, digits, - and _"
-	owners, people := c.Accounts(), slices.Sorted(maps.Keys(c.People))
-	for _, name := range people {
+	owners, kinds := c.Accounts(), slices.Sorted(maps.Keys(c.from.Accounts))
+	for _, name := range slices.Sorted(maps.Keys(c.People)) {
 		person, key := c.People[name], "people."+name
 		need(isName(name, "_-") && !slices.Contains([]string{"operator", "viewer", "agent"}, name), key, nameRule+", other than operator, viewer or agent")
-		need(person != Person{}, key, "has no way to answer; give telegram, slack or api_key")
-		need(person.Telegram >= 0, key+".telegram", "must be a user's id, and not a group's")
+		need(person.APIKey != "" || person.accounts() != nil, key, "has no way to answer; give "+strings.Join(kinds, ", ")+" or api_key")
+		for _, kind := range slices.Sorted(maps.Keys(person.IDs)) {
+			need(slices.Contains(kinds, kind), key+"."+kind, "is not a key here; "+suggest(kind, append([]string{"api_key"}, kinds...)))
+		}
 		for _, account := range person.accounts() {
-			need(owners[account] == name, key+"."+account.Type, "is another person's id too; one person has one table")
+			if check := c.from.Accounts[account.Type]; check != nil {
+				err := check(account.User)
+				need(err == nil, key+"."+account.Type, fmt.Sprint(err))
+				need(owners[account] == name, key+"."+account.Type, "is another person's id too; one person has one table")
+			}
 		}
 	}
 	for name, agent := range c.Agents {

@@ -3,6 +3,7 @@ package configs
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"time"
 
@@ -46,6 +47,8 @@ func show(pointers ...any) map[string]any {
 		for _, f := range fieldsOf(pointer) {
 			switch value := reflect.Indirect(f.value); {
 			case !value.IsValid():
+			case f.key == otherKeys:
+				maps.Copy(shown, showValue(value).(map[string]any))
 			case f.secret && !value.IsZero():
 				shown[f.key] = hidden
 			default:
@@ -89,9 +92,9 @@ type Key struct {
 	Secret, Required bool
 }
 
-// Keys describes the keys of the struct that pointer points to.
-func Keys(pointer any) (keys []Key) {
-	for _, f := range fieldsOf(pointer) {
+// ChannelKeys describes the keys of a channel: those of the struct that own points to, and then those that every type takes.
+func ChannelKeys(own any) (keys []Key) {
+	for _, f := range append(fieldsOf(own), fieldsOf(new(Options))...) {
 		t := f.value.Type()
 		if t.Kind() == reflect.Pointer {
 			t = t.Elem()

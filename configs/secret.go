@@ -26,16 +26,20 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // hasPlaceholder reports whether a value as it was written, or any value inside it, has one.
-func hasPlaceholder(value any) bool {
+// Where "env:" and "file:" are not followed, they are placeholders too.
+func (s *source) hasPlaceholder(value any) bool {
 	switch v := value.(type) {
 	case string:
-		return !refers(strings.TrimSpace(v)) && hasPlaceholder(literal(v))
+		if refers(strings.TrimSpace(v)) {
+			return s.literal
+		}
+		return s.hasPlaceholder(literal(v))
 	case literal:
 		return strings.ContainsAny(string(v), "$%{") && placeholder().MatchString(string(v))
 	case []any:
-		return slices.ContainsFunc(v, hasPlaceholder)
+		return slices.ContainsFunc(v, s.hasPlaceholder)
 	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(v)), hasPlaceholder)
+		return slices.ContainsFunc(slices.Collect(maps.Values(v)), s.hasPlaceholder)
 	default:
 		return false
 	}

@@ -68,3 +68,21 @@ func TestAShortKeyIsRefusedWhereOthersCanReachTheServer(t *testing.T) {
 		t.Errorf("turn-mcp-web's short key must work, with a warning: %v", err)
 	}
 }
+
+func TestAPlaceholderIsRefusedInANewChannelButNotInAStoredOne(t *testing.T) {
+	cfg, types := newMachine(t).load(), []string{"telegram"}
+	for _, value := range []string{"${TOKEN}", "$TOKEN", "env:TOKEN", "file:token.txt"} {
+		keys := fmt.Appendf(nil, `{"type": "telegram", "token": %q}`, value)
+		var own chat
+		c, err := cfg.NewChannel("phone", keys, types)
+		if err == nil {
+			err = c.Decode(&own)
+		}
+		if !strings.Contains(fmt.Sprint(err), "channels.phone.token has a placeholder") {
+			t.Errorf("%s in a new channel: %v", value, err)
+		}
+		if c, err = cfg.StoredChannel("phone", keys, types); err != nil || c.Decode(&own) != nil || own.Token != value {
+			t.Errorf("%s in a stored channel gives %q, %v", value, own.Token, err)
+		}
+	}
+}

@@ -23,8 +23,8 @@ type source struct {
 	// inherited holds the keys and tables that only another program's settings have.
 	inherited map[string]bool
 	getenv    func(string) string
-	// literal turns "env:" and "file:" off.
-	literal bool
+	// literal turns "env:" and "file:" off. stored lets placeholders pass, in a channel that has been saved.
+	literal, stored bool
 }
 
 func parse(path, text string, getenv func(string) string) (Table, error) {
@@ -71,14 +71,17 @@ func (s *source) findLines(text []byte) {
 	}
 }
 
+// keyError is an error that names its key, and its place in the file.
+type keyError struct{ error }
+
 // errorAt names a key, where it or the nearest table around it was set, and the rule that it breaks.
 func (s *source) errorAt(key, rule string) error {
 	for around := normal(key); around != ""; around = around[:max(strings.LastIndex(around, "."), 0)] {
 		if place := s.places[around]; place != "" {
-			return fmt.Errorf("%s: %s %s", place, key, rule)
+			return keyError{fmt.Errorf("%s: %s %s", place, key, rule)}
 		}
 	}
-	return fmt.Errorf("%s %s", key, rule)
+	return keyError{fmt.Errorf("%s %s", key, rule)}
 }
 
 // locate makes the path that a key holds absolute. One from the file is relative to

@@ -18,6 +18,9 @@ type Table struct {
 	values map[string]any
 }
 
+// otherKeys is the `toml` tag of a map that takes each key that no other field does.
+const otherKeys = "*"
+
 // field is a struct field with a `toml` tag.
 type field struct {
 	key              string
@@ -53,13 +56,15 @@ func (t Table) decode(strict bool, into []any) error {
 		}
 	}
 	var errs []error
-	seen := map[string]bool{}
+	seen, others := map[string]bool{}, Table{t.source, t.name, map[string]any{}}
+	rest, takesOthers := fields[otherKeys]
+	delete(fields, otherKeys)
 	for _, written := range slices.Sorted(maps.Keys(t.values)) {
 		key := normal(written)
 		switch f, known := fields[key]; {
 		case seen[key]:
 			errs = append(errs, t.Error(key, "is set twice; remove one"))
-		case known && f.secret && !t.source.literal && hasPlaceholder(t.values[written]):
+		case known && f.secret && !t.source.stored && t.source.hasPlaceholder(t.values[written]):
 			errs = append(errs, t.Error(key, placeholderRule))
 		case known:
 			value := t.values[written]
@@ -67,10 +72,15 @@ func (t Table) decode(strict bool, into []any) error {
 				value = literal(text)
 			}
 			errs = append(errs, t.set(join(t.name, key), f.value, value))
+		case takesOthers:
+			others.values[key] = t.values[written]
 		case strict:
 			errs = append(errs, t.Error(written, "is not a key here; "+suggest(key, slices.Sorted(maps.Keys(fields)))))
 		}
 		seen[key] = true
+	}
+	if takesOthers {
+		errs = append(errs, others.setTable(rest.value))
 	}
 	return errors.Join(errs...)
 }

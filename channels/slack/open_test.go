@@ -73,7 +73,7 @@ func TestNoSecretLeaks(t *testing.T) {
 }
 
 func TestManifestHasExactlyTheScopesInUse(t *testing.T) {
-	manifest, err := os.ReadFile("../../configs/slack-manifest.yaml")
+	manifest, err := os.ReadFile("slack-manifest.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}

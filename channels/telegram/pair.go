@@ -9,55 +9,31 @@ import (
 	"strings"
 	"time"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 )
 
-// Pairing learns a person's id from their opening a link that holds a one-time code.
-// It polls the bot, so nothing else may. Its methods are not for concurrent use.
-type Pairing struct {
-	// Account is the bot's name as a [bridge.Listener], and Username its name for people.
-	Account, Username string
-	Link              string
-
-	// Knows reports whether a wait is this server's. Set it before calling any method.
-	Knows func(ctx context.Context, waitID string) bool
-
+// pairing learns a person's id from their opening a link that holds a one-time code.
+type pairing struct {
 	bot    *bot
+	isOurs func(ctx context.Context, waitID string) bool
 	code   string
 	offset int64
 }
 
-// Person is who opened the link. Their private chat has the same id.
-type Person struct {
-	ID   int64
-	Name string
-}
-
-// Pair checks a bot's token and returns its link. spec has a channel's keys, less chat_id.
-func Pair(ctx context.Context, spec channels.Spec) (*Pairing, error) {
-	decode := spec.Decode
-	spec.Decode = func(into any) error {
-		into.(*settings).ChatID = 1 // It stands in for the one to be learned.
-		return decode(into)
-	}
-	route, err := NewOpener()(spec)
-	if err != nil {
-		return nil, err
-	}
-	b := route.Listener.(*bot)
-	ctx, cancel := context.WithTimeout(ctx, b.timing.slack)
+// pair checks a bot's token and returns its link.
+func pair(ctx context.Context, route bridge.Route, isOurs func(context.Context, string) bool) (channels.Pairing, error) {
+	p := &pairing{bot: route.Listener.(*bot), isOurs: isOurs, code: rand.Text()}
+	ctx, cancel := context.WithTimeout(ctx, p.bot.timing.slack)
 	defer cancel()
 	var me user
-	if err := b.api.call(ctx, "getMe", nil, &me); err != nil {
-		return nil, err
-	}
-	code := rand.Text()
-	return &Pairing{Account: b.Name(), Username: me.Username, Link: "https://t.me/" + me.Username + "?start=" + code, bot: b, code: code}, nil
+	err := p.bot.api.call(ctx, "getMe", nil, &me)
+	return channels.Pairing{Bot: "@" + me.Username, Link: "https://t.me/" + me.Username + "?start=" + p.code, CheckRival: p.CheckRival, Poll: p.Poll}, err
 }
 
 // CheckRival takes some seconds to make sure that the bot does not serve another machine.
 // If it does, the error wraps [channels.ErrRival].
-func (p *Pairing) CheckRival(ctx context.Context) error {
+func (p *pairing) CheckRival(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, rivalWatch+p.bot.timing.slack)
 	defer cancel()
 	waiting, err := p.bot.watchForRival(ctx)
@@ -70,18 +46,16 @@ func (p *Pairing) CheckRival(ctx context.Context) error {
 }
 
 // checkOwner refuses to go past an answer to another askbridge, which may only be asleep.
-func (p *Pairing) checkOwner(ctx context.Context, u update) error {
-	if id := u.answeredWait(); id == "" || p.Knows(ctx, id) {
+func (p *pairing) checkOwner(ctx context.Context, u update) error {
+	if id := u.answeredWait(); id == "" || p.isOurs(ctx, id) {
 		return nil
 	}
 	return fmt.Errorf("telegram: this bot holds an answer for another askbridge, which pairing would lose "+
 		"(if that one has gone for good, add the channel to the config file); give this askbridge a bot of its own, or %w", channels.ErrRival)
 }
 
-// Poll waits up to hold for messages, and returns the person once one has sent the
-// code in a private chat. Until then it returns the zero Person. An error that wraps
-// [channels.ErrRival] ends the pairing.
-func (p *Pairing) Poll(ctx context.Context, hold time.Duration) (Person, error) {
+// Poll waits up to hold for messages, and returns the person once one has sent the code in a private chat.
+func (p *pairing) Poll(ctx context.Context, hold time.Duration) (person string, keys map[string]any, err error) {
 	ctx, cancel := context.WithTimeout(ctx, hold+p.bot.timing.slack)
 	defer cancel()
 	updates, err := p.bot.api.updates(ctx, p.offset, hold)
@@ -93,19 +67,19 @@ func (p *Pairing) Poll(ctx context.Context, hold time.Duration) (Person, error) 
 				// itself is left to the new channel, which greets the person.
 				p.offset = u.ID
 				if _, err := p.bot.api.updates(ctx, p.offset, 0); err != nil {
-					return Person{}, err
+					return "", nil, err
 				}
-				return Person{ID: m.From.ID, Name: m.From.name()}, nil
+				return m.From.name(), privateChat(m.From.ID), nil
 			}
 			// This is a courtesy, and pairing goes on without it.
 			_ = p.bot.api.call(ctx, "sendMessage", params{"chat_id": m.Chat.ID, "text": p.bot.language.Say("telegram.not_paired")}, nil)
 		}
 		if err := p.checkOwner(ctx, u); err != nil {
-			return Person{}, err
+			return "", nil, err
 		}
 		p.offset = u.ID + 1
 	}
-	return Person{}, err
+	return "", nil, err
 }
 
 // startIn decodes an update into u, and returns its message if that is /start in a private chat.

@@ -19,6 +19,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/desktop"
 	"github.com/askbridge/askbridge/internal/remote"
+	wiring "github.com/askbridge/askbridge/internal/server"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
@@ -58,7 +59,7 @@ func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bri
 	} else {
 		fmt.Fprintln(out, "Asked. Answer in any of these:")
 	}
-	channels = slices.DeleteFunc(channels, func(c client.Channel) bool { return c.Type == "desktop" })
+	channels = slices.DeleteFunc(channels, func(c client.Channel) bool { return wiring.Kinds().Find(c.Type).DisplayOnly })
 	for _, channel := range channels {
 		if channel.Healthy {
 			place(channel.Type, channel.Name)

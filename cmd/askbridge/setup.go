@@ -18,7 +18,7 @@ func setupCommand(s *settings) *cobra.Command {
 	var patience durationFlag
 	keys := map[string]*string{}
 	cmd := &cobra.Command{
-		Use:   "setup [" + strings.Join(wizard.Types(), "|") + "]",
+		Use:   "setup [" + strings.Join(wizard.Kinds().Names(), "|") + "]",
 		Short: "Connect your agents and your phone, step by step",
 		Long: "Connect the agents on this machine, write a config file if there is none, add a channel and\n" +
 			"send a test question. A flag answers a question ahead. With --yes, or with no terminal,\n" +
@@ -61,19 +61,9 @@ func setupCommand(s *settings) *cobra.Command {
 	flags.StringSliceVar(&w.Connect, "connect", nil, "the `clients` to connect, with commas between, or all or none")
 	flags.BoolVar(&hooks, "hooks", false, "also send the agents' own prompts to askbridge, where they have hooks")
 	flags.StringVar(&w.Name, "name", "", "the channel's `name` (default: its type)")
-	for _, flag := range [][2]string{
-		{"token", "telegram: the bot's token, a `SECRET`"},
-		{"app_token", "slack: the xapp- token, a `SECRET`"},
-		{"bot_token", "slack: the xoxb- token, a `SECRET`"},
-		{"channel", "slack: the `id` of a channel, or of a person"},
-		{"allow", "slack: the member `ids` that may answer, with commas between"},
-		{"url", "bark, webhook: the `URL`; a SECRET, except for a standard or json webhook"},
-		{"format", "webhook: the `format`: standard (default), ntfy, discord, slack or json"},
-		{"secret", "webhook: the signing `SECRET` (default: a new one, shown once)"},
-		{"api_url", "telegram, slack: the `URL` of the service's API"},
-		{"proxy", "the `URL` of an HTTP or SOCKS5 proxy for the channel"},
-	} {
-		keys[flag[0]] = flags.String(wizard.Flag(flag[0]), "", flag[1])
+	names, usages := wizard.FlagUsages()
+	for _, key := range names {
+		keys[key] = flags.String(wizard.Flag(key), "", usages[key])
 	}
 	flags.BoolVar(&lan, "lan", false, "let phones on this network open reply links; makes an api_key")
 	flags.StringVar(&w.PublicURL, "public-url", "", "the `URL` of a tunnel or proxy, for reply links; makes an api_key")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/askbridge/askbridge/channels/slack/slacktest"
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 	"github.com/askbridge/askbridge/internal/browsertest"
 	"github.com/askbridge/askbridge/internal/harness"
@@ -73,4 +74,24 @@ func TestAnAgentIsConnectedAndTelegramPaired(t *testing.T) {
 	p.has(`[aria-label="Test: telegram"]`)
 	p.count("dialog", 0)
 	p.check(fmt.Sprintf(`!document.body.innerHTML.includes(%q)`, telegramtest.Token))
+}
+
+func TestTheFormRefusesASlackAppThatServesAnotherMachine(t *testing.T) {
+	p, slack, other := start(t), slacktest.NewServer(t), harness.NewHome(t)
+	keys := map[string]string{"bot_token": slacktest.BotToken, "app_token": slacktest.AppToken, "channel": "U01", "api_url": slack.URL()}
+	other.Configure("[channels.first]", "type = 'slack'",
+		fmt.Sprintf("bot_token = %q\napp_token = %q\nchannel = 'U01'\napi_url = %q", slacktest.BotToken, slacktest.AppToken, slack.URL()))
+	other.Serve()
+	slack.WaitSocket()
+
+	p.visit("/?view=settings")
+	p.press("Add a channel")
+	p.choose("type", "slack")
+	p.press("More settings")
+	for key, value := range keys {
+		p.write(fmt.Sprintf("[name='key.%s']", key), value)
+	}
+	p.press("Save")
+	p.UntilText("its own Slack app")
+	harness.Contains(t, p.home.Expect(200, "GET /api/channels", "").Body, `"count":0`)
 }

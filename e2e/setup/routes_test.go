@@ -92,3 +92,13 @@ func TestTheConsolesRoutes(t *testing.T) {
 	harness.Contains(t, h.Expect(200, poll(pairing), "").Body, `"status":"paired"`, `"person":"Bob`)
 	harness.Contains(t, h.Expect(409, "POST /api/channels/other/pairing", keys(telegramtest.Token)).Body, "already serves the channel phone")
 }
+
+func TestNoRouteTakesAPlaceholderForASecret(t *testing.T) {
+	h := newHome(t)
+	h.Serve()
+	keys := fmt.Sprintf(`{"type": "telegram", "token": "${TOKEN}", "api_url": %q}`, telegramtest.Start(t).URL)
+	for route, status := range map[string]int{"PUT /api/channels/a": 400, "POST /api/channels/a/check": 200, "POST /api/channels/a/pairing": 400} {
+		harness.Contains(t, h.Expect(status, route, keys).Body, "channels.a.token has a placeholder")
+	}
+	harness.Contains(t, h.Expect(200, "GET /api/channels", "").Body, `"count":0`)
+}

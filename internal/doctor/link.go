@@ -15,7 +15,7 @@ import (
 func checkLink(ctx context.Context, cfg *configs.Config, public string, running bool) Finding {
 	const check = "reply link"
 	if public == "" {
-		return finding(check, OK, "none, since public_url is not set; Telegram and Slack need none")
+		return finding(check, OK, "none, since public_url is not set; channels that take replies need none")
 	}
 	u, _ := url.Parse(public) // It was checked with the config.
 	ip := net.ParseIP(u.Hostname())

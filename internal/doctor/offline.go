@@ -7,9 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/server"
+	"github.com/askbridge/askbridge/internal/setup"
 )
 
 // offline tries what a server would do as it starts.
@@ -17,30 +18,23 @@ func offline(ctx context.Context, cfg *configs.Config) []Finding {
 	stored, store := checkStore(ctx, cfg)
 	findings := append([]Finding{finding("server", OK, "not running; the next question starts it"), checkPort(cfg)}, withRisks(ctx, cfg, store)...)
 
-	routes, leftOut := server.OpenRoutes(cfg, stored)
-	checked := make([]Finding, len(routes))
-	// With Redis, another node may be the listener. So may whoever holds the store.
-	mayListen, listened := cfg.RedisURL == "" && store.Status != Fail, map[string]bool{}
+	set, _ := server.OpenChannels(cfg, stored) // checkConfig has reported the file's mistakes.
+	checked := make([]Finding, len(set.Routes))
 	var wg sync.WaitGroup
-	for i, route := range routes {
-		rival, _ := route.Listener.(channels.RivalChecker)
-		listen := rival != nil && mayListen && !listened[route.Listener.Name()]
-		if listen {
-			listened[route.Listener.Name()] = true
-		}
+	for i, route := range set.Routes {
+		// With Redis, another node may be the listener. So may whoever holds the store. An account is listened to once.
+		listen := cfg.RedisURL == "" && store.Status != Fail &&
+			!slices.ContainsFunc(set.Routes[:i], func(earlier bridge.Route) bool { return setup.ShareAccount(earlier, route) })
 		wg.Go(func() {
-			confirmed, err := server.CheckRoute(ctx, route)
-			if err == nil && listen {
-				limited, cancel := context.WithTimeout(ctx, serverPatience)
-				defer cancel()
-				err = rival.CheckRival(limited)
-			}
+			confirmed, err := setup.CheckRoute(ctx, route, listen)
 			checked[i] = channelFinding(route.Name, confirmed, route.Hint, err)
 		})
 	}
 	wg.Wait()
-	for _, name := range slices.Sorted(maps.Keys(leftOut)) {
-		checked = append(checked, channelFinding(name, "", "", leftOut[name]))
+	for _, name := range slices.Sorted(maps.Keys(stored)) {
+		if err := set.LeftOut[name]; err != nil {
+			checked = append(checked, channelFinding(name, "", "", err))
+		}
 	}
 	if len(checked) == 0 && len(cfg.Channels) == 0 && store.Status != Fail {
 		checked = append(checked, noChannel())

@@ -11,8 +11,8 @@ import (
 
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/setup"
 	"github.com/askbridge/askbridge/web/client"
-	"github.com/askbridge/askbridge/web/setup"
 )
 
 const (

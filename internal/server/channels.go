@@ -10,25 +10,9 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
-	"github.com/askbridge/askbridge/channels/bark"
-	"github.com/askbridge/askbridge/channels/desktop"
-	"github.com/askbridge/askbridge/channels/slack"
-	"github.com/askbridge/askbridge/channels/telegram"
-	"github.com/askbridge/askbridge/channels/webhook"
 	"github.com/askbridge/askbridge/configs"
-	"github.com/askbridge/askbridge/web/client"
+	"github.com/askbridge/askbridge/internal/daemon"
 )
-
-// openers lists the types of channel.
-func openers() map[string]channels.Opener {
-	return map[string]channels.Opener{
-		"telegram": telegram.NewOpener(),
-		"slack":    slack.NewOpener(),
-		"bark":     bark.Open,
-		"webhook":  webhook.Open,
-		"desktop":  desktop.Open,
-	}
-}
 
 // Where a channel was configured.
 const (
@@ -39,69 +23,72 @@ const (
 	sourceInherited = "inherited"
 )
 
-// channelSet opens channels that will run side by side, so that those on one
+// ChannelSet holds channels that are opened to run side by side, so that those on one
 // account share a listener. Opening sends nothing.
-type channelSet struct {
+type ChannelSet struct {
+	Routes []bridge.Route
+	// LeftOut says, by name, why a channel cannot be used.
+	LeftOut map[string]error
+
 	cfg      *configs.Config
 	localURL string
 	log      *slog.Logger
-	openers  map[string]channels.Opener
-
-	read   []*configs.Channel
-	routes []bridge.Route
-	// leftOut says why each inherited channel that cannot be used is not among the routes.
-	leftOut []string
+	kinds    channels.Kinds
+	// read also has the channels that are turned off or left out.
+	read []*configs.Channel
 }
 
-func newChannelSet(cfg *configs.Config, localURL string, log *slog.Logger) *channelSet {
-	return &channelSet{cfg: cfg, localURL: localURL, log: log, openers: openers()}
+// OpenChannels opens the channels of a config and the stored ones, to check them. It returns every mistake in the file.
+// A stored channel is only left out, or nothing could remove it. So is one of a replaced tool, which ran with those settings.
+func OpenChannels(cfg *configs.Config, stored map[string]string) (*ChannelSet, error) {
+	return openChannels(cfg, stored, daemon.LocalURL(cfg.Listen), slog.New(slog.DiscardHandler))
 }
 
-func (s *channelSet) types() []string { return slices.Sorted(maps.Keys(s.openers)) }
-
-// addFile adds the channels of the config file, and returns every mistake in them.
-// A channel made of another tool's settings is only left out, since that tool ran with them.
-func (s *channelSet) addFile() error {
-	all, err := s.cfg.ReadChannels(s.types())
+func openChannels(cfg *configs.Config, stored map[string]string, localURL string, log *slog.Logger) (*ChannelSet, error) {
+	s := &ChannelSet{cfg: cfg, localURL: localURL, log: log, kinds: Kinds(), LeftOut: map[string]error{}}
+	all, err := cfg.ReadChannels(s.kinds.Names())
 	if err != nil {
-		return err
+		all = nil
 	}
 	for _, c := range all {
-		if !c.Inherited() {
-			err = errors.Join(err, s.add(c, sourceFile))
-		} else if err := s.add(c, sourceInherited); err != nil {
-			s.leftOut = append(s.leftOut, fmt.Sprintf("%v; mend the setting that it is made of, or add keys under [channels.%s] in %s", err, c.Name, s.cfg.Path))
+		if c.Inherited() {
+			s.LeftOut[c.Name] = s.add(c, sourceInherited)
+		} else {
+			s.LeftOut[c.Name] = s.add(c, sourceFile)
+			err = errors.Join(err, s.LeftOut[c.Name])
 		}
 	}
-	return err
+	for _, name := range slices.Sorted(maps.Keys(stored)) {
+		s.LeftOut[name] = s.addJSON(cfg.StoredChannel, name, []byte(stored[name]), sourceStore)
+	}
+	maps.DeleteFunc(s.LeftOut, func(_ string, err error) bool { return err == nil })
+	return s, err
 }
 
 // addJSON adds a channel from a JSON object of its keys.
-func (s *channelSet) addJSON(name string, keys []byte, source string) error {
-	if slices.ContainsFunc(s.read, func(c *configs.Channel) bool { return c.Name == name }) {
-		return nameTaken(name)
+func (s *ChannelSet) addJSON(parse func(string, []byte, []string) (*configs.Channel, error), name string, keys []byte, source string) error {
+	if _, taken := s.cfg.Channels[name]; taken {
+		return fmt.Errorf("channels.%s is in the config file; change it there, or choose another name", name)
 	}
-	c, err := s.cfg.ParseChannel(name, keys, s.types())
+	c, err := parse(name, keys, s.kinds.Names())
 	if err != nil {
 		return err
 	}
 	return s.add(c, source)
 }
 
-// nameTaken refuses to store a channel under the name of one in the config file.
-func nameTaken(name string) error {
-	return fmt.Errorf("channels.%s is in the config file; change it there, or choose another name", name)
-}
-
-// addDesktop adds desktop notifications where there is a desktop, unless the user has spoken of them.
-func (s *channelSet) addDesktop() error {
-	if !desktop.Available() || slices.ContainsFunc(s.read, func(c *configs.Channel) bool { return c.Type == "desktop" || c.Name == "desktop" }) {
-		return nil
+// addDefaults adds the channels that this machine gets without asking, unless the user has one of that type or name.
+func (s *ChannelSet) addDefaults() {
+	for _, k := range s.kinds {
+		if k.Default != nil && k.Default() && !slices.ContainsFunc(s.read, func(c *configs.Channel) bool { return c.Type == k.Name || c.Name == k.Name }) {
+			if err := s.addJSON(s.cfg.NewChannel, k.Name, fmt.Appendf(nil, `{"type": %q}`, k.Name), sourceDefault); err != nil {
+				s.LeftOut[k.Name] = err
+			}
+		}
 	}
-	return s.addJSON("desktop", []byte(`{"type": "desktop"}`), sourceDefault)
 }
 
-func (s *channelSet) add(c *configs.Channel, source string) error {
+func (s *ChannelSet) add(c *configs.Channel, source string) error {
 	if s.read = append(s.read, c); !c.Enabled {
 		return nil
 	}
@@ -117,7 +104,7 @@ func (s *channelSet) add(c *configs.Channel, source string) error {
 	}
 	given := fmt.Sprintf("%+v", spec)
 	spec.Decode, spec.Logger = c.Decode, s.log.With("channel", c.Name)
-	route, err := s.openers[c.Type](spec)
+	route, err := s.kinds.Find(c.Type).Open(spec)
 	if err != nil {
 		return c.Refuse(err)
 	}
@@ -128,39 +115,22 @@ func (s *channelSet) add(c *configs.Channel, source string) error {
 		c.Mask = new(!route.Plan.Unmasked)
 	}
 	route.Plan, _ = c.Bridge() // It was checked when the channel was read.
-	s.routes = append(s.routes, route)
+	s.Routes = append(s.Routes, route)
 	return nil
 }
 
-// ChannelTypes implements api.Admin. It learns a type's keys from the struct that its opener decodes into.
-func (n *server) ChannelTypes() (types []client.ChannelType) {
-	all := openers()
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		t := client.ChannelType{Type: name}
-		_, _ = all[name](channels.Spec{Logger: n.log, Decode: func(into any) error {
-			for _, key := range slices.Concat(configs.Keys(into), configs.Keys(&configs.Channel{})) {
-				if key.Name != "type" && key.Name != "enabled" {
-					t.Fields = append(t.Fields, client.ChannelField{Key: key.Name, Kind: key.Kind, Secret: key.Secret, Required: key.Required})
-				}
-			}
-			return errors.ErrUnsupported // There is nothing to open.
-		}})
-		types = append(types, t)
-	}
-	return types
-}
+// Running implements setup.Channels.
+func (n *server) Running() []bridge.Route { return n.channels.Load().Routes }
 
-// counted returns the routes with their deliveries counted. A channel that could be checked still can.
-func (n *server) counted(routes []bridge.Route) []bridge.Route {
-	routes = slices.Clone(routes)
-	for i, route := range routes {
-		routes[i].Channel = n.metrics.Channel(route.Name, route.Channel)
-		if checker, ok := route.Channel.(channels.Checker); ok {
-			routes[i].Channel = struct {
-				bridge.Channel
-				channels.Checker
-			}{routes[i].Channel, checker}
-		}
+// Draft implements setup.Channels.
+func (n *server) Draft(name string, keys []byte) (bridge.Route, error) {
+	set, err := OpenChannels(n.config(), nil)
+	if err != nil {
+		return bridge.Route{}, err
 	}
-	return routes
+	set.Routes = nil
+	if err := set.addJSON(set.cfg.NewChannel, name, keys, sourceStore); err != nil || set.Routes == nil {
+		return bridge.Route{}, err
+	}
+	return set.Routes[0], nil
 }

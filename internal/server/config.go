@@ -3,13 +3,12 @@ package server
 import (
 	"context"
 	"errors"
-	"log/slog"
+	"fmt"
 	"maps"
 	"os"
 	"time"
 
 	"github.com/askbridge/askbridge/configs"
-	"github.com/askbridge/askbridge/internal/daemon"
 )
 
 // configPollEvery is how often the config file is read. Polling sees every way of
@@ -22,10 +21,13 @@ func Load(from configs.Sources) (*configs.Config, []*configs.Channel, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	set := newChannelSet(cfg, daemon.LocalURL(cfg.Listen), slog.New(slog.DiscardHandler))
-	err = errors.Join(cfg.CheckServer(), set.addFile())
-	cfg.Warnings = append(cfg.Warnings, set.leftOut...)
-	return cfg, set.read, err
+	set, err := OpenChannels(cfg, nil)
+	for _, c := range set.read {
+		if reason := set.LeftOut[c.Name]; reason != nil && c.Inherited() {
+			cfg.Warnings = append(cfg.Warnings, fmt.Sprintf("%v; mend the setting that it is made of, or add keys under [channels.%s] in %s", reason, c.Name, cfg.Path))
+		}
+	}
+	return cfg, set.read, errors.Join(cfg.CheckServer(), err)
 }
 
 func (n *server) warn(cfg *configs.Config) {
@@ -76,9 +78,6 @@ func reread(files map[string]string) map[string]string {
 func (n *server) reloadConfig(ctx context.Context) error {
 	old := n.config()
 	cfg, _, err := Load(n.from)
-	if err == nil {
-		err = n.checkRules(cfg)
-	}
 	if err != nil {
 		return err
 	}

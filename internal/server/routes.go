@@ -1,20 +1,20 @@
 package server
 
 import (
+	"context"
 	"net/http"
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/bridge/delivery"
 	"github.com/askbridge/askbridge/bridge/policy"
-	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/setup"
 	"github.com/askbridge/askbridge/web/api"
 	"github.com/askbridge/askbridge/web/console"
 	"github.com/askbridge/askbridge/web/openapi"
 	"github.com/askbridge/askbridge/web/reply"
 	"github.com/askbridge/askbridge/web/rest"
-	"github.com/askbridge/askbridge/web/setup"
 )
 
 // handler returns every route behind the guard.
@@ -56,7 +56,10 @@ func (n *server) configured() api.Configured {
 
 func (n *server) setupRoutes() []rest.Route {
 	return (&setup.Setup{
-		Pairings: &setup.Pairings{Invite: n.invite}, Agents: &localAgents{node: n}, Check: n.checkChannel,
-		SlackManifest: configs.SlackManifest, SlackLink: configs.SlackManifestLink(),
+		Kinds: Kinds(), Channels: n, Config: n.config, MCPURL: n.url + n.config().MCPPath,
+		HasWait: func(ctx context.Context, id string) bool {
+			_, err := n.core.Waits.Get(ctx, id)
+			return err == nil
+		},
 	}).Routes()
 }

@@ -34,9 +34,10 @@ var ErrRunning = errors.New("askbridge is already running")
 
 // server is a server's parts.
 type server struct {
-	from    configs.Sources
-	cfg     atomic.Pointer[configs.Config]
-	general atomic.Pointer[settings.Values]
+	from     configs.Sources
+	cfg      atomic.Pointer[configs.Config]
+	general  atomic.Pointer[settings.Values]
+	channels atomic.Pointer[ChannelSet]
 	// rejected is nil unless the latest edit of the config is not in force.
 	rejected atomic.Pointer[rejectedEdit]
 
@@ -103,9 +104,6 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	if err := n.Reload(ctx); err != nil {
 		return err
 	}
-	if err := n.checkRules(cfg); err != nil {
-		return err
-	}
 
 	// The service outlives the requests, whose last writes it has yet to deliver.
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
@@ -115,7 +113,6 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	wg.Go(func() { n.core.Run(background) })
 	wg.Go(func() { n.watchSettings(background) })
 	wg.Go(func() { n.watchConfig(background) })
-	wg.Go(func() { paceCollector(background) })
 	select {
 	case <-n.core.Ready():
 		return n.serve(ctx, listener)

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"maps"
 	"slices"
 	"time"
@@ -42,10 +41,14 @@ func (n *server) apply(ctx context.Context, cfg *configs.Config) error {
 	if err != nil {
 		return err
 	}
-	from, routes := channelSources{cfg, stored, settings.Values(general).Webhook(configuredWebhook(cfg))}, n.core.Policy.Routes()
-	changed := n.applied.cfg != cfg || n.applied.webhook != from.webhook || !maps.Equal(n.applied.stored, stored)
-	if changed {
-		if routes, err = n.openRoutes(from); err != nil {
+	from, set := channelSources{cfg, stored, settings.Values(general).Webhook(configuredWebhook(cfg))}, n.channels.Load()
+	if n.applied.cfg != cfg || n.applied.webhook != from.webhook || !maps.Equal(n.applied.stored, stored) {
+		// The file has been checked, and what else fails is in LeftOut.
+		set, _ = openChannels(withWebhook(cfg, from.webhook), stored, n.url, n.log)
+		set.addDefaults()
+	}
+	if n.applied.cfg != cfg {
+		if err := cfg.CheckRules(set.Routes); err != nil {
 			return err
 		}
 	}
@@ -58,8 +61,8 @@ func (n *server) apply(ctx context.Context, cfg *configs.Config) error {
 	n.general.Store(new(settings.Values(general)))
 	n.level.Set(cfg.Level())
 	n.announcer.follow(cfg)
-	if n.applied = from; changed {
-		n.core.Policy.SetRoutes(routes)
+	if n.applied = from; n.channels.Swap(set) != set {
+		n.startChannels(set)
 	}
 	n.setAccess()
 	return nil
@@ -75,28 +78,27 @@ func (n *server) setAccess() {
 		People: cfg.Accounts(), Names: slices.Sorted(maps.Keys(cfg.People)), Rules: cfg.BridgeRules(), TiedProjects: tiedProjects(cfg),
 	}
 	if edit := n.rejected.Load(); edit != nil && edit.parsed != nil {
-		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, n.core.Policy.Routes())
+		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, n.Running(), chatKeys())
 	}
 	n.guard.SetRules(rules)
 	n.core.Policy.SetPolicy(policy)
 }
 
-func (n *server) openRoutes(from channelSources) ([]bridge.Route, error) {
-	set := newChannelSet(withWebhook(from.cfg, from.webhook), n.url, n.log)
-	// The file has been checked, so only the stored webhook can fail here.
-	if err := set.addFile(); err != nil {
-		n.log.Error("a channel is left out", "error", err)
-	}
-	for _, name := range slices.Sorted(maps.Keys(from.stored)) {
-		// Refusing to run would leave no way to remove the channel.
-		if err := set.addJSON(name, []byte(from.stored[name]), sourceStore); err != nil {
-			n.log.Error("a stored channel is left out", "error", err)
+// startChannels puts a set's routes in force, with their deliveries counted.
+func (n *server) startChannels(set *ChannelSet) {
+	for _, c := range set.read {
+		if c.Inherited() {
+			delete(set.LeftOut, c.Name) // It is among the config's warnings.
 		}
 	}
-	if err := set.addDesktop(); err != nil {
-		return nil, err
+	for _, err := range set.LeftOut {
+		n.log.Error("a channel is left out", "error", err)
 	}
-	return n.counted(set.routes), nil
+	routes := slices.Clone(set.Routes)
+	for i, route := range routes {
+		routes[i].Channel = n.metrics.Channel(route.Name, route.Channel)
+	}
+	n.core.Policy.SetRoutes(routes)
 }
 
 func tiedProjects(cfg *configs.Config) map[string]string {
@@ -107,33 +109,16 @@ func tiedProjects(cfg *configs.Config) map[string]string {
 	return projects
 }
 
-// checkRules refuses a rule that cfg's approvers could never meet, with its channels and the stored ones.
-func (n *server) checkRules(cfg *configs.Config) error {
-	set := newChannelSet(cfg, n.url, slog.New(slog.DiscardHandler))
-	if err := set.addFile(); err != nil {
-		return err
-	}
-	stored := slices.DeleteFunc(slices.Clone(n.core.Policy.Routes()), func(r bridge.Route) bool { return r.Source != sourceStore })
-	return cfg.CheckRules(append(set.routes, stored...))
-}
-
 // SaveChannel implements api.Admin.
 func (n *server) SaveChannel(ctx context.Context, name string, keys []byte, by bridge.Actor) error {
-	stored, err := n.core.Policy.Settings(ctx, settings.Channels)
-	if err != nil {
-		return err
-	}
-	if keys == nil && stored[name] == "" {
-		return &bridge.InvalidError{Field: "name", Rule: "is not a channel that was added here; one in the config file is removed there"}
-	}
 	if keys != nil {
-		trial := newChannelSet(n.config(), n.url, slog.New(slog.DiscardHandler))
-		if err = trial.addFile(); err == nil {
-			err = trial.addJSON(name, keys, sourceStore)
-		}
-		if err != nil {
+		if _, err := n.Draft(name, keys); err != nil {
 			return &bridge.InvalidError{Field: "channel", Rule: fmt.Sprint("was not saved: ", err)}
 		}
+	} else if stored, err := n.core.Policy.Settings(ctx, settings.Channels); err != nil {
+		return err
+	} else if stored[name] == "" {
+		return &bridge.InvalidError{Field: "name", Rule: "is not a channel that was added here; one in the config file is removed there"}
 	}
 	if err := n.core.Policy.SaveSetting(ctx, settings.Channels, name, string(keys), by); err != nil {
 		return err

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"errors"
-	"log/slog"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -28,14 +26,8 @@ func withWebhook(cfg *configs.Config, hook settings.Webhook) *configs.Config {
 
 // CheckWebhook implements api.Admin.
 func (n *server) CheckWebhook(url string) error {
-	trial := newChannelSet(withWebhook(n.config(), settings.Webhook{URL: url}), n.url, slog.New(slog.DiscardHandler))
-	all, err := trial.cfg.ReadChannels(trial.types())
-	for _, c := range all {
-		if c.Name == turn.WebhookChannel {
-			err = errors.Join(err, trial.add(c, sourceStore))
-		}
-	}
-	if err != nil {
+	set, _ := OpenChannels(withWebhook(n.config(), settings.Webhook{URL: url}), nil) // The rest of the file has been checked.
+	if err := set.LeftOut[turn.WebhookChannel]; err != nil {
 		_, reason, _ := strings.Cut(err.Error(), turn.WebhookChannel)
 		return &bridge.InvalidError{Field: settings.WebhookURL, Rule: strings.TrimSpace(reason)}
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/edit"
@@ -21,9 +22,9 @@ import (
 // address holds the config keys to change so that a phone can open reply links.
 type address map[string]string
 
-func (w *Wizard) chooseAddress(ctx context.Context, k kind) (a address, err error) {
+func (w *Wizard) chooseAddress(ctx context.Context, k channels.Kind) (a address, err error) {
 	lan := server.LANURL(w.cfg)
-	unreachable := k.needsLink && w.PublicURL == "" && w.cfg.PublicURL == "" && w.cfg.URL == ""
+	unreachable := k.NeedsLink && w.PublicURL == "" && w.cfg.PublicURL == "" && w.cfg.URL == ""
 	if unreachable && w.LAN == nil && w.Interactive && lan != "" {
 		w.LAN, err = confirm(ctx, "Let the phone answer at "+lan+"?",
 			"The server will listen on your network, over plain HTTP, and need a key.\nSay no on a network that you do not trust.", true)

@@ -9,42 +9,39 @@ import (
 
 	"github.com/skip2/go-qrcode"
 
+	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/internal/setup"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
-	"github.com/askbridge/askbridge/web/setup"
 )
 
-// save tries a channel's keys on its service, and only then lets them replace any that work.
-func (w *Wizard) save(ctx context.Context, name string, keys map[string]any) error {
+// addChannel pairs a channel, or else tries its keys on its service, and only then lets them replace any that work.
+func (w *Wizard) addChannel(ctx context.Context, k channels.Kind, name string, keys map[string]any) error {
+	if k.Pair != nil {
+		return w.pair(ctx, name, keys)
+	}
+	var generated string
+	for _, in := range k.Inputs {
+		if in.Generate != nil && keys[in.Key] == nil {
+			if secret := in.Generate(keys); secret != "" {
+				keys[in.Key] = secret
+				generated += fmt.Sprintf("%s It is not shown again.\n\n  %s\n", in.Help, secret)
+			}
+		}
+	}
 	var check setup.Check
 	if err := w.post(ctx, channelPath(name, "/check"), keys, &check); err != nil {
 		return err
-	}
-	if !check.OK {
+	} else if !check.OK {
 		return &client.Error{Message: check.Message}
 	}
 	if err := w.server.Do(ctx, http.MethodPut, channelPath(name, ""), keys, nil); err != nil {
 		return err
 	}
-	w.say("Added the channel %s.", name)
-	return nil
-}
-
-// signed reports whether a webhook's receiver is one that checks signatures.
-func signed(keys map[string]any) bool {
-	return keys["format"] == nil || keys["format"] == "standard" || keys["format"] == "json"
-}
-
-func (w *Wizard) saveWebhook(ctx context.Context, name string, keys map[string]any) error {
-	if keys["secret"] != nil || !signed(keys) {
-		return w.save(ctx, name, keys)
+	if w.say("Added the channel %s.", name); generated == "" {
+		return nil
 	}
-	keys["secret"] = setup.NewWebhookSecret()
-	if err := w.save(ctx, name, keys); err != nil {
-		return err
-	}
-	w.say("Give your receiver this secret, to check signatures with. It is not shown again.\n\n  %s\n", keys["secret"])
-	if !w.Interactive || w.NoTest {
+	if w.say("%s", generated); !w.Interactive || w.NoTest {
 		return nil
 	}
 	ready, err := confirm(ctx, "Send a test question?", "Start the receiver with its secret first.", true)
@@ -52,7 +49,7 @@ func (w *Wizard) saveWebhook(ctx context.Context, name string, keys map[string]a
 	return err
 }
 
-// pair shows a Telegram link, and returns once the server has seen it opened.
+// pair shows a link, and returns once the server has seen it opened.
 func (w *Wizard) pair(ctx context.Context, name string, keys map[string]any) error {
 	var p setup.Pairing
 	err := w.post(ctx, channelPath(name, "/pairing"), keys, &p)
@@ -77,7 +74,7 @@ func (w *Wizard) pair(ctx context.Context, name string, keys map[string]any) err
 		}
 	}
 	if p.Status == setup.Expired || errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("nobody opened the link in time; run `askbridge setup telegram` for a new one")
+		return fmt.Errorf("nobody opened the link in time; run `askbridge setup %s` for a new one", keys["type"])
 	}
 	if err == nil {
 		w.say("\nPaired %s with %s, as the channel %s.", p.Bot, terminal.Line(p.Person, 80), name)

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
 
 	"charm.land/huh/v2"
 
 	"github.com/askbridge/askbridge/agents"
+	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/configs"
 )
 
 // ErrStopped means that the person pressed Ctrl-C.
@@ -51,17 +52,20 @@ func pickClients(ctx context.Context, found []agents.Client) (chosen []agents.Cl
 	return chosen, err
 }
 
-func enter(ctx context.Context, q question) (answer string, err error) {
-	input := huh.NewInput().Title(q.title).Description(q.help).Value(&answer).Validate(func(text string) error {
-		if strings.TrimSpace(text) == "" && !q.optional {
+// enter asks for a key's value, and follows env:NAME and file:PATH in it.
+func enter(ctx context.Context, in channels.Input, key configs.Key) (value string, err error) {
+	var typed string
+	input := huh.NewInput().Title(in.Label).Description(in.Help).Value(&typed).Validate(func(text string) (err error) {
+		if value, _, err = resolve(text); err == nil && value == "" && key.Required {
 			return errors.New("this is needed")
 		}
-		_, _, err := resolve(text)
 		return err
 	})
-	if q.secret {
+	if key.Secret {
 		input = input.EchoMode(huh.EchoModePassword)
 	}
-	err = show(ctx, input)
-	return answer, err
+	if err = show(ctx, input); err == nil {
+		value, _, err = resolve(typed)
+	}
+	return value, err
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/agents"
+	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/edit"
@@ -96,19 +97,19 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 	return nil
 }
 
-func (w *Wizard) finish(ctx context.Context, k kind, keys map[string]any, address address) error {
+func (w *Wizard) finish(ctx context.Context, k channels.Kind, keys map[string]any, address address) error {
 	if err := w.applyAddress(ctx, address); err != nil {
 		return err
 	}
-	if err := w.connect(ctx); err != nil || k.name == none {
+	if err := w.connect(ctx); err != nil || k.Name == none {
 		return err
 	}
-	name := cmp.Or(w.Name, k.name)
+	name := cmp.Or(w.Name, k.Name)
 	for {
-		err := k.add(w, ctx, name, keys)
+		err := w.addChannel(ctx, k, name, keys)
 		if _, refused := errors.AsType[*client.Error](err); err == nil {
 			return w.test(ctx, name)
-		} else if !refused || !w.Interactive || !k.asksAny(w.Keys) {
+		} else if !refused || !w.asksAny(k) {
 			return err
 		}
 		w.say("\nThat did not work: %v\nTry again, or press Ctrl-C.", err)

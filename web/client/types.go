@@ -268,6 +268,12 @@ const (
 type ChannelType struct {
 	Type   string         `json:"type"`
 	Fields []ChannelField `json:"fields"`
+	// Label is its name for people. Help and AppLabel are by language, such as "en" or "zh-CN".
+	Label string            `json:"label,omitempty"`
+	Help  map[string]string `json:"help,omitempty"`
+	// AppLink leads to where the user creates the app that it needs, and AppLabel is that link's text.
+	AppLink  string            `json:"appLink,omitempty"`
+	AppLabel map[string]string `json:"appLabel,omitempty"`
 }
 
 // ChannelField is one key of a channel.
@@ -277,6 +283,11 @@ type ChannelField struct {
 	Kind     string `json:"kind"`
 	Secret   bool   `json:"secret"`
 	Required bool   `json:"required"`
+	// Main marks a key that most people need, Paired one that pairing finds out, and Generated a secret that the server can make.
+	Main      bool   `json:"main"`
+	Paired    bool   `json:"paired"`
+	Generated bool   `json:"generated"`
+	Example   string `json:"example,omitempty"`
 }
 
 // Error is a server's refusal.

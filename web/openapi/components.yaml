@@ -241,7 +241,21 @@ components:
         type: *text
         fields:
           type: array
-          items: {type: object, properties: {key: *text, kind: *text, secret: *flag, required: *flag}}
+          items:
+            type: object
+            properties:
+              key: *text
+              kind: *text
+              secret: *flag
+              required: *flag
+              main: {type: boolean, description: Most people need this key.}
+              paired: {type: boolean, description: Pairing finds this key out.}
+              generated: {type: boolean, description: "POST /api/setup/TYPE-KEY makes this secret."}
+              example: *text
+        label: *text
+        help: {type: object, additionalProperties: *text, description: "By language, such as en or zh-CN."}
+        appLink: {type: string, description: Where the user creates the app that this type needs.}
+        appLabel: {type: object, additionalProperties: *text, description: "That link's text, by language."}
     Health:
       type: object
       required: [ok, name, version, activeSessions, pendingWaits, historyCount]

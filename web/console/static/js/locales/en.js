@@ -82,12 +82,7 @@ export default {
   "channels.secret.made": "Give it to the receiver now. It is not shown again.",
   "channels.secret.make": "Make a secret",
   "channels.secrets": "Secrets stay on the server, and are never shown again.",
-  "channels.slack":
-    "Install it, make an app-level token with connections:write, and invite it to the channel. In allow, list the ids of those who may answer.",
-  "channels.slack.create": "Create the Slack app from its manifest",
   "channels.tableHint": "Name = value, one on each line",
-  "channels.telegram":
-    "Send /newbot to @BotFather and paste the token that it gives you. For a group, set chat_id and allow under More settings.",
   "channels.test": "Test",
   "channels.tested": "A test message was sent.",
   "channels.testing": "Sending a test message…",
@@ -248,7 +243,7 @@ export default {
   "pairing.done": "Paired with {person}",
   "pairing.expired": "Nobody opened the link in time. Go back and pair again.",
   "pairing.help":
-    "Scan the code or open the link, then press Start in Telegram. The first person to do so is the only one who may answer.",
+    "Scan the code or open the link, then press Start in {app}. The first person to do so is the only one who may answer.",
   "pairing.qr": "The link as a QR code",
   "pairing.start": "Pair",
   "pairing.waiting": "Keep this open. The link lasts {time} more.",

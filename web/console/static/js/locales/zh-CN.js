@@ -77,12 +77,7 @@ export default {
   "channels.secret.made": "请现在就交给接收方，之后不会再显示。",
   "channels.secret.make": "生成密钥",
   "channels.secrets": "密钥保存在服务器上，之后不会再显示。",
-  "channels.slack":
-    "安装该应用，生成带 connections:write 的应用级令牌，并邀请它加入频道。在 allow 中填写可以回答的用户 ID。",
-  "channels.slack.create": "用清单创建 Slack 应用",
   "channels.tableHint": "名称 = 值，每行一项",
-  "channels.telegram":
-    "向 @BotFather 发送 /newbot，并粘贴得到的令牌。若用于群组，请在“更多设置”中填写 chat_id 和 allow。",
   "channels.test": "测试",
   "channels.tested": "测试消息已发送。",
   "channels.testing": "正在发送测试消息…",
@@ -242,7 +237,7 @@ export default {
   "pairing.back": "返回",
   "pairing.done": "已与 {person} 配对",
   "pairing.expired": "链接已过期，无人打开。请返回重新配对。",
-  "pairing.help": "扫描二维码或打开链接，然后在 Telegram 中点“开始”。只有第一个这样做的人可以回答。",
+  "pairing.help": "扫描二维码或打开链接，然后在 {app} 中点“开始”。只有第一个这样做的人可以回答。",
   "pairing.qr": "链接的二维码",
   "pairing.start": "配对",
   "pairing.waiting": "请保持此窗口打开。链接在 {time} 后失效。",

@@ -77,12 +77,7 @@ export default {
   "channels.secret.made": "請現在就交給接收端，之後不會再顯示。",
   "channels.secret.make": "產生金鑰",
   "channels.secrets": "金鑰保存在伺服器上，之後不會再顯示。",
-  "channels.slack":
-    "安裝該應用程式，產生具 connections:write 的應用程式層級權杖，並邀請它加入頻道。在 allow 填入可以回答的使用者 ID。",
-  "channels.slack.create": "用資訊清單建立 Slack 應用程式",
   "channels.tableHint": "名稱 = 值，每行一項",
-  "channels.telegram":
-    "向 @BotFather 傳送 /newbot，並貼上取得的權杖。若用於群組，請在「更多設定」填入 chat_id 與 allow。",
   "channels.test": "測試",
   "channels.tested": "測試訊息已傳送。",
   "channels.testing": "正在傳送測試訊息…",
@@ -242,7 +237,7 @@ export default {
   "pairing.back": "返回",
   "pairing.done": "已與 {person} 配對",
   "pairing.expired": "連結已過期，無人開啟。請返回重新配對。",
-  "pairing.help": "掃描 QR 碼或開啟連結，然後在 Telegram 按「開始」。只有第一個這樣做的人可以回答。",
+  "pairing.help": "掃描 QR 碼或開啟連結，然後在 {app} 按「開始」。只有第一個這樣做的人可以回答。",
   "pairing.qr": "連結的 QR 碼",
   "pairing.start": "配對",
   "pairing.waiting": "請保持此視窗開啟。連結在 {time} 後失效。",

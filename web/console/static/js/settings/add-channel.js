@@ -1,8 +1,8 @@
 // The dialog that adds a channel, with the help that each type has.
 
-import { get, post, reason, request, resource, url } from "../lib/api.js";
+import { get, post, reason, request, url } from "../lib/api.js";
 import { focus, h, keyed } from "../lib/dom.js";
-import { t } from "../lib/language.js";
+import { language, t } from "../lib/language.js";
 import { signal } from "../lib/signal.js";
 import { button, copyButton, problem, select } from "../shell/controls.js";
 import { openDialog } from "../shell/dialog.js";
@@ -11,25 +11,38 @@ import { pairingView } from "./pairing.js";
 
 /** @import { Field } from "./channel-keys.js" */
 
+/**
+ * @typedef {object} ChannelType
+ * @property {string} type
+ * @property {Field[]} fields
+ * @property {string} [label]
+ * @property {Record<string, string>} [help] By language.
+ * @property {string} [appLink]
+ * @property {Record<string, string>} [appLabel] By language.
+ */
+
 /** @param {import("../types.js").Channel[]} existing */
 export async function addChannel(existing) {
-  /** @type {{types: {type: string, fields: Field[]}[]}} */
+  /** @type {{types: [ChannelType, ...ChannelType[]]}} */
   const { types } = await get("/api/channel-types");
-  const [type, error, busy, hasChat] = [signal("telegram"), signal(""), signal(false), signal(false)];
+  const [type, error, busy, hasChat] = [signal(types[0].type), signal(""), signal(false), signal(false)];
   const pairing = signal(/** @type {import("./pairing.js").Pairing | undefined} */ (undefined));
-  const fields = () => types.find((known) => known.type === type.peek())?.fields ?? [];
-  // Pairing is how a Telegram channel learns its chat.
-  const pairs = () => type.get() === "telegram" && !hasChat.get();
+  const chosen = (name = type.peek()) => types.find((known) => known.type === name) ?? types[0];
+  // A channel pairs unless it has been told its chat.
+  const pairs = () => chosen(type.get()).fields.some(({ paired }) => paired) && !hasChat.get();
 
   await openDialog(t("channels.add"), (close) => {
     const nameInput = h("input", { name: "name", autocomplete: "off", placeholder: type.get });
-    const keys = () => keyValues(fields(), new FormData(form));
+    const keys = () => keyValues(chosen().fields, new FormData(form));
     const save = async () => {
       const [name, body] = [nameInput.value.trim() || type.peek(), { ...keys(), type: type.peek() }];
       // Saving under a name in use would replace that channel, secrets and all.
       if (existing.some((channel) => channel.name === name)) throw new Error(t("channels.nameTaken"));
-      if (pairs()) pairing.set(await post(url`/api/channels/${name}/pairing`, body));
-      else await request("PUT", url`/api/channels/${name}`, body).then(close);
+      if (pairs()) return pairing.set(await post(url`/api/channels/${name}/pairing`, body));
+      // This is set-up's check: the keys work, and no other machine uses the account.
+      const { ok, message } = await post(url`/api/channels/${name}/check`, body);
+      if (!ok) throw new Error(message);
+      await request("PUT", url`/api/channels/${name}`, body).then(close);
     };
     /** @param {SubmitEvent} event */
     const submit = async (event) => {
@@ -46,7 +59,7 @@ export async function addChannel(existing) {
       {
         class: "fields",
         hidden: () => Boolean(pairing.get()),
-        on: { submit, input: () => hasChat.set("chat_id" in keys()) },
+        on: { submit, input: () => hasChat.set(chosen().fields.some(({ key, paired }) => paired && key in keys())) },
       },
       h(
         "label",
@@ -55,10 +68,10 @@ export async function addChannel(existing) {
         select(Object.fromEntries(types.map(({ type }) => [type, type])), type, { name: "type", autofocus: true }),
       ),
       h("label", {}, t("channels.name"), nameInput),
-      keyed(type.get, (chosen) => {
+      keyed(type.get, (name) => {
         error.set("");
         hasChat.set(false);
-        return guided(chosen, fields());
+        return guided(chosen(name));
       }),
       h("p", { class: "fine" }, t("channels.secrets")),
       problem(error.get),
@@ -75,51 +88,41 @@ export async function addChannel(existing) {
       pairing.set(undefined);
       focus("dialog form .primary");
     };
-    return [form, keyed(pairing.get, (started) => started && pairingView(started, close, back))];
+    return [form, keyed(pairing.get, (started) => started && pairingView(started, chosen().label ?? type.peek(), close, back))];
   });
 }
 
-/**
- * @param {string} type
- * @param {Field[]} fields
- */
-function guided(type, fields) {
-  const { main, more } = keyInputs(type, fields);
+/** @param {Record<string, string>} texts */
+const translated = (texts) => texts[language()] ?? texts.en;
+
+/** @param {ChannelType} channelType */
+function guided({ type, fields, help, appLink, appLabel }) {
+  const { main, more } = keyInputs(fields);
   return [
-    type === "telegram" && h("p", { class: "muted" }, t("channels.telegram")),
-    type === "slack" && slackManifest(),
+    appLabel && h("a", { class: "button", href: appLink, target: "_blank", rel: "noreferrer" }, translated(appLabel)),
+    help && h("p", { class: "muted" }, translated(help)),
     main,
-    type === "webhook" && secretMaker(),
+    fields.filter(({ generated }) => generated).map(({ key }) => secretMaker(type, key)),
     more,
   ];
 }
 
-function slackManifest() {
-  /** @type {import("../lib/api.js").Resource<{link: string}>} */
-  const { data, error } = resource(() => "/api/setup/slack-manifest");
-  return [
-    h(
-      "a",
-      { class: "button", href: () => data.get()?.link, target: "_blank", rel: "noreferrer" },
-      t("channels.slack.create"),
-    ),
-    problem(error.get),
-    h("p", { class: "muted" }, t("channels.slack")),
-  ];
-}
-
-/** The receiver needs the secret too, so one that is made here is shown. */
-function secretMaker() {
+/**
+ * The receiver needs the secret too, so one that is made here is shown.
+ * @param {string} type
+ * @param {string} key
+ */
+function secretMaker(type, key) {
   const [made, error] = [signal(/** @type {HTMLInputElement | undefined} */ (undefined)), signal("")];
   /** @param {{secret: string}} reply */
   const show = ({ secret }) => {
-    const field = document.querySelector("dialog [name='key.secret']");
+    const field = document.querySelector(`dialog [name='key.${key}']`);
     if (!(field instanceof HTMLInputElement)) return;
     Object.assign(field, { type: "text", value: secret });
     made.set(field);
     error.set("");
   };
-  const make = () => post("/api/setup/webhook-secret").then(show, (failure) => error.set(reason(failure)));
+  const make = () => post(url`/api/setup/${type}-${key}`).then(show, (failure) => error.set(reason(failure)));
   return [
     h(
       "div",

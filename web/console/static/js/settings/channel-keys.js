@@ -5,37 +5,26 @@ import { t } from "../lib/language.js";
 import { signal } from "../lib/signal.js";
 import { select } from "../shell/controls.js";
 
-/** @typedef {{key: string, kind: "text" | "number" | "bool" | "list" | "table", secret: boolean, required: boolean}} Field */
-
 /**
- * The keys that most people need, where those are not just the required ones.
- * @type {Record<string, string[]>}
+ * @typedef {object} Field
+ * @property {string} key
+ * @property {"text" | "number" | "bool" | "list" | "table"} kind
+ * @property {boolean} secret
+ * @property {boolean} required
+ * @property {boolean} main Most people need it.
+ * @property {boolean} paired Pairing finds it out.
+ * @property {boolean} generated The server can make it.
+ * @property {string} [example]
  */
-const MAIN_KEYS = {
-  telegram: ["token"],
-  slack: ["bot_token", "app_token", "channel", "allow"],
-  webhook: ["url", "format", "secret"],
-};
-
-/** @type {Record<string, string>} */
-const EXAMPLES = {
-  bot_token: "xoxb-…",
-  app_token: "xapp-…",
-  channel: "C0123ABCD",
-  format: "standard, json, slack, discord, ntfy",
-};
 
 /**
  * Returns the few fields that matter, and the rest folded away.
- * @param {string} type
  * @param {Field[]} fields
  */
-export function keyInputs(type, fields) {
-  /** @param {Field} field */
-  const matters = ({ key, required }) => MAIN_KEYS[type]?.includes(key) ?? required;
-  const others = fields.filter((field) => !matters(field)).map((field) => input({ ...field, required: false }));
+export function keyInputs(fields) {
+  const others = fields.filter(({ main }) => !main).map((field) => input({ ...field, required: false }));
   return {
-    main: fields.filter(matters).map(input),
+    main: fields.filter(({ main }) => main).map(input),
     more: h("details", {}, h("summary", {}, t("channels.more")), h("div", { class: "fields" }, others)),
   };
 }
@@ -44,11 +33,11 @@ export function keyInputs(type, fields) {
  * A field is labelled with its key, which is its name in the config file and the docs.
  * @param {Field} field
  */
-function input({ key, kind, secret, required }) {
+function input({ key, kind, secret, required, example }) {
   const attributes = {
     name: `key.${key}`,
     required,
-    placeholder: EXAMPLES[key],
+    placeholder: example,
     autocomplete: secret ? "new-password" : "off",
     spellcheck: "false",
   };

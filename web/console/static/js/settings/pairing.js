@@ -1,4 +1,4 @@
-// Pairing with Telegram: whoever opens the link becomes the channel's one person.
+// Pairing: whoever opens the link becomes the channel's one person.
 
 import { ApiError, reason, request, url } from "../lib/api.js";
 import { h, when } from "../lib/dom.js";
@@ -26,10 +26,11 @@ const RETRY = 2000;
 /**
  * Only polling moves a pairing on, so the link pairs nobody once this view has gone.
  * @param {Pairing} pairing
+ * @param {string} app
  * @param {() => void} done
  * @param {() => void} back
  */
-export function pairingView({ id, link, qr, expiresAt }, done, back) {
+export function pairingView({ id, link, qr, expiresAt }, app, done, back) {
   const [trouble, over, gone] = [signal(""), signal(false), lifetime()];
   const poll = async () => {
     try {
@@ -47,7 +48,7 @@ export function pairingView({ id, link, qr, expiresAt }, done, back) {
       else over.set(true);
     }
   };
-  const help = h("p", { tabindex: -1 }, t("pairing.help"));
+  const help = h("p", { tabindex: -1 }, t("pairing.help", { app }));
   queueMicrotask(async () => {
     help.focus();
     while (!over.peek() && !gone.aborted) await poll();

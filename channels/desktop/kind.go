@@ -1,0 +1,8 @@
+package desktop
+
+import "github.com/askbridge/askbridge/channels"
+
+// Kind declares the type "desktop".
+func Kind() channels.Kind {
+	return channels.Kind{Name: "desktop", Settings: new(settings), Open: Open, Default: Available, DisplayOnly: true}
+}
