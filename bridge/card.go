@@ -68,15 +68,6 @@ func (w Wait) WithoutDelivery(channel string) Wait {
 	return w
 }
 
-// AsWithdrawn returns an open wait as a removed channel shows it last: closed there, though not elsewhere. The result is not for storing.
-func (w Wait) AsWithdrawn(now time.Time) Wait {
-	if w.Open() {
-		w = w.close(Canceled, EventCanceled, Actor{}, now)
-		w.Withdrawn = true
-	}
-	return w
-}
-
 // Summarized records that a summary has told a channel of the notification.
 func (w Wait) Summarized(channel, summaryID string, now time.Time) Wait {
 	d := w.Deliveries[channel].reset()

@@ -9,16 +9,16 @@ import (
 
 // Channel is a place where people see waits.
 type Channel interface {
-	// Sync makes the destination show w, given what it showed last: the zero Receipt
+	// Sync makes the destination show v, given what it showed last: the zero Receipt
 	// at first. It never sleeps or retries. It is called after each visible change,
-	// though changes may be merged, and it may see w for the first time when w has
+	// though changes may be merged, and it may first see a wait when that has
 	// already closed. The receipt is kept even with an error, so return last, or
 	// what was reached, rather than the zero Receipt. A reminder is one more card
 	// for the same wait, with a receipt of its own.
 	//
 	// An error is tried again with back-off, unless it is a PermanentError or a
 	// ThrottledError. People read it, so it names the fix and holds no secret.
-	Sync(ctx context.Context, w Wait, last Receipt) (Receipt, error)
+	Sync(ctx context.Context, v View, last Receipt) (Receipt, error)
 }
 
 // Listener takes answers from a chat service.

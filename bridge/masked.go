@@ -2,67 +2,37 @@ package bridge
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge/mask"
 )
 
-// masked returns w with likely secrets masked in all that the agent and the people wrote.
-func (w Wait) masked() Wait {
-	original := w.Question
-	q, hidesCode := original.masked()
-	w.Question, w.HidesCode = q, w.HidesCode || hidesCode && q.Permission
-	w.Answer = w.Answer.masked(original, q)
-	w.Quorum.Votes, w.Late = slices.Clone(w.Quorum.Votes), slices.Clone(w.Late)
-	for i, vote := range w.Quorum.Votes {
-		w.Quorum.Votes[i].Answer = vote.Answer.masked(original, q)
-	}
-	for i, late := range w.Late {
-		w.Late[i].Text = Answer{Text: late.Text}.masked(original, q).Text
-	}
-	mask.Texts(&w.Asker.Project, &w.Asker.Branch, &w.Asker.Agent)
-	return w
-}
-
-// masked keeps the options in their order and apart, so that each still stands for one choice.
-func (q Question) masked() (_ Question, hidesCode bool) {
-	original := q
-	q.Options, q.Labels = slices.Clone(q.Options), maps.Clone(q.Labels)
+// mask hides likely secrets in all that the agent and the person wrote. original is the stored question.
+func (v *View) mask(original Question) {
+	q, a := &v.Question, &v.Answer
 	texts := []*string{&q.Text, &q.Context, &q.Header, &q.Placeholder, &q.Thread.Title}
 	for i := range q.Options {
 		texts = append(texts, &q.Options[i])
 	}
-	labels := map[string]*string{}
-	for name, value := range q.Labels {
-		// A label's name can be what shows its value to be a secret.
-		labels[name] = new(name + ": " + value)
-		texts = append(texts, labels[name])
+	// No channel shows labels, but a label's name can reveal that a value in another text is a secret.
+	for name, value := range original.Labels {
+		texts = append(texts, new(name+": "+value))
 	}
-	hidesCode = mask.Texts(texts...)
-	for name, pair := range labels {
-		value, named := strings.CutPrefix(*pair, name+": ")
-		if q.Labels[name] = value; !named {
-			delete(q.Labels, name)
-		}
-	}
+	v.HidesCode = mask.Texts(texts...) && q.Permission
+	// Options that now look alike are numbered, so that each still stands for one choice.
 	for i := range q.Options {
 		for q.Options[i] != original.Options[i] && (slices.Contains(q.Options[:i], q.Options[i]) || slices.Contains(original.Options, q.Options[i])) {
 			q.Options[i] += fmt.Sprintf(" (%d)", i+1)
 		}
 	}
-	q.Recommended = relabel(q.Recommended, original, q)
-	return q, hidesCode
-}
+	q.Recommended, a.Selected = relabel(q.Recommended, original, *q), relabel(a.Selected, original, *q)
 
-func (a Answer) masked(original, masked Question) Answer {
 	if len(original.Choices()) == 0 {
 		a.Text = mask.Reply(original.Text, a.Text)
 	}
-	mask.Texts(&a.Text)
-	a.Selected = relabel(a.Selected, original, masked)
-	return a
+	mask.Texts(&a.Text, &a.TypedAs)
+	mask.Texts(&v.Asker.Project, &v.Asker.Branch, &v.Asker.Agent)
 }
 
 // relabel returns the labels that masked has for some of original's choices.
@@ -81,8 +51,7 @@ func (q Question) unmask(label string) (string, bool) {
 	if len(q.Options) == 0 || !strings.Contains(label, mask.Mark) {
 		return "", false
 	}
-	masked, _ := q.masked()
-	if at := slices.Index(masked.Options, label); at >= 0 {
+	if at := slices.Index(Wait{Question: q}.ViewUnder("", Plan{}).Question.Options, label); at >= 0 {
 		return q.Options[at], true
 	}
 	return "", false

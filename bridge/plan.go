@@ -78,38 +78,6 @@ const (
 	DetailLink Detail = "link"
 )
 
-// For returns the wait as a channel may show it: with likely secrets masked, and with
-// Withheld set if anything was kept back. The wait given to [Channel.Sync] has been through it; a Listener must
-// call it on any wait that it shows. The result is not for storing.
-func (w Wait) For(channel string) Wait { return w.Under(channel, Plan{Unmasked: true}) }
-
-// Under is For by the stricter of p and the plan that the wait was queued under.
-func (w Wait) Under(channel string, p Plan) Wait {
-	d := w.Deliveries[channel]
-	if d.Detail != DetailLink && (!d.Unmasked || !p.Unmasked) {
-		w = w.masked()
-	}
-	return w.withhold(d.Detail).withhold(p.Detail)
-}
-
-// whole reports whether For has left enough to approve by.
-func (w Wait) whole() bool { return w.Withheld == DetailFull && !w.HidesCode }
-
-func (w Wait) withhold(detail Detail) Wait {
-	switch {
-	case detail == DetailLink:
-		w.Question = Question{Thread: Thread{ID: w.Question.Thread.ID}}
-		w.Asker, w.Answer, w.Late, w.Withheld = Asker{}, Answer{}, nil, DetailLink
-		w.Quorum.Votes = slices.Clone(w.Quorum.Votes)
-		for i := range w.Quorum.Votes {
-			w.Quorum.Votes[i].Answer = Answer{}
-		}
-	case detail == DetailQuestion && (w.Question.Context != "" || len(w.Question.Labels) > 0):
-		w.Question.Context, w.Question.Labels, w.Withheld = "", nil, DetailQuestion
-	}
-	return w
-}
-
 // delivery returns how a wait starts on a channel with this plan, if it goes there at all.
 func (p Plan) delivery(w Wait) (Delivery, bool) {
 	d := Delivery{Detail: p.Detail, Unmasked: p.Unmasked}

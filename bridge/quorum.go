@@ -72,7 +72,7 @@ func (w Wait) permit(a Answer, typed bool, by Actor) error {
 	approvers, d := w.Quorum.Approvers, w.Deliveries[by.Via]
 	// With no receipt yet, only an Allow button shows that the card was whole.
 	cut := slices.ContainsFunc(d.Cards(), func(r Receipt) bool { return r.Partial }) || typed && d.Receipt.Empty()
-	blind := d.Detail == DetailLink || w.Question.Permission && (cut || !w.For(by.Via).whole())
+	blind := d.Detail == DetailLink || w.Question.Permission && (cut || !w.View(by.Via).Whole())
 	switch {
 	case len(approvers) > 0 && by.Person == "":
 		return &ForbiddenError{"only " + strings.Join(approvers, ", ") + " may answer this, from their own chat account or with their own key"}

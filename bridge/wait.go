@@ -75,17 +75,6 @@ type Wait struct {
 
 	// Quiet asks channels to show the wait without a sound.
 	Quiet bool `json:"quiet,omitempty"`
-	// ThreadStart is set only for [Channel.Sync]: it is that channel's receipt for the
-	// first message of the wait's thread, and empty when this wait is the first.
-	ThreadStart Receipt `json:"-"`
-	// Withdrawn is set only for the last [Channel.Sync] of a removed channel. The wait is shown as canceled, but is still open elsewhere.
-	Withdrawn bool `json:"-"`
-	// Reminder is set only for [Channel.Sync]: n for the card of the nth reminder, and 0 for the wait's own.
-	Reminder int `json:"-"`
-	// Withheld is set only by [Wait.For].
-	Withheld Detail `json:"-"`
-	// HidesCode is set only by [Wait.For]: masking may have hidden part of what a permission would run.
-	HidesCode bool `json:"-"`
 
 	// Deliveries has an entry for each channel that this wait goes to.
 	Deliveries map[string]Delivery `json:"deliveries,omitempty"`

@@ -14,6 +14,9 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // WebURL parses an http or https address that has a host. It gives no error, which would quote what may be a secret.
@@ -104,4 +107,14 @@ func Download(client *http.Client, req *http.Request, limit int64) ([]byte, erro
 		return nil, ErrTooLarge
 	}
 	return data, nil
+}
+
+// MaybeImage reports whether a file of a declared media type is worth downloading. Its bytes decide what it is.
+func MaybeImage(mediaType string) bool {
+	return mediaType == "" || mediaType == "application/octet-stream" || strings.HasPrefix(mediaType, "image/")
+}
+
+// TooLarge says why an image over [bridge.MaxImageBytes] is left out of an answer.
+func TooLarge(l i18n.Language) string {
+	return l.Say("left_out.too_large", bridge.MaxImageBytes>>20)
 }

@@ -9,14 +9,17 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// ReplyURL returns the link that answers w with no key, or "" when a phone could not
+// ReplyURL returns the link that answers v with no key, or "" when a phone could not
 // open it. Set readOnly where not everyone who sees the link may answer. Under a rule
 // it always only reads.
-func (s Spec) ReplyURL(w bridge.Wait, readOnly bool) string {
+func (s Spec) ReplyURL(v bridge.View, readOnly bool) string {
 	if !s.Reachable() {
 		return ""
 	}
-	return s.PublicURL + "/r/" + w.Token(bridge.Link{Channel: s.Name, ReadOnly: readOnly || Ruled(w)})
+	if readOnly || v.Ruled() {
+		return s.PublicURL + "/r/" + v.ReadToken
+	}
+	return s.PublicURL + "/r/" + v.AnswerToken
 }
 
 // Page is a wait's reply page, as a card leads to it. It is zero when there is none.
@@ -29,9 +32,9 @@ type Page struct {
 }
 
 // Page returns where ReplyURL leads.
-func (s Spec) Page(w bridge.Wait, readOnly bool) Page {
-	link := s.ReplyURL(w, readOnly)
-	return Page{URL: link, Answers: link != "" && !readOnly && !Ruled(w)}
+func (s Spec) Page(v bridge.View, readOnly bool) Page {
+	link := s.ReplyURL(v, readOnly)
+	return Page{URL: link, Answers: link != "" && !readOnly && !v.Ruled()}
 }
 
 // Reachable reports whether PublicURL is set and could lead another device to this server.

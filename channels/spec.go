@@ -1,11 +1,12 @@
-// Package channels holds what every channel shares: its settings, the layout of a
-// card, and fitting Markdown to a service's limit. Each channel is a package under it.
+// Package channels holds what every channel shares: its settings, an HTTP client, pacing,
+// reply links and the hiding of secrets in errors. Each channel is a package under it.
 package channels
 
 import (
 	"log/slog"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // Spec is one [channels.NAME] table of the config, and what the server tells every channel.
@@ -18,7 +19,7 @@ type Spec struct {
 	Decode func(into any) error
 
 	// Language is "en" or "zh".
-	Language string
+	Language i18n.Language
 	// Proxy is an http, https or socks5 URL. When empty, HTTPS_PROXY and its kin apply, and then ALL_PROXY.
 	Proxy string
 

@@ -1,109 +1,15 @@
 package channels
 
 import (
-	"slices"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
-
-// ellipsis marks the place where text was cut.
-const ellipsis = "…"
-
-// Style is a set of ways to show a span.
-type Style uint8
-
-// The styles of a span. Pre is a code block. A run of spans that are Pre, or that
-// are Quote, fills whole lines.
-const (
-	Bold Style = 1 << iota
-	Italic
-	Strike
-	Code
-	Pre
-	Quote
-)
-
-// Has reports whether s includes any of the given styles.
-func (s Style) Has(styles Style) bool { return s&styles != 0 }
-
-// Span is a stretch of text in one style.
-type Span struct {
-	// Text is not escaped. It is valid UTF-8, with no control character but the line
-	// feed and, in a code block, the tab.
-	Text  string
-	Style Style
-	// URL makes the span a link. Its scheme is http, https or mailto.
-	URL string
-	// Syntax names the language of a code block, if the block does.
-	Syntax string
-}
-
-// Text is formatted text in no service's markup. It is flat, so it can be cut
-// anywhere and no channel has tags to balance. Line breaks and list bullets are
-// part of the spans' text.
-type Text []Span
-
-// Literal returns s as text in one style, with nothing in it read as markup.
-func Literal(s string, style Style) Text {
-	if s == "" {
-		return nil
-	}
-	return Text{{Text: clean(s), Style: style}}
-}
-
-// Join puts sep between the parts that are not empty.
-func Join(sep string, parts ...Text) Text {
-	var joined Text
-	for _, part := range parts {
-		if len(joined) > 0 && len(part) > 0 {
-			joined = append(joined, Literal(sep, 0)...)
-		}
-		joined = append(joined, part...)
-	}
-	return joined
-}
-
-// Cut returns t if it has at most n characters, and else its first n and an ellipsis.
-func (t Text) Cut(n int) Text {
-	for i, span := range t {
-		if kept := prefix(span.Text, n); len(kept) < len(span.Text) {
-			span.Text = kept + ellipsis
-			return append(slices.Clip(t[:i]), span)
-		}
-		n -= utf8.RuneCountInString(span.Text)
-	}
-	return t
-}
-
-// Plain renders t with no styles. A link's address follows its label, quoted lines start
-// with "> ", and text that is struck out keeps its ~~, without which it would say the opposite.
-func (t Text) Plain() string {
-	var b strings.Builder
-	lineStart := true
-	for i, span := range t {
-		text := span.Text
-		if span.Style.Has(Strike) && (i == 0 || !t[i-1].Style.Has(Strike)) {
-			text = "~~" + text
-		}
-		if span.Style.Has(Strike) && (i == len(t)-1 || !t[i+1].Style.Has(Strike)) {
-			text += "~~"
-		}
-		for line := range strings.Lines(text) {
-			if lineStart && span.Style.Has(Quote) {
-				b.WriteString("> ")
-			}
-			b.WriteString(line)
-			lineStart = strings.HasSuffix(line, "\n")
-		}
-		endsLink := span.URL != "" && (i == len(t)-1 || t[i+1].URL != span.URL)
-		if endsLink && span.Text != strings.TrimPrefix(span.URL, "mailto:") {
-			b.WriteString(" (" + span.URL + ")")
-		}
-	}
-	return b.String()
-}
 
 // Escape writes & < and > as entities, which is all that Slack and a desktop's markup need.
 func Escape(s string) string {
@@ -120,31 +26,21 @@ func UTF16Len(s string) (n int) {
 
 // Shorten returns s as one line of at most limit UTF-16 units, ending in an ellipsis if it was cut.
 func Shorten(s string, limit int) string {
-	s = strings.Join(strings.Fields(clean(s)), " ")
+	s = strings.Join(strings.Fields(Clean(s)), " ")
 	if UTF16Len(s) <= limit {
 		return s
 	}
 	for i, r := range s {
 		if limit -= utf16.RuneLen(r); limit < 1 {
-			return strings.TrimSpace(s[:i]) + ellipsis
+			return strings.TrimSpace(s[:i]) + "…"
 		}
 	}
 	return s
 }
 
-// prefix returns the first n characters of s.
-func prefix(s string, n int) string {
-	for i := range s {
-		if n--; n < 0 {
-			return s[:i]
-		}
-	}
-	return s
-}
-
-// clean makes s read the same everywhere. Services drop or obey control characters,
+// Clean makes s read the same everywhere. Services drop or obey control characters,
 // and a direction override can disguise a command, so each becomes a visible mark.
-func clean(s string) string {
+func Clean(s string) string {
 	s = strings.ReplaceAll(s, "\r\n", "\n")
 	s = strings.ReplaceAll(s, "\t", "    ")
 	return strings.Map(func(r rune) rune {
@@ -157,3 +53,12 @@ func clean(s string) string {
 		return r
 	}, s)
 }
+
+// Pattern returns a regular expression that is compiled when first used. The binary
+// is also the stdio process, which uses no channel and should not pay for one.
+func Pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// Digest stands for content in a receipt, so that nothing is sent that would change nothing.
+func Digest(content string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(content))) }

@@ -143,7 +143,7 @@ func (c *cleanup) withdrawCards(ctx context.Context, old bridge.Route, w bridge.
 	cards := w.Deliveries[old.Name].Cards()
 	for {
 		var err error
-		if cards, err = syncCards(ctx, old.Channel, w.Under(old.Name, old.Plan).AsWithdrawn(run.Now()), cards, false); err == nil {
+		if cards, err = syncCards(ctx, old.Channel, w.LastView(old.Name, old.Plan, run.Now()), cards, false); err == nil {
 			break
 		}
 		if throttled, ok := errors.AsType[*bridge.ThrottledError](err); !ok || throttled.Err != nil || !run.Sleep(ctx, throttled.After, nil) {

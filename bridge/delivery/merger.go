@@ -151,7 +151,7 @@ func (m *merger) send(ctx context.Context, all []bridge.Wait) error {
 	if len(all) > 1 || message.Question.Text == "" || run.Now().Sub(message.CreatedAt) >= lateAfter {
 		message = summarize(all, m.route, run.Now())
 	}
-	a := m.attempt(ctx, message, []bridge.Receipt{{}}, false)
+	a := m.attempt(ctx, message.ViewUnder(m.route.Name, m.route.Plan), []bridge.Receipt{{}}, false)
 	now := run.Now()
 	throttled, isThrottled := errors.AsType[*bridge.ThrottledError](a.Err)
 

@@ -70,7 +70,9 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	if held, err := s.hold(ctx, w); held || err != nil {
 		return err
 	}
-	if w.ThreadStart, err = s.threadStart(ctx, w, name); err != nil {
+	// The plan may have been tightened since the wait was queued.
+	v := w.ViewUnder(name, s.route.Plan)
+	if v.ThreadStart, err = s.threadStart(ctx, w, name); err != nil {
 		return err
 	}
 	// A slow read can outlast the lease, and then w is stale and another node's to send.
@@ -83,9 +85,9 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 		cards = u.(unsavedCards).cards
 	}
 	first := w.Open() && cards[0].Empty() && !s.route.Program
-	w.Quiet = w.Quiet || first && s.bursts.silences(w, name, run.Now())
+	v.Quiet = v.Quiet || first && s.bursts.silences(w, name, run.Now())
 
-	a := s.attempt(ctx, w, cards, w.ReminderDue(d, run.Now()) && len(cards) == len(d.Cards()))
+	a := s.attempt(ctx, v, cards, w.ReminderDue(d, run.Now()) && len(cards) == len(d.Cards()))
 	if a.Paced() && d.HasCards(a.Cards) {
 		return a.Err
 	}
@@ -111,11 +113,9 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 }
 
 // attempt syncs a wait's cards, and reports what that showed of the channel's health.
-func (s *sender) attempt(ctx context.Context, w bridge.Wait, cards []bridge.Receipt, remind bool) bridge.Attempt {
-	name, plan := s.route.Name, s.route.Plan
-	a := bridge.Attempt{Shown: w.Rev() + w.Deliveries[name].Redraws, Plan: plan, Jitter: rand.Float64()}
-	// The plan may have been tightened since the wait was queued.
-	a.Cards, a.Err = syncCards(ctx, s.route.Channel, w.Under(name, plan), slices.Clone(cards), remind)
+func (s *sender) attempt(ctx context.Context, v bridge.View, cards []bridge.Receipt, remind bool) bridge.Attempt {
+	a := bridge.Attempt{Shown: v.Rev + v.Redraws, Plan: s.route.Plan, Jitter: rand.Float64()}
+	a.Cards, a.Err = syncCards(ctx, s.route.Channel, v, slices.Clone(cards), remind)
 	// A Sync that changed no receipt may have had nothing to send.
 	if a.Err != nil && !a.Paced() {
 		s.health.report(ctx, a.Err)
@@ -185,19 +185,19 @@ func (s *sender) retryQuestions(ctx context.Context) error {
 }
 
 // syncCards brings each of a wait's cards up to date, and adds one if remind is set. It stops at the first error.
-func syncCards(lane context.Context, channel bridge.Channel, w bridge.Wait, cards []bridge.Receipt, remind bool) (_ []bridge.Receipt, err error) {
+func syncCards(lane context.Context, channel bridge.Channel, v bridge.View, cards []bridge.Receipt, remind bool) (_ []bridge.Receipt, err error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(lane), sendTimeout)
 	defer cancel()
 	defer context.AfterFunc(lane, func() { time.AfterFunc(finishSend, cancel) })()
-	for w.Reminder = range cards {
-		if cards[w.Reminder], err = channel.Sync(ctx, w, cards[w.Reminder]); err != nil {
+	for v.Reminder = range cards {
+		if cards[v.Reminder], err = channel.Sync(ctx, v, cards[v.Reminder]); err != nil {
 			return cards, err
 		}
 	}
 	if remind {
-		w.Reminder, w.Quiet = len(cards), false
+		v.Reminder, v.Quiet = len(cards), false
 		var card bridge.Receipt
-		if card, err = channel.Sync(ctx, w, bridge.Receipt{}); err == nil || !card.Empty() {
+		if card, err = channel.Sync(ctx, v, bridge.Receipt{}); err == nil || !card.Empty() {
 			cards = append(cards, card)
 		}
 	}

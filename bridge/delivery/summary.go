@@ -31,9 +31,10 @@ func summarize(all []bridge.Wait, route bridge.Route, now time.Time) bridge.Wait
 	omitted := 0
 	for _, run := range repeats(all) {
 		// Secrets are masked before the text is indented and joined, which could disguise them.
-		w := run[0].Under(route.Name, route.Plan)
+		w := run[0].ViewUnder(route.Name, route.Plan)
 		if w.Withheld == bridge.DetailLink {
-			w, d.Detail = run[0], bridge.DetailLink
+			// The channel gets only a link to the summary, whose page needs the text.
+			w.Question, w.Asker, d.Detail = run[0].Question, run[0].Asker, bridge.DetailLink
 		}
 		if w.Question.Text == "" {
 			omitted += len(run)

@@ -18,11 +18,11 @@ import (
 // handset is a channel that keeps each message that it posts. A post takes a second.
 type handset struct {
 	mu     sync.Mutex
-	posted []bridge.Wait
+	posted []bridge.View
 	down   atomic.Bool
 }
 
-func (p *handset) Sync(_ context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
+func (p *handset) Sync(_ context.Context, w bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	if p.down.Load() {
 		return last, errors.New("no route to host")
 	}
@@ -41,7 +41,7 @@ func (p *handset) route(plan bridge.Plan) bridge.Route {
 	return bridge.Route{Name: "phone", Channel: p, Plan: plan}
 }
 
-func (p *handset) messages() []bridge.Wait {
+func (p *handset) messages() []bridge.View {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.Clone(p.posted)
@@ -240,7 +240,7 @@ func TestLoopOfQuestionsYieldsFallsSilentAndSlowsUntilSomeoneAnswers(t *testing.
 		other.Asker.Project = "blog"
 		n.ask(other)
 		pass(25 * time.Second)
-		loud := slices.DeleteFunc(p.messages(), func(w bridge.Wait) bool { return w.Quiet })
+		loud := slices.DeleteFunc(p.messages(), func(w bridge.View) bool { return w.Quiet })
 		w.equal([]any{p.texts()[5], len(p.messages()), len(loud)}, []any{"Deploy?", 21, 6})
 
 		pass(time.Minute)

@@ -17,7 +17,7 @@ type slowChat struct {
 
 func (slowChat) Name() string { return "slow" }
 
-func (slowChat) Sync(context.Context, bridge.Wait, bridge.Receipt) (bridge.Receipt, error) {
+func (slowChat) Sync(context.Context, bridge.View, bridge.Receipt) (bridge.Receipt, error) {
 	return bridge.Receipt{Refs: []string{"card"}}, nil
 }
 

@@ -21,7 +21,7 @@ type board struct {
 	before func(context.Context) error
 }
 
-func (b *board) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
+func (b *board) Sync(ctx context.Context, w bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	if b.before != nil {
 		if err := b.before(ctx); err != nil {
 			return last, err

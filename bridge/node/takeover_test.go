@@ -51,7 +51,7 @@ type chat struct {
 	cards []bridge.Status
 }
 
-func (c *chat) Sync(_ context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
+func (c *chat) Sync(_ context.Context, w bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	card := len(c.cards)
@@ -76,7 +76,7 @@ type preceded struct {
 	before func() error
 }
 
-func (p preceded) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
+func (p preceded) Sync(ctx context.Context, w bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	if err := p.before(); err != nil {
 		return last, err
 	}

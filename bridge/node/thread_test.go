@@ -12,7 +12,7 @@ import (
 // forum is a channel that remembers which message each wait was posted under.
 type forum struct{ under sync.Map }
 
-func (f *forum) Sync(_ context.Context, w bridge.Wait, _ bridge.Receipt) (bridge.Receipt, error) {
+func (f *forum) Sync(_ context.Context, w bridge.View, _ bridge.Receipt) (bridge.Receipt, error) {
 	f.under.Store(w.ID, w.ThreadStart.Refs)
 	return bridge.Receipt{Refs: []string{w.Question.Text}}, nil
 }

@@ -56,12 +56,12 @@ func Open(spec channels.Spec) (bridge.Route, error) {
 // Sync implements [bridge.Channel]. The receipt is a digest of what the phone shows.
 // A wait has one push on the phone: a reminder replaces it with a sound, once, and the
 // wait's own card keeps it true from then on.
-func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
+func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	first := last.Empty()
-	if first && !channels.Wanted(w) || !first && w.Reminder > 0 {
+	if first && !v.Wanted() || !first && v.Reminder > 0 {
 		return last, nil
 	}
-	p := c.push(w, first)
+	p := c.push(v, first)
 	shown := marshal(channels.Digest(p.Title + "\n" + p.Body + "\n" + p.URL))
 	if slices.Equal(shown, last.State) {
 		return last, nil
@@ -70,7 +70,7 @@ func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) 
 		return last, err
 	}
 	if err := c.send(ctx, p); err != nil {
-		secrets := append(slices.Clip(c.secrets), w.Token(bridge.Link{Channel: c.spec.Name}), w.Token(bridge.Link{Channel: c.spec.Name, ReadOnly: true}))
+		secrets := append(slices.Clip(c.secrets), v.AnswerToken, v.ReadToken)
 		return last, secrets.Scrub(fmt.Errorf("bark: %w", err))
 	}
 	return bridge.Receipt{State: shown}, nil

@@ -242,7 +242,7 @@ func TestQuietWaitNeverSounds(t *testing.T) {
 	phone := barktest.Start(t, barktest.Options{})
 	channel := channeltest.Open(t, bark.Open, spec(phone.URL, settings{"call": true})).Channel
 	w := bridge.Wait{ID: "wait_1", Status: bridge.Pending, Question: bridge.Question{Text: "Reworded?"}, Quiet: true}
-	if _, err := channel.Sync(t.Context(), w, bridge.Receipt{}); err != nil {
+	if _, err := channel.Sync(t.Context(), w.View(""), bridge.Receipt{}); err != nil {
 		t.Fatal(err)
 	}
 	if push := phone.Wait(nil); push.Sounds() {

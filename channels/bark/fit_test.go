@@ -24,13 +24,13 @@ func TestAnyWaitMakesAPushThatAppleTakes(t *testing.T) {
 			var receipt bridge.Receipt
 			for _, w := range []bridge.Wait{open, answered} {
 				var err error
-				if receipt, err = channel.Sync(t.Context(), w, receipt); err != nil {
+				if receipt, err = channel.Sync(t.Context(), w.View(s.Name), receipt); err != nil {
 					rt.Fatal(err)
 				}
 				pushes := server.All()
 				push := pushes[len(pushes)-1]
 				channeltest.MarksCuts(rt, w, push.Title+push.Body)
-				if push.Fields["markdown"] != "" || push.URL != s.ReplyURL(w, false) {
+				if push.Fields["markdown"] != "" || push.URL != s.ReplyURL(w.View(s.Name), false) {
 					rt.Fatalf("the agent's text is not inert in %q", push.Fields)
 				}
 			}

@@ -63,7 +63,7 @@ func FuzzReply(f *testing.F) {
 		if _, err := c.Check(t.Context()); err != nil {
 			channeltest.FitToShow(t, err, barktest.DeviceKey, password)
 		}
-		receipt, err := c.Sync(t.Context(), bridge.Wait{ID: "wait_1", Status: bridge.Pending}, bridge.Receipt{})
+		receipt, err := c.Sync(t.Context(), bridge.Wait{ID: "wait_1", Status: bridge.Pending}.View(""), bridge.Receipt{})
 		if err == nil {
 			if status != 200 || !strings.Contains(body, "200") || receipt.Empty() {
 				t.Fatalf("HTTP %d with %q counts as sent, with the receipt %v", status, body, receipt)

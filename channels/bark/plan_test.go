@@ -46,7 +46,7 @@ func TestWithheldTextNeverReachesBark(t *testing.T) {
 			Route: channeltest.Open(t, bark.Open, spec(phone.URL, nil)),
 			Seen: func(_ *channeltest.Service, w bridge.Wait) (seen string) {
 				for _, push := range phone.All() {
-					if seen += push.Request; w.For(name).Withheld != bridge.DetailFull && push.ID == w.ID && push.URL == "" {
+					if seen += push.Request; w.View(name).Withheld != bridge.DetailFull && push.ID == w.ID && push.URL == "" {
 						t.Errorf("no link leads to the rest of %+v", push)
 					}
 				}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 const (
@@ -33,30 +33,30 @@ type push struct {
 	Call   string `json:"call,omitempty"`
 }
 
-// push lays out w. A replacement is a whole new push, so only its sound differs from the first.
-func (c *channel) push(w bridge.Wait, first bool) push {
-	layout := c.spec.PushLayout(w)
+// push lays out v. A replacement is a whole new push, so only its sound differs from the first.
+func (c *channel) push(v bridge.View, first bool) push {
+	layout := card.PushLayout(c.spec, v)
 	loud := push{
-		ID: w.ID, URL: layout.Page.URL,
+		ID: v.ID, URL: layout.Page.URL,
 		Icon: c.settings.Icon, Group: c.settings.Group, Level: c.settings.Level, Sound: c.settings.Sound,
 	}
 	if loud.Level == "critical" {
 		loud.Volume = strconv.Itoa(c.settings.Volume)
 	}
-	if c.settings.Call && w.Open() {
+	if c.settings.Call && v.Open() {
 		loud.Call = "1"
 	}
-	layout.Limit, layout.Measure = c.room(loud), func(t channels.Text) int { return size(t.Plain()) }
-	card := layout.Card(w)
+	layout.Limit, layout.Measure = c.room(loud), func(t card.Text) int { return size(t.Plain()) }
+	card := layout.Card(v)
 
 	p := loud
-	if !first || w.Quiet {
+	if !first || v.Quiet {
 		p.Level, p.Volume, p.Sound, p.Call = "passive", "", "", ""
 	}
-	if w.Status == bridge.Notified && !card.Partial {
+	if v.Status == bridge.Notified && !card.Partial {
 		p.URL = ""
 	}
-	p.Title, p.Body = card.Title, card.UnderTitle(w.Open())
+	p.Title, p.Body = card.Title, card.UnderTitle(v.Open())
 	return p
 }
 

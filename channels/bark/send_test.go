@@ -31,7 +31,7 @@ func TestURLAsPeoplePasteIt(t *testing.T) {
 	} {
 		phone := barktest.Start(t, barktest.Options{Prefix: c.prefix})
 		route := channeltest.Open(t, bark.Open, spec(phone.URL+c.path, settings{"device_key": c.deviceKey}))
-		if _, err := route.Channel.Sync(t.Context(), openWait(), bridge.Receipt{}); err != nil || len(phone.All()) != 1 {
+		if _, err := route.Channel.Sync(t.Context(), openWait().View(""), bridge.Receipt{}); err != nil || len(phone.All()) != 1 {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
@@ -97,7 +97,7 @@ func TestRefusalDecidesWhetherToTryAgain(t *testing.T) {
 	} {
 		phone := barktest.Start(t, barktest.Options{})
 		phone.Fail(c.fault)
-		receipt, err := channeltest.Open(t, bark.Open, spec(phone.URL, nil)).Channel.Sync(t.Context(), openWait(), bridge.Receipt{})
+		receipt, err := channeltest.Open(t, bark.Open, spec(phone.URL, nil)).Channel.Sync(t.Context(), openWait().View(""), bridge.Receipt{})
 
 		_, permanent := errors.AsType[*bridge.PermanentError](err)
 		var pause time.Duration
@@ -126,7 +126,7 @@ func TestHangEndsWithItsContext(t *testing.T) {
 	phone.Hang()
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	_, err := channeltest.Open(t, bark.Open, spec(phone.URL, nil)).Channel.Sync(ctx, openWait(), bridge.Receipt{})
+	_, err := channeltest.Open(t, bark.Open, spec(phone.URL, nil)).Channel.Sync(ctx, openWait().View(""), bridge.Receipt{})
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}

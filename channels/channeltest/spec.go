@@ -11,6 +11,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // Settings are the keys of a channel's table in the config.
@@ -20,7 +21,7 @@ type Settings = map[string]any
 func Spec(name string, settings Settings) channels.Spec {
 	return channels.Spec{
 		Name:     name,
-		Language: string(channels.English),
+		Language: i18n.English,
 		Logger:   slog.New(slog.DiscardHandler),
 		Decode: func(into any) error {
 			table, err := toml.Marshal(settings)

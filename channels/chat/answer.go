@@ -119,7 +119,7 @@ func (t target) numbers(text string) (positions []int) {
 		}
 		positions = append(positions, n-1)
 	}
-	if len(positions) == 0 || len(positions) > 1 && !q.Multiple || slices.ContainsFunc(q.Choices(), isNumber) || !t.Card(t.wait).Numbered {
+	if len(positions) == 0 || len(positions) > 1 && !q.Multiple || slices.ContainsFunc(q.Choices(), isNumber) || !t.Card(t.view()).Numbered {
 		return nil
 	}
 	return positions

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // Outcome is what to tell a person about their tap or message. Text holds people's names, so escape it.
@@ -27,32 +28,32 @@ func (t target) saved() Outcome {
 
 // outcome puts the result of an answer into words. An error that is the store's is returned.
 func (t target) outcome(err error) (Outcome, error) {
-	w := t.wait.For(t.Name)
+	v, words := t.view(), card.Layout{Language: t.Language}
 	switch {
-	case err == nil && w.Open():
-		return Outcome{Taken: true, Alert: true, Text: t.language().Counted(w)}, nil
+	case err == nil && v.Open():
+		return Outcome{Taken: true, Alert: true, Text: words.Counted(v)}, nil
 	case err == nil:
 		return t.saved(), nil
 	case errors.Is(err, bridge.ErrNotFound):
 		return Outcome{Alert: true, Text: unknownWait(t.language())}, nil
 	}
-	if text, refused := t.language().Refusal(w, err); refused {
+	if text, refused := words.Refusal(v, err); refused {
 		return Outcome{Alert: true, Text: text}, nil
 	}
 	return Outcome{}, err
 }
 
-func unknownWait(l channels.Language) string {
+func unknownWait(l i18n.Language) string {
 	return l.Say("chat.unknown_question")
 }
 
 // NotSavedYet is for someone whose message or tap will be tried again until the store takes it.
-func NotSavedYet(l channels.Language) string {
+func NotSavedYet(l i18n.Language) string {
 	return l.Say("chat.not_saved_yet")
 }
 
 // NotConfirmed is for someone who has to try again themselves.
-func NotConfirmed(l channels.Language) string {
+func NotConfirmed(l i18n.Language) string {
 	return l.Say("chat.not_confirmed")
 }
 

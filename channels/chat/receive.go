@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 // maxHeard bounds the messages and drafts that are remembered only for this run.
@@ -120,7 +120,7 @@ func (c *Conversation) admit(ctx context.Context, m Message, waitID string) []Ro
 	}
 	r := m.Routes[0]
 	refuse := func(text string) {
-		r.Tell(ctx, Remark{To: m.From, At: m.At, Text: channels.Literal(text, 0), Stranger: true})
+		r.Tell(ctx, Remark{To: m.From, At: m.At, Text: card.Literal(text, 0), Stranger: true})
 	}
 	if m.Anonymous {
 		c.in.Refuse(ctx, waitID, r.actor(ctx, m.From), "wrote anonymously")

@@ -7,10 +7,12 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // receiptWait is how long a delivery that is under way may hold up a message or a tap.
-const receiptWait = time.Second
+const receiptWait, receiptPoll = time.Second, 25 * time.Millisecond
 
 // Route is one channel of an account: its settings, and its service's way of doing things.
 type Route struct {
@@ -22,14 +24,14 @@ type Route struct {
 
 // Cards knows how a route shows waits.
 type Cards interface {
-	// Card lays out a stored wait as the route shows it.
-	Card(w bridge.Wait) channels.Card
-	// Posted returns where w's cards are: its own, then its reminders.
-	Posted(w bridge.Wait) []Address
+	// Card lays out a wait as the route shows it.
+	Card(v bridge.View) card.Card
+	// Posted returns where a delivery's cards are: the wait's own, then its reminders.
+	Posted(d bridge.Delivery) []Address
 	// Ref returns the name that a receipt would have for a message.
 	Ref(a Address) string
 	// Settle shows a closed wait's outcome on a twin card. It logs its own failure.
-	Settle(ctx context.Context, w bridge.Wait, twin Address)
+	Settle(ctx context.Context, v bridge.View, twin Address)
 }
 
 // People knows who is at the other end of a route.
@@ -55,7 +57,7 @@ type Remark struct {
 	At      Address
 	Replace bool
 	// Text may quote an agent, so it is never read as markup.
-	Text    channels.Text
+	Text    card.Text
 	Buttons []Button
 	// Stranger is set when To may not answer. Such remarks must not use up the bot's rate.
 	Stranger bool
@@ -67,15 +69,23 @@ type Button struct {
 	Action
 }
 
-func (r Route) language() channels.Language { return channels.Language(r.Language) }
+func (r Route) language() i18n.Language { return r.Language }
 
 func (r Route) say(id string, args ...any) string {
 	return r.language().Say(id, args...)
 }
 
+// Gets reports whether w has a card on this route, or is about to. Its
+// plan may have passed it over, or be holding it back.
+func (r Route) Gets(w bridge.Wait) bool {
+	d, routed := w.Deliveries[r.Name]
+	held := d.Receipt.Empty() && d.Turn.After(time.Now())
+	return routed && !held && w.DeliveryState(r.Name) != bridge.DeliverySkipped
+}
+
 // reply responds to a person's message.
 func (r Route) reply(ctx context.Context, m Message, text string, buttons ...Button) {
-	r.Tell(ctx, Remark{To: m.From, At: m.At, Text: channels.Literal(text, 0), Buttons: buttons})
+	r.Tell(ctx, Remark{To: m.From, At: m.At, Text: card.Literal(text, 0), Buttons: buttons})
 }
 
 func (r Route) actor(ctx context.Context, p Person) bridge.Actor {
@@ -88,13 +98,20 @@ type target struct {
 	wait bridge.Wait
 }
 
-func (t target) cards() []Address { return t.Posted(t.wait) }
+// view is all of the wait that may be shown or quoted.
+func (t target) view() bridge.View { return t.wait.View(t.Name) }
+
+func (t target) cards() []Address { return t.Posted(t.wait.Deliveries[t.Name]) }
 
 // recorded returns t once a delivery that is under way has its receipt. A person can act on a card before that.
 func (c *Conversation) recorded(ctx context.Context, t target) target {
 	ctx, cancel := context.WithTimeout(ctx, receiptWait)
 	defer cancel()
-	t.wait = t.AwaitReceipt(ctx, c.in, t.wait)
+	for t.wait.DeliveryState(t.Name) == bridge.DeliveryQueued && channels.Sleep(ctx, receiptPoll) {
+		if w, err := c.in.Get(ctx, t.wait.ID); err == nil {
+			t.wait = w
+		}
+	}
 	return t
 }
 
@@ -105,7 +122,7 @@ func (c *Conversation) settleTwin(ctx context.Context, t target, card Address) {
 	}
 	c.tasks.Go(func() {
 		if t := c.recorded(ctx, t); !slices.ContainsFunc(t.cards(), card.same) {
-			t.Settle(ctx, t.wait, card)
+			t.Settle(ctx, t.view(), card)
 		}
 	})
 }

@@ -45,5 +45,5 @@ func (c *Conversation) onlyButtons(t target, d draft, problems []string) string 
 	default:
 		return ""
 	}
-	return why + "\n\n" + t.Card(t.wait).Title
+	return why + "\n\n" + t.Card(t.view()).Title
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 // maxListed bounds a list of open waits.
@@ -52,9 +52,9 @@ func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) er
 // assign gives a kept message to the wait that its writer has tapped. For a yes or no it
 // only shows the card again, since a title does not say what would be approved.
 func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, error) {
-	card := t.Card(t.wait)
+	laid := t.Card(t.view())
 	conclude := func(o Outcome) Outcome {
-		t.Tell(ctx, Remark{To: tap.From, At: tap.On, Replace: true, Text: channels.Literal(card.Title+"\n"+o.Text, 0)})
+		t.Tell(ctx, Remark{To: tap.From, At: tap.On, Replace: true, Text: card.Literal(laid.Title+"\n"+o.Text, 0)})
 		return o
 	}
 	refuse := func(o Outcome) Outcome {
@@ -74,7 +74,7 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 	case !kept:
 		return Outcome{Alert: true, Text: t.say("which.message_gone")}, nil
 	case t.wait.Question.IsYesNo():
-		t.Tell(ctx, Remark{To: tap.From, At: d.first().At, Text: card.Text(), Buttons: choices(t)})
+		t.Tell(ctx, Remark{To: tap.From, At: d.first().At, Text: laid.Text(), Buttons: choices(t)})
 		return Outcome{Text: t.say("which.tap_answer")}, nil
 	}
 
@@ -121,7 +121,7 @@ func (c *Conversation) forgetKept(ctx context.Context, d draft) {
 
 // choices returns the buttons of t's card that answer it.
 func choices(t target) (buttons []Button) {
-	for i, label := range t.Card(t.wait).Buttons {
+	for i, label := range t.Card(t.view()).Buttons {
 		if label != "" {
 			buttons = append(buttons, Button{label, Action{Verb: Choose, Option: i, WaitID: t.wait.ID}})
 		}
@@ -129,7 +129,7 @@ func choices(t target) (buttons []Button) {
 	return buttons
 }
 
-func (t target) listed(i int) string { return fmt.Sprintf("%d. %s", i+1, t.Card(t.wait).Title) }
+func (t target) listed(i int) string { return fmt.Sprintf("%d. %s", i+1, t.Card(t.view()).Title) }
 
 // list numbers the oldest of the open waits.
 func list(r Route, open []target) string {

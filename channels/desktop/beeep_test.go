@@ -28,7 +28,7 @@ func TestDesktopThatCannotReplaceGetsOneNotification(t *testing.T) {
 	var receipt bridge.Receipt
 	for _, w.Status = range []bridge.Status{bridge.Pending, bridge.Answered} {
 		var err error
-		if receipt, err = c.Sync(t.Context(), w, receipt); err != nil {
+		if receipt, err = c.Sync(t.Context(), w.View(""), receipt); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 const (
@@ -43,13 +44,13 @@ func Open(spec channels.Spec) (bridge.Route, error) {
 	if err := spec.Decode(&keys); err != nil {
 		return bridge.Route{}, err
 	}
-	language := channels.Language(spec.Language)
+	language := spec.Language
 	c := &channel{
 		spec:  spec,
 		sound: keys.Sound,
 		pacer: channels.NewPacer(perMinute, burst),
 		// A desktop keeps notifications where other programs can read them, so they carry no reply link.
-		layout: channels.Layout{Language: language, Limit: textLength, Hint: language.Say("hint.console")},
+		layout: card.Layout{Language: language, Limit: textLength, Hint: language.Say("hint.console")},
 		show:   showOnBus,
 	}
 	if spec.LocalURL != "" {
@@ -81,7 +82,7 @@ type channel struct {
 	spec   channels.Spec
 	sound  bool
 	pacer  *channels.Pacer
-	layout channels.Layout
+	layout card.Layout
 	show   notifier
 }
 
@@ -100,19 +101,19 @@ func readReceipt(r bridge.Receipt) (s shown) {
 
 // Sync implements [bridge.Channel]. A wait has one notification on the desktop: each
 // reminder takes over from the card before it, which is then left alone.
-func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
-	before, cards := readReceipt(last), c.spec.Receipts(w)
+func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
+	before, cards := readReceipt(last), v.Receipts
 	first := before.Digest == ""
-	if first && !channels.Wanted(w) || w.Reminder < len(cards)-1 {
+	if first && !v.Wanted() || v.Reminder < len(cards)-1 {
 		return last, nil
 	}
-	if first && w.Reminder > 0 {
+	if first && v.Reminder > 0 {
 		before.Handle = readReceipt(cards[len(cards)-1]).Handle
 	}
-	if !w.Open() {
-		w.Reminder = 0
+	if !v.Open() {
+		v.Reminder = 0
 	}
-	n := c.notice(w, first)
+	n := c.notice(v, first)
 	now := shown{Digest: channels.Digest(n.title + "\n" + n.body)}
 	// With no handle, an update would be a second banner for every answer.
 	if !first && (now.Digest == before.Digest || before.Handle == "") {
@@ -129,7 +130,7 @@ func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) 
 	return bridge.Receipt{State: state}, nil
 }
 
-func (c *channel) notice(w bridge.Wait, first bool) notice {
-	card := c.layout.Card(w)
-	return notice{title: card.Title, body: card.UnderTitle(w.Open()), update: !first, sound: first && c.sound && !w.Quiet}
+func (c *channel) notice(v bridge.View, first bool) notice {
+	card := c.layout.Card(v)
+	return notice{title: card.Title, body: card.UnderTitle(v.Open()), update: !first, sound: first && c.sound && !v.Quiet}
 }

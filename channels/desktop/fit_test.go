@@ -27,7 +27,7 @@ func TestAnyWaitMakesANoticeThatEachDesktopShowsAsText(t *testing.T) {
 		var receipt bridge.Receipt
 		for _, w := range []bridge.Wait{open, answered} {
 			var err error
-			if receipt, err = c.Sync(t.Context(), w, receipt); err != nil {
+			if receipt, err = c.Sync(t.Context(), w.View(""), receipt); err != nil {
 				rt.Fatal(err)
 			}
 			if channels.UTF16Len(last.title) > 60 || channels.UTF16Len(last.body) > textLength {

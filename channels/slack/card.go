@@ -7,7 +7,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 // form is a way to draw a card. When Slack refuses one, the next is tried.
@@ -49,8 +49,8 @@ const (
 	actBrowse = "browse"
 )
 
-// card is a wait as a Slack message.
-type card struct {
+// rendered is a wait as a Slack message.
+type rendered struct {
 	// text is what a notification shows, or the whole card when there are no blocks.
 	text string
 	// mention follows the text of a card with no blocks. It is in Slack's markup.
@@ -59,41 +59,41 @@ type card struct {
 	cut, partial bool
 }
 
-// card draws w, which has been through [bridge.Wait.For], for the place that p names.
-func (c *channel) card(w bridge.Wait, f form, p shown) card {
-	layout := c.layout(w.Question, f)
+// card draws v for the place that p names.
+func (c *channel) card(v bridge.View, f form, p shown) rendered {
+	layout := c.layout(v.Question, f)
 	// Only people are allowed, so the page answers just in a direct message to one who may.
-	layout.Page, layout.Twin = c.Page(w, !c.allows(p.Target)), p.twin
-	mention := c.mention(w)
+	layout.Page, layout.Twin = c.Page(v, !c.allows(p.Target)), p.twin
+	mention := c.mention(v)
 	if f == bare {
 		layout.Limit -= len(mention + "\n")
 	}
-	laid := layout.Card(w)
+	laid := layout.Card(v)
 	if f == bare {
-		return card{text: laid.Text().Plain(), mention: mention, cut: laid.Cut, partial: laid.Partial}
+		return rendered{text: laid.Text().Plain(), mention: mention, cut: laid.Cut, partial: laid.Partial}
 	}
-	id := cardID{Route: digest(c.Name), Wait: w.ID}
-	blocks := []slack.Block{richText(id.block(w.Rev(), 0), laid.Text())}
+	id := cardID{Route: digest(c.Name), Wait: v.ID}
+	blocks := []slack.Block{richText(id.block(v.Rev, 0), laid.Text())}
 	if f == short {
-		blocks[0] = slack.NewSectionBlock(plainText(laid.Text().Plain()), nil, nil, slack.SectionBlockOptionBlockID(id.block(w.Rev(), 0)))
+		blocks[0] = slack.NewSectionBlock(plainText(laid.Text().Plain()), nil, nil, slack.SectionBlockOptionBlockID(id.block(v.Rev, 0)))
 	}
 	if mention != "" {
-		blocks = append(blocks, slack.NewContextBlock(id.block(w.Rev(), len(blocks)), slack.NewTextBlockObject(slack.MarkdownType, mention, false, true)))
+		blocks = append(blocks, slack.NewContextBlock(id.block(v.Rev, len(blocks)), slack.NewTextBlockObject(slack.MarkdownType, mention, false, true)))
 	}
-	if w.Open() {
+	if v.Open() {
 		rows := buttonRows(laid.Buttons)
-		if w.Question.Multiple {
-			rows = checkboxRows(laid.Buttons, w.Deliveries[c.Name].Picked)
+		if v.Question.Multiple {
+			rows = checkboxRows(laid.Buttons, v.Picked)
 		}
-		for _, row := range append(rows, c.controls(w, layout.Page.URL)) {
-			blocks = append(blocks, slack.NewActionBlock(id.block(w.Rev(), len(blocks)), row...))
+		for _, row := range append(rows, c.controls(v, layout.Page.URL)) {
+			blocks = append(blocks, slack.NewActionBlock(id.block(v.Rev, len(blocks)), row...))
 		}
 	}
-	return card{text: laid.Title, blocks: blocks, cut: laid.Cut, partial: laid.Partial}
+	return rendered{text: laid.Title, blocks: blocks, cut: laid.Cut, partial: laid.Partial}
 }
 
-func (c *channel) layout(q bridge.Question, f form) channels.Layout {
-	l := channels.Layout{
+func (c *channel) layout(q bridge.Question, f form) card.Layout {
+	l := card.Layout{
 		Language: c.language,
 		Shared:   c.shared(),
 		Replies:  true,
@@ -103,7 +103,7 @@ func (c *channel) layout(q bridge.Question, f form) channels.Layout {
 	perLabel, visible := labelBudget/max(len(q.Choices()), 1), maxLabel
 	// A checkbox's label wraps, so all of it shows.
 	if !q.Multiple {
-		visible = channels.LabelLimit(q, buttonWidth)
+		visible = card.LabelLimit(q, buttonWidth)
 	}
 	switch f {
 	case rich:
@@ -148,11 +148,11 @@ func checkboxRows(labels []string, picked []int) (rows [][]slack.BlockElement) {
 }
 
 // controls returns the row that ends an open card.
-func (c *channel) controls(w bridge.Wait, link string) (row []slack.BlockElement) {
+func (c *channel) controls(v bridge.View, link string) (row []slack.BlockElement) {
 	button := func(action, id string) *slack.ButtonBlockElement {
 		return slack.NewButtonBlockElement(action, "", plainText(c.language.Say(id)))
 	}
-	if w.Question.Multiple {
+	if v.Question.Multiple {
 		row = append(row, button(actDone, "button.done").WithStyle(slack.StylePrimary))
 	}
 	row = append(row, button(actReply, "button.reply"))

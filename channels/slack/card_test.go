@@ -7,6 +7,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/channeltest"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 )
@@ -164,14 +165,14 @@ func TestRedrawShowsNewSettingsAndSendsNothingOtherwise(t *testing.T) {
 func TestOptionsThatDifferLateCanBeToldApart(t *testing.T) {
 	r := start(t, nil)
 	for _, stem := range []string{"Deploy the payments service to ", "把支付服务和订单服务一起部署到集群"} {
-		id, card := r.ask(bridge.Question{Text: "Where?", Options: []string{stem + "staging", stem + "production"}})
-		shows(t, card, "1. "+stem+"staging", "2. "+stem+"production")
-		for _, label := range card.Buttons() {
-			if channels.Width(label) > buttonWidth {
+		id, m := r.ask(bridge.Question{Text: "Where?", Options: []string{stem + "staging", stem + "production"}})
+		shows(t, m, "1. "+stem+"staging", "2. "+stem+"production")
+		for _, label := range m.Buttons() {
+			if card.Width(label) > buttonWidth {
 				t.Errorf("Slack would cut the label %q", label)
 			}
 		}
-		r.slack.Tap(ann, card, "2. ")
+		r.slack.Tap(ann, m, "2. ")
 		same(t, "selected", r.Closed(id).Answer.Selected, stem+"production")
 	}
 }
@@ -200,7 +201,7 @@ func TestCardMentionsThoseWhoseAnswerItAwaits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, test.overrides)
 			r.spec.People, r.spec.Names = []string{ann, bob}, map[string]string{ann: "ann", bob: "bob"}
-			_, err := r.route().Channel.Sync(t.Context(), test.wait, bridge.Receipt{})
+			_, err := r.route().Channel.Sync(t.Context(), test.wait.View(""), bridge.Receipt{})
 			equal(t, "error", err, nil)
 			equal(t, "cards", len(r.slack.Messages()), 1)
 			same(t, "pings", r.slack.Pings(), test.want...)

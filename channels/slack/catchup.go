@@ -82,7 +82,7 @@ func (r *receiver) catchUp(ctx context.Context) (done bool) {
 	done = err == nil
 	for _, w := range slices.Backward(open) {
 		for _, c := range r.routes {
-			for _, head := range c.heads(w) {
+			for _, head := range heads(w.Deliveries[c.Name]) {
 				replies, err := c.replies(ctx, head)
 				if ctx.Err() != nil {
 					return false

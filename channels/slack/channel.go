@@ -14,12 +14,14 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // channel is one route: a bot, where it posts, and who may answer there.
 type channel struct {
 	channels.Spec
-	language channels.Language
+	language i18n.Language
 	// target is the id of a conversation, or of a person.
 	target string
 	allow  []string
@@ -48,7 +50,7 @@ func newChannel(spec channels.Spec, s settings) (*channel, error) {
 	api, _ := channels.WebURL(s.APIURL) // settings.check has passed it
 	return &channel{
 		Spec:     spec,
-		language: channels.Language(spec.Language),
+		language: spec.Language,
 		target:   s.Channel,
 		allow:    s.Allow,
 		api:      slack.New(s.BotToken, slack.OptionAppLevelToken(s.AppToken), slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(client)),
@@ -63,38 +65,38 @@ func newChannel(spec channels.Spec, s settings) (*channel, error) {
 
 func (c *channel) allows(user string) bool { return slices.Contains(c.allow, user) }
 
-// Sync posts or redraws w's card, then attaches whatever the card leaves out.
-func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
-	p, err := c.show(ctx, w, readReceipt(last))
+// Sync posts or redraws v's card, then attaches whatever the card leaves out.
+func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
+	p, err := c.show(ctx, v, readReceipt(last))
 	if err == nil && p.Cut && !p.Attached {
-		err = c.attach(ctx, w, p.head())
+		err = c.attach(ctx, v, p.head())
 		p.Attached = err == nil
 	}
 	return p.receipt(), c.explain(err)
 }
 
-func (c *channel) show(ctx context.Context, w bridge.Wait, p shown) (shown, error) {
+func (c *channel) show(ctx context.Context, v bridge.View, p shown) (shown, error) {
 	switch {
-	case !p.exists() && !channels.Wanted(w):
+	case !p.exists() && !v.Wanted():
 		return p, nil
 	case !p.exists():
 		if err := c.posts.Take(); err != nil {
 			return p, err
 		}
-		p, err := c.draw(ctx, w, c.place(w))
+		p, err := c.draw(ctx, v, c.place(v))
 		if p.Under != "" && slices.Contains([]string{"thread_not_found", "cannot_reply_to_message"}, code(err)) {
 			p.Under = ""
-			return c.draw(ctx, w, p)
+			return c.draw(ctx, v, p)
 		}
 		return p, err
-	case p.Target != c.target && w.Open() && w.Reminder == 0:
+	case p.Target != c.target && v.Open() && v.Reminder == 0:
 		// The channel has been pointed elsewhere. The old card lives on as a twin.
-		moved, err := c.show(ctx, w, shown{})
+		moved, err := c.show(ctx, v, shown{})
 		if err != nil {
 			return p, err
 		}
 		return moved, nil
-	case p.Digest == c.digest(w, p):
+	case p.Digest == c.digest(v, p):
 		// At most the ticks have changed. Their maker sees them already, and a redraw
 		// would wipe any that they make while it is on its way.
 		return p, nil
@@ -102,41 +104,41 @@ func (c *channel) show(ctx context.Context, w bridge.Wait, p shown) (shown, erro
 	if err := c.edits.Take(); err != nil {
 		return p, err
 	}
-	p, err := c.draw(ctx, w, p)
+	p, err := c.draw(ctx, v, p)
 	if code(err) == "message_not_found" {
-		return c.show(ctx, w, shown{})
+		return c.show(ctx, v, shown{})
 	}
 	return p, err
 }
 
 // draw posts or replaces a card, in the richest form that Slack takes.
-func (c *channel) draw(ctx context.Context, w bridge.Wait, p shown) (shown, error) {
+func (c *channel) draw(ctx context.Context, v bridge.View, p shown) (shown, error) {
 	for f := p.Form; ; f++ {
-		card := c.card(w, f, p)
-		at, err := c.write(ctx, p, card, w.Quiet)
+		card := c.card(v, f, p)
+		at, err := c.write(ctx, p, card, v.Quiet)
 		switch {
 		case err == nil:
 			p.At, p.Form, p.Cut, p.partial = at, f, p.Cut || card.cut, card.partial
-			p.Digest = c.digest(w, p)
+			p.Digest = c.digest(v, p)
 			return p, nil
 		case f >= bare || !refusesContent(err):
 			return p, err
 		}
-		c.Logger.Warn("slack refused a card; sending a plainer one", "channel", c.Name, "wait", w.ID, "error", c.explain(err))
+		c.Logger.Warn("slack refused a card; sending a plainer one", "channel", c.Name, "wait", v.ID, "error", c.explain(err))
 	}
 }
 
-// digest stands for all that w's card shows, but for its ticks.
-func (c *channel) digest(w bridge.Wait, p shown) string {
-	w.Deliveries = nil
-	card := c.card(w, p.Form, p)
+// digest stands for all that v's card shows, but for its ticks.
+func (c *channel) digest(v bridge.View, p shown) string {
+	v.Picked = nil
+	card := c.card(v, p.Form, p)
 	blocks, _ := json.Marshal(card.blocks) // blocks hold only strings and numbers
 	return channels.Digest(card.mention + card.text + string(blocks))
 }
 
 // write replaces a card, or posts one when p does not exist. It returns where the
 // card is, which for a person's id is the conversation that Slack opened.
-func (c *channel) write(ctx context.Context, p shown, card card, quiet bool) (address, error) {
+func (c *channel) write(ctx context.Context, p shown, card rendered, quiet bool) (address, error) {
 	// Blocks are sent even when there are none, or an update might keep the old ones.
 	options := []slack.MsgOption{inertWith(card.text, card.mention), slack.MsgOptionBlocks(card.blocks...)}
 	switch {
@@ -156,10 +158,10 @@ func (c *channel) write(ctx context.Context, p shown, card card, quiet bool) (ad
 }
 
 // attach puts the whole question in its card's thread, as a file.
-func (c *channel) attach(ctx context.Context, w bridge.Wait, card address) error {
-	name, content := channels.Layout{Language: c.language}.File(w)
+func (c *channel) attach(ctx context.Context, v bridge.View, at address) error {
+	name, content := card.Layout{Language: c.language}.File(v)
 	_, err := c.api.UploadFileContext(ctx, slack.UploadFileParameters{
-		Channel: card.Channel, ThreadTimestamp: card.TS,
+		Channel: at.Channel, ThreadTimestamp: at.TS,
 		Filename: name, Title: name, FileSize: len(content), Reader: bytes.NewReader(content),
 	})
 	if err != nil {

@@ -128,7 +128,7 @@ func TestFailureSaysWhetherAndWhenToTryAgain(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, test.overrides)
 			r.slack.Fail("chat.postMessage", test.faults...)
-			receipt, err := r.route().Channel.Sync(t.Context(), bridge.Wait{ID: "w", Status: bridge.Pending, Question: yesNo("Ship it?")}, bridge.Receipt{})
+			receipt, err := r.route().Channel.Sync(t.Context(), bridge.Wait{ID: "w", Status: bridge.Pending, Question: yesNo("Ship it?")}.View(""), bridge.Receipt{})
 			if err == nil || !strings.Contains(err.Error(), test.says) || !receipt.Empty() {
 				t.Fatalf("got %v and %+v, want an error with %q and no receipt", err, receipt, test.says)
 			}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
@@ -55,7 +56,7 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigge
 	c := r.routes[i]
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.For(c.Name), draft{cardID{digest(c.Name), t.WaitID}, t.Screen})); err != nil {
+	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.View(c.Name), draft{cardID{digest(c.Name), t.WaitID}, t.Screen})); err != nil {
 		c.warn(ctx, "open the reply dialog", err)
 		tell(ctx, c.route(), t.From, chat.Address{Chat: t.On.Chat},
 			c.language.Say("dialog.not_opened"))
@@ -63,13 +64,13 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigge
 	return true
 }
 
-func (c *channel) dialog(w bridge.Wait, d draft) slack.ModalViewRequest {
+func (c *channel) dialog(w bridge.View, d draft) slack.ModalViewRequest {
 	say := func(id string) *slack.TextBlockObject {
 		return plainText(c.language.Say(id))
 	}
 	var blocks []slack.Block
 	if w.ID != "" {
-		layout := channels.Layout{
+		layout := card.Layout{
 			Language: c.language, Limit: dialogText, LabelLimit: bridge.MaxText,
 			CutNote: c.language.Say("dialog.cut"),
 			Page:    c.Page(w, true),
@@ -116,7 +117,7 @@ func (r *receiver) submit(ctx context.Context, i interaction, ack func(payload a
 		Source: i.View.ID + "/" + digest(text), Text: text, Screen: append([]int{}, d.Ticked...),
 	}
 	keepOpen := func(why string) { ack(slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: why})) }
-	unconfirmed := chat.NotConfirmed(channels.Language(r.speaker(t).Language))
+	unconfirmed := chat.NotConfirmed(r.speaker(t).Language)
 
 	tooSlow := time.AfterFunc(saveWithin, func() { keepOpen(unconfirmed) })
 	switch outcome, err := r.conversation.Tap(ctx, t); {
@@ -129,7 +130,7 @@ func (r *receiver) submit(ctx context.Context, i interaction, ack func(payload a
 		ack(nil)
 		if route := r.speaker(t); outcome.Alert {
 			w, _ := r.in.Get(ctx, t.WaitID) // without it there is nowhere to tell them
-			if cards := route.Posted(w); len(cards) > 0 {
+			if cards := route.Posted(w.Deliveries[route.Name]); len(cards) > 0 {
 				tell(ctx, route, t.From, chat.Address{Chat: cards[0].Chat}, outcome.Text)
 			}
 		}

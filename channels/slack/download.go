@@ -26,7 +26,7 @@ func (c *channel) unusable(f file) (problem string) {
 	case !channels.MaybeImage(f.Type):
 		return c.language.Say("left_out.not_an_image")
 	case f.Size > bridge.MaxImageBytes:
-		return c.language.TooLarge()
+		return channels.TooLarge(c.language)
 	}
 	return ""
 }
@@ -36,7 +36,7 @@ func (c *channel) fetch(ctx context.Context, url string) (data []byte, problem s
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 	say := c.language.Say
-	tooLarge := c.language.TooLarge()
+	tooLarge := channels.TooLarge(c.language)
 
 	// Unlike channels.Download, slack-go sends the token to no host but Slack's.
 	var body cappedBuffer

@@ -23,7 +23,7 @@ func TestAnyWaitMakesACardThatSlackTakesInEachForm(t *testing.T) {
 		var receipt bridge.Receipt
 		for _, w := range []bridge.Wait{open, answered} {
 			var err error
-			if receipt, err = channel.Sync(t.Context(), w, receipt); err != nil || len(r.slack.Refusals())+len(unasked(r.slack.Pings())) > 0 {
+			if receipt, err = channel.Sync(t.Context(), w.View(""), receipt); err != nil || len(r.slack.Refusals())+len(unasked(r.slack.Pings())) > 0 {
 				t.Fatalf("a %s card: error %v, refusals %q, pings %q", w.Status, err, r.slack.Refusals(), r.slack.Pings())
 			}
 			sent := r.slack.Messages()[earlier:]

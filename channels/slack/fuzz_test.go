@@ -14,6 +14,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/channeltest"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 )
@@ -42,18 +43,18 @@ func FuzzRichText(f *testing.F) {
 	c := offline(f)
 	squeeze := strings.NewReplacer("\n", "", " ", "").Replace
 	f.Fuzz(func(t *testing.T, markdown string) {
-		w := bridge.Wait{Status: bridge.Pending, Question: bridge.Question{Text: "Ship it?", Context: markdown}}
-		card := c.card(w, rich, shown{})
-		blocks, _ := json.Marshal(card.blocks)
+		w := bridge.View{Status: bridge.Pending, Question: bridge.Question{Text: "Ship it?", Context: markdown}}
+		drawn := c.card(w, rich, shown{})
+		blocks, _ := json.Marshal(drawn.blocks)
 		m, pings, problems := slacktest.ReadBlocks(blocks)
 		if len(unasked(pings))+len(problems) > 0 {
 			t.Fatalf("pings %q, problems %q", pings, problems)
 		}
 		var want strings.Builder
-		for _, span := range channels.Markdown(markdown) {
+		for _, span := range card.Markdown(markdown) {
 			want.WriteString(span.Text)
 		}
-		if !card.cut && !strings.Contains(squeeze(m.Body()), squeeze(want.String())) {
+		if !drawn.cut && !strings.Contains(squeeze(m.Body()), squeeze(want.String())) {
 			t.Fatalf("%q lacks %q", m.Body(), want.String())
 		}
 	})
@@ -102,7 +103,7 @@ func FuzzEnvelope(f *testing.F) {
 		}
 		said := spelledOut(envelope.Payload)
 		for _, offer := range in.Offers() {
-			named := strings.Contains(said, offer.WaitID) || strings.Contains(said, r.routes[0].heads(in.Waits[offer.WaitID])[0].TS)
+			named := strings.Contains(said, offer.WaitID) || strings.Contains(said, heads(in.Waits[offer.WaitID].Deliveries[team])[0].TS)
 			if !named || offer.By.User != ann && offer.By.User != bob || !strings.Contains(said, offer.By.User) {
 				t.Fatalf("answered with %+v", offer)
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 // spanCost is charged for each span, so that much markup around little text
@@ -14,7 +15,7 @@ const spanCost = 16
 
 // richText renders t as a rich_text block. Unlike mrkdwn, which has no escape for
 // * or _, it shows text exactly, and no text in it can become a mention.
-func richText(id string, t channels.Text) slack.Block {
+func richText(id string, t card.Text) slack.Block {
 	block := slack.NewRichTextBlock(id)
 	for len(t) > 0 {
 		n := 1
@@ -35,11 +36,11 @@ func richText(id string, t channels.Text) slack.Block {
 	return block
 }
 
-func container(span channels.Span) slack.RichTextElementType {
+func container(span card.Span) slack.RichTextElementType {
 	switch {
-	case span.Style.Has(channels.Pre):
+	case span.Style.Has(card.Pre):
 		return slack.RTEPreformatted
-	case span.Style.Has(channels.Quote):
+	case span.Style.Has(card.Quote):
 		return slack.RTEQuote
 	}
 	return slack.RTESection
@@ -47,7 +48,7 @@ func container(span channels.Span) slack.RichTextElementType {
 
 // inline renders the spans of one container. Slack breaks the line around each
 // container, so the breaks at either end are dropped.
-func inline(run channels.Text) (elements []slack.RichTextSectionElement) {
+func inline(run card.Text) (elements []slack.RichTextSectionElement) {
 	for i, span := range run {
 		if i == 0 {
 			span.Text = strings.TrimLeft(span.Text, "\n")
@@ -66,23 +67,23 @@ func inline(run channels.Text) (elements []slack.RichTextSectionElement) {
 	return elements
 }
 
-func style(s channels.Style) *slack.RichTextSectionTextStyle {
-	if s.Has(channels.Pre) || !s.Has(channels.Bold|channels.Italic|channels.Strike|channels.Code) {
+func style(s card.Style) *slack.RichTextSectionTextStyle {
+	if s.Has(card.Pre) || !s.Has(card.Bold|card.Italic|card.Strike|card.Code) {
 		return nil
 	}
 	return &slack.RichTextSectionTextStyle{
-		Bold: s.Has(channels.Bold), Italic: s.Has(channels.Italic), Strike: s.Has(channels.Strike), Code: s.Has(channels.Code),
+		Bold: s.Has(card.Bold), Italic: s.Has(card.Italic), Strike: s.Has(card.Strike), Code: s.Has(card.Code),
 	}
 }
 
-func measureRich(t channels.Text) (size int) {
+func measureRich(t card.Text) (size int) {
 	for _, span := range t {
 		size += spanCost + channels.UTF16Len(span.Text) + channels.UTF16Len(span.URL)
 	}
 	return size
 }
 
-func measureEscaped(t channels.Text) int { return len(channels.Escape(t.Plain())) }
+func measureEscaped(t card.Text) int { return len(channels.Escape(t.Plain())) }
 
 // plainText returns a text object in which Slack reads no markup and no :emoji: names.
 func plainText(s string) *slack.TextBlockObject {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
 )
 
 // maxMentions keeps a long allow list from crowding the question off its card.
@@ -16,16 +15,16 @@ func (c *channel) shared() bool {
 	return strings.HasPrefix(c.target, "C") || strings.HasPrefix(c.target, "G")
 }
 
-// mention returns markup that names those whose answer w is waiting for, or "". In a
+// mention returns markup that names those whose answer v is waiting for, or "". In a
 // shared channel, Slack alerts a phone only for a message that mentions its owner.
-func (c *channel) mention(w bridge.Wait) string {
-	if !c.shared() || !w.Open() || w.Quiet {
+func (c *channel) mention(v bridge.View) string {
+	if !c.shared() || !v.Open() || v.Quiet {
 		return ""
 	}
 	var mentions []string
 	for _, user := range c.allow {
 		name, mention := c.Names[user], "<@"+user+">"
-		awaited := !channels.Ruled(w) || slices.Contains(w.Quorum.Approvers, name) && !slices.Contains(w.Quorum.Voters(), name)
+		awaited := !v.Ruled() || slices.Contains(v.Quorum.Approvers, name) && !slices.Contains(v.Quorum.Voters(), name)
 		if awaited && !slices.Contains(mentions, mention) && len(mentions) < maxMentions {
 			mentions = append(mentions, mention)
 		}

@@ -178,7 +178,7 @@ func (r *receiver) command(ctx context.Context, c command) {
 		Text: arguments, Routes: r.postingTo(message{Channel: c.Channel, User: c.User}),
 	}
 	route := r.speaker(chat.Tap{Routes: m.Routes})
-	language := channels.Language(route.Language)
+	language := route.Language
 	if len(m.Routes) == 0 {
 		tell(ctx, route, m.From, m.At, language.Say("slack.no_channel_here"))
 	} else if r.conversation.Command(ctx, strings.ToLower(name), m) != nil {

@@ -44,9 +44,9 @@ func (p shown) receipt() bridge.Receipt {
 	return bridge.Receipt{Refs: slices.Compact([]string{p.At.ref(), p.head().ref()}), State: state, Partial: p.partial}
 }
 
-// cards returns w's cards on this route: its own, then its reminders.
-func (c *channel) cards(w bridge.Wait) (cards []shown) {
-	for _, receipt := range c.Receipts(w) {
+// cardsOf returns a delivery's cards: the wait's own, then its reminders.
+func cardsOf(d bridge.Delivery) (cards []shown) {
+	for _, receipt := range d.Cards() {
 		if p := readReceipt(receipt); p.exists() {
 			cards = append(cards, p)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
@@ -19,27 +20,26 @@ func (c *channel) route() chat.Route {
 	return chat.Route{Spec: c.Spec, Cards: route{c}, People: route{c}, Files: route{c}}
 }
 
-func (r route) Card(stored bridge.Wait) channels.Card {
-	w := stored.For(r.Name)
+func (r route) Card(v bridge.View) card.Card {
 	// A remark may repeat the card, so it is laid out in the form that Slack took.
-	layout := r.layout(w.Question, readReceipt(stored.Deliveries[r.Name].Receipt).Form)
-	layout.Page = r.Page(w, !r.allows(r.target))
-	return layout.Card(w)
+	layout := r.layout(v.Question, readReceipt(v.Receipts[0]).Form)
+	layout.Page = r.Page(v, !r.allows(r.target))
+	return layout.Card(v)
 }
 
 func (route) Ref(a chat.Address) string { return address{a.Chat, a.ID}.ref() }
 
-func (r route) Posted(w bridge.Wait) (cards []chat.Address) {
-	for _, p := range r.cards(w) {
+func (r route) Posted(d bridge.Delivery) (cards []chat.Address) {
+	for _, p := range cardsOf(d) {
 		cards = append(cards, chat.Address{Chat: p.At.Channel, Thread: p.Under, ID: p.At.TS})
 	}
 	return cards
 }
 
-func (r route) Settle(ctx context.Context, w bridge.Wait, twin chat.Address) {
+func (r route) Settle(ctx context.Context, v bridge.View, twin chat.Address) {
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err := r.draw(call, w.For(r.Name), shown{At: address{twin.Chat, twin.ID}, twin: true})
+	_, err := r.draw(call, v, shown{At: address{twin.Chat, twin.ID}, twin: true})
 	r.warn(ctx, "settle a twin card", err)
 }
 
@@ -86,5 +86,5 @@ func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem 
 }
 
 func tell(ctx context.Context, r chat.Route, to chat.Person, at chat.Address, text string) {
-	r.Tell(ctx, chat.Remark{To: to, At: at, Text: channels.Literal(text, 0)})
+	r.Tell(ctx, chat.Remark{To: to, At: at, Text: card.Literal(text, 0)})
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/markup"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // marks are what Slack's composer reads as bold and italics.
@@ -59,7 +59,7 @@ func (c *channel) name(ctx context.Context, userID string) string {
 
 // reader reads one message, and notes what it cannot pass on.
 type reader struct {
-	language channels.Language
+	language i18n.Language
 	// source is the message in Slack's markup.
 	source string
 	name   func(user string) string

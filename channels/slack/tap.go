@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
@@ -68,7 +67,7 @@ func (r *receiver) tap(ctx context.Context, t chat.Tap) {
 	case err != nil && t.Verb == chat.Ticked:
 		// Nothing is lost: the ticks are on the person's screen, where Done reads them.
 	case err != nil:
-		tell(ctx, route, t.From, at, chat.NotConfirmed(channels.Language(route.Language)))
+		tell(ctx, route, t.From, at, chat.NotConfirmed(route.Language))
 	case outcome.Alert, t.On.ID == "":
 		// A private note cannot change as a card does, so a tap on one is always answered.
 		tell(ctx, route, t.From, at, outcome.Text)

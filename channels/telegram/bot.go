@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // bot is one Telegram account, and the chats that it serves.
@@ -15,7 +15,7 @@ type bot struct {
 	api    *api
 	timing timing
 	// language is for people in no chat of ours.
-	language channels.Language
+	language i18n.Language
 	log      *slog.Logger
 
 	mu    sync.Mutex

@@ -7,12 +7,14 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // channel is one route: where its cards go, and who may answer them.
 type channel struct {
 	spec     channels.Spec
-	language channels.Language
+	language i18n.Language
 	api      *api
 	// refPrefix names the bot, since each bot numbers a private chat's messages from the start.
 	refPrefix string
@@ -25,7 +27,7 @@ type channel struct {
 }
 
 func newChannel(spec channels.Spec, s settings, api *api) *channel {
-	c := &channel{spec: spec, language: channels.Language(spec.Language), api: api, topic: s.ThreadID, allow: s.Allow}
+	c := &channel{spec: spec, language: spec.Language, api: api, topic: s.ThreadID, allow: s.Allow}
 	c.id.Store(s.ChatID)
 	if s.group() && c.topic == generalTopic {
 		c.topic = 0
@@ -53,18 +55,12 @@ func (c *channel) move(from, to int64) {
 
 func (c *channel) allows(userID int64) bool { return slices.Contains(c.allow, userID) }
 
-// page returns w's reply page. It can answer only in the private chat of someone who may.
-func (c *channel) page(w bridge.Wait) channels.Page { return c.spec.Page(w, !c.allows(c.id.Load())) }
+// page returns v's reply page. It can answer only in the private chat of someone who may.
+func (c *channel) page(v bridge.View) channels.Page { return c.spec.Page(v, !c.allows(c.id.Load())) }
 
-// card lays out a wait as the store has it, with only as much as this chat may show.
-func (c *channel) card(stored bridge.Wait) channels.Card {
-	w := stored.For(c.spec.Name)
-	return c.layout(w).Card(w)
-}
-
-func (c *channel) layout(w bridge.Wait) channels.Layout {
+func (c *channel) layout(v bridge.View) card.Layout {
 	hint := c.language.Say("telegram.hint_reply")
-	switch q := w.Question; {
+	switch q := v.Question; {
 	case crowded(q):
 		hint = c.language.Say("telegram.hint_tick_and_reply")
 	case q.IsYesNo():
@@ -74,18 +70,18 @@ func (c *channel) layout(w bridge.Wait) channels.Layout {
 	case len(q.Choices()) > 0:
 		hint = c.language.Say("telegram.hint_tap")
 	}
-	if placeholder := channels.Shorten(w.Question.Placeholder, bridge.MaxLabel); placeholder != "" {
+	if placeholder := channels.Shorten(v.Question.Placeholder, bridge.MaxLabel); placeholder != "" {
 		hint = strings.TrimSpace(hint + "\n" + c.language.Say("telegram.placeholder", placeholder))
 	}
-	return channels.Layout{
+	return card.Layout{
 		Language:   c.language,
 		Limit:      maxText,
 		Measure:    measure,
 		CutNote:    c.language.Say("telegram.cut"),
-		LabelLimit: labelLimit(w.Question),
+		LabelLimit: labelLimit(v.Question),
 		Hint:       hint,
 		Shared:     c.id.Load() < 0,
 		Replies:    true,
-		Page:       c.page(w),
+		Page:       c.page(v),
 	}
 }

@@ -20,7 +20,7 @@ func TestAnyWaitMakesACardThatTelegramTakes(t *testing.T) {
 		var receipt bridge.Receipt
 		for _, w := range []bridge.Wait{open, answered} {
 			var err error
-			if receipt, err = channel.Sync(t.Context(), w, receipt); err != nil || strings.Contains(string(receipt.State), "plain") {
+			if receipt, err = channel.Sync(t.Context(), w.View(""), receipt); err != nil || strings.Contains(string(receipt.State), "plain") {
 				t.Fatalf("refused a %s card: %v, receipt %s", w.Status, err, receipt.State)
 			}
 			sent := fake.Messages()[earlier:]

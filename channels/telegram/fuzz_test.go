@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/channeltest"
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 )
@@ -31,7 +31,8 @@ func FuzzMarkup(f *testing.F) {
 	f.Add("@**a**b [@cd](http://box/@ef) > `@gh`\n\n> ```go\n> 😀@ij", false)
 	c := offline(f).all()[0]
 	f.Fuzz(func(t *testing.T, markdown string, formatted bool) {
-		text := c.card(bridge.Wait{Status: bridge.Pending, Question: bridge.Question{Text: "Ship it?", Context: markdown}}).Text()
+		v := bridge.View{Status: bridge.Pending, Question: bridge.Question{Text: "Ship it?", Context: markdown}}
+		text := c.layout(v).Card(v).Text()
 		form, err := content(text, keyboard{}, formatted).form()
 		if err != nil {
 			t.Fatal(err)
@@ -45,7 +46,7 @@ func FuzzMarkup(f *testing.F) {
 			t.Fatalf("sent %q, shown %q", form["text"], m.Text)
 		}
 		for _, e := range m.Entities {
-			if e.URL != "" && !slices.ContainsFunc(text, func(s channels.Span) bool { return s.URL == e.URL }) {
+			if e.URL != "" && !slices.ContainsFunc(text, func(s card.Span) bool { return s.URL == e.URL }) {
 				t.Fatalf("a link to %q", e.URL)
 			}
 		}

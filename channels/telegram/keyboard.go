@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 const (
@@ -84,20 +84,20 @@ func labelLimit(q bridge.Question) int {
 	if len(q.Options) > fewOptions {
 		return gridLabel
 	}
-	return channels.LabelLimit(q, rowLabel)
+	return card.LabelLimit(q, rowLabel)
 }
 
-// keyboard returns the buttons of w's card, given its choices' labels. link may be empty.
-func (c *channel) keyboard(w bridge.Wait, labels []string, link string) keyboard {
-	if !w.Open() {
+// keyboard returns the buttons of v's card, given its choices' labels. link may be empty.
+func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard {
+	if !v.Open() {
 		return keyboard{}
 	}
 	var controls []button
-	if w.Question.Multiple {
-		controls = append(controls, action{verb: done, waitID: w.ID}.button(c.language.Say("telegram.done")))
+	if v.Question.Multiple {
+		controls = append(controls, action{verb: done, waitID: v.ID}.button(c.language.Say("telegram.done")))
 	}
-	if !w.Deadline.IsZero() || w.Frozen > 0 {
-		controls = append(controls, action{verb: extend, waitID: w.ID}.button(c.language.Say("button.extend")))
+	if !v.Deadline.IsZero() || v.Frozen > 0 {
+		controls = append(controls, action{verb: extend, waitID: v.ID}.button(c.language.Say("button.extend")))
 	}
 	if linkable(link) {
 		controls = append(controls, button{Text: c.language.Say("button.open_in_browser"), URL: link})
@@ -109,12 +109,12 @@ func (c *channel) keyboard(w bridge.Wait, labels []string, link string) keyboard
 	for i, label := range labels {
 		switch {
 		case label == "":
-		case !w.Question.Multiple:
-			choices = append(choices, action{choose, i, w.ID}.button(label))
-		case slices.Contains(w.Deliveries[c.spec.Name].Picked, i):
-			choices = append(choices, action{untick, i, w.ID}.button("☑ "+label))
+		case !v.Question.Multiple:
+			choices = append(choices, action{choose, i, v.ID}.button(label))
+		case slices.Contains(v.Picked, i):
+			choices = append(choices, action{untick, i, v.ID}.button("☑ "+label))
 		default:
-			choices = append(choices, action{tick, i, w.ID}.button("☐ "+label))
+			choices = append(choices, action{tick, i, v.ID}.button("☐ "+label))
 		}
 	}
 	rows := slices.Collect(slices.Chunk(choices, columns(labels)))
@@ -128,7 +128,7 @@ func columns(labels []string) int {
 	switch {
 	case len(labels) > fewOptions:
 		return gridColumns
-	case slices.ContainsFunc(labels, func(label string) bool { return channels.Width(label) > pairLabel }):
+	case slices.ContainsFunc(labels, func(label string) bool { return card.Width(label) > pairLabel }):
 		return 1
 	}
 	return 2

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/chat"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // commandFormat matches "/name", "/name@bot", and either with arguments.
@@ -25,7 +27,7 @@ func (l *listener) onMessage(ctx context.Context, m *message) error {
 		// Touching a word such as /tmp in a card sends it, which must not answer. In a reply it is meant.
 		if chat.IsCommand(name) || m.private() && m.repliedTo() == nil && match[0] == m.Text {
 			if len(said.Routes) == 0 {
-				l.tellStranger(ctx, m.address(), channels.Literal(l.setUp(m), 0))
+				l.tellStranger(ctx, m.address(), card.Literal(l.setUp(m), 0))
 			}
 			said.Text = m.Text[len(match[0]):]
 			return l.conversation.Command(ctx, name, said)
@@ -55,7 +57,7 @@ func (l *listener) translate(m *message) chat.Message {
 	}
 	language := l.language
 	if len(said.Routes) > 0 {
-		language = channels.Language(said.Routes[0].Language)
+		language = i18n.Language(said.Routes[0].Language)
 	}
 	said.Text, said.LeftOut = m.said(language)
 	if image, ok := m.image(); ok {

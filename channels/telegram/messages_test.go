@@ -30,7 +30,7 @@ func TestAnotherBotsCardIsNeverEdited(t *testing.T) {
 		Refs: []string{fmt.Sprintf("99:%d:%d", card.Chat, card.ID)}, State: fmt.Appendf(nil, `{"card": {"chat": %d, "message": %d}}`, card.Chat, card.ID),
 	}
 	w.Question.Text = "From the old bot?"
-	_, err := f.route().Channel.Sync(t.Context(), w, theirs)
+	_, err := f.route().Channel.Sync(t.Context(), w.View(""), theirs)
 	equal(t, "error", err, nil)
 	equal(t, "the card of this number was reused", f.tg.WaitText("From the old bot?").ID == card.ID, false)
 }
@@ -134,7 +134,7 @@ func TestCardsFollowAGroupThatBecomesASupergroup(t *testing.T) {
 func TestSenderFollowsAnUpgradeThatItsListenerNeverHeardOf(t *testing.T) {
 	fake, channel := direct(t, inGroup(tg.Group))
 	fake.Upgrade(tg.Group, -1004001)
-	_, err := channel.Sync(t.Context(), pending(bridge.Question{Text: "Ship it?"}), bridge.Receipt{})
+	_, err := channel.Sync(t.Context(), pending(bridge.Question{Text: "Ship it?"}).View(""), bridge.Receipt{})
 	equal(t, "error", err, nil)
 	equal(t, "chat", fake.WaitText("Ship it?").Chat, -1004001)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 const (
@@ -48,7 +49,7 @@ func (l *listener) toast(ctx context.Context, t *tap, text string, alert bool) {
 }
 
 // tellStranger answers a message of someone who is not allowed, unless there have been many.
-func (l *listener) tellStranger(ctx context.Context, to address, text channels.Text) {
+func (l *listener) tellStranger(ctx context.Context, to address, text card.Text) {
 	if l.outbox.strangers.Take() == nil {
 		l.aside(ctx, l.outbox.remarks, func(ctx context.Context) error {
 			return l.api.call(ctx, "sendMessage", content(text, keyboard{}, true).at(to), nil)

@@ -5,6 +5,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 const (
@@ -29,15 +30,15 @@ type entity struct {
 
 // measure is the size of text as plain renders it. That is never less than its rich
 // size, so a card fits either way.
-func measure(t channels.Text) int { return channels.UTF16Len(plain(t)) }
+func measure(t card.Text) int { return channels.UTF16Len(plain(t)) }
 
 // plain renders t with no entities. An invisible word joiner keeps each @name from pinging.
-func plain(t channels.Text) string {
+func plain(t card.Text) string {
 	return mentions().ReplaceAllStringFunc(t.Plain(), func(mention string) string { return "@\u2060" + mention[1:] })
 }
 
 // rich renders t with entities. Each @name is shown as code, where it pings nobody.
-func rich(t channels.Text) (string, []entity) {
+func rich(t card.Text) (string, []entity) {
 	t = spellOutLinks(t)
 	var b strings.Builder
 	for _, span := range t {
@@ -80,36 +81,36 @@ func rich(t channels.Text) (string, []entity) {
 }
 
 // kinds returns the entities over one character, with no position. Code combines only with a quote.
-func kinds(span channels.Span, mentioned bool) (all []entity) {
-	if span.Style.Has(channels.Quote) {
+func kinds(span card.Span, mentioned bool) (all []entity) {
+	if span.Style.Has(card.Quote) {
 		all = append(all, entity{Type: "blockquote"})
 	}
 	switch {
-	case span.Style.Has(channels.Pre):
+	case span.Style.Has(card.Pre):
 		return append(all, entity{Type: "pre", Language: span.Syntax})
 	case span.URL != "":
 		all = append(all, entity{Type: "text_link", URL: span.URL})
-	case mentioned || span.Style.Has(channels.Code):
+	case mentioned || span.Style.Has(card.Code):
 		return append(all, entity{Type: "code"})
 	}
-	if span.Style.Has(channels.Bold) {
+	if span.Style.Has(card.Bold) {
 		all = append(all, entity{Type: "bold"})
 	}
-	if span.Style.Has(channels.Italic) {
+	if span.Style.Has(card.Italic) {
 		all = append(all, entity{Type: "italic"})
 	}
-	if span.Style.Has(channels.Strike) {
+	if span.Style.Has(card.Strike) {
 		all = append(all, entity{Type: "strikethrough"})
 	}
 	return all
 }
 
 // spellOutLinks writes each address that Telegram would refuse as text after its label.
-func spellOutLinks(t channels.Text) (out channels.Text) {
+func spellOutLinks(t card.Text) (out card.Text) {
 	for i, span := range t {
 		if span.URL != "" && !linkable(span.URL) {
 			if i == len(t)-1 || t[i+1].URL != span.URL {
-				span.Text = channels.Text{{Text: span.Text, URL: span.URL}}.Plain()
+				span.Text = card.Text{{Text: span.Text, URL: span.URL}}.Plain()
 			}
 			span.URL = ""
 		}
@@ -119,7 +120,7 @@ func spellOutLinks(t channels.Text) (out channels.Text) {
 }
 
 // markTabs makes each tab visible. Telegram would turn it into a space, and so alter a command unseen.
-func markTabs(t channels.Text) (out channels.Text) {
+func markTabs(t card.Text) (out card.Text) {
 	for _, span := range t {
 		span.Text = strings.ReplaceAll(span.Text, "\t", "⇥")
 		out = append(out, span)
@@ -134,7 +135,7 @@ func linkable(address string) bool {
 }
 
 // content returns the parameters that give a message its text and buttons.
-func content(t channels.Text, k keyboard, formatted bool) params {
+func content(t card.Text, k keyboard, formatted bool) params {
 	t = markTabs(t)
 	// With a preview, Telegram would fetch any address that an agent writes.
 	p := params{"disable_web_page_preview": true}

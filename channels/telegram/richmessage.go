@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/markup"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // node is any part of a rich message: a block, an item, a cell or formatted text.
@@ -52,7 +52,7 @@ func (n *node) UnmarshalJSON(data []byte) error {
 
 // richReader reads one rich message, and notes what it cannot pass on.
 type richReader struct {
-	language channels.Language
+	language i18n.Language
 	leftOut  []string
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
@@ -26,12 +27,12 @@ func (l *listener) routes(all []*channel) (routes []chat.Route) {
 	return routes
 }
 
-func (r route) Card(w bridge.Wait) channels.Card { return r.card(w) }
+func (r route) Card(v bridge.View) card.Card { return r.layout(v).Card(v) }
 
 func (r route) Ref(a chat.Address) string { return r.refPrefix + wireAddress(a).ref() }
 
-func (r route) Posted(w bridge.Wait) (cards []chat.Address) {
-	for _, receipt := range r.spec.Receipts(w) {
+func (r route) Posted(d bridge.Delivery) (cards []chat.Address) {
+	for _, receipt := range d.Cards() {
 		s := r.readReceipt(receipt)
 		if s.posted() {
 			cards = append(cards, s.Card.common())
@@ -40,11 +41,10 @@ func (r route) Posted(w bridge.Wait) (cards []chat.Address) {
 	return cards
 }
 
-func (r route) Settle(ctx context.Context, stored bridge.Wait, twin chat.Address) {
-	w := stored.For(r.spec.Name)
-	layout := r.layout(w)
+func (r route) Settle(ctx context.Context, v bridge.View, twin chat.Address) {
+	layout := r.layout(v)
 	layout.Twin = true
-	p := content(layout.Card(w).Text(), keyboard{}, !r.readReceipt(r.spec.Receipts(stored)[0]).Plain)
+	p := content(layout.Card(v).Text(), keyboard{}, !r.readReceipt(v.Receipts[0]).Plain)
 	r.l.aside(ctx, r.l.outbox.remarks, func(ctx context.Context) error {
 		// The full text that follows a card as a file is no card.
 		if err := r.sendInTurn(ctx, "editMessageText", p.replacing(wireAddress(twin))); !refusedFor(err, "to edit not found", "no text in the message") {
@@ -99,7 +99,7 @@ func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem 
 		case err == nil:
 			return data, ""
 		case errors.Is(err, channels.ErrTooLarge):
-			return nil, r.language.TooLarge()
+			return nil, channels.TooLarge(r.language)
 		case errors.Is(err, errNoFiles):
 			return nil, errNoFiles.Error()
 		case permanent || try == downloadTries || !channels.Sleep(ctx, r.l.backoff(try, err)):

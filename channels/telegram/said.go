@@ -7,8 +7,8 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/markup"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // marks are what Telegram's apps read as bold and italics.
@@ -104,7 +104,7 @@ func (m *message) known() bool {
 
 // said returns the message as Markdown, and names for the person each part that it leaves out.
 // An image is in neither: see [message.image].
-func (m *message) said(language channels.Language) (markdown string, leftOut []string) {
+func (m *message) said(language i18n.Language) (markdown string, leftOut []string) {
 	r := richReader{language: language}
 	words := spans(m.Text, m.Entities)
 	switch {
@@ -124,7 +124,7 @@ func (m *message) said(language channels.Language) (markdown string, leftOut []s
 	return markdown, append(r.leftOut, m.leftOut(language)...)
 }
 
-func (m *message) leftOut(language channels.Language) (parts []string) {
+func (m *message) leftOut(language i18n.Language) (parts []string) {
 	_, isImage := m.image()
 	// A GIF is described as a document too.
 	if d := m.Document; d != nil && !isImage && m.Animation == nil {

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 func FuzzSaid(f *testing.F) {
@@ -16,9 +16,9 @@ func FuzzSaid(f *testing.F) {
 		if json.Unmarshal([]byte(raw), &m) != nil {
 			return
 		}
-		m.said(channels.English) // Any message at all is read without a panic.
+		m.said(i18n.English) // Any message at all is read without a panic.
 		plain := message{contents: contents{Text: m.Text}}
-		if got, _ := plain.said(channels.English); got != m.Text {
+		if got, _ := plain.said(i18n.English); got != m.Text {
 			t.Fatalf("%q reads %q", m.Text, got)
 		}
 	})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 // shown is a receipt: what the chat shows of one wait.
@@ -48,54 +49,54 @@ func (s shown) receipt() bridge.Receipt {
 
 func (s shown) posted() bool { return s.Card.Message != 0 }
 
-// Sync posts or edits w's card, and follows a card that was cut with the full text.
-func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
+// Sync posts or edits v's card, and follows a card that was cut with the full text.
+func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	s, home := c.readReceipt(last), c.home()
-	err := c.show(ctx, w, &s)
+	err := c.show(ctx, v, &s)
 	if r, ok := errors.AsType[*refusal](err); ok && r.movedTo != 0 {
-		if !channels.Wanted(w) {
+		if !v.Wanted() {
 			// The card is out of reach in the old group, and there is none to settle in the new one.
 			return s.receipt(), nil
 		}
 		c.move(home.Chat, r.movedTo)
-		err = c.show(ctx, w, &s)
+		err = c.show(ctx, v, &s)
 	}
 	return s.receipt(), err
 }
 
-func (c *channel) show(ctx context.Context, w bridge.Wait, s *shown) error {
-	if !s.posted() && !channels.Wanted(w) {
+func (c *channel) show(ctx context.Context, v bridge.View, s *shown) error {
+	if !s.posted() && !v.Wanted() {
 		return nil
 	}
-	layout := c.layout(w)
-	card := layout.Card(w)
-	err := c.draw(ctx, c.send, w, card, s)
+	layout := c.layout(v)
+	card := layout.Card(v)
+	err := c.draw(ctx, c.send, v, card, s)
 	if !s.Plain && refusedFor(err, "entit", "url", "markup") {
 		// The plain card shares the refused one's turn, or at a slow pace it would never get one.
 		s.Plain = true
-		err = c.draw(ctx, c.api.call, w, card, s)
+		err = c.draw(ctx, c.api.call, v, card, s)
 	}
-	if err != nil || !card.Cut || s.Attached || !channels.Wanted(w) {
+	if err != nil || !card.Cut || s.Attached || !v.Wanted() {
 		return err
 	}
-	return c.attach(ctx, w, layout, s)
+	return c.attach(ctx, v, layout, s)
 }
 
 // caller runs a method of the Bot API.
 type caller func(ctx context.Context, method string, p params, result any, files ...tgbotapi.RequestFile) error
 
 // draw edits the card if it is still there, and else posts it.
-func (c *channel) draw(ctx context.Context, call caller, w bridge.Wait, card channels.Card, s *shown) error {
+func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card card.Card, s *shown) error {
 	var link string
 	if !s.Plain {
-		link = c.page(w).URL
+		link = c.page(v).URL
 	}
-	p, home := content(card.Text(), c.keyboard(w, card.Buttons, link), !s.Plain), c.home()
+	p, home := content(card.Text(), c.keyboard(v, card.Buttons, link), !s.Plain), c.home()
 	// A redraw always reaches Telegram, which is how a node that is not listening learns of a move.
-	digest := channels.Digest(fmt.Sprint(p, w.Deliveries[c.spec.Name].Redraws))[:16]
+	digest := channels.Digest(fmt.Sprint(p, v.Redraws))[:16]
 
 	// An open wait follows its chat when that has moved, or has been changed in the config.
-	if s.posted() && (s.Card.Chat == home.Chat || !w.Open()) {
+	if s.posted() && (s.Card.Chat == home.Chat || !v.Open()) {
 		if s.Digest == digest {
 			return nil
 		}
@@ -107,20 +108,20 @@ func (c *channel) draw(ctx context.Context, call caller, w bridge.Wait, card cha
 			return err
 		}
 		s.Card = address{}
-		if !channels.Wanted(w) {
+		if !v.Wanted() {
 			return nil
 		}
 		delete(p, "message_id")
 	}
 
-	if s.posted() && w.Reminder > 0 {
+	if s.posted() && v.Reminder > 0 {
 		// The wait's own card is enough in the new place.
 		return nil
 	}
-	if start := c.readReceipt(w.ThreadStart).Card; start.Chat == home.Chat && start.Topic == home.Topic {
+	if start := c.readReceipt(v.ThreadStart).Card; start.Chat == home.Chat && start.Topic == home.Topic {
 		home.Message = start.Message
 	}
-	if w.Quiet {
+	if v.Quiet {
 		p["disable_notification"] = true
 	}
 	var sent message
@@ -133,8 +134,8 @@ func (c *channel) draw(ctx context.Context, call caller, w bridge.Wait, card cha
 }
 
 // attach sends the full text in reply to the card. A reply to the file answers the wait too.
-func (c *channel) attach(ctx context.Context, w bridge.Wait, layout channels.Layout, s *shown) error {
-	name, text := layout.File(w)
+func (c *channel) attach(ctx context.Context, v bridge.View, layout card.Layout, s *shown) error {
+	name, text := layout.File(v)
 	document := tgbotapi.RequestFile{Name: "document", Data: tgbotapi.FileBytes{Name: name, Bytes: text}}
 	var sent message
 	if err := c.send(ctx, "sendDocument", params{"disable_notification": true}.at(s.Card), &sent, document); err != nil {

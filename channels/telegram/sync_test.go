@@ -72,7 +72,7 @@ func TestRefusedFormattingIsSentPlainEvenAtASlowPace(t *testing.T) {
 		if turn == 2 {
 			fake.Fail("sendMessage", tg.BadRequest("ENTITIES_TOO_LONG"))
 		}
-		if _, err := channel.Sync(t.Context(), w, bridge.Receipt{}); err != nil {
+		if _, err := channel.Sync(t.Context(), w.View(""), bridge.Receipt{}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -80,7 +80,7 @@ func TestRefusedFormattingIsSentPlainEvenAtASlowPace(t *testing.T) {
 	contains(t, card.Text, "Ship it")
 	equal(t, "entities, pings and buttons", fmt.Sprint(len(card.Entities), len(card.Pings), len(card.Buttons())), "0 0 3")
 
-	_, err := channel.Sync(t.Context(), w, bridge.Receipt{})
+	_, err := channel.Sync(t.Context(), w.View(""), bridge.Receipt{})
 	if throttled, ok := errors.AsType[*bridge.ThrottledError](err); !ok || throttled.Err != nil || throttled.After < 30*time.Second {
 		t.Errorf("past the burst, Sync returns %v", err)
 	}
@@ -128,7 +128,7 @@ func TestFailuresAreSortedAndNameTheFix(t *testing.T) {
 	} {
 		for _, method := range []string{"sendMessage", "sendDocument"} {
 			fake.Fail(method, c.fault)
-			receipt, err := channel.Sync(t.Context(), pending(bridge.Question{Text: strings.Repeat("long ", 1000)}), bridge.Receipt{})
+			receipt, err := channel.Sync(t.Context(), pending(bridge.Question{Text: strings.Repeat("long ", 1000)}).View(""), bridge.Receipt{})
 			kind := "retry"
 			if throttled, ok := errors.AsType[*bridge.ThrottledError](err); ok {
 				kind = "pause " + throttled.After.String()

@@ -152,7 +152,7 @@ func (o *opener) bot(spec channels.Spec, s settings) (*bot, error) {
 	o.bots[id] = &bot{
 		id:     id,
 		api:    &api{base: s.APIURL, token: s.Token, client: client, secrets: channels.Secrets{s.Token, secret}},
-		timing: o.timing, language: channels.Language(spec.Language), log: spec.Logger,
+		timing: o.timing, language: spec.Language, log: spec.Logger,
 	}
 	return o.bots[id], nil
 }

@@ -24,7 +24,7 @@ func TestOnlyAQuietCardIsSilent(t *testing.T) {
 	for text, quiet := range map[string]bool{"Loud?": false, "Quiet?": true} {
 		w := pending(bridge.Question{Text: text})
 		w.Quiet = quiet
-		if _, err := channel.Sync(t.Context(), w, bridge.Receipt{}); err != nil {
+		if _, err := channel.Sync(t.Context(), w.View(""), bridge.Receipt{}); err != nil {
 			t.Fatal(err)
 		}
 		card := fake.WaitText(text)

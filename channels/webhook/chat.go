@@ -8,6 +8,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 // Lengths in a chat message, in characters. The first two are turn-mcp-web's. All are
@@ -32,30 +33,30 @@ type summary struct {
 type field struct{ name, value string }
 
 func summarize(spec channels.Spec, e event, contextLength int) summary {
-	w, language := e.then(), channels.Language(spec.Language)
-	q, say := w.Question, language.Say
-	card := channels.Layout{Language: language, Hint: say("hint.console")}.Card(w)
+	v, language := e.then(), spec.Language
+	q, say := v.Question, language.Say
+	laid := card.Layout{Language: language, Hint: say("hint.console")}.Card(v)
 	s := summary{
-		title: card.Title, label: "Turn MCP: `" + e.name + "`", status: card.Status.Cut(statusLength).Plain(),
-		link: spec.ReplyURL(w, true), linkLabel: say("webhook.read_in_full"),
+		title: laid.Title, label: "Turn MCP: `" + e.name + "`", status: laid.Status.Cut(statusLength).Plain(),
+		link: spec.ReplyURL(v, true), linkLabel: say("webhook.read_in_full"),
 	}
 	cut := false
-	add := func(name string, text channels.Text, length int) {
+	add := func(name string, text card.Text, length int) {
 		// Plain spells out links, so the cut comes after it.
 		whole := text.Plain()
-		if value := (channels.Text{{Text: whole}}).Cut(length).Plain(); strings.TrimSpace(value) != "" {
+		if value := (card.Text{{Text: whole}}).Cut(length).Plain(); strings.TrimSpace(value) != "" {
 			s.fields, cut = append(s.fields, field{name, value}), cut || value != whole
 		}
 	}
-	session := []rune(w.Asker.Session)
-	add(say("label.session"), channels.Literal(string(session[:min(len(session), sessionLength)]), 0), sessionLength)
-	add(say("label.context"), channels.Markdown(q.Context), contextLength)
-	if w.Status == bridge.Notified {
-		add(say("label.message"), channels.Message(q.Text), optionsLength)
+	session := []rune(v.Asker.Session)
+	add(say("label.session"), card.Literal(string(session[:min(len(session), sessionLength)]), 0), sessionLength)
+	add(say("label.context"), card.Markdown(q.Context), contextLength)
+	if v.Status == bridge.Notified {
+		add(say("label.message"), card.Message(q.Text), optionsLength)
 	} else {
-		add(say("label.question"), channels.Literal(q.Text, 0), questionLength)
+		add(say("label.question"), card.Literal(q.Text, 0), questionLength)
 	}
-	if w.Open() {
+	if v.Open() {
 		add(say("label.options"), optionList(q), optionsLength)
 	}
 	if cut {
@@ -65,8 +66,8 @@ func summarize(spec channels.Spec, e event, contextLength int) summary {
 		}
 		s.status = strings.TrimSpace(note + "\n" + s.status)
 	}
-	if w.Withheld != bridge.DetailFull {
-		note := language.KeptOff()
+	if v.Withheld != bridge.DetailFull {
+		note := say("withheld.note")
 		if s.link == "" {
 			note += say("webhook.console_has_it")
 		}
@@ -75,15 +76,15 @@ func summarize(spec channels.Spec, e event, contextLength int) summary {
 	return s
 }
 
-func optionList(q bridge.Question) channels.Text {
-	var lines []channels.Text
+func optionList(q bridge.Question) card.Text {
+	var lines []card.Text
 	for i, option := range q.Options {
 		if slices.Contains(q.Recommended, option) {
 			option += " ★"
 		}
-		lines = append(lines, channels.Literal(fmt.Sprintf("%d. %s", i+1, option), 0))
+		lines = append(lines, card.Literal(fmt.Sprintf("%d. %s", i+1, option), 0))
 	}
-	return channels.Join("\n", lines...)
+	return card.Join("\n", lines...)
 }
 
 func chatFormat(spec channels.Spec, keys settings, target *url.URL) format {

@@ -32,7 +32,7 @@ func TestAnyWaitMakesARequestThatItsReceiverTakes(t *testing.T) {
 				for _, w := range []bridge.Wait{open, answered} {
 					earlier := len(receiver.All())
 					var err error
-					if receipt, err = channel.Sync(t.Context(), w, receipt); err != nil || len(receiver.All()) != earlier+1 {
+					if receipt, err = channel.Sync(t.Context(), w.View(""), receipt); err != nil || len(receiver.All()) != earlier+1 {
 						rt.Fatalf("%d requests taken: %v", len(receiver.All())-earlier, err)
 					}
 					check(rt, w, receiver.All()[earlier])

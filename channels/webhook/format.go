@@ -88,7 +88,7 @@ func (f format) filter(items []string) ([]string, error) {
 type event struct {
 	bridge.Event
 	name string
-	wait bridge.Wait
+	wait bridge.View
 }
 
 // id is the same on every attempt and on every node.
@@ -104,24 +104,24 @@ func (e event) time() string { return e.At.UTC().Format("2006-01-02T15:04:05.000
 
 // then returns the wait as the event left it, so that an event which is sent late, or
 // again, tells the same story.
-func (e event) then() bridge.Wait {
-	w := e.wait
+func (e event) then() bridge.View {
+	v := e.wait
 	if e.Type != bridge.EventCreated && e.Type != bridge.EventExtended {
-		return w
+		return v
 	}
-	w.Status, w.Deadline, w.Presence = bridge.Pending, e.Deadline, bridge.Presence{}
-	w.Answer, w.ClosedBy, w.ClosedAt = bridge.Answer{}, bridge.Actor{}, time.Time{}
-	w.Quorum.Votes = slices.DeleteFunc(slices.Clone(w.Quorum.Votes), func(v bridge.Vote) bool { return !v.At.Before(e.At) })
+	v.Status, v.Deadline, v.GraceEnds, v.StoppedWaiting = bridge.Pending, e.Deadline, time.Time{}, false
+	v.Answer, v.ClosedBy = bridge.Answer{}, bridge.Actor{}
+	v.Quorum.Votes = slices.DeleteFunc(slices.Clone(v.Quorum.Votes), func(vote bridge.Vote) bool { return !vote.At.Before(e.At) })
 	if e.Type == bridge.EventCreated || !e.Deadline.IsZero() {
-		w.Frozen = 0
+		v.Frozen = 0
 	}
-	return w
+	return v
 }
 
 // programLink returns what makes a program's reply links. With no public
 // address, a receiver on this machine is given the local one. A wait under a rule
 // has no link that answers.
-func programLink(spec channels.Spec, target *url.URL) (link func(bridge.Wait) string, hint string) {
+func programLink(spec channels.Spec, target *url.URL) (link func(bridge.View) string, hint string) {
 	var base string
 	switch {
 	case spec.Reachable():
@@ -131,11 +131,11 @@ func programLink(spec channels.Spec, target *url.URL) (link func(bridge.Wait) st
 	default:
 		hint = spec.PublicURLHint("events carry no replyUrl")
 	}
-	return func(w bridge.Wait) string {
-		if base == "" || channels.Ruled(w) {
+	return func(v bridge.View) string {
+		if base == "" || v.Ruled() {
 			return ""
 		}
-		return base + "/r/" + w.Token(bridge.Link{Channel: spec.Name})
+		return base + "/r/" + v.AnswerToken
 	}, hint
 }
 

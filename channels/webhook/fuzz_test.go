@@ -49,7 +49,7 @@ func FuzzReply(f *testing.F) {
 		c.client.Transport = channeltest.Reply{Status: status, RetryAfter: retryAfter, Location: location, Body: body}
 
 		w := bridge.Wait{ID: "wait_1", Events: []bridge.Event{{Rev: 1, Type: bridge.EventCreated}}}
-		receipt, err := c.Sync(t.Context(), w, bridge.Receipt{})
+		receipt, err := c.Sync(t.Context(), w.View(""), bridge.Receipt{})
 		if taken := status < 300; taken != (err == nil) || taken == receipt.Empty() {
 			t.Fatalf("HTTP %d gives the receipt %v, and %v", status, receipt, err)
 		}

@@ -49,7 +49,7 @@ func TestGuardSeesTheResolvedAddressBeforeDialing(t *testing.T) {
 		t.Fatal(err)
 	}
 	w := bridge.Wait{ID: "wait_1", Events: []bridge.Event{{Rev: 1, Type: bridge.EventCreated}}}
-	_, err = route.Channel.Sync(t.Context(), w, bridge.Receipt{})
+	_, err = route.Channel.Sync(t.Context(), w.View(""), bridge.Receipt{})
 	if _, permanent := errors.AsType[*bridge.PermanentError](err); !permanent || !errors.Is(err, errForbiddenAddress) {
 		t.Errorf("got %v", err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 const (
@@ -77,19 +78,19 @@ func ntfyFormat(spec channels.Spec, keys settings, target *url.URL) (format, err
 
 // ntfyCard shows the wait as it is now, so that a late event never offers dead buttons.
 func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
-	w, layout := e.wait, spec.PushLayout(e.wait)
-	m := ntfyMessage{Topic: topic, SequenceID: w.ID, Click: layout.Page.URL}
-	if news := e.Type == bridge.EventNotified || e.Type == eventReminder || e.Type == bridge.EventCreated && w.Open() && !w.Quiet; !news {
+	v, layout := e.wait, card.PushLayout(spec, e.wait)
+	m := ntfyMessage{Topic: topic, SequenceID: v.ID, Click: layout.Page.URL}
+	if news := e.Type == bridge.EventNotified || e.Type == eventReminder || e.Type == bridge.EventCreated && v.Open() && !v.Quiet; !news {
 		m.Priority = ntfyQuiet
 	}
-	layout.Limit, layout.Measure = ntfyMessageBytes, func(t channels.Text) int { return len(marshal(t.Plain())) }
-	if layout.Page.Answers && w.Open() {
+	layout.Limit, layout.Measure = ntfyMessageBytes, func(t card.Text) int { return len(marshal(t.Plain())) }
+	if layout.Page.Answers && v.Open() {
 		layout.Hint = ""
-		layout, m.Actions = ntfyButtons(layout, w, topic, m.Click)
+		layout, m.Actions = ntfyButtons(layout, v, topic, m.Click)
 	}
-	card := layout.Card(w)
-	m.Title, m.Message = card.Title, card.UnderTitle(w.Open())
-	if w.Status == bridge.Notified && !card.Partial {
+	card := layout.Card(v)
+	m.Title, m.Message = card.Title, card.UnderTitle(v.Open())
+	if v.Status == bridge.Notified && !card.Partial {
 		m.Click = ""
 	}
 	return m
@@ -97,14 +98,14 @@ func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
 
 // ntfyButtons returns an open wait's buttons, and the layout that goes with them. A tap
 // answers only where every choice has a button and the whole question can be read.
-func ntfyButtons(plain channels.Layout, w bridge.Wait, topic, link string) (channels.Layout, []ntfyAction) {
+func ntfyButtons(plain card.Layout, v bridge.View, topic, link string) (card.Layout, []ntfyAction) {
 	page := ntfyAction{Action: "view", Label: plain.Language.Say("button.reply"), URL: link}
 	layout := plain
 	layout.LabelLimit = ntfyLabel
-	card := layout.Card(w)
+	card := layout.Card(v)
 
 	var actions []ntfyAction
-	for i, choice := range w.Question.Choices() {
+	for i, choice := range v.Question.Choices() {
 		actions = append(actions, ntfyAction{
 			Action: "http", Label: card.Buttons[i], URL: link, Clear: true,
 			Headers: map[string]string{"Content-Type": "application/json"},
@@ -115,8 +116,8 @@ func ntfyButtons(plain channels.Layout, w bridge.Wait, topic, link string) (chan
 	if withPage := append(actions, page); len(actions) == 0 || len(withPage) <= ntfyActions && fitsPush(card, topic, link, withPage) {
 		actions = withPage
 	}
-	tall := w.Question.Permission && strings.Count(card.Body.Plain(), "\n") >= ntfyLines
-	if card.Partial || tall || w.Question.Multiple || len(actions) > ntfyActions || !fitsPush(card, topic, link, actions) {
+	tall := v.Question.Permission && strings.Count(card.Body.Plain(), "\n") >= ntfyLines
+	if card.Partial || tall || v.Question.Multiple || len(actions) > ntfyActions || !fitsPush(card, topic, link, actions) {
 		return plain, []ntfyAction{page}
 	}
 	return layout, actions
@@ -124,7 +125,7 @@ func ntfyButtons(plain channels.Layout, w bridge.Wait, topic, link string) (chan
 
 // fitsPush reports whether an open card reaches a phone uncut. A push holds each field twice,
 // once for Android and once for iOS, with the actions as JSON inside a JSON string.
-func fitsPush(card channels.Card, topic, link string, actions []ntfyAction) bool {
+func fitsPush(card card.Card, topic, link string, actions []ntfyAction) bool {
 	encoded, _ := json.Marshal(actions) // Strings cannot fail.
 	fields, _ := json.Marshal([]string{card.Title, card.UnderTitle(true), link, string(encoded)})
 	return 2*len(fields)+len(card.Title)+3*len(topic)+ntfyPushWrapper <= ntfyPushBytes

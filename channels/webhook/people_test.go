@@ -125,7 +125,7 @@ func TestBurstToSlackIsPaced(t *testing.T) {
 	_, spec := receive(t, "slack", nil)
 	slack := channeltest.Open(t, webhook.Open, spec).Channel
 	for range 100 {
-		_, err := slack.Sync(t.Context(), newWait(), bridge.Receipt{})
+		_, err := slack.Sync(t.Context(), newWait().View(""), bridge.Receipt{})
 		if throttled, ok := errors.AsType[*bridge.ThrottledError](err); ok && throttled.Err == nil {
 			return
 		}

@@ -62,7 +62,7 @@ func (c *channel) send(ctx context.Context, e event, body []byte) error {
 		c.gone.Store(true)
 		return &bridge.PermanentError{Err: errGone}
 	default:
-		return c.verdict(r, e.wait.Deliveries[c.name].Failures)
+		return c.verdict(r, e.wait.Failures)
 	}
 }
 

@@ -30,7 +30,7 @@ func TestNtfysDailyQuotaIsNamedAndWaitedOut(t *testing.T) {
 		}
 		reply.Body.Close()
 	}
-	_, err := channeltest.Open(t, webhook.Open, spec).Channel.Sync(t.Context(), newWait(), bridge.Receipt{})
+	_, err := channeltest.Open(t, webhook.Open, spec).Channel.Sync(t.Context(), newWait().View(""), bridge.Receipt{})
 	if throttled, ok := errors.AsType[*bridge.ThrottledError](err); !ok || throttled.After != 10*time.Minute || strings.Contains(err.Error(), "down") {
 		t.Fatalf("got %#v: %v", err, err)
 	}
@@ -40,7 +40,7 @@ func TestNtfysDailyQuotaIsNamedAndWaitedOut(t *testing.T) {
 func TestDiscordIsAskedToConfirmAndKeepsItsThread(t *testing.T) {
 	receiver := webhooktest.Start(t, "discord", "")
 	spec := channeltest.Spec(name, settings{"url": receiver.URL + "?thread_id=7&wait=false", "format": "discord"})
-	if _, err := channeltest.Open(t, webhook.Open, spec).Channel.Sync(t.Context(), newWait(), bridge.Receipt{}); err != nil {
+	if _, err := channeltest.Open(t, webhook.Open, spec).Channel.Sync(t.Context(), newWait().View(""), bridge.Receipt{}); err != nil {
 		t.Fatal(err)
 	}
 	if got := receiver.Wait(nil).Query.Encode(); got != "thread_id=7&wait=true" {

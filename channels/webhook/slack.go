@@ -26,7 +26,7 @@ func slackFormat(spec channels.Spec, keys settings, target *url.URL) format {
 	f.perMinute, f.burst = 60, 3
 	f.body = func(e event) []byte {
 		s := summarize(spec, e, slackContext)
-		say := channels.Language(spec.Language).Say
+		say := spec.Language.Say
 		var fields []object
 		for _, f := range append([]field{{say("label.event"), e.name}, {say("label.time"), e.time()}}, s.fields...) {
 			// mrkdwn has no escape for its marks, so a value with one does without a bold name.

@@ -124,35 +124,35 @@ type approval struct {
 	At     int64  `json:"at"`
 }
 
-// withheld names what the channel's detail setting has kept out of w.
-func withheld(w bridge.Wait) string {
-	return map[bridge.Detail]string{bridge.DetailQuestion: "context", bridge.DetailLink: "all"}[w.Withheld]
+// withheld names what the channel's detail setting has kept out of v.
+func withheld(v bridge.View) string {
+	return map[bridge.Detail]string{bridge.DetailQuestion: "context", bridge.DetailLink: "all"}[v.Withheld]
 }
 
-func describe(w bridge.Wait, link func(bridge.Wait) string) waitData {
-	q, from := w.Question, w.Asker
+func describe(v bridge.View, link func(bridge.View) string) waitData {
+	q, from := v.Question, v.Asker
 	d := waitData{
-		ID: w.ID, SessionID: from.Session, Question: q.Text, Context: q.Context,
+		ID: v.ID, SessionID: from.Session, Question: q.Text, Context: q.Context,
 		Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo, Recommended: q.Recommended, Header: q.Header,
 		Project: from.Project, Branch: from.Branch, Host: from.Host, AgentName: from.Name(),
-		Status: w.Status, CreatedAt: bridge.Millis(w.CreatedAt), ExpiresAt: bridge.Millis(w.Deadline),
-		By: w.ClosedBy.By, Via: w.ClosedBy.Via,
-		Permission: q.Permission, Reminder: w.Reminder, Withheld: withheld(w),
-		Approvers: w.Quorum.Approvers, ApprovalsNeeded: w.Quorum.Needed,
+		Status: v.Status, CreatedAt: bridge.Millis(v.CreatedAt), ExpiresAt: bridge.Millis(v.Deadline),
+		By: v.ClosedBy.By, Via: v.ClosedBy.Via,
+		Permission: q.Permission, Reminder: v.Reminder, Withheld: withheld(v),
+		Approvers: v.Quorum.Approvers, ApprovalsNeeded: v.Quorum.Needed,
 	}
-	if w.Quorum.Needed > 1 {
+	if v.Quorum.Needed > 1 {
 		d.Approvals = []approval{}
 	}
-	for _, vote := range w.Quorum.Votes {
+	for _, vote := range v.Quorum.Votes {
 		d.Approvals = append(d.Approvals, approval{vote.Person, vote.Via, bridge.Millis(vote.At)})
 	}
-	if w.Open() {
-		d.ReplyURL = link(w)
+	if v.Open() {
+		d.ReplyURL = link(v)
 	}
-	if w.Status != bridge.Answered || w.Withheld == bridge.DetailLink {
+	if v.Status != bridge.Answered || v.Withheld == bridge.DetailLink {
 		return d
 	}
-	r := w.Result()
+	r := v.Result()
 	d.Answer, d.Selected, d.Note, d.Approved = &r.Answer, append([]string{}, r.Selected...), r.Note, r.Approved
 	return d
 }

@@ -16,7 +16,6 @@ import (
 )
 
 type channel struct {
-	name    string
 	format  format
 	events  []string
 	header  http.Header
@@ -43,7 +42,7 @@ func open(spec channels.Spec, check addressCheck) (bridge.Route, error) {
 	if err != nil {
 		return bridge.Route{}, err
 	}
-	c := &channel{name: spec.Name, format: f, pacer: channels.NewPacer(f.perMinute, f.burst), secrets: keys.secrets(target)}
+	c := &channel{format: f, pacer: channels.NewPacer(f.perMinute, f.burst), secrets: keys.secrets(target)}
 	if c.events, err = f.filter(keys.Events); err != nil {
 		return bridge.Route{}, err
 	}
@@ -71,20 +70,20 @@ type shown struct {
 
 // Sync implements [bridge.Channel]. It sends the events that the receiver has yet to
 // take, and stops at the first that fails, so none overtakes another.
-func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
-	if w.Reminder > 0 {
-		return c.remind(ctx, w, last)
+func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
+	if v.Reminder > 0 {
+		return c.remind(ctx, v, last)
 	}
 	var done shown
 	// A receipt left by another type of channel under this name counts as none.
 	_ = json.Unmarshal(last.State, &done)
 
-	for _, e := range w.EventsAfter(done.Rev) {
+	for _, e := range v.Events {
 		name := c.format.names[e.Type]
-		if !slices.Contains(c.events, name) {
+		if e.Rev <= done.Rev || !slices.Contains(c.events, name) {
 			continue
 		}
-		event := event{Event: e, name: name, wait: w}
+		event := event{Event: e, name: name, wait: v}
 		body := c.format.body(event)
 		digest := channels.Digest(string(body))
 		if c.format.replaces && digest == done.Digest {
@@ -100,14 +99,14 @@ func (c *channel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) 
 }
 
 // remind sends a reminder's one event. All that follows it goes by the wait's own receipt.
-func (c *channel) remind(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
-	d, name := w.Deliveries[c.name], c.format.names[eventReminder]
-	if !last.Empty() || w.Reminder <= len(d.Reminders) || !slices.Contains(c.events, name) {
+func (c *channel) remind(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
+	name := c.format.names[eventReminder]
+	if !last.Empty() || v.Reminder < len(v.Receipts) || !slices.Contains(c.events, name) {
 		return last, nil
 	}
-	e := event{Event: bridge.Event{Type: eventReminder, At: d.RemindAt}, name: name, wait: w}
+	e := event{Event: bridge.Event{Type: eventReminder, At: v.RemindAt}, name: name, wait: v}
 	if err := c.send(ctx, e, c.format.body(e)); err != nil {
 		return last, err
 	}
-	return bridge.Receipt{State: marshal(shown{Rev: w.Rev()})}, nil
+	return bridge.Receipt{State: marshal(shown{Rev: v.Rev})}, nil
 }

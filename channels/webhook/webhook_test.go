@@ -182,7 +182,7 @@ func TestReplyDecidesWhetherToTryAgain(t *testing.T) {
 	} {
 		receiver, spec := receive(t, c.format, nil)
 		receiver.Fail(c.fault)
-		receipt, err := channeltest.Open(t, webhook.Open, spec).Channel.Sync(t.Context(), newWait(), bridge.Receipt{})
+		receipt, err := channeltest.Open(t, webhook.Open, spec).Channel.Sync(t.Context(), newWait().View(""), bridge.Receipt{})
 
 		_, permanent := errors.AsType[*bridge.PermanentError](err)
 		var pause time.Duration
@@ -215,7 +215,7 @@ func TestHangEndsWithItsContext(t *testing.T) {
 	receiver.Hang()
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := channeltest.Open(t, webhook.Open, spec).Channel.Sync(ctx, newWait(), bridge.Receipt{}); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := channeltest.Open(t, webhook.Open, spec).Channel.Sync(ctx, newWait().View(""), bridge.Receipt{}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

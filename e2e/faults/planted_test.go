@@ -46,7 +46,7 @@ func bugs() []bug {
 			return nil`, secondWinner, answerLost),
 		{
 			name: "cards never settle", file: "bridge/sender.go", caughtAs: []kind{unsettled},
-			old: "for w.Reminder = range cards {", new: "if !w.Open() && s.route.Type != `webhook` { return cards, nil }\nfor w.Reminder = range cards {",
+			old: "for v.Reminder = range cards {", new: "if !v.Open() && s.route.Type != `webhook` { return cards, nil }\nfor v.Reminder = range cards {",
 		},
 		{
 			name: "sessions share a wait", file: "bridge/index.go", caughtAs: []kind{wrongAgent},

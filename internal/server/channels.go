@@ -12,6 +12,7 @@ import (
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // Where a channel was configured.
@@ -99,7 +100,7 @@ func (s *ChannelSet) add(c *configs.Channel, source string) error {
 		}
 	}
 	spec := channels.Spec{
-		Name: c.Name, People: slices.Sorted(maps.Keys(names)), Names: names, Language: c.Language, Proxy: c.Proxy,
+		Name: c.Name, People: slices.Sorted(maps.Keys(names)), Names: names, Language: i18n.Language(c.Language), Proxy: c.Proxy,
 		PublicURL: s.cfg.PublicURL, LocalURL: s.localURL, LANURL: lanURL(s.localURL),
 	}
 	given := fmt.Sprintf("%+v", spec)

@@ -61,9 +61,9 @@ type countedChannel struct {
 	metrics *Metrics
 }
 
-func (c countedChannel) Sync(ctx context.Context, w bridge.Wait, last bridge.Receipt) (bridge.Receipt, error) {
+func (c countedChannel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	started := time.Now()
-	receipt, err := c.channel.Sync(ctx, w, last)
+	receipt, err := c.channel.Sync(ctx, v, last)
 	if outcome := outcomeOf(last, receipt, err); outcome != "" {
 		c.metrics.deliveries.WithLabelValues(c.name, outcome).Inc()
 		c.metrics.deliveryTime.WithLabelValues(c.name).Observe(time.Since(started).Seconds())

@@ -1,4 +1,4 @@
-package channels_test
+package card_test
 
 import (
 	"slices"
@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 func pending(q bridge.Question) bridge.Wait {
@@ -18,7 +19,7 @@ func pending(q bridge.Question) bridge.Wait {
 }
 
 func TestCardGivesQuestionAskerContextAndDeadlineInOrder(t *testing.T) {
-	card := channels.Layout{LabelLimit: 20, Hint: "Tap one."}.Card(pending(bridge.Question{
+	card := card.Layout{LabelLimit: 20, Hint: "Tap one."}.Card(pending(bridge.Question{
 		Text: "Ship *it*?", Header: "Release", Context: "All **tests** pass.", Options: []string{"Now", "Later"}, Recommended: []string{"Later"},
 	}))
 	want := "shop · main: Ship *it*?\nRelease · claude · laptop\n\nAll tests pass.\n\n" +
@@ -37,7 +38,7 @@ func TestFirstSixtyCharactersTellWorktreesApart(t *testing.T) {
 		for _, branch := range []string{"feature/checkout-redesign-cart", "feature/checkout-redesign-login"} {
 			w := pending(q)
 			w.Asker.Project, w.Asker.Branch = "a-very-long-name-for-the-shop", branch
-			card := channels.Layout{}.Card(w)
+			card := card.Layout{}.Card(w.View(""))
 			for _, start := range []string{card.Title, string([]rune(card.Text().Plain())[:60])} {
 				if len([]rune(start)) > 60 || !strings.Contains(start, "shop") || !strings.Contains(start, "Run the migration on") {
 					t.Errorf("card starts %q", start)
@@ -53,7 +54,7 @@ func TestFirstSixtyCharactersTellWorktreesApart(t *testing.T) {
 
 func TestLongLabelsAreNumberedAndListedInFull(t *testing.T) {
 	long := "Rewrite the whole module and keep the old API"
-	card := channels.Layout{LabelLimit: 16}.Card(pending(bridge.Question{Text: "How?", Options: []string{"Patch", long}, Recommended: []string{long}}))
+	card := card.Layout{LabelLimit: 16}.Card(pending(bridge.Question{Text: "How?", Options: []string{"Patch", long}, Recommended: []string{long}}))
 	if text := card.Body.Plain(); !strings.HasSuffix(text, "1. Patch\n2. "+long+" ★ recommended") {
 		t.Errorf("body = %q", text)
 	}
@@ -84,8 +85,8 @@ func TestStatusSaysWhereTheWaitStandsInBothLanguages(t *testing.T) {
 	} {
 		w := pending(bridge.Question{Text: "Ship it?", YesNo: true})
 		c.change(&w)
-		for language, want := range map[channels.Language]string{channels.English: c.english, channels.Chinese: c.chinese} {
-			card := channels.Layout{Language: language, LabelLimit: 20}.Card(w)
+		for language, want := range map[i18n.Language]string{i18n.English: c.english, i18n.Chinese: c.chinese} {
+			card := card.Layout{Language: language, LabelLimit: 20}.Card(w.View(""))
 			if got := card.Status.Plain(); !strings.Contains(got, want) {
 				t.Errorf("status = %q, want %q in it", got, want)
 			}
@@ -99,7 +100,7 @@ func TestStatusSaysWhereTheWaitStandsInBothLanguages(t *testing.T) {
 func TestNotificationLeadsWithItsTitleAndHasNoStatus(t *testing.T) {
 	w := pending(bridge.Question{Header: "Deployed", Text: "v2 is live."})
 	w.Status = bridge.Notified
-	if got := (channels.Layout{}).Card(w).Text().Plain(); got != "shop · main: Deployed\nclaude · laptop\n\nv2 is live." {
+	if got := (card.Layout{}).Card(w.View("")).Text().Plain(); got != "shop · main: Deployed\nclaude · laptop\n\nv2 is live." {
 		t.Errorf("text = %q", got)
 	}
 }
@@ -107,9 +108,9 @@ func TestNotificationLeadsWithItsTitleAndHasNoStatus(t *testing.T) {
 func TestCardNamesItsThreadAndStaysTheSameFromRoundToRound(t *testing.T) {
 	w := pending(bridge.Question{Text: "Next?", Thread: bridge.Thread{ID: "loop", Title: "Fix the build"}})
 	w.Deadline, w.Overtime.Length = time.Now(), time.Minute
-	first := channels.Layout{}.Card(w).Text().Plain()
+	first := card.Layout{}.Card(w.View("")).Text().Plain()
 	w.Deadline, w.Overtime.Running = w.Deadline.Add(time.Hour), true
-	if later := (channels.Layout{}).Card(w).Text().Plain(); later != first || !strings.Contains(first, "Fix the build") {
+	if later := (card.Layout{}).Card(w.View("")).Text().Plain(); later != first || !strings.Contains(first, "Fix the build") {
 		t.Errorf("first:\n%s\nlater:\n%s", first, later)
 	}
 }

@@ -1,4 +1,4 @@
-package channels_test
+package card_test
 
 import (
 	"runtime"
@@ -10,6 +10,7 @@ import (
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/bark"
 	"github.com/askbridge/askbridge/channels/bark/barktest"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/channeltest"
 	"github.com/askbridge/askbridge/channels/slack"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
@@ -47,7 +48,7 @@ func TestMegabyteOfNestedMarkdownTakesBoundedMemoryAndKeepsItsEnd(t *testing.T) 
 	for name, source := range costly() {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		text := channels.Markdown(source).Plain()
+		text := card.Markdown(source).Plain()
 		runtime.ReadMemStats(&after)
 		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; allocated > 64 || len(text) > 2*len(source) || !strings.HasSuffix(text, "end") {
 			t.Errorf("%s: allocated %d MiB for %d bytes that end %q", name, allocated, len(text), text[len(text)-10:])
@@ -80,7 +81,7 @@ func BenchmarkCardOfAMegabyte(b *testing.B) {
 				for b.Loop() {
 					// A new channel has all of its burst.
 					channel := channeltest.Open(b, c.open, channeltest.Spec(c.name, c.settings)).Channel
-					if _, err := channel.Sync(b.Context(), w, bridge.Receipt{}); err != nil {
+					if _, err := channel.Sync(b.Context(), w.View(""), bridge.Receipt{}); err != nil {
 						b.Fatal(err)
 					}
 				}

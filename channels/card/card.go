@@ -1,4 +1,6 @@
-package channels
+// Package card owns what a card shows: its layout, its status, Markdown as styled spans, and
+// fitting it all to a service's limit. It works from a [bridge.View], and knows no wire format.
+package card
 
 import (
 	"cmp"
@@ -8,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 const (
@@ -23,7 +27,7 @@ const (
 // Layout says what a channel's cards can hold. The zero Layout makes English cards
 // of any length, with no buttons.
 type Layout struct {
-	Language Language
+	i18n.Language
 
 	// Limit bounds Measure of a card's whole text. Zero is no limit.
 	Limit int
@@ -43,7 +47,7 @@ type Layout struct {
 	// Shared is set where colleagues talk: a group, or a shared channel.
 	Shared bool
 	// Page is where the whole wait can be read.
-	Page Page
+	Page channels.Page
 	// Twin is set for a card that no receipt names. It is settled once and never redrawn,
 	// so it leaves out whether the agent has the answer, which would go stale.
 	Twin bool
@@ -74,30 +78,30 @@ type Card struct {
 // Text returns the card's whole text, which is within the layout's limit.
 func (c Card) Text() Text { return Join("\n\n", c.Body, c.Status) }
 
-// Card lays out w.
-func (l Layout) Card(w bridge.Wait) Card {
-	b := l.body(w, Markdown(w.Question.Context))
+// Card lays out v.
+func (l Layout) Card(v bridge.View) Card {
+	b := l.body(v, Markdown(v.Question.Context))
 	c := Card{Title: b.title(), Numbered: len(b.options) > 0}
-	c.Body, c.Cut = l.fitBody(b, w.Status != bridge.Notified)
-	c.Partial = c.Cut || w.Withheld != bridge.DetailFull || w.HidesCode
-	c.Status = l.fitStatus(c.Body, l.status(w, c.Partial))
-	if w.Open() && l.LabelLimit > 0 {
-		c.Buttons = l.buttons(w.Question, c.Partial)
+	c.Body, c.Cut = l.fitBody(b, v.Status != bridge.Notified)
+	c.Partial = c.Cut || !v.Whole()
+	c.Status = l.fitStatus(c.Body, l.status(v, c.Partial))
+	if v.Open() && l.LabelLimit > 0 {
+		c.Buttons = l.buttons(v.Question, c.Partial)
 	}
 	return c
 }
 
-// File returns all that w asks, uncut and as the agent wrote it, to attach to a card that was cut.
-func (l Layout) File(w bridge.Wait) (name string, content []byte) {
-	q, name := w.Question, "question.txt"
-	if w.Status == bridge.Notified {
+// File returns all that v asks, uncut and as the agent wrote it, to attach to a card that was cut.
+func (l Layout) File(v bridge.View) (name string, content []byte) {
+	q, name := v.Question, "question.txt"
+	if v.Status == bridge.Notified {
 		name = "message.txt"
 	}
 	var options []string
 	for i, option := range q.Options {
 		options = append(options, fmt.Sprintf("%d. %s%s", i+1, option, l.recommendation(q, option)))
 	}
-	from := joinStrings(" · ", w.Asker.Project, w.Asker.Branch, q.Thread.Title, q.Header, w.Asker.Name(), w.Asker.Host)
+	from := joinStrings(" · ", v.Asker.Project, v.Asker.Branch, q.Thread.Title, q.Header, v.Asker.Name(), v.Asker.Host)
 	return name, []byte(joinStrings("\n\n", from, q.Text, q.Context, strings.Join(options, "\n")) + "\n")
 }
 
@@ -109,23 +113,23 @@ type body struct {
 	withheld Text
 }
 
-func (l Layout) body(w bridge.Wait, context Text) body {
-	q := w.Question
-	b := body{place: Literal(place(w.Asker), Bold), question: Literal(strings.TrimSpace(q.Text), 0), context: context}
-	if w.Reminder > 0 {
-		b.place = Join(" · ", Literal(l.Language.Say("card.reminder"), Bold), b.place)
+func (l Layout) body(v bridge.View, context Text) body {
+	q := v.Question
+	b := body{place: Literal(place(v.Asker), Bold), question: Literal(strings.TrimSpace(q.Text), 0), context: context}
+	if v.Reminder > 0 {
+		b.place = Join(" · ", Literal(l.Say("card.reminder"), Bold), b.place)
 	}
-	if w.Status == bridge.Notified {
+	if v.Status == bridge.Notified {
 		b.question = Message(q.Text)
 	}
-	b.withheld = l.withheld(w)
+	b.withheld = l.withheld(v)
 	header := q.Header
 	switch {
-	case w.Withheld == bridge.DetailLink && w.Status == bridge.Notified:
-		b.question = Literal(l.Language.Say("card.has_message"), 0)
-	case w.Withheld == bridge.DetailLink, w.Withheld != bridge.DetailFull && len(b.question) == 0:
-		b.question = Literal(l.Language.Say("card.has_question"), 0)
-	case w.Status == bridge.Notified && strings.TrimSpace(header) != "":
+	case v.Withheld == bridge.DetailLink && v.Status == bridge.Notified:
+		b.question = Literal(l.Say("card.has_message"), 0)
+	case v.Withheld == bridge.DetailLink, v.Withheld != bridge.DetailFull && len(b.question) == 0:
+		b.question = Literal(l.Say("card.has_question"), 0)
+	case v.Status == bridge.Notified && strings.TrimSpace(header) != "":
 		b.question, b.context, header = Literal(strings.TrimSpace(header), 0), b.question, ""
 	case len(b.question) == 0 && len(context) > 0:
 		b.question, b.context = context, nil
@@ -133,7 +137,7 @@ func (l Layout) body(w bridge.Wait, context Text) body {
 		// Some Markdown, such as an empty code block, shows nothing.
 		b.question = Literal(strings.TrimSpace(q.Context), 0)
 	}
-	b.from = Literal(joinStrings(" · ", threadTitle(q.Thread), header, Shorten(w.Asker.Name(), nameLength), Shorten(w.Asker.Host, nameLength)), Italic)
+	b.from = Literal(joinStrings(" · ", threadTitle(q.Thread), header, channels.Shorten(v.Asker.Name(), nameLength), channels.Shorten(v.Asker.Host, nameLength)), Italic)
 	if l.numbered(q) {
 		for i, choice := range q.Choices() {
 			b.options = append(b.options, Literal(fmt.Sprintf("%d. %s%s", i+1, l.label(q, choice), l.recommendation(q, choice)), 0))
@@ -160,12 +164,12 @@ func (b body) text() Text {
 
 func (b body) title() string {
 	// Runs of blanks collapse, so more than a title's length is read.
-	return Shorten(Join(" ", b.place, b.question.Cut(10*titleLength)).Plain(), titleLength)
+	return channels.Shorten(Join(" ", b.place, b.question.Cut(10*titleLength)).Plain(), titleLength)
 }
 
 // threadTitle is on every card of a thread, since not every channel can group them.
 func threadTitle(t bridge.Thread) string {
-	if title := Shorten(t.Title, titleLength); title != "" {
+	if title := channels.Shorten(t.Title, titleLength); title != "" {
 		return "🧵 " + title
 	}
 	return ""
@@ -197,7 +201,7 @@ func elide(name string, n int) string {
 // Allow and Deny are never listed: typing either word would deny.
 func (l Layout) numbered(q bridge.Question) bool {
 	return !q.Permission && slices.ContainsFunc(q.Choices(), func(choice string) bool {
-		return UTF16Len(clean(l.starred(q, choice))) > l.LabelLimit || strings.Contains(choice, "\n")
+		return channels.UTF16Len(channels.Clean(l.starred(q, choice))) > l.LabelLimit || strings.Contains(choice, "\n")
 	})
 }
 
@@ -211,7 +215,7 @@ func (l Layout) buttons(q bridge.Question, partial bool) (labels []string) {
 		if q.Permission && partial && choice == bridge.Yes {
 			label = ""
 		}
-		labels = append(labels, Shorten(label, l.LabelLimit))
+		labels = append(labels, channels.Shorten(label, l.LabelLimit))
 	}
 	return labels
 }
@@ -222,13 +226,13 @@ func (l Layout) label(q bridge.Question, choice string) string {
 	case !q.YesNo:
 		return choice
 	case q.Permission && choice == bridge.Yes:
-		return l.Language.Say("button.allow")
+		return l.Say("button.allow")
 	case q.Permission:
-		return l.Language.Say("button.deny")
+		return l.Say("button.deny")
 	case choice == bridge.Yes:
-		return l.Language.Say("button.yes")
+		return l.Say("button.yes")
 	default:
-		return l.Language.Say("button.no")
+		return l.Say("button.no")
 	}
 }
 
@@ -246,10 +250,10 @@ func (l Layout) recommendation(q bridge.Question, choice string) string {
 	return ""
 }
 
-func (l Layout) starLegend() string { return star + l.Language.Say("card.recommended") }
+func (l Layout) starLegend() string { return star + l.Say("card.recommended") }
 
 func (l Layout) cutNote() string {
-	return "✂ " + cmp.Or(l.CutNote, l.Language.Say("cut.console"))
+	return "✂ " + cmp.Or(l.CutNote, l.Say("cut.console"))
 }
 
 // joinStrings puts sep between the parts that are not blank.

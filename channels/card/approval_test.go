@@ -1,4 +1,4 @@
-package channels_test
+package card_test
 
 import (
 	"net/http"
@@ -9,7 +9,9 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/channeltest"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 func TestAllowIsOfferedOnlyOnAWholeCard(t *testing.T) {
@@ -17,18 +19,18 @@ func TestAllowIsOfferedOnlyOnAWholeCard(t *testing.T) {
 	withheld.Deliveries = map[string]bridge.Delivery{"phone": {Detail: bridge.DetailQuestion}}
 	for name, c := range map[string]struct {
 		wait     bridge.Wait
-		language channels.Language
+		language i18n.Language
 		page     channels.Page
 		buttons  []string
 		says     string
 	}{
-		"whole":            {short, channels.English, channels.Page{}, []string{"Allow", "Deny"}, "denies with that reason"},
-		"whole, Chinese":   {short, channels.Chinese, channels.Page{}, []string{"允许", "拒绝"}, "并作为理由"},
-		"cut":              {pending(channeltest.Permission(channeltest.LongCommand())), channels.English, channels.Page{}, []string{"", "Deny"}, "allow it in the askbridge console"},
-		"withheld":         {withheld.For("phone"), channels.English, channels.Page{}, []string{"", "Deny"}, "Open the askbridge console to read it"},
-		"withheld, linked": {withheld.For("phone"), channels.Chinese, channels.Page{URL: "https://a.example/r/1", Answers: true}, []string{"", "拒绝"}, "https://a.example/r/1"},
+		"whole":            {short, i18n.English, channels.Page{}, []string{"Allow", "Deny"}, "denies with that reason"},
+		"whole, Chinese":   {short, i18n.Chinese, channels.Page{}, []string{"允许", "拒绝"}, "并作为理由"},
+		"cut":              {pending(channeltest.Permission(channeltest.LongCommand())), i18n.English, channels.Page{}, []string{"", "Deny"}, "allow it in the askbridge console"},
+		"withheld":         {withheld.View("phone"), i18n.English, channels.Page{}, []string{"", "Deny"}, "Open the askbridge console to read it"},
+		"withheld, linked": {withheld.View("phone"), i18n.Chinese, channels.Page{URL: "https://a.example/r/1", Answers: true}, []string{"", "拒绝"}, "https://a.example/r/1"},
 	} {
-		card := channels.Layout{Language: c.language, Limit: 4096, LabelLimit: 20, Replies: true, Page: c.page}.Card(c.wait)
+		card := card.Layout{Language: c.language, Limit: 4096, LabelLimit: 20, Replies: true, Page: c.page}.Card(c.wait.View(""))
 		if !slices.Equal(card.Buttons, c.buttons) || card.Partial != (c.buttons[0] == "") || !strings.Contains(card.Text().Plain(), c.says) {
 			t.Errorf("%s: buttons %q, partial %v, text:\n%s", name, card.Buttons, card.Partial, card.Text().Plain())
 		}
@@ -38,7 +40,7 @@ func TestAllowIsOfferedOnlyOnAWholeCard(t *testing.T) {
 func TestWayToWithheldTextOutlastsACut(t *testing.T) {
 	w := pending(bridge.Question{Text: strings.Repeat("long ", 500)})
 	w.Withheld = bridge.DetailQuestion
-	card := channels.Layout{Limit: 600, Page: channels.Page{URL: "https://a.example/r/1"}}.Card(w)
+	card := card.Layout{Limit: 600, Page: channels.Page{URL: "https://a.example/r/1"}}.Card(w.View(""))
 	if text := card.Body.Plain(); !card.Cut || !strings.HasSuffix(text, "kept off this service. Read it here (https://a.example/r/1)") {
 		t.Errorf("got:\n%s", text)
 	}
@@ -47,10 +49,10 @@ func TestWayToWithheldTextOutlastsACut(t *testing.T) {
 func TestRuleAndItsRefusalAreSaidInChinese(t *testing.T) {
 	w := pending(bridge.Question{Text: "Ship it?", YesNo: true})
 	w.Quorum = bridge.Quorum{Approvers: []string{"ada", "bob"}, Needed: 2, Votes: []bridge.Vote{{Actor: bridge.Actor{Person: "bob"}}}}
-	if got := (channels.Layout{Language: channels.Chinese}).Card(w).Status.Plain(); !strings.HasPrefix(got, "👥 仅 ada、bob 可回答。已同意：1/2（bob）。") {
+	if got := (card.Layout{Language: i18n.Chinese}).Card(w.View("")).Status.Plain(); !strings.HasPrefix(got, "👥 仅 ada、bob 可回答。已同意：1/2（bob）。") {
 		t.Errorf("status = %q", got)
 	}
-	if got, _ := channels.Chinese.Refusal(w, &bridge.ForbiddenError{Reason: "only ada, bob"}); got != "未发送。仅 ada、bob 可回答，每人只计一次。" {
+	if got, _ := i18n.Chinese.Refusal(w, &bridge.ForbiddenError{Reason: "only ada, bob"}); got != "未发送。仅 ada、bob 可回答，每人只计一次。" {
 		t.Errorf("refusal = %q", got)
 	}
 }
@@ -59,7 +61,7 @@ func TestNotificationIsMarkdown(t *testing.T) {
 	for _, title := range []string{"", "Build"} {
 		w := pending(bridge.Question{Header: title, Text: "All **green**"})
 		w.Status = bridge.Notified
-		if body := (channels.Layout{}).Card(w).Body; !slices.Contains(body, channels.Span{Text: "green", Style: channels.Bold}) {
+		if body := (card.Layout{}).Card(w.View("")).Body; !slices.Contains(body, card.Span{Text: "green", Style: card.Bold}) {
 			t.Errorf("with title %q: %+v", title, body)
 		}
 	}
@@ -108,7 +110,7 @@ func TestANoNeverWearsATick(t *testing.T) {
 	} {
 		w := pending(c.question)
 		w.Status, w.Answer, w.Deliveries = bridge.Answered, c.answer, map[string]bridge.Delivery{"phone": {Detail: c.detail}}
-		if got := (channels.Layout{}).Card(w.For("phone")).Status.Plain(); got != c.want {
+		if got := (card.Layout{}).Card(w.View("phone")).Status.Plain(); got != c.want {
 			t.Errorf("status = %q, want %q", got, c.want)
 		}
 	}
@@ -117,7 +119,7 @@ func TestANoNeverWearsATick(t *testing.T) {
 func TestHintSaysWhatOtherTextDoesInEachPlace(t *testing.T) {
 	w := pending(bridge.Question{Text: "Ship it?", Options: []string{"Yes", "No"}})
 	for shared, want := range map[bool]string{false: "Other text counts as no", true: "Other text leaves this open"} {
-		if got := (channels.Layout{Replies: true, Shared: shared}).Card(w).Status.Plain(); !strings.Contains(got, want) {
+		if got := (card.Layout{Replies: true, Shared: shared}).Card(w.View("")).Status.Plain(); !strings.Contains(got, want) {
 			t.Errorf("status = %q, want %q in it", got, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package channels
+package card
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
 
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/internal/markup"
 )
 
@@ -22,14 +24,14 @@ const (
 )
 
 // languages matches the start of a code block that only names a well-known language. Any other is text to show.
-var languages = Pattern(`^(?i:|go|golang|[jt]sx?|mjs|(?:java|type)script|py|python3?|rs|rust|c|h|cc|cpp|c\+\+|cs|csharp|java|kt|kotlin|swift|rb|ruby|php|lua|` +
+var languages = channels.Pattern(`^(?i:|go|golang|[jt]sx?|mjs|(?:java|type)script|py|python3?|rs|rust|c|h|cc|cpp|c\+\+|cs|csharp|java|kt|kotlin|swift|rb|ruby|php|lua|` +
 	`(?:ba|z)?sh|shell|powershell|console|sql|docker(?:file)?|make(?:file)?|jsonc?|ya?ml|toml|ini|css|html|xml|md|markdown|diff|patch|text|txt|plain|plaintext|log)$`)
 
 // Markdown parses source by the rule of package markup. Tables stay as they were written,
 // and an image becomes a link. Whatever follows the first 12,000 characters is kept as literal text.
 func Markdown(source string) Text {
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
-	head := prefix(source, maxParsed)
+	head := bridge.Head(source, maxParsed)
 	f := flattener{source: []byte(head + "\n")}
 	f.blocks(markup.Parse(f.source, markup.Extra{}), Span{}, "\n\n")
 	return append(f.text, Literal(source[len(head):], 0)...)
@@ -60,7 +62,7 @@ func (f *flattener) write(s string, look Span) {
 		cells = strings.Split(s, "\t")
 	}
 	for i := range cells {
-		cells[i] = clean(cells[i])
+		cells[i] = channels.Clean(cells[i])
 	}
 	f.append(strings.Join(cells, "\t"), look)
 }
@@ -122,7 +124,7 @@ func (f *flattener) code(n ast.Node, look Span) {
 		if info := fenced.Info.Value(f.source); !languages().Match(info) {
 			f.write(string(info), Span{Style: look.Style | Italic})
 		}
-		look.Syntax = Shorten(string(fenced.Language(f.source)), 32)
+		look.Syntax = channels.Shorten(string(fenced.Language(f.source)), 32)
 	}
 	f.startLine(look)
 	look.Style |= Pre
@@ -204,7 +206,7 @@ func (f *flattener) link(n ast.Node, destination, title []byte, look Span) {
 // in some markup escaped, and else "".
 func safeURL(target string) string {
 	u, err := url.Parse(target)
-	if err != nil || clean(target) != target {
+	if err != nil || channels.Clean(target) != target {
 		return ""
 	}
 	web := (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""

@@ -1,22 +1,23 @@
-package channels
+package card
 
 import (
 	"cmp"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
-// PushLayout returns the layout of a push to a phone, which a tap opens as w's reply page. It has no limit yet.
-func (s Spec) PushLayout(w bridge.Wait) Layout {
-	l := Layout{Language: Language(s.Language), Page: s.Page(w, w.Status == bridge.Notified)}
+// PushLayout returns the layout of a push to a phone, which a tap opens as v's reply page. It has no limit yet.
+func PushLayout(s channels.Spec, v bridge.View) Layout {
+	l := Layout{Language: s.Language, Page: s.Page(v, v.Status == bridge.Notified)}
 	l.Page.OnTap = true
-	l.Hint = l.Language.Say("hint.console_on_computer")
+	l.Hint = l.Say("hint.console_on_computer")
 	if l.Page.Answers {
-		l.Hint = l.Language.Say("hint.tap")
+		l.Hint = l.Say("hint.tap")
 	}
 	if l.Page.URL != "" {
-		l.CutNote = l.Language.Say("cut.tap")
+		l.CutNote = l.Say("cut.tap")
 	}
 	return l
 }

@@ -1,4 +1,4 @@
-package channels_test
+package card_test
 
 import (
 	"html"
@@ -10,13 +10,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/channeltest"
 )
 
 func TestContextIsCutBeforeTheQuestionOrTheOptions(t *testing.T) {
 	q := bridge.Question{Text: strings.Repeat("Why? ", 200) + "Really?", Context: strings.Repeat("部署 😀 ", 3000) + "the end", Options: []string{"Now", "Later"}}
-	layout := channels.Layout{Limit: 2000, CutNote: "See the file."}
+	layout := card.Layout{Limit: 2000, CutNote: "See the file."}
 	card := layout.Card(pending(q))
 	if body := card.Body.Plain(); !card.Cut || !strings.Contains(body, q.Text) || !strings.HasSuffix(body, "…\n\n1. Now\n2. Later\n\n✂ See the file.") {
 		t.Errorf("cut = %t, body:\n%s", card.Cut, body)
@@ -28,16 +28,16 @@ func TestContextIsCutBeforeTheQuestionOrTheOptions(t *testing.T) {
 
 func TestAnyCardFitsAfterEscapingAndSettlesInPlace(t *testing.T) {
 	text := channeltest.Text()
-	escapedBytes := func(t channels.Text) int { return len(html.EscapeString(t.Plain())) }
+	escapedBytes := func(t card.Text) int { return len(html.EscapeString(t.Plain())) }
 
 	channeltest.Check(t, 100, func(t *rapid.T) {
-		layout := channels.Layout{Limit: 500 + rapid.IntRange(0, 6000).Draw(t, "limit"), Measure: escapedBytes, LabelLimit: 30}
+		layout := card.Layout{Limit: 500 + rapid.IntRange(0, 6000).Draw(t, "limit"), Measure: escapedBytes, LabelLimit: 30}
 		w := pending(bridge.Question{Text: text.Draw(t, "question"), Context: text.Draw(t, "context"), Options: rapid.SliceOfN(text, 0, 8).Draw(t, "options")})
-		whole, open := channels.Layout{LabelLimit: 30}.Card(w), layout.Card(w)
+		whole, open := card.Layout{LabelLimit: 30}.Card(w.View("")), layout.Card(w.View(""))
 		w.Status, w.ClosedBy.By, w.Answer.Text = bridge.Answered, "Ada", text.Draw(t, "answer")
-		settled := layout.Card(w)
+		settled := layout.Card(w.View(""))
 
-		for _, card := range []channels.Card{open, settled} {
+		for _, card := range []card.Card{open, settled} {
 			if size := escapedBytes(card.Text()); size > layout.Limit || !utf8.ValidString(card.Text().Plain()) {
 				t.Fatalf("size %d of %d: %q", size, layout.Limit, card.Text().Plain())
 			}

@@ -1,10 +1,10 @@
-package channels_test
+package card_test
 
 import (
 	"slices"
 	"testing"
 
-	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/internal/markup/markuptest"
 )
 
@@ -23,25 +23,25 @@ func TestMarkdownStaysReadableAsPlainText(t *testing.T) {
 		"[x](javascript:go()) ![](/a.png) <tg://user?id=1>":        "[x](javascript:go()) ![](/a.png) <tg://user?id=1>",
 		"safe\u202egnp.exe\x1b[2J":                                 "safe\ufffdgnp.exe\ufffd[2J",
 	} {
-		if got := channels.Markdown(source).Plain(); got != want {
+		if got := card.Markdown(source).Plain(); got != want {
 			t.Errorf("%q reads\n%q, want\n%q", source, got, want)
 		}
 	}
 }
 
 func TestMarkdownLosesNoContent(t *testing.T) {
-	markuptest.KeepsContent(t, func(source string) string { return channels.Markdown(source).Plain() })
+	markuptest.KeepsContent(t, func(source string) string { return card.Markdown(source).Plain() })
 }
 
 func TestMarkdownKeepsStylesAndOnlySafeLinks(t *testing.T) {
-	got := channels.Markdown("***a***~~b~~`c`[d](HTTPS://go.dev/a|b)[e](!channel)\n```go\nf\n```")
-	want := channels.Text{
-		{Text: "a", Style: channels.Bold | channels.Italic},
-		{Text: "b", Style: channels.Strike},
-		{Text: "c", Style: channels.Code},
+	got := card.Markdown("***a***~~b~~`c`[d](HTTPS://go.dev/a|b)[e](!channel)\n```go\nf\n```")
+	want := card.Text{
+		{Text: "a", Style: card.Bold | card.Italic},
+		{Text: "b", Style: card.Strike},
+		{Text: "c", Style: card.Code},
 		{Text: "d", URL: "https://go.dev/a%7Cb"},
 		{Text: "[e](!channel)\n\n"},
-		{Text: "f", Style: channels.Pre, Syntax: "go"},
+		{Text: "f", Style: card.Pre, Syntax: "go"},
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %v\nwant %v", got, want)

@@ -1,6 +1,10 @@
-package channels
+package card
 
-import "sort"
+import (
+	"sort"
+
+	"github.com/askbridge/askbridge/channels"
+)
 
 const (
 	// statusShare is the fraction of the limit, as its divisor, that a body leaves
@@ -68,7 +72,7 @@ func (l Layout) fits(t Text, room int) bool {
 	// Text with more characters than room cannot fit, so a megabyte is never rendered.
 	t = t.Cut(room)
 	if l.Measure == nil {
-		return UTF16Len(t.Plain()) <= room
+		return channels.UTF16Len(t.Plain()) <= room
 	}
 	return l.Measure(t) <= room
 }

@@ -1,4 +1,4 @@
-package channels
+package card
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 // Width returns the room that s takes on a screen, in Latin letters. A Chinese character or an emoji takes two.
@@ -22,7 +23,7 @@ func Width(s string) (n int) {
 // LabelLimit returns the [Layout.LabelLimit] for buttons with room for so many Latin letters. An app
 // cuts a label that is too wide, and two could then look alike. This limit has them numbered and listed.
 func LabelLimit(q bridge.Question, room int) int {
-	if slices.ContainsFunc(q.Options, func(label string) bool { return Width(label) > room && UTF16Len(label) <= room }) {
+	if slices.ContainsFunc(q.Options, func(label string) bool { return Width(label) > room && channels.UTF16Len(label) <= room }) {
 		return room / 2
 	}
 	return room

@@ -1,0 +1,158 @@
+package card
+
+import (
+	"strings"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+)
+
+func (l Layout) status(v bridge.View, partial bool) Text {
+	switch v.Status {
+	case bridge.Notified:
+		return nil
+	case bridge.Pending:
+		var legend string
+		if len(v.Question.Recommended) > 0 && !l.numbered(v.Question) {
+			legend = l.starLegend()
+		}
+		return Literal(joinStrings("\n", l.presence(v), l.rule(v.Quorum), l.deadline(v), legend, l.yesOrNo(v, partial), l.Hint), 0)
+	case bridge.Answered:
+		// The answer comes last, so that it is what a cut shortens.
+		return Join("\n", Literal(l.outcome(v, !l.Twin), Bold), l.answer(v))
+	default:
+		return Literal(l.outcome(v, !l.Twin), Bold)
+	}
+}
+
+func (l Layout) presence(v bridge.View) string {
+	if v.StoppedWaiting {
+		return l.Say("status.stopped_waiting")
+	}
+	if v.GraceEnds.IsZero() {
+		return ""
+	}
+	return l.Say("status.agent_gone", timestamp(v.GraceEnds))
+}
+
+func (l Layout) deadline(v bridge.View) string {
+	switch {
+	case v.Frozen > 0:
+		return l.Say("status.frozen", l.duration(v.Frozen))
+	case v.Deadline.IsZero():
+		return l.Say("status.no_deadline")
+	case v.InRounds:
+		// No time is named, or the card would be redrawn twice in every round.
+		return l.Say("status.open_while_asking")
+	default:
+		return l.Say("status.expires", timestamp(v.Deadline))
+	}
+}
+
+// timestamp is absolute and names its zone, because a card is not redrawn as time passes.
+func timestamp(t time.Time) string { return t.Local().Format("2006-01-02 15:04 MST") }
+
+func (l Layout) duration(d time.Duration) string {
+	switch minutes := int(d / time.Minute); {
+	case minutes == 0:
+		return l.Say("format.seconds", int(d/time.Second))
+	case minutes < 60:
+		return l.Say("format.minutes", minutes)
+	default:
+		return l.Say("format.hours_minutes", minutes/60, minutes%60)
+	}
+}
+
+func (l Layout) answer(v bridge.View) Text {
+	var chosen []string
+	for _, choice := range v.Answer.Selected {
+		chosen = append(chosen, l.label(v.Question, choice))
+	}
+	var images, refusal string
+	switch n := v.Images; {
+	case n == 1:
+		images = l.Say("outcome.one_image")
+	case n > 1:
+		images = l.Say("outcome.images", n)
+	}
+	switch {
+	case len(chosen) > 0, !v.Denied():
+	case v.Question.Permission:
+		refusal = l.Say("outcome.denied_because")
+	default:
+		refusal = l.Say("outcome.counts_as_no")
+	}
+	answer := joinStrings("\n", strings.Join(chosen, ", "), images, strings.TrimSpace(v.Answer.Text))
+	return Join("\n", Literal(refusal, 0), Literal(answer, Quote))
+}
+
+// outcome says in one line how a closed wait ended. With progress, it also says how far an answer has got.
+func (l Layout) outcome(v bridge.View, progress bool) string {
+	switch v.Status {
+	case bridge.Answered:
+		answered := l.verdict(v) + l.Say("outcome.answered", l.actor(v.ClosedBy))
+		switch {
+		case !progress:
+			return answered
+		case v.Collected:
+			return answered + l.Say("outcome.received")
+		case v.StoppedWaiting:
+			return answered + l.Say("outcome.saved_unwaited")
+		}
+		return answered + l.Say("outcome.saved")
+	case bridge.Expired:
+		return l.Say("outcome.expired")
+	case bridge.Canceled:
+		if v.Withdrawn {
+			return l.Say("outcome.channel_removed")
+		}
+		return l.canceled(v)
+	case bridge.Interrupted:
+		return l.Say("outcome.interrupted")
+	default:
+		return l.Say("outcome.takes_no_answer")
+	}
+}
+
+// verdict starts the outcome of an answered wait. Only what is known not to be a no gets a tick.
+func (l Layout) verdict(v bridge.View) string {
+	switch {
+	case v.Withheld == bridge.DetailLink:
+		return "📨 "
+	case !v.Denied():
+		return "✅ "
+	case v.Question.Permission:
+		return l.Say("outcome.denied")
+	default:
+		return l.Say("outcome.no")
+	}
+}
+
+func (l Layout) actor(a bridge.Actor) string {
+	switch by, via := channels.Shorten(a.By, nameLength), channels.Shorten(a.Via, nameLength); {
+	case by != "" && via != "":
+		return l.Say("outcome.by_via", by, via)
+	case by != "":
+		return l.Say("outcome.by", by)
+	case via != "":
+		return l.Say("outcome.via", via)
+	}
+	return ""
+}
+
+// canceled says how a wait closed with no answer from a channel.
+func (l Layout) canceled(v bridge.View) string {
+	switch v.AtDesk {
+	case bridge.DeskAllowed:
+		return l.Say("outcome.desk_allowed")
+	case bridge.DeskDenied:
+		return l.Say("outcome.desk_denied")
+	case bridge.DeskAnswered:
+		return l.Say("outcome.desk_answered")
+	case bridge.DeskContinued:
+		return l.Say("outcome.desk_continued")
+	default:
+		return l.Say("outcome.canceled", l.actor(v.ClosedBy))
+	}
+}
