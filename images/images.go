@@ -30,9 +30,9 @@ const (
 const (
 	// maxMemory bounds all the images that are in work at once, and so each of them.
 	maxMemory = 512 << 20
-	// maxDecodedSide keeps small the single rows that decoding and scaling hold besides.
+	// maxDecodedSide bounds the row buffers of a decoder, which the estimate leaves out.
 	maxDecodedSide = 100_000
-	// workMemory covers a scaled copy, a second one while it is turned, and its encoding.
+	// workMemory covers a scaled copy, a second one on white, and its encoding.
 	workMemory = 3 * 4 * MaxSide * MaxSide
 )
 
@@ -83,7 +83,7 @@ func Prepare(upload bridge.Image) (bridge.Image, error) {
 		return f.label(upload, data), nil
 	}
 	_, photo := pixels.(*image.YCbCr)
-	f, data, err = encode(upright(shrink(pixels, MaxSide), turn), photo, MaxBytes)
+	f, data, err = encode(fit(pixels, MaxSide, turn), photo, MaxBytes)
 	if err != nil {
 		return bridge.Image{}, err
 	}
