@@ -12,16 +12,16 @@ import (
 // The starts of lines that CommonMark reads as a block, but that are more likely something else.
 var (
 	// notRule: the stars of a crontab, or a redacted word.
-	notRule = pattern(`^\s*[*_]`)
+	notRule = Pattern(`^\s*[*_]`)
 	// notList: an added line, a lone dash, a crontab, or a removed line of a list.
-	notList = pattern(`^\s*(?:\+|[-*]\s*$|[-*] +[-*+](?:\s|$)|\* \S+ \*\s)`)
+	notList = Pattern(`^\s*(?:\+|[-*]\s*$|[-*] +[-*+](?:\s|$)|\* \S+ \*\s)`)
 	// notHeading: a banner in a comment, or no text at all.
-	notHeading = pattern(`^\s*#+\s*$|\s#+\s*$`)
+	notHeading = Pattern(`^\s*#+\s*$|\s#+\s*$`)
 	// notFence: a compiler's underline.
-	notFence = pattern(`^\s*~{4}|^\s*~+\s*$`)
+	notFence = Pattern(`^\s*~{4}|^\s*~+\s*$`)
 	// notQuote: >= 5, >out.txt or a prompt.
-	notQuote   = pattern(`^\s*>\S`)
-	emptyQuote = pattern(`^\s*>(?:\S|\s*$)`)
+	notQuote   = Pattern(`^\s*>\S`)
+	emptyQuote = Pattern(`^\s*>(?:\S|\s*$)`)
 )
 
 func blockParsers() []parser.BlockParser {

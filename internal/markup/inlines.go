@@ -22,13 +22,13 @@ const nearby = 200
 
 var (
 	// command matches the start of a line in which *word* is a glob.
-	command = pattern(`(?:^|\s)(?:--?[a-zA-Z]|(?:rm|ls|cp|mv|del|git|grep|chmod|chown|sudo|tar)\s)`)
+	command = Pattern(`(?:^|\s)(?:--?[a-zA-Z]|(?:rm|ls|cp|mv|del|git|grep|chmod|chown|sudo|tar)\s)`)
 	// italic matches *words* that end nearby, and _two or more words_, which are no identifier.
-	italic = pattern(`^\*[^*()]*[^*()\s]\*(?:[^*]|$|\*\*)|^_[^_\s]+ [^_]*_`)
+	italic = Pattern(`^\*[^*()]*[^*()\s]\*(?:[^*]|$|\*\*)|^_[^_\s]+ [^_]*_`)
 	// unpacked matches the end of f(**kwargs).
-	unpacked = pattern(`^[a-z_]+\)`)
+	unpacked = Pattern(`^[a-z_]+\)`)
 	// wordEnd matches what may follow a word: punctuation, and then a blank or the end.
-	wordEnd = pattern(`^[.,;:!?)\]"*_~|]*(?:\s|$|[^\x00-\x7f]|\x60)|^\]\(|^~~`)
+	wordEnd = Pattern(`^[.,;:!?)\]"*_~|]*(?:\s|$|[^\x00-\x7f]|\x60)|^\]\(|^~~`)
 )
 
 // emphasisParser takes *, _ and ~~ as emphasis only around whole words.
@@ -50,8 +50,8 @@ func (p emphasisParser) Parse(_ ast.Node, reader text.Reader, pc parser.Context)
 
 	switch mark {
 	case "**", "***", "~~":
-		d.CanOpen = d.CanOpen && !unpacked().Match(after) && (startsWord || !isWord(before) && !strings.ContainsRune(`/.=\`, before) && !strings.ContainsRune("/.,)", next))
-		d.CanClose = d.CanClose && !isWord(next) && (next != '/' && next != '.' || before != '/')
+		d.CanOpen = d.CanOpen && !unpacked().Match(after) && (startsWord || !IsWord(before) && !strings.ContainsRune(`/.=\`, before) && !strings.ContainsRune("/.,)", next))
+		d.CanClose = d.CanClose && !IsWord(next) && (next != '/' && next != '.' || before != '/')
 	case "*", "_":
 		lineStart := reader.Source()[max(segment.Start-nearby, 0):segment.Start]
 		lineStart = lineStart[bytes.LastIndexByte(lineStart, '\n')+1:]
@@ -83,8 +83,8 @@ type strikeProcessor struct{ emphasisParser }
 
 func (strikeProcessor) OnMatch(int) ast.Node { return extast.NewStrikethrough() }
 
-// isWord is for ASCII only, because Chinese puts no space around a word.
-func isWord(r rune) bool { return r < utf8.RuneSelf && util.IsAlphaNumeric(byte(r)) }
+// IsWord reports whether r is a letter or a digit. It is for ASCII only, because Chinese puts no space around a word.
+func IsWord(r rune) bool { return r < utf8.RuneSelf && util.IsAlphaNumeric(byte(r)) }
 
 func isWide(r rune) bool { return r >= 0x2000 }
 

@@ -39,9 +39,9 @@ func Parse(source []byte, extra Extra) ast.Node {
 		blocks = append(blocks, blockParsers()...)
 	}
 	document := parser.NewParser(
-		parser.WithBlockParsers(inOrder(append(blocks, parser.NewParagraphParser()))...),
-		parser.WithInlineParsers(inOrder(slices.Concat(extra.Inlines, inlineParsers(), extra.LastInlines))...),
-		parser.WithParagraphTransformers(inOrder(extra.Paragraphs)...),
+		parser.WithBlockParsers(InOrder(append(blocks, parser.NewParagraphParser()))...),
+		parser.WithInlineParsers(InOrder(slices.Concat(extra.Inlines, inlineParsers(), extra.LastInlines))...),
+		parser.WithParagraphTransformers(InOrder(extra.Paragraphs)...),
 	).Parse(text.NewReader(source))
 	restoreLineEnds(document, source)
 	return document
@@ -84,17 +84,17 @@ func restoreLineEnds(document ast.Node, source []byte) {
 	})
 }
 
-var nextIndent = pattern(`^[ \t]*\n([ \t]+)`)
+var nextIndent = Pattern(`^[ \t]*\n([ \t]+)`)
 
-// inOrder gives parsers priority in the order that they are listed.
-func inOrder[T any](parsers []T) (values []util.PrioritizedValue) {
+// InOrder gives goldmark's parsers or renderers priority in the order that they are listed.
+func InOrder[T any](parsers []T) (values []util.PrioritizedValue) {
 	for i, p := range parsers {
 		values = append(values, util.Prioritized(p, i))
 	}
 	return values
 }
 
-// pattern compiles expr when it is first used, since most runs of the binary read no Markdown.
-func pattern(expr string) func() *regexp.Regexp {
+// Pattern compiles expr when it is first used, since most runs of the binary read no Markdown.
+func Pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

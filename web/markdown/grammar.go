@@ -3,9 +3,10 @@ package markdown
 import (
 	"slices"
 	"strings"
-
-	"github.com/alecthomas/chroma/v2"
 )
+
+// The classes that markdown.css colours.
+const classComment, classString, classNumber, classKeyword, className, classFunction = "c", "s", "m", "k", "na", "nf"
 
 // Patterns that languages share. One that may span lines also ends at the end
 // of the code, so that it is never tried twice over the same text.
@@ -22,12 +23,12 @@ const (
 	variable     = `\$(?:\w+|\{[\w:#%/=.-]*\})`
 )
 
-// grammar returns the rules for a language, or nil.
+// grammar returns the patterns of a language in the order that they are tried, or nil.
 //
 // These are ours and not those of chroma's lexers package, because importing that
 // parses its catalogue whenever the binary starts, also as an agent's MCP process.
 // They mark only what helps to skim a snippet: comments, strings, numbers, keywords and names.
-func grammar(language string) []chroma.Rule {
+func grammar(language string) []string {
 	switch language {
 	case "go", "golang":
 		return program(slashComment, quoted+"|"+backQuoted, `break case chan const continue default defer else fallthrough
@@ -60,25 +61,25 @@ func grammar(language string) []chroma.Rule {
 	case "php":
 		return program(slashComment+"|"+hashComment, quoted, `as case catch class const echo else elseif extends fn for
 			foreach function if implements match namespace new private protected public return static throw try use while`,
-			rule(chroma.NameAttribute, variable))
+			rule(className, variable))
 	case "lua":
 		return program(`--.*`, quoted, `and break do else elseif end for function if in local not or repeat return then until while`)
 	case "sh", "bash", "zsh", "shell":
-		return []chroma.Rule{
-			rule(chroma.Text, `\\.`), rule(chroma.Comment, hashComment), rule(chroma.String, quoted),
-			rule(chroma.NameAttribute, variable), rule(chroma.Number, `(?<!\S)--?[a-zA-Z][\w-]*`),
-			rule(chroma.Keyword, `(?<!\S)`+words(`case do done elif else esac export fi for function if in local return then until while`)),
+		return []string{
+			`\\.`, rule(classComment, hashComment), rule(classString, quoted),
+			rule(className, variable), rule(classNumber, `(?<!\S)--?[a-zA-Z][\w-]*`),
+			rule(classKeyword, `(?<!\S)`+words(`case do done elif else esac export fi for function if in local return then until while`)),
 		}
 	case "sql", "psql", "postgresql", "mysql", "sqlite":
-		return program(`--.*|/\*[\s\S]*?(?:\*/|\z)`, quoted, "", rule(chroma.Keyword, `(?i)`+words(`add all alter and as asc
+		return program(`--.*|/\*[\s\S]*?(?:\*/|\z)`, quoted, "", rule(classKeyword, `(?i)`+words(`add all alter and as asc
 			begin between by cascade case column commit concurrently constraint create cross database default delete desc
 			distinct drop else end exists foreign from grant group having if in index inner insert into is join key left
 			like limit not null offset on or order outer primary references rename returning right rollback select set
 			table then to truncate union unique update using values view when where with`)))
 	case "dockerfile", "docker":
-		return []chroma.Rule{
-			rule(chroma.Comment, hashComment), rule(chroma.String, quoted),
-			rule(chroma.NameAttribute, variable), rule(chroma.Keyword, `^[A-Z]+\b`),
+		return []string{
+			rule(classComment, hashComment), rule(classString, quoted),
+			rule(className, variable), rule(classKeyword, `^[A-Z]+\b`),
 		}
 	case "json", "jsonc", "jsonl", "json5":
 		return settings(slashComment, doubleQuoted+`(?=[ \t]*:)`)
@@ -89,37 +90,36 @@ func grammar(language string) []chroma.Rule {
 	case "css", "scss", "less":
 		return settings(`/\*[\s\S]*?(?:\*/|\z)`, `(?<![\w-])(?>[\w-]+)(?=: )`)
 	case "html", "xml", "svg", "vue", "svelte":
-		return []chroma.Rule{
-			rule(chroma.Comment, `<!--[\s\S]*?(?:-->|\z)`), rule(chroma.Keyword, `(?<=</?)[\w:-]+`),
-			rule(chroma.NameAttribute, `(?<=\s)(?>[\w:@-]+)(?==)`), rule(chroma.String, `(?<==)(?:`+quoted+`)`),
+		return []string{
+			rule(classComment, `<!--[\s\S]*?(?:-->|\z)`), rule(classKeyword, `(?<=</?)[\w:-]+`),
+			rule(className, `(?<=\s)(?>[\w:@-]+)(?==)`), rule(classString, `(?<==)(?:`+quoted+`)`),
 		}
 	}
 	return nil
 }
 
 // program returns the rules of a programming language. Its own rules come before the common ones.
-func program(comment, text, keywords string, own ...chroma.Rule) []chroma.Rule {
+func program(comment, text, keywords string, own ...string) []string {
 	if keywords != "" {
-		own = append(own, rule(chroma.Keyword, words(keywords)))
+		own = append(own, rule(classKeyword, words(keywords)))
 	}
 	return slices.Concat(
-		[]chroma.Rule{rule(chroma.Comment, comment), rule(chroma.String, text)},
+		[]string{rule(classComment, comment), rule(classString, text)},
 		own,
-		[]chroma.Rule{constant(), rule(chroma.NameFunction, call)},
+		[]string{constant(), rule(classFunction, call)},
 	)
 }
 
 // settings returns the rules of a language of keys and values.
-func settings(comment, key string) []chroma.Rule {
-	return []chroma.Rule{rule(chroma.Comment, comment), rule(chroma.NameAttribute, key), rule(chroma.String, quoted), constant()}
+func settings(comment, key string) []string {
+	return []string{rule(classComment, comment), rule(className, key), rule(classString, quoted), constant()}
 }
 
-func constant() chroma.Rule {
-	return rule(chroma.Number, number+"|"+words("true false null nil undefined True False None"))
+func constant() string {
+	return rule(classNumber, number+"|"+words("true false null nil undefined True False None"))
 }
 
 func words(list string) string { return `(?:` + strings.Join(strings.Fields(list), "|") + `)\b` }
 
-func rule(kind chroma.TokenType, pattern string) chroma.Rule {
-	return chroma.Rule{Pattern: pattern, Type: kind}
-}
+// rule captures pattern in a group that is named for its class.
+func rule(class, pattern string) string { return "(?<" + class + ">" + pattern + ")" }

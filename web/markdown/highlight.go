@@ -4,7 +4,7 @@ import (
 	"html"
 	"strings"
 
-	"github.com/alecthomas/chroma/v2"
+	"github.com/dlclark/regexp2/v2"
 )
 
 // Code beyond these limits is shown without colours. The second keeps a
@@ -17,11 +17,11 @@ const (
 // highlighter colours the code blocks of one document.
 type highlighter struct {
 	bytesLeft int
-	lexers    map[string]chroma.Lexer
+	patterns  map[string]*regexp2.Regexp
 }
 
 func newHighlighter() *highlighter {
-	return &highlighter{bytesLeft: maxHighlighted, lexers: map[string]chroma.Lexer{}}
+	return &highlighter{bytesLeft: maxHighlighted, patterns: map[string]*regexp2.Regexp{}}
 }
 
 // highlight returns code as HTML, and whether it knows the language.
@@ -35,29 +35,25 @@ func (h *highlighter) highlight(language, code string) (markup string, known boo
 		}
 		return html.EscapeString(code), true
 	}
-	lexer := h.lexer(language)
-	if lexer == nil || !h.afford(code) {
-		return html.EscapeString(code), lexer != nil
+	rules := grammar(language)
+	if rules == nil || !h.afford(code) {
+		return html.EscapeString(code), rules != nil
 	}
-	tokens, err := lexer.Tokenise(nil, code)
-	if err != nil {
-		return html.EscapeString(code), true
+	if h.patterns[language] == nil {
+		// The rest goes a whole word at a time, so that no rule matches in the middle of one.
+		h.patterns[language] = regexp2.MustCompile(`(?m)` + strings.Join(rules, "|") + `|\w+|[ \t]+|[\s\S]`)
 	}
-	var out strings.Builder
-	for token := tokens(); token != chroma.EOF; token = tokens() {
-		span(&out, chroma.StandardTypes[token.Type], token.Value)
-	}
-	return out.String(), true
+	markup, _ = h.patterns[language].ReplaceFunc(code, colour, -1, -1) // Only a time-out fails it, and none is set.
+	return markup, true
 }
 
-func (h *highlighter) lexer(language string) chroma.Lexer {
-	if rules := grammar(language); rules != nil && h.lexers[language] == nil {
-		h.lexers[language] = chroma.Coalesce(chroma.MustNewLexer(&chroma.Config{Name: language}, func() chroma.Rules {
-			// A whole word at a time, so that no rule matches in the middle of one.
-			return chroma.Rules{"root": append(rules, rule(chroma.Text, `\w+|\n|[ \t]+|.`))}
-		}))
+func colour(m regexp2.Match) string {
+	for _, group := range m.Groups()[1:] {
+		if group.RuneLength > 0 {
+			return span(group.Name, m.String())
+		}
 	}
-	return h.lexers[language]
+	return html.EscapeString(m.String())
 }
 
 func (h *highlighter) afford(code string) bool {
@@ -73,29 +69,26 @@ func (h *highlighter) afford(code string) bool {
 	return true
 }
 
-// diff colours whole lines, with the classes that chroma gives them.
+// diff colours whole lines: as a file's heading, a hunk's, an insertion or a deletion.
 func diff(code string) string {
 	var out strings.Builder
 	for line := range strings.Lines(code) {
-		kind := chroma.Text
 		switch {
 		case strings.HasPrefix(line, "diff "), strings.HasPrefix(line, "--- a/"), strings.HasPrefix(line, "+++ b/"):
-			kind = chroma.GenericHeading
+			out.WriteString(span("gh", line))
 		case strings.HasPrefix(line, "@@"):
-			kind = chroma.GenericSubheading
+			out.WriteString(span("gu", line))
 		case line[0] == '+':
-			kind = chroma.GenericInserted
+			out.WriteString(span("gi", line))
 		case line[0] == '-':
-			kind = chroma.GenericDeleted
+			out.WriteString(span("gd", line))
+		default:
+			out.WriteString(html.EscapeString(line))
 		}
-		span(&out, chroma.StandardTypes[kind], line)
 	}
 	return out.String()
 }
 
-func span(out *strings.Builder, class, text string) {
-	if text = html.EscapeString(text); class != "" {
-		text = `<span class="` + class + `">` + text + "</span>"
-	}
-	out.WriteString(text)
+func span(class, text string) string {
+	return `<span class="` + class + `">` + html.EscapeString(text) + "</span>"
 }

@@ -27,12 +27,12 @@ func (h HTML) Render(w io.Writer) error {
 // write returns the HTML of a parsed node.
 func write(node ast.Node, source []byte) HTML {
 	var out strings.Builder
-	r := renderer.NewRenderer(renderer.WithNodeRenderers(inOrder(
+	r := renderer.NewRenderer(renderer.WithNodeRenderers(markup.InOrder([]renderer.NodeRenderer{
 		&writer{source: source, code: newHighlighter()},
 		html.NewRenderer(),
 		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 		extension.NewStrikethroughHTMLRenderer(),
-	)...))
+	})...))
 	_ = r.Render(&out, source, node) // Neither a Builder nor any node's renderer fails.
 	return HTML(out.String())
 }

@@ -10,11 +10,11 @@ import (
 	"fmt"
 	"html"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/util"
 
 	"github.com/askbridge/askbridge/internal/markup"
 )
@@ -86,15 +86,6 @@ func parse(source string, meter *meter, extra markup.Extra) (ast.Node, []byte) {
 	return document, data
 }
 
-// inOrder gives goldmark's renderers priority in the order that they are listed.
-func inOrder(renderers ...any) []util.PrioritizedValue {
-	values := make([]util.PrioritizedValue, len(renderers))
-	for i, p := range renderers {
-		values[i] = util.Prioritized(p, i)
-	}
-	return values
-}
-
 // clean returns valid UTF-8 with LF line ends. It spells out the controls that
 // reorder text, with which a command could be made to read as another.
 func clean(source string) string {
@@ -113,4 +104,16 @@ func clean(source string) string {
 		}
 	}
 	return out.String()
+}
+
+// maxHeading is the length of the longest question that is shown as a heading.
+const maxHeading = 200
+
+// Question returns a question that is one short line as a heading, and its context as the body.
+// Any other question has no heading, and begins the body.
+func Question(text, context string) (heading, body HTML) {
+	if line := strings.TrimSpace(text); strings.Contains(line, "\n") || utf8.RuneCountInString(line) > maxHeading {
+		return "", Render(text) + Render(context)
+	}
+	return Inline(text), Render(context)
 }

@@ -2,15 +2,14 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/askbridge/askbridge/internal/markup"
 	"github.com/askbridge/askbridge/web/tex"
 )
 
@@ -97,7 +96,7 @@ func (mathParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.No
 	line, _ := reader.PeekLine()
 	d, ok := opening(line)
 	// After a word, these are a currency (US$5) or an escaped index (a\[0\]). After a slash or a quote, they are a script's.
-	if before := reader.PrecendingCharacter(); !ok || strings.ContainsRune(`$/'"^=`, before) || d.open != `\(` && isWord(before) {
+	if before := reader.PrecendingCharacter(); !ok || strings.ContainsRune(`$/'"^=`, before) || d.open != `\(` && markup.IsWord(before) {
 		return nil
 	}
 	end := d.end(line)
@@ -112,28 +111,21 @@ func (mathParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.No
 }
 
 var (
-	texWords = pattern(`\\[a-zA-Z]+(?:\{[^{}]*\})?|\\[,;:%#]|[_^]\{\w+\}`)
+	texWords = markup.Pattern(`\\[a-zA-Z]+(?:\{[^{}]*\})?|\\[,;:%#]|[_^]\{\w+\}`)
 	// notTeX matches what a formula has only inside its commands: a word, a quote, a regular
 	// expression's marks, a shell's special variable, or an operator with nothing after it.
-	notTeX = pattern(`^\s*$|[a-zA-Z]{4}|^[A-Z]{3}|\b(?:and|or)\b|["#%]|\\\||\.[*+]|\][*+]|^\[\w-|^[?!@*]|[-+/:,;=(]$`)
-	price  = pattern(`^\d[\d.,]*[kKmM]?(?:$|[-/~]\d+$|\s+[a-zA-Z(]{2})`)
+	notTeX = markup.Pattern(`^\s*$|[a-zA-Z]{4}|^[A-Z]{3}|\b(?:and|or)\b|["#%]|\\\||\.[*+]|\][*+]|^\[\w-|^[?!@*]|[-+/:,;=(]$`)
+	price  = markup.Pattern(`^\d[\d.,]*[kKmM]?(?:$|[-/~]\d+$|\s+[a-zA-Z(]{2})`)
 )
-
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // dollarsAreMath tells $x$ from "$5 or $6", "$5-$6" and "$HOME/${USER}": a formula
 // touches both of its dollars, and the second does not start a price or a variable.
 func dollarsAreMath(inner, after []byte) bool {
-	if len(after) > 0 && (isWord(rune(after[0])) || after[0] == '{' || after[0] == '(') {
+	if len(after) > 0 && (markup.IsWord(rune(after[0])) || after[0] == '{' || after[0] == '(') {
 		return false
 	}
 	return !util.IsSpace(inner[0]) && !util.IsSpace(inner[len(inner)-1])
 }
-
-// isWord is for ASCII only, because Chinese puts no space around a formula.
-func isWord(r rune) bool { return r < 0x80 && util.IsAlphaNumeric(byte(r)) }
 
 type mathBlock struct {
 	ast.BaseBlock
