@@ -6,13 +6,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -32,139 +32,35 @@ type Client struct {
 	HTTP *http.Client
 }
 
-// Create stores a wait and returns at once. attached reports that the question repeats a live wait, which is returned instead.
-func (c *Client) Create(ctx context.Context, q Question) (w Wait, attached bool, err error) {
-	var reply Created
-	err = c.Do(ctx, http.MethodPost, "/api/waits", q, &reply)
-	return reply.Wait, reply.Attached, err
-}
-
-// Poll says how to look at a wait.
-type Poll struct {
-	// SessionID must be the wait's own for the answer to count as collected, unless it was asked with none.
-	SessionID string
-	// Block is the longest to wait for the wait to close, up to an hour.
-	Block time.Duration
-	// Call names this look, so that [Client.Abandon] can undo it. Continued says
-	// that an earlier request had the same Call.
-	Call      string
-	Continued bool
-	// CollectWithin, when set, leaves an answer that comes any later uncollected.
-	CollectWithin *time.Duration
-}
-
-// Result looks at a wait. A Status of Pending means that nobody has answered yet.
-func (c *Client) Result(ctx context.Context, id string, p Poll) (r Result, err error) {
-	query := url.Values{"wait": {seconds(p.Block)}, "sessionId": {p.SessionID}, "call": {p.Call}}
-	if p.Continued {
-		query.Set("continued", "true")
-	}
-	if p.CollectWithin != nil {
-		query.Set("collectWithin", seconds(*p.CollectWithin))
-	}
-	err = c.Do(ctx, http.MethodGet, waitPath(id, "/result?"+query.Encode()), nil, &r)
-	return r, err
-}
-
-// Abandon says that a call's result was not put to use, so its answer counts as uncollected.
-func (c *Client) Abandon(ctx context.Context, id, call string) error {
-	return c.Do(ctx, http.MethodPost, waitPath(id, "/abandon"), map[string]string{"call": call}, nil)
-}
-
-// Hold keeps a session alive until ctx ends or the connection drops, and calls held
-// once it is in place. When it returns, the session's attended waits say that the agent has gone.
-func (c *Client) Hold(ctx context.Context, sessionID string, held func()) error {
-	response, err := c.send(ctx, http.MethodGet, "/api/presence?sessionId="+url.QueryEscape(sessionID), nil)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return c.refusal(response)
-	}
-	held()
-	_, err = io.Copy(io.Discard, response.Body)
-	return c.unreachable(ctx, cmp.Or(err, io.EOF))
-}
-
-// Respond answers a wait.
-func (c *Client) Respond(ctx context.Context, id string, r Reply) error {
-	return c.Do(ctx, http.MethodPost, waitPath(id, "/respond"), r, nil)
-}
-
-// Cancel closes a wait with no answer.
-func (c *Client) Cancel(ctx context.Context, id string) error {
-	return c.Do(ctx, http.MethodPost, waitPath(id, "/cancel"), nil, nil)
-}
-
-// Notify sends a notification, and returns its id.
-func (c *Client) Notify(ctx context.Context, n Notification) (string, error) {
-	var reply struct{ ID string }
-	err := c.Do(ctx, http.MethodPost, "/api/notifications", n, &reply)
-	return reply.ID, err
-}
-
-// Waits returns the open waits, oldest first.
-func (c *Client) Waits(ctx context.Context) ([]Wait, error) {
-	var reply struct{ Waits []Wait }
-	err := c.Do(ctx, http.MethodGet, "/api/waits", nil, &reply)
-	return reply.Waits, err
-}
-
-// Channels returns the health of each channel.
-func (c *Client) Channels(ctx context.Context) ([]Channel, error) {
-	var reply struct{ Channels []Channel }
-	err := c.Do(ctx, http.MethodGet, "/api/channels", nil, &reply)
-	return reply.Channels, err
-}
-
-// Server describes the server.
-func (c *Client) Server(ctx context.Context) (s Server, err error) {
-	err = c.Do(ctx, http.MethodGet, "/api/server", nil, &s)
-	return s, err
-}
-
-// Health asks the server how it is, without sending the key. A server whose store is down still replies.
-func (c *Client) Health(ctx context.Context) (h Health, err error) {
-	anonymous := Client{URL: c.URL, HTTP: c.HTTP}
-	response, err := anonymous.send(ctx, http.MethodGet, "/healthz", nil)
-	if err != nil {
-		return h, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusServiceUnavailable {
-		return h, c.refusal(response)
-	}
-	err = c.decode(ctx, response, &h)
-	return h, err
-}
-
 // Do calls any route, with in as its JSON body and out for its reply. Both may be nil.
 func (c *Client) Do(ctx context.Context, method, path string, in, out any) error {
-	response, err := c.send(ctx, method, path, in)
+	var body bytes.Buffer
+	if in != nil {
+		encoder := json.NewEncoder(&body)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(in); err != nil {
+			return err
+		}
+	}
+	response, err := c.open(ctx, method, path, &body, http.Header{"Content-Type": {"application/json"}})
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	if response.StatusCode >= http.StatusMultipleChoices {
-		return c.refusal(response)
-	}
 	if out == nil {
 		out = &struct{}{}
 	}
 	return c.decode(ctx, response, out)
 }
 
-func (c *Client) send(ctx context.Context, method, path string, in any) (*http.Response, error) {
-	var body bytes.Buffer
-	if in != nil {
-		encoder := json.NewEncoder(&body)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(in); err != nil {
-			return nil, err
-		}
+// open is request, but it returns a refusal as an error.
+func (c *Client) open(ctx context.Context, method, path string, body io.Reader, header http.Header) (*http.Response, error) {
+	response, err := c.request(ctx, method, path, body, header)
+	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
+		defer response.Body.Close()
+		return nil, c.refusal(response)
 	}
-	return c.request(ctx, method, path, &body, http.Header{"Content-Type": {"application/json"}})
+	return response, err
 }
 
 // request adds who is calling to header, and returns the reply whatever its status.
@@ -222,6 +118,42 @@ func (c *Client) host() string {
 	return "its address"
 }
 
-func waitPath(id, rest string) string { return "/api/waits/" + url.PathEscape(id) + rest }
+const (
+	// pollLength stays under the idle time-out of common proxies.
+	pollLength = 50 * time.Second
+	retryPause = 250 * time.Millisecond
+)
 
-func seconds(d time.Duration) string { return strconv.FormatFloat(max(d, 0).Seconds(), 'f', 3, 64) }
+// Ask stores a question and blocks until its wait closes or ctx ends. Once the wait
+// is stored, Ask rides out restarts of the server. Only a Status of Answered is an
+// answer. When ctx ends the wait stays open, and asking with the same Key attaches to it.
+func (c *Client) Ask(ctx context.Context, q Question) (Result, error) {
+	q.Call = cmp.Or(q.Call, rand.Text())
+	if q.Overtime {
+		return Result{}, errors.New("a question with Overtime has rounds; use Create and Result for it")
+	}
+	w, _, err := c.Create(ctx, q)
+	if err != nil {
+		return Result{}, err
+	}
+	for {
+		r, err := c.Result(ctx, w.ID, Poll{SessionID: q.SessionID, Call: q.Call, Continued: true, Block: pollLength})
+		if err == nil && (r.Status != Pending || r.Overtime) || err != nil && !Temporary(err) {
+			return r, err
+		}
+		select {
+		case <-ctx.Done():
+			return Result{Status: Pending, WaitID: w.ID}, ctx.Err()
+		case <-time.After(retryPause):
+		}
+	}
+}
+
+// Temporary reports whether the same request may succeed later: the server or its
+// store is down, or the caller is past its rate.
+func Temporary(err error) bool {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal.HTTPStatus == http.StatusServiceUnavailable || refusal.HTTPStatus == http.StatusTooManyRequests
+	}
+	return errors.Is(err, ErrUnreachable)
+}

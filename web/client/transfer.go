@@ -23,7 +23,7 @@ func (c *Client) Export(ctx context.Context, o ExportOptions) (io.ReadCloser, er
 	if !o.Since.IsZero() {
 		query.Set("since", o.Since.UTC().Format(time.RFC3339Nano))
 	}
-	response, err := c.sendLines(ctx, http.MethodGet, "/api/export?"+query.Encode(), nil)
+	response, err := c.open(ctx, http.MethodGet, "/api/export?"+query.Encode(), nil, http.Header{})
 	if err != nil {
 		return nil, err
 	}
@@ -56,29 +56,13 @@ type Problem struct {
 
 // Import sends an export, or turn-mcp-web's history file. It overwrites nothing, so it is safe to repeat.
 func (c *Client) Import(ctx context.Context, lines io.Reader) (report ImportReport, err error) {
-	response, err := c.sendLines(ctx, http.MethodPost, "/api/import", lines)
+	// With Expect, a refusal comes back as itself, and not as a connection cut in mid-upload.
+	header := http.Header{"Content-Type": {"application/x-ndjson"}, "Expect": {"100-continue"}}
+	response, err := c.open(ctx, http.MethodPost, "/api/import", lines, header)
 	if err != nil {
 		return report, err
 	}
 	defer response.Body.Close()
 	err = c.decode(ctx, response, &report)
 	return report, err
-}
-
-// sendLines streams its body, and returns only a reply of 200.
-func (c *Client) sendLines(ctx context.Context, method, path string, body io.Reader) (*http.Response, error) {
-	header := http.Header{"Content-Type": {"application/x-ndjson"}}
-	if body != nil {
-		// A refusal then comes back as itself, and not as a connection cut in mid-upload.
-		header.Set("Expect", "100-continue")
-	}
-	response, err := c.request(ctx, method, path, body, header)
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode != http.StatusOK {
-		defer response.Body.Close()
-		return nil, c.refusal(response)
-	}
-	return response, nil
 }

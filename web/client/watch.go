@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"time"
 )
 
@@ -21,12 +22,9 @@ func (c *Client) Watch(ctx context.Context, changed func()) error {
 	watchdog := time.AfterFunc(streamSilence, cancel)
 	defer watchdog.Stop()
 
-	response, err := c.send(live, http.MethodGet, "/api/stream", nil)
+	response, err := c.open(live, http.MethodGet, "/api/stream", nil, http.Header{})
 	if err == nil {
 		defer response.Body.Close()
-		if response.StatusCode != http.StatusOK {
-			return c.refusal(response)
-		}
 		// A blank line ends each event and each keep-alive.
 		lines := bufio.NewScanner(response.Body)
 		lines.Buffer(nil, 16<<20)
@@ -42,4 +40,17 @@ func (c *Client) Watch(ctx context.Context, changed func()) error {
 		return c.unreachable(ctx, errors.New("the server has fallen silent"))
 	}
 	return err
+}
+
+// Hold keeps a session alive until ctx ends or the connection drops, and calls held
+// once it is in place. When it returns, the session's attended waits say that the agent has gone.
+func (c *Client) Hold(ctx context.Context, sessionID string, held func()) error {
+	response, err := c.open(ctx, http.MethodGet, "/api/presence?sessionId="+url.QueryEscape(sessionID), nil, http.Header{})
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	held()
+	_, err = io.Copy(io.Discard, response.Body)
+	return c.unreachable(ctx, cmp.Or(err, io.EOF))
 }

@@ -1,0 +1,141 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+)
+
+// Create stores a wait and returns at once. attached reports that the question repeats a live wait, which is returned instead.
+func (c *Client) Create(ctx context.Context, q Question) (w Wait, attached bool, err error) {
+	var reply Created
+	err = c.Do(ctx, http.MethodPost, "/api/waits", q, &reply)
+	return reply.Wait, reply.Attached, err
+}
+
+// Poll says how to wait for a result.
+type Poll struct {
+	// SessionID must be the wait's own for the answer to count as collected, unless it was asked with none.
+	SessionID string
+	// Block is the longest to wait for the wait to close, up to an hour.
+	Block time.Duration
+	// Call names this request, so that [Client.Abandon] can undo it. Continued says
+	// that an earlier request had the same Call.
+	Call      string
+	Continued bool
+	// CollectWithin, when set, leaves an answer that comes any later uncollected.
+	CollectWithin *time.Duration
+}
+
+// Result returns how a wait stands. A Status of Pending means that nobody has answered yet.
+func (c *Client) Result(ctx context.Context, id string, p Poll) (r Result, err error) {
+	query := url.Values{"wait": {seconds(p.Block)}, "sessionId": {p.SessionID}, "call": {p.Call}}
+	if p.Continued {
+		query.Set("continued", "true")
+	}
+	if p.CollectWithin != nil {
+		query.Set("collectWithin", seconds(*p.CollectWithin))
+	}
+	err = c.Do(ctx, http.MethodGet, waitPath(id, "/result?"+query.Encode()), nil, &r)
+	return r, err
+}
+
+// Abandon says that a call's result was not put to use, so its answer counts as uncollected.
+func (c *Client) Abandon(ctx context.Context, id, call string) error {
+	return c.Do(ctx, http.MethodPost, waitPath(id, "/abandon"), map[string]string{"call": call}, nil)
+}
+
+// Respond answers a wait.
+func (c *Client) Respond(ctx context.Context, id string, r Reply) error {
+	return c.Do(ctx, http.MethodPost, waitPath(id, "/respond"), r, nil)
+}
+
+// Cancel closes a wait with no answer.
+func (c *Client) Cancel(ctx context.Context, id string) error {
+	return c.Do(ctx, http.MethodPost, waitPath(id, "/cancel"), nil, nil)
+}
+
+// Notify sends a notification, and returns its id.
+func (c *Client) Notify(ctx context.Context, n Notification) (string, error) {
+	var reply struct{ ID string }
+	err := c.Do(ctx, http.MethodPost, "/api/notifications", n, &reply)
+	return reply.ID, err
+}
+
+// Waits returns the open waits, oldest first.
+func (c *Client) Waits(ctx context.Context) ([]Wait, error) {
+	var reply struct{ Waits []Wait }
+	err := c.Do(ctx, http.MethodGet, "/api/waits", nil, &reply)
+	return reply.Waits, err
+}
+
+// Channels returns the health of each channel.
+func (c *Client) Channels(ctx context.Context) ([]Channel, error) {
+	var reply struct{ Channels []Channel }
+	err := c.Do(ctx, http.MethodGet, "/api/channels", nil, &reply)
+	return reply.Channels, err
+}
+
+// Server describes the server.
+func (c *Client) Server(ctx context.Context) (s Server, err error) {
+	err = c.Do(ctx, http.MethodGet, "/api/server", nil, &s)
+	return s, err
+}
+
+// Health asks the server how it is, without sending the key. A server whose store is down still replies.
+func (c *Client) Health(ctx context.Context) (h Health, err error) {
+	anonymous := Client{URL: c.URL, HTTP: c.HTTP}
+	response, err := anonymous.request(ctx, http.MethodGet, "/healthz", nil, http.Header{})
+	if err != nil {
+		return h, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusServiceUnavailable {
+		return h, c.refusal(response)
+	}
+	err = c.decode(ctx, response, &h)
+	return h, err
+}
+
+// Away reports whether people have said that they are away from the desk.
+func (c *Client) Away(ctx context.Context) (bool, error) {
+	var reply struct{ Away bool }
+	err := c.Do(ctx, http.MethodGet, "/api/away", nil, &reply)
+	return reply.Away, err
+}
+
+// SetAway turns away on or off.
+func (c *Client) SetAway(ctx context.Context, away bool) error {
+	return c.Do(ctx, http.MethodPost, "/api/away", map[string]bool{"away": away}, nil)
+}
+
+// NewThread is a request for a thread. Its questions must give the same Project.
+type NewThread struct {
+	Title string `json:"title"`
+	Origin
+}
+
+// OpenThread has the server keep a thread under a new id. Nobody is told of it before its first question.
+func (c *Client) OpenThread(ctx context.Context, t NewThread) (Thread, error) {
+	var reply struct{ Thread Thread }
+	err := c.Do(ctx, http.MethodPost, "/api/threads", t, &reply)
+	return reply.Thread, err
+}
+
+// Thread returns a thread that was opened with this key and has not been closed.
+func (c *Client) Thread(ctx context.Context, id string) (Thread, error) {
+	var reply struct{ Thread Thread }
+	err := c.Do(ctx, http.MethodGet, "/api/threads/"+url.PathEscape(id), nil, &reply)
+	return reply.Thread, err
+}
+
+// CloseThread cancels a thread's open waits, and has the server forget it.
+func (c *Client) CloseThread(ctx context.Context, id string) error {
+	return c.Do(ctx, http.MethodDelete, "/api/threads/"+url.PathEscape(id), nil, nil)
+}
+
+func waitPath(id, rest string) string { return "/api/waits/" + url.PathEscape(id) + rest }
+
+func seconds(d time.Duration) string { return strconv.FormatFloat(max(d, 0).Seconds(), 'f', 3, 64) }
