@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -17,27 +18,21 @@ const (
 	// pollLength stays under the idle time-out of common proxies.
 	pollLength = 50 * time.Second
 	// pollSlack is how much longer than asked a poll may take before its connection counts as dead.
-	pollSlack       = 30 * time.Second
-	abandonPatience = time.Second
+	pollSlack      = 30 * time.Second
+	abandonTimeout = time.Second
 )
 
 // Ask implements mcp.Backend. A request whose reply was lost is safe to repeat,
 // because the same session asking the same thing attaches.
-func (b *Backend) Ask(ctx context.Context, r bridge.Request) (ticket bridge.Ticket, err error) {
-	question := client.Question{
-		Prompt: rest.ViewQuestion(r.Question), Origin: rest.ViewAsker(r.Asker), Key: r.Key, Attended: r.Attended, Overtime: r.Overtime, Call: r.Call,
-		TimeoutSeconds: seconds(r.Timeout), DefaultTimeoutSeconds: seconds(r.DefaultTimeout),
-	}
+func (b *Backend) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error) {
+	var created client.Created
 	session := b.enter(r.Asker.Session)
-	defer func() { b.exit(session, ticket.WaitID, err == nil) }()
-	err = b.retry(ctx, func(c *client.Client) error {
+	err := b.retry(ctx, func(c *client.Client) error {
 		b.hold(ctx, session)
-		var created client.Created
-		err := c.Do(ctx, http.MethodPost, "/api/waits", question, &created)
-		ticket = fromCreated(created)
-		return err
+		return c.Do(ctx, http.MethodPost, "/api/waits", rest.ViewRequest(r), &created)
 	})
-	return ticket, err
+	b.exit(session, created.Wait.ID, err == nil)
+	return rest.Ticket(created), err
 }
 
 // Result implements mcp.Backend. While the server or its store is away, the call goes on waiting.
@@ -45,7 +40,7 @@ func (b *Backend) Result(ctx context.Context, call bridge.Call) (bridge.Result, 
 	session := b.enter(call.Caller.Session)
 	result, err := b.await(ctx, session, call)
 	// A call that has outlived its client leaves the answer uncollected.
-	heard := err == nil && result.Status != bridge.Pending && (call.GivesUp.IsZero() || time.Now().Before(call.GivesUp))
+	heard := err == nil && result.Status != bridge.Pending && call.Listening(time.Now())
 	b.exit(session, call.WaitID, !heard && !errors.Is(err, bridge.ErrNotFound))
 	return result, err
 }
@@ -60,7 +55,7 @@ func (b *Backend) await(ctx context.Context, session *presence, call bridge.Call
 			_ = b.Abandon(context.WithoutCancel(ctx), call)
 			return bridge.Result{}, ctx.Err()
 		case err == nil && (timeUp || result.Overtime || result.Status != client.Pending):
-			return fromResult(result), nil
+			return rest.Result(result), nil
 		case err == nil:
 			// Only a server that is stopping returns early; the pause keeps that from spinning.
 		case timeUp || refused(err):
@@ -96,7 +91,7 @@ func (b *Backend) poll(ctx context.Context, session *presence, call *bridge.Call
 
 // Abandon implements mcp.Backend. It is brief, since the process may be exiting.
 func (b *Backend) Abandon(ctx context.Context, call bridge.Call) error {
-	ctx, cancel := context.WithTimeout(ctx, abandonPatience)
+	ctx, cancel := context.WithTimeout(ctx, abandonTimeout)
 	defer cancel()
 	return translate(b.try(ctx, false, func(c *client.Client) error { return c.Abandon(ctx, call.WaitID, call.ID) }))
 }
@@ -157,4 +152,27 @@ func (b *Backend) Counts(ctx context.Context) (counts bridge.Counts, err error) 
 		return err
 	})
 	return counts, translate(err)
+}
+
+// Start finds the server, and starts it if need be.
+func (b *Backend) Start(ctx context.Context) error {
+	_, err := b.Connect(ctx)
+	return err
+}
+
+// Away reports whether people have said that they are away from the desk. It starts no server.
+func (b *Backend) Away(ctx context.Context) (away bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, retryTimeout)
+	defer cancel()
+	err = b.try(ctx, false, func(c *client.Client) (err error) {
+		away, err = c.Away(ctx)
+		return err
+	})
+	return away, translate(err)
+}
+
+// CloseAtDesk records what became of a wait's prompt at the agent's terminal.
+func (b *Backend) CloseAtDesk(ctx context.Context, id string, outcome bridge.DeskOutcome) error {
+	path := "/api/waits/" + url.PathEscape(id) + "/cancel?atDesk=" + string(outcome)
+	return b.retry(ctx, func(c *client.Client) error { return c.Do(ctx, http.MethodPost, path, nil, nil) })
 }

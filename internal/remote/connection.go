@@ -1,28 +1,31 @@
-// Package remote is the service as a local command sees it: over REST, on a server
-// that is started when needed and whose restarts are ridden out.
+// Package remote owns a local command's connection to the server. It makes the node's
+// calls over REST, starts the server when none is running, and retries across a restart.
 package remote
 
 import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"sync"
 	"time"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/web/client"
+	"github.com/askbridge/askbridge/web/rest"
 )
 
 const (
 	retryPause = 250 * time.Millisecond
-	// restartPatience is how long a server that has gone is left to whoever stopped
-	// it, who may be about to start it again, before a waiting call starts it.
-	restartPatience = 3 * time.Second
-	// startPause keeps a server that cannot start from being tried without rest.
+	// restartDelay is how long a call waits before it starts a server that has gone.
+	// Whoever stopped it may be about to start it again.
+	restartDelay = 3 * time.Second
+	// startPause is the pause between attempts to start a server that fails to start.
 	startPause = 5 * time.Second
-	// reachPatience is how long a request that cannot block goes on trying.
-	reachPatience = 10 * time.Second
+	// retryTimeout is how long a request that cannot block goes on trying.
+	retryTimeout = 10 * time.Second
 )
 
 // Backend implements mcp.Backend. Close it to end its sessions.
@@ -35,18 +38,15 @@ type Backend struct {
 	current *client.Client
 	lostAt  time.Time
 	// foreign is set when the last server had another store than one started from here would.
-	foreign      bool
-	startFailure failure
-	sessions     map[string]*presence
+	foreign bool
+	// startErr is from the last start that failed, at failedAt.
+	startErr error
+	failedAt time.Time
+	sessions map[string]*presence
 
 	lifetime context.Context
 	close    context.CancelFunc
 	holders  sync.WaitGroup
-}
-
-type failure struct {
-	at  time.Time
-	err error
 }
 
 // New returns a backend that has not connected yet. via names the command to those who see what it does.
@@ -67,15 +67,15 @@ func (b *Backend) Connect(ctx context.Context) (*client.Client, error) { return 
 
 func (b *Backend) connect(ctx context.Context, mayStart bool) (*client.Client, error) {
 	b.mu.Lock()
-	current, mayStart := b.current, mayStart && !b.foreign && time.Since(b.lostAt) > restartPatience
-	failure := b.startFailure
+	current, mayStart := b.current, mayStart && !b.foreign && time.Since(b.lostAt) > restartDelay
+	startErr, failedAt := b.startErr, b.failedAt
 	b.mu.Unlock()
 	if current != nil {
 		return current, nil
 	}
 	server, err := daemon.Find(ctx, b.cfg)
 	if mayStart && errors.Is(err, daemon.ErrNotRunning) {
-		if err = failure.err; time.Since(failure.at) > startPause {
+		if err = startErr; time.Since(failedAt) > startPause {
 			server, err = b.start(ctx)
 		}
 	}
@@ -103,10 +103,10 @@ func (b *Backend) start(ctx context.Context) (daemon.Server, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if err != nil && ctx.Err() == nil {
-		if !b.lostAt.IsZero() && b.startFailure.at.Before(b.lostAt) {
+		if !b.lostAt.IsZero() && b.failedAt.Before(b.lostAt) {
 			b.log.Warn("cannot start the server again yet", "error", err)
 		}
-		b.startFailure = failure{time.Now(), err}
+		b.startErr, b.failedAt = err, time.Now()
 	}
 	return server, err
 }
@@ -129,7 +129,7 @@ func (b *Backend) try(ctx context.Context, mayStart bool, request func(*client.C
 
 // retry makes a request that is safe to repeat, and waits a little for a server that has gone.
 func (b *Backend) retry(ctx context.Context, request func(*client.Client) error) error {
-	for giveUp := time.Now().Add(reachPatience); ; {
+	for giveUp := time.Now().Add(retryTimeout); ; {
 		err := b.try(ctx, true, request)
 		if !absent(err) || time.Now().After(giveUp) || !pause(ctx, retryPause) {
 			return translate(err)
@@ -160,3 +160,21 @@ func (b *Backend) URL() string {
 	}
 	return b.current.URL
 }
+
+// translate turns a request's error into the one that the node itself would have given.
+func translate(err error) error {
+	refusal, ok := errors.AsType[*client.Error](err)
+	switch {
+	case absent(err), ok && refusal.HTTPStatus == http.StatusServiceUnavailable:
+		return unavailableError{err}
+	case ok:
+		return rest.Cause(refusal)
+	default:
+		return err
+	}
+}
+
+// unavailableError matches bridge.ErrUnavailable, and keeps the words of its cause.
+type unavailableError struct{ error }
+
+func (unavailableError) Is(target error) bool { return target == bridge.ErrUnavailable }

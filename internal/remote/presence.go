@@ -65,7 +65,7 @@ func (b *Backend) endIfIdle(p *presence) {
 }
 
 // hold opens the session's stream, which then outlasts restarts of the server. It returns
-// once the session is held, so that no wait is made which nothing vouches for.
+// once the session is held, so that the server never sees a wait whose agent seems gone.
 func (b *Backend) hold(ctx context.Context, p *presence) {
 	p.start.Do(func() {
 		settle := sync.OnceFunc(func() { close(p.held) })

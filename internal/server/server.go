@@ -96,7 +96,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	n.metrics = metrics.New(version)
 	n.core = node.New(n.metrics.Store(n.store), node.Options{PrepareImage: images.Prepare, Logger: n.log})
 	n.guard = guard.New(guardRules(cfg), n.core.Events.RecordRefusal)
-	n.guard.StrangerPage, n.guard.AskedKeyless = console.StrangerPage, n.core.Waits.AskedKeyless
+	n.guard.NotOwnerPage, n.guard.AskedKeyless = console.NotOwnerPage, n.core.Waits.AskedKeyless
 	if n.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && cfg.APIKey == "" {
 		n.log.Warn("cannot write into data_dir, so `askbridge sign-in` will not work", "error", err)
 	}

@@ -1,4 +1,4 @@
-// Package api serves the REST API and its event stream.
+// Package api owns the routes of the REST API and its event stream. [API.Routes] lists them.
 package api
 
 import (
@@ -106,13 +106,16 @@ func (a *API) Routes() []rest.Route {
 	}
 }
 
-// done ends a route that has nothing to say but whether it worked.
-func done(w http.ResponseWriter, err error) error {
+// reply ends a route with its error, or else with body.
+func reply(w http.ResponseWriter, body any, err error) error {
 	if err != nil {
 		return err
 	}
-	return rest.OK(w, rest.Object{"ok": true})
+	return rest.OK(w, body)
 }
+
+// done ends a route that has nothing to say but whether it worked.
+func done(w http.ResponseWriter, err error) error { return reply(w, rest.Object{"ok": true}, err) }
 
 func unknownRoute(http.ResponseWriter, *http.Request, rest.Identity) error {
 	return rest.Refusal(http.StatusNotFound, "not-found", "no such route; check the method and the path")

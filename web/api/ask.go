@@ -2,7 +2,7 @@ package api
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -13,24 +13,15 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-const (
-	maxBlock          = time.Hour
-	maxTimeoutSeconds = int64(bridge.MaxTimeout / time.Second)
-)
+const maxBlock = time.Hour
 
 func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	var q client.Question
 	if err := rest.ReadJSON(w, r, &q); err != nil {
 		return err
 	}
-	request := bridge.Request{
-		Question: rest.Question(q.Prompt),
-		Asker:    who.Asker(q.Origin), Key: q.Key, Attended: q.Attended, Overtime: q.Overtime, Call: q.Call,
-	}
-	var err, defaultErr error
-	request.Timeout, err = timeout("timeoutSeconds", q.TimeoutSeconds)
-	request.DefaultTimeout, defaultErr = timeout("defaultTimeoutSeconds", q.DefaultTimeoutSeconds)
-	if err := cmp.Or(err, defaultErr); err != nil {
+	request, err := who.Request(q)
+	if err != nil {
 		return err
 	}
 	ticket, err := a.Waits.Ask(r.Context(), request)
@@ -41,17 +32,7 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if ticket.Attached {
 		status = http.StatusOK
 	}
-	return rest.Reply(w, status, client.Created{Wait: rest.View(*ticket.Wait), Attached: ticket.Attached, Earlier: ticket.Earlier != nil})
-}
-
-func timeout(field string, seconds *int64) (*time.Duration, error) {
-	switch {
-	case seconds == nil:
-		return nil, nil
-	case *seconds < 0 || *seconds > maxTimeoutSeconds:
-		return nil, &bridge.InvalidError{Field: field, Rule: fmt.Sprintf("must be from 1 to %d, or 0 for never", maxTimeoutSeconds)}
-	}
-	return new(time.Duration(*seconds) * time.Second), nil
+	return rest.Reply(w, status, rest.ViewTicket(ticket))
 }
 
 func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -78,7 +59,7 @@ func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 func seconds(query url.Values, name string) (time.Duration, error) {
 	n, err := strconv.ParseFloat(cmp.Or(query.Get(name), "0"), 64)
 	if valid := err == nil && n >= 0; !valid {
-		return 0, &bridge.InvalidError{Field: name, Rule: "must be a number of seconds, 0 or more"}
+		return 0, bridge.Invalid(name, "must be a number of seconds, 0 or more")
 	}
 	return time.Duration(min(n, bridge.MaxTimeout.Seconds()) * float64(time.Second)), nil
 }
@@ -103,4 +84,32 @@ func (a *API) notify(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		return err
 	}
 	return rest.Reply(w, http.StatusCreated, rest.Object{"ok": true, "id": id})
+}
+
+func (a *API) openThread(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	var body client.NewThread
+	if err := rest.ReadJSON(w, r, &body); err != nil {
+		return err
+	}
+	thread, err := a.Waits.OpenThread(r.Context(), who.Asker(body.Origin), body.Title)
+	if err != nil {
+		return err
+	}
+	return rest.Reply(w, http.StatusCreated, rest.Object{"thread": client.Thread(thread)})
+}
+
+func (a *API) getThread(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	thread, err := a.Waits.Thread(r.Context(), who.Caller(""), r.PathValue("id"))
+	return reply(w, rest.Object{"thread": client.Thread(thread)}, threadError(err))
+}
+
+func (a *API) closeThread(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	return done(w, threadError(a.Waits.CloseThread(r.Context(), who.Caller(""), r.PathValue("id"), who.Actor(r))))
+}
+
+func threadError(err error) error {
+	if errors.Is(err, bridge.ErrNotFound) {
+		return rest.Refusal(http.StatusNotFound, "thread-not-found", "no such thread is open for this key; open one with POST /api/threads")
+	}
+	return err
 }

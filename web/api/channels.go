@@ -57,7 +57,7 @@ func (a *API) putChannel(w http.ResponseWriter, r *http.Request, who rest.Identi
 	}
 	object, err := jsonarg.Object(keys)
 	if err == nil && object["type"] == nil {
-		err = &bridge.InvalidError{Field: "type", Rule: "is required"}
+		err = bridge.Invalid("type", "is required")
 	}
 	if err == nil {
 		err = a.Admin.SaveChannel(r.Context(), r.PathValue("name"), keys, who.Actor(r))

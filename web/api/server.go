@@ -12,11 +12,11 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-// healthPatience keeps a store that hangs from making the server look absent.
-const healthPatience = time.Second
+// healthTimeout keeps a store that hangs from making the server look absent.
+const healthTimeout = time.Second
 
 func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	ctx, cancel := context.WithTimeout(r.Context(), healthPatience)
+	ctx, cancel := context.WithTimeout(r.Context(), healthTimeout)
 	defer cancel()
 	counts, err := a.Archive.Counts(ctx)
 	status := http.StatusOK
@@ -54,11 +54,11 @@ func (a *API) publicConfig(w http.ResponseWriter, _ *http.Request, _ rest.Identi
 }
 
 func (a *API) authCheck(w http.ResponseWriter, _ *http.Request, who rest.Identity) error {
-	reply := rest.Object{"role": who.Role.String()}
+	body := rest.Object{"role": who.Role.String()}
 	if who.Person != "" {
-		reply["person"] = who.Person
+		body["person"] = who.Person
 	}
-	return rest.OK(w, reply)
+	return rest.OK(w, body)
 }
 
 func (a *API) server(w http.ResponseWriter, _ *http.Request, _ rest.Identity) error {

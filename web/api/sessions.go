@@ -33,15 +33,15 @@ func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity
 			views[i]["pendingWaits"], views[i]["pendingWait"] = open, open[0]
 		}
 	}
-	reply := rest.Object{"sessions": views, "count": len(views)}
+	body := rest.Object{"sessions": views, "count": len(views)}
 	if who.Role == rest.Operator {
 		stored, err := a.Policy.Settings(r.Context(), settings.General)
 		if err != nil {
 			return err
 		}
-		a.addWebhook(reply, stored)
+		a.addWebhook(body, stored)
 	}
-	return rest.OK(w, reply)
+	return rest.OK(w, body)
 }
 
 func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -75,7 +75,8 @@ func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Ident
 	if body.Credential != "" {
 		err = save(settings.SessionKey(body.Credential, body.SessionID))
 	}
-	// The id alone takes the name of a session that has yet to ask, and must not show through one that is removed.
+	// A session that has yet to ask has no credential, so its name is stored under the id alone.
+	// Removing a name clears that entry too.
 	if err == nil && (body.Credential == "" || body.Name == "") {
 		err = save(body.SessionID)
 	}
@@ -100,7 +101,7 @@ func (a *API) presence(w http.ResponseWriter, r *http.Request, who rest.Identity
 func sessionID(r *http.Request) (string, error) {
 	id := r.URL.Query().Get("sessionId")
 	if id == "" {
-		return "", &bridge.InvalidError{Field: "sessionId", Rule: "is required in the query"}
+		return "", bridge.Invalid("sessionId", "is required in the query")
 	}
 	return id, nil
 }

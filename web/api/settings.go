@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/jsonarg"
@@ -26,23 +27,23 @@ func (a *API) writeSettings(w http.ResponseWriter, r *http.Request, ignored []st
 		return err
 	}
 	values, configured := settings.Values(stored), new(a.Policy.Policy().Timeout)
-	reply := rest.Object{
+	body := rest.Object{
 		"ok":                     true,
 		settings.TimeoutEnabled:  *cmp.Or(values.Timeout(), configured) > 0,
 		settings.TimeoutSeconds:  cmp.Or(values.Duration(settings.TimeoutSeconds), configured).Seconds(),
 		settings.ResubmitSeconds: values.Countdown(a.Configured().Countdown).Seconds(),
 	}
-	a.addWebhook(reply, values)
+	a.addWebhook(body, values)
 	if len(ignored) > 0 {
-		reply["ignored"] = ignored
+		body["ignored"] = ignored
 	}
-	return rest.OK(w, reply)
+	return rest.OK(w, body)
 }
 
 // addWebhook is for operators alone: a webhook's URL may be its credential.
-func (a *API) addWebhook(reply rest.Object, stored settings.Values) {
+func (a *API) addWebhook(body rest.Object, stored settings.Values) {
 	hook := stored.Webhook(a.Configured().Webhook)
-	reply[settings.WebhookURL], reply[settings.WebhookEvents] = hook.URL, hook.Events
+	body[settings.WebhookURL], body[settings.WebhookEvents] = hook.URL, hook.Events
 }
 
 // postSettings takes any of the settings. As in turn-mcp-web, a bad value for one
@@ -119,10 +120,10 @@ func (a *API) checkSetting(name string, value json.RawMessage) (ok bool, err err
 	case settings.TimeoutEnabled:
 		return string(value) == "true" || string(value) == "false", nil
 	case settings.TimeoutSeconds:
-		return notWhole == nil && n >= 0 && n <= maxTimeoutSeconds, nil
+		return notWhole == nil && n >= 0 && n <= int64(bridge.MaxTimeout/time.Second), nil
 	case settings.ResubmitSeconds:
 		if notWhole != nil || n != 0 && (n < settings.MinCountdown || n > settings.MaxCountdown) {
-			return false, &bridge.InvalidError{Field: name, Rule: "must be from 10 to 3600, or 0 for off"}
+			return false, bridge.Invalid(name, "must be from 10 to 3600, or 0 for off")
 		}
 		return true, nil
 	default:
@@ -134,14 +135,29 @@ func (a *API) checkSetting(name string, value json.RawMessage) (ok bool, err err
 // outrank a client's own config, so a client must tell them from the defaults.
 func (a *API) storedTimeouts(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 	stored, err := a.Policy.Settings(r.Context(), settings.General)
-	if err != nil {
-		return err
-	}
 	set := rest.Object{}
 	for _, name := range []string{settings.TimeoutEnabled, settings.TimeoutSeconds, settings.ResubmitSeconds} {
 		if value, ok := stored[name]; ok {
 			set[name] = value
 		}
 	}
-	return rest.OK(w, set)
+	return reply(w, set, err)
+}
+
+func (a *API) getAway(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+	away, err := a.Policy.Away(r.Context())
+	return reply(w, rest.Object{"away": away}, err)
+}
+
+func (a *API) postAway(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	var body struct {
+		Away *bool `json:"away"`
+	}
+	if err := rest.ReadJSON(w, r, &body); err != nil {
+		return err
+	}
+	if body.Away == nil {
+		return bridge.Invalid("away", "is required: true or false")
+	}
+	return done(w, a.Policy.SetAway(r.Context(), *body.Away, who.Actor(r)))
 }

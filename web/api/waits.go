@@ -21,11 +21,8 @@ const minExtension, maxExtension = 30, 3600
 
 func (a *API) listWaits(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	waits, err := a.Waits.OpenWaits(r.Context())
-	if err != nil {
-		return err
-	}
 	waits = slices.DeleteFunc(waits, func(wait bridge.Wait) bool { return !who.Caller("").Sees(wait) })
-	return rest.OK(w, rest.Object{"waits": rest.Views(waits), "count": len(waits)})
+	return reply(w, rest.Object{"waits": rest.Views(waits), "count": len(waits)}, err)
 }
 
 // wait returns the wait that the path names, if the caller may see it.
@@ -82,11 +79,11 @@ func (a *API) respond(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	if err != nil {
 		return err
 	}
-	reply := rest.Accepted(refused)
+	body := rest.Accepted(refused)
 	if wait.Open() {
-		reply["approvals"] = rest.View(wait).Approvals
+		body["approvals"] = rest.View(wait).Approvals
 	}
-	return rest.OK(w, reply)
+	return rest.OK(w, body)
 }
 
 // badField is bad input that the API has a fixed code for.
@@ -134,10 +131,7 @@ func (a *API) extend(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 func countdown(change func(ctx context.Context, id string) (bridge.Wait, error)) rest.Handler {
 	return func(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 		wait, err := change(r.Context(), r.PathValue("id"))
-		if err != nil {
-			return err
-		}
 		view := rest.View(wait)
-		return rest.OK(w, rest.Object{"ok": true, "newExpiresAt": view.ExpiresAt, "frozenSeconds": view.FrozenSeconds})
+		return reply(w, rest.Object{"ok": true, "newExpiresAt": view.ExpiresAt, "frozenSeconds": view.FrozenSeconds}, err)
 	}
 }

@@ -2,6 +2,7 @@ package console
 
 import (
 	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
@@ -137,4 +138,21 @@ func mediaType(name string) string {
 		".svg":         "image/svg+xml",
 		".png":         "image/png",
 	}[path.Ext(name)]
+}
+
+func acceptsGzip(r *http.Request) bool {
+	for coding := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
+		if strings.TrimSpace(coding) == "gzip" {
+			return true
+		}
+	}
+	return false
+}
+
+func compress(data []byte) []byte {
+	var out bytes.Buffer
+	writer := gzip.NewWriter(&out)
+	_, _ = writer.Write(data) // Writing to memory cannot fail.
+	_ = writer.Close()
+	return out.Bytes()
 }

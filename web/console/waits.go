@@ -2,12 +2,12 @@ package console
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/settings"
@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// previewLength is how much of a question or an answer a list needs, and the longest question that makes a heading.
+	// previewLength is how much of a question or an answer a list needs.
 	previewLength = 200
 	maxEarlier    = 20
 )
@@ -74,17 +74,9 @@ func (c console) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 		return err
 	}
 	p := page{row: whole(wait), Deliveries: deliveries(wait, time.Now()), Earlier: rows(earlier)}
-	p.TitleHTML, p.BodyHTML = render(wait.Question)
+	p.TitleHTML, p.BodyHTML = markdown.Question(strings.TrimSpace(wait.Question.Text), wait.Question.Context)
 	p.Question, p.Context = preview(wait.Question), ""
 	return replyCompressed(w, r, p)
-}
-
-func render(q bridge.Question) (title, body markdown.HTML) {
-	text := strings.TrimSpace(q.Text)
-	if strings.Contains(text, "\n") || utf8.RuneCountInString(text) > previewLength {
-		return "", markdown.Render(text) + markdown.Render(q.Context)
-	}
-	return markdown.Inline(text), markdown.Render(q.Context)
 }
 
 func deliveries(w bridge.Wait, now time.Time) []delivery {
@@ -125,4 +117,20 @@ func cut(text string) string {
 		return kept + "…"
 	}
 	return text
+}
+
+// replyCompressed is rest.OK for a reply that a phone fetches often and that may be large.
+func replyCompressed(w http.ResponseWriter, r *http.Request, body any) error {
+	data, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	if acceptsGzip(r) {
+		data = compress(data)
+		w.Header().Set("Content-Encoding", "gzip")
+	}
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = w.Write(data) // A caller that has gone cannot be told anything more.
+	return nil
 }

@@ -14,8 +14,8 @@ import (
 const (
 	// maxSignIn is small, since anyone may send it.
 	maxSignIn = 16 << 10
-	// drainPatience is how long the rest of a refused body is thrown away.
-	drainPatience = 2 * time.Second
+	// drainTimeout is how long the rest of a refused body is thrown away.
+	drainTimeout = 2 * time.Second
 
 	sseMessage, importFile = "POST /sse", "POST /api/import"
 )
@@ -63,7 +63,7 @@ func drain(w http.ResponseWriter, r *http.Request) {
 	if r.ContentLength > rest.MaxBody {
 		control := http.NewResponseController(w)
 		_ = control.Flush()
-		_ = control.SetReadDeadline(time.Now().Add(drainPatience))
+		_ = control.SetReadDeadline(time.Now().Add(drainTimeout))
 		_, _ = io.Copy(io.Discard, r.Body)
 	}
 }

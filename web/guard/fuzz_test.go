@@ -58,7 +58,7 @@ func FuzzNoHeaderPassesForTheServersOwn(f *testing.F) {
 			return letter
 		})
 		for _, header := range []string{"Authorization", "X-Api-Token", "X-Turn-Mcp-Api-Key", "Cookie"} {
-			who := guard.New(rules, nil).Identify(request("127.0.0.1", host, header, key, "X-Forwarded-For", forwarded+","))
+			who, _ := guard.New(rules, nil).Identify(request("127.0.0.1", host, header, key, "X-Forwarded-For", forwarded+","), rest.Route{})
 			if who.Local || who.Role != rest.Nobody && !strings.Contains(strings.ReplaceAll(unescaped, "_key=", ""), "key") {
 				t.Fatalf("%s: %q through a tunnel is %+v", header, key, who)
 			}

@@ -3,7 +3,6 @@ package guard
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"net/netip"
 	"sync/atomic"
@@ -44,8 +43,8 @@ type Guard struct {
 	// Token is a secret that only the server's owner can read. While no keys are set, it
 	// lets in a caller whose account is another or cannot be told. Set it before serving.
 	Token string
-	// StrangerPage, if set, writes the refusal that a stranger's browser gets.
-	StrangerPage func(w http.ResponseWriter, r *http.Request, knownAccount bool)
+	// NotOwnerPage, if set, writes the refusal that the browser of a [rest.NotOwner] gets.
+	NotOwnerPage func(w http.ResponseWriter, r *http.Request, knownAccount bool)
 	// AskedKeyless, if set, reports whether a wait was asked while the server had no keys.
 	AskedKeyless func(ctx context.Context, id string) (bool, error)
 
@@ -99,29 +98,17 @@ func (g *Guard) Handler(routes []rest.Route) http.Handler {
 
 // serve hands a request to its route, or returns why not.
 func (g *Guard) serve(w http.ResponseWriter, r *http.Request, route rest.Route) error {
-	who, err := g.identifyFor(r, route)
-	if err != nil {
+	who, err := g.Identify(r, route)
+	switch {
+	case err != nil:
 		return err
-	}
-	if who.Role == rest.Stranger && route.Allow&rest.Stranger == 0 {
-		return g.RefuseStranger(w, r)
-	}
-	if err := g.admit(w, r, route, who); err != nil {
-		return err
-	}
-	if err := route.Handle(w, r, who); err != nil {
-		rest.WriteError(w, err)
-	}
-	return nil
-}
-
-func (g *Guard) admit(w http.ResponseWriter, r *http.Request, route rest.Route, who rest.Identity) error {
-	if route.Allow&who.Role == 0 {
-		message := "this needs a key; send api_key as `Authorization: Bearer KEY`, or set ASKBRIDGE_API_KEY"
-		if who.Role != rest.Nobody {
-			message = "the " + who.Role.String() + " key may not do this; use api_key"
-		}
-		return g.Reject(w, r, who, message)
+	case route.Allow&who.Role != 0:
+	case who.Role == rest.NotOwner:
+		return g.RefuseNotOwner(w, r)
+	case who.Role == rest.Nobody:
+		return g.Reject(w, r, who, "this needs a key; send api_key as `Authorization: Bearer KEY`, or set ASKBRIDGE_API_KEY")
+	default:
+		return g.Reject(w, r, who, "the "+who.Role.String()+" key may not do this; use api_key")
 	}
 	share := caller{credential: who.Credential}
 	if who.Role == rest.Nobody {
@@ -132,7 +119,13 @@ func (g *Guard) admit(w http.ResponseWriter, r *http.Request, route rest.Route, 
 			return err
 		}
 	}
-	return g.Rules().limitBody(w, r)
+	if err := g.Rules().limitBody(w, r); err != nil {
+		return err
+	}
+	if err := route.Handle(w, r, who); err != nil {
+		rest.WriteError(w, err)
+	}
+	return nil
 }
 
 // Reject logs a request whose key does not open its route, and returns its refusal.
@@ -148,20 +141,6 @@ func (g *Guard) logRejection(r *http.Request, who rest.Identity) {
 	g.refused(r.Context(), bridge.LogEntry{Type: "auth_reject", Data: map[string]any{
 		"route": r.Pattern, "role": who.Role.String(), "ip": g.Rules().Client(r).String(),
 	}})
-}
-
-// charge counts a request from beyond loopback against a caller at its address.
-func (g *Guard) charge(w http.ResponseWriter, r *http.Request, c caller) error {
-	rules := g.Rules()
-	if rules.RequestsPerMinute == 0 || local(r) {
-		return nil
-	}
-	if c.address = rules.Client(r); g.limiter.allow(c, rules.RequestsPerMinute) {
-		return nil
-	}
-	w.Header().Set("Retry-After", "1")
-	return rest.Refusal(http.StatusTooManyRequests, "rate-limited",
-		fmt.Sprintf("too many requests, over %d a minute; slow down, or raise limits.requests_per_minute", rules.RequestsPerMinute))
 }
 
 // refuse tells a caller why it may not reach a route: an MCP client in JSON-RPC, which is all that it reads.

@@ -28,15 +28,21 @@ type Key struct {
 	Person string
 }
 
-// Identify returns who made a request.
-func (g *Guard) Identify(r *http.Request) rest.Identity {
+// Identify returns who made a request. Where the route allows [rest.Keyless], it takes the
+// owner's program for the agent that asked the wait.
+func (g *Guard) Identify(r *http.Request, route rest.Route) (who rest.Identity, err error) {
 	rules := g.Rules()
-	who := rules.Lookup(presentedKey(r))
-	if len(rules.Keys) == 0 && !g.FromOwner(r) {
-		who = rest.Identity{Role: rest.Stranger}
+	switch who = rules.Lookup(presentedKey(r)); {
+	case len(rules.Keys) == 0 && !g.fromOwner(r):
+		who = rest.Identity{Role: rest.NotOwner}
+	case who.Role == rest.Nobody && route.Allow&rest.Keyless != 0 && g.AskedKeyless != nil && g.fromOwner(r):
+		var keyless bool
+		if keyless, err = g.AskedKeyless(r.Context(), r.PathValue("id")); keyless {
+			who = rest.Identity{Role: rest.Agent, Credential: rest.Operator.String()}
+		}
 	}
 	who.Local = local(r)
-	return who
+	return who, err
 }
 
 // Lookup returns whom a secret stands for. It takes as long for a near miss as for any other.

@@ -38,34 +38,20 @@ func peerAccount(r *http.Request) account.Relation {
 	return account.Unknown
 }
 
-// FromOwner reports whether a request comes from the account that runs the server, or shows that account's token.
-func (g *Guard) FromOwner(r *http.Request) bool {
+// fromOwner reports whether a request comes from the account that runs the server, or shows that account's token.
+func (g *Guard) fromOwner(r *http.Request) bool {
 	return local(r) && (g.Token != "" && hmac.Equal([]byte(presentedKey(r)), []byte(g.Token)) || peerAccount(r) == account.Same)
 }
 
-// identifyFor is Identify, but where the route allows [rest.Keyless], it takes
-// the owner's program for the agent that asked the wait.
-func (g *Guard) identifyFor(r *http.Request, route rest.Route) (rest.Identity, error) {
-	who := g.Identify(r)
-	if who.Role != rest.Nobody || route.Allow&rest.Keyless == 0 || g.AskedKeyless == nil || !g.FromOwner(r) {
-		return who, nil
-	}
-	keyless, err := g.AskedKeyless(r.Context(), r.PathValue("id"))
-	if keyless {
-		who.Role, who.Credential = rest.Agent, rest.Operator.String()
-	}
-	return who, err
-}
-
-// RefuseStranger logs a request that a server with no keys does not serve, and returns its refusal.
-func (g *Guard) RefuseStranger(w http.ResponseWriter, r *http.Request) error {
-	g.logRejection(r, rest.Identity{Role: rest.Stranger})
+// RefuseNotOwner logs a request that a server with no keys does not serve, and returns its refusal.
+func (g *Guard) RefuseNotOwner(w http.ResponseWriter, r *http.Request) error {
+	g.logRejection(r, rest.Identity{Role: rest.NotOwner})
 	known, whose := peerAccount(r) == account.Other, "it cannot tell whose this request is"
 	if known {
 		whose = "this request is from another"
 	}
-	if g.StrangerPage != nil && r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html") {
-		g.StrangerPage(w, r, known)
+	if g.NotOwnerPage != nil && r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html") {
+		g.NotOwnerPage(w, r, known)
 		return nil
 	}
 	return rest.Refusal(http.StatusForbidden, "forbidden-account",

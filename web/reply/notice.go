@@ -10,7 +10,7 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-// notice is a state of affairs, in a few words and then in full.
+// notice is a short title and a sentence that explains it.
 type notice struct{ title, detail string }
 
 // deadline says what happens if nobody answers. It gives the time as well as
@@ -94,8 +94,7 @@ func (p *page) explain(err error) *notice {
 	undelivered := p.say("page.not_delivered")
 	switch refusal := rest.Translate(err); {
 	case errors.Is(err, bridge.ErrNotFound):
-		return &notice{p.say("page.bad_link"),
-			p.say("page.bad_link_detail")}
+		return &notice{p.say("page.bad_link"), p.say("page.bad_link_detail")}
 	case refusal.HTTPStatus >= http.StatusInternalServerError:
 		// The cause may name the store's address, which is not for whoever has a link.
 		return p.explainOutage()

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"golang.org/x/text/language"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/i18n"
 	"github.com/askbridge/askbridge/web/markdown"
 )
 
-// A question longer than maxHeading characters is set as body text.
-const maxHeading, maxTitle = 200, 60
+const maxTitle = 60
 
 // page is what the views show.
 type page struct {
@@ -67,26 +67,13 @@ func (p *page) who() string {
 	return name
 }
 
-// heading is the question if that is one short line, and otherwise empty.
-func (p *page) heading() markdown.HTML {
-	if !p.fitsHeading() {
-		return ""
-	}
-	return markdown.Inline(p.wait.Question.Text)
-}
-
-// body is all of the agent's text that heading is not.
-func (p *page) body() markdown.HTML {
+// text returns the agent's text. The heading is empty unless it is a question of one short line.
+func (p *page) text() (heading, body markdown.HTML) {
 	q := p.wait.Question
-	if p.fitsHeading() {
-		return markdown.Render(q.Context)
+	if p.notification() {
+		return "", markdown.Render(q.Text) + markdown.Render(q.Context)
 	}
-	return markdown.Render(q.Text) + markdown.Render(q.Context)
-}
-
-func (p *page) fitsHeading() bool {
-	text := strings.TrimSpace(p.wait.Question.Text)
-	return !p.notification() && !strings.Contains(text, "\n") && utf8.RuneCountInString(text) <= maxHeading
+	return markdown.Question(q.Text, q.Context)
 }
 
 // choice is a button or a checkbox.
@@ -149,3 +136,17 @@ func (p *page) hint() string {
 func join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
+
+// preferred returns the language that an Accept-Language header ranks highest, or English.
+func preferred(header string) i18n.Language {
+	ranked, _, _ := language.ParseAcceptLanguage(header) // A malformed header ranks nothing.
+	for _, tag := range ranked {
+		base, _, _ := tag.Raw()
+		if l := i18n.Language(base.String()); l.Known() {
+			return l
+		}
+	}
+	return i18n.English
+}
+
+func (p *page) say(id string, args ...any) string { return p.language.Say(id, args...) }

@@ -14,28 +14,16 @@ import (
 //go:embed page.css
 var pageCSS string
 
-// pages writes the page. It is one response with its style inside, so that the token
+// styles returns all of the page's CSS. It goes inside the page, so that the token
 // needs to open nothing else and a slow connection pays for one round trip.
-type pages struct {
-	css, policy string
-}
+func styles() string { return markdown.CSS + pageCSS }
 
-func newPages() *pages {
-	css := markdown.CSS + pageCSS
-	digest := sha256.Sum256([]byte(css))
-	return &pages{
-		css: css,
-		policy: "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'; " +
-			"img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-	}
-}
-
-func (s *pages) write(w http.ResponseWriter, status int, p *page) error {
+func (p *page) write(w http.ResponseWriter, status int) error {
 	var body bytes.Buffer
-	if err := document(p, s.css).Render(&body); err != nil {
+	if err := document(p, styles()).Render(&body); err != nil {
 		return fmt.Errorf("render the reply page: %w", err)
 	}
-	s.protect(w.Header())
+	protect(w.Header())
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Vary", "Accept-Language")
 	w.WriteHeader(status)
@@ -44,8 +32,10 @@ func (s *pages) write(w http.ResponseWriter, status int, p *page) error {
 }
 
 // protect keeps the token out of caches, indexes, frames and other sites' logs.
-func (s *pages) protect(h http.Header) {
-	h.Set("Content-Security-Policy", s.policy)
+func protect(h http.Header) {
+	digest := sha256.Sum256([]byte(styles()))
+	h.Set("Content-Security-Policy", "default-src 'none'; style-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'; "+
+		"img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
 	h.Set("Cache-Control", "no-store")
 	h.Set("X-Robots-Tag", "noindex, nofollow")
 	// Under no-referrer, a browser posts the form with "Origin: null", which the guard refuses.

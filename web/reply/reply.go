@@ -17,7 +17,7 @@ import (
 
 // Routes returns the reply link's routes. The token in the path is their only credential.
 func Routes(manager *waits.Manager, log *events.Log) []rest.Route {
-	h := &handler{waits: manager, events: log, pages: newPages()}
+	h := &handler{waits: manager, events: log}
 	return []rest.Route{
 		{Pattern: "GET /r/{token}", Allow: rest.Public, Handle: h.show},
 		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: anyOrigin(h.answer)},
@@ -28,7 +28,6 @@ func Routes(manager *waits.Manager, log *events.Log) []rest.Route {
 type handler struct {
 	waits  *waits.Manager
 	events *events.Log
-	pages  *pages
 }
 
 // maxChecks bounds how often a page reloads itself to see if the agent has collected.
@@ -49,14 +48,14 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 	var err error
 	if p.wait, p.link, err = h.open(r); err != nil {
 		p.problem = p.explain(err)
-		return h.pages.write(w, status(err), p)
+		return p.write(w, status(err))
 	}
 	check, _ := strconv.Atoi(r.URL.Query().Get("check"))
 	p.following = check > 0
 	if p.following && p.uncollected() && check <= maxChecks {
 		w.Header().Set("Refresh", fmt.Sprintf("%d; url=?check=%d", check, check+1))
 	}
-	return h.pages.write(w, http.StatusOK, p)
+	return p.write(w, http.StatusOK)
 }
 
 // answer gives a browser a page and a program JSON. Neither has its body read
@@ -100,7 +99,7 @@ func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkEr
 	storeDown := errors.Is(linkErr, bridge.ErrUnavailable)
 	if linkErr != nil && !storeDown {
 		p.problem = p.explain(linkErr)
-		return h.pages.write(w, status(linkErr), p)
+		return p.write(w, status(linkErr))
 	}
 	answer, err := readForm(w, r, p.wait.Question, !storeDown)
 	err = cmp.Or(linkErr, err)
@@ -116,24 +115,24 @@ func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkEr
 			p.wait = latest
 		}
 		if err == nil {
-			return h.confirm(w, p)
+			return confirm(w, p)
 		}
 	}
 	p.unsent = &answer
 	if err != nil && !p.closed() {
 		p.problem = p.explain(err)
 	}
-	return h.pages.write(w, status(err), p)
+	return p.write(w, status(err))
 }
 
 // confirm moves on to the page that follows the answer, unless images were left out:
-// a page that reloads itself would take that news away before it is read.
-func (h *handler) confirm(w http.ResponseWriter, p *page) error {
+// a page that reloads itself would remove that warning before it is read.
+func confirm(w http.ResponseWriter, p *page) error {
 	if len(p.refused) > 0 {
 		p.following = true
-		return h.pages.write(w, http.StatusOK, p)
+		return p.write(w, http.StatusOK)
 	}
-	h.pages.protect(w.Header())
+	protect(w.Header())
 	// The address is relative, so that it holds behind a proxy that adds a path.
 	w.Header().Set("Location", "?check=1")
 	w.WriteHeader(http.StatusSeeOther)
@@ -147,4 +146,21 @@ func status(err error) int {
 		return http.StatusOK
 	}
 	return rest.Translate(err).HTTPStatus
+}
+
+// anyOrigin lets a page on any site post an answer and read the outcome, as ntfy's web app does
+// for its buttons. That gives the page nothing but what its token does: no cookie counts here.
+func anyOrigin(handle rest.Handler) rest.Handler {
+	return func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		return handle(w, r, who)
+	}
+}
+
+// preflight lets a browser post JSON. It says nothing of whether the token is right.
+func preflight(w http.ResponseWriter, _ *http.Request, _ rest.Identity) error {
+	w.Header().Set("Access-Control-Allow-Methods", http.MethodPost)
+	w.Header().Set("Access-Control-Allow-Headers", "Content-Type")
+	w.WriteHeader(http.StatusNoContent)
+	return nil
 }

@@ -3,6 +3,8 @@ package reply
 import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
+
+	"github.com/askbridge/askbridge/web/markdown"
 )
 
 // document is the whole page. css goes in byte for byte, because the policy names its hash.
@@ -27,11 +29,12 @@ func article(p *page) g.Node {
 		return h.Article(h.Class("nothing"), h.H1(g.Text(p.problem.title)), h.P(g.Text(p.problem.detail)))
 	}
 	topic := p.wait.Question.Header
+	heading, body := p.text()
 	return h.Article(
 		asker(p),
 		g.If(topic != "" && !p.notification(), h.P(h.Class("topic"), g.Text(topic))),
-		headline(p),
-		h.Div(h.Class("markdown"), p.body()),
+		headline(p, heading),
+		h.Div(h.Class("markdown"), body),
 	)
 }
 
@@ -45,8 +48,8 @@ func asker(p *page) g.Node {
 	)
 }
 
-func headline(p *page) g.Node {
-	switch heading, title := p.heading(), p.wait.Question.Header; {
+func headline(p *page, heading markdown.HTML) g.Node {
+	switch title := p.wait.Question.Header; {
 	case heading != "":
 		return h.H1(h.Class("markdown"), h.Dir("auto"), heading)
 	case p.notification() && title != "":
@@ -58,7 +61,7 @@ func headline(p *page) g.Node {
 	}
 }
 
-// dock is the part that stays under the thumb, or nil when there is nothing to do or to tell.
+// dock is the part that is fixed to the bottom of the screen, or nil when there is nothing to do or to tell.
 func dock(p *page) g.Node {
 	switch {
 	case !p.found() && p.unsent != nil:
@@ -72,4 +75,27 @@ func dock(p *page) g.Node {
 	default:
 		return answerDock(p)
 	}
+}
+
+func finePrint(text string) g.Node { return h.P(h.Class("fine"), g.Text(text)) }
+
+func warning(title string, details ...g.Node) g.Node {
+	return h.Div(h.Class("warning"), h.Role("alert"), h.P(h.B(g.Text(title))), g.Group(details))
+}
+
+// refusals says why each refused image was refused.
+func refusals(p *page) g.Node {
+	return g.Map(p.refused, func(err error) g.Node { return h.P(g.Text(err.Error())) })
+}
+
+func textarea(text string, attributes ...g.Node) g.Node {
+	// A browser drops the first line end in a textarea, so one is given ahead of the text.
+	return h.Textarea(g.Group(attributes), g.Text("\n"+text))
+}
+
+// drawing is the shapes of an icon, as SVG that is written here and goes in unescaped.
+type drawing string
+
+func icon(shapes drawing) g.Node {
+	return h.SVG(g.Attr("viewBox", "0 0 24 24"), h.Aria("hidden", "true"), g.Raw(string(shapes)))
 }

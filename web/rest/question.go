@@ -1,12 +1,51 @@
 package rest
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/web/client"
 )
 
-// ViewQuestion returns a question as the API has it.
-func ViewQuestion(q bridge.Question) client.Prompt {
+// This file translates what an asker and the server send each other. Each View function gives the
+// API's form of a bridge type, and the function after it undoes that. Tests send every field both ways.
+
+// ViewRequest returns a request as the API has it.
+func ViewRequest(r bridge.Request) client.Question {
+	seconds := func(d *time.Duration) *int64 {
+		if d == nil {
+			return nil
+		}
+		return new(wholeSeconds(*d))
+	}
+	return client.Question{
+		Prompt: viewQuestion(r.Question), Origin: ViewAsker(r.Asker), Key: r.Key, Attended: r.Attended, Overtime: r.Overtime, Call: r.Call,
+		TimeoutSeconds: seconds(r.Timeout), DefaultTimeoutSeconds: seconds(r.DefaultTimeout),
+	}
+}
+
+// Request undoes ViewRequest, for a request that this identity made.
+func (who Identity) Request(q client.Question) (bridge.Request, error) {
+	timeout, err := duration("timeoutSeconds", q.TimeoutSeconds)
+	defaultTimeout, defaultErr := duration("defaultTimeoutSeconds", q.DefaultTimeoutSeconds)
+	return bridge.Request{
+		Question: question(q.Prompt), Asker: who.Asker(q.Origin), Key: q.Key, Attended: q.Attended, Overtime: q.Overtime, Call: q.Call,
+		Timeout: timeout, DefaultTimeout: defaultTimeout,
+	}, cmp.Or(err, defaultErr)
+}
+
+func duration(field string, seconds *int64) (*time.Duration, error) {
+	switch most := wholeSeconds(bridge.MaxTimeout); {
+	case seconds == nil:
+		return nil, nil
+	case *seconds < 0 || *seconds > most:
+		return nil, bridge.Invalid(field, "must be from 1 to %d, or 0 for never", most)
+	}
+	return new(time.Duration(*seconds) * time.Second), nil
+}
+
+func viewQuestion(q bridge.Question) client.Prompt {
 	return client.Prompt{
 		Question: q.Text, Context: q.Context, Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo,
 		Recommended: q.Recommended, Header: q.Header, Placeholder: q.Placeholder,
@@ -14,8 +53,7 @@ func ViewQuestion(q bridge.Question) client.Prompt {
 	}
 }
 
-// Question undoes ViewQuestion.
-func Question(p client.Prompt) bridge.Question {
+func question(p client.Prompt) bridge.Question {
 	return bridge.Question{
 		Text: p.Question, Context: p.Context, Options: p.Options, Multiple: p.Multiple, YesNo: p.YesNo,
 		Recommended: p.Recommended, Header: p.Header, Placeholder: p.Placeholder,
@@ -36,5 +74,57 @@ func (who Identity) Asker(o client.Origin) bridge.Asker {
 	return bridge.Asker{
 		Credential: who.Credential, Session: o.SessionID, Agent: o.AgentName, Client: o.Client,
 		Project: o.Project, Branch: o.Branch, Host: o.Host, Dir: o.Dir,
+	}
+}
+
+// ViewTicket returns the reply to a request.
+func ViewTicket(t bridge.Ticket) client.Created {
+	return client.Created{Wait: View(*t.Wait), Attached: t.Attached, Earlier: t.Earlier != nil}
+}
+
+// Ticket undoes ViewTicket, but for the stored record.
+func Ticket(c client.Created) bridge.Ticket {
+	ticket := bridge.Ticket{WaitID: c.Wait.ID, Session: c.Wait.SessionID, Attached: c.Attached, Deadline: client.Time(c.Wait.ExpiresAt)}
+	if c.Earlier {
+		ticket.Earlier = new(question(c.Wait.Prompt))
+	}
+	return ticket
+}
+
+// ViewResult returns a result as the API shows it.
+func ViewResult(r bridge.Result) client.Result {
+	return client.Result{
+		Status: string(r.Status), WaitID: r.WaitID, Overtime: r.Overtime, Undelivered: r.Undelivered,
+		Answer: r.Answer, Selected: append([]string{}, r.Selected...), TypedAs: r.TypedAs,
+		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r),
+		Images: ViewImages(r.Images), Uncollected: r.Uncollected,
+	}
+}
+
+// Result undoes ViewResult.
+func Result(r client.Result) bridge.Result {
+	result := bridge.Result{
+		WaitID: r.WaitID, Status: bridge.Status(r.Status), Overtime: r.Overtime, Undelivered: r.Undelivered,
+		Answer: r.Answer, Note: r.Note, Selected: r.Selected, TypedAs: r.TypedAs,
+		Approved: r.Approved, Actor: bridge.Actor{By: r.By, Via: r.Via}, Uncollected: r.Uncollected,
+	}
+	for _, image := range r.Images {
+		result.Images = append(result.Images, bridge.Image{ID: image.ID, Name: image.Name, Type: image.MimeType, Size: image.Size, Data: image.Data})
+	}
+	return result
+}
+
+func next(r bridge.Result) string {
+	switch {
+	case r.Status == bridge.Answered:
+		return ""
+	case r.Overtime:
+		return "The countdown has ended, and this is not approval. Ask the same question again to restart it."
+	case r.Undelivered:
+		return "No channel could deliver the question, so only the console shows it. This is not approval. Request this result again."
+	case r.Status == bridge.Pending:
+		return "Nobody has answered yet, and this is not approval. Request this result again."
+	default:
+		return "The wait closed with no answer, and this is not approval. Ask again if you still need one."
 	}
 }

@@ -1,5 +1,5 @@
-// Package rest is what every HTTP route shares: who may call it, reading a
-// request, and the one translation of errors to statuses.
+// Package rest owns what every HTTP route shares: who may call it, reading a request,
+// writing a reply, and the translations between the bridge's types and the API's.
 package rest
 
 import (
@@ -21,8 +21,8 @@ const (
 	Agent
 	// Nobody is a caller with no key, or a wrong one.
 	Nobody
-	// Stranger is a caller of a server with no keys who is not known to be its owner.
-	Stranger
+	// NotOwner is a caller of a server with no keys who is not known to be its owner.
+	NotOwner
 	// Keyless is only for Allow. It lets the server's owner, with no key, finish a wait that was
 	// asked before the server had keys: the one that the route's {id} names.
 	Keyless
@@ -32,7 +32,7 @@ const (
 	AnyKey  = Operator | Viewer | Agent
 	Anyone  = AnyKey | Nobody
 	// Public routes are the only ones that a server with no keys serves to other accounts.
-	Public = Anyone | Stranger
+	Public = Anyone | NotOwner
 )
 
 func (r Role) String() string {

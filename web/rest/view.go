@@ -12,7 +12,7 @@ import (
 // View returns a wait as the API shows it. Nothing in it can answer the wait.
 func View(w bridge.Wait) client.Wait {
 	view := client.Wait{
-		ID: w.ID, Prompt: ViewQuestion(w.Question), Origin: ViewAsker(w.Asker), Credential: w.Asker.Credential,
+		ID: w.ID, Prompt: viewQuestion(w.Question), Origin: ViewAsker(w.Asker), Credential: w.Asker.Credential,
 		Status: string(w.Status), CreatedAt: bridge.Millis(w.CreatedAt), ExpiresAt: bridge.Millis(w.Deadline),
 	}
 	if w.Quorum.Needed > 0 {
@@ -56,31 +56,6 @@ func Views(waits []bridge.Wait) []client.Wait {
 		}
 	}
 	return views
-}
-
-// ViewResult returns a result as the API shows it.
-func ViewResult(r bridge.Result) client.Result {
-	return client.Result{
-		Status: string(r.Status), WaitID: r.WaitID, Overtime: r.Overtime, Undelivered: r.Undelivered,
-		Answer: r.Answer, Selected: append([]string{}, r.Selected...), TypedAs: r.TypedAs,
-		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r),
-		Images: ViewImages(r.Images), Uncollected: r.Uncollected,
-	}
-}
-
-func next(r bridge.Result) string {
-	switch {
-	case r.Status == bridge.Answered:
-		return ""
-	case r.Overtime:
-		return "The countdown has ended, and this is not approval. Ask the same question again to restart it."
-	case r.Undelivered:
-		return "No channel could deliver the question, so only the console shows it. This is not approval. Request this result again."
-	case r.Status == bridge.Pending:
-		return "Nobody has answered yet, and this is not approval. Request this result again."
-	default:
-		return "The wait closed with no answer, and this is not approval. Ask again if you still need one."
-	}
 }
 
 // ViewImages returns images as the API shows them, never nil.

@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
 	"time"
 
-	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/slowreader"
-	"github.com/askbridge/askbridge/web/client"
 )
 
 // Object is a JSON object that is built in place.
@@ -50,52 +47,51 @@ func Send(w http.ResponseWriter, status int, body any) error {
 	return cmp.Or(err, control.Flush())
 }
 
-// Refusal returns an error with its own status and code.
-func Refusal(status int, code, message string) error {
-	return &client.Error{HTTPStatus: status, Code: code, Message: message}
+// KeepAliveEvery is how often a quiet stream should be sent a comment.
+const KeepAliveEvery = 30 * time.Second
+
+// Stream writes server-sent events. After a failed write, all later ones do nothing, and Flush reports it.
+type Stream struct {
+	w       http.ResponseWriter
+	control *http.ResponseController
+	err     error
 }
 
-// WriteError writes the reply for an error.
-func WriteError(w http.ResponseWriter, err error) {
-	refusal := Translate(err)
-	_ = Send(w, refusal.HTTPStatus, refusal)
+// OpenStream starts a reply of server-sent events with the comment ":connected".
+func OpenStream(w http.ResponseWriter) *Stream {
+	w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Accel-Buffering", "no")
+	s := &Stream{w: w, control: http.NewResponseController(w)}
+	s.Comment("connected")
+	return s
 }
 
-// Translate returns the status and body that stand for an error.
-func Translate(err error) *client.Error {
-	if refusal, ok := errors.AsType[*client.Error](err); ok {
-		return refusal
+// Comment writes a line that readers ignore.
+func (s *Stream) Comment(text string) { s.write(":%s\n\n", text) }
+
+// Event writes one event with its data as JSON.
+func (s *Stream) Event(name string, data any) {
+	encoded, err := json.Marshal(data)
+	if err != nil {
+		s.err = err
 	}
-	if invalid, ok := errors.AsType[*bridge.InvalidError](err); ok {
-		return &client.Error{HTTPStatus: http.StatusBadRequest, Code: invalid.Error(), Field: invalid.Field, Rule: invalid.Rule}
+	s.write("event: %s\ndata: %s\n\n", name, encoded)
+}
+
+// Flush sends what has been written, and reports whether the stream is still good.
+func (s *Stream) Flush() bool {
+	if s.err == nil {
+		s.err = s.control.Flush()
 	}
-	if big, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return &client.Error{
-			HTTPStatus: http.StatusRequestEntityTooLarge, Code: "body-too-large",
-			Message: fmt.Sprintf("body is over the limit of %d MiB; send less", big.Limit>>20),
-		}
+	// The connection may serve another request after this one.
+	_ = s.control.SetWriteDeadline(time.Time{})
+	return s.err == nil
+}
+
+func (s *Stream) write(format string, args ...any) {
+	if s.err == nil {
+		_ = s.control.SetWriteDeadline(time.Now().Add(slowreader.Timeout))
+		_, s.err = fmt.Fprintf(s.w, format, args...)
 	}
-	refusal := &client.Error{Message: err.Error()}
-	closed, isClosed := errors.AsType[*bridge.ClosedError](err)
-	busy, isBusy := errors.AsType[*bridge.BusyError](err)
-	_, isForbidden := errors.AsType[*bridge.ForbiddenError](err)
-	switch {
-	case isForbidden:
-		refusal.HTTPStatus, refusal.Code = http.StatusForbidden, "not-allowed"
-	case isClosed:
-		refusal.Status, refusal.By, refusal.Via, refusal.Denied = string(closed.Status), closed.By, closed.Via, closed.Denied
-		fallthrough
-	case errors.Is(err, bridge.ErrNotFound):
-		refusal.HTTPStatus, refusal.Code = http.StatusNotFound, "wait-not-found"
-	case isBusy:
-		refusal.HTTPStatus, refusal.Code = http.StatusConflict, "busy"
-		refusal.Scope, refusal.Limit, refusal.ActiveWaitIDs = busy.Scope, busy.Limit, busy.WaitIDs
-	case errors.Is(err, bridge.ErrKeyInUse):
-		refusal.HTTPStatus, refusal.Code = http.StatusConflict, "key-in-use"
-	case errors.Is(err, bridge.ErrUnavailable):
-		refusal.HTTPStatus, refusal.Code = http.StatusServiceUnavailable, "store-unavailable"
-	default:
-		refusal.HTTPStatus, refusal.Code = http.StatusInternalServerError, "internal-error"
-	}
-	return refusal
 }

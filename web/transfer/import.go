@@ -23,8 +23,8 @@ const (
 	smallLine     = 1 << 20
 )
 
-// importing is one import under way.
-type importing struct {
+// importRun is one import under way.
+type importRun struct {
 	*Transfer
 	by    bridge.Actor
 	waits *archive.Importer
@@ -39,7 +39,7 @@ type importing struct {
 
 func (t *Transfer) importLines(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	ctx := r.Context()
-	im := &importing{Transfer: t, by: who.Actor(r), waits: t.Archive.NewImporter(), stored: map[string]map[string]bool{}}
+	im := &importRun{Transfer: t, by: who.Actor(r), waits: t.Archive.NewImporter(), stored: map[string]map[string]bool{}}
 	im.events = spool{dir: t.Dir, limit: maxEventBytes}
 	defer im.events.close()
 	if retention := t.Policy.Policy().Retention; retention > 0 {
@@ -61,13 +61,13 @@ func (t *Transfer) importLines(w http.ResponseWriter, r *http.Request, who rest.
 }
 
 // read takes in every line. A line's own fault goes to the report; any other ends the import.
-func (im *importing) read(ctx context.Context, body io.Reader) error {
+func (im *importRun) read(ctx context.Context, body io.Reader) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelWaits)
 	number := 0
 	for text, err := range splitLines(body) {
 		if number++; err == nil && len(text) > 0 {
-			err = im.take(ctx, group, number, text)
+			err = im.importLine(ctx, group, number, text)
 		}
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return cmp.Or(group.Wait(), err)
@@ -76,16 +76,16 @@ func (im *importing) read(ctx context.Context, body io.Reader) error {
 	return group.Wait()
 }
 
-func (im *importing) take(ctx context.Context, group *errgroup.Group, number int, text []byte) error {
+func (im *importRun) importLine(ctx context.Context, group *errgroup.Group, number int, text []byte) error {
 	switch l, err := parse(text, im.Foreign...); {
 	case err != nil:
 		im.report.problem(number, err)
 	case l.Wait != nil && len(text) < smallLine:
-		group.Go(func() error { return im.blame(number, im.addWait(ctx, *l.Wait)) })
+		group.Go(func() error { return im.reportInvalid(number, im.addWait(ctx, *l.Wait)) })
 	case l.Wait != nil:
-		return im.blame(number, im.addWait(ctx, *l.Wait))
+		return im.reportInvalid(number, im.addWait(ctx, *l.Wait))
 	case l.Setting != nil:
-		return im.blame(number, im.addSetting(ctx, *l.Setting))
+		return im.reportInvalid(number, im.addSetting(ctx, *l.Setting))
 	case l.Event != nil && l.Event.At.Before(im.cutoff):
 		im.report.oldEvents++
 	case l.Event != nil:
@@ -98,8 +98,8 @@ func (im *importing) take(ctx context.Context, group *errgroup.Group, number int
 	return nil
 }
 
-// blame reports an error that is the line's fault, and returns any other.
-func (im *importing) blame(number int, err error) error {
+// reportInvalid reports an error that is the line's fault, and returns any other.
+func (im *importRun) reportInvalid(number int, err error) error {
 	if _, invalid := errors.AsType[*bridge.InvalidError](err); invalid {
 		im.report.problem(number, err)
 		return nil
@@ -107,7 +107,7 @@ func (im *importing) blame(number int, err error) error {
 	return err
 }
 
-func (im *importing) addWait(ctx context.Context, w bridge.Wait) error {
+func (im *importRun) addWait(ctx context.Context, w bridge.Wait) error {
 	stored, added, err := im.waits.Add(ctx, w)
 	if err == nil {
 		im.report.wait(w, stored, added, im.cutoff)
@@ -115,7 +115,7 @@ func (im *importing) addWait(ctx context.Context, w bridge.Wait) error {
 	return err
 }
 
-func (im *importing) addSetting(ctx context.Context, s setting) (err error) {
+func (im *importRun) addSetting(ctx context.Context, s setting) (err error) {
 	i := slices.IndexFunc(im.Groups, func(g Group) bool { return g.Name == s.Group })
 	if i < 0 {
 		return &bridge.InvalidError{Field: "group", Rule: "is not one that this askbridge has; upgrade it"}

@@ -27,7 +27,7 @@ type Transfer struct {
 	Foreign []Foreign
 	// Version is the server's.
 	Version string
-	// Dir is where a long import sets its events aside.
+	// Dir is where a long import keeps its events in a temporary file.
 	Dir string
 }
 

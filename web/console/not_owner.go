@@ -5,16 +5,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
-	"time"
 
 	"golang.org/x/text/language"
 
 	"github.com/askbridge/askbridge/web/guard"
-	"github.com/askbridge/askbridge/web/rest"
 )
 
-// strangerHTML needs no other request, since the console's files are refused too.
-const strangerHTML = `<!doctype html>
+// notOwnerHTML needs no other request, since the console's files are refused too.
+const notOwnerHTML = `<!doctype html>
 <html lang="%s">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -33,15 +31,15 @@ const strangerHTML = `<!doctype html>
 </html>
 `
 
-// strangerWords are the phrases of that page, as HTML. One of other, unknown and expired is its reason.
-type strangerWords struct {
+// notOwnerWords are the phrases of that page, as HTML. One of other, unknown and expired is its reason.
+type notOwnerWords struct {
 	tag                            string
 	title, other, unknown, expired string
 	yours, link, notYours, key     string
 }
 
-func strangerWordsFor(acceptLanguage string) strangerWords {
-	all := []strangerWords{{
+func notOwnerWordsFor(acceptLanguage string) notOwnerWords {
+	all := []notOwnerWords{{
 		tag: "en", title: "This browser is not signed in",
 		other:   "With no key set, askbridge serves only the account that runs it. This browser reached it as another account, as one on Windows does when askbridge is in WSL.",
 		unknown: "With no key set, askbridge serves only the account that runs it. It cannot tell whose browser this is, as happens with WSL or a container.",
@@ -71,9 +69,9 @@ func strangerWordsFor(acceptLanguage string) strangerWords {
 	return all[best]
 }
 
-// StrangerPage is for [guard.Guard.StrangerPage]. It tells a browser why it is refused, and the ways in.
-func StrangerPage(w http.ResponseWriter, r *http.Request, knownAccount bool) {
-	words := strangerWordsFor(r.Header.Get("Accept-Language"))
+// NotOwnerPage is for [guard.Guard.NotOwnerPage]. It tells a browser why it is refused, and the ways in.
+func NotOwnerPage(w http.ResponseWriter, r *http.Request, knownAccount bool) {
+	words := notOwnerWordsFor(r.Header.Get("Accept-Language"))
 	reason := words.unknown
 	switch {
 	case r.URL.Path == guard.SignInPath:
@@ -88,19 +86,6 @@ func StrangerPage(w http.ResponseWriter, r *http.Request, knownAccount bool) {
 	w.Header().Set("Content-Type", mediaType(pageFile))
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(http.StatusForbidden)
-	fmt.Fprintf(w, strangerHTML, words.tag, sources[styleFile], sources["icons/icon.svg"],
+	fmt.Fprintf(w, notOwnerHTML, words.tag, sources[styleFile], sources["icons/icon.svg"],
 		words.title, reason, words.yours, words.link, words.notYours, words.key)
-}
-
-// followLink signs in a browser that brings the code of `askbridge sign-in`. Any other
-// that may see the console is sent there too, so an old link is as good as a bookmark.
-func (c console) followLink(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	if who.Role == rest.Stranger {
-		if !c.guard.AcceptsCode(r.URL.Query().Get("code"), time.Now()) {
-			return c.guard.RefuseStranger(w, r)
-		}
-		setCookie(w, r, c.guard.Token, int(signedInFor.Seconds()))
-	}
-	http.Redirect(w, r, "/", http.StatusSeeOther)
-	return nil
 }
