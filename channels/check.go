@@ -5,9 +5,9 @@ import (
 	"errors"
 )
 
-// ErrRival is wrapped by each error which says that another program listens to a channel's account.
+// ErrInUse is wrapped by each error which says that another program listens to a channel's account.
 // Its text is the way out.
-var ErrRival = errors.New("let the machines share one server, by setting ASKBRIDGE_URL to its address on the others")
+var ErrInUse = errors.New("let the machines share one server, by setting ASKBRIDGE_URL to its address on the others")
 
 // Checker is a [bridge.Channel] that can try its settings on its service without showing anyone anything.
 type Checker interface {
@@ -15,9 +15,9 @@ type Checker interface {
 	Check(ctx context.Context) (confirmed string, err error)
 }
 
-// RivalChecker is a [bridge.Listener] whose account only one program can listen to.
-type RivalChecker interface {
-	// CheckRival listens briefly and takes nothing. It must not run while askbridge
-	// listens, which it would mistake for the rival.
-	CheckRival(ctx context.Context) error
+// InUseChecker is a [bridge.Listener] whose account only one program can listen to.
+type InUseChecker interface {
+	// CheckInUse listens briefly and takes nothing. It must not run while askbridge
+	// listens, which it would mistake for another program.
+	CheckInUse(ctx context.Context) error
 }

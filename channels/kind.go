@@ -16,7 +16,7 @@ type Kind struct {
 	// name the keys, and say which are secret or required: see [Spec.Decode].
 	Settings any
 	// Open opens channels that run side by side, so each set of channels needs a Kind of its own.
-	// For a live check, the route's Channel is a [Checker] and its Listener a [RivalChecker].
+	// For a live check, the route's Channel is a [Checker] and its Listener an [InUseChecker].
 	Open Opener
 
 	// Default, if set, reports whether this machine gets such a channel without asking for it.
@@ -79,10 +79,10 @@ type App struct {
 type Pairing struct {
 	// Bot is the account's name for people.
 	Bot, Link string
-	// CheckRival returns an error that wraps [ErrRival] if the account serves another machine.
-	CheckRival func(ctx context.Context) error
+	// CheckInUse returns an error that wraps [ErrInUse] if the account serves another machine.
+	CheckInUse func(ctx context.Context) error
 	// Poll waits up to hold for the link to be opened. It returns the person's name and the values
-	// of [Kind.PairKeys], or no keys if nobody has come. An error that wraps [ErrRival] ends the pairing.
+	// of [Kind.PairKeys], or no keys if nobody has come. An error that wraps [ErrInUse] ends the pairing.
 	Poll func(ctx context.Context, hold time.Duration) (person string, keys map[string]any, err error)
 }
 

@@ -1,5 +1,5 @@
-// Package channels holds what every channel shares: its settings, an HTTP client, pacing,
-// reply links and the hiding of secrets in errors. Each channel is a package under it.
+// Package channels holds what every channel shares: the [Kind] that declares a type, its settings, an HTTP
+// client, pacing, reply links and the hiding of secrets in errors. Each channel is a package under it.
 package channels
 
 import (
@@ -15,7 +15,7 @@ type Spec struct {
 	// Decode fills a struct from the keys that belong to the channel's type, by its
 	// `toml` tags, over any defaults that it holds. It refuses a key with no field.
 	// A field tagged `secret:"true"` is hidden wherever the config is shown, and
-	// one tagged `required:"true"` is marked so in forms.
+	// one tagged `required:"true"` is marked so in forms, and says where the channel posts.
 	Decode func(into any) error
 
 	// Language is "en" or "zh".

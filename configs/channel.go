@@ -71,7 +71,7 @@ func (c *Config) readChannel(name string, table Table, types []string) (*Channel
 }
 
 func (c *Channel) read(types []string) error {
-	if err := c.table.decode(false, []any{c}); err != nil {
+	if err := c.table.decode(false, c); err != nil {
 		return err
 	}
 	c.Type = strings.ToLower(c.Type)
@@ -89,10 +89,8 @@ func (c *Channel) read(types []string) error {
 	case c.Proxy != "" && (proxyErr != nil || proxy.Host == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme)):
 		return c.table.Error("proxy", `must be a URL such as "http://127.0.0.1:8080" or "socks5://127.0.0.1:1080"`)
 	}
-	if _, bad := c.Bridge(); bad != nil {
-		return c.table.Error(bad.Field, bad.Rule)
-	}
-	return nil
+	_, err := c.BridgePlan()
+	return err
 }
 
 // Inherited reports whether the channel is made of another tool's settings alone.
@@ -132,16 +130,16 @@ func (c *Config) WithChannel(name string, defaults, keys map[string]any) *Config
 // Decode fills a struct with the keys of the channel's own type.
 func (c *Channel) Decode(into any) error {
 	c.own = into
-	return c.table.Decode(new(Channel), into)
+	return c.table.decode(true, new(Channel), into)
 }
 
-// Digest sums up an opened channel's settings.
+// Digest is a hash of an opened channel's settings.
 func (c *Channel) Digest() string {
 	settings, _ := json.Marshal([]any{c.Type, c.Language, c.own}) // They were decoded from plain values.
 	return fmt.Sprintf("%.8x", sha256.Sum256(settings))
 }
 
-// Destination sums up the keys that an opened channel cannot do without, which say where it posts.
+// Destination is a hash of an opened channel's required keys, which say where it posts.
 func (c *Channel) Destination() string {
 	keys := []any{c.Type}
 	for _, f := range fieldsOf(c.own) {

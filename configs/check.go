@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/settings"
@@ -113,4 +114,15 @@ func isOrigin(text string) bool {
 func language(tag string) (string, bool) {
 	base, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(tag), "_", "-"), "-")
 	return base, base == "en" || base == "zh"
+}
+
+const maxName = 40
+
+// isName reports whether name is 1 to maxName characters, each a letter, a digit or one of marks.
+// A regexp would copy Unicode's tables for each position: 1.5 MB whenever a command starts.
+func isName(name, marks string) bool {
+	foreign := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune(marks, r)
+	}
+	return name != "" && utf8.RuneCountInString(name) <= maxName && !strings.ContainsFunc(name, foreign)
 }

@@ -1,4 +1,6 @@
-// Package configs loads and checks askbridge's settings, and holds the example files.
+// Package configs loads and checks askbridge's settings: flags, the environment, the config file and
+// the defaults, in that order of rank. It also holds the example files. It knows no type of channel:
+// each type decodes its own keys from a [Channel] when it is opened.
 package configs
 
 import (
@@ -11,6 +13,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -106,8 +109,8 @@ type Sources struct {
 	// Inherit, if set, reads the settings of other programs. Environ lists the environment for it.
 	Inherit func(*Inherited) error
 	Environ []string
-	// Accounts has each type of channel on which people have an id, with the check of such an id.
-	Accounts map[string]func(id string) error
+	// Chats has, by name, each type of channel on which people have an id.
+	Chats map[string]ChatType
 	// Client leaves out the people, rules and agents, whose keys only the server should need.
 	Client bool
 	// Command is the other program's name when askbridge is run under one, and else empty.
@@ -160,7 +163,7 @@ func load(from Sources, read func(path string) ([]byte, error)) (*Config, error)
 	}
 	c.file = root.source
 	for _, f := range fieldsOf(&c) {
-		if f.isText() {
+		if f.value.Kind() == reflect.String {
 			variable := "ASKBRIDGE_" + strings.ToUpper(f.key)
 			root.override(f.key, from.Getenv(variable), variable)
 			root.override(f.key, from.Flags[f.key], "--"+strings.ReplaceAll(f.key, "_", "-"))
@@ -178,7 +181,7 @@ func load(from Sources, read func(path string) ([]byte, error)) (*Config, error)
 		}
 	}
 	c.inherit(root, inherited)
-	if err := root.Decode(&c); err != nil {
+	if err := root.decode(true, &c); err != nil {
 		return &c, err
 	}
 	return &c, c.check()

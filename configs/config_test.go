@@ -27,7 +27,7 @@ func newMachine(t *testing.T, env ...string) *machine {
 	m := &machine{t: t, dir: t.TempDir()}
 	m.from.Environ = append([]string{"HOME=" + m.dir, "USERPROFILE=" + m.dir, "XDG_CONFIG_HOME=" + m.dir}, env...)
 	m.from.Inherit = server.Inherit
-	m.from.Accounts = map[string]func(string) error{"telegram": func(string) error { return nil }}
+	m.from.Chats = map[string]configs.ChatType{"telegram": {CheckAccount: func(string) error { return nil }}}
 	m.from.Getenv = func(name string) string { return m.from.Variables("")[name] }
 	return m
 }

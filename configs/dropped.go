@@ -7,15 +7,14 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// Dropped returns a [bridge.Policy.Dropped] for an edit of c that parses but is not in force. It holds for
-// those whom c lets answer on these routes, and whom the edit no longer does. What cannot be read names nobody.
-// chatKeys has, by type of channel, the key that says where it posts.
-func (c *Config) Dropped(edit *Config, routes []bridge.Route, chatKeys map[string]string) func(bridge.Actor, bridge.Wait) bool {
+// Dropped returns a [bridge.Policy.Dropped] for an edit of c that parses but is not in force. It reports whether
+// c lets someone answer on these routes and the edit does not. A key that cannot be read counts as unset.
+func (c *Config) Dropped(edit *Config, routes []bridge.Route) func(bridge.Actor, bridge.Wait) bool {
 	before, after, rules := c.Accounts(), edit.Accounts(), edit.BridgeRules()
 	admitted := map[string][]string{}
 	for _, r := range routes {
 		if table, ok := edit.Channels[r.Name]; ok {
-			admitted[r.Name] = table.admitted(edit.ChannelText(r.Name, chatKeys[r.Type]))
+			admitted[r.Name] = table.admitted(edit.ChannelText(r.Name, c.from.Chats[r.Type].ChatKey))
 		}
 	}
 
@@ -48,7 +47,7 @@ func (t Table) admitted(chat string) []string {
 		Enabled bool     `toml:"enabled"`
 		Allow   []string `toml:"allow"`
 	}{Enabled: true}
-	_ = t.decode(false, []any{&keys})
+	_ = t.decode(false, &keys)
 	switch {
 	case !keys.Enabled:
 		return nil

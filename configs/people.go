@@ -16,6 +16,13 @@ type Person struct {
 	IDs map[string]string `toml:"*"`
 }
 
+// ChatType is what the config needs to know of a type of channel on which people have an id.
+type ChatType struct {
+	CheckAccount func(id string) error
+	// ChatKey is the key that says where a channel posts.
+	ChatKey string
+}
+
 // Rule is one [[rules]] table.
 type Rule struct {
 	Projects []string `toml:"projects"`
@@ -84,7 +91,7 @@ func (c *Config) secrets() map[string]string {
 // checkPeople refuses anyone who could count twice or not at all, and any rule that can never be met.
 func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
 	const nameRule = "needs a name of at most 40 letters, digits, - and _"
-	owners, kinds := c.Accounts(), slices.Sorted(maps.Keys(c.from.Accounts))
+	owners, kinds := c.Accounts(), slices.Sorted(maps.Keys(c.from.Chats))
 	for _, name := range slices.Sorted(maps.Keys(c.People)) {
 		person, key := c.People[name], "people."+name
 		need(isName(name, "_-") && !slices.Contains([]string{"operator", "viewer", "agent"}, name), key, nameRule+", other than operator, viewer or agent")
@@ -93,7 +100,7 @@ func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
 			need(slices.Contains(kinds, kind), key+"."+kind, "is not a key here; "+suggest(kind, append([]string{"api_key"}, kinds...)))
 		}
 		for _, account := range person.accounts() {
-			if check := c.from.Accounts[account.Type]; check != nil {
+			if check := c.from.Chats[account.Type].CheckAccount; check != nil {
 				err := check(account.User)
 				need(err == nil, key+"."+account.Type, fmt.Sprint(err))
 				need(owners[account] == name, key+"."+account.Type, "is another person's id too; one person has one table")

@@ -27,11 +27,11 @@ type Plan struct {
 
 func defaultPlan() Plan { return Plan{RemindEvery: 10 * time.Minute, Detail: "full"} }
 
-// Bridge checks the plan, and returns it as the service takes it.
-func (p Plan) Bridge() (plan bridge.Plan, bad *bridge.InvalidError) {
+// BridgePlan checks the channel's plan, and returns it in the form that delivery takes.
+func (c *Channel) BridgePlan() (plan bridge.Plan, err error) {
+	p, refuse := c.Plan, c.table.Error
 	plan = bridge.Plan{Projects: p.Projects, After: p.After, OnlyAway: p.OnlyAway, Reminders: p.Reminders, RemindEvery: p.RemindEvery}
 	plan.Unmasked = p.Mask != nil && !*p.Mask
-	refuse := func(key, rule string) *bridge.InvalidError { return &bridge.InvalidError{Field: key, Rule: rule} }
 	var known bool
 	details := map[string]bridge.Detail{"full": bridge.DetailFull, "question": bridge.DetailQuestion, "link": bridge.DetailLink}
 	switch plan.Detail, known = details[strings.ToLower(p.Detail)]; {
@@ -45,7 +45,6 @@ func (p Plan) Bridge() (plan bridge.Plan, bad *bridge.InvalidError) {
 		return plan, refuse("remind_every", `must be at least a second, such as "10m"`)
 	}
 
-	var err error
 	if plan.Quiet.Zone = time.Local; p.TimeZone != "" {
 		if plan.Quiet.Zone, err = time.LoadLocation(p.TimeZone); err != nil {
 			return plan, refuse("time_zone", `must be a zone's name, such as "Europe/Berlin"`)

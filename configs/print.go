@@ -2,6 +2,7 @@ package configs
 
 import (
 	"cmp"
+	_ "embed" // for Example
 	"fmt"
 	"maps"
 	"reflect"
@@ -23,7 +24,7 @@ func (c *Config) Print(channels []*Channel) (string, error) {
 		}
 	}
 	for _, channel := range channels {
-		tables[channel.Name] = channel.Shown()
+		tables[channel.Name] = show(channel, channel.own)
 		shown["channels"] = tables
 	}
 	text, err := toml.Marshal(shown)
@@ -33,27 +34,18 @@ func (c *Config) Print(channels []*Channel) (string, error) {
 	return fmt.Sprintf("# There is no file at %s\n%s", c.Path, text), err
 }
 
-// Shown returns an opened channel's settings by key, with secrets hidden.
-func (c *Channel) Shown() map[string]any {
-	if c.own == nil {
-		return show(c)
-	}
-	return show(c, c.own)
-}
-
+// show returns the keys of the structs, with secrets hidden.
 func show(pointers ...any) map[string]any {
 	shown := map[string]any{}
-	for _, pointer := range pointers {
-		for _, f := range fieldsOf(pointer) {
-			switch value := reflect.Indirect(f.value); {
-			case !value.IsValid():
-			case f.key == otherKeys:
-				maps.Copy(shown, showValue(value).(map[string]any))
-			case f.secret && !value.IsZero():
-				shown[f.key] = hidden
-			default:
-				shown[f.key] = showValue(value)
-			}
+	for _, f := range fieldsOf(pointers...) {
+		switch value := reflect.Indirect(f.value); {
+		case !value.IsValid():
+		case f.key == otherKeys:
+			maps.Copy(shown, showValue(value).(map[string]any))
+		case f.secret && !value.IsZero():
+			shown[f.key] = hidden
+		default:
+			shown[f.key] = showValue(value)
 		}
 	}
 	return shown
@@ -94,7 +86,7 @@ type Key struct {
 
 // ChannelKeys describes the keys of a channel: those of the struct that own points to, and then those that every type takes.
 func ChannelKeys(own any) (keys []Key) {
-	for _, f := range append(fieldsOf(own), fieldsOf(new(Options))...) {
+	for _, f := range fieldsOf(own, new(Options)) {
 		t := f.value.Type()
 		if t.Kind() == reflect.Pointer {
 			t = t.Elem()
@@ -107,3 +99,8 @@ func ChannelKeys(own any) (keys []Key) {
 	}
 	return keys
 }
+
+// Example is an annotated config file with every key commented out, so that it changes nothing.
+//
+//go:embed config.example.toml
+var Example string

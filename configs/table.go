@@ -8,7 +8,10 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
+
+	"github.com/askbridge/askbridge/internal/typo"
 )
 
 // Table is a part of the config whose keys have not been read yet.
@@ -30,30 +33,30 @@ type field struct {
 	verbatim bool
 }
 
-func (f field) isText() bool { return f.value.Kind() == reflect.String }
-
-func fieldsOf(pointer any) (fields []field) {
-	v := reflect.ValueOf(pointer).Elem()
-	for _, f := range reflect.VisibleFields(v.Type()) {
-		if key := f.Tag.Get("toml"); key != "" {
-			is := func(tag string) bool { return f.Tag.Get(tag) == "true" }
-			fields = append(fields, field{key, v.FieldByIndex(f.Index), is("secret"), is("required"), is("verbatim")})
+// fieldsOf returns the fields of the structs that the pointers point to. It skips a nil.
+func fieldsOf(pointers ...any) (fields []field) {
+	for _, pointer := range pointers {
+		if pointer == nil {
+			continue
+		}
+		v := reflect.ValueOf(pointer).Elem()
+		for _, f := range reflect.VisibleFields(v.Type()) {
+			if key := f.Tag.Get("toml"); key != "" {
+				is := func(tag string) bool { return f.Tag.Get(tag) == "true" }
+				fields = append(fields, field{key, v.FieldByIndex(f.Index), is("secret"), is("required"), is("verbatim")})
+			}
 		}
 	}
 	return fields
 }
 
-// Decode fills the structs from the table, by their `toml` tags. It takes values as
-// people write them, such as a number in quotes, and refuses a key that none of the
-// structs has. Its errors never quote a value, which may be a secret.
-func (t Table) Decode(into ...any) error { return t.decode(true, into) }
-
-func (t Table) decode(strict bool, into []any) error {
+// decode fills the structs from the table, by their `toml` tags. It takes values as people write them,
+// such as a number in quotes. When strict, it refuses a key that none of the structs has.
+// Its errors never quote a value, which may be a secret.
+func (t Table) decode(strict bool, into ...any) error {
 	fields := map[string]field{}
-	for _, pointer := range into {
-		for _, f := range fieldsOf(pointer) {
-			fields[f.key] = f
-		}
+	for _, f := range fieldsOf(into...) {
+		fields[f.key] = f
 	}
 	var errs []error
 	seen, others := map[string]bool{}, Table{t.source, t.name, map[string]any{}}
@@ -141,7 +144,7 @@ func (t Table) setTable(into reflect.Value) error {
 		return nil
 	}
 	if into.Kind() == reflect.Struct {
-		return t.Decode(into.Addr().Interface())
+		return t.decode(true, into.Addr().Interface())
 	}
 	into.Set(reflect.MakeMap(into.Type()))
 	var errs []error
@@ -196,4 +199,13 @@ func setScalar(into reflect.Value, value any) error {
 		into.SetString(text)
 	}
 	return nil
+}
+
+// suggest says what a mistyped word should have been.
+func suggest(word string, known []string) string {
+	nearest := slices.MinFunc(known, func(a, b string) int { return typo.Distance(word, a) - typo.Distance(word, b) })
+	if typo.Distance(word, nearest) <= max(2, len(word)/3) {
+		return "did you mean " + nearest + "?"
+	}
+	return "use one of " + strings.Join(known, ", ")
 }

@@ -21,9 +21,9 @@ func (c *channel) Check(ctx context.Context) (string, error) {
 	return "both tokens work", nil
 }
 
-// CheckRival implements [channels.RivalChecker]. Slack says how many sockets an app has only in its
+// CheckInUse implements [channels.InUseChecker]. Slack says how many sockets an app has only in its
 // hello, so this opens one and leaves at once. It acknowledges nothing, so any event is sent again.
-func (l *listener) CheckRival(ctx context.Context) error {
+func (l *listener) CheckInUse(ctx context.Context) error {
 	l.mu.Lock()
 	c := l.routes[0]
 	l.mu.Unlock()

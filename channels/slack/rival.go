@@ -9,7 +9,7 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-var errShared = fmt.Errorf("slack: another program is connected to this app, and takes some of the answers; stop it, give this askbridge its own Slack app, or %w", channels.ErrRival)
+var errShared = fmt.Errorf("slack: another program is connected to this app, and takes some of the answers; stop it, give this askbridge its own Slack app, or %w", channels.ErrInUse)
 
 // sharedInbox keeps a listener from being called healthy while another program shares its app.
 // The listener itself goes on as usual, since it still gets some of the answers.

@@ -99,7 +99,7 @@ func (l *listener) run(ctx context.Context) {
 			l.conversation.Report(ctx, err)
 		}
 		// The newer of two pollers wins, so only a held poll shows that a rival has gone.
-		rival := errors.Is(err, channels.ErrRival)
+		rival := errors.Is(err, channels.ErrInUse)
 		if hold = 0; caughtUp || rival {
 			hold = l.timing.poll
 		}

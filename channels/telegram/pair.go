@@ -28,15 +28,15 @@ func pair(ctx context.Context, route bridge.Route, isOurs func(context.Context, 
 	defer cancel()
 	var me user
 	err := p.bot.api.call(ctx, "getMe", nil, &me)
-	return channels.Pairing{Bot: "@" + me.Username, Link: "https://t.me/" + me.Username + "?start=" + p.code, CheckRival: p.CheckRival, Poll: p.Poll}, err
+	return channels.Pairing{Bot: "@" + me.Username, Link: "https://t.me/" + me.Username + "?start=" + p.code, CheckInUse: p.CheckInUse, Poll: p.Poll}, err
 }
 
-// CheckRival takes some seconds to make sure that the bot does not serve another machine.
-// If it does, the error wraps [channels.ErrRival].
-func (p *pairing) CheckRival(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, rivalWatch+p.bot.timing.slack)
+// CheckInUse takes some seconds to make sure that the bot does not serve another machine.
+// If it does, the error wraps [channels.ErrInUse].
+func (p *pairing) CheckInUse(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, watchTime+p.bot.timing.slack)
 	defer cancel()
-	waiting, err := p.bot.watchForRival(ctx)
+	waiting, err := p.bot.watchForPoller(ctx)
 	for _, u := range waiting {
 		if err := p.checkOwner(ctx, u); err != nil {
 			return err
@@ -51,7 +51,7 @@ func (p *pairing) checkOwner(ctx context.Context, u update) error {
 		return nil
 	}
 	return fmt.Errorf("telegram: this bot holds an answer for another askbridge, which pairing would lose "+
-		"(if that one has gone for good, add the channel to the config file); give this askbridge a bot of its own, or %w", channels.ErrRival)
+		"(if that one has gone for good, add the channel to the config file); give this askbridge a bot of its own, or %w", channels.ErrInUse)
 }
 
 // Poll waits up to hold for messages, and returns the person once one has sent the code in a private chat.

@@ -28,9 +28,9 @@ func (r *refusal) Error() string {
 	return text
 }
 
-// Is makes a conflict with another poller, or with a webhook, match [channels.ErrRival].
+// Is makes a conflict with another poller, or with a webhook, match [channels.ErrInUse].
 func (r *refusal) Is(target error) bool {
-	return target == channels.ErrRival && r.code == http.StatusConflict
+	return target == channels.ErrInUse && r.code == http.StatusConflict
 }
 
 // says matches short fragments in any letter case, because the wording drifts between versions.
@@ -48,7 +48,7 @@ func (r *refusal) fix() string {
 	case r.code == http.StatusConflict && r.says("webhook"):
 		return "another program has set a webhook on this bot: remove it with deleteWebhook, or give askbridge a bot of its own"
 	case r.code == http.StatusConflict:
-		return "another program is polling this bot and takes its answers: stop it, give this askbridge a bot of its own, or " + channels.ErrRival.Error()
+		return "another program is polling this bot and takes its answers: stop it, give this askbridge a bot of its own, or " + channels.ErrInUse.Error()
 	case r.code == http.StatusTooManyRequests:
 		return "if this recurs, lower messages_per_minute"
 	case r.says("thread not found", "topic_closed"):

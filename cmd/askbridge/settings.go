@@ -25,7 +25,7 @@ type settings struct {
 func (s *settings) sources() configs.Sources {
 	return configs.Sources{
 		Path: s.path, Flags: map[string]string{"listen": s.listen, "data_dir": s.dataDir},
-		Getenv: os.Getenv, Environ: os.Environ(), Command: s.command, Inherit: server.Inherit, Accounts: server.AccountChecks(),
+		Getenv: os.Getenv, Environ: os.Environ(), Command: s.command, Inherit: server.Inherit, Chats: server.ChatTypes(),
 	}
 }
 

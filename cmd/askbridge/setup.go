@@ -15,7 +15,7 @@ import (
 func setupCommand(s *settings) *cobra.Command {
 	w := &wizard.Wizard{}
 	var yes, hooks, lan bool
-	var patience durationFlag
+	var timeout durationFlag
 	keys := map[string]*string{}
 	cmd := &cobra.Command{
 		Use:   "setup [" + strings.Join(wizard.Kinds().Names(), "|") + "]",
@@ -26,7 +26,7 @@ func setupCommand(s *settings) *cobra.Command {
 		Example: "  askbridge setup\n  askbridge setup telegram --yes --token env:BOT_TOKEN",
 		Args:    arguments(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w.Type, w.Keys, w.Patience = strings.Join(args, ""), map[string]string{}, 10*time.Minute
+			w.Type, w.Keys, w.Timeout = strings.Join(args, ""), map[string]string{}, 10*time.Minute
 			w.Sources, w.Out = s.sources(), cmd.OutOrStdout()
 			w.Interactive = !yes && terminal.Is(os.Stdin) && terminal.Is(os.Stdout) && terminal.Is(os.Stderr)
 			for key, value := range keys {
@@ -43,8 +43,8 @@ func setupCommand(s *settings) *cobra.Command {
 			if cmd.Flags().Changed("lan") {
 				w.LAN = &lan
 			}
-			if patience.value != nil {
-				if w.Patience = *patience.value; w.Patience == 0 {
+			if timeout.value != nil {
+				if w.Timeout = *timeout.value; w.Timeout == 0 {
 					return usageError(cmd, errors.New("--timeout must be above 0"))
 				}
 			}
@@ -68,7 +68,7 @@ func setupCommand(s *settings) *cobra.Command {
 	flags.BoolVar(&lan, "lan", false, "let phones on this network open reply links; makes an api_key")
 	flags.StringVar(&w.PublicURL, "public-url", "", "the `URL` of a tunnel or proxy, for reply links; makes an api_key")
 	flags.BoolVar(&w.NoTest, "no-test", false, "send no test question")
-	flags.Var(&patience, "timeout", "how long to wait for the pairing, and for the answer (default 10m)")
+	flags.Var(&timeout, "timeout", "how long to wait for the pairing, and for the answer (default 10m)")
 	cmd.MarkFlagsMutuallyExclusive("lan", "public-url")
 	cmd.AddCommand(setupClientCommand(s), setupLinksCommand(s), setupServiceCommand(s))
 	return cmd

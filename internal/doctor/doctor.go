@@ -3,8 +3,8 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -15,7 +15,6 @@ import (
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/server"
-	"github.com/askbridge/askbridge/web/client"
 )
 
 // The statuses of a finding. Only Fail means that something does not work.
@@ -69,10 +68,8 @@ func checkConfig(from configs.Sources) (cfg *configs.Config, findings []Finding)
 	if err != nil {
 		cfg = nil
 	} else if cfg.URL == "" {
-		var full *configs.Config
-		if full, _, err = server.Load(from); full != nil {
-			cfg = full
-		}
+		full, _, serverErr := server.Load(from)
+		cfg, err = cmp.Or(full, cfg), serverErr
 	}
 	switch {
 	case err != nil:
@@ -132,7 +129,7 @@ func noChannel() Finding {
 	return finding("channels", Warn, "there are none, so questions show only in the console; run `askbridge setup`")
 }
 
-// channelFinding weighs a live check's outcome and the channel's standing advice.
+// channelFinding reports a live check's failure, or else the channel's hint, or else what the check confirmed.
 func channelFinding(name, confirmed, hint string, err error) Finding {
 	switch check := "channel " + name; {
 	case err != nil:
@@ -142,9 +139,4 @@ func channelFinding(name, confirmed, hint string, err error) Finding {
 	default:
 		return finding(check, OK, "%s", confirmed)
 	}
-}
-
-func refused(err error, status int) bool {
-	refusal, ok := errors.AsType[*client.Error](err)
-	return ok && refusal.HTTPStatus == status
 }

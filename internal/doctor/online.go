@@ -16,14 +16,14 @@ import (
 )
 
 const (
-	serverPatience = 30 * time.Second
-	// rivalMemory is how long a conflict counts. Two pollers take turns at winning, so the channel often looks well.
-	rivalMemory = 5 * time.Minute
+	serverTimeout = 30 * time.Second
+	// conflictWindow is how long a 409 Conflict counts. Two programs that poll one account take turns, so the channel often looks well.
+	conflictWindow = 5 * time.Minute
 )
 
 // online asks a running server, which holds the store and has its own view of the network.
 func online(ctx context.Context, cfg *configs.Config, running daemon.Server, version string) []Finding {
-	ctx, cancel := context.WithTimeout(ctx, serverPatience)
+	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
 	c := running.Operator(cfg)
 	about, err := c.Server(ctx)
@@ -75,15 +75,15 @@ func runningChannels(ctx context.Context, c *client.Client) []Finding {
 func runningChannel(ctx context.Context, c *client.Client, channel client.Channel) Finding {
 	var check setup.Check
 	err := c.Do(ctx, http.MethodPost, "/api/channels/"+url.PathEscape(channel.Name)+"/check", nil, &check)
-	if refused(err, http.StatusUnauthorized) {
+	if refusal, ok := errors.AsType[*client.Error](err); ok && refusal.HTTPStatus == http.StatusUnauthorized {
 		check, err = setup.Check{OK: true, Message: "no failure is on record; a live check needs api_key"}, nil
 	}
-	contested := strings.Contains(channel.LastError, "(409)") && time.Since(client.Time(channel.LastErrorAt)) < rivalMemory
+	conflict := strings.Contains(channel.LastError, "(409)") && time.Since(client.Time(channel.LastErrorAt)) < conflictWindow
 	switch {
 	case err != nil:
 	case !check.OK:
 		err = errors.New(check.Message)
-	case channel.State == client.ChannelFailing, contested:
+	case channel.State == client.ChannelFailing, conflict:
 		err = errors.New(channel.LastError)
 	}
 	return channelFinding(channel.Name, check.Message, channel.Hint, err)

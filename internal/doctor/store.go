@@ -41,7 +41,7 @@ func openStore(ctx context.Context, cfg *configs.Config) (queue.Store, error) {
 	return server.OpenStore(ctx, cfg, slog.New(slog.DiscardHandler))
 }
 
-// withRisks puts what may keep a store that can be read from holding waits in place of its good report.
+// withRisks returns the store's finding, or in place of a good one what could keep it from holding waits: a full disk, or Redis's settings.
 func withRisks(ctx context.Context, cfg *configs.Config, store Finding) (findings []Finding) {
 	switch {
 	case store.Status != OK:
@@ -64,13 +64,13 @@ func withRisks(ctx context.Context, cfg *configs.Config, store Finding) (finding
 }
 
 func checkRoom(dir string) error {
-	trial, err := os.CreateTemp(dir, "doctor-")
+	file, err := os.CreateTemp(dir, "doctor-")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	defer os.Remove(trial.Name())
-	_, err = trial.Write(make([]byte, roomNeeded))
-	return errors.Join(err, trial.Close())
+	defer os.Remove(file.Name())
+	_, err = file.Write(make([]byte, roomNeeded))
+	return errors.Join(err, file.Close())
 }

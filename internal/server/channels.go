@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"net"
+	"net/url"
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -101,7 +103,7 @@ func (s *ChannelSet) add(c *configs.Channel, source string) error {
 	}
 	spec := channels.Spec{
 		Name: c.Name, People: slices.Sorted(maps.Keys(names)), Names: names, Language: i18n.Language(c.Language), Proxy: c.Proxy,
-		PublicURL: s.cfg.PublicURL, LocalURL: s.localURL, LANURL: lanURL(s.localURL),
+		PublicURL: s.cfg.PublicURL, LocalURL: s.localURL, LANURL: LANURL(s.localURL),
 	}
 	given := fmt.Sprintf("%+v", spec)
 	spec.Decode, spec.Logger = c.Decode, s.log.With("channel", c.Name)
@@ -115,7 +117,7 @@ func (s *ChannelSet) add(c *configs.Channel, source string) error {
 	if c.Mask == nil {
 		c.Mask = new(!route.Plan.Unmasked)
 	}
-	route.Plan, _ = c.Bridge() // It was checked when the channel was read.
+	route.Plan, _ = c.BridgePlan() // It was checked when the channel was read.
 	s.Routes = append(s.Routes, route)
 	return nil
 }
@@ -134,4 +136,16 @@ func (n *server) Draft(name string, keys []byte) (bridge.Route, error) {
 		return bridge.Route{}, err
 	}
 	return set.Routes[0], nil
+}
+
+// LANURL returns the server's port at this machine's first private IPv4 address, if it has one.
+func LANURL(localURL string) string {
+	local, _ := url.Parse(localURL) // daemon.LocalURL made it.
+	addresses, _ := net.InterfaceAddrs()
+	for _, address := range addresses {
+		if network, ok := address.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsPrivate() {
+			return "http://" + net.JoinHostPort(network.IP.String(), local.Port())
+		}
+	}
+	return ""
 }

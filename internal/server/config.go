@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,7 +50,7 @@ func (n *server) watchConfig(ctx context.Context) {
 		case <-ticker.C:
 		}
 		now := reread(applied)
-		// Only text that has stood for a whole tick is read: half a save may be valid TOML.
+		// Load only text that has not changed for a whole tick, since a half-written file may be valid TOML.
 		settled := maps.Equal(now, seen)
 		if seen = now; !settled || maps.Equal(now, applied) && n.rejected.Load() == nil {
 			continue
@@ -64,7 +65,7 @@ func (n *server) watchConfig(ctx context.Context) {
 	}
 }
 
-// reread returns the files as they are now. One that has gone counts as unchanged, or its keys would go with it.
+// reread returns the files as they are now. A missing file counts as unchanged, so that deleting it does not turn the keys off.
 func reread(files map[string]string) map[string]string {
 	now := maps.Clone(files)
 	for path := range now {
@@ -87,4 +88,44 @@ func (n *server) reloadConfig(ctx context.Context) error {
 	n.reloading.Lock()
 	defer n.reloading.Unlock()
 	return n.apply(ctx, cfg)
+}
+
+// rejectedEdit is an edit of the config that is not in force. It can still shut people out,
+// since whoever removes someone believes that it has worked.
+type rejectedEdit struct {
+	reason string
+	// parsed is the latest such edit that was valid TOML, and nil if none was.
+	parsed    *configs.Config
+	announced bool
+}
+
+// ConfigError implements api.Admin.
+func (n *server) ConfigError() string {
+	if rejected := n.rejected.Load(); rejected != nil {
+		return rejected.reason
+	}
+	return ""
+}
+
+// reject keeps the old settings in force, but shuts out those whom the edit removes. It tells people once.
+func (n *server) reject(ctx context.Context, reason error) {
+	last := *cmp.Or(n.rejected.Load(), &rejectedEdit{})
+	parsed, _ := configs.Load(n.from) // Its error is the reason, or a part of it.
+	edit := rejectedEdit{reason: reason.Error(), parsed: cmp.Or(parsed, last.parsed), announced: true}
+
+	n.reloading.Lock()
+	n.rejected.Store(&edit)
+	n.setAccess()
+	n.reloading.Unlock()
+
+	if edit.reason != last.reason {
+		n.log.Error("the edited config is not in force; the old one stays", "error", reason)
+	}
+	if last.announced {
+		return
+	}
+	const message = "The edited config is not in force. The old one stays until this is mended:\n\n"
+	if n.core.Delivery.Announce(ctx, message+"```\n"+edit.reason+"\n```") != nil {
+		n.rejected.Store(&rejectedEdit{reason: edit.reason, parsed: edit.parsed}) // The next try at the edit announces it.
+	}
 }

@@ -29,7 +29,7 @@ func printed(t *testing.T, home, text string) string {
 		"HOME": home, "USERPROFILE": home, "BOT_TOKEN": "1:abc", "SLACK_BOT_TOKEN": "xoxb-1", "SLACK_APP_TOKEN": "xapp-1", "BARK_KEY": "key",
 		"HOOK_SECRET": "whsec_" + strings.Repeat("AAAA", 8), "ONCALL_KEY": "oncall", "SHOP_KEY": "shop", "SHOP_AGENT_KEY": "shop",
 	}
-	cfg, channels, err := Load(configs.Sources{Path: path, Accounts: AccountChecks(), Getenv: func(name string) string { return env[name] }})
+	cfg, channels, err := Load(configs.Sources{Path: path, Chats: ChatTypes(), Getenv: func(name string) string { return env[name] }})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -24,23 +24,15 @@ func Kinds() channels.Kinds {
 	}
 }
 
-// AccountChecks returns [configs.Sources.Accounts].
-func AccountChecks() map[string]func(id string) error {
-	checks := map[string]func(string) error{}
+// ChatTypes returns [configs.Sources.Chats].
+func ChatTypes() map[string]configs.ChatType {
+	chats := map[string]configs.ChatType{}
 	for _, k := range Kinds() {
 		if k.CheckAccount != nil {
-			checks[k.Name] = k.CheckAccount
+			chats[k.Name] = configs.ChatType{CheckAccount: k.CheckAccount, ChatKey: k.ChatKey}
 		}
 	}
-	return checks
-}
-
-func chatKeys() map[string]string {
-	keys := map[string]string{}
-	for _, k := range Kinds() {
-		keys[k.Name] = k.ChatKey
-	}
-	return keys
+	return chats
 }
 
 // ChannelTypes implements api.Admin.

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"log/slog"
 	"net"
 	"slices"
@@ -73,4 +74,25 @@ func (z zone) Records(q dns.Question) []dns.RR {
 		q.Name = z.HostName
 	}
 	return z.MDNSService.Records(q)
+}
+
+// lanLink returns the interface to announce on, and its IPv4 address: the one that the
+// server is bound to, or else the first private one, as in LANURL.
+func lanLink(bound net.IP) (*net.Interface, net.IP, error) {
+	links, err := net.Interfaces()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, link := range links {
+		if wanted := net.FlagUp | net.FlagMulticast; link.Flags&wanted != wanted || link.Flags&(net.FlagLoopback|net.FlagPointToPoint) != 0 {
+			continue
+		}
+		addresses, _ := link.Addrs() // An interface that has just gone has none.
+		for _, address := range addresses {
+			if n, ok := address.(*net.IPNet); ok && n.IP.To4() != nil && (n.IP.Equal(bound) || bound.IsUnspecified() && n.IP.IsPrivate()) {
+				return &link, n.IP.To4(), nil
+			}
+		}
+	}
+	return nil, nil, errors.New("the server listens on no IPv4 address of a LAN")
 }

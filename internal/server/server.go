@@ -1,4 +1,5 @@
-// Package server wires a store, the channels, MCP and the web routes into one running node.
+// Package server is all the wiring: it opens the store and the channels, starts a node, and serves MCP and the
+// web routes. It also puts edits of the config and of the stored settings in force. [Kinds] lists the types of channel.
 package server
 
 import (
@@ -27,12 +28,12 @@ import (
 	"github.com/askbridge/askbridge/web/metrics"
 )
 
-const shutdownPatience = 3 * time.Second
+const shutdownTimeout = 3 * time.Second
 
 // ErrRunning means that another askbridge has this one's store or port.
 var ErrRunning = errors.New("askbridge is already running")
 
-// server is a server's parts.
+// server holds the parts of a running server, and the settings in force.
 type server struct {
 	from     configs.Sources
 	cfg      atomic.Pointer[configs.Config]
@@ -105,7 +106,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 		return err
 	}
 
-	// The service outlives the requests, whose last writes it has yet to deliver.
+	// The node stops after the requests do, so that it can deliver their last writes.
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	var wg sync.WaitGroup
 	defer wg.Wait()
@@ -140,7 +141,7 @@ func (n *server) serve(ctx context.Context, listener net.Listener) error {
 	n.log.Info("stopping; open waits are kept")
 	n.core.Presence.Drain()
 	n.core.Events.Record(ctx, bridge.LogEntry{Type: "server_stopping"})
-	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownPatience)
+	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	_ = n.mcp.Close(limited) // It fails only by running out of time, which stop then finds too.
 	return web.stop(limited)

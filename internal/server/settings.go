@@ -10,8 +10,6 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/settings"
-	"github.com/askbridge/askbridge/web/guard"
-	"github.com/askbridge/askbridge/web/rest"
 )
 
 // settingsSweepEvery bounds how long a node can miss another's change.
@@ -68,22 +66,6 @@ func (n *server) apply(ctx context.Context, cfg *configs.Config) error {
 	return nil
 }
 
-// setAccess gives the guard and the service the settings in force. The caller holds n.reloading.
-func (n *server) setAccess() {
-	cfg := n.config()
-	rules, policy := guardRules(cfg), bridge.Policy{
-		Timeout: cfg.Waits.Timeout, SetTimeout: n.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
-		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
-		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Keyless: cfg.APIKey == "",
-		People: cfg.Accounts(), Names: slices.Sorted(maps.Keys(cfg.People)), Rules: cfg.BridgeRules(), TiedProjects: tiedProjects(cfg),
-	}
-	if edit := n.rejected.Load(); edit != nil && edit.parsed != nil {
-		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, n.Running(), chatKeys())
-	}
-	n.guard.SetRules(rules)
-	n.core.Policy.SetPolicy(policy)
-}
-
 // startChannels puts a set's routes in force, with their deliveries counted.
 func (n *server) startChannels(set *ChannelSet) {
 	for _, c := range set.read {
@@ -99,14 +81,6 @@ func (n *server) startChannels(set *ChannelSet) {
 		routes[i].Channel = n.metrics.Channel(route.Name, route.Channel)
 	}
 	n.core.Policy.SetRoutes(routes)
-}
-
-func tiedProjects(cfg *configs.Config) map[string]string {
-	projects := map[string]string{}
-	for name, agent := range cfg.Agents {
-		projects[configs.AgentCredential(name)] = agent.Project
-	}
-	return projects
 }
 
 // SaveChannel implements api.Admin.
@@ -148,30 +122,4 @@ func (n *server) watchSettings(ctx context.Context) {
 			n.log.Warn("read the stored settings", "error", err)
 		}
 	}
-}
-
-func guardRules(cfg *configs.Config) guard.Rules {
-	rules := guard.Rules{
-		Loopback: cfg.Loopback(), PublicURL: cfg.PublicURL, MCPPath: cfg.MCPPath,
-		RequestsPerMinute: cfg.Limits.RequestsPerMinute, BodyBytes: cfg.Limits.BodyBytes,
-		Allowed: cfg.Network.AllowedNetworks.Prefixes(), Blocked: cfg.Network.BlockedNetworks.Prefixes(),
-		TrustedHosts: cfg.Network.TrustedHosts, TrustedProxies: cfg.Network.TrustedProxies.Prefixes(),
-	}
-	if cfg.Announced() {
-		rules.AnnouncedHost = cfg.Network.MDNSHostname
-	}
-	for role, secret := range map[rest.Role]string{rest.Operator: cfg.APIKey, rest.Viewer: cfg.ViewerKey, rest.Agent: cfg.AgentKey} {
-		if secret != "" {
-			rules.Keys = append(rules.Keys, guard.Key{Secret: secret, Role: role, Credential: role.String()})
-		}
-	}
-	for name, person := range cfg.People {
-		if person.APIKey != "" {
-			rules.Keys = append(rules.Keys, guard.Key{Secret: person.APIKey, Role: rest.Operator, Credential: name, Person: name})
-		}
-	}
-	for name, agent := range cfg.Agents {
-		rules.Keys = append(rules.Keys, guard.Key{Secret: agent.Key, Role: rest.Agent, Credential: configs.AgentCredential(name)})
-	}
-	return rules
 }

@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	headerPatience = 10 * time.Second
-	idleConnection = 2 * time.Minute
-	// cutPatience is a backstop for requests whose replies were cut short. Each needs only one more write to the store.
-	cutPatience = 30 * time.Second
+	headerTimeout = 10 * time.Second
+	idleTimeout   = 2 * time.Minute
+	// cleanupTimeout bounds the wait for requests whose connections have been closed. Each needs one more write to the store.
+	cleanupTimeout = 30 * time.Second
 )
 
 // webServer is an HTTP server that knows when its last request has ended.
@@ -27,7 +27,7 @@ type webServer struct {
 func newWebServer(handler http.Handler, log *slog.Logger) *webServer {
 	w := &webServer{}
 	w.Server = &http.Server{
-		Handler: handler, ReadHeaderTimeout: headerPatience, IdleTimeout: idleConnection,
+		Handler: handler, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), ConnContext: guard.ConnContext,
 		ConnState: func(_ net.Conn, state http.ConnState) {
 			switch state {
@@ -51,14 +51,10 @@ func (w *webServer) stop(ctx context.Context) error {
 		w.connections.Wait()
 		close(ended)
 	}()
-	select {
-	case <-ended:
-	case <-ctx.Done():
-	}
 	err := w.Close()
 	select {
 	case <-ended:
-	case <-time.After(cutPatience):
+	case <-time.After(cleanupTimeout):
 		w.ErrorLog.Print("stopping with requests unfinished; an answer that they did not deliver can still be read by its id")
 	}
 	return err

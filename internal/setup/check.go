@@ -31,10 +31,10 @@ func CheckRoute(ctx context.Context, route bridge.Route, listen bool) (confirmed
 		defer cancel()
 		confirmed, err = checker.Check(ctx)
 	}
-	if checker, ok := route.Listener.(channels.RivalChecker); ok && listen && err == nil {
+	if checker, ok := route.Listener.(channels.InUseChecker); ok && listen && err == nil {
 		ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 		defer cancel()
-		err = checker.CheckRival(ctx)
+		err = checker.CheckInUse(ctx)
 	}
 	return confirmed, err
 }

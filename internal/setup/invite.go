@@ -64,8 +64,8 @@ func (s *Setup) startPairing(w http.ResponseWriter, r *http.Request, _ rest.Iden
 		}
 		return person, nil
 	})
-	switch err := link.CheckRival(r.Context()); {
-	case errors.Is(err, channels.ErrRival):
+	switch err := link.CheckInUse(r.Context()); {
+	case errors.Is(err, channels.ErrInUse):
 		return rest.Refusal(http.StatusConflict, "bot-in-use", err.Error())
 	case err != nil:
 		return rest.Refusal(http.StatusBadGateway, "channel-failed", err.Error())

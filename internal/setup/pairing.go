@@ -53,7 +53,7 @@ type pairings struct {
 }
 
 // acceptFunc waits up to hold for a link to be opened. It then saves the channel and returns
-// the person's name. Only a PermanentError or [channels.ErrRival] ends the pairing.
+// the person's name. Only a PermanentError or [channels.ErrInUse] ends the pairing.
 type acceptFunc func(ctx context.Context, hold time.Duration, by bridge.Actor) (person string, err error)
 
 type pairing struct {
@@ -116,7 +116,7 @@ func (all *pairings) poll(w http.ResponseWriter, r *http.Request, who rest.Ident
 	if p.view().Status == Waiting {
 		p.person, err = p.accept(r.Context(), min(pollHold, time.Until(p.expires)+time.Second), who.Actor(r))
 	}
-	if _, permanent := errors.AsType[*bridge.PermanentError](err); permanent || errors.Is(err, channels.ErrRival) {
+	if _, permanent := errors.AsType[*bridge.PermanentError](err); permanent || errors.Is(err, channels.ErrInUse) {
 		return rest.Refusal(http.StatusBadGateway, "channel-failed", err.Error())
 	}
 	view := p.view()

@@ -23,7 +23,7 @@ import (
 type address map[string]string
 
 func (w *Wizard) chooseAddress(ctx context.Context, k channels.Kind) (a address, err error) {
-	lan := server.LANURL(w.cfg)
+	lan := server.LANURL(daemon.LocalURL(w.cfg.Listen))
 	unreachable := k.NeedsLink && w.PublicURL == "" && w.cfg.PublicURL == "" && w.cfg.URL == ""
 	if unreachable && w.LAN == nil && w.Interactive && lan != "" {
 		w.LAN, err = confirm(ctx, "Let the phone answer at "+lan+"?",

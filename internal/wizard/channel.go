@@ -64,7 +64,7 @@ func (w *Wizard) pair(ctx context.Context, name string, keys map[string]any) err
 	w.drawCode(p.Link)
 	w.say("%s", p.Link)
 
-	ctx, cancel := context.WithTimeout(ctx, w.Patience)
+	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
 	for said := ""; p.Status == setup.Waiting && err == nil; {
 		p.Problem = ""

@@ -1,4 +1,5 @@
-// Package wizard is the guided start: agents, a config file, a channel and a test question.
+// Package wizard is `askbridge setup`: it connects agents, writes a config file, adds a channel and asks a test
+// question. It adds the channel through the routes of internal/setup, as the console does.
 package wizard
 
 import (
@@ -35,8 +36,8 @@ type Answers struct {
 	Keys map[string]string
 
 	NoTest bool
-	// Patience bounds each wait for the person.
-	Patience time.Duration
+	// Timeout bounds each wait for the person.
+	Timeout time.Duration
 }
 
 // Wizard is one run.

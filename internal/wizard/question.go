@@ -11,7 +11,7 @@ import (
 	"github.com/askbridge/askbridge/web/client"
 )
 
-// healthEvery is how often the channel is looked at while the test question waits.
+// healthEvery is how often the channel's health is read while the test question waits.
 const healthEvery = 500 * time.Millisecond
 
 // test asks a real question, and fails if the channel cannot deliver it or nobody answers.
@@ -23,7 +23,7 @@ func (w *Wizard) test(ctx context.Context, channel string) error {
 	wait, _, err := w.server.Create(ctx, client.Question{
 		Prompt:         client.Prompt{Question: "askbridge is set up. Does this reach you?", Options: []string{"It works"}},
 		Origin:         client.Origin{SessionID: session, AgentName: "askbridge setup"},
-		TimeoutSeconds: new(int64(max(w.Patience.Seconds(), 1))),
+		TimeoutSeconds: new(int64(max(w.Timeout.Seconds(), 1))),
 	})
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (w *Wizard) test(ctx context.Context, channel string) error {
 
 // failure returns the error that a channel has had since a time, if it still stands.
 func (w *Wizard) failure(ctx context.Context, channel string, since int64) error {
-	all, _ := w.server.Channels(ctx) // The next look at the wait says what is wrong with the server.
+	all, _ := w.server.Channels(ctx) // The next poll of the wait says what is wrong with the server.
 	for _, c := range all {
 		if c.Name == channel && c.State == client.ChannelFailing && c.LastErrorAt >= since {
 			return errors.New(c.LastError)

@@ -1,8 +1,0 @@
-package configs
-
-import _ "embed" // for Example
-
-// Example is an annotated config file with every key commented out, so that it changes nothing.
-//
-//go:embed config.example.toml
-var Example string

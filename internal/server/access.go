@@ -1,0 +1,69 @@
+package server
+
+import (
+	"crypto/rand"
+	"maps"
+	"slices"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/web/guard"
+	"github.com/askbridge/askbridge/web/rest"
+)
+
+// setAccess gives the guard and the policy the settings in force. The caller holds n.reloading.
+func (n *server) setAccess() {
+	cfg := n.config()
+	rules, policy := guardRules(cfg), bridge.Policy{
+		Timeout: cfg.Waits.Timeout, SetTimeout: n.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
+		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
+		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Keyless: cfg.APIKey == "",
+		People: cfg.Accounts(), Names: slices.Sorted(maps.Keys(cfg.People)), Rules: cfg.BridgeRules(), TiedProjects: map[string]string{},
+	}
+	for name, agent := range cfg.Agents {
+		policy.TiedProjects[configs.AgentCredential(name)] = agent.Project
+	}
+	if edit := n.rejected.Load(); edit != nil && edit.parsed != nil {
+		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, n.Running())
+	}
+	n.guard.SetRules(rules)
+	n.core.Policy.SetPolicy(policy)
+}
+
+func guardRules(cfg *configs.Config) guard.Rules {
+	rules := guard.Rules{
+		Loopback: cfg.Loopback(), PublicURL: cfg.PublicURL, MCPPath: cfg.MCPPath,
+		RequestsPerMinute: cfg.Limits.RequestsPerMinute, BodyBytes: cfg.Limits.BodyBytes,
+		Allowed: cfg.Network.AllowedNetworks.Prefixes(), Blocked: cfg.Network.BlockedNetworks.Prefixes(),
+		TrustedHosts: cfg.Network.TrustedHosts, TrustedProxies: cfg.Network.TrustedProxies.Prefixes(),
+	}
+	if cfg.Announced() {
+		rules.AnnouncedHost = cfg.Network.MDNSHostname
+	}
+	for role, secret := range map[rest.Role]string{rest.Operator: cfg.APIKey, rest.Viewer: cfg.ViewerKey, rest.Agent: cfg.AgentKey} {
+		if secret != "" {
+			rules.Keys = append(rules.Keys, guard.Key{Secret: secret, Role: role, Credential: role.String()})
+		}
+	}
+	for name, person := range cfg.People {
+		if person.APIKey != "" {
+			rules.Keys = append(rules.Keys, guard.Key{Secret: person.APIKey, Role: rest.Operator, Credential: name, Person: name})
+		}
+	}
+	for name, agent := range cfg.Agents {
+		rules.Keys = append(rules.Keys, guard.Key{Secret: agent.Key, Role: rest.Agent, Credential: configs.AgentCredential(name)})
+	}
+	return rules
+}
+
+// withoutDropped gives a random secret to each key that the edit no longer has.
+// Removing the last key would turn the check of keys off.
+func withoutDropped(keys []guard.Key, edit *configs.Config) []guard.Key {
+	kept := guardRules(edit).Keys
+	for i, key := range keys {
+		if !slices.Contains(kept, key) {
+			keys[i].Secret = rand.Text()
+		}
+	}
+	return keys
+}
