@@ -28,7 +28,7 @@ const (
 type sseSession struct {
 	server.SessionWithClientInfo
 	credential    string
-	requests      chan sseRequest
+	requests      chan sseMessage
 	notifications <-chan mcpgo.JSONRPCNotification
 	reader        *reader
 }
@@ -46,7 +46,7 @@ func (h *HTTP) ServeSSE(w http.ResponseWriter, r *http.Request, who bridge.Calle
 	session := server.NewInProcessSession(who.Session, nil)
 	s := &sseSession{
 		SessionWithClientInfo: session, credential: who.Credential, reader: &reader{open: open, end: end},
-		requests: make(chan sseRequest), notifications: session.ClientNotifications(),
+		requests: make(chan sseMessage), notifications: session.ClientNotifications(),
 	}
 	h.streams.Store(who.Session, s)
 	defer h.streams.Delete(who.Session)
@@ -104,14 +104,14 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 	keepAlive := time.NewTicker(sseKeepAlive)
 	defer keepAlive.Stop()
 
-	replies, draining, handling := make(chan sseEvent), h.sessions.Draining(), 0
+	replies, draining, handling := make(chan sseMessage), h.sessions.Draining(), 0
 	for err := error(nil); err == nil && (draining != nil || handling > 0); {
 		select {
 		case request := <-s.requests:
 			request.release()
 			handling++
 			handlers.Go(func() {
-				reply := h.event(s, h.server.HandleMessage(ctx, request.message))
+				reply := h.event(s, h.server.HandleMessage(ctx, request.text))
 				select {
 				case replies <- reply:
 				case <-ctx.Done():
@@ -138,35 +138,29 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 	}
 }
 
-// sseRequest is a client's message, which counts in the backlog until its stream takes it.
-type sseRequest struct {
-	message json.RawMessage
-	release func()
-}
-
-// sseEvent is a message that is ready for its stream, and counts in the backlog until it is released.
-type sseEvent struct {
+// sseMessage is on its way to or from a stream, and counts in the backlog until it is released.
+type sseMessage struct {
 	// text is empty when there is nothing to send.
 	text    []byte
 	err     error
 	release func()
 }
 
-func (h *HTTP) event(s *sseSession, message mcpgo.JSONRPCMessage) sseEvent {
+// event readies a message for its stream.
+func (h *HTTP) event(s *sseSession, message mcpgo.JSONRPCMessage) sseMessage {
 	data, err := json.Marshal(message)
 	if err != nil || message == nil || answersEndedCall(data) {
-		return sseEvent{err: err, release: func() {}}
+		return sseMessage{err: err, release: func() {}}
 	}
-	release := h.backlog.hold(s.reader, len(data))
-	return sseEvent{text: slices.Concat([]byte("event: message\ndata: "), data, []byte("\n\n")), release: release}
+	return sseMessage{text: slices.Concat([]byte("event: message\ndata: "), data, []byte("\n\n")), release: h.backlog.hold(s.reader, len(data))}
 }
 
-func (e sseEvent) send(out *httpWriter) error {
-	defer e.release()
-	if len(e.text) == 0 {
-		return e.err
+func (m sseMessage) send(out *httpWriter) error {
+	defer m.release()
+	if len(m.text) == 0 {
+		return m.err
 	}
-	_, err := out.Write(e.text)
+	_, err := out.Write(m.text)
 	return err
 }
 
@@ -192,7 +186,7 @@ func (h *HTTP) ServeSSEMessage(w http.ResponseWriter, r *http.Request, who bridg
 	release := h.backlog.hold(s.reader, len(message))
 	defer release()
 	select {
-	case s.requests <- sseRequest{message, release}:
+	case s.requests <- sseMessage{text: message, release: release}:
 		w.WriteHeader(http.StatusAccepted)
 	case <-s.reader.open.Done():
 		refuse(w, http.StatusNotFound, unknown)

@@ -127,7 +127,7 @@ func (r *configReader) logLevel(k configKey) {
 func (r *configReader) feedback() {
 	k := r.key("feedback", "frontend_countdown", "auto_resubmit_timeout")
 	if seconds, ok := k.number(0, settings.MaxCountdown); ok {
-		r.Set("feedback.countdown", fmt.Sprint(taskCountdown(seconds)), k.place)
+		r.Set("feedback.countdown", fmt.Sprint(clampCountdown(float64(seconds))), k.place)
 	}
 	if k = r.key("feedback", "resubmit_prompt"); k.text() != "" {
 		r.Set("feedback.resubmit_prompt", bridge.Head(k.text(), maxConfiguredPrompt), k.place)

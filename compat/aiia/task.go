@@ -2,115 +2,149 @@ package aiia
 
 import (
 	"cmp"
-	"fmt"
-	"math"
+	"context"
+	"errors"
+	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/internal/jsonarg"
-	"github.com/askbridge/askbridge/internal/settings"
+	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/bridge/calls"
+	"github.com/askbridge/askbridge/bridge/delivery"
+	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/policy"
+	"github.com/askbridge/askbridge/bridge/presence"
+	"github.com/askbridge/askbridge/bridge/waits"
+	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/web/rest"
 )
 
 const (
-	// TaskIDLabel is the label that holds the id which a caller gave its task.
-	TaskIDLabel = "task_id"
-
+	// taskIDLabel is the label that holds the id which a caller gave its task. The
+	// task's session is that id after taskSessionPrefix, by which its wait is found again.
+	taskIDLabel       = "task_id"
 	taskSessionPrefix = "task-"
-	maxTaskID         = bridge.MaxLabel - len(taskSessionPrefix)
+
+	// healthTimeout keeps a store that hangs from holding up a health check.
+	healthTimeout = time.Second
 )
 
-// TaskSession returns the session of the task with a caller's id, by which its wait is found again.
-func TaskSession(id string) string { return taskSessionPrefix + id }
+// API serves ai-intervention-agent's HTTP API, in which every wait is a task.
+type API struct {
+	Events   *events.Log
+	Policy   *policy.Holder
+	Presence *presence.Tracker
+	Calls    *calls.Waiter
+	Waits    *waits.Manager
+	Delivery *delivery.Dispatcher
+	Archive  *archive.Archive
 
-// TaskID returns the id that the caller of POST /api/tasks gave, and for any other wait its own.
-func TaskID(w bridge.Wait) string {
-	if id := w.Question.Labels[TaskIDLabel]; id != "" && w.Asker.Session == TaskSession(id) {
+	Version   string
+	StartedAt time.Time
+	// Config returns the config in force.
+	Config func() *configs.Config
+
+	streams sharedBoard
+}
+
+// Routes lists every route but GET /api/events, which web/api has, and hands to Stream.
+func (a *API) Routes() []rest.Route {
+	return []rest.Route{
+		route("GET /api/tasks", rest.AnyKey, a.list),
+		route("POST /api/tasks", rest.Askers, a.create),
+		route("GET /api/tasks/export", rest.Readers, a.export),
+		route("GET /api/tasks/{id}", rest.AnyKey, a.get),
+		route("POST /api/tasks/{id}/submit", rest.Operator, a.submit),
+		route("POST /api/submit", rest.Operator, a.submit),
+		route("POST /api/tasks/{id}/activate", rest.Operator, a.activate),
+		route("POST /api/tasks/{id}/extend", rest.Operator, a.extend),
+		route("POST /api/tasks/{id}/freeze", rest.Operator, a.freeze),
+		route("POST /api/tasks/{id}/close", rest.Askers, a.close),
+		route("GET /api/health", rest.Anyone, a.alive),
+		route("GET /api/system/health", rest.Anyone, a.health),
+	}
+}
+
+// route writes what handle returns in the tool's shapes. A handler that has written its own reply returns nil.
+func route(pattern string, allow rest.Role, handle func(http.ResponseWriter, *http.Request, rest.Identity) (object, error)) rest.Route {
+	return rest.Route{Pattern: pattern, Allow: allow, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+		reply, err := handle(w, r, who)
+		if err == nil && reply == nil {
+			return nil
+		}
+		if err == nil {
+			return rest.OK(w, reply)
+		}
+		refusal := rest.Translate(err)
+		reply = object{"success": false, "error": cmp.Or(refusal.Message, refusal.Code)}
+		if errors.Is(err, bridge.ErrNotFound) {
+			reply["code"] = "task_not_found"
+		} else if refusal.Message != "" {
+			reply["code"] = refusal.Code
+		}
+		return rest.Reply(w, refusal.HTTPStatus, reply)
+	}}
+}
+
+// taskID returns the id that the caller of POST /api/tasks gave, and for any other wait its own.
+func taskID(w bridge.Wait) string {
+	if id := w.Question.Labels[taskIDLabel]; id != "" && w.Asker.Session == taskSessionPrefix+id {
 		return id
 	}
 	return w.ID
 }
 
-type taskBody struct {
-	TaskID      string   `json:"task_id"`
-	ID          string   `json:"id"`
-	Prompt      string   `json:"prompt"`
-	Message     string   `json:"message"`
-	Predefined  []string `json:"predefined_options"`
-	Options     []string `json:"options"`
-	Defaults    []bool   `json:"predefined_options_defaults"`
-	Resubmit    *float64 `json:"auto_resubmit_timeout"`
-	Timeout     *float64 `json:"timeout"`
-	Type        string   `json:"question_type"`
-	Header      string   `json:"header_label"`
-	Placeholder string   `json:"feedback_placeholder"`
-
-	loop
+// find returns the wait that a task's id names: the open or else the latest one that
+// was created with that id, or the wait whose own id it is.
+func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wait, error) {
+	visible := func(w bridge.Wait) bool { return taskID(w) == id && who.Caller("").Sees(w) }
+	w, err := a.Waits.Get(ctx, id)
+	if err != nil && !errors.Is(err, bridge.ErrNotFound) {
+		return w, err
+	}
+	if err != nil || !who.Caller("").Sees(w) {
+		// A wait that closes between the two reads is in the second.
+		waits, err := a.Waits.OpenWaits(ctx)
+		if err == nil && !slices.ContainsFunc(waits, visible) {
+			waits, err = a.Archive.Timeline(ctx, taskSessionPrefix+id)
+			slices.Reverse(waits)
+		}
+		i := slices.IndexFunc(waits, visible)
+		if err != nil || i < 0 {
+			return bridge.Wait{}, cmp.Or(err, bridge.ErrNotFound)
+		}
+		w = waits[i]
+	}
+	if (board{}).status(w) == taskRemoved {
+		return bridge.Wait{}, bridge.ErrNotFound
+	}
+	return w, nil
 }
 
-// NewTask turns the body of POST /api/tasks into a request that lacks only its
-// credential, and gives the reply for when that succeeds. countdown is the default.
-// Any error is a *bridge.InvalidError.
-func NewTask(data []byte, countdown time.Duration) (bridge.Request, map[string]any, error) {
-	var b taskBody
-	if err := jsonarg.DecodeKnown(data, &b); err != nil {
-		return bridge.Request{}, nil, err
+func (a *API) alive(w http.ResponseWriter, _ *http.Request, _ rest.Identity) (object, error) {
+	return object{"status": "ok"}, nil
+}
+
+// health is unhealthy when the store fails, and degraded when a channel does.
+func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) (object, error) {
+	ctx, cancel := context.WithTimeout(r.Context(), healthTimeout)
+	defer cancel()
+	counts, storeErr := a.Archive.Counts(ctx)
+	channels, err := a.Delivery.Channels(ctx)
+	channelsOK := err == nil
+	for _, channel := range channels {
+		channelsOK = channelsOK && channel.State != delivery.ChannelFailing
 	}
-	id := cmp.Or(strings.TrimSpace(b.TaskID), strings.TrimSpace(b.ID))
-	q := b.question(id)
+	code, status := http.StatusOK, "healthy"
 	switch {
-	case id == "" || bridge.Label(id, maxTaskID) != id || strings.Contains(id, "/") || slices.Contains([]string{".", "..", "export"}, id):
-		return bridge.Request{}, nil, &bridge.InvalidError{
-			Field: "task_id", Rule: fmt.Sprintf("is required, and must be one line of at most %d characters that can follow /api/tasks/", maxTaskID),
-		}
-	case q.Context == "":
-		return bridge.Request{}, nil, &bridge.InvalidError{Field: "prompt", Rule: "is required, and must not be blank"}
+	case storeErr != nil:
+		code, status = http.StatusServiceUnavailable, "unhealthy"
+	case !channelsOK:
+		status = "degraded"
 	}
-	if seconds := cmp.Or(b.Resubmit, b.Timeout); seconds != nil {
-		countdown = taskCountdown(int64(math.Ceil(min(max(*seconds, 0), settings.MaxCountdown))))
-	}
-
-	reply := map[string]any{"success": true, "task_id": id}
-	if n := len([]rune(strings.TrimSpace(b.Placeholder))); n > maxPlaceholder {
-		reply["placeholder_truncated"], reply["placeholder_original_length"], reply["placeholder_max_length"] = true, n, maxPlaceholder
-	}
-	// The key has the store refuse a second live task with this id.
-	session := TaskSession(id)
-	return bridge.Request{Question: q, Asker: bridge.Asker{Session: session}, Key: session, Timeout: &countdown}, reply, nil
-}
-
-func (b taskBody) question(id string) bridge.Question {
-	q := bridge.Question{
-		Context:     cmp.Or(strings.TrimSpace(b.Prompt), strings.TrimSpace(b.Message)),
-		Header:      shortLine(b.Header, maxHeader),
-		Placeholder: shortLine(b.Placeholder, maxPlaceholder),
-		Labels:      b.labels(),
-	}
-	q.Labels[TaskIDLabel] = id
-	if q.YesNo = strings.EqualFold(strings.TrimSpace(b.Type), "yesno"); q.YesNo {
-		return q
-	}
-	options := b.Predefined
-	if options == nil {
-		options = b.Options
-	}
-	// One too many is enough for the service to refuse them.
-	for i := 0; i < len(options) && len(q.Options) <= bridge.MaxOptions; i++ {
-		if label := strings.TrimSpace(options[i]); label != "" && !slices.Contains(q.Options, label) {
-			if q.Options = append(q.Options, label); i < len(b.Defaults) && b.Defaults[i] {
-				q.Recommended = append(q.Recommended, label)
-			}
-		}
-	}
-	q.Multiple = len(q.Options) > 0
-	return q
-}
-
-// taskCountdown raises a countdown that is on to the shortest that there is.
-func taskCountdown(seconds int64) time.Duration {
-	if seconds == 0 {
-		return 0
-	}
-	return time.Duration(max(seconds, settings.MinCountdown)) * time.Second
+	return nil, rest.Reply(w, code, object{
+		"status": status, "ts_unix": time.Now().Unix(), "version": a.Version, "uptime_seconds": time.Since(a.StartedAt).Seconds(),
+		"checks": object{"task_queue": object{"ok": storeErr == nil, "total": counts.Open}, "notification": object{"ok": channelsOK}},
+	})
 }

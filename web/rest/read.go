@@ -30,17 +30,10 @@ func IsUpload(r *http.Request) bool {
 	return mediaType == "multipart/form-data"
 }
 
-// IsForm reports whether a request's body is a URL-encoded form. curl -d calls any body one, JSON included.
-func IsForm(r *http.Request, body []byte) bool {
+// isForm reports whether a request's body is a URL-encoded form. curl -d calls any body one, JSON included.
+func isForm(r *http.Request, body []byte) bool {
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	return mediaType == "application/x-www-form-urlencoded" && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
-}
-
-// LimitUpload readies a multipart body for reading. It bounds it, and makes one that ends
-// before its closing line an error: mime/multipart takes an end among a part's headers for the last part.
-func LimitUpload(w http.ResponseWriter, r *http.Request) {
-	// The closing line need not have a line end of its own.
-	r.Body = io.NopCloser(io.MultiReader(http.MaxBytesReader(w, r.Body, MaxUpload), strings.NewReader("\r\n"), cutShort{}))
 }
 
 type cutShort struct{}
@@ -68,39 +61,46 @@ func ReadJSON(w http.ResponseWriter, r *http.Request, into any) error {
 	return jsonarg.Decode(data, into)
 }
 
-// ReadAnswer reads an answer from JSON, a form or a multipart form. A form has the
-// fields message and options, which may repeat, and every file in it is an image.
+// ReadForm reads a body that may be a form, a multipart form or JSON. Every file in a form is an
+// image. With an error it returns what it had read. form is nil when the body is JSON, which is then in data.
+func ReadForm(w http.ResponseWriter, r *http.Request) (form url.Values, images []bridge.Image, data []byte, err error) {
+	if IsUpload(r) {
+		// A body that ends before its closing line must be an error, but mime/multipart takes an end among
+		// a part's headers for the last part. The closing line need not have a line end of its own.
+		r.Body = io.NopCloser(io.MultiReader(http.MaxBytesReader(w, r.Body, MaxUpload), strings.NewReader("\r\n"), cutShort{}))
+		form, images, err = readMultipart(r)
+		return form, images, nil, BodyError(err)
+	}
+	if data, err = ReadBody(w, r); err != nil || !isForm(r, data) {
+		return nil, nil, data, err
+	}
+	form, err = url.ParseQuery(string(data))
+	return form, nil, nil, BodyError(err)
+}
+
+// ReadAnswer reads an answer with ReadForm. A form has the fields message and options, which may repeat.
 // With an error it returns what it had read, so that a page can show the text again.
 func ReadAnswer(w http.ResponseWriter, r *http.Request) (bridge.Answer, error) {
-	if IsUpload(r) {
-		LimitUpload(w, r)
-		answer, err := readMultipart(r)
-		return answer, BodyError(err)
-	}
-	data, err := ReadBody(w, r)
-	if err != nil {
-		return bridge.Answer{}, err
-	}
-	if IsForm(r, data) {
-		form, err := url.ParseQuery(string(data))
-		return formAnswer(form, nil), BodyError(err)
+	form, images, data, err := ReadForm(w, r)
+	if form != nil || err != nil {
+		return formAnswer(form, images), err
 	}
 	var reply client.Reply
 	err = jsonarg.DecodeKnown(data, &reply)
 	return bridge.Answer{Text: reply.Message, Selected: reply.Options}, err
 }
 
-func readMultipart(r *http.Request) (bridge.Answer, error) {
+func readMultipart(r *http.Request) (url.Values, []bridge.Image, error) {
 	form, fieldBytes := url.Values{}, 0
 	var images []bridge.Image
 	parts, err := r.MultipartReader()
 	if err != nil {
-		return bridge.Answer{}, err
+		return form, nil, err
 	}
 	for range maxParts {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut short
-			return formAnswer(form, images), nil
+			return form, images, nil
 		}
 		var data []byte
 		if err == nil {
@@ -109,17 +109,17 @@ func readMultipart(r *http.Request) (bridge.Answer, error) {
 		}
 		switch {
 		case err != nil:
-			return formAnswer(form, images), err
+			return form, images, err
 		case part.FileName() != "":
 			images = append(images, bridge.Image{Name: part.FileName(), Data: data})
 		default:
 			if fieldBytes += len(data); fieldBytes > MaxBody {
-				return formAnswer(form, images), &http.MaxBytesError{Limit: MaxBody}
+				return form, images, &http.MaxBytesError{Limit: MaxBody}
 			}
 			form.Add(part.FormName(), string(data))
 		}
 	}
-	return formAnswer(form, images), fmt.Errorf("it has too many parts; send fewer than %d", maxParts)
+	return form, images, fmt.Errorf("it has too many parts; send fewer than %d", maxParts)
 }
 
 // formAnswer undoes the CRLF line ends that browsers give to form fields.

@@ -31,12 +31,8 @@ type feedbackArguments struct {
 	PredefinedOptions []any `json:"predefined_options"`
 	Options           []any `json:"options"`
 
-	QuestionType string      `json:"question_type"`
-	Header       string      `json:"header_label"`
-	Placeholder  string      `json:"feedback_placeholder"`
-	Countdown    json.Number `json:"auto_resubmit_timeout"`
-
-	loop
+	common
+	Countdown json.Number `json:"auto_resubmit_timeout"`
 }
 
 // FeedbackRequest turns the arguments of interactive_feedback into a request that lacks
@@ -48,11 +44,8 @@ func FeedbackRequest(data []byte) (bridge.Request, error) {
 	if err := cmp.Or(err, object.DecodeKnownArguments(&a)); err != nil {
 		return bridge.Request{}, err
 	}
-	q := bridge.Question{
-		Multiple: true, YesNo: jsonarg.Fold(a.QuestionType) == "yesno",
-		Header: shortLine(a.Header, maxHeader), Placeholder: shortLine(a.Placeholder, maxPlaceholder),
-		Labels: a.labels(),
-	}
+	q := a.question()
+	q.Multiple, q.YesNo = true, jsonarg.Fold(a.Type) == "yesno"
 	if id := q.Labels["loop_id"]; id != "" {
 		q.Thread = bridge.Thread{ID: id, Title: shortLine(cmp.Or(q.Labels["loop_objective"], id), bridge.MaxLabel)}
 	}
@@ -84,10 +77,15 @@ func (a feedbackArguments) countdown() *time.Duration {
 		return nil
 	}
 	seconds, _ := a.Countdown.Float64() // Out of range gives an infinity, which is brought into range too.
+	return new(clampCountdown(seconds))
+}
+
+// clampCountdown brings a countdown into range, in whole seconds. Zero or less is off.
+func clampCountdown(seconds float64) time.Duration {
 	if seconds <= 0 {
-		return new(time.Duration)
+		return 0
 	}
-	return new(time.Duration(min(max(seconds, settings.MinCountdown), settings.MaxCountdown)) * time.Second)
+	return time.Duration(min(max(seconds, settings.MinCountdown), settings.MaxCountdown)) * time.Second
 }
 
 // options returns the labels, and those among them that the agent ticked.
@@ -142,8 +140,12 @@ func meansTicked(value any) bool {
 	}
 }
 
-// loop holds the fields with which the tool and the task routes tie a question to a piece of work.
-type loop struct {
+// common holds the fields that the tool and POST /api/tasks share.
+type common struct {
+	Type        string `json:"question_type"`
+	Header      string `json:"header_label"`
+	Placeholder string `json:"feedback_placeholder"`
+	// These tie a question to a piece of work.
 	LoopID    string `json:"loop_id"`
 	Phase     string `json:"loop_phase"`
 	Iteration string `json:"iteration_label"`
@@ -151,17 +153,16 @@ type loop struct {
 	Criteria  string `json:"success_criteria"`
 }
 
-// fields returns every field by its name, cut to its length.
-func (l loop) fields() map[string]string {
+// loop returns the fields of the piece of work by name, each cut to its length.
+func (c common) loop() map[string]string {
 	return map[string]string{
-		"loop_id": shortLine(l.LoopID, 64), "loop_phase": shortLine(l.Phase, 32), "iteration_label": shortLine(l.Iteration, 32),
-		"loop_objective": shortLine(l.Objective, 500), "success_criteria": shortLine(l.Criteria, 500),
+		"loop_id": shortLine(c.LoopID, 64), "loop_phase": shortLine(c.Phase, 32), "iteration_label": shortLine(c.Iteration, 32),
+		"loop_objective": shortLine(c.Objective, 500), "success_criteria": shortLine(c.Criteria, 500),
 	}
 }
 
-// labels returns the fields that were given.
-func (l loop) labels() map[string]string {
-	labels := l.fields()
+func (c common) question() bridge.Question {
+	labels := c.loop()
 	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
-	return labels
+	return bridge.Question{Header: shortLine(c.Header, maxHeader), Placeholder: shortLine(c.Placeholder, maxPlaceholder), Labels: labels}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/node"
-	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/queue/bolt"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -20,7 +19,7 @@ func TestStreamsShareAReadingOfTheBoardAndEachSeesItsOwn(t *testing.T) {
 		}
 		defer store.Close()
 		n := node.New(store, node.Options{})
-		a := &API{Waits: n.Waits, Archive: n.Archive, Policy: n.Policy, Config: func() *configs.Config { return &configs.Config{} }}
+		a := &API{Waits: n.Waits, Archive: n.Archive, Policy: n.Policy}
 		ask := func(credential string) time.Time {
 			if _, err := a.Waits.Ask(t.Context(), bridge.Request{Question: bridge.Question{Text: "?"}, Asker: bridge.Asker{Credential: credential}}); err != nil {
 				t.Fatal(err)
@@ -30,8 +29,8 @@ func TestStreamsShareAReadingOfTheBoardAndEachSeesItsOwn(t *testing.T) {
 		}
 		sees := func(who rest.Identity, asked time.Time, want int) {
 			t.Helper()
-			if _, waits, err := a.streamedBoard(t.Context(), who, asked); err != nil || len(waits) != want {
-				t.Errorf("%s sees %d waits, want %d: %v", who.Role, len(waits), want, err)
+			if b, err := a.streamedBoard(t.Context(), who, asked); err != nil || len(b.waits) != want {
+				t.Errorf("%s sees %d waits, want %d: %v", who.Role, len(b.waits), want, err)
 			}
 		}
 		operator, agent := rest.Identity{Role: rest.Operator}, rest.Identity{Role: rest.Agent, Credential: "mine"}

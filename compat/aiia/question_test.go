@@ -14,7 +14,7 @@ func TestToolAndTaskGiveALoopTheSameLabels(t *testing.T) {
 	if err != nil || !maps.Equal(tool.Question.Labels, want) {
 		t.Errorf("the tool's labels are %v, error %v", tool.Question.Labels, err)
 	}
-	want[TaskIDLabel] = "t"
+	want[taskIDLabel] = "t"
 	task, _, err := NewTask(body, 0)
 	if err != nil || !maps.Equal(task.Question.Labels, want) {
 		t.Errorf("the task's labels are %v, error %v", task.Question.Labels, err)

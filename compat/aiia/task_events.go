@@ -41,33 +41,33 @@ func (a *API) Stream(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	defer cancel()
 	after, _ := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("last_event_id")), 10, 64)
 	missed, gap, err := a.since(ctx, after)
-	board, _, boardErr := a.streamedBoard(ctx, who, time.Now())
+	b, boardErr := a.streamedBoard(ctx, who, time.Now())
 	if err := cmp.Or(err, boardErr); err != nil {
 		return err
 	}
 
-	f := &follower{API: a, who: who, w: w, stream: rest.OpenStream(w), active: board.Active}
+	f := &follower{API: a, who: who, w: w, stream: rest.OpenStream(w), active: b.active}
 	if gap {
-		f.stream.Event("gap_warning", rest.Object{"reason": "history_evicted", "after_id": after})
+		f.stream.Event("gap_warning", object{"reason": "history_evicted", "after_id": after})
 	}
 	idle := time.NewTimer(heartbeatAfter)
 	defer idle.Stop()
 	// A failure of the store ends the stream. The reader comes back with its last id.
-	for err = f.tell(ctx, missed); err == nil && f.stream.Flush(); {
+	for err = f.report(ctx, missed); err == nil && f.stream.Flush(); {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-a.Presence.Draining():
 			return nil
 		case <-idle.C:
-			f.stream.Event("heartbeat", rest.Object{"ts_unix": time.Now().Unix()})
+			f.stream.Event("heartbeat", object{"ts_unix": time.Now().Unix()})
 			idle.Reset(heartbeatAfter)
 		case entry, ok := <-entries:
 			if !ok {
 				return nil
 			}
 			if batch := fresh(entry, entries, missed); len(batch) > 0 {
-				err = f.tell(ctx, batch)
+				err = f.report(ctx, batch)
 				idle.Reset(heartbeatAfter)
 			}
 		}
@@ -82,13 +82,13 @@ func fresh(first *bridge.LogEntry, entries <-chan *bridge.LogEntry, replayed []b
 		batch = append(batch, *<-entries)
 	}
 	return slices.DeleteFunc(batch, func(e bridge.LogEntry) bool {
-		return !tellable(e) || slices.ContainsFunc(replayed, func(old bridge.LogEntry) bool {
+		return !concernsTasks(e) || slices.ContainsFunc(replayed, func(old bridge.LogEntry) bool {
 			return old.At.Equal(e.At) && old.Type == e.Type && old.WaitID == e.WaitID
 		})
 	})
 }
 
-func tellable(e bridge.LogEntry) bool {
+func concernsTasks(e bridge.LogEntry) bool {
 	return e.Type == bridge.EventCreated || e.Type == bridge.EventResolved ||
 		e.Type == bridge.EventSettings && (e.Data["group"] == settings.General || e.Data["group"] == settings.Tasks)
 }
@@ -103,10 +103,10 @@ func (a *API) since(ctx context.Context, after int64) (missed []bridge.LogEntry,
 		if err != nil {
 			return nil, false, err
 		}
-		if gap = entry.At.UnixMicro() > after; !gap || tellable(entry) && len(missed) == maxReplay {
+		if gap = entry.At.UnixMicro() > after; !gap || concernsTasks(entry) && len(missed) == maxReplay {
 			break
 		}
-		if tellable(entry) {
+		if concernsTasks(entry) {
 			missed = append(missed, entry)
 		}
 	}
@@ -114,58 +114,58 @@ func (a *API) since(ctx context.Context, after int64) (missed []bridge.LogEntry,
 	return missed, gap, nil
 }
 
-// tell sends the events that entries stand for, and then says which task has become the active one.
-func (f *follower) tell(ctx context.Context, entries []bridge.LogEntry) error {
+// report sends the events that entries stand for, and then says which task has become the active one.
+func (f *follower) report(ctx context.Context, entries []bridge.LogEntry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	board, waits, err := f.streamedBoard(ctx, f.who, time.Now())
+	b, err := f.streamedBoard(ctx, f.who, time.Now())
 	if err != nil {
 		return err
 	}
-	stats := f.stats(board, waits)
+	stats := b.stats()
 	changed := func(w bridge.Wait, from any, to string) {
-		f.send("task_changed", rest.Object{"task_id": TaskID(w), "old_status": from, "new_status": to, "stats": stats})
+		f.send("task_changed", object{"task_id": taskID(w), "old_status": from, "new_status": to, "stats": stats})
 	}
 	for _, entry := range entries {
 		if f.lastID = entry.At.UnixMicro(); entry.Type == bridge.EventSettings {
 			if entry.Data["group"] == settings.General {
-				f.send("config_changed", rest.Object{"reason": "settings_updated", "hint": "read GET /api/settings again"})
+				f.send("config_changed", object{"reason": "settings_updated", "hint": "read GET /api/settings again"})
 			}
 			continue
 		}
-		w, err := f.wait(ctx, waits, entry.WaitID)
+		w, err := f.wait(ctx, b.waits, entry.WaitID)
 		switch {
 		case errors.Is(err, bridge.ErrNotFound):
 		case err != nil:
 			return err
-		case entry.Type == bridge.EventCreated && w.ID == board.Active:
+		case entry.Type == bridge.EventCreated && w.ID == b.active:
 			f.active = w.ID
-			changed(w, nil, TaskActive)
+			changed(w, nil, taskActive)
 		case entry.Type == bridge.EventCreated:
-			changed(w, nil, TaskPending)
+			changed(w, nil, taskPending)
 		case w.ID == f.active:
-			changed(w, TaskActive, board.Status(w))
+			changed(w, taskActive, b.status(w))
 		default:
-			changed(w, TaskPending, board.Status(w))
+			changed(w, taskPending, b.status(w))
 		}
 	}
-	if i := slices.IndexFunc(waits, hasID(board.Active)); i >= 0 && waits[i].Open() && board.Active != f.active {
-		f.active = board.Active
-		changed(waits[i], TaskPending, TaskActive)
+	if i := slices.IndexFunc(b.waits, hasID(b.active)); i >= 0 && b.waits[i].Open() && b.active != f.active {
+		f.active = b.active
+		changed(b.waits[i], taskPending, taskActive)
 	}
 	return nil
 }
 
 // wait reads the store only for a wait that is not on the board.
-func (f *follower) wait(ctx context.Context, board []bridge.Wait, id string) (bridge.Wait, error) {
-	if i := slices.IndexFunc(board, hasID(id)); i >= 0 {
-		return board[i], nil
+func (f *follower) wait(ctx context.Context, waits []bridge.Wait, id string) (bridge.Wait, error) {
+	if i := slices.IndexFunc(waits, hasID(id)); i >= 0 {
+		return waits[i], nil
 	}
 	return f.Waits.Get(ctx, id)
 }
 
-func (f *follower) send(name string, data rest.Object) {
+func (f *follower) send(name string, data object) {
 	_, _ = fmt.Fprintf(f.w, "id: %d\n", f.lastID) // The write that follows fails too, and ends the stream.
 	f.stream.Event(name, data)
 }
