@@ -103,6 +103,7 @@ type Inbox interface {
 	ClosedSince(ctx context.Context, t time.Time) ([]Wait, error)
 
 	Answer(ctx context.Context, id string, a Answer, by Actor) (Wait, []error, error)
+	Retract(ctx context.Context, id, source string) (Wait, error)
 	Refuse(ctx context.Context, id string, by Actor, reason string)
 	Extend(ctx context.Context, id string, d time.Duration) (Wait, error)
 	Pick(ctx context.Context, id, channel string, option int, on bool) (Wait, error)

@@ -66,6 +66,18 @@ func (w Wait) UnderRules(p Policy, now time.Time) Wait {
 	return w.record(Event{Type: EventRuleChanged, At: now})
 }
 
+// Retract drops the yes that source gave, if the wait is still open.
+func (w Wait) Retract(source string, now time.Time) Wait {
+	i := slices.IndexFunc(w.Quorum.Votes, func(v Vote) bool { return v.Answer.Source == source })
+	if i < 0 || !w.Open() {
+		return w
+	}
+	by := w.Quorum.Votes[i].Actor
+	w = w.edit()
+	w.Quorum.Votes = slices.Delete(slices.Clone(w.Quorum.Votes), i, i+1)
+	return w.record(Event{Type: EventRuleChanged, At: now, Actor: by})
+}
+
 // permit refuses an answer from someone whom the wait's rule does not name, and a
 // yes from a chat whose card did not show all that it approves.
 func (w Wait) permit(a Answer, typed bool, by Actor) error {

@@ -109,6 +109,11 @@ func (l Layout) Refusal(v bridge.View, err error) (text string, ok bool) {
 		if closed.Kept {
 			text += l.Say("refusal.kept_in_history")
 		}
+		if v.Status == bridge.Answered {
+			// The card's own line has a tick, which would read as a receipt for what was refused.
+			earlier := channels.Shorten(l.answer(v).Plain(), 2*nameLength)
+			return joinStrings("\n", text+l.Say("refusal.earlier_stands", l.actor(v.ClosedBy)), earlier), true
+		}
 		return text + l.Say("format.sentence_gap") + l.outcome(v, true), true
 	}
 	if invalid, ok := errors.AsType[*bridge.InvalidError](err); ok {

@@ -74,6 +74,11 @@ func (in *Inbox) Extend(ctx context.Context, id string, _ time.Duration) (bridge
 	return in.Get(ctx, id)
 }
 
+// Retract changes nothing.
+func (in *Inbox) Retract(ctx context.Context, id, _ string) (bridge.Wait, error) {
+	return in.Get(ctx, id)
+}
+
 // Pick changes nothing.
 func (in *Inbox) Pick(ctx context.Context, id, _ string, _ int, _ bool) (bridge.Wait, error) {
 	return in.Get(ctx, id)

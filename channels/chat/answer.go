@@ -36,6 +36,9 @@ func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Ima
 		t.reply(ctx, m, text, choices(t)...)
 		return nil
 	}
+	if t.wait.Open() && !d.Assigned && c.restMayBeHidden(d) {
+		return c.keep(ctx, t.Route, d, t.say("chat.rest_may_be_hidden"), []target{t})
+	}
 	o, err := c.offer(ctx, t, d, images, problems)
 	if err == nil && o.Alert {
 		t.reply(ctx, m, o.Text)
@@ -56,7 +59,7 @@ func (c *Conversation) offer(ctx context.Context, t target, d draft, images []br
 	if err != nil {
 		return o, err
 	}
-	if o.Taken && c.mayBeCut(d) {
+	if o.Taken && d.inOrder()[len(d.Parts)-1].Length == c.account.Limit {
 		o.Alert, o.Text = true, o.Text+" "+t.say("chat.split_text")
 	}
 	// In a thread that cards share, the first one is no twin of the others.
@@ -77,6 +80,10 @@ func (c *Conversation) answer(ctx context.Context, t target, a bridge.Answer, by
 	if len(problems) > 0 && is[*bridge.InvalidError](err) {
 		return w, Outcome{Alert: true, Text: notSent(t.Route, problems)}, nil
 	}
+	if is[*bridge.ClosedError](err) && w.ClosedBy.Via == t.Name && w.ClosedBy.User == by.ID &&
+		a.Text == "" && len(a.Images) == 0 && len(a.Selected) > 0 && slices.Equal(a.Selected, w.Answer.Selected) {
+		return w, Outcome{Alert: true, Text: t.say("chat.already_saved")}, nil
+	}
 	o, err := t.outcome(err)
 	if len(problems) > 0 && o.Taken {
 		text := t.say("chat.saved_without")
@@ -93,7 +100,7 @@ func (t target) typed(text string, ticks []int) bridge.Answer {
 	q := t.wait.Question
 	label, isLabel := q.Choice(text)
 	numbers := t.numbers(text)
-	switch word := strings.ToLower(strings.TrimSpace(text)); {
+	switch word := strings.ToLower(strings.Trim(text, ".!。！ \n")); {
 	case isLabel && len(ticks) > 0:
 		return bridge.Answer{Selected: append(Labels(q, ticks), label)}
 	case isLabel:

@@ -51,6 +51,8 @@ type Conversation struct {
 	account Account
 	in      bridge.Inbox
 	tasks   Tasks
+	// assigning keeps two taps from giving one kept message to two waits.
+	assigning sync.Mutex
 
 	mu     sync.Mutex
 	stored memory
@@ -88,6 +90,12 @@ func (c *Conversation) Report(ctx context.Context, err error) {
 	if c.current = err == nil; err != nil || len(c.stored.Drafts) == 0 {
 		c.in.Report(ctx, err)
 	}
+}
+
+func (c *Conversation) caughtUp() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.current
 }
 
 // Rival says that another program uses the account. Its cards cannot be seen from here,

@@ -11,6 +11,12 @@ func IsCommand(name string) bool {
 	return slices.Contains([]string{"start", "help", "pending", "away"}, name)
 }
 
+// Takes reports whether a command can use these arguments.
+func Takes(name, arguments string) bool {
+	arguments = strings.ToLower(strings.TrimSpace(arguments))
+	return arguments == "" || name == "away" && (arguments == "on" || arguments == "off")
+}
+
 // Command carries out a command, whose arguments are m's text. A name that it does not
 // know gets the help. An error means that nothing was stored.
 func (c *Conversation) Command(ctx context.Context, name string, m Message) error {

@@ -13,8 +13,12 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-// partGap is the longest between two parts of one text.
-const partGap = 30 * time.Second
+const (
+	// partGap is the longest between two parts of one text.
+	partGap = 30 * time.Second
+	// maxYesDelay is how many times Timing.Retry a yes waits for the listener to catch up.
+	maxYesDelay = 30
+)
 
 // draft is what a person sent as one: a message, an album, or a text that their app has split.
 // One that takes time to become an answer is stored until it has, so that a crash loses none.
@@ -27,8 +31,27 @@ type draft struct {
 	KeptAt time.Time `json:"keptAt,omitzero"`
 	// Assigned is set once a tap has named the wait.
 	Assigned bool `json:"assigned,omitempty"`
-	// sealed is set once no more parts can join.
-	sealed bool
+	// Approves is set if it began as a yes to a yes-or-no question.
+	Approves bool `json:"approves,omitempty"`
+	stage    stage
+}
+
+// stage is how far a stored draft has got in this run.
+type stage int
+
+const (
+	gathering   stage = iota // More parts may join.
+	downloading              // Only its words may still be edited.
+	sending                  // Nothing can change it.
+)
+
+// holding returns the index of the draft that m is a part of, or -1.
+func holding(all []draft, m Message) int {
+	return slices.IndexFunc(all, func(d draft) bool { return d.has(m) })
+}
+
+func (d draft) takesEdit(m Message) bool {
+	return d.stage == gathering || d.stage == downloading && slices.Equal(d.images(), d.with(m).images())
 }
 
 func (d draft) first() Message { return d.Parts[0] }
@@ -103,10 +126,10 @@ func without(all []draft, source string) []draft {
 // inParts reports whether more may follow m. Apps look for a break in the second half of their limit.
 func (c *Conversation) inParts(m Message) bool { return m.Album != "" || m.Length >= c.account.Limit/2 }
 
-// mayBeCut reports whether the end of d's text may be missing. In a group the bot may hear only the part that is a reply.
-func (c *Conversation) mayBeCut(d draft) bool {
-	end := d.inOrder()[len(d.Parts)-1]
-	return end.Length == c.account.Limit || len(d.Parts) == 1 && !end.Private && !end.inThread() && end.Length >= c.account.Limit/2
+// restMayBeHidden reports whether d may be only the first part of a text. In a group the bot may hear only the part that is a reply.
+func (c *Conversation) restMayBeHidden(d draft) bool {
+	m := d.first()
+	return len(d.Parts) == 1 && !m.Private && !m.inThread() && m.Length >= c.account.Limit/2
 }
 
 // continues reports whether m is a part of d. Only the first part need say what it replies to.
@@ -122,7 +145,9 @@ func (c *Conversation) continues(d draft, m Message) bool {
 	}
 	parts := d.with(m).inOrder()
 	i := max(slices.IndexFunc(parts, func(p Message) bool { return p.At.same(m.At) }), 1)
-	return c.inParts(parts[i-1]) && parts[i].SentAt.Sub(parts[i-1].SentAt) <= partGap
+	// No app splits a text that fits in one message.
+	split := c.inParts(parts[i-1]) && parts[i-1].Length+parts[i].Length >= c.account.Limit
+	return split && parts[i].SentAt.Sub(parts[i-1].SentAt) <= partGap
 }
 
 // join adds m to the draft that it is a part of, or says that it has just missed it.
@@ -135,7 +160,7 @@ func (c *Conversation) join(ctx context.Context, m Message) (joined bool, err er
 			case d.has(m):
 				joined = true
 				return false
-			case !d.sealed && !d.Assigned:
+			case d.stage == gathering && !d.Assigned:
 				all.Drafts[i], joined = d.with(m), true
 				return true
 			case m.Album != "" || d.Parts[len(d.Parts)-1].Length >= c.account.Limit:
@@ -157,10 +182,11 @@ func (c *Conversation) behindDraft(waitID string) bool {
 
 // begin stores d, and has it finished in the background.
 func (c *Conversation) begin(ctx context.Context, d draft) error {
-	source, known := d.first().Source, false
+	known := false
 	err := c.remember(ctx, func(all *memory) bool {
-		known = slices.ContainsFunc(all.Drafts, func(d draft) bool { return d.first().Source == source })
-		all.Drafts, all.Kept = append(all.Drafts, d), without(all.Kept, source)
+		known = holding(all.Drafts, d.first()) >= 0
+		all.Drafts = append(all.Drafts, d)
+		all.spend(d)
 		return !known
 	})
 	if err == nil && !known {
@@ -179,15 +205,19 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 	source := d.first().Source
 	c.tasks.InTurn(cmp.Or(d.WaitID, source), func() {
 		d := c.gather(ctx, d)
+		if ctx.Err() != nil {
+			return
+		}
 		// The channel may have been removed since the draft was stored.
 		if routes := c.routes(d.Routes...); len(routes) > 0 {
 			images, problems := c.download(ctx, routes[0], d)
+			d, _ = c.advance(d, sending)
 			c.persist(ctx, func() error { return c.deliver(ctx, d, images, problems) },
 				func() { routes[0].reply(ctx, d.first(), NotSavedYet(routes[0].language())) })
 		}
 		c.persist(ctx, func() error {
 			return c.remember(ctx, func(all *memory) bool {
-				all.Drafts = without(all.Drafts, source)
+				all.Drafts, d.stage = without(all.Drafts, source), sending
 				c.sent = append(without(last(c.sent, maxHeard), source), d)
 				return true
 			})
@@ -202,21 +232,33 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 }
 
 // gather returns d with all its parts, once no more come. Silence counts only while the listener could have heard them.
+// A yes also waits for the messages that are queued behind it, since one of them may take it back.
 func (c *Conversation) gather(ctx context.Context, d draft) draft {
-	for quiet := d.Assigned || !c.inParts(d.first()); ; {
-		c.mu.Lock()
-		i := slices.IndexFunc(c.stored.Drafts, func(stored draft) bool { return stored.has(d.first()) })
-		now, current := c.stored.Drafts[i], c.current
-		if now.sealed = quiet && len(now.Parts) == len(d.Parts) && (current || !c.inParts(d.first())); now.sealed {
-			c.stored.Drafts = slices.Clone(c.stored.Drafts)
-			c.stored.Drafts[i] = now
-		}
-		c.mu.Unlock()
-		if d = now; d.sealed || !channels.Sleep(ctx, c.account.Timing.Quiet) {
-			return d
-		}
-		quiet = current
+	for n := 0; d.Approves && n < maxYesDelay && !c.caughtUp(); n++ {
+		channels.Sleep(ctx, c.account.Timing.Retry)
 	}
+	for complete := false; !complete && ctx.Err() == nil; {
+		if !d.Assigned && c.inParts(d.first()) {
+			listening := c.caughtUp()
+			if !channels.Sleep(ctx, c.account.Timing.Quiet) || !listening || !c.caughtUp() {
+				continue
+			}
+		}
+		d, complete = c.advance(d, downloading)
+	}
+	return d
+}
+
+// advance returns d as it is now stored. It moves that to the next stage, unless another part has joined.
+func (c *Conversation) advance(d draft, next stage) (now draft, moved bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	all := slices.Clone(c.stored.Drafts)
+	i := holding(all, d.first())
+	if moved = len(all[i].Parts) == len(d.Parts); moved {
+		all[i].stage, c.stored.Drafts = next, all
+	}
+	return all[i], moved
 }
 
 // download fetches a draft's images, and returns a phrase for the person about each that it cannot.

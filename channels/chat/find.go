@@ -8,7 +8,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// quoted returns the question whose card m replies to, or the zero target if it replies to none.
+// quoted returns the wait whose card m replies to, or the zero target if it replies to none.
 // ErrNotFound means that it replies to a card whose wait this store does not hold.
 func (c *Conversation) quoted(ctx context.Context, m Message) (target, error) {
 	q := m.ReplyTo
@@ -25,7 +25,7 @@ func (c *Conversation) quoted(ctx context.Context, m Message) (target, error) {
 			t, err = c.byID(ctx, m.Routes, id)
 		}
 	}
-	if err != nil || t.wait.Status == bridge.Notified {
+	if err != nil {
 		return target{}, err
 	}
 	return t, nil

@@ -28,6 +28,14 @@ type memory struct {
 	Ticks map[string]map[string][]int `json:"ticks,omitempty"`
 }
 
+// spend notes that a kept message has gone to d's wait, so that it goes to no other.
+func (m *memory) spend(d draft) {
+	if d.Assigned {
+		d.KeptAt = time.Now()
+		m.Kept = append(without(m.Kept, d.first().Source), d)
+	}
+}
+
 // memory returns what is stored. Nothing in it is changed in place.
 func (c *Conversation) memory() memory {
 	c.mu.Lock()

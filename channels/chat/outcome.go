@@ -23,6 +23,9 @@ func (t target) saved() Outcome {
 	if t.wait.Denied() {
 		return Outcome{Taken: true, Text: t.say("chat.saved_no")}
 	}
+	if yes, ok := bridge.YesOrNo(t.wait.Message()); ok && !yes {
+		return Outcome{Taken: true, Text: t.say("chat.saved_plain")}
+	}
 	return Outcome{Taken: true, Text: t.say("chat.saved")}
 }
 

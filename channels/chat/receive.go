@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -23,32 +24,34 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	}
 	t, err := c.quoted(ctx, m)
 	unknown := errors.Is(err, bridge.ErrNotFound)
+	// A notification may ask something too. It takes no answer, so a reply to it may be meant for any open wait.
+	underNews := t.wait.Status == bridge.Notified
+	if underNews {
+		t = target{}
+	}
 	switch {
 	case err != nil && !unknown:
 		return true, err
 	case t.wait.ID != "":
 		m.Routes = []Route{t.Route}
-	case !unknown && !m.forBot():
+	case !unknown && !m.forBot() && !(underNews && m.allowed()):
 		return false, nil
 	}
 	// Talk counts whoever it comes from, since a colleague need not be allowed to answer.
 	if err := c.noteTalk(ctx, t, m); err != nil {
 		return true, err
 	}
+	c.hear(m)
 	switch m.Routes = c.admit(ctx, m, t.wait.ID); {
 	case len(m.Routes) == 0:
 	case m.Edited:
-		return true, c.edit(ctx, m)
+		return true, c.edit(ctx, m, t)
 	case unknown:
 		m.Routes[0].reply(ctx, m, unknownWait(m.Routes[0].language()))
 	default:
-		err = c.take(ctx, m, t)
+		return true, c.take(ctx, m, t)
 	}
-	if err == nil || unknown {
-		c.hear(m)
-		return true, nil
-	}
-	return true, err
+	return true, nil
 }
 
 // take gives m to the wait that it is for, or asks which that is. t is the card that m replies to, if any.
@@ -63,12 +66,15 @@ func (c *Conversation) take(ctx context.Context, m Message, t target) (err error
 		return err
 	}
 	d := draft{WaitID: t.wait.ID, Parts: []Message{m}}
+	if t.wait.Question.IsYesNo() {
+		d.Approves, _ = t.decides(m.Text)
+	}
 	for _, r := range m.Routes {
 		if t.wait.ID == "" || r.Name == t.Name {
 			d.Routes = append(d.Routes, r.Name)
 		}
 	}
-	if len(m.Images) > 0 || c.inParts(m) || c.behindDraft(d.WaitID) {
+	if len(m.Images) > 0 || c.inParts(m) || c.behindDraft(d.WaitID) || d.Approves && !c.caughtUp() {
 		return c.begin(ctx, d)
 	}
 	return c.deliver(ctx, d, nil, nil)
@@ -81,26 +87,31 @@ func (c *Conversation) hear(m Message) {
 	c.heard = append(last(c.heard, maxHeard), m.At)
 }
 
-// edit takes a new version of a message that is still kept. Any other has gone as it was, and its writer is told so.
-func (c *Conversation) edit(ctx context.Context, m Message) error {
-	kept := false
+// edit takes a new version of a message that has not yet become an answer. A yes that is still
+// waiting for others' no longer counts once it is edited. t is the card that m replies to, if any.
+func (c *Conversation) edit(ctx context.Context, m Message, t target) error {
+	r, told := m.Routes[0], ""
 	err := c.remember(ctx, func(all *memory) bool {
-		for i, d := range all.Kept {
-			if d.has(m) {
-				all.Kept[i], kept = d.with(m), true
-			}
+		if i := holding(all.Kept, m); i >= 0 && !all.Kept[i].Assigned {
+			all.Kept[i], told = all.Kept[i].with(m), r.say("chat.edit_kept")
+		} else if i := holding(all.Drafts, m); i >= 0 && all.Drafts[i].takesEdit(m) {
+			all.Drafts[i], told = all.Drafts[i].with(m), r.say("chat.edit_taken")
 		}
-		return kept
+		return told != ""
 	})
-	switch r := m.Routes[0]; {
-	case err != nil:
-		return err
-	case kept:
-		r.reply(ctx, m, r.say("chat.edit_kept"))
-	default:
-		r.reply(ctx, m, r.say("chat.edit_not_sent"))
+	switch {
+	case err != nil, told != "":
+	case t.wait.Open() && slices.ContainsFunc(t.wait.Quorum.Votes, func(v bridge.Vote) bool { return v.Answer.Source == m.Source }):
+		if t.wait, err = c.in.Retract(ctx, t.wait.ID, m.Source); t.wait.Open() {
+			told = r.say("chat.edit_retracts")
+		}
+	case t.wait.Open():
+		told = r.say("chat.edit_reply_again")
 	}
-	return nil
+	if err == nil {
+		r.reply(ctx, m, cmp.Or(told, r.say("chat.edit_not_sent")))
+	}
+	return err
 }
 
 // Unsaved tells m's writer that it is not stored yet, if they may answer and it looks meant

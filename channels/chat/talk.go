@@ -1,6 +1,15 @@
 package chat
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+)
+
+// quotation matches a line that quotes.
+var quotation = channels.Pattern(`(?m)^>.*$`)
 
 // decides returns whether text is a yes or a no to t's question, and which.
 func (t target) decides(text string) (yes, ok bool) {
@@ -31,13 +40,21 @@ func (c *Conversation) onlyButtons(t target, d draft, problems []string) string 
 	if !t.wait.Open() || !t.wait.Question.IsYesNo() || d.empty() {
 		return ""
 	}
-	yes, decides := t.decides(d.text(c.account.Limit))
+	text := d.text(c.account.Limit)
+	yes, decides := t.decides(text)
+	quotedYes, _ := t.decides(quotation().ReplaceAllString(text, ""))
 	problems = append(d.leftOut(), problems...)
 	var why string
 	switch shared := !d.first().Private; {
 	case yes && len(problems) > 0:
 		// What is missing may have qualified the yes.
 		why = notSent(t.Route, problems)
+	case yes && c.followedByNo(t, d):
+		why = t.say("chat.yes_then_no")
+	case quotedYes && !yes:
+		why = t.say("chat.yes_with_quote")
+	case shared && !decides && slices.ContainsFunc(t.wait.Quorum.Votes, func(v bridge.Vote) bool { return v.User == d.first().From.ID }):
+		why = t.say("chat.yes_still_counts")
 	case shared && !decides:
 		why = t.say("chat.neither_yes_nor_no")
 	case shared && yes && c.memory().Talk[t.wait.ID]:
@@ -46,4 +63,15 @@ func (c *Conversation) onlyButtons(t target, d draft, problems []string) string 
 		return ""
 	}
 	return why + "\n\n" + t.Card(t.view()).Title
+}
+
+// followedByNo reports whether d's writer has also said no to t, in a message that is waiting behind d.
+func (c *Conversation) followedByNo(t target, d draft) bool {
+	return slices.ContainsFunc(c.memory().Drafts, func(later draft) bool {
+		if later.WaitID != d.WaitID || later.first().From.ID != d.first().From.ID {
+			return false
+		}
+		yes, decides := t.decides(later.text(c.account.Limit))
+		return decides && !yes
+	})
 }

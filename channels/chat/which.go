@@ -8,11 +8,16 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/card"
 )
 
-// maxListed bounds a list of open waits.
-const maxListed = 20
+const (
+	// maxListed bounds a list of open waits.
+	maxListed = 20
+	// excerptLength bounds what tells two waits of one title apart.
+	excerptLength = 60
+)
 
 // askWhich keeps a message that could be for any of the open waits, and offers a button for each.
 func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) error {
@@ -34,6 +39,12 @@ func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) er
 		r.reply(ctx, m, notSent(r, d.leftOut()))
 		return nil
 	}
+	return c.keep(ctx, r, d, r.say("which.ask"), open)
+}
+
+// keep stores a draft until its writer taps one of the waits that it is offered with.
+func (c *Conversation) keep(ctx context.Context, r Route, d draft, prompt string, open []target) error {
+	m := d.first()
 	d.KeptAt = time.Now()
 	if err := c.remember(ctx, func(all *memory) bool {
 		all.Kept = append(without(all.Kept, m.Source), d)
@@ -42,10 +53,10 @@ func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) er
 		return err
 	}
 	var buttons []Button
-	for i, t := range open[:min(len(open), maxListed)] {
-		buttons = append(buttons, Button{t.listed(i), Action{Verb: Assign, WaitID: t.wait.ID, Message: m.Source}})
+	for i, title := range titles(open) {
+		buttons = append(buttons, Button{title, Action{Verb: Assign, WaitID: open[i].wait.ID, Message: m.Source}})
 	}
-	r.reply(ctx, m, r.say("which.ask")+"\n\n"+list(r, open), buttons...)
+	r.reply(ctx, m, prompt+"\n\n"+list(r, open), buttons...)
 	return nil
 }
 
@@ -64,10 +75,14 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		}
 		return conclude(o)
 	}
+	c.assigning.Lock()
+	defer c.assigning.Unlock()
 	d, kept := c.kept(tap)
 	switch {
 	case tap.Message != "" && tap.Message == t.wait.Answer.Source:
 		return conclude(t.saved()), nil
+	case d.Assigned && d.WaitID != t.wait.ID:
+		return Outcome{Alert: true, Text: t.say("which.already_sent")}, nil
 	case !t.wait.Open() && (!kept || t.wait.Question.IsYesNo()):
 		o, _ := t.outcome(&bridge.ClosedError{Status: t.wait.Status}) // a refusal is no error
 		return refuse(o), nil
@@ -75,6 +90,9 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		return Outcome{Alert: true, Text: t.say("which.message_gone")}, nil
 	case t.wait.Question.IsYesNo():
 		t.Tell(ctx, Remark{To: tap.From, At: d.first().At, Text: laid.Text(), Buttons: choices(t)})
+		if _, justAWord := t.decides(d.text(c.account.Limit)); !justAWord || len(d.images())+len(d.leftOut()) > 0 {
+			t.reply(ctx, d.first(), t.say("which.words_stay_behind"))
+		}
 		return Outcome{Text: t.say("which.tap_answer")}, nil
 	}
 
@@ -92,7 +110,12 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 	case !o.Taken:
 		return refuse(o), nil
 	}
-	c.forgetKept(ctx, d)
+	if err := c.remember(ctx, func(all *memory) bool {
+		all.spend(d)
+		return true
+	}); err != nil {
+		c.account.Logger.Warn("note that a kept message has become an answer", "error", err)
+	}
 	return conclude(o), nil
 }
 
@@ -110,15 +133,6 @@ func (c *Conversation) kept(tap Tap) (d draft, ok bool) {
 	return all[i], true
 }
 
-func (c *Conversation) forgetKept(ctx context.Context, d draft) {
-	if err := c.remember(ctx, func(all *memory) bool {
-		all.Kept = without(all.Kept, d.first().Source)
-		return true
-	}); err != nil {
-		c.account.Logger.Warn("forget a message that has become an answer", "error", err)
-	}
-}
-
 // choices returns the buttons of t's card that answer it.
 func choices(t target) (buttons []Button) {
 	for i, label := range t.Card(t.view()).Buttons {
@@ -129,17 +143,39 @@ func choices(t target) (buttons []Button) {
 	return buttons
 }
 
-func (t target) listed(i int) string { return fmt.Sprintf("%d. %s", i+1, t.Card(t.view()).Title) }
+// titles numbers the oldest of the open waits. A title that another shares is followed by where their cards differ.
+func titles(open []target) (lines []string) {
+	var cards []card.Card
+	for _, t := range open[:min(len(open), maxListed)] {
+		cards = append(cards, t.Card(t.view()))
+	}
+	for i, own := range cards {
+		line, body, differs := fmt.Sprintf("%d. %s", i+1, own.Title), own.Body.Plain(), -1
+		for _, other := range cards {
+			if text := other.Body.Plain(); other.Title == own.Title && text != body {
+				n := 0
+				for n < min(len(body), len(text)) && body[n] == text[n] {
+					n++
+				}
+				differs = max(differs, n)
+			}
+		}
+		if differs >= 0 {
+			start := max(strings.LastIndexByte(body[:differs], '\n'), differs-excerptLength/2, 0)
+			words := strings.Fields(strings.ToValidUTF8(body[start:], ""))
+			line += " · " + channels.Shorten(strings.Join(words, " "), excerptLength)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
 
 // list numbers the oldest of the open waits.
 func list(r Route, open []target) string {
 	if len(open) == 0 {
 		return r.say("command.none_pending")
 	}
-	var lines []string
-	for i, t := range open[:min(len(open), maxListed)] {
-		lines = append(lines, t.listed(i))
-	}
+	lines := titles(open)
 	if more := len(open) - maxListed; more > 0 {
 		lines = append(lines, r.say("command.more_pending", more))
 	}

@@ -110,6 +110,12 @@ func (r *receiver) submit(ctx context.Context, i interaction, ack func(payload a
 	var d draft
 	_ = json.Unmarshal([]byte(i.View.Metadata), &d) // an unreadable draft names no route
 	text := i.View.State.Values[inputID][inputID].Value
+	// Slack hands over an emoji as its name. Only a lone 👍 or the like is put back, since a dialog may hold code.
+	if emoji, _ := r.routes[0].said(ctx, channels.Escape(text), nil, nil); emoji != text {
+		if _, decides := bridge.YesOrNo(emoji); decides {
+			text = emoji
+		}
+	}
 	t := chat.Tap{
 		Action: chat.Action{Verb: chat.Submit, WaitID: d.Card.Wait},
 		From:   chat.Person{ID: i.User.ID, Name: i.User.Name}, Routes: r.drew(d.Card),

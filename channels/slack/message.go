@@ -29,7 +29,7 @@ func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 			r.receiveEarlier(ctx, m)
 			r.receive(ctx, m, event, told)
 		})
-	case m.direct():
+	case m.direct(), strings.HasPrefix(m.Text, "<@"):
 		// Catching up reads only threads, so after a crash Slack's retry is the only copy.
 		tooSlow, told := time.AfterFunc(glance, ack), r.heldUp(ctx, m, event)
 		r.tasks.InTurn(m.Channel, func() {
@@ -116,6 +116,11 @@ func (r *receiver) translate(ctx context.Context, m message) chat.Message {
 		said.ReplyTo = &chat.Quote{
 			At: chat.Address{Chat: m.Channel, ID: m.Thread}, FromBot: bot != nil, Thread: true,
 			WaitID: func(ctx context.Context) (string, error) { return r.headWait(ctx, m) },
+		}
+	} else if user, _, _ := strings.Cut(strings.TrimPrefix(m.Text, "<@"), ">"); !m.direct() {
+		// A message that starts by naming the bot is for the bot, and shows no card.
+		if bot, _ := r.botOf(ctx, user); bot != nil {
+			said.ReplyTo = &chat.Quote{FromBot: true}
 		}
 	}
 	return said

@@ -232,3 +232,12 @@ func TestMentionAndEmojiReachTheAgentAsTheyWereShown(t *testing.T) {
 	r.Restart(r.route())
 	equal(t, "text", r.Closed(id).Answer.Text, "👍 ask @"+slacktest.Name(bob))
 }
+
+func TestMessageThatNamesTheBotIsAskedWhereItGoes(t *testing.T) {
+	r := start(t, nil)
+	id, card := r.ask(whatNow())
+	r.slack.Say(ann, card.Channel, "@U02 lunch?")
+	r.slack.Say(ann, card.Channel, "@UBOT roll back")
+	r.slack.Tap(ann, r.slack.WaitEphemeral(ann, "Which question"), "What now?")
+	equal(t, "text", r.Closed(id).Answer.Text, "roll back")
+}

@@ -24,6 +24,7 @@ func (r route) Card(v bridge.View) card.Card {
 	// A remark may repeat the card, so it is laid out in the form that Slack took.
 	layout := r.layout(v.Question, readReceipt(v.Receipts[0]).Form)
 	layout.Page = r.Page(v, !r.allows(r.target))
+	layout.Hint = "" // The hint speaks of a thread, which a private note lacks.
 	return layout.Card(v)
 }
 

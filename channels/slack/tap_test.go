@@ -258,3 +258,14 @@ func TestCardOfARenamedRouteStillAnswers(t *testing.T) {
 	equal(t, "error", r.slack.Submit(r.slack.WaitDialog(ann), "roll back").Error, "")
 	equal(t, "via", r.Closed(id).ClosedBy.Via, "other")
 }
+
+func TestThumbsUpInTheDialogApprovesAndOtherEmojiNamesStay(t *testing.T) {
+	r := start(t, nil)
+	for typed, want := range map[string]string{":+1:": "👍", "use :id: here": "use :id: here"} {
+		id, card := r.ask(yesNo("Ship it?"))
+		r.slack.Tap(ann, card, "Reply")
+		r.slack.Submit(r.slack.WaitDialog(ann), typed)
+		equal(t, "answer", r.Closed(id).Message(), want)
+		equal(t, "approved", r.Closed(id).Approved(), want == "👍")
+	}
+}

@@ -25,7 +25,9 @@ func (l *listener) onMessage(ctx context.Context, m *message) error {
 			return nil
 		}
 		// Touching a word such as /tmp in a card sends it, which must not answer. In a reply it is meant.
-		if chat.IsCommand(name) || m.private() && m.repliedTo() == nil && match[0] == m.Text {
+		// So is "/help returns a 500".
+		answers := said.ReplyTo != nil && said.ReplyTo.FromBot && bot == "" && !chat.Takes(name, m.Text[len(match[0]):])
+		if chat.IsCommand(name) && !answers || m.private() && m.repliedTo() == nil && match[0] == m.Text {
 			if len(said.Routes) == 0 {
 				l.tellStranger(ctx, m.address(), card.Literal(l.setUp(m), 0))
 			}

@@ -181,9 +181,24 @@ func TestWhichButtonOfTheFirstReleaseStillGivesTheMessageThatItQuotes(t *testing
 	equal(t, "answer", f.Closed(id).Answer.Text, "call it orders")
 }
 
-func TestPasteWhoseLaterPartsPrivacyModeHidesIsToldSo(t *testing.T) {
+func TestPasteWhoseLaterPartsPrivacyModeHidesGoesOnlyOnceItIsConfirmed(t *testing.T) {
 	f := start(t, inGroup(tg.Group))
-	_, card := f.ask(bridge.Question{Text: "What does it say?"})
+	id, card := f.ask(bridge.Question{Text: "What does it say?"})
 	sent := f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Text: strings.Repeat("several words ", 600), SplitAtBreaks: true, ReplyOnce: true})
-	contains(t, f.replyTo(sent).Text, "no later part reached me")
+	prompt := f.replyTo(sent)
+	contains(t, prompt.Text, "Not sent yet", "no later part reached me")
+	f.stillOpen(id)
+	contains(t, f.tg.Tap(tg.Ada, prompt, "What does it say?").Answer(), "Saved")
+	equal(t, "answer", f.Closed(id).Answer.Text, sent.Text)
+}
+
+func TestReplyThatOnlyStartsLikeACommandIsAnAnswer(t *testing.T) {
+	f := start(t, nil)
+	for _, text := range []string{"/help returns a 500", "/start the server", "/away is broken"} {
+		id, _ := f.replyWith(bridge.Question{}, tg.Post{Text: text})
+		equal(t, "answer", f.Closed(id).Answer.Text, text)
+	}
+	id, sent := f.replyWith(bridge.Question{}, tg.Post{Text: "/away on"})
+	contains(t, f.replyTo(sent).Text, "Away is on")
+	f.stillOpen(id)
 }

@@ -218,7 +218,7 @@ func readToast(tap *telegramtest.Tap) (_ reply, refusal string) {
 		return nothing, ""
 	case strings.Contains(text, "Saved"):
 		return confirmed, ""
-	case strings.HasPrefix(text, "Too late"):
+	case strings.HasPrefix(text, "Too late"), strings.HasPrefix(text, "You have already given"):
 		return tooLate, ""
 	default:
 		return refused, text

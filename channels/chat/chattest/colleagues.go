@@ -43,6 +43,12 @@ func colleagues() []test {
 			s.reply(Ada, otherCard, "ok")
 			equal(s, "approved where nobody has talked", s.closed(other).Approved(), true)
 		}},
+		{"ReplyToANotificationIsAskedWhereItGoes", shared, func(s *scene) {
+			id, _ := s.ask(yesNo("Ship it?"))
+			s.reply(Ada, s.notify("Done. Shall I also update the docs?"), "yes")
+			s.Told(Ada, "Which question")
+			s.stillOpen(id)
+		}},
 		{"TalkAwayFromTheCardsAnswersNothing", shared, func(s *scene) {
 			id, card := s.ask(free("Which name?"))
 			read()

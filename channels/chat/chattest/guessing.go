@@ -51,6 +51,27 @@ func guessing() []test {
 			s.Told(Ada, "Saved")
 			equal(s, "approved", s.closed(id).Approved(), true)
 		}},
+		{"WordsThatAYesOrNoButtonLeavesBehindAreToldSo", private, func(s *scene) {
+			id, _ := s.ask(yesNo("Drop the tables?"))
+			s.Tap(Ada, s.asksWhich("yes but only on staging", id), "Drop the tables?")
+			s.Told(Ada, "Your message will not be sent")
+			s.stillOpen(id)
+		}},
+		{"WaitsOfOneTitleAreToldApartAndAMessageGoesToOnlyOne", private, func(s *scene) {
+			var ids []string
+			for _, context := range []string{"The one to DELETE", "The one to READ"} {
+				ids = append(ids, s.service.Post(bridge.Question{Text: "Which file?", Context: context}))
+				s.service.Synced(ids[len(ids)-1], s.name)
+			}
+			which := s.asksWhich("main.go", ids...)
+			s.contains(which.Text, "to DELETE", "to READ")
+			s.Tap(Ada, which, "READ")
+			s.Told(Ada, "Saved")
+			equal(s, "answer", s.closed(ids[1]).Answer.Text, "main.go")
+			s.Tap(Ada, which, "DELETE")
+			s.Told(Ada, "already gone to another question")
+			s.stillOpen(ids[0])
+		}},
 		{"NotificationAfterTheCardLeavesDoubt", private, func(s *scene) {
 			id, _ := s.ask(free("Which name?"))
 			news := s.notify("Done. Shall I also update the docs?")

@@ -50,6 +50,23 @@ func typing() []test {
 			s.start()
 			equal(s, "the whole text arrived", s.closed(id).Answer.Text == text, true)
 		}},
+		{"NextMessageIsNoPartOfAPasteThatFitsInOne", private, func(s *scene) {
+			other, _ := s.ask(yesNo("Deploy?"))
+			id, card := s.ask(free("What does the log say?"))
+			s.reply(Ada, card, numbered(2400))
+			s.say("yes")
+			s.Told(Ada, "Which question")
+			equal(s, "only the paste arrived", s.closed(id).Answer.Text == numbered(2400), true)
+			s.stillOpen(other)
+		}},
+		{"YesUnderAQuotationOffersTheButtons", private, func(s *scene) {
+			id, card := s.ask(yesNo("Deploy?"))
+			s.reply(Ada, card, "> Deploy?\nyes")
+			offer := s.Told(Ada, "quoted part", "still open")
+			s.stillOpen(id)
+			s.Tap(Ada, offer, "Yes")
+			equal(s, "approved", s.closed(id).Approved(), true)
+		}},
 		{"PartThatComesAfterTheRestIsToldSo", private, func(s *scene) {
 			id, card := s.ask(free("What does the log say?"))
 			s.reply(Ada, card, numbered(s.Limit()))
@@ -71,7 +88,7 @@ func typing() []test {
 			sent := s.reply(Ada, card, "80")
 			s.closed(first)
 			s.Edit(sent, "8080")
-			s.Told(Ada, "an edit is not passed on")
+			s.Told(Ada, "an edit is not passed on", "stays as you first wrote it")
 			equal(s, "answer", s.closed(first).Answer.Text, "80")
 		}},
 		{"TicksGoWithATypedNote", private, func(s *scene) {
@@ -79,6 +96,7 @@ func typing() []test {
 				{"and skip the slow ones", "lint, e2e\n\nand skip the slow ones"},
 				{"Unit", "lint, unit, e2e"},
 				{"done", "lint, e2e"},
+				{"Done.", "lint, e2e"},
 			} {
 				id, card := s.ask(bridge.Question{Text: fmt.Sprint("Which checks for ", i), Options: []string{"lint", "unit", "e2e"}, Multiple: true})
 				s.Tick(Ada, card, "e2e")

@@ -126,7 +126,7 @@ func typed(user, channel, thread, text string, files ...File) Message {
 	return m
 }
 
-// Edit replaces the text of a person's message with what they type, and waits for the acknowledgement.
+// Edit replaces the text of a person's message with what they type, and waits for the acknowledgement if a socket is open.
 func (s *Server) Edit(m Message, text string) Ack {
 	s.t.Helper()
 	return s.change(m, func(m *Message) {
@@ -146,12 +146,16 @@ func (s *Server) Unfurl(m Message, link string) Ack {
 
 func (s *Server) change(sent Message, apply func(*Message)) Ack {
 	s.t.Helper()
-	return s.exchange(func() string {
-		m := s.find(sent.Channel, sent.TS)
-		previous := s.wire(*m)
-		apply(m)
-		return s.publishChange(*m, previous)
-	})
+	unlock := s.lock()
+	m := s.find(sent.Channel, sent.TS)
+	previous := s.wire(*m)
+	apply(m)
+	changed, heard := *m, s.receiver() != nil
+	unlock()
+	if !heard {
+		return Ack{}
+	}
+	return s.exchange(func() string { return s.publishChange(changed, previous) })
 }
 
 func (s *Server) publishChange(m Message, previous object) string {
