@@ -163,7 +163,7 @@ type LateReply struct {
 	Message string `json:"message"`
 }
 
-// Result is what a look at a wait tells the asker.
+// Result tells the asker how a wait stands.
 type Result struct {
 	Status string `json:"status"`
 	WaitID string `json:"waitId"`

@@ -104,7 +104,7 @@ func readMultipart(r *http.Request) (url.Values, []bridge.Image, error) {
 		}
 		var data []byte
 		if err == nil {
-			// One byte over is enough for the service to refuse an image as too large.
+			// One byte over is enough for the node to refuse an image as too large.
 			data, err = io.ReadAll(io.LimitReader(part, bridge.MaxImageBytes+1))
 		}
 		switch {

@@ -59,7 +59,7 @@ type Identity struct {
 	Local bool
 }
 
-// Caller returns the identity as the service knows it, in a session that may be empty.
+// Caller returns the identity as the bridge knows it, in a session that may be empty.
 func (who Identity) Caller(session string) bridge.Caller {
 	return bridge.Caller{Credential: who.Credential, Session: session, Confined: who.Role == Agent}
 }
