@@ -2,8 +2,10 @@ package server
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/compat/interactive"
 	"github.com/askbridge/askbridge/compat/turn"
@@ -45,4 +47,29 @@ func (n *server) compatRoutes() (routes []rest.Route, events rest.Handler) {
 // foreignFormats lists what an import takes besides our own exports.
 func foreignFormats() []transfer.Foreign {
 	return []transfer.Foreign{{Name: turn.Command + "'s history file", Matches: turn.IsHistory, Read: turn.HistoryWait}}
+}
+
+func configuredWebhook(cfg *configs.Config) settings.Webhook {
+	return settings.Webhook{URL: cfg.ChannelText(turn.WebhookChannel, "url"), Events: cfg.ChannelText(turn.WebhookChannel, "events")}
+}
+
+// withWebhook returns the config with the webhook that POST /api/settings has set.
+// That is the channel of turn-mcp-web's variables, whose secret and format it keeps.
+func withWebhook(cfg *configs.Config, hook settings.Webhook) *configs.Config {
+	if hook == configuredWebhook(cfg) {
+		return cfg
+	}
+	known, unknown := turn.WebhookEvents(hook.Events)
+	return cfg.WithChannel(turn.WebhookChannel, map[string]any{"type": "webhook", "format": "json"},
+		map[string]any{"url": hook.URL, "events": known, "enabled": hook.URL != "" && (len(known) > 0 || len(unknown) == 0)})
+}
+
+// CheckWebhook implements api.Admin.
+func (n *server) CheckWebhook(url string) error {
+	set, _ := OpenChannels(withWebhook(n.config(), settings.Webhook{URL: url}), nil) // The rest of the file has been checked.
+	if err := set.LeftOut[turn.WebhookChannel]; err != nil {
+		_, reason, _ := strings.Cut(err.Error(), turn.WebhookChannel)
+		return &bridge.InvalidError{Field: settings.WebhookURL, Rule: strings.TrimSpace(reason)}
+	}
+	return nil
 }
