@@ -88,7 +88,10 @@ export async function addChannel(existing) {
       pairing.set(undefined);
       focus("dialog form .primary");
     };
-    return [form, keyed(pairing.get, (started) => started && pairingView(started, chosen().label ?? type.peek(), close, back))];
+    return [
+      form,
+      keyed(pairing.get, (started) => started && pairingView(started, chosen().label ?? type.peek(), close, back)),
+    ];
   });
 }
 
