@@ -9,7 +9,7 @@ const (
 )
 
 // Image is a picture in an answer. Its bytes are stored apart from the wait, so
-// Data is set only on the way in and by [Service.Image].
+// Data is set only on the way in and by the call that fetches one.
 type Image struct {
 	ID   string `json:"id"`
 	Name string `json:"name,omitempty"`

@@ -38,7 +38,7 @@ func TestAnySequenceOfTransitionsKeepsThePromises(t *testing.T) {
 		open, pause := oneOf(m, 0, 10, 30, 130), oneOf(m, 1, 60, 600)
 		for i := range open + 25 {
 			m.now = m.now.Add(time.Duration(oneOf(m, 0, 1, pause)) * time.Second)
-			take(step{name: "tick", take: tickStep}) // As Service.update does before each change.
+			take(step{name: "tick", take: tickStep}) // As package waits does before each change.
 			if i < open {
 				take(oneOf(m, lingering...))
 			} else {

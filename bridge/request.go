@@ -40,7 +40,7 @@ type Ticket struct {
 	// Earlier is set when nothing was asked, because a wait that the request would have
 	// replaced has an answer to collect first. The ticket is for that wait, and this is its question.
 	Earlier *Question
-	// Wait is set only by [Service.Ask]: the record as the request left it. To read it
+	// Wait is set only on the server: the record as the request left it. To read it
 	// again could fail, and an asker who is told of a failure would not wait for the answer.
 	Wait *Wait
 }

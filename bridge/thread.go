@@ -1,7 +1,7 @@
 package bridge
 
 // Thread groups the waits of one credential and project that share its ID. A caller
-// may make up the ID, or have [Service.OpenThread] keep the thread for it.
+// may make up the ID, or have the server keep the thread for it.
 type Thread struct {
 	ID    string `json:"id"`
 	Title string `json:"title,omitempty"`

@@ -6,7 +6,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// AwaySettings is the group of [Service.Settings] that holds what [Service.SetAway] stores.
+// AwaySettings is the group of [Holder.Settings] that holds what [Holder.SetAway] stores.
 const AwaySettings = "presence"
 
 const awayName = "away"
