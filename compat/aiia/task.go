@@ -122,7 +122,7 @@ func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wa
 	return w, nil
 }
 
-func (a *API) alive(w http.ResponseWriter, _ *http.Request, _ rest.Identity) (object, error) {
+func (a *API) alive(_ http.ResponseWriter, _ *http.Request, _ rest.Identity) (object, error) {
 	return object{"status": "ok"}, nil
 }
 

@@ -34,7 +34,7 @@ type taskBody struct {
 // NewTask turns the body of POST /api/tasks into a request that lacks only its
 // credential, and gives the reply for when that succeeds. countdown is the default.
 // Any error is a *bridge.InvalidError.
-func NewTask(data []byte, countdown time.Duration) (bridge.Request, object, error) {
+func NewTask(data []byte, countdown time.Duration) (bridge.Request, rest.Object, error) {
 	var b taskBody
 	if err := jsonarg.DecodeKnown(data, &b); err != nil {
 		return bridge.Request{}, nil, err

@@ -19,8 +19,10 @@ import (
 )
 
 const (
-	// Command is the name that interactive-mcp is run by, and SetName that of its tool set.
-	Command, SetName = "interactive-mcp", "interactive"
+	// Command is the name that interactive-mcp is run by.
+	Command = "interactive-mcp"
+	// SetName is the name of its tool set.
+	SetName = "interactive"
 
 	chatGroup      = "intensive_chat"
 	defaultTimeout = time.Minute

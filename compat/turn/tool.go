@@ -39,9 +39,7 @@ const SetName = "turn"
 // request, because several clients refuse or rewrite a dot in a tool's name.
 func Tools(config func() *configs.Config) (plain, dotted mcp.Set) {
 	describe := mcpgo.Description
-	handle := func(ctx context.Context, c *mcp.Call) (*mcp.Result, error) {
-		return toolResult(ask(ctx, c, config())), nil
-	}
+	handle := func(ctx context.Context, c *mcp.Call) (*mcp.Result, error) { return toolResult(ask(ctx, c, config())) }
 	named := func(name string) mcp.Tool {
 		return mcp.Tool{Handle: handle, Tool: mcpgo.NewTool(name, mcp.Harmless("Wait for a person's reply"),
 			mcpgo.WithDescription("Pause, show a person where things stand, and wait for their reply, which is returned as they wrote it. "+
@@ -72,26 +70,26 @@ func ask(ctx context.Context, c *mcp.Call, cfg *configs.Config) (bridge.Result, 
 }
 
 // toolResult words the end of a call as turn-mcp-web does. Only a shutdown ends one while the wait is pending.
-func toolResult(r bridge.Result, err error) *mcp.Result {
+func toolResult(r bridge.Result, err error) (*mcp.Result, error) {
 	if busy, ok := errors.AsType[*bridge.BusyError](err); ok {
 		return mcp.Text(fmt.Sprintf("[busy] Too many waits are already open (%s limit %d). Active wait IDs: %s",
-			busy.Scope, busy.Limit, strings.Join(busy.WaitIDs, ", ")))
+			busy.Scope, busy.Limit, strings.Join(busy.WaitIDs, ", "))), nil
 	}
 	switch bad, isBad := errors.AsType[*bridge.InvalidError](err); {
 	case isBad:
-		return mcpgo.NewToolResultErrorf("Invalid args: %q %s", bad.Field, bad.Rule)
+		return nil, fmt.Errorf("Invalid args: %q %s", bad.Field, bad.Rule) //nolint:staticcheck // the replaced tool's words
 	case err != nil:
-		return mcpgo.NewToolResultError(err.Error())
+		return mcpgo.NewToolResultError(err.Error()), nil
 	case r.Status == bridge.Answered:
-		return mcp.Text(strings.TrimSpace(r.Message()), r.Images...)
+		return mcp.Text(strings.TrimSpace(r.Message()), r.Images...), nil
 	case r.Status == bridge.Expired:
-		return mcp.Text("[timeout] The operator did not reply before the deadline. Call turn.wait again when you are ready.")
+		return mcp.Text("[timeout] The operator did not reply before the deadline. Call turn.wait again when you are ready."), nil
 	case r.Status == bridge.Canceled:
-		return mcp.Text("[canceled] The operator canceled this wait in the console.")
+		return mcp.Text("[canceled] The operator canceled this wait in the console."), nil
 	case r.Status == bridge.Interrupted:
-		return mcp.Text("[interrupted] This session ended while waiting. Call turn.wait again to continue.")
+		return mcp.Text("[interrupted] This session ended while waiting. Call turn.wait again to continue."), nil
 	default:
-		return mcp.Text("[interrupted] The server shut down while this wait was pending. Call turn.wait again after it is back.")
+		return mcp.Text("[interrupted] The server shut down while this wait was pending. Call turn.wait again after it is back."), nil
 	}
 }
 
