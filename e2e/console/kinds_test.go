@@ -30,7 +30,7 @@ func TestAwayAndAPermissionWithItsAudit(t *testing.T) {
 	})
 	p.showing(w)
 	p.has("[data-type=wait_delivered]")
-	harness.Contains(t, p.Text(), "Allow", "Deny", "A typed reply denies", "Bash", "Held back", "Until ")
+	harness.Contains(t, p.Text(), "Allow", "Deny", "Text sent without pressing Allow denies", "Bash", "Held back", "Until ")
 	p.count(".reply", 0)
 	p.auditBothSizes("permission")
 

@@ -131,7 +131,7 @@ func tagOf(text, session string) string {
 	return cmp.Or(tagPattern.FindString(text), tagPattern.FindString(session))
 }
 
-var endingPattern = regexp.MustCompile(`(?s)(Expired|Canceled|Interrupted)|Answered.*? · (saved|received by the agent)\s+(?:> )?(\S+)`)
+var endingPattern = regexp.MustCompile(`(?s)(Expired|Canceled|Interrupted)|Answered.*? · (saved|received by the agent)(?:, but the agent stopped waiting)?\s+(?:> )?(\S+)`)
 
 // readFace reads a card as a person does.
 func readFace(text string, buttons bool) face {
