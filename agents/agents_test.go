@@ -174,7 +174,7 @@ func TestWhatStopsAnAgentIsFoundAndMended(t *testing.T) {
 }
 
 func TestConnectingAgainBringsHooksUpToDate(t *testing.T) {
-	for _, id := range HookIDs() {
+	for _, id := range IDs(Hooked()) {
 		m, c := newMachine(t), named(t, id)
 		here := m.Program
 		m.Program = "/old/askbridge"

@@ -1,8 +1,13 @@
-// Package agents connects the MCP clients on this machine to askbridge, by editing their own config files.
+// Package agents owns the table of agent programs, and connects those on this machine to askbridge by editing their own config files.
+//
+// Each program is declared once, as a [program.Program]: in a package of its own where it has hooks, and
+// otherwise in [Clients]. [Machine.Do] writes what a declaration asks for, and [Machine.Inspect] checks it.
 package agents
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +29,7 @@ func Clients() []Client {
 		Note: "Choose to always allow each askbridge tool the first time that it asks. No file holds that choice.",
 	}, {
 		ID: "cursor", Name: "Cursor", Files: []string{"~/.cursor/mcp.json"}, Servers: standard, Inherits: program.Everything,
+		ShellMarks: []string{"CURSOR_AGENT"},
 		// An mcpAllowlist in its permissions.json would replace the list that its user has made in the app.
 		Note: "Add askbridge's tools to the MCP allowlist in Cursor's settings, or it stops at the desk for leave to ask.",
 	}, {
@@ -32,7 +38,7 @@ func Clients() []Client {
 	}, {
 		ID: "windsurf", Name: "Windsurf", Files: []string{"~/.codeium/windsurf/mcp_config.json"}, Servers: standard,
 	}, {
-		ID: "cline", Name: "Cline", Signs: []string{"~/.cline"}, Files: []string{
+		ID: "cline", Name: "Cline", ShellMarks: []string{"CLINE_ACTIVE"}, Signs: []string{"~/.cline"}, Files: []string{
 			"~/.cline/data/settings/cline_mcp_settings.json",
 			"<app>/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
 		},
@@ -49,10 +55,10 @@ func Clients() []Client {
 	}, {
 		ID: "trae", Name: "Trae", Files: []string{"<app>/Trae/User/mcp.json", "<app>/Trae CN/User/mcp.json"}, Servers: standard, Unsure: true,
 	}, {
-		ID: "augment", Name: "Augment", Files: []string{"~/.augment/settings.json"}, Servers: standard, Unsure: true,
+		ID: "augment", Name: "Augment", ShellMarks: []string{"AUGMENT_AGENT"}, Files: []string{"~/.augment/settings.json"}, Servers: standard, Unsure: true,
 		Note: "That file is Auggie's. For the editor extension, import the entry that --print shows in its MCP settings.",
 	}, {
-		ID: "antigravity", Name: "Antigravity", Servers: standard,
+		ID: "antigravity", Name: "Antigravity", ShellMarks: []string{"ANTIGRAVITY_AGENT"}, Servers: standard,
 		Files: []string{"~/.gemini/config/mcp_config.json", "~/.gemini/antigravity/mcp_config.json"},
 	}, {
 		ID: "openclaw", Name: "OpenClaw", Files: []string{"~/.openclaw/openclaw.json"}, Servers: []string{"mcp", "servers"},
@@ -71,19 +77,14 @@ func zedPermissions() []program.Setting {
 	})
 }
 
-// HookIDs lists the ids of the clients that have hooks.
-func HookIDs() (ids []string) {
-	for _, c := range Clients() {
-		if c.HasHooks() {
-			ids = append(ids, c.ID)
-		}
-	}
-	return ids
+// Hooked lists the clients that have hooks.
+func Hooked() []Client {
+	return slices.DeleteFunc(Clients(), func(c Client) bool { return !c.HasHooks() })
 }
 
-// IDs lists the clients' ids.
-func IDs() (ids []string) {
-	for _, c := range Clients() {
+// IDs lists the ids of some clients.
+func IDs(clients []Client) (ids []string) {
+	for _, c := range clients {
 		ids = append(ids, c.ID)
 	}
 	return ids
@@ -97,5 +98,32 @@ func Find(id string) (Client, error) {
 			return c, nil
 		}
 	}
-	return Client{}, fmt.Errorf("%q is not a client that askbridge knows; use one of %s", id, strings.Join(IDs(), ", "))
+	return Client{}, fmt.Errorf("%q is not a client that askbridge knows; use one of %s", id, strings.Join(IDs(Clients()), ", "))
+}
+
+// ShellMark returns the variable which shows that an agent started this process, or "".
+// Those that people set themselves, such as CODEX_HOME, or that an editor sets in every terminal, do not count.
+func ShellMark() string {
+	var marks []string
+	for _, c := range Clients() {
+		marks = append(marks, c.ShellMarks...)
+	}
+	// The rest are of agents that set-up cannot connect.
+	for _, mark := range append(marks, "QWEN_CODE", "COPILOT_CLI", "COPILOT_AGENT", "GOOSE_TERMINAL", "CRUSH", "AI_AGENT", "AGENT=amp", "AGENT=goose") {
+		name, wanted, _ := strings.Cut(mark, "=")
+		if value := os.Getenv(name); value != "" && (wanted == "" || value == wanted) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Watch is the [program.Program.Watch] of whichever program an MCP client is.
+func Watch(client, tool string, arguments []byte) (abandoned func() bool) {
+	for _, c := range Clients() {
+		if c.Watch != nil && abandoned == nil {
+			abandoned = c.Watch(client, tool, arguments)
+		}
+	}
+	return abandoned
 }

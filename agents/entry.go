@@ -8,28 +8,6 @@ import (
 	"github.com/askbridge/askbridge/internal/edit"
 )
 
-// planEntry plans askbridge's entry in a client's config, and the settings in the same file.
-// Keys that the user has added to the entry stay.
-func (m Machine) planEntry(c Client, remove bool) Change {
-	path, installed := m.locate(c)
-	if c.Unsure && !installed && !remove {
-		return Change{Path: m.short(path), Action: NoFile}
-	}
-	change := m.plan(path, remove, func(d *document) {
-		c := adapted(c, d)
-		if remove {
-			d.delete(entryPath(c)...)
-		} else {
-			m.writeEntry(d, c)
-		}
-		d.settle(settingsIn(c, c.Settings, program.InConfig), remove)
-	})
-	if !remove {
-		change.Note = c.Note
-	}
-	return change
-}
-
 // Entry returns a config that holds askbridge's entry alone, to paste from.
 func (m Machine) Entry(c Client) string {
 	d := &document{format: edit.FormatOf(c.Files[0])}
@@ -49,6 +27,7 @@ func adapted(c Client, d *document) Client {
 	return c.Adapt(d.get)
 }
 
+// writeEntry keeps the keys that the user has added to the entry.
 func (m Machine) writeEntry(d *document, c Client) {
 	args := []string{"mcp", "--tools", "ask"}
 	if c.CallLimit > 0 {
@@ -74,7 +53,32 @@ func (m Machine) writeEntry(d *document, c Client) {
 	if t := c.Timeout; t.Key != "" && t.Of(d.get(entryPath(c, t.Key)...)) < t.Want {
 		d.set(int64(t.Want/t.Unit), entryPath(c, t.Key)...)
 	}
-	d.settle(settingsIn(c, c.Settings, program.InEntry), false)
-	d.settle(settingsIn(c, c.Obstacles, program.InEntry), true)
+	d.apply(settingsIn(c, c.Settings, program.InEntry), false)
+	d.apply(settingsIn(c, c.Obstacles, program.InEntry), true)
 	m.writeEnvironment(d, c)
+}
+
+// settingsIn returns those of a client's settings that belong in a file. The paths of those
+// in the entry are made to start at the top of the config.
+func settingsIn(c Client, settings []program.Setting, files ...string) (found []program.Setting) {
+	for _, s := range settings {
+		if !slices.Contains(files, s.File) {
+			continue
+		}
+		if s.File == program.InEntry {
+			s.Path = entryPath(c, s.Path...)
+		}
+		found = append(found, s)
+	}
+	return found
+}
+
+// otherFiles lists the files, apart from its config, in which a client has settings.
+func otherFiles(c Client) (files []string) {
+	for _, s := range c.Settings {
+		if s.File != program.InEntry && s.File != program.InConfig && !slices.Contains(files, s.File) {
+			files = append(files, s.File)
+		}
+	}
+	return files
 }

@@ -17,83 +17,64 @@ import (
 
 // A hook gives up before the agent gives up on it, so that it can close its wait.
 const (
-	hookWait     = "12h"
-	hookPatience = 12*time.Hour + 5*time.Minute
+	hookWait    = "12h"
+	hookTimeout = 12*time.Hour + 5*time.Minute
 )
 
 const customHookNote = "A hook of your own that runs askbridge is left as it is."
 
-// FindHooked returns the client whose hook is `askbridge hook AGENT`.
-func FindHooked(agent string) (Client, bool) {
-	for _, c := range Clients() {
-		if c.HasHooks() && c.Hooks.Agent == agent {
-			return c, true
-		}
-	}
-	return Client{}, false
-}
+// hooked reports whether the client has askbridge's hooks.
+func (m Machine) hooked(c Client) bool { return c.HasHooks() && m.hooksPart(c).alters(true) }
 
-// hook plans the hooks of a client that HasHooks, in place of any that an earlier version wrote.
-func (m Machine) hook(c Client) Change {
+// hooksPart is the hooks of a client that has them, in place of any that an earlier version wrote.
+func (m Machine) hooksPart(c Client) part {
 	words := slices.Concat([]string{m.Program, "hook", c.Hooks.Agent, "--follow", "--timeout", hookWait}, m.Flags)
 	if m.ServerURL != "" {
 		words = append(words, "--url", m.ServerURL)
 	}
+	name, path := "the hooks", m.expand(c.Hooks.File)
 	if c.Hooks.Plugin != "" {
 		array, _ := json.Marshal(words) // Strings cannot fail.
-		return m.planFile(m.expand(c.Hooks.File), strings.Replace(c.Hooks.Plugin, `["askbridge", "hook", "`+c.Hooks.Agent+`"]`, string(array), 1))
+		return wholeFile(name, path, strings.Replace(c.Hooks.Plugin, `["askbridge", "hook", "`+c.Hooks.Agent+`"]`, string(array), 1))
 	}
-	command, note := m.shell(words), c.Hooks.Note
-	change := m.plan(m.expand(c.Hooks.File), false, func(d *document) {
-		for _, e := range c.Hooks.Events {
-			handler := map[string]any{"type": "command", "command": command}
-			if maps.Copy(handler, e.Keys); e.Waits {
-				handler["timeout"] = int64(hookPatience / cmp.Or(c.Hooks.TimeoutUnit, time.Second))
-			}
-			switch path := findHook(d, e.Name, m.plainHook(c)); {
-			case path != nil:
-				for _, key := range slices.Sorted(maps.Keys(handler)) {
-					d.set(handler[key], append(path, key)...)
-				}
-			case findHook(d, e.Name, m.anyHook(c)) != nil:
-				note = strings.TrimSpace(c.Hooks.Note + " " + customHookNote)
-			default:
-				d.set(struct {
-					Matcher string `json:"matcher,omitempty"`
-					Hooks   []any  `json:"hooks"`
-				}{e.Matcher, []any{handler}}, "hooks", e.Name, strconv.Itoa(len(list(d.get("hooks", e.Name)))))
-			}
+	command := m.shell(words)
+	return part{name: name, path: path, edit: func(d *document, remove bool) string {
+		wanted := *c.Hooks
+		if remove {
+			wanted = program.Hooks{}
 		}
-		for _, event := range hookedEvents(d) {
-			if !slices.ContainsFunc(c.Hooks.Events, func(e program.Event) bool { return e.Name == event }) {
-				removeHooks(d, event, m.plainHook(c))
-			}
-		}
-	})
-	change.Note = note
-	return change
+		return m.setHooks(d, c, wanted, command)
+	}}
 }
 
-// unhook plans the removal of those hooks.
-func (m Machine) unhook(c Client) Change {
-	if c.Hooks.Plugin != "" {
-		return m.planFile(m.expand(c.Hooks.File), "")
-	}
-	var note string
-	change := m.plan(m.expand(c.Hooks.File), true, func(d *document) {
-		for _, event := range hookedEvents(d) {
-			if removeHooks(d, event, m.plainHook(c)); findHook(d, event, m.anyHook(c)) != nil {
-				note = customHookNote
-			}
+// setHooks leaves a document with askbridge's hook on the wanted events, and on no others.
+func (m Machine) setHooks(d *document, c Client, wanted program.Hooks, command string) (note string) {
+	for _, e := range wanted.Events {
+		handler := map[string]any{"type": "command", "command": command}
+		if maps.Copy(handler, e.Keys); e.Waits {
+			handler["timeout"] = int64(hookTimeout / cmp.Or(wanted.TimeoutUnit, time.Second))
 		}
-	})
-	change.Note = note
-	return change
-}
-
-func hookedEvents(d *document) []string {
+		if path := findHook(d, e.Name, m.plainHook(c)); path != nil {
+			for _, key := range slices.Sorted(maps.Keys(handler)) {
+				d.set(handler[key], append(path, key)...)
+			}
+		} else if findHook(d, e.Name, m.anyHook(c)) == nil {
+			d.set(struct {
+				Matcher string `json:"matcher,omitempty"`
+				Hooks   []any  `json:"hooks"`
+			}{e.Matcher, []any{handler}}, "hooks", e.Name, strconv.Itoa(len(list(d.get("hooks", e.Name)))))
+		}
+	}
 	events, _ := d.get("hooks").(map[string]any)
-	return slices.Sorted(maps.Keys(events))
+	for _, event := range slices.Sorted(maps.Keys(events)) {
+		if !slices.ContainsFunc(wanted.Events, func(e program.Event) bool { return e.Name == event }) {
+			removeHooks(d, event, m.plainHook(c))
+		}
+		if findHook(d, event, m.plainHook(c)) == nil && findHook(d, event, m.anyHook(c)) != nil {
+			note = customHookNote
+		}
+	}
+	return strings.TrimSpace(wanted.Note + " " + note)
 }
 
 // removeHooks removes an event's handlers whose command matches a pattern, and whatever held nothing else.
@@ -112,9 +93,9 @@ func removeHooks(d *document, event, pattern string) {
 	}
 }
 
-// anyHook matches a command that runs askbridge's hook, from wherever it was installed.
+// anyHook matches a command that runs askbridge's hook, from wherever it was installed, and under a name such as askbridge-linux-amd64 too.
 func (m Machine) anyHook(c Client) string {
-	return `(askbridge(\.exe)?|` + regexp.QuoteMeta(filepath.Base(m.Program)) + `)['"]? hook ` + c.Hooks.Agent + `\b`
+	return `(askbridge[\w.-]*|` + regexp.QuoteMeta(filepath.Base(m.Program)) + `)['"]? hook ` + c.Hooks.Agent + `\b`
 }
 
 // plainHook matches a command that does nothing else, and so is ours to rewrite.

@@ -4,57 +4,146 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
+	"slices"
 	"strings"
 
+	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/internal/terminal"
 )
 
 // Job is what `askbridge setup client` is asked to do.
 type Job struct{ Remove, Hooks, DryRun bool }
 
-const theEntry = "the entry"
+// Action is what a Change does to its file.
+type Action string
 
-// changes does a job for one client. It yields what each step was about, and how it went.
-// Two steps may edit one file, so each is planned only once the last is made.
-func (m Machine) changes(c Client, job Job) iter.Seq2[string, Change] {
-	type step struct {
-		what string
-		plan func() Change
-	}
-	steps := []step{{theEntry, func() Change { return m.planEntry(c, job.Remove) }}}
-	for _, file := range otherFiles(c) {
-		steps = append(steps, step{"the settings", func() Change {
-			return m.plan(m.expand(file), job.Remove, func(d *document) { d.settle(settingsIn(c, c.Settings, file), job.Remove) })
-		}})
-	}
-	if text := c.DenyText; c.DenyFile != "" {
-		if job.Remove {
-			text = ""
-		}
-		steps = append(steps, step{"the deny rule", func() Change { return m.planFile(m.expand(c.DenyFile), text) }})
-	}
-	switch {
-	case job.Remove && job.Hooks && c.HasHooks():
-		steps = append(steps, step{"the hooks", func() Change { return m.unhook(c) }})
-	case !job.Remove && c.HasHooks() && (job.Hooks || m.hooked(c)): // Hooks that are there are brought up to date.
-		steps = append(steps, step{"the hooks", func() Change { return m.hook(c) }})
-	}
-	return func(yield func(string, Change) bool) {
-		for _, s := range steps {
-			change := s.plan()
-			if !job.DryRun {
-				change = change.Apply()
-			}
-			if !yield(s.what, change) {
-				return
-			}
-		}
-	}
+// The actions.
+const (
+	Created Action = "created"
+	Updated Action = "updated"
+	// Present and Absent say that the file was already as wanted.
+	Present Action = "already-configured"
+	Absent  Action = "not-configured"
+	// NoFile says that there is nothing to remove from, or no known place to write to.
+	NoFile Action = "not-found"
+	Failed Action = "error"
+)
+
+// Change is what a job did to one part of a client's set-up, or would do in a dry run.
+type Change struct {
+	// Path is the file, as people write it.
+	Path   string
+	Action Action
+	Err    error
+	// Note is what the user must know once it is made.
+	Note string
+
+	part part
 }
 
-// hooked reports whether the client has askbridge's hooks.
-func (m Machine) hooked(c Client) bool { return c.HasHooks() && m.unhook(c).writes() }
+func (c Change) writes() bool { return c.Action == Created || c.Action == Updated }
+
+const theEntry = "the entry"
+
+// part is one of the things that set-up keeps in a client's files. Two parts may share a file.
+type part struct {
+	name, path string
+	// edit adds the part or removes it, and returns any note for the user.
+	edit func(d *document, remove bool) (note string)
+	// whole says that the part is all of its file, which is deleted with it.
+	whole bool
+}
+
+func wholeFile(name, path, text string) part {
+	return part{name: name, path: path, whole: true, edit: func(d *document, remove bool) string {
+		if d.text = text; remove {
+			d.text = ""
+		}
+		return ""
+	}}
+}
+
+// alters reports whether adding the part, or removing it, would change its file.
+func (p part) alters(remove bool) bool {
+	d := open(p.path)
+	p.edit(d, remove)
+	return d.err == nil && d.text != d.file.Text
+}
+
+// parts lists what a job covers. The entry is first.
+func (m Machine) parts(c Client, job Job) []part {
+	config, _ := m.locate(c)
+	parts := []part{{name: theEntry, path: config, edit: func(d *document, remove bool) string {
+		c := adapted(c, d)
+		if remove {
+			d.delete(entryPath(c)...)
+			c.Note = ""
+		} else {
+			m.writeEntry(d, c)
+		}
+		d.apply(settingsIn(c, c.Settings, program.InConfig), remove)
+		return c.Note
+	}}}
+	for _, file := range otherFiles(c) {
+		parts = append(parts, part{name: "the settings", path: m.expand(file), edit: func(d *document, remove bool) string {
+			d.apply(settingsIn(c, c.Settings, file), remove)
+			return ""
+		}})
+	}
+	if c.DenyFile != "" {
+		parts = append(parts, wholeFile("the deny rule", m.expand(c.DenyFile), c.DenyText))
+	}
+	// Hooks that are there are brought up to date.
+	if c.HasHooks() && job.Hooks || !job.Remove && m.hooked(c) {
+		parts = append(parts, m.hooksPart(c))
+	}
+	return parts
+}
+
+// changes does a job for one client. It writes each file once, so that the backup holds the file as the user had it.
+func (m Machine) changes(c Client, job Job) (changes []Change) {
+	parts, files := m.parts(c, job), map[string]*document{}
+	if _, installed := m.locate(c); c.Unsure && !installed {
+		return []Change{{Path: m.short(parts[0].path), Action: NoFile, part: parts[0]}}
+	}
+	for _, p := range parts {
+		if files[p.path] == nil {
+			files[p.path] = open(p.path)
+		}
+		d := files[p.path]
+		change, before := Change{Path: m.short(p.path), part: p}, d.text
+		switch change.Note = p.edit(d, job.Remove); {
+		case d.err != nil:
+		case !d.file.Exists && job.Remove:
+			change.Action = NoFile
+		case !d.file.Exists:
+			change.Action = Created
+		case d.text != before:
+			change.Action = Updated
+		case job.Remove:
+			change.Action = Absent
+		default:
+			change.Action = Present
+		}
+		changes = append(changes, change)
+	}
+	for i, p := range parts {
+		d := files[p.path]
+		// The first part in a file saves it, and carries its error.
+		if slices.IndexFunc(parts, func(other part) bool { return other.path == p.path }) == i {
+			if !job.DryRun {
+				d.save(p.whole)
+			}
+			if d.err != nil {
+				changes[i].Err = fmt.Errorf("%s was left alone: %w", changes[i].Path, d.err)
+			}
+		}
+		if d.err != nil {
+			changes[i].Action = Failed
+		}
+	}
+	return changes
+}
 
 // Connect writes all that a client needs, and sums up how that went.
 func (m Machine) Connect(c Client) Change { return summary(m.changes(c, Job{})) }
@@ -63,14 +152,12 @@ func (m Machine) Connect(c Client) Change { return summary(m.changes(c, Job{})) 
 func (m Machine) Disconnect(c Client) Change { return summary(m.changes(c, Job{Remove: true})) }
 
 // summary is the entry's change, unless a later one says more.
-func summary(changes iter.Seq2[string, Change]) (all Change) {
-	for what, change := range changes {
-		switch {
-		case what == theEntry:
-			all = change
-		case change.Err != nil:
+func summary(changes []Change) Change {
+	all := changes[0]
+	for _, change := range changes[1:] {
+		if change.Err != nil {
 			all.Action, all.Err = Failed, errors.Join(all.Err, change.Err)
-		case change.writes() && all.Err == nil && !all.writes():
+		} else if change.writes() && all.Err == nil && !all.writes() {
 			all.Action = Updated
 		}
 	}
@@ -84,11 +171,12 @@ func (m Machine) Do(c Client, job Job, out io.Writer) (err error) {
 	if job.Remove {
 		verb, done = "remove %s from", "removed %s from"
 	}
-	for what, change := range m.changes(c, job) {
+	for _, change := range m.changes(c, job) {
+		what := change.part.name
 		switch err = errors.Join(err, change.Err); {
 		case change.Err != nil && what == theEntry && !job.Remove:
 			say("%s: the entry to add by hand is:", c.Name)
-		case change.Err != nil:
+		case change.Action == Failed:
 		case change.writes() && job.DryRun:
 			say("%s: would "+verb+" %s", c.Name, what, change.Path)
 		case change.writes():

@@ -3,6 +3,8 @@ package agents
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/configs"
 )
 
@@ -68,26 +71,18 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// expand turns a path that starts with ~ or a <folder> into one of this machine.
-func (m Machine) expand(path string) string {
-	home := func(rest string) string { return filepath.Join(m.Home, rest) }
-	xdg := cmp.Or(m.Getenv("XDG_CONFIG_HOME"), home(".config"))
-	app, zed := xdg, filepath.Join(xdg, "zed")
+// expand returns the path on this machine of a place in a client's declaration.
+func (m Machine) expand(place string) string {
+	app := "${XDG_CONFIG_HOME:-~/.config}"
+	zed := app + "/zed"
 	switch m.OS {
 	case "darwin":
-		app, zed = home("Library/Application Support"), home(".config/zed")
+		app, zed = "~/Library/Application Support", "~/.config/zed"
 	case "windows":
-		app = cmp.Or(m.Getenv("APPDATA"), home("AppData/Roaming"))
-		zed = filepath.Join(app, "Zed")
+		app = "${APPDATA:-~/AppData/Roaming}"
+		zed = app + "/Zed"
 	}
-	folder, rest, _ := strings.Cut(path, "/")
-	return filepath.Join(map[string]string{
-		"~": m.Home, "<xdg>": xdg, "<app>": app, "<zed>": zed,
-		"<claude>":       cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), home(".claude")),
-		"<claude-state>": cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), m.Home),
-		"<gemini>":       filepath.Join(cmp.Or(m.Getenv("GEMINI_CLI_HOME"), m.Home), ".gemini"),
-		"<codex>":        cmp.Or(m.Getenv("CODEX_HOME"), home(".codex")),
-	}[folder], rest)
+	return program.Expand(strings.NewReplacer("<app>", app, "<zed>", zed).Replace(place), m.Home, m.Getenv)
 }
 
 // locate returns a client's config file, and whether the client seems to be installed.
@@ -111,4 +106,47 @@ func (m Machine) short(path string) string {
 		return filepath.Join("~", rest)
 	}
 	return path
+}
+
+// Link makes askbridge a command of each name, in dir or else beside the binary, and says on out what it did.
+func (m Machine) Link(dir string, names []string, out io.Writer) (err error) {
+	if dir, err = filepath.Abs(cmp.Or(dir, filepath.Dir(m.Program))); err != nil {
+		return err
+	}
+	for _, name := range names {
+		err = errors.Join(err, m.link(dir, name, out))
+	}
+	if err == nil && !slices.Contains(filepath.SplitList(m.Getenv("PATH")), dir) {
+		fmt.Fprintf(out, "Add %s to your PATH, so that they are found.\n", dir)
+	}
+	return err
+}
+
+// link replaces a link to another askbridge, and nothing else.
+func (m Machine) link(dir, name string, out io.Writer) (err error) {
+	link := os.Symlink
+	if m.OS == "windows" {
+		// A symbolic link would need an administrator.
+		name, link = name+".exe", os.Link
+	}
+	path := filepath.Join(dir, name)
+	switch target, _ := os.Readlink(path); {
+	case sameFile(path, m.Program):
+		fmt.Fprintln(out, path, "is already there")
+		return nil
+	case strings.TrimSuffix(filepath.Base(target), ".exe") == "askbridge":
+		err = os.Remove(path)
+	case exists(path):
+		return fmt.Errorf("%s is another program; uninstall it, or choose another folder with --dir", path)
+	default:
+		err = os.MkdirAll(dir, 0o755)
+	}
+	if err == nil {
+		err = link(m.Program, path)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; choose a folder that you can write to with --dir", err)
+	}
+	fmt.Fprintln(out, "Made", path)
+	return nil
 }

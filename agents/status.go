@@ -8,7 +8,6 @@ import (
 
 	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/configs"
-	"github.com/askbridge/askbridge/internal/edit"
 )
 
 // shortestDefault is the least that any client waits for a tool unless told otherwise.
@@ -51,7 +50,7 @@ func (m Machine) Inspect(c Client) Status {
 	if c.DenyFile != "" && open(m.expand(c.DenyFile)).text != c.DenyText {
 		faults = append(faults, Fault{Harm: program.SelfAnswers, Optional: true})
 	}
-	if s.Hooks && m.hook(c).writes() {
+	if s.Hooks && m.hooksPart(c).alters(false) {
 		faults = append(faults, Fault{Harm: "its hooks are out of date", Optional: true})
 	}
 	for _, optional := range []bool{false, true} {
@@ -65,16 +64,6 @@ func (m Machine) Inspect(c Client) Status {
 		}
 	}
 	return s
-}
-
-// open reads a file in order to look at it.
-func open(path string) *document {
-	d := &document{format: edit.FormatOf(path)}
-	file, err := edit.Read(path)
-	if d.err = err; err == nil {
-		d.text = file.Text
-	}
-	return d
 }
 
 // The checks below leave Fix empty where set-up mends the fault.

@@ -27,15 +27,17 @@ func TestOnlyANewCancelOfTheSameCallAbandonsIt(t *testing.T) {
 		}
 	}
 	add(line("Ship?", "cancelled", time.Hour))
-	call := Watch(func(string) string { return home }, project, "ask_human", []byte(`{"question": "Ship?"}`))
+	t.Setenv("GEMINI_CLI_HOME", home)
+	t.Chdir(project)
+	abandoned := watch(clientName, "ask_human", []byte(`{"question": "Ship?"}`))
 
 	cancel := line("Ship?", "cancelled", time.Hour)
 	for _, text := range []string{"", "not JSON\n", line("Stop?", "cancelled", time.Hour), line("Ship?", "success", time.Hour), line("Ship?", "cancelled", -time.Hour), cancel[:40]} {
-		if add(text); call.Abandoned() {
+		if add(text); abandoned() {
 			t.Errorf("abandoned by %q", text)
 		}
 	}
-	if add(cancel[40:]); !call.Abandoned() {
+	if add(cancel[40:]); !abandoned() {
 		t.Error("the cancel was missed")
 	}
 }

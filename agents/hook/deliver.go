@@ -89,15 +89,12 @@ func (r *relay) leaveNote(n note) error {
 
 // deliverNotes gives the model the notes of the prompts that an event has ended.
 func (h Hook) deliverNotes(ctx context.Context, e Event, notes []note) {
-	if len(notes) == 0 {
-		return
-	}
-	texts := make([]string, len(notes))
-	for i, n := range notes {
-		texts[i] = n.Text
+	var texts []string
+	for _, n := range notes {
+		texts = append(texts, n.Text)
 	}
 	err := errors.New("its turn ended before the tool's result came back")
-	if e.AddContext != nil {
+	if e.AddContext != nil && len(notes) > 0 {
 		err = e.AddContext(strings.Join(texts, "\n\n"))
 	}
 	for _, n := range notes {

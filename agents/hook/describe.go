@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/askbridge/askbridge/internal/markup"
 )
 
 // Describe returns all of a tool's input as Markdown: a command as it is, an edit as
@@ -65,18 +67,8 @@ func marked(mark, text string) string {
 	return lines.String()
 }
 
-// block fences text with more backticks than it has in a row.
-func block(language, text string) string {
-	longest, run := 2, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + language + "\n" + strings.TrimSuffix(visible(text), "\n") + "\n" + fence + "\n"
-}
+// block returns text as a code block, with nothing in it hidden.
+func block(language, text string) string { return markup.CodeBlock(language, visible(text)) + "\n" }
 
 // visible writes out each character that draws nothing, passes for a space, or
 // changes the direction of the text around it.

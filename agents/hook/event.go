@@ -20,7 +20,6 @@ type Call struct {
 	Input          json.RawMessage
 	Stdin          *json.Decoder
 	Stdout, Stderr io.Writer
-	Getenv         func(string) string
 	// Follow says that all of the program's events are hooked, so that the end of a prompt is reported too.
 	Follow bool
 	State  State

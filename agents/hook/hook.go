@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/workspace"
 )
 
-// eventPatience bounds what a hook that asks nothing spends on the server, while its agent stands still.
-const eventPatience = 10 * time.Second
+// eventTimeout bounds what a hook that asks nothing spends on the server, while its agent stands still.
+const eventTimeout = 10 * time.Second
 
 // Server is what a hook needs of askbridge's server.
 type Server interface {
@@ -32,8 +33,8 @@ type Hook struct {
 	Read   Reader
 	Server Server
 	State  State
-	// Asker describes an agent that works in dir.
-	Asker func(dir string) bridge.Asker
+	// Client is the program's id, which its cards show.
+	Client string
 	// Timeout is how long a prompt is offered.
 	Timeout time.Duration
 	// Follow is [Call.Follow].
@@ -63,7 +64,7 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 	if err != nil {
 		return 0, fmt.Errorf("stdin is not a hook's event: %w", err)
 	}
-	e, err := h.Read(Call{Input: job.Input, Stdin: decoder, Stdout: stdout, Stderr: stderr, Getenv: os.Getenv, Follow: h.Follow, State: h.State})
+	e, err := h.Read(Call{Input: job.Input, Stdin: decoder, Stdout: stdout, Stderr: stderr, Follow: h.Follow, State: h.State})
 	if err != nil {
 		return 0, err
 	}
@@ -79,7 +80,7 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 	if e.Prompt == nil {
 		return 0, nil
 	}
-	return h.stay(ctx, e, job)
+	return h.offer(ctx, e, job)
 }
 
 // endPrompts deals with the earlier prompts that an event has ended.
@@ -90,7 +91,7 @@ func (h Hook) endPrompts(ctx context.Context, e Event) (err error) {
 			err = errors.Join(err, appendOutcome(file.path, file.outcome))
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, eventPatience)
+	ctx, cancel := context.WithTimeout(ctx, eventTimeout)
 	defer cancel()
 	var notes []note
 	for _, file := range files {
@@ -110,8 +111,8 @@ func (h Hook) endPrompts(ctx context.Context, e Event) (err error) {
 	return err
 }
 
-// stay keeps this process, or a detached one, with the event's prompt.
-func (h Hook) stay(ctx context.Context, e Event, job handover) (exitCode int, err error) {
+// offer relays the event's prompt, from this process or from a detached one.
+func (h Hook) offer(ctx context.Context, e Event, job handover) (exitCode int, err error) {
 	p := *e.Prompt
 	switch {
 	case h.Detached && p.Mode == Blocking:
@@ -138,9 +139,9 @@ func (h Hook) stay(ctx context.Context, e Event, job handover) (exitCode int, er
 }
 
 func (h Hook) asker(e Event) bridge.Asker {
-	asker := h.Asker(e.Dir)
+	asker := workspace.At(e.Dir)
 	// With no directory, no later hook takes over this one's wait: its Allow is for this prompt alone.
-	asker.Session, asker.Dir = bridge.NewID("hook"), ""
+	asker.Client, asker.Session, asker.Dir = h.Client, bridge.NewID("hook"), ""
 	return asker
 }
 

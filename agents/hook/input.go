@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -102,4 +103,15 @@ func Size(path string) int64 {
 		return 0
 	}
 	return info.Size()
+}
+
+// ReadFrom returns as much of a transcript after an offset as can be read.
+func ReadFrom(path string, offset int64) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.NewSectionReader(file, offset, Size(path)-offset))
+	return data
 }

@@ -16,10 +16,10 @@ import (
 const (
 	// awayEvery is how often a waiting hook asks whether people are away.
 	awayEvery = 2 * time.Second
-	// outagePatience is how long a hook that blocks its agent gives a server to come back.
-	outagePatience = 10 * time.Second
-	// idleNews is how long after an agent has stopped it is still worth a card, when away is turned on.
-	idleNews = 15 * time.Minute
+	// outageTimeout is how long a hook that blocks its agent gives a server to come back.
+	outageTimeout = 10 * time.Second
+	// maxIdleAge is how long after an agent has stopped it still gets a card when away is turned on.
+	maxIdleAge = 15 * time.Minute
 )
 
 var (
@@ -85,7 +85,7 @@ func (r *relay) awaitAway(ctx context.Context) error {
 			return err
 		case r.prompt.Mode == Blocking:
 			return errAtDesk
-		case time.Now().After(r.deadline()), r.prompt.Key == Idle && time.Since(r.started) > idleNews, !pause(ctx, awayEvery):
+		case time.Now().After(r.deadline()), r.prompt.Key == Idle && time.Since(r.started) > maxIdleAge, !pause(ctx, awayEvery):
 			return errEnded
 		}
 	}
@@ -103,7 +103,7 @@ func (r *relay) tellStuck(ctx context.Context) error {
 
 // askNext asks the first question that has no answer yet.
 func (r *relay) askNext(ctx context.Context) error {
-	// A call that gave up in the past reads an answer and leaves it uncollected.
+	// With GivesUp in the past, the call reads an answer without marking it as received.
 	call := bridge.Call{ID: bridge.NewID("call"), Caller: bridge.Caller{Session: r.asker.Session}, Block: awayEvery, GivesUp: r.started}
 	// Cut short, the request might leave a card whose id nobody knows.
 	ticket, err := r.Server.Ask(context.WithoutCancel(ctx), bridge.Request{
@@ -139,10 +139,10 @@ func (r *relay) askNext(ctx context.Context) error {
 func (r *relay) await(ctx context.Context, call bridge.Call) (bridge.Result, error) {
 	for heard := time.Now(); ; {
 		result, err := r.Server.Result(ctx, call)
-		// A card can be extended or frozen, but the agent's patience with a hook cannot.
+		// A card can be extended or frozen, but the agent's time-out for a hook cannot.
 		timeUp := time.Since(r.deadline()) > awayEvery
 		switch {
-		case errors.Is(err, bridge.ErrUnavailable) && !timeUp && (r.prompt.Mode != Blocking || time.Since(heard) < outagePatience):
+		case errors.Is(err, bridge.ErrUnavailable) && !timeUp && (r.prompt.Mode != Blocking || time.Since(heard) < outageTimeout):
 			continue
 		case ctx.Err() != nil:
 			return result, errEnded
@@ -165,7 +165,7 @@ func (r *relay) withdraw(ctx context.Context, call bridge.Call, why error) (_ br
 	outcome := bridge.DeskContinued
 	if errors.Is(why, errEnded) {
 		// With no outcome, it was a signal that ended the hook.
-		outcome = cmp.Or(r.watcher.verdict(ctx), bridge.DeskGone)
+		outcome = cmp.Or(r.watcher.finalOutcome(ctx), bridge.DeskGone)
 	}
 	if r.Server.CloseAtDesk(ctx, call.WaitID, outcome) == nil {
 		return bridge.Result{}, false

@@ -14,9 +14,9 @@ import (
 
 const (
 	watchEvery = 200 * time.Millisecond
-	// verdictPatience is how long to look for whether an answer at the desk was yes or no.
+	// finalOutcomeTimeout is how long to look for whether an answer at the desk was yes or no.
 	// It is under the time that an agent gives a hook to end.
-	verdictPatience = time.Second
+	finalOutcomeTimeout = time.Second
 	// shellLife is how long a shell may outlive a hook that has detached. A parent that lives longer is the agent.
 	shellLife = 2 * time.Second
 )
@@ -59,9 +59,9 @@ func (w *watcher) run(ctx context.Context) {
 	}
 }
 
-// verdict is outcome, but waits a moment for the sign that tells yes from no.
-func (w *watcher) verdict(ctx context.Context) bridge.DeskOutcome {
-	ctx, cancel := context.WithTimeout(ctx, verdictPatience)
+// finalOutcome is outcome, but waits a moment for the sign that tells yes from no.
+func (w *watcher) finalOutcome(ctx context.Context) bridge.DeskOutcome {
+	ctx, cancel := context.WithTimeout(ctx, finalOutcomeTimeout)
 	defer cancel()
 	for {
 		outcome := w.outcome()

@@ -12,6 +12,7 @@ import (
 	"github.com/askbridge/askbridge/compat/aiia"
 	"github.com/askbridge/askbridge/compat/interactive"
 	"github.com/askbridge/askbridge/compat/turn"
+	"github.com/askbridge/askbridge/internal/cli"
 )
 
 // replacedNames lists the commands that askbridge stands in for when it is run under their names.
@@ -90,7 +91,7 @@ func (s *settings) printAIIAConfig(cmd *cobra.Command) error {
 	}
 	if err != nil {
 		_ = encoder.Encode(map[string]string{"error": err.Error()}) // The exit status says it too.
-		return exitNo
+		return cli.ExitNo
 	}
 	return nil
 }

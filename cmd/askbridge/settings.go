@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -53,18 +54,11 @@ func (s *settings) machine() (agents.Machine, error) {
 	return agents.Here(cfg)
 }
 
-// operator returns a client of the running server. It starts no server.
-func (s *settings) operator(cmd *cobra.Command) (*client.Client, error) {
-	return s.connect(cmd.Context(), daemon.Find)
-}
+// finder is [daemon.Find], or [daemon.Ensure] for a command that should start a server where none is running.
+type finder func(context.Context, *configs.Config) (daemon.Server, error)
 
-// startedOperator is operator, but it starts the local server if need be: a nightly
-// backup, or a restore on a new machine, finds none running.
-func (s *settings) startedOperator(cmd *cobra.Command) (*client.Client, error) {
-	return s.connect(cmd.Context(), daemon.Ensure)
-}
-
-func (s *settings) connect(ctx context.Context, find func(context.Context, *configs.Config) (daemon.Server, error)) (*client.Client, error) {
+// connect returns the operator's client of the server.
+func (s *settings) connect(ctx context.Context, find finder) (*client.Client, error) {
 	cfg, err := s.load()
 	if err != nil {
 		return nil, err
@@ -74,4 +68,41 @@ func (s *settings) connect(ctx context.Context, find func(context.Context, *conf
 		return nil, err
 	}
 	return server.Operator(cfg), nil
+}
+
+type runFunc = func(cmd *cobra.Command, args []string) error
+
+// withClient gives a command the operator's client of the server.
+func (s *settings) withClient(find finder, run func(*cobra.Command, []string, *client.Client) error) runFunc {
+	return func(cmd *cobra.Command, args []string) error {
+		c, err := s.connect(cmd.Context(), find)
+		if err != nil {
+			return err
+		}
+		return run(cmd, args, c)
+	}
+}
+
+// withConfig gives a command the settings by which to reach the server.
+func (s *settings) withConfig(run func(*cobra.Command, []string, *configs.Config) error) runFunc {
+	return func(cmd *cobra.Command, args []string) error {
+		cfg, err := s.load()
+		if err != nil {
+			return err
+		}
+		return run(cmd, args, cfg)
+	}
+}
+
+// warn names the settings that have no effect.
+func warn(cmd *cobra.Command, cfg *configs.Config) {
+	for _, warning := range cfg.Warnings {
+		cmd.PrintErrln("warning: " + terminal.Text(warning))
+	}
+}
+
+// newLogger is for a command that may start a server, so it first gives the warnings about that one's settings.
+func newLogger(cmd *cobra.Command, cfg *configs.Config) *slog.Logger {
+	warn(cmd, cfg)
+	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: cfg.Level()}))
 }

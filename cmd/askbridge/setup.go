@@ -2,12 +2,15 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/askbridge/askbridge/agents"
+	"github.com/askbridge/askbridge/internal/autostart"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/internal/wizard"
 )
@@ -26,7 +29,7 @@ func setupCommand(s *settings) *cobra.Command {
 		Example: "  askbridge setup\n  askbridge setup telegram --yes --token env:BOT_TOKEN",
 		Args:    arguments(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w.Type, w.Keys, w.Timeout = strings.Join(args, ""), map[string]string{}, 10*time.Minute
+			w.Type, w.Keys, w.Timeout = strings.Join(args, ""), map[string]string{}, timeout.or(10*time.Minute)
 			w.Sources, w.Out = s.sources(), cmd.OutOrStdout()
 			w.Interactive = !yes && terminal.Is(os.Stdin) && terminal.Is(os.Stdout) && terminal.Is(os.Stderr)
 			for key, value := range keys {
@@ -43,10 +46,8 @@ func setupCommand(s *settings) *cobra.Command {
 			if cmd.Flags().Changed("lan") {
 				w.LAN = &lan
 			}
-			if timeout.value != nil {
-				if w.Timeout = *timeout.value; w.Timeout == 0 {
-					return usageError(cmd, errors.New("--timeout must be above 0"))
-				}
+			if w.Timeout == 0 {
+				return usageError(cmd, errors.New("--timeout must be above 0"))
 			}
 			err := w.Run(cmd.Context())
 			if cmd.Context().Err() != nil {
@@ -71,5 +72,103 @@ func setupCommand(s *settings) *cobra.Command {
 	flags.Var(&timeout, "timeout", "how long to wait for the pairing, and for the answer (default 10m)")
 	cmd.MarkFlagsMutuallyExclusive("lan", "public-url")
 	cmd.AddCommand(setupClientCommand(s), setupLinksCommand(s), setupServiceCommand(s))
+	return cmd
+}
+
+func setupClientCommand(s *settings) *cobra.Command {
+	var job agents.Job
+	var onlyPrint bool
+	ids := agents.IDs(agents.Clients())
+	cmd := &cobra.Command{
+		Use:   "client NAME",
+		Short: "Add askbridge to an agent's MCP servers, or remove it",
+		Long: "Add askbridge to an agent's MCP servers, with the settings that let it ask unattended, or remove it.\n" +
+			"The rest of each file stays as it is, and a backup is kept beside it. Run it again after an upgrade.\n\nNAME is one of: " + strings.Join(ids, ", "),
+		Args:      arguments(cobra.ExactArgs(1)),
+		ValidArgs: ids,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := agents.Find(args[0])
+			if err != nil {
+				return err
+			}
+			if job.Hooks && !c.HasHooks() {
+				return fmt.Errorf("--hooks is for %s; leave it out for %s", strings.Join(agents.IDs(agents.Hooked()), ", "), c.ID)
+			}
+			m, err := s.machine()
+			if err != nil {
+				return err
+			}
+			if onlyPrint {
+				_, err = fmt.Fprint(cmd.OutOrStdout(), m.Entry(c))
+				return err
+			}
+			return m.Do(c, job, cmd.OutOrStdout())
+		},
+	}
+	cmd.Flags().BoolVar(&job.Remove, "remove", false, "take askbridge out")
+	cmd.Flags().BoolVar(&job.Hooks, "hooks", false, "also add, or remove, the hooks that send the agent's own prompts to askbridge")
+	cmd.Flags().BoolVar(&job.DryRun, "dry-run", false, "say what would change, and change nothing")
+	cmd.Flags().BoolVar(&onlyPrint, "print", false, "only print the entry, for a project's own config")
+	cmd.MarkFlagsMutuallyExclusive("print", "remove")
+	cmd.MarkFlagsMutuallyExclusive("print", "hooks")
+	return cmd
+}
+
+func setupLinksCommand(s *settings) *cobra.Command {
+	var dir string
+	cmd := &cobra.Command{
+		Use:   "links",
+		Short: "Make the commands of the tools that askbridge stands in for",
+		Long:  "Make links to askbridge named " + strings.Join(replacedNames(), ", ") + ".\nRun under one of those names, it behaves as that command.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			m, err := s.machine()
+			if err != nil {
+				return err
+			}
+			return m.Link(dir, replacedNames(), cmd.OutOrStdout())
+		},
+	}
+	cmd.Flags().StringVar(&dir, "dir", "", "the `folder` to make them in (default: askbridge's own)")
+	return cmd
+}
+
+func setupServiceCommand(s *settings) *cobra.Command {
+	var remove bool
+	cmd := &cobra.Command{
+		Use:   "service",
+		Short: "Start the server whenever you log in",
+		Long: "Start the server whenever you log in, as a service of your own. It does not see your shell's\n" +
+			"variables, so give it secrets as \"file:PATH\" rather than \"env:NAME\".",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			cfg, err := s.read()
+			if err != nil {
+				return err
+			}
+			m, err := agents.Here(cfg)
+			if err != nil {
+				return err
+			}
+			login, err := autostart.New(m, cfg)
+			if err != nil {
+				return err
+			}
+			said := "askbridge no longer starts at login."
+			switch {
+			case !remove:
+				said, err = "askbridge now starts at login, from "+login.Path, login.Install(cmd.Context())
+			case login.Installed():
+				err = login.Remove()
+			default:
+				said = "askbridge was not set to start at login."
+			}
+			if err == nil {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), said)
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&remove, "remove", false, "stop the service and take it out")
 	return cmd
 }

@@ -1,75 +1,43 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
-	"text/tabwriter"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/askbridge/askbridge/internal/terminal"
+	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/cli"
+	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/inbox"
 	"github.com/askbridge/askbridge/web/client"
 )
 
 func listCommand(s *settings) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the open waits",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			waits, err := s.openWaits(cmd)
-			switch {
-			case err != nil:
+		RunE: s.withClient(daemon.Find, func(cmd *cobra.Command, _ []string, c *client.Client) error {
+			waits, err := c.Waits(cmd.Context())
+			if err != nil {
 				return err
-			case asJSON:
-				return printJSON(cmd.OutOrStdout(), waits)
-			case len(waits) == 0:
-				cmd.PrintErrln("No waits are open.")
-				return nil
 			}
-			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-			fmt.Fprintln(table, "ID\tFROM\tLEFT\tQUESTION")
-			for _, w := range waits {
-				from := cmp.Or(strings.Trim(w.Project+"@"+w.Branch, "@"), w.AgentName, w.Client, "-")
-				fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", w.ID, terminal.Line(from, 30), left(w), summary(w))
-			}
-			return table.Flush()
-		},
+			return report(cmd, waits, true, func(out io.Writer) error {
+				if len(waits) == 0 {
+					cmd.PrintErrln("No waits are open.")
+					return nil
+				}
+				return cli.PrintWaits(out, waits)
+			})
+		}),
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the waits in full, as JSON")
+	cmd.Flags().Bool("json", false, "print the waits in full, as JSON")
 	return cmd
-}
-
-func left(w client.Wait) string {
-	switch {
-	case w.InterruptsAt != 0:
-		return "agent gone"
-	case w.StoppedWaiting:
-		return "not waiting"
-	case w.FrozenSeconds > 0:
-		return "frozen"
-	case w.RemainingSeconds == nil || *w.RemainingSeconds < 0:
-		return "-"
-	default:
-		return terminal.Duration(time.Duration(*w.RemainingSeconds) * time.Second)
-	}
-}
-
-func summary(w client.Wait) string {
-	text := terminal.Line(cmp.Or(w.Question, w.Context), 80)
-	switch {
-	case w.YesNo:
-		return text + " [yes | no]"
-	case len(w.Options) > 0:
-		return text + " [" + terminal.Line(strings.Join(w.Options, " | "), 60) + "]"
-	default:
-		return text
-	}
 }
 
 func answerCommand(s *settings) *cobra.Command {
@@ -85,7 +53,7 @@ func answerCommand(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			c, err := s.operator(cmd)
+			c, err := s.connect(cmd.Context(), daemon.Find)
 			if err != nil {
 				return err
 			}
@@ -111,34 +79,63 @@ func cancelCommand(s *settings) *cobra.Command {
 		Short:             "Close a wait with no answer",
 		Args:              arguments(cobra.ExactArgs(1)),
 		ValidArgsFunction: s.completeWait,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := s.operator(cmd)
-			if err == nil {
-				err = c.Cancel(cmd.Context(), args[0])
-			}
+		RunE: s.withClient(daemon.Find, func(cmd *cobra.Command, args []string, c *client.Client) error {
+			err := c.Cancel(cmd.Context(), args[0])
 			if err == nil {
 				cmd.PrintErrln("Canceled.")
 			}
 			return err
-		},
+		}),
 	}
-}
-
-func (s *settings) openWaits(cmd *cobra.Command) ([]client.Wait, error) {
-	c, err := s.operator(cmd)
-	if err != nil {
-		return nil, err
-	}
-	return c.Waits(cmd.Context())
 }
 
 // completeWait offers the ids of the open waits, each with its question.
 func (s *settings) completeWait(cmd *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		waits, _ := s.openWaits(cmd)
+	if c, err := s.connect(cmd.Context(), daemon.Find); err == nil && len(args) == 0 {
+		waits, _ := c.Waits(cmd.Context())
 		for _, w := range waits {
-			ids = append(ids, cobra.CompletionWithDesc(w.ID, summary(w)))
+			ids = append(ids, cobra.CompletionWithDesc(w.ID, cli.Summary(w)))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
+func inboxCommand(s *settings) *cobra.Command {
+	return &cobra.Command{
+		Use:     "inbox",
+		Short:   "Show waits as they come, and answer them",
+		Long:    "Show waits as they come, and answer them. It starts no server, and waits for one.\n\n" + inbox.Help,
+		Example: "  askbridge inbox\n  ssh -t devbox askbridge inbox",
+		Args:    cobra.NoArgs,
+		RunE: s.withConfig(func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
+			screen := inbox.Open(cmd.InOrStdin(), cmd.OutOrStdout())
+			defer screen.Close()
+			return inbox.Run(cmd.Context(), screen, func(ctx context.Context) (*client.Client, error) {
+				server, err := daemon.Find(ctx, cfg)
+				return server.Operator(cfg), err
+			})
+		}),
+	}
+}
+
+func awayCommand(s *settings) *cobra.Command {
+	return &cobra.Command{
+		Use:       "away [on|off]",
+		Short:     "Say whether you are away from the desk",
+		Long:      "Set away, or print it. While it is on, hooks send agents' own prompts to you, and\nchannels with only_away get questions.",
+		ValidArgs: []string{"on", "off"},
+		Args:      arguments(cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs)),
+		RunE: s.withClient(daemon.Ensure, func(cmd *cobra.Command, args []string, c *client.Client) error {
+			if len(args) == 1 {
+				if err := c.SetAway(cmd.Context(), args[0] == "on"); err != nil {
+					return err
+				}
+			}
+			away, err := c.Away(cmd.Context())
+			if err == nil {
+				fmt.Fprintln(cmd.OutOrStdout(), map[bool]string{true: "on", false: "off"}[away])
+			}
+			return err
+		}),
+	}
 }

@@ -2,9 +2,9 @@
 package autostart
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -13,7 +13,9 @@ import (
 	"github.com/kardianos/service"
 
 	"github.com/askbridge/askbridge/agents"
+	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/edit"
 )
 
 const name = "askbridge"
@@ -22,29 +24,22 @@ const name = "askbridge"
 type Login struct {
 	// Path is the file that describes it.
 	Path string
-	// StartsNow says that Start works. Otherwise the item first runs at the next login.
-	StartsNow bool
 
-	manager manager
+	cfg *configs.Config
+	// service is nil on Windows, which has no service of a user's own. There the file is script, which first runs at the next login.
+	service service.Service
+	script  string
 }
 
-// manager is the part of a [service.Service] that is used.
-type manager interface {
-	Install() error
-	Uninstall() error
-	Start() error
-	Stop() error
-}
-
-// New returns the item that runs `askbridge serve` on a machine. Under launchd it logs into logDir.
-func New(m agents.Machine, logDir string) (*Login, error) {
+// New returns the item that runs `askbridge serve` on a machine. Under launchd it logs into data_dir.
+func New(m agents.Machine, cfg *configs.Config) (*Login, error) {
 	args := append([]string{"serve"}, m.Flags...)
-	l := &Login{StartsNow: true}
+	l := &Login{cfg: cfg}
 	switch {
 	case m.OS == "windows":
-		// Windows has no service of a user's own.
-		path := filepath.Join(m.Getenv("APPDATA"), "Microsoft", "Windows", "Start Menu", "Programs", "Startup", name+".cmd")
-		return &Login{Path: path, manager: startupScript{path, script(m.Program, args)}}, nil
+		l.Path = filepath.Join(m.Getenv("APPDATA"), "Microsoft", "Windows", "Start Menu", "Programs", "Startup", name+".cmd")
+		l.script = script(m.Program, args)
+		return l, nil
 	case m.OS == "darwin":
 		l.Path = filepath.Join(m.Home, "Library", "LaunchAgents", name+".plist")
 	case service.Platform() == "linux-systemd":
@@ -53,10 +48,10 @@ func New(m agents.Machine, logDir string) (*Login, error) {
 		return nil, errors.New("this system has no systemd or launchd to start a user's service; add `askbridge serve` to your session's start-up programs")
 	}
 	var err error
-	l.manager, err = service.New(nil, &service.Config{Name: name, Executable: m.Program, Arguments: args, Option: service.KeyValue{
+	l.service, err = service.New(nil, &service.Config{Name: name, Executable: m.Program, Arguments: args, Option: service.KeyValue{
 		"UserService": true, "SystemdScript": unit(m.Program, args),
 		// Keeping it alive would undo `askbridge stop`. The next question starts a server that has failed.
-		"RunAtLoad": true, "KeepAlive": false, "LogDirectory": logDir,
+		"RunAtLoad": true, "KeepAlive": false, "LogDirectory": cfg.DataDir,
 	}})
 	return l, err
 }
@@ -67,27 +62,41 @@ func (l *Login) Installed() bool {
 	return err == nil
 }
 
-// Install adds the item, in place of any earlier one.
-func (l *Login) Install() error {
+// Install adds the item, in place of any earlier one. A service takes over at once from a server that is running, whose waits are kept.
+func (l *Login) Install(ctx context.Context) error {
+	if l.cfg.URL != "" {
+		return errors.New("ASKBRIDGE_URL names a server elsewhere; unset it to run one here")
+	}
+	if err := os.MkdirAll(l.cfg.DataDir, 0o700); err != nil {
+		return err
+	}
+	if l.service == nil {
+		return explain("install", edit.Replace(l.Path, l.script))
+	}
 	if l.Installed() {
 		if err := l.Remove(); err != nil {
 			return err
 		}
 	}
-	if err := l.manager.Install(); err != nil {
+	if err := l.service.Install(); err != nil {
 		_ = os.Remove(l.Path) // Half an installation would pass for a whole one.
 		return explain("install", err)
 	}
-	return nil
+	if running, err := daemon.Find(ctx, l.cfg); err == nil {
+		if err := daemon.Stop(ctx, running.Operator(l.cfg), l.cfg.DataDir); err != nil {
+			return err
+		}
+	}
+	return explain("start", l.service.Start())
 }
-
-// Start starts the server through the system.
-func (l *Login) Start() error { return explain("start", l.manager.Start()) }
 
 // Remove stops the server that the item started, and takes the item away.
 func (l *Login) Remove() error {
-	_ = l.manager.Stop() // It may not be running.
-	return explain("remove", l.manager.Uninstall())
+	if l.service == nil {
+		return explain("remove", os.Remove(l.Path))
+	}
+	_ = l.service.Stop() // It may not be running.
+	return explain("remove", l.service.Uninstall())
 }
 
 func explain(action string, err error) error {
@@ -125,17 +134,3 @@ func script(program string, args []string) string {
 	command := `"` + strings.Join(append([]string{program}, args...), `" "`) + `"`
 	return "@chcp 65001 >nul\r\n@start \"askbridge\" /min " + strings.ReplaceAll(command, "%", "%%") + "\r\n"
 }
-
-// startupScript is a manager for the Startup folder of Windows.
-type startupScript struct{ path, text string }
-
-func (s startupScript) Install() error {
-	if err := os.MkdirAll(filepath.Dir(s.path), fs.ModePerm); err != nil {
-		return err
-	}
-	return os.WriteFile(s.path, []byte(s.text), 0o600)
-}
-
-func (s startupScript) Uninstall() error { return os.Remove(s.path) }
-func (startupScript) Start() error       { return errors.ErrUnsupported }
-func (startupScript) Stop() error        { return errors.ErrUnsupported }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/askbridge/askbridge/agents"
+	"github.com/askbridge/askbridge/configs"
 )
 
 func TestTheUnitQuotesItsCommandAndStartsWithTheSession(t *testing.T) {
@@ -19,8 +20,8 @@ func TestTheUnitQuotesItsCommandAndStartsWithTheSession(t *testing.T) {
 
 func TestWindowsGetsOneStartupScript(t *testing.T) {
 	dir := t.TempDir()
-	login, err := New(agents.Machine{OS: "windows", Getenv: func(string) string { return dir }, Program: `C:\100% mine\askbridge.exe`}, dir)
-	if err != nil || login.Install() != nil || login.Install() != nil {
+	login, err := New(agents.Machine{OS: "windows", Getenv: func(string) string { return dir }, Program: `C:\100% mine\askbridge.exe`}, &configs.Config{DataDir: dir})
+	if err != nil || login.Install(t.Context()) != nil || login.Install(t.Context()) != nil {
 		t.Fatalf("it was not installed twice: %v", err)
 	}
 	if text, _ := os.ReadFile(login.Path); !strings.HasSuffix(string(text), `/min "C:\100%% mine\askbridge.exe" "serve"`+"\r\n") {

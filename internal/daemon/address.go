@@ -15,10 +15,11 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/edit"
 	"github.com/askbridge/askbridge/web/client"
 )
 
-const probePatience = 3 * time.Second
+const probeTimeout = 3 * time.Second
 
 // ErrNotRunning means that no server answers on this machine.
 var ErrNotRunning = errors.New("no server is running; start one with `askbridge serve`, or by asking a question")
@@ -37,7 +38,7 @@ func StoreID(cfg *configs.Config) string {
 
 // Announce writes a server's URL where local clients look first.
 func Announce(cfg *configs.Config, url string) error {
-	return writePrivate(addressFile(cfg.DataDir), url+"\n"+StoreID(cfg)+"\n")
+	return edit.Replace(addressFile(cfg.DataDir), url+"\n"+StoreID(cfg)+"\n")
 }
 
 // Withdraw undoes Announce, unless another node that shares the folder has announced itself since.
@@ -66,22 +67,22 @@ func LocalURL(address string) string {
 type Server struct{ URL, Version, StoreID string }
 
 // Find returns the server that ASKBRIDGE_URL names, or else this account's own. It sends
-// no key, since whatever holds the port may be a stranger.
+// no key, since whatever holds the port may be another account's program.
 func Find(ctx context.Context, cfg *configs.Config) (Server, error) {
 	if cfg.URL != "" {
 		return Probe(ctx, cfg.URL)
 	}
-	for _, hoped := range []Server{announced(cfg.DataDir), {URL: LocalURL(cfg.Listen), StoreID: StoreID(cfg)}} {
-		if hoped.URL == "" || strings.HasSuffix(hoped.URL, ":0") {
+	for _, candidate := range []Server{announced(cfg.DataDir), {URL: LocalURL(cfg.Listen), StoreID: StoreID(cfg)}} {
+		if candidate.URL == "" || strings.HasSuffix(candidate.URL, ":0") {
 			continue
 		}
-		configured := hoped.StoreID == StoreID(cfg) && hoped.URL == LocalURL(cfg.Listen)
-		switch server, err := probe(ctx, hoped.URL, ownServer); {
-		case err == nil && server.StoreID == hoped.StoreID:
+		configured := candidate.StoreID == StoreID(cfg) && candidate.URL == LocalURL(cfg.Listen)
+		switch server, err := probe(ctx, candidate.URL, ownServer); {
+		case err == nil && server.StoreID == candidate.StoreID:
 			return server, nil
 		case configured && errors.Is(err, errOtherAccount):
 			return Server{}, fmt.Errorf("the program at %s is another account's, so nothing was sent to it; "+
-				"choose another port with listen in the config, or to use that server set ASKBRIDGE_URL=%[1]s and its key", hoped.URL)
+				"choose another port with listen in the config, or to use that server set ASKBRIDGE_URL=%[1]s and its key", candidate.URL)
 		case configured && err == nil:
 			return Server{}, fmt.Errorf("the askbridge at %s has another store, and may be someone else's; "+
 				"to use it set ASKBRIDGE_URL=%[1]s, or choose another port with listen in the config", server.URL)
@@ -96,7 +97,7 @@ func Probe(ctx context.Context, url string) (Server, error) {
 }
 
 func probe(ctx context.Context, url string, transport http.RoundTripper) (Server, error) {
-	limited, cancel := context.WithTimeout(ctx, probePatience)
+	limited, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	switch health, err := (&client.Client{URL: url, HTTP: &http.Client{Transport: transport}}).Health(limited); {
 	case errors.Is(err, context.DeadlineExceeded):

@@ -3,14 +3,19 @@ package daemon
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/account"
+	"github.com/askbridge/askbridge/internal/edit"
 	"github.com/askbridge/askbridge/web/client"
 )
 
@@ -99,4 +104,22 @@ func withKey(r *http.Request, key string) *http.Request {
 	r = r.Clone(r.Context())
 	r.Header.Set("Authorization", bearer+key)
 	return r
+}
+
+func tokenFile(dataDir string) string { return filepath.Join(dataDir, "token") }
+
+// Token returns the secret by which the owner of a server with no keys shows who they
+// are, where the system cannot. It is empty if there is none that this account can read.
+func Token(dataDir string) string {
+	data, _ := os.ReadFile(tokenFile(dataDir))
+	return strings.TrimSpace(string(data))
+}
+
+// EnsureToken is Token, but makes one if there is none. It lasts, so that a restart signs no browser out.
+func EnsureToken(dataDir string) (string, error) {
+	if token := Token(dataDir); token != "" {
+		return token, nil
+	}
+	token := rand.Text()
+	return token, edit.Replace(tokenFile(dataDir), token+"\n")
 }

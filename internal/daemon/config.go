@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/edit"
 )
 
 // A server keeps a copy of the config file that it has in force. While the file itself is
@@ -27,7 +28,7 @@ func copyPaths(from configs.Sources) (paths []string) {
 // KeepConfig copies the file that a server has just put in force.
 func KeepConfig(cfg *configs.Config) (err error) {
 	for _, path := range copyPaths(cfg.Sources()) {
-		err = errors.Join(err, writePrivate(path, cfg.Files[cfg.Path]))
+		err = errors.Join(err, edit.Replace(path, cfg.Files[cfg.Path]))
 	}
 	return err
 }

@@ -13,11 +13,9 @@ import (
 )
 
 const (
-	// maxLog is the size from which a start sets the log aside.
-	maxLog = 5 << 20
-	// setAsideAt is below maxLog, so that a start never renames the log of a running server.
-	setAsideAt = 4 << 20
-	// checkEvery is more than a failed start writes, so its last words stay where start looks.
+	// rotateAt is the size from which the log moves to a ".1" file beside it.
+	rotateAt = 4 << 20
+	// checkEvery is more than a failed start writes, so that its error is still in the log when start looks for it.
 	checkEvery = 64 << 10
 )
 
@@ -49,17 +47,17 @@ func (l *boundedLog) Write(line []byte) (int, error) {
 	defer l.mu.Unlock()
 	if l.unchecked += len(line); l.unchecked >= checkEvery {
 		l.unchecked = 0
-		if err := l.setAside(); err != nil {
-			_, _ = io.WriteString(l.file, "set the log aside: "+err.Error()+"\n") // There is nowhere else to say it.
+		if err := l.rotate(); err != nil {
+			_, _ = io.WriteString(l.file, "rotate the log: "+err.Error()+"\n") // There is nowhere else to say it.
 		}
 	}
 	return l.file.Write(line)
 }
 
-// setAside copies a long log and empties it. A rename would take stderr along, and
+// rotate copies a long log and empties it. A rename would take stderr along, and
 // with it the trace of a crash; on Windows it would fail.
-func (l *boundedLog) setAside() error {
-	if info, err := l.file.Stat(); err != nil || info.Size() < setAsideAt {
+func (l *boundedLog) rotate() error {
+	if info, err := l.file.Stat(); err != nil || info.Size() < rotateAt {
 		return err
 	}
 	text, err := os.ReadFile(l.path)
@@ -76,27 +74,25 @@ func (l *boundedLog) setAside() error {
 // LogPath returns where a background server writes its log.
 func LogPath(dataDir string) string { return filepath.Join(dataDir, "server.log") }
 
-// openLog opens the log for appending, and sets a long one aside first.
+// openLog opens the log for appending, and rotates a long one first.
 func openLog(dataDir string) (log *os.File, size int64, err error) {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return nil, 0, err
 	}
-	path := LogPath(dataDir)
-	if info, err := os.Stat(path); err == nil {
-		if size = info.Size(); size > maxLog && os.Rename(path, path+".1") == nil {
-			size = 0
-		}
+	if log, err = os.OpenFile(LogPath(dataDir), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600); err != nil {
+		return nil, 0, err
 	}
-	log, err = os.OpenFile(path, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
-	return log, size, err
+	_ = (&boundedLog{file: log, path: log.Name()}).rotate() // A long log is no reason not to start.
+	size, _ = log.Seek(0, io.SeekEnd)
+	return log, size, nil
 }
 
-// lastWords returns the error that a server printed as it exited. On a full disk they
-// are missing or cut short, and the log then refuses a line from us too.
-func lastWords(path string, offset int64, exit error) string {
+// startError returns the error that a server printed as it exited. On a full disk that
+// is missing or cut short, and the log then refuses a line from us too.
+func startError(path string, offset int64, exit error) string {
 	if log, err := os.Open(path); err == nil {
 		defer log.Close()
-		text, _ := io.ReadAll(io.NewSectionReader(log, offset, maxLog))
+		text, _ := io.ReadAll(io.NewSectionReader(log, offset, rotateAt))
 		if all := strings.Split("\n"+string(text), "\n"+ErrorPrefix); len(all) > 1 && bytes.HasSuffix(text, []byte("\n")) {
 			return strings.TrimSpace(all[len(all)-1])
 		}

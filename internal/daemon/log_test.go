@@ -26,12 +26,12 @@ func TestLogStaysBoundedAndKeepsItsLatestLines(t *testing.T) {
 	var kept []string
 	for _, path := range []string{LogPath(dir) + ".1", LogPath(dir)} {
 		text, err := os.ReadFile(path)
-		if err != nil || len(text) > maxLog {
+		if err != nil || len(text) > 5<<20 {
 			t.Fatalf("%s has %d bytes: %v", path, len(text), err)
 		}
 		kept = append(kept, strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")...)
 	}
-	if last := kept[len(kept)-1]; last != "a crash's trace" || len(kept) < setAsideAt/1010 {
+	if last := kept[len(kept)-1]; last != "a crash's trace" || len(kept) < rotateAt/1010 {
 		t.Fatalf("%d lines are kept, and the last is %.20q", len(kept), last)
 	}
 	for i, line := range kept[:len(kept)-1] {

@@ -64,7 +64,7 @@ func (f *File) Write(text string) error {
 			return errors.New("it is read-only; make it writable")
 		}
 		// It goes beside the link, and so stays out of a repository of dotfiles.
-		if err := replace(f.Path+backupSuffix, f.data, 0o600, func() error { return nil }); err != nil {
+		if err := Replace(f.Path+backupSuffix, string(f.data)); err != nil {
 			return fmt.Errorf("make a backup: %w", err)
 		}
 	}
@@ -91,6 +91,11 @@ func follow(path string) string {
 		path = target
 	}
 	return path
+}
+
+// Replace writes a file whole or not at all, for its owner alone.
+func Replace(path, text string) error {
+	return replace(path, []byte(text), 0o600, func() error { return nil })
 }
 
 // replace writes a file whole or not at all. lastCheck runs just before it takes its place.

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	requestPatience = 10 * time.Second
+	requestTimeout = 10 * time.Second
 	// pasteGap passes after a line before another wait takes answers, so that the rest of a paste arrives first.
 	pasteGap = 150 * time.Millisecond
 )
@@ -38,9 +38,9 @@ const Help = `  2           choose an option; 1,3 chooses several where that is 
 
 type inbox struct {
 	screen *Screen
-	// server is the last one that was reached, and away says that it has gone since.
-	server *client.Client
-	away   bool
+	// server is the last one that was reached, and offline says that it has gone since.
+	server  *client.Client
+	offline bool
 	// queue holds the open waits in the order that they are shown.
 	queue []client.Wait
 	// shownAt is when queue[0] came to the front, and zero if it has yet to.
@@ -88,19 +88,19 @@ func Run(ctx context.Context, screen *Screen, connect Connect) error {
 
 func (in *inbox) update(ctx context.Context, u update) {
 	if u.err != nil {
-		if !in.away {
+		if !in.offline {
 			in.screen.say("Waiting for the server: %v", u.err)
 		}
-		in.away = true
+		in.offline = true
 		return
 	}
 	switch {
 	case in.server == nil:
 		in.screen.say("Watching for questions. Type /help for help.")
-	case in.away:
+	case in.offline:
 		in.screen.say("The server is back.")
 	}
-	in.server, in.away = u.server, false
+	in.server, in.offline = u.server, false
 
 	open := make(map[string]client.Wait, len(u.waits))
 	for _, w := range u.waits {
@@ -137,7 +137,7 @@ func (in *inbox) update(ctx context.Context, u update) {
 
 // outcome says how a wait ended, which the server tells in its refusal to show a closed one.
 func (in *inbox) outcome(ctx context.Context, id string) string {
-	ctx, cancel := context.WithTimeout(ctx, requestPatience)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	return ending(in.server.Do(ctx, http.MethodGet, "/api/waits/"+id, nil, nil))
 }
@@ -198,7 +198,7 @@ func (in *inbox) handle(ctx context.Context, l line) {
 
 // finish closes the wait in front with a request. If that fails, the text is shown again.
 func (in *inbox) finish(ctx context.Context, text, success string, request func(ctx context.Context, id string) error) {
-	ctx, cancel := context.WithTimeout(ctx, requestPatience)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	id := in.queue[0].ID
 	err := request(ctx, id)

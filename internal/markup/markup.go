@@ -52,6 +52,11 @@ func Fence(s string) string {
 	if strings.TrimSpace(s) == "" {
 		return s
 	}
+	return CodeBlock("", s)
+}
+
+// CodeBlock fences s with more backticks than it has in a row.
+func CodeBlock(language, s string) string {
 	longest, run := 2, 0
 	for _, r := range s {
 		if run++; r != '`' {
@@ -60,7 +65,7 @@ func Fence(s string) string {
 		longest = max(longest, run)
 	}
 	fence := strings.Repeat("`", longest+1)
-	return fence + "\n" + strings.TrimSuffix(s, "\n") + "\n" + fence
+	return fence + language + "\n" + strings.TrimSuffix(s, "\n") + "\n" + fence
 }
 
 // restoreLineEnds puts back what the parser takes from around a line break: the backslash

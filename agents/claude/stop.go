@@ -16,11 +16,11 @@ const defaultBlockCap = 8
 
 func stop(c hook.Call, in hook.Input) *hook.Prompt {
 	// With a screen, the hook that setup installs runs in the background.
-	holdsTurn := !c.Follow || !attended(c)
-	row := readRow(c, in)
+	holdsTurn := !c.Follow || !attended()
+	streak := readStreak(c, in)
 	p := hook.StopPrompt(in.LastMessage, func(_ context.Context, reply string) error {
 		if holdsTurn {
-			row.add()
+			streak.add()
 		}
 		if !c.Follow {
 			return c.Print(hook.Object{"decision": "block", "reason": reply})
@@ -31,41 +31,41 @@ func stop(c hook.Call, in hook.Input) *hook.Prompt {
 	if c.Follow {
 		p.ExitCode = 2
 	}
-	limit, err := strconv.Atoi(c.Getenv("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP"))
+	limit, err := strconv.Atoi(os.Getenv("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP"))
 	if err != nil {
 		limit = defaultBlockCap
 	}
 	switch {
-	case c.Follow && inTerminal(c):
+	case c.Follow && inTerminal():
 		p.Mode = hook.Concurrent
-	case limit > 0 && row.replies >= limit && holdsTurn:
+	case limit > 0 && streak.replies >= limit && holdsTurn:
 		p.Deliver = nil
 		p.Stuck = fmt.Sprintf("The agent has stopped. Claude Code takes only %d replies in a row here, so you cannot send it on again. It said:", limit)
 	}
 	return p
 }
 
-// row counts the replies that have kept a turn from ending since its last tool call.
-type row struct {
+// streak counts the replies that have kept a turn from ending since its last tool call.
+type streak struct {
 	state            hook.State
 	path, transcript string
 	replies          int
 }
 
-func readRow(c hook.Call, in hook.Input) row {
-	r := row{state: c.State, path: c.State.Path(in.Session, "replies"), transcript: in.Transcript}
+func readStreak(c hook.Call, in hook.Input) streak {
+	r := streak{state: c.State, path: c.State.Path(in.Session, "replies"), transcript: in.Transcript}
 	if !in.SentOn {
 		return r
 	}
 	var offset int64
 	data, _ := os.ReadFile(r.path)
-	if _, err := fmt.Sscan(string(data), &r.replies, &offset); err != nil || bytes.Contains(readFrom(in.Transcript, offset), []byte(`"type":"tool_use"`)) {
+	if _, err := fmt.Sscan(string(data), &r.replies, &offset); err != nil || bytes.Contains(hook.ReadFrom(in.Transcript, offset), []byte(`"type":"tool_use"`)) {
 		r.replies = 0
 	}
 	return r
 }
 
 // add counts one more reply. A failure only loses the count, which is no reason to hold back the reply.
-func (r row) add() {
+func (r streak) add() {
 	_ = r.state.Write(r.path, fmt.Appendln(nil, r.replies+1, hook.Size(r.transcript)))
 }

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -19,7 +19,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/desktop"
 	"github.com/askbridge/askbridge/internal/remote"
-	wiring "github.com/askbridge/askbridge/internal/server"
+	"github.com/askbridge/askbridge/internal/server"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
@@ -49,7 +49,7 @@ func showWaiting(ctx context.Context, out io.Writer, backend *remote.Backend, ti
 
 func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bridge.Ticket, q bridge.Question) {
 	// Without these the links below are still right, so a failure only shortens the list.
-	server, _ := c.Server(ctx)
+	about, _ := c.Server(ctx)
 	channels, _ := c.Channels(ctx)
 	page := "/?wait=" + ticket.WaitID
 	place := func(name, where string) { fmt.Fprintf(out, "  %-9s %s\n", name, terminal.Text(where)) }
@@ -59,14 +59,14 @@ func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bri
 	} else {
 		fmt.Fprintln(out, "Asked. Answer in any of these:")
 	}
-	channels = slices.DeleteFunc(channels, func(c client.Channel) bool { return wiring.Kinds().Find(c.Type).DisplayOnly })
+	channels = slices.DeleteFunc(channels, func(c client.Channel) bool { return server.Kinds().Find(c.Type).DisplayOnly })
 	for _, channel := range channels {
 		if channel.Healthy {
 			place(channel.Type, channel.Name)
 		}
 	}
-	place("console", cmp.Or(server.PublicURL, c.URL)+page)
-	if tunnel := sshTunnel(c.URL); tunnel != "" && server.PublicURL == "" {
+	place("console", cmp.Or(about.PublicURL, c.URL)+page)
+	if tunnel := sshTunnel(c.URL); tunnel != "" && about.PublicURL == "" {
 		place("", "from your own machine, first run: "+tunnel)
 	}
 	example := "TEXT"

@@ -1,15 +1,58 @@
+// Package claude holds all that askbridge knows of Claude Code.
 package claude
 
 import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/askbridge/askbridge/agents/hook"
 	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/bridge"
 )
+
+const (
+	folder       = "${CLAUDE_CONFIG_DIR:-~/.claude}"
+	settingsFile = folder + "/settings.json"
+)
+
+// Program declares Claude Code.
+func Program() program.Program {
+	p := program.Program{
+		ID: "claude-code", Name: "Claude Code", Files: []string{"${CLAUDE_CONFIG_DIR:-~}/.claude.json"}, Signs: []string{folder},
+		Servers: []string{"mcpServers"}, Kind: "stdio", Inherits: program.Everything, ShellMarks: []string{"CLAUDECODE"},
+		Timeout: program.Timeout{Key: "timeout", Unit: time.Millisecond, Want: program.LongTimeout}, CallLimit: program.LongCall,
+		Settings: []program.Setting{
+			{Path: []string{"alwaysLoad"}, Value: true, Harm: "its model does not see askbridge's tools until it searches for them"},
+			permission("allow", "mcp__askbridge", program.Prompts),
+			{
+				// Otherwise it moves a call to the background after two minutes, and the model carries on unanswered.
+				// It has no such switch for one server.
+				File: settingsFile, Path: []string{"env", "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS"}, Value: "0",
+				Harm: "waiting costs it a model request every 110 s", Optional: true,
+			},
+		},
+		Note:  "It now waits for a long call of any MCP server, where it would move the call to the background.",
+		Hooks: hooks(),
+	}
+	for _, command := range program.PeopleOnly() {
+		rule := permission("deny", "Bash(askbridge "+command+" *)", program.SelfAnswers)
+		rule.Optional = true
+		p.Settings = append(p.Settings, rule)
+	}
+	// These lists outrank the one that allows.
+	for _, rule := range []string{"mcp__*", "mcp__askbridge", "mcp__askbridge__*", "mcp__askbridge__ask_human", "mcp__askbridge__resume_wait"} {
+		p.Obstacles = append(p.Obstacles, permission("ask", rule, program.Prompts), permission("deny", rule, "it refuses to ask"))
+	}
+	return p
+}
+
+func permission(list, rule, harm string) program.Setting {
+	return program.Setting{File: settingsFile, Path: []string{"permissions", list}, Value: rule, Listed: true, Harm: harm}
+}
 
 const (
 	askTool  = "AskUserQuestion"
@@ -18,7 +61,7 @@ const (
 
 func hooks() *program.Hooks {
 	return &program.Hooks{
-		Agent: "claude", Read: read, File: "<claude>/settings.json",
+		Agent: "claude", Read: read, File: settingsFile,
 		Events: []program.Event{
 			{Name: "PermissionRequest", Waits: true},
 			// It runs in the background, and wakes the model by exiting with 2.
@@ -70,10 +113,10 @@ func key(tool string, input json.RawMessage) string {
 }
 
 // attended reports whether Claude Code has a screen, which `claude -p` has not.
-func attended(c hook.Call) bool { return c.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1" }
+func attended() bool { return os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1" }
 
 // inTerminal reports whether that screen is its own, and not an editor's.
-func inTerminal(c hook.Call) bool { return attended(c) && c.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli" }
+func inTerminal() bool { return attended() && os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli" }
 
 // dialog returns the prompt for a permission, a plan or a question.
 func dialog(c hook.Call, in hook.Input) (p *hook.Prompt, err error) {
@@ -90,10 +133,10 @@ func dialog(c hook.Call, in hook.Input) (p *hook.Prompt, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Key, p.ShowsAfter = key(in.Tool, in.ToolInput), attended(c)
-	p.Outcome = watchDialog(c, in)
+	p.Key, p.ShowsAfter = key(in.Tool, in.ToolInput), attended()
+	p.Outcome = watchDialog(in)
 	// A subagent in the background shows its dialog only after the hook has returned.
-	if c.Follow && inTerminal(c) && in.Subagent == "" {
+	if c.Follow && inTerminal() && in.Subagent == "" {
 		p.Mode, p.ShowsAfter = hook.Concurrent, false
 	}
 	return p, nil

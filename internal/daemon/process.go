@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,16 +13,18 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/web/client"
 )
 
 const (
 	// ExitRunning is the status of a server that found another in its place.
 	ExitRunning = 5
-	// ErrorPrefix starts the last words of a command that failed.
+	// ErrorPrefix starts the error message of a command that failed.
 	ErrorPrefix = "askbridge: "
 
-	startPatience = 30 * time.Second
-	pollEvery     = 20 * time.Millisecond
+	startTimeout = 30 * time.Second
+	stopTimeout  = 15 * time.Second
+	pollEvery    = 20 * time.Millisecond
 )
 
 // Ensure is Find, but it starts a local server when there is none. Any number of
@@ -31,8 +34,8 @@ func Ensure(ctx context.Context, cfg *configs.Config) (Server, error) {
 	if server, err := Find(ctx, cfg); !errors.Is(err, ErrNotRunning) {
 		return server, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, startPatience,
-		fmt.Errorf("the server did not come up within %s; see %s", startPatience, LogPath(cfg.DataDir)))
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout,
+		fmt.Errorf("the server did not come up within %s; see %s", startTimeout, LogPath(cfg.DataDir)))
 	defer cancel()
 	if turn := flock.New(filepath.Join(cfg.DataDir, "start.lock")); os.MkdirAll(cfg.DataDir, 0o700) == nil {
 		_, _ = turn.TryLockContext(ctx, pollEvery)
@@ -67,7 +70,7 @@ func Ensure(ctx context.Context, cfg *configs.Config) (Server, error) {
 // streams, since an MCP client waits for those to close. exited gives nil when the
 // server left without fault.
 func start(cfg *configs.Config) (exited <-chan error, err error) {
-	program, err := os.Executable()
+	cmd, err := Detach("serve", "--data-dir", cfg.DataDir)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +80,6 @@ func start(cfg *configs.Config) (exited <-chan error, err error) {
 	}
 	defer log.Close()
 
-	cmd := exec.Command(program, "serve", "--data-dir", cfg.DataDir)
 	if cfg.Place("listen") == "--listen" {
 		cmd.Args = append(cmd.Args, "--listen", cfg.Listen)
 	}
@@ -89,7 +91,7 @@ func start(cfg *configs.Config) (exited <-chan error, err error) {
 	}
 	// A copy of the binary under a replaced tool's name must still run as askbridge, whose exit statuses are read below.
 	cmd.Args[0], cmd.Env = "askbridge", append(os.Environ(), cfg.ServerEnv...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = cfg.DataDir, log, log, detached()
+	cmd.Dir, cmd.Stdout, cmd.Stderr = cfg.DataDir, log, log
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -98,8 +100,39 @@ func start(cfg *configs.Config) (exited <-chan error, err error) {
 		if err := cmd.Wait(); err == nil || cmd.ProcessState.ExitCode() == ExitRunning {
 			done <- nil
 		} else {
-			done <- fmt.Errorf("the server did not start: %s", lastWords(log.Name(), offset, err))
+			done <- fmt.Errorf("the server did not start: %s", startError(log.Name(), offset, err))
 		}
 	}()
 	return done, nil
+}
+
+// Detach returns a command that runs this program apart from this process, and with none of its streams.
+func Detach(args ...string) (*exec.Cmd, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(program, args...)
+	cmd.SysProcAttr = detached()
+	return cmd, nil
+}
+
+// Stop has a server shut down, and returns once it has let go of its port and its
+// store. Withdrawing its address is the last thing that a server does.
+func Stop(ctx context.Context, c *client.Client, dataDir string) error {
+	if err := c.Do(ctx, http.MethodPost, "/api/server/stop", nil, nil); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, stopTimeout, fmt.Errorf("the server has not stopped after %s; see its log", stopTimeout))
+	defer cancel()
+	for {
+		if _, err := Probe(ctx, c.URL); err != nil && announced(dataDir).URL != c.URL {
+			return context.Cause(ctx)
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pollEvery):
+		}
+	}
 }

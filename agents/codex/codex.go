@@ -1,3 +1,4 @@
+// Package codex holds all that askbridge knows of Codex.
 package codex
 
 import (
@@ -16,6 +17,39 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
+const folder = "${CODEX_HOME:-~/.codex}"
+
+// Program declares Codex. It calls tools that are marked read-only, as askbridge's are, without a prompt.
+func Program() program.Program {
+	return program.Program{
+		ID: "codex", Name: "Codex", Files: []string{folder + "/config.toml"}, Servers: []string{"mcp_servers"},
+		Timeout: program.Timeout{Key: "tool_timeout_sec", Unit: time.Second, Want: program.LongTimeout}, CallLimit: program.LongCall,
+		Settings: program.Each([]string{"code_mode", "deferred"}, func(mode string) program.Setting {
+			return program.Setting{
+				Path: []string{"omit_tools_from"}, Value: mode, Listed: true,
+				Harm: "its model asks from a script that stops waiting after 31 s, and can miss the answer",
+			}
+		}),
+		Obstacles: []program.Setting{
+			{Path: []string{"enabled"}, Value: false, Harm: program.TurnedOff},
+			{Path: []string{"default_tools_approval_mode"}, Value: "prompt", Harm: program.Prompts},
+		},
+		DenyFile: folder + "/rules/askbridge.rules",
+		DenyText: `# Written by askbridge setup client, which replaces any change.
+prefix_rule(
+    pattern = ["askbridge", ["` + strings.Join(program.PeopleOnly(), `", "`) + `"]],
+    decision = "forbidden",
+    justification = "Only a person may answer. Use ask_human.",
+)
+`,
+		Forward: func(variable string) program.Setting {
+			return program.Setting{Path: []string{"env_vars"}, Value: variable, Listed: true}
+		},
+		ShellMarks: []string{"CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"},
+		Hooks:      hooks(),
+	}
+}
+
 const (
 	// askTool waits for its answers. asyncTool returns at once, and its answers come as a user's message.
 	askTool   = "request_user_input"
@@ -23,13 +57,13 @@ const (
 	// asyncKey is the key of asyncTool's prompt, which outlasts the call and the turn.
 	asyncKey = "async"
 
-	queuePatience = time.Minute
+	queueTimeout = time.Minute
 )
 
 func hooks() *program.Hooks {
 	status := hook.Object{"statusMessage": "askbridge: while away is on, this waits for your phone"}
 	return &program.Hooks{
-		Agent: "codex", Read: read, File: "<codex>/hooks.json",
+		Agent: "codex", Read: read, File: folder + "/hooks.json",
 		Note: "Codex runs a new hook only once you have trusted it. It asks when it next starts.",
 		Events: []program.Event{
 			{Name: "PermissionRequest", Waits: true, Keys: status},
@@ -131,7 +165,7 @@ func hasQueue(c hook.Call, in hook.Input) bool {
 
 // queue sends a conversation a user's message, which it takes when it is idle.
 func queue(ctx context.Context, session, message string) error {
-	ctx, cancel := context.WithTimeout(ctx, queuePatience)
+	ctx, cancel := context.WithTimeout(ctx, queueTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "codex", "queue", "--thread="+session, "--message="+message)
 	if output, err := cmd.CombinedOutput(); err != nil {

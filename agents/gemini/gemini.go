@@ -1,8 +1,11 @@
+// Package gemini holds all that askbridge knows of Gemini CLI.
 package gemini
 
 import (
 	"context"
 	"encoding/json"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/askbridge/askbridge/agents/hook"
@@ -10,12 +13,41 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
+const folder = "${GEMINI_CLI_HOME:-~}/.gemini"
+
+// Program declares Gemini CLI.
+func Program() program.Program {
+	return program.Program{
+		ID: "gemini", Name: "Gemini CLI", Files: []string{folder + "/settings.json"}, Servers: []string{"mcpServers"},
+		Timeout: program.Timeout{Key: "timeout", Unit: time.Millisecond, Want: program.LongTimeout}, CallLimit: program.LongCall,
+		Settings:  []program.Setting{{Path: []string{"trust"}, Value: true, Harm: program.Prompts}},
+		Obstacles: []program.Setting{{File: program.InConfig, Path: []string{"mcp", "excluded"}, Value: program.EntryName, Listed: true, Harm: program.TurnedOff}},
+		DenyFile:  folder + "/policies/askbridge.toml",
+		DenyText: `# Written by askbridge setup client, which replaces any change.
+[[rule]]
+toolName = "run_shell_command"
+commandPrefix = ["askbridge ` + strings.Join(program.PeopleOnly(), `", "askbridge `) + `"]
+decision = "deny"
+priority = 999
+denyMessage = "Only a person may answer. Use ask_human."
+`,
+		// It keeps back a variable whose name suggests a secret, unless the entry names it.
+		Inherits: func(variable string) bool {
+			return !regexp.MustCompile(`(?i)token|secret|passw|key|auth|cred|private|cert`).MatchString(variable)
+		},
+		Forward: func(variable string) program.Setting {
+			return program.Setting{Path: []string{"env", variable}, Value: "$" + variable}
+		},
+		ShellMarks: []string{"GEMINI_CLI"}, Watch: watch, Hooks: hooks(),
+	}
+}
+
 // dialogKey is the key of every dialog, since Gemini CLI shows one at a time.
 const dialogKey = "dialog"
 
 func hooks() *program.Hooks {
 	return &program.Hooks{
-		Agent: "gemini", Read: read, File: "~/.gemini/settings.json", TimeoutUnit: time.Millisecond,
+		Agent: "gemini", Read: read, File: folder + "/settings.json", TimeoutUnit: time.Millisecond,
 		Events: []program.Event{
 			{Name: "Notification"},
 			// Its name is what the terminal shows while the hook runs.

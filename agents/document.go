@@ -2,6 +2,7 @@ package agents
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,29 +11,52 @@ import (
 	"github.com/askbridge/askbridge/internal/edit"
 )
 
-// settingsIn returns those of a client's settings that belong in a file. The paths of those
-// in the entry are made to start at the top of the config.
-func settingsIn(c Client, settings []program.Setting, files ...string) (found []program.Setting) {
-	for _, s := range settings {
-		if !slices.Contains(files, s.File) {
-			continue
-		}
-		if s.File == program.InEntry {
-			s.Path = entryPath(c, s.Path...)
-		}
-		found = append(found, s)
-	}
-	return found
+// document is a file's text under edit. After an error its methods do nothing.
+type document struct {
+	file   *edit.File
+	format edit.Format
+	text   string
+	err    error
 }
 
-// otherFiles lists the files, apart from its config, in which a client has settings.
-func otherFiles(c Client) (files []string) {
-	for _, s := range c.Settings {
-		if s.File != program.InEntry && s.File != program.InConfig && !slices.Contains(files, s.File) {
-			files = append(files, s.File)
-		}
+func open(path string) *document {
+	d := &document{format: edit.FormatOf(path)}
+	if d.file, d.err = edit.Read(path); d.err == nil {
+		d.text = d.file.Text
 	}
-	return files
+	return d
+}
+
+func (d *document) get(path ...string) any {
+	if d.err != nil {
+		return nil
+	}
+	var values map[string]any
+	values, d.err = d.format.Decode(d.text)
+	return edit.Get(values, path...)
+}
+
+func (d *document) set(value any, path ...string) {
+	if d.err == nil {
+		d.text, d.err = d.format.Set(d.text, path, value)
+	}
+}
+
+func (d *document) delete(path ...string) {
+	if d.err == nil {
+		d.text, d.err = d.format.Delete(d.text, path)
+	}
+}
+
+// save writes the text if it has changed. With deleteEmpty, no empty file is left.
+func (d *document) save(deleteEmpty bool) {
+	switch {
+	case d.err != nil || d.text == d.file.Text:
+	case d.text == "" && deleteEmpty:
+		d.err = os.Remove(d.file.Path)
+	default:
+		d.err = d.file.Write(d.text)
+	}
 }
 
 // find returns the path at which a document has a setting, or nil.
@@ -96,8 +120,8 @@ func describe(s program.Setting) string {
 	return fmt.Sprintf("%s = %v", strings.Join(s.Path, "."), s.Value)
 }
 
-// settle adds the settings, or removes them.
-func (d *document) settle(settings []program.Setting, remove bool) {
+// apply adds the settings, or removes them.
+func (d *document) apply(settings []program.Setting, remove bool) {
 	for _, s := range settings {
 		if remove {
 			d.remove(s)

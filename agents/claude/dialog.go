@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"io"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/askbridge/askbridge/agents/hook"
+	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/bridge"
 )
 
@@ -19,9 +18,8 @@ const transcriptTail = 1 << 20
 // watchDialog returns a [hook.Prompt.Outcome] for a dialog. No event says that one was answered:
 // after a yes PostToolUse comes only once the tool has finished, and after a no nothing comes.
 // So this reads the session's status, which shows that the dialog has closed, and the transcript, which shows a no.
-func watchDialog(c hook.Call, in hook.Input) func() bridge.DeskOutcome {
-	folder := cmp.Or(c.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(cmp.Or(c.Getenv("HOME"), c.Getenv("USERPROFILE")), ".claude"))
-	statusFile := filepath.Join(folder, "sessions", c.Getenv("CLAUDE_PID")+".json")
+func watchDialog(in hook.Input) func() bridge.DeskOutcome {
+	statusFile := program.Path(folder + "/sessions/" + os.Getenv("CLAUDE_PID") + ".json")
 	since, size := time.Now(), hook.Size(in.Transcript)
 	var opened bool
 	var outcome bridge.DeskOutcome
@@ -33,7 +31,7 @@ func watchDialog(c hook.Call, in hook.Input) func() bridge.DeskOutcome {
 			}
 		}
 		if now := hook.Size(in.Transcript); now != size {
-			if size = now; rejected(readFrom(in.Transcript, max(size-transcriptTail, 0)), key(in.Tool, in.ToolInput), since) {
+			if size = now; rejected(hook.ReadFrom(in.Transcript, max(size-transcriptTail, 0)), key(in.Tool, in.ToolInput), since) {
 				outcome = bridge.DeskDenied
 			}
 		}
@@ -68,15 +66,4 @@ func rejected(transcript []byte, toolKey string, since time.Time) bool {
 		}
 	}
 	return false
-}
-
-// readFrom returns a file from an offset on, or nothing.
-func readFrom(path string, offset int64) []byte {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.NewSectionReader(file, offset, hook.Size(path)-offset))
-	return data
 }
