@@ -80,3 +80,9 @@ func (w Wait) Approved() bool { return w.Question.Approves(w.Answer.Selected) }
 
 // Denied reports whether the wait asked yes or no and a person said anything but yes.
 func (w Wait) Denied() bool { return w.Status == Answered && w.Question.IsYesNo() && !w.Approved() }
+
+// ChoseNo reports whether the one option chosen is a word for no, such as Deny among Approve, Deny and Later.
+func (a Answer) ChoseNo() bool {
+	yes, ok := YesOrNo(strings.Join(a.Selected, ","))
+	return ok && !yes
+}

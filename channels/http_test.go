@@ -110,3 +110,26 @@ func TestRetryAfterTakesSecondsOrADateWithinBounds(t *testing.T) {
 		}
 	}
 }
+
+func TestAllProxyIsTheLastResort(t *testing.T) {
+	t.Setenv("ALL_PROXY", "socks5h://all.example:1080")
+	t.Setenv("HTTP_PROXY", "http://plain.example:8080")
+	t.Setenv("HTTPS_PROXY", "")
+	t.Setenv("https_proxy", "")
+	t.Setenv("NO_PROXY", "near.example")
+	proxy, err := channels.Spec{}.ProxyFunc()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for target, want := range map[string]string{
+		"https://far.example":  "socks5://all.example:1080",
+		"http://far.example":   "http://plain.example:8080",
+		"https://near.example": "",
+		"https://127.0.0.1":    "",
+	} {
+		got, err := proxy(httptest.NewRequest(http.MethodGet, target, nil))
+		if err != nil || (got == nil) != (want == "") || got != nil && got.String() != want {
+			t.Errorf("%s goes through %v (%v), want %q", target, got, err, want)
+		}
+	}
+}

@@ -1,8 +1,6 @@
 package card_test
 
 import (
-	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -18,19 +16,19 @@ func TestAllowIsOfferedOnlyOnAWholeCard(t *testing.T) {
 	short, withheld := pending(channeltest.Permission("ls")), pending(channeltest.Permission("ls"))
 	withheld.Deliveries = map[string]bridge.Delivery{"phone": {Detail: bridge.DetailQuestion}}
 	for name, c := range map[string]struct {
-		wait     bridge.Wait
+		view     bridge.View
 		language i18n.Language
 		page     channels.Page
 		buttons  []string
 		says     string
 	}{
-		"whole":            {short, i18n.English, channels.Page{}, []string{"Allow", "Deny"}, "denies with that reason"},
-		"whole, Chinese":   {short, i18n.Chinese, channels.Page{}, []string{"允许", "拒绝"}, "并作为理由"},
-		"cut":              {pending(channeltest.Permission(channeltest.LongCommand())), i18n.English, channels.Page{}, []string{"", "Deny"}, "allow it in the askbridge console"},
+		"whole":            {short.View("phone"), i18n.English, channels.Page{}, []string{"Allow", "Deny"}, "denies with that reason"},
+		"whole, Chinese":   {short.View("phone"), i18n.Chinese, channels.Page{}, []string{"允许", "拒绝"}, "并作为理由"},
+		"cut":              {pending(channeltest.Permission(channeltest.LongCommand())).View("phone"), i18n.English, channels.Page{}, []string{"", "Deny"}, "allow it in the askbridge console"},
 		"withheld":         {withheld.View("phone"), i18n.English, channels.Page{}, []string{"", "Deny"}, "Open the askbridge console to read it"},
 		"withheld, linked": {withheld.View("phone"), i18n.Chinese, channels.Page{URL: "https://a.example/r/1", Answers: true}, []string{"", "拒绝"}, "https://a.example/r/1"},
 	} {
-		card := card.Layout{Language: c.language, Limit: 4096, LabelLimit: 20, Replies: true, Page: c.page}.Card(c.wait.View(""))
+		card := card.Layout{Language: c.language, Limit: 4096, LabelLimit: 20, Replies: true, Page: c.page}.Card(c.view)
 		if !slices.Equal(card.Buttons, c.buttons) || card.Partial != (c.buttons[0] == "") || !strings.Contains(card.Text().Plain(), c.says) {
 			t.Errorf("%s: buttons %q, partial %v, text:\n%s", name, card.Buttons, card.Partial, card.Text().Plain())
 		}
@@ -38,9 +36,9 @@ func TestAllowIsOfferedOnlyOnAWholeCard(t *testing.T) {
 }
 
 func TestWayToWithheldTextOutlastsACut(t *testing.T) {
-	w := pending(bridge.Question{Text: strings.Repeat("long ", 500)})
+	w := pending(bridge.Question{Text: strings.Repeat("long ", 500)}).View("")
 	w.Withheld = bridge.DetailQuestion
-	card := card.Layout{Limit: 600, Page: channels.Page{URL: "https://a.example/r/1"}}.Card(w.View(""))
+	card := card.Layout{Limit: 600, Page: channels.Page{URL: "https://a.example/r/1"}}.Card(w)
 	if text := card.Body.Plain(); !card.Cut || !strings.HasSuffix(text, "kept off this service. Read it here (https://a.example/r/1)") {
 		t.Errorf("got:\n%s", text)
 	}
@@ -52,7 +50,7 @@ func TestRuleAndItsRefusalAreSaidInChinese(t *testing.T) {
 	if got := (card.Layout{Language: i18n.Chinese}).Card(w.View("")).Status.Plain(); !strings.HasPrefix(got, "👥 仅 ada、bob 可回答。已同意：1/2（bob）。") {
 		t.Errorf("status = %q", got)
 	}
-	if got, _ := i18n.Chinese.Refusal(w, &bridge.ForbiddenError{Reason: "only ada, bob"}); got != "未发送。仅 ada、bob 可回答，每人只计一次。" {
+	if got, _ := (card.Layout{Language: i18n.Chinese}).Refusal(w.View(""), &bridge.ForbiddenError{Reason: "only ada, bob"}); got != "未发送。仅 ada、bob 可回答，每人只计一次。" {
 		t.Errorf("refusal = %q", got)
 	}
 }
@@ -67,31 +65,9 @@ func TestNotificationIsMarkdown(t *testing.T) {
 	}
 }
 
-func TestAllProxyIsTheLastResort(t *testing.T) {
-	t.Setenv("ALL_PROXY", "socks5h://all.example:1080")
-	t.Setenv("HTTP_PROXY", "http://plain.example:8080")
-	t.Setenv("HTTPS_PROXY", "")
-	t.Setenv("https_proxy", "")
-	t.Setenv("NO_PROXY", "near.example")
-	proxy, err := channels.Spec{}.ProxyFunc()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for target, want := range map[string]string{
-		"https://far.example":  "socks5://all.example:1080",
-		"http://far.example":   "http://plain.example:8080",
-		"https://near.example": "",
-		"https://127.0.0.1":    "",
-	} {
-		got, err := proxy(httptest.NewRequest(http.MethodGet, target, nil))
-		if err != nil || (got == nil) != (want == "") || got != nil && got.String() != want {
-			t.Errorf("%s goes through %v (%v), want %q", target, got, err, want)
-		}
-	}
-}
-
 func TestANoNeverWearsATick(t *testing.T) {
 	flag, options := bridge.Question{Text: "Ship it?", YesNo: true}, bridge.Question{Text: "Ship it?", Options: []string{"YES", "no"}}
+	threeWays := bridge.Question{Text: "Ship it?", Options: []string{"Approve", "Deny", "Later"}}
 	for _, c := range []struct {
 		question bridge.Question
 		answer   bridge.Answer
@@ -106,6 +82,8 @@ func TestANoNeverWearsATick(t *testing.T) {
 		{channeltest.Permission("ls"), bridge.Answer{Selected: []string{bridge.No}}, bridge.DetailFull, "❌ Denied · Answered · saved\n> Deny"},
 		{flag, bridge.Answer{Selected: []string{bridge.No}}, bridge.DetailLink, "📨 Answered · saved"},
 		{flag, bridge.Answer{Selected: []string{bridge.Yes}}, bridge.DetailLink, "📨 Answered · saved"},
+		{threeWays, bridge.Answer{Selected: []string{"Deny"}}, bridge.DetailFull, "❌ Answered · saved\n> Deny"},
+		{threeWays, bridge.Answer{Selected: []string{"Later"}}, bridge.DetailFull, "✅ Answered · saved\n> Later"},
 		{bridge.Question{Text: "Any news?"}, bridge.Answer{Text: "no"}, bridge.DetailFull, "✅ Answered · saved\n> no"},
 	} {
 		w := pending(c.question)

@@ -21,7 +21,7 @@ func pending(q bridge.Question) bridge.Wait {
 func TestCardGivesQuestionAskerContextAndDeadlineInOrder(t *testing.T) {
 	card := card.Layout{LabelLimit: 20, Hint: "Tap one."}.Card(pending(bridge.Question{
 		Text: "Ship *it*?", Header: "Release", Context: "All **tests** pass.", Options: []string{"Now", "Later"}, Recommended: []string{"Later"},
-	}))
+	}).View(""))
 	want := "shop · main: Ship *it*?\nRelease · claude · laptop\n\nAll tests pass.\n\n" +
 		"⏳ No deadline: the agent waits for an answer.\n★ recommended\nTap one."
 	if got := card.Text().Plain(); got != want {
@@ -54,7 +54,7 @@ func TestFirstSixtyCharactersTellWorktreesApart(t *testing.T) {
 
 func TestLongLabelsAreNumberedAndListedInFull(t *testing.T) {
 	long := "Rewrite the whole module and keep the old API"
-	card := card.Layout{LabelLimit: 16}.Card(pending(bridge.Question{Text: "How?", Options: []string{"Patch", long}, Recommended: []string{long}}))
+	card := card.Layout{LabelLimit: 16}.Card(pending(bridge.Question{Text: "How?", Options: []string{"Patch", long}, Recommended: []string{long}}).View(""))
 	if text := card.Body.Plain(); !strings.HasSuffix(text, "1. Patch\n2. "+long+" ★ recommended") {
 		t.Errorf("body = %q", text)
 	}

@@ -17,11 +17,11 @@ import (
 func TestContextIsCutBeforeTheQuestionOrTheOptions(t *testing.T) {
 	q := bridge.Question{Text: strings.Repeat("Why? ", 200) + "Really?", Context: strings.Repeat("部署 😀 ", 3000) + "the end", Options: []string{"Now", "Later"}}
 	layout := card.Layout{Limit: 2000, CutNote: "See the file."}
-	card := layout.Card(pending(q))
+	card := layout.Card(pending(q).View(""))
 	if body := card.Body.Plain(); !card.Cut || !strings.Contains(body, q.Text) || !strings.HasSuffix(body, "…\n\n1. Now\n2. Later\n\n✂ See the file.") {
 		t.Errorf("cut = %t, body:\n%s", card.Cut, body)
 	}
-	if _, file := layout.File(pending(q)); !strings.Contains(string(file), q.Text+"\n\n"+q.Context+"\n\n1. Now\n2. Later") {
+	if _, file := layout.File(pending(q).View("")); !strings.Contains(string(file), q.Text+"\n\n"+q.Context+"\n\n1. Now\n2. Later") {
 		t.Error("the file lacks part of the question")
 	}
 }

@@ -120,6 +120,8 @@ func (l Layout) verdict(v bridge.View) string {
 	switch {
 	case v.Withheld == bridge.DetailLink:
 		return "📨 "
+	case !v.Denied() && v.Answer.ChoseNo():
+		return "❌ "
 	case !v.Denied():
 		return "✅ "
 	case v.Question.Permission:
