@@ -1,10 +1,12 @@
 package channels
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -76,37 +78,44 @@ func (s Spec) HTTPClient() (*http.Client, error) {
 	}, nil
 }
 
-// ErrTooLarge is how Download refuses a file.
+// ErrTooLarge refuses a file or a reply that is over its limit.
 var ErrTooLarge = errors.New("the file is too large")
 
-// ErrNoFile is how Download reports a 404.
-var ErrNoFile = errors.New("the download got HTTP 404")
+// Response is a service's reply to [Send].
+type Response struct {
+	// Status is zero when no reply came.
+	Status int
+	Body   []byte
+	// Pause is what a Retry-After header asks for, or zero.
+	Pause time.Duration
+}
 
-// Download returns the body of a 200 response to req, and reads no more than limit
-// bytes of it. Its errors may hold the URL, so scrub them.
-func Download(client *http.Client, req *http.Request, limit int64) ([]byte, error) {
+// Send makes a request and reads at most limit bytes of the reply. A longer one gives
+// ErrTooLarge, with its status and its start. An error may hold the URL, so scrub it.
+func Send(ctx context.Context, client *http.Client, method, url string, header http.Header, body []byte, limit int) (Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
+	if err != nil {
+		return Response{}, err
+	}
+	maps.Copy(req.Header, header)
 	resp, err := client.Do(req)
 	if err != nil {
-		return nil, err
+		return Response{}, err
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode == http.StatusNotFound {
-		return nil, ErrNoFile
+	r := Response{Status: resp.StatusCode}
+	r.Pause, _ = RetryAfter(resp.Header.Get("Retry-After"), time.Now())
+	r.Body, err = ReadAtMost(resp.Body, limit)
+	return r, err
+}
+
+// ReadAtMost is [io.ReadAll], but stops with ErrTooLarge after limit bytes.
+func ReadAtMost(r io.Reader, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(data) > limit {
+		return data[:limit], ErrTooLarge
 	}
-	if resp.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the download got HTTP %d", resp.StatusCode)
-	}
-	if resp.ContentLength > limit {
-		return nil, ErrTooLarge
-	}
-	data, err := io.ReadAll(io.LimitReader(resp.Body, limit+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case int64(len(data)) > limit:
-		return nil, ErrTooLarge
-	}
-	return data, nil
+	return data, err
 }
 
 // MaybeImage reports whether a file of a declared media type is worth downloading. Its bytes decide what it is.

@@ -37,7 +37,7 @@ func TestBadProxyIsRefusedWithoutItsPassword(t *testing.T) {
 	}
 }
 
-func TestDownloadStopsAtItsLimitAndFollowsNoRedirect(t *testing.T) {
+func TestSendStopsAtItsLimitAndFollowsNoRedirect(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/moved" {
 			http.Redirect(w, r, "/", http.StatusFound)
@@ -49,15 +49,14 @@ func TestDownloadStopsAtItsLimitAndFollowsNoRedirect(t *testing.T) {
 	}))
 	defer server.Close()
 	client, _ := channels.Spec{}.HTTPClient()
-	download := func(path string, limit int64) string {
-		req, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+path, nil)
-		data, err := channels.Download(client, req, limit)
-		return fmt.Sprint(string(data), err)
+	download := func(path string, limit int) string {
+		r, err := channels.Send(t.Context(), client, http.MethodGet, server.URL+path, nil, nil, limit)
+		return fmt.Sprintf("%d %s %v", r.Status, r.Body, err)
 	}
 	for got, want := range map[string]string{
-		download("/", 5):      "12345<nil>",
-		download("/", 4):      channels.ErrTooLarge.Error(),
-		download("/moved", 5): "the download got HTTP 302",
+		download("/", 5):      "200 12345 <nil>",
+		download("/", 4):      "200 1234 " + channels.ErrTooLarge.Error(),
+		download("/moved", 0): "302  " + channels.ErrTooLarge.Error(),
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -1,8 +1,6 @@
 package channels
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -59,6 +57,3 @@ func Clean(s string) string {
 func Pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
-
-// Digest stands for content in a receipt, so that nothing is sent that would change nothing.
-func Digest(content string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(content))) }

@@ -3,6 +3,7 @@
 package bark
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -69,7 +70,8 @@ func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) 
 	if err := c.pacer.Take(); err != nil {
 		return last, err
 	}
-	if err := c.send(ctx, p); err != nil {
+	r, err := c.call(ctx, http.MethodPost, "push", marshal(c.request(p)))
+	if err = cmp.Or(err, verdict(r)); err != nil {
 		secrets := append(slices.Clip(c.secrets), v.AnswerToken, v.ReadToken)
 		return last, secrets.Scrub(fmt.Errorf("bark: %w", err))
 	}

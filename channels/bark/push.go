@@ -20,6 +20,8 @@ const (
 
 // push holds the fields that the phone acts on. Only strings reach it as they were meant.
 type push struct {
+	// DeviceKey is for the server alone, and is never encrypted.
+	DeviceKey string `json:"device_key,omitempty"`
 	// ID makes a push replace the last one for its wait.
 	ID     string `json:"id"`
 	Title  string `json:"title"`

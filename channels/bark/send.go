@@ -1,12 +1,12 @@
 package bark
 
 import (
-	"bytes"
+	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -26,10 +26,8 @@ const (
 // request returns the body that the server takes.
 func (c *channel) request(p push) any {
 	if c.cipher == nil {
-		return struct {
-			DeviceKey string `json:"device_key"`
-			push
-		}{c.server.deviceKey, p}
+		p.DeviceKey = c.server.deviceKey
+		return p
 	}
 	// The id is outside as well, for APNs to replace by.
 	iv := c.cipher.newIV()
@@ -41,53 +39,45 @@ func (c *channel) request(p push) any {
 	}{c.server.deviceKey, p.ID, iv, c.cipher.encrypt(marshal(p), iv)}
 }
 
-// send hands p to the server. Its error may hold secrets.
-func (c *channel) send(ctx context.Context, p push) error {
-	resp, err := c.call(ctx, http.MethodPost, "push", marshal(c.request(p)))
-	if err != nil {
-		return err
+// Check implements [channels.Checker]. Only a push shows that Apple still knows the phone.
+func (c *channel) Check(ctx context.Context) (string, error) {
+	r, err := c.call(ctx, http.MethodGet, "ping", nil)
+	// A proxy in front of the server may pass on pushes alone.
+	if r.Status == http.StatusOK || r.Status == http.StatusNotFound {
+		return "the server replies; only a push can try the device key", nil
 	}
-	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReply))
-	if err != nil {
-		return fmt.Errorf("read the server's reply: %w", err)
-	}
-	return verdict(resp.StatusCode, resp.Header.Get("Retry-After"), body)
+	return "", c.secrets.Scrub(fmt.Errorf("bark: %w", cmp.Or(err, verdict(channels.Response{Status: r.Status}))))
 }
 
-// call makes a request of one of the server's routes.
-func (c *channel) call(ctx context.Context, method, route string, body []byte) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, method, c.server.base+route, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
+// call makes a request of one of the server's routes. Its error may hold secrets.
+func (c *channel) call(ctx context.Context, method, route string, body []byte) (channels.Response, error) {
+	header := http.Header{"Content-Type": {"application/json"}}
+	if login := c.server.username + ":" + c.server.password; login != ":" {
+		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(login)))
 	}
-	req.Header.Set("Content-Type", "application/json")
-	if c.server.username != "" || c.server.password != "" {
-		req.SetBasicAuth(c.server.username, c.server.password)
+	r, err := channels.Send(ctx, c.client, method, c.server.base+route, header, body, maxReply)
+	if err != nil && !errors.Is(err, channels.ErrTooLarge) {
+		return r, fmt.Errorf("cannot reach the server; check url, the network and any proxy: %w", err)
 	}
-	resp, err := c.client.Do(req)
-	if err != nil {
-		return nil, fmt.Errorf("cannot reach the server; check url, the network and any proxy: %w", err)
-	}
-	return resp, nil
+	return r, nil
 }
 
 // verdict turns the server's reply into nil, or an error that says whether to try again.
-func verdict(status int, retryAfter string, body []byte) error {
+func verdict(r channels.Response) error {
 	var reply struct {
 		Code    int
 		Message string
 	}
-	_ = json.Unmarshal(body, &reply) // a proxy's page leaves it empty
-	pause, asked := channels.RetryAfter(retryAfter, time.Now())
+	_ = json.Unmarshal(r.Body, &reply) // a proxy's page leaves it empty
+	status := r.Status
 	reason, fromAPNs := strings.CutPrefix(reply.Message, "push failed: ")
 	notBark := fmt.Errorf("url does not lead to a Bark server (HTTP %d); set it to the server's final address", status)
 
 	switch {
 	case status == http.StatusOK && reply.Code == http.StatusOK:
 		return nil
-	case asked && status >= http.StatusBadRequest:
-		return &bridge.ThrottledError{After: pause, Err: fmt.Errorf("the server asks for a pause (HTTP %d)", status)}
+	case r.Pause > 0 && status >= http.StatusBadRequest:
+		return &bridge.ThrottledError{After: r.Pause, Err: fmt.Errorf("the server asks for a pause (HTTP %d)", status)}
 	case status == http.StatusTooManyRequests || reason == "TooManyRequests":
 		return &bridge.ThrottledError{After: busyPause, Err: errors.New("too many pushes; pausing")}
 	case fromAPNs:

@@ -3,7 +3,6 @@ package desktop
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"runtime"
@@ -44,17 +43,15 @@ func Open(spec channels.Spec) (bridge.Route, error) {
 	if err := spec.Decode(&keys); err != nil {
 		return bridge.Route{}, err
 	}
-	language := spec.Language
 	c := &channel{
-		spec:  spec,
 		sound: keys.Sound,
 		pacer: channels.NewPacer(perMinute, burst),
 		// A desktop keeps notifications where other programs can read them, so they carry no reply link.
-		layout: card.Layout{Language: language, Limit: textLength, Hint: language.Say("hint.console")},
+		layout: card.Layout{Language: spec.Language, Limit: textLength, Hint: spec.Language.Say("hint.console")},
 		show:   showOnBus,
 	}
 	if spec.LocalURL != "" {
-		c.layout.Hint = language.Say("hint.answer_at", spec.LocalURL)
+		c.layout.Hint = spec.Language.Say("hint.answer_at", spec.LocalURL)
 	}
 	if !freedesktop() {
 		c.show = beeepNotifier(runtime.GOOS)
@@ -79,7 +76,6 @@ type notice struct {
 type notifier func(ctx context.Context, n notice, handle string) (string, error)
 
 type channel struct {
-	spec   channels.Spec
 	sound  bool
 	pacer  *channels.Pacer
 	layout card.Layout
@@ -93,27 +89,22 @@ type shown struct {
 	Handle string `json:"handle,omitempty"`
 }
 
-func readReceipt(r bridge.Receipt) (s shown) {
-	// A receipt left by another type of channel under this name counts as none.
-	_ = json.Unmarshal(r.State, &s)
-	return s
-}
-
 // Sync implements [bridge.Channel]. A wait has one notification on the desktop: each
 // reminder takes over from the card before it, which is then left alone.
 func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
-	before, cards := readReceipt(last), v.Receipts
+	before, cards := channels.State[shown](last), v.Receipts
 	first := before.Digest == ""
 	if first && !v.Wanted() || v.Reminder < len(cards)-1 {
 		return last, nil
 	}
 	if first && v.Reminder > 0 {
-		before.Handle = readReceipt(cards[len(cards)-1]).Handle
+		before.Handle = channels.State[shown](cards[len(cards)-1]).Handle
 	}
 	if !v.Open() {
 		v.Reminder = 0
 	}
-	n := c.notice(v, first)
+	laid := c.layout.Card(v)
+	n := notice{title: laid.Title, body: laid.UnderTitle(v.Open()), update: !first, sound: first && c.sound && !v.Quiet}
 	now := shown{Digest: channels.Digest(n.title + "\n" + n.body)}
 	// With no handle, an update would be a second banner for every answer.
 	if !first && (now.Digest == before.Digest || before.Handle == "") {
@@ -126,11 +117,5 @@ func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) 
 	if now.Handle, err = c.show(ctx, n, before.Handle); err != nil {
 		return last, channels.Secrets{}.Scrub(fmt.Errorf("desktop: %w", err))
 	}
-	state, _ := json.Marshal(now) // strings cannot fail
-	return bridge.Receipt{State: state}, nil
-}
-
-func (c *channel) notice(v bridge.View, first bool) notice {
-	card := c.layout.Card(v)
-	return notice{title: card.Title, body: card.UnderTitle(v.Open()), update: !first, sound: first && c.sound && !v.Quiet}
+	return channels.NewReceipt(now, false), nil
 }

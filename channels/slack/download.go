@@ -38,7 +38,7 @@ func (c *channel) fetch(ctx context.Context, url string) (data []byte, problem s
 	say := c.language.Say
 	tooLarge := channels.TooLarge(c.language)
 
-	// Unlike channels.Download, slack-go sends the token to no host but Slack's.
+	// Unlike channels.Send, slack-go sends the token to no host but Slack's.
 	var body cappedBuffer
 	err := c.files.GetFileContext(ctx, url, &body)
 	switch status, _ := errors.AsType[slack.StatusCodeError](err); {

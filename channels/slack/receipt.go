@@ -1,10 +1,11 @@
 package slack
 
 import (
-	"encoding/json"
+	"cmp"
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 // shown is what a receipt records of a card.
@@ -26,8 +27,9 @@ type shown struct {
 }
 
 // readReceipt returns the zero shown for a receipt that is empty, or that a channel of another type wrote.
-func readReceipt(r bridge.Receipt) (p shown) {
-	if json.Unmarshal(r.State, &p) != nil || !p.exists() {
+func readReceipt(r bridge.Receipt) shown {
+	p := channels.State[shown](r)
+	if !p.exists() {
 		return shown{}
 	}
 	p.partial = r.Partial
@@ -40,8 +42,7 @@ func (p shown) receipt() bridge.Receipt {
 	if !p.exists() {
 		return bridge.Receipt{}
 	}
-	state, _ := json.Marshal(p) // plain fields cannot fail
-	return bridge.Receipt{Refs: slices.Compact([]string{p.At.ref(), p.head().ref()}), State: state, Partial: p.partial}
+	return channels.NewReceipt(p, p.partial, slices.Compact([]string{p.At.ref(), p.head().ref()})...)
 }
 
 // cardsOf returns a delivery's cards: the wait's own, then its reminders.
@@ -52,4 +53,25 @@ func cardsOf(d bridge.Delivery) (cards []shown) {
 		}
 	}
 	return cards
+}
+
+// head returns the message whose thread takes the replies to a card. Slack's threads
+// are flat, so that is the first card of the wait's thread, or else the card itself.
+func (p shown) head() address { return address{p.At.Channel, cmp.Or(p.Under, p.At.TS)} }
+
+// heads returns the threads in which a reply may answer a delivery's wait.
+func heads(d bridge.Delivery) (heads []address) {
+	for _, p := range cardsOf(d) {
+		heads = append(heads, p.head())
+	}
+	return slices.Compact(heads)
+}
+
+// place returns where v's card is to be posted.
+func (c *channel) place(v bridge.View) shown {
+	p := shown{At: address{Channel: c.target}, Target: c.target}
+	if start := readReceipt(v.ThreadStart); start.exists() && start.Target == c.target {
+		p.At.Channel, p.Under = start.At.Channel, start.head().TS
+	}
+	return p
 }

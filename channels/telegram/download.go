@@ -3,7 +3,7 @@ package telegram
 import (
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -31,15 +31,14 @@ func (a *api) download(ctx context.Context, fileID string) ([]byte, error) {
 	if data, err := a.readLocal(file.Path); err == nil || errors.Is(err, channels.ErrTooLarge) {
 		return data, err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, a.base+"/file/bot"+a.token+"/"+file.Path, nil)
-	if err != nil {
-		return nil, a.secrets.Scrub(err)
-	}
-	data, err := channels.Download(a.client, req, bridge.MaxImageBytes)
-	if errors.Is(err, channels.ErrNoFile) && a.base != defaultAPIURL {
+	r, err := channels.Send(ctx, a.client, http.MethodGet, a.base+"/file/bot"+a.token+"/"+file.Path, nil, nil, bridge.MaxImageBytes)
+	switch {
+	case r.Status == http.StatusNotFound && a.base != defaultAPIURL:
 		return nil, &bridge.PermanentError{Err: errNoFiles}
+	case r.Status != 0 && r.Status != http.StatusOK:
+		return nil, fmt.Errorf("the download got HTTP %d", r.Status)
 	}
-	return data, a.secrets.Scrub(err)
+	return r.Body, a.secrets.Scrub(err)
 }
 
 // readLocal reads a file that a Bot API run with --local has put on this machine. Such a server
@@ -56,11 +55,7 @@ func (a *api) readLocal(path string) ([]byte, error) {
 			return nil, err
 		}
 		defer f.Close()
-		data, err := io.ReadAll(io.LimitReader(f, bridge.MaxImageBytes+1))
-		if len(data) > bridge.MaxImageBytes {
-			return nil, channels.ErrTooLarge
-		}
-		return data, err
+		return channels.ReadAtMost(f, bridge.MaxImageBytes)
 	}
 	return nil, fs.ErrNotExist
 }

@@ -2,7 +2,6 @@ package telegram
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,8 +33,8 @@ func (c *channel) readReceipt(r bridge.Receipt) shown {
 	if len(r.Refs) == 0 || !strings.HasPrefix(r.Refs[0], c.refPrefix) {
 		return shown{}
 	}
-	s := shown{refs: slices.Clip(r.Refs), partial: r.Partial}
-	_ = json.Unmarshal(r.State, &s) // So does one that cannot be read.
+	s := channels.State[shown](r)
+	s.refs, s.partial = slices.Clip(r.Refs), r.Partial
 	return s
 }
 
@@ -43,8 +42,7 @@ func (s shown) receipt() bridge.Receipt {
 	if len(s.refs) == 0 {
 		return bridge.Receipt{}
 	}
-	state, _ := json.Marshal(s) // plain fields cannot fail
-	return bridge.Receipt{Refs: s.refs, State: state, Partial: s.partial}
+	return channels.NewReceipt(s, s.partial, s.refs...)
 }
 
 func (s shown) posted() bool { return s.Card.Message != 0 }

@@ -48,8 +48,7 @@ func summarize(spec channels.Spec, e event, contextLength int) summary {
 			s.fields, cut = append(s.fields, field{name, value}), cut || value != whole
 		}
 	}
-	session := []rune(v.Asker.Session)
-	add(say("label.session"), card.Literal(string(session[:min(len(session), sessionLength)]), 0), sessionLength)
+	add(say("label.session"), card.Literal(bridge.Head(v.Asker.Session, sessionLength), 0), sessionLength)
 	add(say("label.context"), card.Markdown(q.Context), contextLength)
 	if v.Status == bridge.Notified {
 		add(say("label.message"), card.Message(q.Text), optionsLength)

@@ -2,11 +2,11 @@ package webhook
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strconv"
 	"time"
@@ -20,8 +20,8 @@ const (
 	maxReply       = 16 << 10
 	// maxCode is longer than any of Slack's codes.
 	maxCode = 80
-	// ntfyOverQuota is ntfy's code for a day's messages used up. It does not say when its day ends.
-	ntfyOverQuota = 42908
+	// ntfyOverQuota is ntfy's refusalCode for a day's messages used up. It does not say when its day ends.
+	ntfyOverQuota = ", code 42908"
 	quotaPause    = 10 * time.Minute
 )
 
@@ -29,17 +29,6 @@ var errGone = errors.New("webhook: the receiver is gone (HTTP 410), so nothing m
 
 // slackCode matches the whole of a Slack webhook's refusal, such as channel_is_archived.
 var slackCode = channels.Pattern(`^[a-z]+(_[a-z]+){1,5}$`)
-
-// reply is what is kept of a response.
-type reply struct {
-	status     int
-	retryAfter string
-	// code is the service's name or number for its refusal. Free text is never kept,
-	// because it may quote the request, and so its secrets.
-	code string
-	// overQuota is set when ntfy takes no more messages today.
-	overQuota bool
-}
 
 // send delivers one event. Its error is fit for people to read.
 func (c *channel) send(ctx context.Context, e event, body []byte) error {
@@ -50,15 +39,16 @@ func (c *channel) send(ctx context.Context, e event, body []byte) error {
 		return err
 	}
 	r, err := c.post(ctx, e, body)
-	if err == nil && r.status == http.StatusBadRequest && c.format.plain != nil {
+	if r.Status == http.StatusBadRequest && c.format.plain != nil {
 		r, err = c.post(ctx, e, c.format.plain(e))
 	}
+	// Once there is a status it decides, even if the rest of the reply could not be read.
 	switch {
 	case errors.Is(err, errForbiddenAddress):
 		return &bridge.PermanentError{Err: fmt.Errorf("webhook: url %w", errForbiddenAddress)}
-	case err != nil:
+	case r.Status == 0:
 		return fmt.Errorf("webhook: no reply from the receiver; check url, the network and any proxy: %w", c.secrets.Scrub(err))
-	case r.status == http.StatusGone:
+	case r.Status == http.StatusGone:
 		c.gone.Store(true)
 		return &bridge.PermanentError{Err: errGone}
 	default:
@@ -66,56 +56,47 @@ func (c *channel) send(ctx context.Context, e event, body []byte) error {
 	}
 }
 
-func (c *channel) post(ctx context.Context, e event, body []byte) (reply, error) {
+func (c *channel) post(ctx context.Context, e event, body []byte) (channels.Response, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.format.url, bytes.NewReader(body))
-	if err != nil {
-		return reply{}, err
-	}
-	req.Header = c.header.Clone()
-	c.format.sign(req.Header, e, body)
-	resp, err := c.client.Do(req)
-	if err != nil {
-		return reply{}, err
-	}
-	defer resp.Body.Close()
+	header := c.header.Clone()
+	c.format.sign(header, e, body)
+	return channels.Send(ctx, c.client, http.MethodPost, c.format.url, header, body, maxReply)
+}
 
-	r := reply{status: resp.StatusCode, retryAfter: resp.Header.Get("Retry-After")}
-	text, _ := io.ReadAll(io.LimitReader(resp.Body, maxReply)) // the status alone decides
+// refusalCode returns the service's name or number for its refusal, or "". Free text is
+// never kept, because it may quote the request, and so its secrets.
+func refusalCode(r channels.Response) string {
 	var refusal struct{ Code int }
-	if json.Unmarshal(text, &refusal) == nil && refusal.Code != 0 && refusal.Code != r.status {
-		r.code = ", code " + c.secrets.Hide(strconv.Itoa(refusal.Code))
-		r.overQuota = refusal.Code == ntfyOverQuota
-	} else if text = bytes.TrimSpace(text); len(text) <= maxCode && slackCode().Match(text) {
-		r.code = ", " + c.secrets.Hide(string(text))
+	if json.Unmarshal(r.Body, &refusal) == nil && refusal.Code != 0 && refusal.Code != r.Status {
+		return ", code " + strconv.Itoa(refusal.Code)
 	}
-	return r, nil
+	if text := bytes.TrimSpace(r.Body); len(text) <= maxCode && slackCode().Match(text) {
+		return ", " + string(text)
+	}
+	return ""
 }
 
 // verdict turns a reply into nil, or an error that says whether and when to try again.
-func (c *channel) verdict(r reply, failures int) error {
+func (c *channel) verdict(r channels.Response, failures int) error {
+	code := refusalCode(r)
 	problem := func(what, fix string) error {
-		return fmt.Errorf("webhook: the receiver %s (HTTP %d%s); %s", what, r.status, r.code, fix)
+		return fmt.Errorf("webhook: the receiver %s (HTTP %d%s); %s", what, r.Status, c.secrets.Hide(code), fix)
 	}
-	pause, asked := channels.RetryAfter(r.retryAfter, time.Now())
-	switch s := r.status; {
+	switch s := r.Status; {
 	case s/100 == 2:
 		return nil
 	case s/100 == 3:
 		return &bridge.PermanentError{Err: problem("redirects", "set url to the final address, since redirects are not followed")}
-	case r.overQuota:
+	case code == ntfyOverQuota:
 		return &bridge.ThrottledError{After: quotaPause, Err: problem("has had its daily quota of messages",
 			"it takes more from midnight UTC; for a larger quota use a paid ntfy account or your own server")}
-	case asked, s == http.StatusTooManyRequests, s == http.StatusBadGateway, s == http.StatusGatewayTimeout:
-		if !asked {
-			pause = channels.Backoff(time.Second, failures+1)
-		}
+	case r.Pause > 0, s == http.StatusTooManyRequests, s == http.StatusBadGateway, s == http.StatusGatewayTimeout:
 		what := "is overloaded or down"
 		if s == http.StatusTooManyRequests {
 			what = "limits the rate of requests"
 		}
-		return &bridge.ThrottledError{After: pause, Err: problem(what, "slowing down, then trying again")}
+		return &bridge.ThrottledError{After: cmp.Or(r.Pause, channels.Backoff(time.Second, failures+1)), Err: problem(what, "slowing down, then trying again")}
 	case s/100 == 5, s == http.StatusRequestTimeout, s == http.StatusTooEarly:
 		return problem("is failing", "trying again; see its log")
 	case s == http.StatusNotFound && c.format.comesAndGoes:

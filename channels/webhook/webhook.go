@@ -6,7 +6,6 @@ package webhook
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"sync/atomic"
@@ -74,10 +73,7 @@ func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) 
 	if v.Reminder > 0 {
 		return c.remind(ctx, v, last)
 	}
-	var done shown
-	// A receipt left by another type of channel under this name counts as none.
-	_ = json.Unmarshal(last.State, &done)
-
+	done := channels.State[shown](last)
 	for _, e := range v.Events {
 		name := c.format.names[e.Type]
 		if e.Rev <= done.Rev || !slices.Contains(c.events, name) {
@@ -93,7 +89,7 @@ func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) 
 			return last, err
 		}
 		done = shown{Rev: e.Rev, Digest: digest}
-		last = bridge.Receipt{State: marshal(done)}
+		last = channels.NewReceipt(done, false)
 	}
 	return last, nil
 }
@@ -108,5 +104,5 @@ func (c *channel) remind(ctx context.Context, v bridge.View, last bridge.Receipt
 	if err := c.send(ctx, e, c.format.body(e)); err != nil {
 		return last, err
 	}
-	return bridge.Receipt{State: marshal(shown{Rev: v.Rev})}, nil
+	return channels.NewReceipt(shown{Rev: v.Rev}, false), nil
 }
