@@ -59,8 +59,8 @@ func TestLongCardIsCutAndItsFullTextFollowsAsAFile(t *testing.T) {
 	equal(t, "buttons on the file", len(file.Buttons()), 0)
 
 	f.Synced(id, "phone")
-	f.tg.Reply(tg.Ada, file, strings.Repeat("好", 4000))
-	f.tg.WaitText("Ship it?", "Answered by Ada", "好…")
+	f.tg.Reply(tg.Ada, file, strings.Repeat("字", 4000))
+	f.tg.WaitText("Ship it?", "Answered by Ada", "字…")
 	f.Synced(id, "phone")
 	equal(t, "messages", len(f.tg.Messages()), 2)
 }
