@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -44,6 +45,7 @@ func parse(path, text string, getenv func(string) string) (Table, error) {
 	return t, nil
 }
 
+// findLines notes the line on which each key and table first appears. The nth [[rules]] is rules.n.
 func (s *source) findLines(text []byte) {
 	var parser unstable.Parser
 	parser.Reset(text)
@@ -53,17 +55,16 @@ func (s *source) findLines(text []byte) {
 		if expression.Kind == unstable.KeyValue {
 			name = table
 		}
+		var place string
 		for keys := expression.Key(); keys.Next(); {
-			if name = join(name, normal(string(keys.Node().Data))); s.places[name] == "" {
-				s.places[name] = fmt.Sprintf("%s:%d", s.path, parser.Shape(keys.Node().Raw).Start.Line)
-			}
+			place = fmt.Sprintf("%s:%d", s.path, parser.Shape(keys.Node().Raw).Start.Line)
+			name = join(name, normal(string(keys.Node().Data)))
+			s.places[name] = cmp.Or(s.places[name], place)
 		}
 		if expression.Kind == unstable.ArrayTable {
 			items[name]++
-			keys := expression.Key()
-			keys.Next()
 			name = join(name, strconv.Itoa(items[name]))
-			s.places[name] = fmt.Sprintf("%s:%d", s.path, parser.Shape(keys.Node().Raw).Start.Line)
+			s.places[name] = place
 		}
 		if expression.Kind != unstable.KeyValue {
 			table = name

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -159,18 +160,10 @@ func (t Table) setTable(into reflect.Value) error {
 func setScalar(into reflect.Value, value any) error {
 	var text string
 	switch v := value.(type) {
-	case string:
-		text = v
-	case literal:
-		text = string(v)
-	case json.Number:
-		text = v.String()
-	case int64:
-		text = strconv.FormatInt(v, 10)
+	case string, literal, json.Number, int64, bool:
+		text = fmt.Sprint(v)
 	case float64:
 		text = strconv.FormatFloat(v, 'f', -1, 64)
-	case bool:
-		text = strconv.FormatBool(v)
 	default:
 		return errors.New("must be one plain value, not a list, a table or a date")
 	}

@@ -11,11 +11,11 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-// setAccess gives the guard and the policy the settings in force. The caller holds n.reloading.
-func (n *server) setAccess() {
-	cfg := n.config()
+// setAccess gives the guard and the policy the settings in force. The caller holds s.reloading.
+func (s *server) setAccess() {
+	cfg := s.config()
 	rules, policy := guardRules(cfg), bridge.Policy{
-		Timeout: cfg.Waits.Timeout, SetTimeout: n.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
+		Timeout: cfg.Waits.Timeout, SetTimeout: s.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
 		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
 		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Keyless: cfg.APIKey == "",
 		People: cfg.Accounts(), Names: slices.Sorted(maps.Keys(cfg.People)), Rules: cfg.BridgeRules(), TiedProjects: map[string]string{},
@@ -23,11 +23,11 @@ func (n *server) setAccess() {
 	for name, agent := range cfg.Agents {
 		policy.TiedProjects[configs.AgentCredential(name)] = agent.Project
 	}
-	if edit := n.rejected.Load(); edit != nil && edit.parsed != nil {
-		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, n.Running())
+	if edit := s.rejected.Load(); edit != nil && edit.parsed != nil {
+		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, s.Running())
 	}
-	n.guard.SetRules(rules)
-	n.core.Policy.SetPolicy(policy)
+	s.guard.SetRules(rules)
+	s.core.Policy.SetPolicy(policy)
 }
 
 func guardRules(cfg *configs.Config) guard.Rules {

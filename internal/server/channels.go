@@ -123,11 +123,11 @@ func (s *ChannelSet) add(c *configs.Channel, source string) error {
 }
 
 // Running implements setup.Channels.
-func (n *server) Running() []bridge.Route { return n.channels.Load().Routes }
+func (s *server) Running() []bridge.Route { return s.channels.Load().Routes }
 
 // Draft implements setup.Channels.
-func (n *server) Draft(name string, keys []byte) (bridge.Route, error) {
-	set, err := OpenChannels(n.config(), nil)
+func (s *server) Draft(name string, keys []byte) (bridge.Route, error) {
+	set, err := OpenChannels(s.config(), nil)
 	if err != nil {
 		return bridge.Route{}, err
 	}

@@ -34,13 +34,13 @@ func ToolSets(config func() *configs.Config, version string, url func() string) 
 }
 
 // compatRoutes returns the replaced tools' own routes, and the stream that shares GET /api/events with ours.
-func (n *server) compatRoutes() (routes []rest.Route, events rest.Handler) {
-	c := n.core
+func (s *server) compatRoutes() (routes []rest.Route, events rest.Handler) {
+	c := s.core
 	tasks := &aiia.API{
 		Events: c.Events, Policy: c.Policy, Presence: c.Presence, Calls: c.Calls, Waits: c.Waits, Delivery: c.Delivery, Archive: c.Archive,
-		Config: n.config, Version: n.about.Version, StartedAt: time.UnixMilli(n.about.StartedAt),
+		Config: s.config, Version: s.about.Version, StartedAt: time.UnixMilli(s.about.StartedAt),
 	}
-	waits := &turn.API{Waits: c.Waits, Calls: c.Calls, Presence: c.Presence, Config: n.config, Stored: func() settings.Values { return *n.general.Load() }}
+	waits := &turn.API{Waits: c.Waits, Calls: c.Calls, Presence: c.Presence, Config: s.config, Stored: func() settings.Values { return *s.general.Load() }}
 	return append(tasks.Routes(), waits.Routes()...), tasks.Stream
 }
 
@@ -65,8 +65,8 @@ func withWebhook(cfg *configs.Config, hook settings.Webhook) *configs.Config {
 }
 
 // CheckWebhook implements api.Admin.
-func (n *server) CheckWebhook(url string) error {
-	set, _ := OpenChannels(withWebhook(n.config(), settings.Webhook{URL: url}), nil) // The rest of the file has been checked.
+func (s *server) CheckWebhook(url string) error {
+	set, _ := OpenChannels(withWebhook(s.config(), settings.Webhook{URL: url}), nil) // The rest of the file has been checked.
 	if err := set.LeftOut[turn.WebhookChannel]; err != nil {
 		_, reason, _ := strings.Cut(err.Error(), turn.WebhookChannel)
 		return &bridge.InvalidError{Field: settings.WebhookURL, Rule: strings.TrimSpace(reason)}

@@ -31,18 +31,18 @@ func Load(from configs.Sources) (*configs.Config, []*configs.Channel, error) {
 	return cfg, set.read, errors.Join(cfg.CheckServer(), err)
 }
 
-func (n *server) warn(cfg *configs.Config) {
+func (s *server) warn(cfg *configs.Config) {
 	for _, warning := range cfg.Warnings {
-		n.log.Warn(warning)
+		s.log.Warn(warning)
 	}
 }
 
 // watchConfig puts edits of the config files in force. One that is rejected is tried again at each
 // tick, since the fault may lie elsewhere: in the store, or in a file that it names.
-func (n *server) watchConfig(ctx context.Context) {
+func (s *server) watchConfig(ctx context.Context) {
 	ticker := time.NewTicker(configPollEvery)
 	defer ticker.Stop()
-	applied := n.config().Files
+	applied := s.config().Files
 	for seen := applied; ; {
 		select {
 		case <-ctx.Done():
@@ -52,15 +52,15 @@ func (n *server) watchConfig(ctx context.Context) {
 		now := reread(applied)
 		// Load only text that has not changed for a whole tick, since a half-written file may be valid TOML.
 		settled := maps.Equal(now, seen)
-		if seen = now; !settled || maps.Equal(now, applied) && n.rejected.Load() == nil {
+		if seen = now; !settled || maps.Equal(now, applied) && s.rejected.Load() == nil {
 			continue
 		}
 		applied = now
-		if err := n.reloadConfig(ctx); err != nil {
-			n.reject(ctx, err)
+		if err := s.reloadConfig(ctx); err != nil {
+			s.reject(ctx, err)
 		} else {
-			n.keepConfig()
-			n.log.Info("the edited config is in force", "path", n.config().Path)
+			s.keepConfig()
+			s.log.Info("the edited config is in force", "path", s.config().Path)
 		}
 	}
 }
@@ -76,18 +76,18 @@ func reread(files map[string]string) map[string]string {
 	return now
 }
 
-func (n *server) reloadConfig(ctx context.Context) error {
-	old := n.config()
-	cfg, _, err := Load(n.from)
+func (s *server) reloadConfig(ctx context.Context) error {
+	old := s.config()
+	cfg, _, err := Load(s.from)
 	if err != nil {
 		return err
 	}
 	if cfg.Listen != old.Listen || cfg.DataDir != old.DataDir || cfg.RedisURL != old.RedisURL || cfg.MCPPath != old.MCPPath {
 		return errors.New("listen, data_dir, redis_url and mcp_path change only with a restart; run `askbridge stop`")
 	}
-	n.reloading.Lock()
-	defer n.reloading.Unlock()
-	return n.apply(ctx, cfg)
+	s.reloading.Lock()
+	defer s.reloading.Unlock()
+	return s.apply(ctx, cfg)
 }
 
 // rejectedEdit is an edit of the config that is not in force. It can still shut people out,
@@ -100,32 +100,32 @@ type rejectedEdit struct {
 }
 
 // ConfigError implements api.Admin.
-func (n *server) ConfigError() string {
-	if rejected := n.rejected.Load(); rejected != nil {
+func (s *server) ConfigError() string {
+	if rejected := s.rejected.Load(); rejected != nil {
 		return rejected.reason
 	}
 	return ""
 }
 
 // reject keeps the old settings in force, but shuts out those whom the edit removes. It tells people once.
-func (n *server) reject(ctx context.Context, reason error) {
-	last := *cmp.Or(n.rejected.Load(), &rejectedEdit{})
-	parsed, _ := configs.Load(n.from) // Its error is the reason, or a part of it.
+func (s *server) reject(ctx context.Context, reason error) {
+	last := *cmp.Or(s.rejected.Load(), &rejectedEdit{})
+	parsed, _ := configs.Load(s.from) // Its error is the reason, or a part of it.
 	edit := rejectedEdit{reason: reason.Error(), parsed: cmp.Or(parsed, last.parsed), announced: true}
 
-	n.reloading.Lock()
-	n.rejected.Store(&edit)
-	n.setAccess()
-	n.reloading.Unlock()
+	s.reloading.Lock()
+	s.rejected.Store(&edit)
+	s.setAccess()
+	s.reloading.Unlock()
 
 	if edit.reason != last.reason {
-		n.log.Error("the edited config is not in force; the old one stays", "error", reason)
+		s.log.Error("the edited config is not in force; the old one stays", "error", reason)
 	}
 	if last.announced {
 		return
 	}
 	const message = "The edited config is not in force. The old one stays until this is mended:\n\n"
-	if n.core.Delivery.Announce(ctx, message+"```\n"+edit.reason+"\n```") != nil {
-		n.rejected.Store(&rejectedEdit{reason: edit.reason, parsed: edit.parsed}) // The next try at the edit announces it.
+	if s.core.Delivery.Announce(ctx, message+"```\n"+edit.reason+"\n```") != nil {
+		s.rejected.Store(&rejectedEdit{reason: edit.reason, parsed: edit.parsed}) // The next try at the edit announces it.
 	}
 }

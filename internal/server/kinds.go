@@ -36,7 +36,7 @@ func ChatTypes() map[string]configs.ChatType {
 }
 
 // ChannelTypes implements api.Admin.
-func (n *server) ChannelTypes() (types []client.ChannelType) {
+func (s *server) ChannelTypes() (types []client.ChannelType) {
 	for _, k := range Kinds() {
 		t := client.ChannelType{Type: k.Name, Label: k.Label, Help: k.Help}
 		if k.App != nil {

@@ -20,57 +20,57 @@ import (
 )
 
 // handler returns every route behind the guard.
-func (n *server) handler() http.Handler {
-	g := n.guard
-	compatRoutes, taskStream := n.compatRoutes()
+func (s *server) handler() http.Handler {
+	g := s.guard
+	compatRoutes, taskStream := s.compatRoutes()
 	restAPI := &api.API{
-		Records: n.core.Records, Events: n.core.Events, Policy: n.core.Policy, Presence: n.core.Presence,
-		Calls: n.core.Calls, Waits: n.core.Waits, Delivery: n.core.Delivery, Archive: n.core.Archive,
-		Guard: g, Admin: n, Server: n.about, MCPPath: n.config().MCPPath, Stop: n.stop,
-		StoreID:    daemon.StoreID(n.config()),
-		Configured: n.configured, EventStream: taskStream,
+		Records: s.core.Records, Events: s.core.Events, Policy: s.core.Policy, Presence: s.core.Presence,
+		Calls: s.core.Calls, Waits: s.core.Waits, Delivery: s.core.Delivery, Archive: s.core.Archive,
+		Guard: g, Admin: s, Server: s.about, MCPPath: s.config().MCPPath, Stop: s.stop,
+		StoreID:    daemon.StoreID(s.config()),
+		Configured: s.configured, EventStream: taskStream,
 	}
 	return g.Handler(slices.Concat(
 		restAPI.Routes(),
-		reply.Routes(n.core.Waits, n.core.Events),
-		console.Routes(n.core.Waits, n.core.Archive, n.core.Policy, g),
-		n.logSessions(n.mcpRoutes()),
+		reply.Routes(s.core.Waits, s.core.Events),
+		console.Routes(s.core.Waits, s.core.Archive, s.core.Policy, g),
+		s.logSessions(s.mcpRoutes()),
 		compatRoutes,
-		n.setupRoutes(),
-		n.transferRoutes(),
-		openapi.Routes(n.about.Version),
-		n.metrics.Routes(struct {
+		s.setupRoutes(),
+		s.transferRoutes(),
+		openapi.Routes(s.about.Version),
+		s.metrics.Routes(struct {
 			*archive.Archive
 			*delivery.Dispatcher
 			*policy.Holder
-		}{n.core.Archive, n.core.Delivery, n.core.Policy}),
+		}{s.core.Archive, s.core.Delivery, s.core.Policy}),
 	))
 }
 
 // configured returns what the routes need of the config in force.
-func (n *server) configured() api.Configured {
-	cfg := n.config()
+func (s *server) configured() api.Configured {
+	cfg := s.config()
 	return api.Configured{
 		AnswerChars: cfg.Limits.AnswerChars, Countdown: cfg.Feedback.Countdown,
 		Webhook: configuredWebhook(cfg),
 	}
 }
 
-func (n *server) setupRoutes() []rest.Route {
+func (s *server) setupRoutes() []rest.Route {
 	return (&setup.Setup{
-		Kinds: Kinds(), Channels: n, Config: n.config, MCPURL: n.url + n.config().MCPPath,
+		Kinds: Kinds(), Channels: s, Config: s.config, MCPURL: s.url + s.config().MCPPath,
 		HasWait: func(ctx context.Context, id string) bool {
-			_, err := n.core.Waits.Get(ctx, id)
+			_, err := s.core.Waits.Get(ctx, id)
 			return err == nil
 		},
 	}).Routes()
 }
 
-func (n *server) transferRoutes() []rest.Route {
+func (s *server) transferRoutes() []rest.Route {
 	// The store cannot list its groups, so one that is missing here is missing from backups.
-	transfers := &transfer.Transfer{Events: n.core.Events, Policy: n.core.Policy, Archive: n.core.Archive, Version: n.about.Version, Dir: n.config().DataDir, Foreign: foreignFormats(), Groups: []transfer.Group{
+	transfers := &transfer.Transfer{Events: s.core.Events, Policy: s.core.Policy, Archive: s.core.Archive, Version: s.about.Version, Dir: s.config().DataDir, Foreign: foreignFormats(), Groups: []transfer.Group{
 		{Name: settings.General, Secret: secretSetting},
-		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: n.SaveChannel},
+		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: s.SaveChannel},
 		{Name: settings.SessionNames},
 		{Name: settings.Tasks},
 		{Name: policy.AwaySettings},

@@ -21,7 +21,6 @@ import (
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/mcp"
-	"github.com/askbridge/askbridge/queue/bolt"
 	"github.com/askbridge/askbridge/web/client"
 	"github.com/askbridge/askbridge/web/console"
 	"github.com/askbridge/askbridge/web/guard"
@@ -61,48 +60,48 @@ type server struct {
 }
 
 // config returns the settings in force, which an edit of the file replaces.
-func (n *server) config() *configs.Config { return n.cfg.Load() }
+func (s *server) config() *configs.Config { return s.cfg.Load() }
 
 // Run serves until ctx ends or an operator stops the server. Open waits stay open.
 func Run(ctx context.Context, from configs.Sources, version string, logTo io.Writer) (err error) {
-	n := &server{from: from, about: client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}}
-	n.log = slog.New(slog.NewTextHandler(logTo, &slog.HandlerOptions{Level: &n.level}))
+	s := &server{from: from, about: client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}}
+	s.log = slog.New(slog.NewTextHandler(logTo, &slog.HandlerOptions{Level: &s.level}))
 	cfg, _, err := Load(from)
 	if err != nil {
 		return err
 	}
-	n.cfg.Store(cfg)
-	n.level.Set(cfg.Level())
-	n.warn(cfg)
-	ctx, n.stop = context.WithCancel(ctx)
-	defer n.stop()
+	s.cfg.Store(cfg)
+	s.level.Set(cfg.Level())
+	s.warn(cfg)
+	ctx, s.stop = context.WithCancel(ctx)
+	defer s.stop()
 
-	closeStore, err := n.openStore(ctx)
+	closeStore, err := s.openStore(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() {
 		err = errors.Join(err, closeStore())
-		daemon.Withdraw(cfg.DataDir, n.url)
+		daemon.Withdraw(cfg.DataDir, s.url)
 	}()
 	listener, err := listen(ctx, cfg.Listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	n.url = daemon.LocalURL(listener.Addr().String())
-	n.announcer = announcer{bound: listener.Addr().(*net.TCPAddr), log: n.log}
-	defer n.announcer.stop()
+	s.url = daemon.LocalURL(listener.Addr().String())
+	s.announcer = announcer{bound: listener.Addr().(*net.TCPAddr), log: s.log}
+	defer s.announcer.stop()
 
-	n.metrics = metrics.New(version)
-	n.core = node.New(n.metrics.Store(n.store), node.Options{PrepareImage: images.Prepare, Logger: n.log})
-	n.guard = guard.New(guardRules(cfg), n.core.Events.RecordRefusal)
-	n.guard.NotOwnerPage, n.guard.AskedKeyless = console.NotOwnerPage, n.core.Waits.AskedKeyless
-	if n.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && cfg.APIKey == "" {
-		n.log.Warn("cannot write into data_dir, so `askbridge sign-in` will not work", "error", err)
+	s.metrics = metrics.New(version)
+	s.core = node.New(s.metrics.Store(s.store), node.Options{PrepareImage: images.Prepare, Logger: s.log})
+	s.guard = guard.New(guardRules(cfg), s.core.Events.RecordRefusal)
+	s.guard.NotOwnerPage, s.guard.AskedKeyless = console.NotOwnerPage, s.core.Waits.AskedKeyless
+	if s.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && cfg.APIKey == "" {
+		s.log.Warn("cannot write into data_dir, so `askbridge sign-in` will not work", "error", err)
 	}
-	n.mcp = n.newMCP()
-	if err := n.Reload(ctx); err != nil {
+	s.mcp = s.newMCP()
+	if err := s.Reload(ctx); err != nil {
 		return err
 	}
 
@@ -111,64 +110,47 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	defer stopBackground()
-	wg.Go(func() { n.core.Run(background) })
-	wg.Go(func() { n.watchSettings(background) })
-	wg.Go(func() { n.watchConfig(background) })
+	wg.Go(func() { s.core.Run(background) })
+	wg.Go(func() { s.watchSettings(background) })
+	wg.Go(func() { s.watchConfig(background) })
 	select {
-	case <-n.core.Ready():
-		return n.serve(ctx, listener)
+	case <-s.core.Ready():
+		return s.serve(ctx, listener)
 	case <-ctx.Done():
 		return nil
 	}
 }
 
-func (n *server) serve(ctx context.Context, listener net.Listener) error {
-	if err := daemon.Announce(n.config(), n.url); err != nil {
-		n.log.Warn("cannot write the address into data_dir; local clients will go by listen", "error", err)
+func (s *server) serve(ctx context.Context, listener net.Listener) error {
+	if err := daemon.Announce(s.config(), s.url); err != nil {
+		s.log.Warn("cannot write the address into data_dir; local clients will go by listen", "error", err)
 	}
-	n.keepConfig()
-	defer daemon.DropConfig(n.config())
-	web := newWebServer(n.handler(), n.log)
+	s.keepConfig()
+	defer daemon.DropConfig(s.config())
+	web := newWebServer(s.handler(), s.log)
 	served := make(chan error, 1)
 	go func() { served <- web.Serve(listener) }()
-	n.log.Info("askbridge is ready", "console", n.url, "mcp", n.url+n.config().MCPPath, "store", n.about.Store, "version", n.about.Version)
+	s.log.Info("askbridge is ready", "console", s.url, "mcp", s.url+s.config().MCPPath, "store", s.about.Store, "version", s.about.Version)
 
 	select {
 	case err := <-served:
-		return fmt.Errorf("serve on %s: %w", n.url, err)
+		return fmt.Errorf("serve on %s: %w", s.url, err)
 	case <-ctx.Done():
 	}
-	n.log.Info("stopping; open waits are kept")
-	n.core.Presence.Drain()
-	n.core.Events.Record(ctx, bridge.LogEntry{Type: "server_stopping"})
+	s.log.Info("stopping; open waits are kept")
+	s.core.Presence.Drain()
+	s.core.Events.Record(ctx, bridge.LogEntry{Type: "server_stopping"})
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
-	_ = n.mcp.Close(limited) // It fails only by running out of time, which stop then finds too.
+	_ = s.mcp.Close(limited) // It fails only by running out of time, which stop then finds too.
 	return web.stop(limited)
 }
 
 // keepConfig lets clients reach this server after a bad edit of the config that is now in force.
-func (n *server) keepConfig() {
-	if err := daemon.KeepConfig(n.config()); err != nil {
-		n.log.Debug("cannot keep a copy of the config; clients will need the file to stay valid", "error", err)
+func (s *server) keepConfig() {
+	if err := daemon.KeepConfig(s.config()); err != nil {
+		s.log.Debug("cannot keep a copy of the config; clients will need the file to stay valid", "error", err)
 	}
-}
-
-func (n *server) openStore(ctx context.Context) (closeStore func() error, err error) {
-	cfg := n.config()
-	store, err := OpenStore(ctx, cfg, n.log)
-	if errors.Is(err, bolt.ErrLocked) {
-		return nil, fmt.Errorf("%w: %w", ErrRunning, err)
-	} else if err != nil {
-		return nil, err
-	}
-	for _, warning := range store.Warnings(ctx) {
-		n.log.Warn(warning)
-	}
-	if n.store, n.about.Store = store, "embedded"; cfg.RedisURL != "" {
-		n.about.Store = "redis"
-	}
-	return store.Close, nil
 }
 
 func listen(ctx context.Context, address string) (net.Listener, error) {

@@ -2,6 +2,8 @@ package server
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 
 	"github.com/askbridge/askbridge/configs"
@@ -22,4 +24,21 @@ func OpenStore(ctx context.Context, cfg *configs.Config, log *slog.Logger) (queu
 		return nil, err
 	}
 	return store, nil
+}
+
+func (s *server) openStore(ctx context.Context) (closeStore func() error, err error) {
+	cfg := s.config()
+	store, err := OpenStore(ctx, cfg, s.log)
+	if errors.Is(err, bolt.ErrLocked) {
+		return nil, fmt.Errorf("%w: %w", ErrRunning, err)
+	} else if err != nil {
+		return nil, err
+	}
+	for _, warning := range store.Warnings(ctx) {
+		s.log.Warn(warning)
+	}
+	if s.store, s.about.Store = store, "embedded"; cfg.RedisURL != "" {
+		s.about.Store = "redis"
+	}
+	return store.Close, nil
 }
