@@ -27,8 +27,7 @@ func WebURL(address string) (_ *url.URL, ok bool) {
 	return u, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
 }
 
-// ProxyFunc returns what an http.Transport or a WebSocket dialer takes as its Proxy:
-// Spec.Proxy for every address, or else what the environment says.
+// ProxyFunc chooses a proxy: Spec.Proxy for every address, or else what the environment says.
 func (s Spec) ProxyFunc() (func(*http.Request) (*url.URL, error), error) {
 	if s.Proxy == "" {
 		return environmentProxy(), nil

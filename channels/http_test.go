@@ -20,12 +20,12 @@ import (
 func TestNoLoopbackLinkGoesToAPhone(t *testing.T) {
 	w := bridge.Wait{ID: "wait_1", Secret: "s"}
 	for _, address := range []string{"", "http://localhost:3737", "http://App.Localhost.", "http://127.0.0.2", "http://[::1]:80", "http://0.0.0.0:3737"} {
-		if got := (channels.Spec{PublicURL: address}).ReplyURL(w.View("team"), false); got != "" {
+		if got := (channels.Spec{PublicURL: address}).Page(w.View("team"), false).URL; got != "" {
 			t.Errorf("%q gives the link %q", address, got)
 		}
 	}
 	want := "https://ask.example/r/" + w.Token(bridge.Link{Channel: "team", ReadOnly: true})
-	if got := (channels.Spec{Name: "team", PublicURL: "https://ask.example"}).ReplyURL(w.View("team"), true); got != want {
+	if got := (channels.Spec{Name: "team", PublicURL: "https://ask.example"}).Page(w.View("team"), true).URL; got != want {
 		t.Errorf("link = %q, want %q", got, want)
 	}
 }

@@ -9,19 +9,6 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// ReplyURL returns the link that answers v with no key, or "" when a phone could not
-// open it. Set readOnly where not everyone who sees the link may answer. Under a rule
-// it always only reads.
-func (s Spec) ReplyURL(v bridge.View, readOnly bool) string {
-	if !s.Reachable() {
-		return ""
-	}
-	if readOnly || v.Ruled() {
-		return s.PublicURL + "/r/" + v.ReadToken
-	}
-	return s.PublicURL + "/r/" + v.AnswerToken
-}
-
 // Page is a wait's reply page, as a card leads to it. It is zero when there is none.
 type Page struct {
 	URL string
@@ -31,26 +18,34 @@ type Page struct {
 	OnTap bool
 }
 
-// Page returns where ReplyURL leads.
+// Page returns v's reply page, if a phone could open it. Set readOnly where not everyone
+// who sees the link may answer. Under a rule the page always only reads.
 func (s Spec) Page(v bridge.View, readOnly bool) Page {
-	link := s.ReplyURL(v, readOnly)
-	return Page{URL: link, Answers: link != "" && !readOnly && !v.Ruled()}
+	switch {
+	case !s.Reachable():
+		return Page{}
+	case readOnly || v.Ruled():
+		return Page{URL: s.PublicURL + "/r/" + v.ReadToken}
+	}
+	return Page{URL: s.PublicURL + "/r/" + v.AnswerToken, Answers: true}
 }
 
 // Reachable reports whether PublicURL is set and could lead another device to this server.
 func (s Spec) Reachable() bool {
 	u, err := url.Parse(s.PublicURL)
-	if err != nil {
-		return false
-	}
-	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return !ip.Unmap().IsLoopback() && !ip.Unmap().IsUnspecified()
-	}
-	return host != "" && host != "localhost" && !strings.HasSuffix(host, ".localhost")
+	return err == nil && !OnThisMachine(u)
 }
 
-// PublicURLHint returns the advice for a channel that suffers loss without a public address, or "" when there is one.
+// OnThisMachine reports whether an address has no host, or one that means the machine that uses it.
+func OnThisMachine(u *url.URL) bool {
+	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.Unmap().IsLoopback() || ip.Unmap().IsUnspecified()
+	}
+	return host == "" || host == "localhost" || strings.HasSuffix(host, ".localhost")
+}
+
+// PublicURLHint returns advice to set public_url, or "" when it is set. loss says what the channel lacks without it.
 func (s Spec) PublicURLHint(loss string) string {
 	if s.Reachable() {
 		return ""

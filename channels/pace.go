@@ -45,8 +45,8 @@ func (p *Pacer) Take() error {
 	return &bridge.ThrottledError{After: time.Duration(seconds*float64(time.Second)) + time.Millisecond}
 }
 
-// Spare implements [bridge.Route.Spare]. A notification takes up to two turns, with its file, so it
-// waits for three, or for half of a larger burst. A question then finds one left.
+// Spare implements [bridge.Route.Spare]. A notification and its file take two turns, and one
+// must be left for a question. So it waits until three are free, or half of a larger burst.
 func (p *Pacer) Spare() time.Duration {
 	burst := p.limiter.Burst()
 	missing := float64(min(max(3, burst/2), burst)) - p.limiter.Tokens()

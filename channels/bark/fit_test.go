@@ -30,7 +30,7 @@ func TestAnyWaitMakesAPushThatAppleTakes(t *testing.T) {
 				pushes := server.All()
 				push := pushes[len(pushes)-1]
 				channeltest.MarksCuts(rt, w, push.Title+push.Body)
-				if push.Fields["markdown"] != "" || push.URL != s.ReplyURL(w.View(s.Name), false) {
+				if push.Fields["markdown"] != "" || push.URL != s.Page(w.View(s.Name), false).URL {
 					rt.Fatalf("the agent's text is not inert in %q", push.Fields)
 				}
 			}

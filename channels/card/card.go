@@ -48,9 +48,9 @@ type Layout struct {
 	Shared bool
 	// Page is where the whole wait can be read.
 	Page channels.Page
-	// Twin is set for a card that no receipt names. It is settled once and never redrawn,
-	// so it leaves out whether the agent has the answer, which would go stale.
-	Twin bool
+	// Duplicate is set for a card that no receipt names, as after a crash. It is edited only
+	// once, so it leaves out whether the agent has the answer, which would go stale.
+	Duplicate bool
 }
 
 // Card is a wait as a person sees it.

@@ -20,9 +20,9 @@ func (l Layout) status(v bridge.View, partial bool) Text {
 		return Literal(joinStrings("\n", l.presence(v), l.rule(v.Quorum), l.deadline(v), legend, l.yesOrNo(v, partial), l.Hint), 0)
 	case bridge.Answered:
 		// The answer comes last, so that it is what a cut shortens.
-		return Join("\n", Literal(l.outcome(v, !l.Twin), Bold), l.answer(v))
+		return Join("\n", Literal(l.outcome(v, !l.Duplicate), Bold), l.answer(v))
 	default:
-		return Literal(l.outcome(v, !l.Twin), Bold)
+		return Literal(l.outcome(v, !l.Duplicate), Bold)
 	}
 }
 

@@ -62,7 +62,7 @@ func printable(text string) string {
 	}, text)
 }
 
-// inertInToast swaps what a Windows toast would obey for its full-width twin. The text
+// inertInToast swaps what a Windows toast would obey for its full-width form. The text
 // goes unescaped into a CDATA section, and on a fallback that goes into a PowerShell
 // string where $(…) runs.
 func inertInToast(text string) string {

@@ -64,7 +64,7 @@ type rendered struct {
 func (c *channel) card(v bridge.View, f form, p shown) rendered {
 	layout := c.layout(v.Question, f)
 	// Only people are allowed, so the page answers just in a direct message to one who may.
-	layout.Page, layout.Twin = c.Page(v, !c.allows(p.Target)), p.twin
+	layout.Page, layout.Duplicate = c.Page(v, !c.allows(p.Target)), p.duplicate
 	mention := c.mention(v)
 	if f == bare {
 		layout.Limit -= len(mention + "\n")

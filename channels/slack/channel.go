@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -39,10 +40,6 @@ type channel struct {
 }
 
 func newChannel(spec channels.Spec, s settings) (*channel, error) {
-	proxy, err := spec.ProxyFunc()
-	if err != nil {
-		return nil, err
-	}
 	client, err := spec.HTTPClient()
 	if err != nil {
 		return nil, err
@@ -55,7 +52,7 @@ func newChannel(spec channels.Spec, s settings) (*channel, error) {
 		allow:    s.Allow,
 		api:      slack.New(s.BotToken, slack.OptionAppLevelToken(s.AppToken), slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(client)),
 		files:    slack.New(s.BotToken, slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(following(*client, api))),
-		dialer:   &websocket.Dialer{Proxy: proxy},
+		dialer:   &websocket.Dialer{Proxy: client.Transport.(*http.Transport).Proxy},
 		secrets:  channels.Secrets{s.BotToken, s.AppToken},
 		posts:    s.pacer(postRate),
 		edits:    s.pacer(tier3Rate),
@@ -90,7 +87,7 @@ func (c *channel) show(ctx context.Context, v bridge.View, p shown) (shown, erro
 		}
 		return p, err
 	case p.Target != c.target && v.Open() && v.Reminder == 0:
-		// The channel has been pointed elsewhere. The old card lives on as a twin.
+		// The channel has been pointed elsewhere. The old card stays, and its buttons still work.
 		moved, err := c.show(ctx, v, shown{})
 		if err != nil {
 			return p, err

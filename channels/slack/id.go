@@ -17,7 +17,7 @@ type address struct {
 func (a address) ref() string { return a.Channel + "/" + a.TS }
 
 // cardID names a wait on one route. Every block of a card carries it, so a tap needs
-// nothing that a process remembers, and works on a twin card too.
+// nothing that a process remembers, and works on a duplicate card too.
 type cardID struct {
 	// Route is a digest, because a channel's name may be of any length.
 	Route string `json:"route"`

@@ -22,8 +22,8 @@ type shown struct {
 	Cut      bool `json:"cut,omitempty"`
 	Attached bool `json:"attached,omitempty"`
 	partial  bool
-	// twin is set for a card that no receipt names.
-	twin bool
+	// duplicate is set for a card that no receipt names.
+	duplicate bool
 }
 
 // readReceipt returns the zero shown for a receipt that is empty, or that a channel of another type wrote.

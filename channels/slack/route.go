@@ -40,7 +40,7 @@ func (r route) Posted(d bridge.Delivery) (cards []chat.Address) {
 func (r route) Settle(ctx context.Context, v bridge.View, twin chat.Address) {
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err := r.draw(call, v, shown{At: address{twin.Chat, twin.ID}, twin: true})
+	_, err := r.draw(call, v, shown{At: address{twin.Chat, twin.ID}, duplicate: true})
 	r.warn(ctx, "settle a twin card", err)
 }
 

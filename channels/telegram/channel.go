@@ -8,14 +8,12 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/card"
-	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // channel is one route: where its cards go, and who may answer them.
 type channel struct {
-	spec     channels.Spec
-	language i18n.Language
-	api      *api
+	spec channels.Spec
+	api  *api
 	// refPrefix names the bot, since each bot numbers a private chat's messages from the start.
 	refPrefix string
 	pacer     *channels.Pacer
@@ -27,7 +25,7 @@ type channel struct {
 }
 
 func newChannel(spec channels.Spec, s settings, api *api) *channel {
-	c := &channel{spec: spec, language: spec.Language, api: api, topic: s.ThreadID, allow: s.Allow}
+	c := &channel{spec: spec, api: api, topic: s.ThreadID, allow: s.Allow}
 	c.id.Store(s.ChatID)
 	if s.group() && c.topic == generalTopic {
 		c.topic = 0
@@ -59,25 +57,26 @@ func (c *channel) allows(userID int64) bool { return slices.Contains(c.allow, us
 func (c *channel) page(v bridge.View) channels.Page { return c.spec.Page(v, !c.allows(c.id.Load())) }
 
 func (c *channel) layout(v bridge.View) card.Layout {
-	hint := c.language.Say("telegram.hint_reply")
+	say := c.spec.Language.Say
+	hint := say("telegram.hint_reply")
 	switch q := v.Question; {
 	case crowded(q):
-		hint = c.language.Say("telegram.hint_tick_and_reply")
+		hint = say("telegram.hint_tick_and_reply")
 	case q.IsYesNo():
 		hint = "" // The layout says what a reply means.
 	case q.Multiple:
-		hint = c.language.Say("telegram.hint_tick")
+		hint = say("telegram.hint_tick")
 	case len(q.Choices()) > 0:
-		hint = c.language.Say("telegram.hint_tap")
+		hint = say("telegram.hint_tap")
 	}
 	if placeholder := channels.Shorten(v.Question.Placeholder, bridge.MaxLabel); placeholder != "" {
-		hint = strings.TrimSpace(hint + "\n" + c.language.Say("telegram.placeholder", placeholder))
+		hint = strings.TrimSpace(hint + "\n" + say("telegram.placeholder", placeholder))
 	}
 	return card.Layout{
-		Language:   c.language,
+		Language:   c.spec.Language,
 		Limit:      maxText,
 		Measure:    measure,
-		CutNote:    c.language.Say("telegram.cut"),
+		CutNote:    say("telegram.cut"),
 		LabelLimit: labelLimit(v.Question),
 		Hint:       hint,
 		Shared:     c.id.Load() < 0,

@@ -94,13 +94,13 @@ func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard
 	}
 	var controls []button
 	if v.Question.Multiple {
-		controls = append(controls, action{verb: done, waitID: v.ID}.button(c.language.Say("telegram.done")))
+		controls = append(controls, action{verb: done, waitID: v.ID}.button(c.spec.Language.Say("telegram.done")))
 	}
 	if !v.Deadline.IsZero() || v.Frozen > 0 {
-		controls = append(controls, action{verb: extend, waitID: v.ID}.button(c.language.Say("button.extend")))
+		controls = append(controls, action{verb: extend, waitID: v.ID}.button(c.spec.Language.Say("button.extend")))
 	}
 	if linkable(link) {
-		controls = append(controls, button{Text: c.language.Say("button.open_in_browser"), URL: link})
+		controls = append(controls, button{Text: c.spec.Language.Say("button.open_in_browser"), URL: link})
 	}
 	// Every option has a button, and the controls get the room that is left.
 	controls = controls[:min(len(controls), maxButtons-len(labels))]

@@ -12,7 +12,7 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-// refusal is Telegram's no.
+// refusal is an error that the Bot API returned.
 type refusal struct {
 	code        int
 	description string

@@ -43,7 +43,7 @@ func (r route) Posted(d bridge.Delivery) (cards []chat.Address) {
 
 func (r route) Settle(ctx context.Context, v bridge.View, twin chat.Address) {
 	layout := r.layout(v)
-	layout.Twin = true
+	layout.Duplicate = true
 	p := content(layout.Card(v).Text(), keyboard{}, !r.readReceipt(v.Receipts[0]).Plain)
 	r.l.aside(ctx, r.l.outbox.remarks, func(ctx context.Context) error {
 		// The full text that follows a card as a file is no card.
@@ -99,14 +99,14 @@ func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem 
 		case err == nil:
 			return data, ""
 		case errors.Is(err, channels.ErrTooLarge):
-			return nil, channels.TooLarge(r.language)
+			return nil, channels.TooLarge(r.spec.Language)
 		case errors.Is(err, errNoFiles):
 			return nil, errNoFiles.Error()
 		case permanent || try == downloadTries || !channels.Sleep(ctx, r.l.backoff(try, err)):
 			if ctx.Err() == nil {
 				r.l.log.Warn("telegram: could not download an image", "bot", r.l.id, "error", err)
 			}
-			return nil, r.language.Say("left_out.telegram_download_failed")
+			return nil, r.spec.Language.Say("left_out.telegram_download_failed")
 		}
 	}
 }

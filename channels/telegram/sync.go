@@ -14,7 +14,7 @@ import (
 	"github.com/askbridge/askbridge/channels/card"
 )
 
-// shown is a receipt: what the chat shows of one wait.
+// shown is what a receipt records of a card.
 type shown struct {
 	refs    []string
 	partial bool
@@ -28,7 +28,7 @@ type shown struct {
 	Attached bool `json:"attached,omitempty"`
 }
 
-// readReceipt takes a receipt by another bot, or another type of channel, for no card.
+// readReceipt returns the zero shown for a receipt that another bot, or another type of channel, wrote.
 func (c *channel) readReceipt(r bridge.Receipt) shown {
 	if len(r.Refs) == 0 || !strings.HasPrefix(r.Refs[0], c.refPrefix) {
 		return shown{}
@@ -70,7 +70,7 @@ func (c *channel) show(ctx context.Context, v bridge.View, s *shown) error {
 	card := layout.Card(v)
 	err := c.draw(ctx, c.send, v, card, s)
 	if !s.Plain && refusedFor(err, "entit", "url", "markup") {
-		// The plain card shares the refused one's turn, or at a slow pace it would never get one.
+		// The second try skips the pacer. The first has used the turn, and at a slow pace another might never come.
 		s.Plain = true
 		err = c.draw(ctx, c.api.call, v, card, s)
 	}
@@ -90,7 +90,8 @@ func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card car
 		link = c.page(v).URL
 	}
 	p, home := content(card.Text(), c.keyboard(v, card.Buttons, link), !s.Plain), c.home()
-	// A redraw always reaches Telegram, which is how a node that is not listening learns of a move.
+	// With Redraws in the digest, a redraw always reaches Telegram. Its reply is how a node that
+	// is not listening learns that the group has become a supergroup.
 	digest := channels.Digest(fmt.Sprint(p, v.Redraws))[:16]
 
 	// An open wait follows its chat when that has moved, or has been changed in the config.

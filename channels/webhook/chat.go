@@ -33,12 +33,12 @@ type summary struct {
 type field struct{ name, value string }
 
 func summarize(spec channels.Spec, e event, contextLength int) summary {
-	v, language := e.then(), spec.Language
+	v, language := e.snapshot(), spec.Language
 	q, say := v.Question, language.Say
 	laid := card.Layout{Language: language, Hint: say("hint.console")}.Card(v)
 	s := summary{
 		title: laid.Title, label: "Turn MCP: `" + e.name + "`", status: laid.Status.Cut(statusLength).Plain(),
-		link: spec.ReplyURL(v, true), linkLabel: say("webhook.read_in_full"),
+		link: spec.Page(v, true).URL, linkLabel: say("webhook.read_in_full"),
 	}
 	cut := false
 	add := func(name string, text card.Text, length int) {

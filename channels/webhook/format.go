@@ -38,8 +38,8 @@ type format struct {
 	sign func(h http.Header, e event, body []byte)
 	// replaces is set when a request takes the place of the wait's last, so a repeat says nothing.
 	replaces bool
-	// comesAndGoes is set when a 404 may be a tunnel or a deployment, and so worth trying again.
-	comesAndGoes bool
+	// retry404 is set when a 404 may only mean that a tunnel is down or a deployment is under way.
+	retry404 bool
 
 	// program is set when a program reads the events, and not a person.
 	program bool
@@ -102,9 +102,9 @@ func (e event) id() string {
 // time returns when the event happened, in ISO 8601.
 func (e event) time() string { return e.At.UTC().Format("2006-01-02T15:04:05.000Z") }
 
-// then returns the wait as the event left it, so that an event which is sent late, or
+// snapshot returns the wait as the event left it, so that an event which is sent late, or
 // again, tells the same story.
-func (e event) then() bridge.View {
+func (e event) snapshot() bridge.View {
 	v := e.wait
 	if e.Type != bridge.EventCreated && e.Type != bridge.EventExtended {
 		return v
@@ -126,7 +126,7 @@ func programLink(spec channels.Spec, target *url.URL) (link func(bridge.View) st
 	switch {
 	case spec.Reachable():
 		base = spec.PublicURL
-	case onThisMachine(target) && spec.LocalURL != "":
+	case channels.OnThisMachine(target) && spec.LocalURL != "":
 		base = strings.TrimSuffix(spec.LocalURL, "/")
 	default:
 		hint = spec.PublicURLHint("events carry no replyUrl")
@@ -137,11 +137,6 @@ func programLink(spec channels.Spec, target *url.URL) (link func(bridge.View) st
 		}
 		return base + "/r/" + v.AnswerToken
 	}, hint
-}
-
-// onThisMachine uses Reachable, which is false for just the addresses that mean this machine.
-func onThisMachine(target *url.URL) bool {
-	return !channels.Spec{PublicURL: target.String()}.Reachable()
 }
 
 type object = map[string]any

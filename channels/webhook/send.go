@@ -99,7 +99,7 @@ func (c *channel) verdict(r channels.Response, failures int) error {
 		return &bridge.ThrottledError{After: cmp.Or(r.Pause, channels.Backoff(time.Second, failures+1)), Err: problem(what, "slowing down, then trying again")}
 	case s/100 == 5, s == http.StatusRequestTimeout, s == http.StatusTooEarly:
 		return problem("is failing", "trying again; see its log")
-	case s == http.StatusNotFound && c.format.comesAndGoes:
+	case s == http.StatusNotFound && c.format.retry404:
 		return problem("has no such path", "trying again; check url")
 	case s == http.StatusUnauthorized, s == http.StatusForbidden:
 		return &bridge.PermanentError{Err: problem("refuses the credentials", "check url, secret and headers")}

@@ -47,9 +47,9 @@ func standardFormat(spec channels.Spec, keys settings, target *url.URL) (format,
 		hint = cmp.Or(hint, "requests are not signed; set secret, so that the receiver can tell that they are yours")
 	}
 	return format{
-		url: target.String(), names: standardNames(), sign: sign, comesAndGoes: true, program: true, hint: hint,
+		url: target.String(), names: standardNames(), sign: sign, retry404: true, program: true, hint: hint,
 		body: func(e event) []byte {
-			body := standardBody{Type: e.name, Timestamp: e.time(), Data: describe(e.then(), link)}
+			body := standardBody{Type: e.name, Timestamp: e.time(), Data: describe(e.snapshot(), link)}
 			return body.within(keys.MaxBytes)
 		},
 	}, err

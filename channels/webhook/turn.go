@@ -40,7 +40,7 @@ func turnFormat(keys settings, target *url.URL) format {
 func jsonFormat(spec channels.Spec, keys settings, target *url.URL) format {
 	link, hint := programLink(spec, target)
 	f := turnFormat(keys, target)
-	f.program, f.comesAndGoes, f.hint = true, true, hint
+	f.program, f.retry404, f.hint = true, true, hint
 	f.body = func(e event) []byte {
 		data := e.wait.Describe(e.Event).Payload()
 		if e.Type == eventReminder {
@@ -49,7 +49,7 @@ func jsonFormat(spec channels.Spec, keys settings, target *url.URL) format {
 		if e.wait.Withheld != bridge.DetailFull {
 			data["withheld"] = withheld(e.wait)
 		}
-		if replyURL := link(e.wait); replyURL != "" && e.then().Open() {
+		if replyURL := link(e.wait); replyURL != "" && e.snapshot().Open() {
 			data["replyUrl"] = replyURL
 		}
 		return marshal(struct {

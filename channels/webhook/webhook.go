@@ -52,7 +52,7 @@ func open(spec channels.Spec, check addressCheck) (bridge.Route, error) {
 		return bridge.Route{}, err
 	}
 	// A chat service's format is masked even on this machine, where it can only be on its way elsewhere.
-	plan := bridge.Plan{Unmasked: f.program && onThisMachine(target)}
+	plan := bridge.Plan{Unmasked: f.program && channels.OnThisMachine(target)}
 	route := bridge.Route{Channel: c, Plan: plan, Program: f.program, Spare: c.pacer.Spare, Hint: f.hint}
 	if f.program {
 		route.Parallel = programParallel
