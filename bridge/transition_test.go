@@ -50,6 +50,7 @@ func TestOnlyYesApproves(t *testing.T) {
 		{Answer{Text: "thanks"}, false, "thanks", ""},
 		{Answer{Text: "不好"}, false, "不好", ""},
 		{Answer{Text: "No thanks"}, false, "no", ""},
+		{Answer{Text: "No, stop!"}, false, "No, stop!", ""},
 		{Answer{Text: "Nope"}, false, "no", ""},
 		{Answer{Text: "ok?"}, false, "ok?", ""},
 		{Answer{Text: "ok..."}, false, "ok...", ""},

@@ -17,7 +17,7 @@ const (
 const (
 	yesWords = "yes|y|yep|yeah|yup|ok|okay|sure|approve|approved|allow|allowed|go ahead|proceed|lgtm|" +
 		"是|是的|好|好的|可以|同意|允许|允許|批准|继续|繼續|继续吧|繼續吧|👍|👌|✅"
-	noWords = "no|n|nope|deny|denied|reject|rejected|stop|" +
+	noWords = "no|n|nope|deny|denied|reject|rejected|" +
 		"否|不|不是|不要|不行|不可以|不同意|拒绝|拒絕|👎|❌"
 )
 
