@@ -3,6 +3,8 @@ package markup
 import (
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // Fenced returns a block of code.
@@ -37,21 +39,22 @@ func Checkbox(done bool) string {
 	return "[ ] "
 }
 
-// Table returns rows of cells, with the first row as the heading.
-func Table(rows [][]string) string {
+// Table returns a JSON array of rows of cells, with the first row as the heading.
+func Table(table gjson.Result, text func(cell gjson.Result) string) string {
 	var lines []string
 	inCell, columns := strings.NewReplacer("|", `\|`, "\n", "<br>"), 0
+	rows := table.Array()
 	for _, row := range rows {
 		line := "|"
-		for _, cell := range row {
-			line += " " + inCell.Replace(cell) + " |"
+		for _, cell := range row.Array() {
+			line += " " + inCell.Replace(text(cell)) + " |"
 		}
-		lines, columns = append(lines, line), max(columns, len(row))
+		lines, columns = append(lines, line), max(columns, len(row.Array()))
 	}
 	if columns == 0 {
 		return ""
 	}
-	lines[0] += strings.Repeat(" |", columns-len(rows[0]))
+	lines[0] += strings.Repeat(" |", columns-len(rows[0].Array()))
 	return strings.Join(slices.Insert(lines, 1, "|"+strings.Repeat(" --- |", columns)), "\n")
 }
 

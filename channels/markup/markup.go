@@ -4,10 +4,12 @@
 package markup
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // Style is a set of ways in which text is formatted.
@@ -32,6 +34,19 @@ type Span struct {
 	URL string
 	// Language is that of a block of code, if the person named one.
 	Language string
+}
+
+// LeftOut names, for its writer, each part of a message that cannot be passed on.
+type LeftOut struct {
+	Language i18n.Language
+	Parts    []string
+}
+
+// Add names a part by its id in the catalogue, unless it is named already.
+func (l *LeftOut) Add(id string, args ...any) {
+	if part := l.Language.Say(id, args...); !slices.Contains(l.Parts, part) {
+		l.Parts = append(l.Parts, part)
+	}
 }
 
 // Marks are what a person types in one app to get bold and italics. The app removes them even

@@ -1,6 +1,10 @@
 package markup
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
 
 func TestMessage(t *testing.T) {
 	marks := Marks{Bold: "**", Italic: "_"}
@@ -26,7 +30,7 @@ func TestMessage(t *testing.T) {
 
 func TestTableKeepsEveryCell(t *testing.T) {
 	const want = "| a | |\n| --- | --- |\n| b\\|c | d<br>e |"
-	if got := Table([][]string{{"a"}, {"b|c", "d\ne"}}); got != want {
+	if got := Table(gjson.Parse(`[["a"], ["b|c", "d\ne"]]`), gjson.Result.String); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

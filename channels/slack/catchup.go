@@ -2,6 +2,7 @@ package slack
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"sync"
@@ -13,64 +14,42 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-// link is how the socket stands, for the health that catching up reports.
-type link struct {
+// connection is how the socket stands, for the health that catching up reports.
+type connection struct {
 	mu sync.Mutex
-	// changes counts the sockets that have opened or failed, and down is why the latest cannot be used.
-	changes int
-	down    error
+	// changes counts the sockets that have opened or failed.
+	changes atomic.Int64
 	// caughtUp is set once the replies typed before the socket opened have been read.
 	caughtUp atomic.Bool
 }
 
-// connected starts catching up on a new socket. err is why the bot cannot work all the same.
-func (r *receiver) connected(ctx context.Context, err error) {
-	r.disconnected(ctx, err)
-	r.catchUpSoon()
-}
-
 // disconnected notes that replies may be missed from now on, and reports err unless it is nil.
-func (r *receiver) disconnected(ctx context.Context, err error) {
-	r.link.mu.Lock()
-	defer r.link.mu.Unlock()
-	r.link.changes, r.link.down = r.link.changes+1, err
-	r.link.caughtUp.Store(false)
+func (r *receiver) disconnected(ctx context.Context, err error) (changes int64) {
+	r.connection.mu.Lock()
+	defer r.connection.mu.Unlock()
+	r.connection.caughtUp.Store(false)
 	if err != nil {
 		r.conversation.Report(ctx, err)
 	}
+	return r.connection.changes.Add(1)
 }
 
-// catchUpSoon asks for the threads of the open waits to be read again.
-func (r *receiver) catchUpSoon() {
-	select {
-	case r.missed <- struct{}{}:
-	default:
-	}
-}
-
-// runCatchUp finds the replies that were typed while there was no socket, and then reports that all is well.
-func (r *receiver) runCatchUp(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-r.missed:
-		}
-		r.link.mu.Lock()
-		changes := r.link.changes
-		r.link.mu.Unlock()
-		if !r.catchUp(ctx) {
-			r.catchUpSoon()
+// connected finds the replies that were typed while there was no socket, and then
+// reports that all is well, unless err says why the bot cannot work all the same.
+func (r *receiver) connected(ctx context.Context, err error) {
+	changes := r.disconnected(ctx, err)
+	current := func() bool { return r.connection.changes.Load() == changes && ctx.Err() == nil }
+	r.tasks.InTurn("catching up", func() {
+		for current() && !r.catchUp(ctx) {
 			channels.Sleep(ctx, r.timing.rest)
-			continue
 		}
-		r.link.mu.Lock()
-		if r.link.changes == changes && r.link.down == nil && ctx.Err() == nil {
-			r.link.caughtUp.Store(true)
+		r.connection.mu.Lock()
+		defer r.connection.mu.Unlock()
+		if current() && err == nil {
+			r.connection.caughtUp.Store(true)
 			r.conversation.Report(ctx, nil)
 		}
-		r.link.mu.Unlock()
-	}
+	})
 }
 
 // catchUp reads the threads of each open wait's cards, newest wait first. It returns once
@@ -108,7 +87,9 @@ func (c *channel) replies(ctx context.Context, head address) (all []message, err
 		var page []slack.Message
 		page, cursor, err = c.threadPage(ctx, head, cursor)
 		for _, reply := range page {
-			if m := listed(head.Channel, reply.Msg); m.inThread() && m.human() {
+			m := message{Channel: head.Channel}  // A listed reply names none.
+			listed, _ := json.Marshal(reply.Msg) // It was decoded from JSON.
+			if json.Unmarshal(listed, &m) == nil && m.inThread() && m.human() {
 				all = append(all, m)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/slack-go/slack"
+	"github.com/tidwall/gjson"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -35,7 +36,7 @@ type draft struct {
 // openDialog shows the Reply dialog, and reports whether that has dealt with the tap. If the store
 // is slow or down it opens all the same, without the question, because the tap's right to open it is brief.
 func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigger string) bool {
-	read, cancel := context.WithTimeout(ctx, glance)
+	read, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	i := slices.IndexFunc(r.routes, func(c *channel) bool { return digest(c.Name) == id.Route })
 	if i < 0 {
@@ -106,21 +107,21 @@ func (c *channel) dialog(w bridge.View, d draft) slack.ModalViewRequest {
 
 // submit takes a dialog's answer. The dialog closes only once that is stored; in
 // every other case it stays open, with the person's text and the reason under it.
-func (r *receiver) submit(ctx context.Context, i interaction, ack func(payload any)) {
+func (r *receiver) submit(ctx context.Context, i gjson.Result, ack func(payload any)) {
 	var d draft
-	_ = json.Unmarshal([]byte(i.View.Metadata), &d) // an unreadable draft names no route
-	text := i.View.State.Values[inputID][inputID].Value
+	_ = json.Unmarshal([]byte(i.Get("view.private_metadata").Str), &d) // an unreadable draft names no route
+	text := i.Get("view.state.values." + inputID + "." + inputID + ".value").Str
 	// Slack hands over an emoji as its name. Only a lone 👍 or the like is put back, since a dialog may hold code.
-	if emoji, _ := r.routes[0].said(ctx, channels.Escape(text), nil, nil); emoji != text {
-		if _, decides := bridge.YesOrNo(emoji); decides {
-			text = emoji
+	if read, _ := r.routes[0].said(ctx, channels.Escape(text), nil, nil); read != text {
+		if _, decides := bridge.YesOrNo(read); decides {
+			text = read
 		}
 	}
 	t := chat.Tap{
 		Action: chat.Action{Verb: chat.Submit, WaitID: d.Card.Wait},
-		From:   chat.Person{ID: i.User.ID, Name: i.User.Name}, Routes: r.drew(d.Card),
+		From:   person(i), Routes: r.drew(d.Card),
 		// Sending again is a repeat only if the text is the same.
-		Source: i.View.ID + "/" + digest(text), Text: text, Screen: append([]int{}, d.Ticked...),
+		Source: i.Get("view.id").Str + "/" + digest(text), Text: text, Screen: append([]int{}, d.Ticked...),
 	}
 	keepOpen := func(why string) { ack(slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: why})) }
 	unconfirmed := chat.NotConfirmed(r.speaker(t).Language)

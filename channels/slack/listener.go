@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/slack-go/slack"
 	"github.com/slack-go/slack/socketmode"
+	"github.com/tidwall/gjson"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/chat"
@@ -20,8 +20,8 @@ import (
 const (
 	// ackWithin is how long Slack waits for an acknowledgement, and how long a tap may open a dialog.
 	ackWithin = 3 * time.Second
-	// glance bounds a look-up that a person is waiting on, and that can be done without.
-	glance = time.Second
+	// lookupTimeout bounds a look-up that a person is waiting on, and that can be done without.
+	lookupTimeout = time.Second
 	// callTimeout bounds any other call that the listener makes.
 	callTimeout = 15 * time.Second
 	// splitAt is the length at which Slack splits what a person sends.
@@ -67,7 +67,6 @@ func (l *listener) Listen(ctx context.Context, in bridge.Inbox) error {
 		return err
 	}
 	defer r.wait()
-	r.tasks.Go(func() { r.runCatchUp(ctx) })
 	r.runSocket(ctx)
 	return ctx.Err()
 }
@@ -81,7 +80,7 @@ func (l *listener) start(ctx context.Context, in bridge.Inbox) (*receiver, error
 	routes := slices.Clone(l.routes)
 	l.mu.Unlock()
 
-	r := &receiver{in: in, routes: routes, timing: l.timing, log: routes[0].Logger, handled: handled, missed: make(chan struct{}, 1)}
+	r := &receiver{in: in, routes: routes, timing: l.timing, log: routes[0].Logger, handled: handled}
 	r.conversation, err = chat.Start(ctx, sharedInbox{in, &r.shared}, chat.Account{
 		Name: l.name, Routes: func() []chat.Route { return r.where(func(*channel) bool { return true }) },
 		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: r.log,
@@ -100,11 +99,9 @@ type receiver struct {
 	timing       timing
 	log          *slog.Logger
 
-	tasks   chat.Tasks
-	handled *ledger
-	// missed asks for a round of catching up.
-	missed chan struct{}
-	link   link
+	tasks      chat.Tasks
+	handled    *ledger
+	connection connection
 	// stuck counts the messages that are waiting for the store.
 	stuck atomic.Int32
 	// shared is set while another program is known to be connected to the app.
@@ -144,43 +141,28 @@ func (r *receiver) postingTo(m message) []chat.Route {
 // dispatch acknowledges an envelope, whatever it holds, and starts its work. It
 // never waits for that work, so nothing holds up the next envelope.
 func (r *receiver) dispatch(ctx context.Context, envelope socketmode.Request, ack func(payload any)) {
-	switch envelope.Type {
+	switch payload := gjson.ParseBytes(envelope.Payload); envelope.Type {
 	case socketmode.RequestTypeInteractive:
-		var i interaction
-		if !r.decode(envelope, &i) {
-			break
-		}
-		if i.Type == slack.InteractionTypeViewSubmission {
+		if payload.Get("type").Str == "view_submission" {
 			// Here the acknowledgement is the confirmation, so it follows the answer.
-			r.tasks.Go(func() { r.submit(ctx, i, ack) })
+			r.tasks.Go(func() { r.submit(ctx, payload, ack) })
 			return
 		}
-		for _, a := range i.Actions {
-			r.queueTap(ctx, i, a)
+		for _, action := range payload.Get("actions").Array() {
+			r.queueTap(ctx, payload, action)
 		}
 	case socketmode.RequestTypeSlashCommands:
-		var c command
-		if r.decode(envelope, &c) {
-			r.tasks.Go(func() { r.command(ctx, c) })
-		}
+		r.tasks.Go(func() { r.command(ctx, payload) })
 	case socketmode.RequestTypeEventsAPI:
-		var callback struct {
-			Event message `json:"event"`
-		}
-		if r.decode(envelope, &callback) && callback.Event.Type == "message" {
-			r.queueMessage(ctx, callback.Event, func() { ack(nil) })
+		var m message
+		if err := json.Unmarshal([]byte(payload.Get("event").Raw), &m); err == nil && m.Type == "message" {
+			r.queueMessage(ctx, m, func() { ack(nil) })
 			return
+		} else if err != nil {
+			r.log.Warn("skip a slack event that cannot be read", "error", err)
 		}
 	}
 	ack(nil)
-}
-
-func (r *receiver) decode(envelope socketmode.Request, into any) bool {
-	err := json.Unmarshal(envelope.Payload, into)
-	if err != nil {
-		r.log.Warn("skip a slack payload that cannot be read", "type", envelope.Type, "error", err)
-	}
-	return err == nil
 }
 
 // warn logs a failure that no caller can act on, unless shutdown caused it.

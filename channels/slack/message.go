@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/slack-go/slack"
+	"github.com/tidwall/gjson"
 
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/chat"
@@ -31,7 +32,7 @@ func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 		})
 	case m.direct(), strings.HasPrefix(m.Text, "<@"):
 		// Catching up reads only threads, so after a crash Slack's retry is the only copy.
-		tooSlow, told := time.AfterFunc(glance, ack), r.heldUp(ctx, m, event)
+		tooSlow, told := time.AfterFunc(lookupTimeout, ack), r.heldUp(ctx, m, event)
 		r.tasks.InTurn(m.Channel, func() {
 			r.receive(ctx, m, event, told)
 			if tooSlow.Stop() && ctx.Err() == nil {
@@ -54,7 +55,7 @@ func (r *receiver) heldUp(ctx context.Context, m message, event string) bool {
 
 // receiveEarlier reads m's thread in a shared channel if catching up may not have. Talk that was missed bears on a typed yes.
 func (r *receiver) receiveEarlier(ctx context.Context, m message) {
-	if m.direct() || r.link.caughtUp.Load() {
+	if m.direct() || r.connection.caughtUp.Load() {
 		return
 	}
 	if c, _ := r.botOf(ctx, m.ParentUser); c != nil {
@@ -117,11 +118,9 @@ func (r *receiver) translate(ctx context.Context, m message) chat.Message {
 			At: chat.Address{Chat: m.Channel, ID: m.Thread}, FromBot: bot != nil, Thread: true,
 			WaitID: func(ctx context.Context) (string, error) { return r.headWait(ctx, m) },
 		}
-	} else if user, _, _ := strings.Cut(strings.TrimPrefix(m.Text, "<@"), ">"); !m.direct() {
-		// A message that starts by naming the bot is for the bot, and shows no card.
-		if bot, _ := r.botOf(ctx, user); bot != nil {
-			said.ReplyTo = &chat.Quote{FromBot: true}
-		}
+	} else if !m.direct() && c.addressed(ctx, m.Text) != "" {
+		// It is for the bot, and shows no card.
+		said.ReplyTo = &chat.Quote{FromBot: true}
 	}
 	return said
 }
@@ -176,11 +175,12 @@ func (r *receiver) welcome(ctx context.Context, m message) {
 }
 
 // command carries out /askbridge and what follows it.
-func (r *receiver) command(ctx context.Context, c command) {
-	name, arguments, _ := strings.Cut(strings.TrimSpace(c.Text), " ")
+func (r *receiver) command(ctx context.Context, c gjson.Result) {
+	channel, user := c.Get("channel_id").Str, c.Get("user_id").Str
+	name, arguments, _ := strings.Cut(strings.TrimSpace(c.Get("text").Str), " ")
 	m := chat.Message{
-		At: chat.Address{Chat: c.Channel}, Source: c.Trigger, From: chat.Person{ID: c.User, Name: c.UserName},
-		Text: arguments, Routes: r.postingTo(message{Channel: c.Channel, User: c.User}),
+		At: chat.Address{Chat: channel}, Source: c.Get("trigger_id").Str, From: chat.Person{ID: user, Name: c.Get("user_name").Str},
+		Text: arguments, Routes: r.postingTo(message{Channel: channel, User: user}),
 	}
 	route := r.speaker(chat.Tap{Routes: m.Routes})
 	language := route.Language

@@ -157,7 +157,7 @@ func TestSignInPageIsNotTakenForAnImage(t *testing.T) {
 func TestBareDirectMessageIsStoredBeforeItIsAcknowledged(t *testing.T) {
 	r := start(t, direct())
 	id, card := r.ask(whatNow())
-	if took := r.slack.Send("events_api", event(card.Channel, "9999999999.000001", `"text": "later"`)).Took; took < glance/2 {
+	if took := r.slack.Send("events_api", event(card.Channel, "9999999999.000001", `"text": "later"`)).Took; took < lookupTimeout/2 {
 		w, _ := r.Get(t.Context(), id)
 		equal(t, "answer when acknowledged", w.Answer.Text, "later")
 	}

@@ -2,9 +2,11 @@ package slack
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/markup"
 )
 
 // markupToken matches a target in angle brackets, code, or an emoji with its skin tone. The
@@ -13,44 +15,48 @@ var markupToken = channels.Pattern("<([^<>]+)>|((?s:```.+?```)|`[^`\n]+`)|\\B:([
 
 var bracketedTarget = channels.Pattern(`<[^<>]+>`)
 
-// parseMarkup reads Slack's markup, which is all that a message sent through the API may have.
+// markup reads Slack's markup, which is all that a message sent through the API may have.
 // Its marks for emphasis and code are Markdown too, so they stay as text.
-func parseMarkup(source string) (elements []element) {
-	text := func(s string) element { return element{Type: "text", Text: unescape(s)} }
+func (r *reader) markup(source string) (all []markup.Span) {
+	add := func(text, url string) {
+		if text != "" {
+			all = append(all, markup.Span{Text: text, URL: url})
+		}
+	}
 	end := 0
 	for _, at := range markupToken().FindAllStringSubmatchIndex(source, -1) {
-		var e element
-		switch {
-		case at[2] >= 0:
-			e = parseTarget(source[at[2]:at[3]])
-		case at[4] >= 0:
+		group := func(n int) string { return source[max(at[2*n], 0):max(at[2*n+1], 0)] }
+		add(unescape(source[end:at[0]]), "")
+		switch end = at[1]; {
+		case group(1) != "":
+			add(r.target(group(1)))
+		case group(2) != "":
 			// Slack makes links inside code too.
-			e = text(bracketedTarget().ReplaceAllStringFunc(source[at[4]:at[5]], func(link string) string {
+			add(unescape(bracketedTarget().ReplaceAllStringFunc(group(2), func(link string) string {
 				target, label, _ := strings.Cut(link[1:len(link)-1], "|")
 				return cmp.Or(label, target)
-			}))
+			})), "")
 		default:
-			e = element{Type: "emoji", Name: source[at[6]:at[7]]}
-			if at[8] >= 0 {
-				e.SkinTone = int(source[at[8]] - '0')
-			}
+			skinTone, _ := strconv.Atoi(group(4)) // most have none
+			add(emoji(group(3), "", skinTone), "")
 		}
-		elements, end = append(elements, text(source[end:at[0]]), e), at[1]
 	}
-	return append(elements, text(source[end:]))
+	add(unescape(source[end:]), "")
+	return all
 }
 
-func parseTarget(bracketed string) element {
+// target returns what stands in angle brackets: a mention or a link.
+func (r *reader) target(bracketed string) (text, url string) {
 	target, label, _ := strings.Cut(unescape(bracketed), "|")
 	switch {
 	case strings.HasPrefix(target, "@") && label == "":
-		return element{Type: "user", User: target[1:]}
+		return r.mention(target[1:]), ""
 	case strings.HasPrefix(target, "@"), strings.HasPrefix(target, "#"):
-		return element{Type: "text", Text: target[:1] + cmp.Or(label, target[1:])}
+		return target[:1] + cmp.Or(label, target[1:]), ""
 	case strings.HasPrefix(target, "!"):
-		return element{Type: "text", Text: cmp.Or(label, "@"+target[1:])}
+		return cmp.Or(label, "@"+target[1:]), ""
 	}
-	return element{Type: "link", URL: target, Text: label}
+	return link(label, target)
 }
 
 func unescape(s string) string {

@@ -10,56 +10,8 @@ import (
 	"github.com/slack-go/slack"
 )
 
-// The types below are the parts of Slack's payloads that we read. slack-go's own fail
-// on any field that changes shape, which would drop an answer for something we never use.
-
-// interaction is a tap, or a dialog's submission.
-type interaction struct {
-	Type slack.InteractionType `json:"type"`
-	User struct {
-		ID   string `json:"id"`
-		Name string `json:"name"`
-	} `json:"user"`
-	Channel struct {
-		ID string `json:"id"`
-	} `json:"channel"`
-	Container struct {
-		TS        string `json:"message_ts"`
-		Thread    string `json:"thread_ts"`
-		Ephemeral bool   `json:"is_ephemeral"`
-	} `json:"container"`
-	Trigger string   `json:"trigger_id"`
-	Actions []action `json:"actions"`
-	State   inputs   `json:"state"`
-	View    view     `json:"view"`
-}
-
-type action struct {
-	ID    string `json:"action_id"`
-	Block string `json:"block_id"`
-	TS    string `json:"action_ts"`
-	input
-}
-
-type view struct {
-	ID       string `json:"id"`
-	Metadata string `json:"private_metadata"`
-	State    inputs `json:"state"`
-}
-
-// inputs holds what is on a person's screen, by block and then by action.
-type inputs struct {
-	Values map[string]map[string]input `json:"values"`
-}
-
-type input struct {
-	Value  string `json:"value"`
-	Ticked []struct {
-		Value string `json:"value"`
-	} `json:"selected_options"`
-}
-
-// message is something said in a conversation that the bot is in.
+// message is something said in a conversation that the bot is in. slack-go's own types fail on
+// any field that changes shape, which would drop an answer for something that we never use.
 type message struct {
 	Type       string `json:"type"`
 	Subtype    string `json:"subtype"`
@@ -80,15 +32,6 @@ type message struct {
 	Previous *message `json:"previous_message"`
 }
 
-// command is a slash command.
-type command struct {
-	Channel  string `json:"channel_id"`
-	User     string `json:"user_id"`
-	UserName string `json:"user_name"`
-	Text     string `json:"text"`
-	Trigger  string `json:"trigger_id"`
-}
-
 type file struct {
 	ID       string `json:"id"`
 	Name     string `json:"name"`
@@ -96,21 +39,6 @@ type file struct {
 	Size     int    `json:"size"`
 	External bool   `json:"is_external"`
 	URL      string `json:"url_private"`
-}
-
-// listed returns a message as conversations.replies gives it, which is with no channel.
-func listed(channel string, m slack.Msg) message {
-	read := message{
-		Type: m.Type, Subtype: m.SubType, Channel: channel, TS: m.Timestamp, Thread: m.ThreadTimestamp,
-		User: m.User, Bot: m.BotID, ParentUser: m.ParentUserId, Text: m.Text,
-	}
-	// Both were decoded from JSON, so they cannot fail.
-	read.Blocks, _ = json.Marshal(m.Blocks)
-	read.Attachments, _ = json.Marshal(m.Attachments)
-	for _, f := range m.Files {
-		read.Files = append(read.Files, file{f.ID, f.Name, f.Mimetype, f.Size, f.IsExternal, f.URLPrivate})
-	}
-	return read
 }
 
 func (m message) source() string  { return address{m.Channel, m.TS}.ref() }

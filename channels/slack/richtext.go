@@ -7,45 +7,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"github.com/yuin/goldmark-emoji/definition"
 
 	"github.com/askbridge/askbridge/channels/markup"
 )
 
-// element is a block of a person's message, or any part of one.
-type element struct {
-	Type     string      `json:"type"`
-	Elements []element   `json:"elements"`
-	Rows     [][]element `json:"rows"`
-	// Text is a string, except in the blocks that apps write.
-	Text any `json:"text"`
-	// Style is "bullet" or "ordered" for a list, and a set of flags for text.
-	Style    any    `json:"style"`
-	Indent   int    `json:"indent"`
-	Offset   int    `json:"offset"`
-	Border   int    `json:"border"`
-	Language string `json:"language"`
-
-	URL string `json:"url"`
-	// Truncated is set when a link's text is only a shortened form of its address.
-	Truncated bool   `json:"truncated"`
-	User      string `json:"user_id"`
-	Channel   string `json:"channel_id"`
-	Group     string `json:"usergroup_id"`
-	Range     string `json:"range"`
-	Value     any    `json:"value"`
-	Timestamp int64  `json:"timestamp"`
-
-	Name     string `json:"name"`
-	Unicode  string `json:"unicode"`
-	SkinTone int    `json:"skin_tone"`
-}
-
 // blocks returns blocks, each on a line of its own.
-func (r *reader) blocks(blocks []element) (all []markup.Span) {
+func (r *reader) blocks(blocks gjson.Result) (all []markup.Span) {
 	afterList := false
-	for _, b := range blocks {
-		block, isList := r.block(b), b.Type == "rich_text_list"
+	for _, b := range blocks.Array() {
+		block, isList := r.block(b), b.Get("type").Str == "rich_text_list"
 		if len(block) == 0 {
 			continue
 		}
@@ -61,128 +33,115 @@ func (r *reader) blocks(blocks []element) (all []markup.Span) {
 	return all
 }
 
-func (r *reader) block(b element) []markup.Span {
+func (r *reader) block(b gjson.Result) []markup.Span {
 	var quoted markup.Style
-	if b.Border > 0 {
+	if b.Get("border").Int() > 0 {
 		quoted = markup.Quote
 	}
-	switch b.Type {
+	switch elements := b.Get("elements"); b.Get("type").Str {
 	case "rich_text":
-		return r.blocks(b.Elements)
+		return r.blocks(elements)
 	case "rich_text_section":
-		return r.inline(b.Elements, 0)
+		return r.inline(elements, markup.Span{})
 	case "rich_text_quote":
-		return r.inline(b.Elements, markup.Quote)
+		return r.inline(elements, markup.Span{Style: markup.Quote})
 	case "rich_text_preformatted":
-		code := r.inline(b.Elements, markup.Pre|quoted)
-		for i := range code {
-			code[i].Language = b.Language
-		}
-		return code
+		return r.inline(elements, markup.Span{Style: markup.Pre | quoted, Language: b.Get("language").Str})
 	case "rich_text_list":
 		return []markup.Span{{Text: r.list(b), Style: quoted}}
 	case "table":
-		return []markup.Span{{Text: r.table(b)}}
+		return []markup.Span{{Text: markup.Table(b.Get("rows"), r.text)}}
 	}
-	return r.inline([]element{b}, 0)
+	return r.inline(b, markup.Span{})
 }
 
-func (r *reader) list(b element) string {
+func (r *reader) text(b gjson.Result) string { return marks().Write(r.block(b)) }
+
+func (r *reader) list(b gjson.Result) string {
 	var lines []string
-	for i, item := range b.Elements {
+	indent := strings.Repeat("    ", int(min(max(b.Get("indent").Int(), 0), 8)))
+	for i, item := range b.Get("elements").Array() {
 		marker := "-"
-		if b.Style == "ordered" {
-			marker = strconv.Itoa(b.Offset+i+1) + "."
+		if b.Get("style").Str == "ordered" {
+			marker = strconv.Itoa(int(b.Get("offset").Int())+i+1) + "."
 		}
-		indent := strings.Repeat("    ", min(max(b.Indent, 0), 8))
-		lines = append(lines, markup.Item(indent+marker, marks().Write(r.block(item))))
+		lines = append(lines, markup.Item(indent+marker, r.text(item)))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func (r *reader) table(b element) string {
-	rows := make([][]string, len(b.Rows))
-	for i, row := range b.Rows {
-		for _, cell := range row {
-			rows[i] = append(rows[i], marks().Write(r.block(cell)))
+// inline returns the elements of one paragraph, or a single element, within the formatting of outer.
+func (r *reader) inline(elements gjson.Result, outer markup.Span) (all []markup.Span) {
+	styles := map[string]markup.Style{"bold": markup.Bold, "italic": markup.Italic, "underline": markup.Italic, "strike": markup.Strike, "code": markup.Code}
+	for _, e := range elements.Array() {
+		span := outer
+		for flag, set := range e.Get("style").ForEach {
+			if set.Bool() {
+				span.Style |= styles[flag.Str]
+			}
 		}
-	}
-	return markup.Table(rows)
-}
-
-// inline returns the elements of one paragraph, which has the style outer.
-func (r *reader) inline(elements []element, outer markup.Style) (all []markup.Span) {
-	for _, e := range elements {
-		span := r.span(e)
-		if span.Style = outer | e.style(); span.Text != "" {
+		if span.Text, span.URL = r.element(e); span.Text != "" {
 			all = append(all, span)
 		}
 	}
 	return all
 }
 
-func (r *reader) span(e element) markup.Span {
-	text, isText := e.Text.(string)
-	switch {
-	case e.Type == "emoji":
-		text = e.emoji()
-	case e.User != "":
-		text = r.mention(e.User)
-	case e.URL != "":
-		_, afterScheme, _ := strings.Cut(e.URL, ":")
-		if text == "" || e.Truncated {
-			return markup.Span{Text: e.URL}
-		}
-		// Slack makes a link of anything like an address, even a file name such as main.py.
-		if text != e.URL && text != strings.TrimPrefix(afterScheme, "//") {
-			return markup.Span{Text: text, URL: e.URL}
-		}
-	case e.Type == "channel":
-		text = "#" + cmp.Or(r.label("#"+e.Channel), e.Channel)
-	case e.Type == "usergroup":
-		text = "@" + cmp.Or(r.label("!subteam^"+e.Group), e.Group)
-	case e.Type == "broadcast":
-		text = "@" + e.Range
-	case e.Type == "color":
-		text, _ = e.Value.(string)
-	case e.Type == "date":
-		text = time.Unix(e.Timestamp, 0).UTC().Format(time.RFC3339)
-	case !isText && e.Type != "":
-		r.leaveOut("left_out.message_part", e.Type)
+// element returns what an element says, and where it links.
+func (r *reader) element(e gjson.Result) (text, url string) {
+	get := func(field string) string { return e.Get(field).Str }
+	switch text = get("text"); {
+	case get("type") == "emoji":
+		text = emoji(get("name"), get("unicode"), int(e.Get("skin_tone").Int()))
+	case get("user_id") != "":
+		text = r.mention(get("user_id"))
+	case e.Get("truncated").Bool():
+		// The link's text is only a shortened form of its address.
+		text = get("url")
+	case get("url") != "":
+		return link(text, get("url"))
+	case get("type") == "channel":
+		text = "#" + cmp.Or(r.label("#"+get("channel_id")), get("channel_id"))
+	case get("type") == "usergroup":
+		text = "@" + cmp.Or(r.label("!subteam^"+get("usergroup_id")), get("usergroup_id"))
+	case get("type") == "broadcast":
+		text = "@" + get("range")
+	case get("type") == "color":
+		text = get("value")
+	case get("type") == "date":
+		text = time.Unix(e.Get("timestamp").Int(), 0).UTC().Format(time.RFC3339)
+	case e.Get("text").Type != gjson.String && get("type") != "":
+		r.Add("left_out.message_part", get("type"))
 	}
-	return markup.Span{Text: text}
+	return text, ""
 }
 
-func (e element) style() (style markup.Style) {
-	flags, _ := e.Style.(map[string]any)
-	for flag, s := range map[string]markup.Style{
-		"bold": markup.Bold, "italic": markup.Italic, "underline": markup.Italic, "strike": markup.Strike, "code": markup.Code,
-	} {
-		if flags[flag] == true {
-			style |= s
-		}
+// link drops an address that the text already gives. Slack makes a link of anything like one, even a file name such as main.py.
+func link(label, target string) (text, url string) {
+	if _, afterScheme, _ := strings.Cut(target, ":"); label == "" || label == target || label == strings.TrimPrefix(afterScheme, "//") {
+		return cmp.Or(label, target), ""
 	}
-	return style
+	return label, target
 }
 
-// emoji returns an emoji's characters, or its name if it is a workspace's own.
-func (e element) emoji() string {
+// emoji returns an emoji's characters, or its name if it is a workspace's own. points are in hexadecimal, and may be missing.
+func emoji(name, points string, skinTone int) string {
 	// Slack numbers the tones from 2, which is the lightest.
 	const lightest, emojiStyle = '\U0001f3fb', '\ufe0f'
 	var runes []rune
-	for point := range strings.SplitSeq(e.Unicode, "-") {
+	for point := range strings.SplitSeq(points, "-") {
 		if n, err := strconv.ParseInt(point, 16, 32); err == nil {
 			runes = append(runes, rune(n))
 		}
 	}
 	if runes == nil {
-		known, ok := definition.Github().Get(e.Name)
+		known, ok := definition.Github().Get(name)
 		if !ok || !known.IsUnicode() {
-			return ":" + e.Name + ":"
+			return ":" + name + ":"
 		}
 		runes = known.Unicode
 	}
-	if tone := lightest + rune(e.SkinTone-2); e.SkinTone >= 2 && e.SkinTone <= 6 && !slices.Contains(runes, tone) {
+	if tone := lightest + rune(skinTone-2); skinTone >= 2 && skinTone <= 6 && !slices.Contains(runes, tone) {
 		// The tone follows the first character, in place of any selector.
 		return string([]rune{runes[0], tone}) + strings.TrimPrefix(string(runes[1:]), string(emojiStyle))
 	}

@@ -7,53 +7,61 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
 // actAssign is on no card. It gives the kept message that its value names to its block's wait.
 const actAssign = "assign"
 
-func (r *receiver) queueTap(ctx context.Context, i interaction, a action) {
-	id, on := parseBlockID(a.Block), address{i.Channel.ID, i.Container.TS}
-	name, number, _ := strings.Cut(a.ID, ":")
+// queueTap starts the work of one action of an interaction.
+func (r *receiver) queueTap(ctx context.Context, i, action gjson.Result) {
+	id, on := parseBlockID(action.Get("block_id").Str), address{i.Get("channel.id").Str, i.Get("container.message_ts").Str}
+	thread := i.Get("container.thread_ts").Str
+	name, number, _ := strings.Cut(action.Get("action_id").Str, ":")
 	verbs := map[string]chat.Verb{actChoose: chat.Choose, actTick: chat.Ticked, actDone: chat.Done, actAssign: chat.Assign}
 	t := chat.Tap{
-		Action: chat.Action{Verb: verbs[name], WaitID: id.Wait, Message: a.Value},
-		From:   chat.Person{ID: i.User.ID, Name: i.User.Name}, On: chat.Address{Chat: on.Channel, ID: on.TS}, Routes: r.drew(id),
-		Source: on.ref() + "/" + i.User.ID + "/" + a.TS, Screen: ticked(i.State, a),
+		Action: chat.Action{Verb: verbs[name], WaitID: id.Wait, Message: action.Get("value").Str},
+		From:   person(i), On: chat.Address{Chat: on.Channel, ID: on.TS}, Routes: r.drew(id),
+		Source: on.ref() + "/" + person(i).ID + "/" + action.Get("action_ts").Str, Screen: ticked(i, action),
 	}
 	t.Option, _ = strconv.Atoi(number) // some actions have none
-	if i.Container.Ephemeral {
-		t.On = chat.Address{Chat: on.Channel, Thread: i.Container.Thread}
+	if i.Get("container.is_ephemeral").Bool() {
+		t.On = chat.Address{Chat: on.Channel, Thread: thread}
 	}
 
 	switch name {
 	case actBrowse:
 	case actTick:
 		// A note in the card's thread goes with the ticks that came before it.
-		r.tasks.InTurn(address{on.Channel, cmp.Or(i.Container.Thread, on.TS)}.ref(), func() { r.tap(ctx, t) })
+		r.tasks.InTurn(address{on.Channel, cmp.Or(thread, on.TS)}.ref(), func() { r.tap(ctx, t) })
 	default:
 		r.tasks.Go(func() {
 			// When there is to be no dialog, the conversation says why.
-			if name != actReply || !r.openDialog(ctx, t, id, i.Trigger) {
+			if name != actReply || !r.openDialog(ctx, t, id, i.Get("trigger_id").Str) {
 				r.tap(ctx, t)
 			}
 		})
 	}
 }
 
-// ticked returns the positions that a payload shows as ticked, in order.
-func ticked(screen inputs, a action) []int {
-	positions, options := []int{}, slices.Clone(a.Ticked)
-	for block, groups := range screen.Values {
-		for _, group := range groups {
-			if block != a.Block {
-				options = append(options, group.Ticked...)
+func person(interaction gjson.Result) chat.Person {
+	return chat.Person{ID: interaction.Get("user.id").Str, Name: interaction.Get("user.name").Str}
+}
+
+// ticked returns the positions that are ticked on a person's screen, in order. For its own block, the action is newer than the state.
+func ticked(interaction, action gjson.Result) []int {
+	positions, options := []int{}, action.Get("selected_options").Array()
+	for block, groups := range interaction.Get("state.values").ForEach {
+		for _, group := range groups.ForEach {
+			if block.Str != action.Get("block_id").Str {
+				options = append(options, group.Get("selected_options").Array()...)
 			}
 		}
 	}
 	for _, option := range options {
-		if position, err := strconv.Atoi(option.Value); err == nil {
+		if position, err := strconv.Atoi(option.Get("value").Str); err == nil {
 			positions = append(positions, position)
 		}
 	}

@@ -125,6 +125,6 @@ func names(u update, id string) bool {
 		return false
 	}
 	card := u.Message.ReplyTo
-	return u.Message.From.ID == telegramtest.Ada && u.Message.SenderChat == nil && card != nil && card.From.ID == telegramtest.BotID &&
+	return u.Message.From.ID == telegramtest.Ada && !u.Message.anonymous() && card != nil && card.From.ID == telegramtest.BotID &&
 		(fmt.Sprint("wait_", card.ID) == id || strings.Contains(fmt.Sprint(card.Keyboard), ":"+id))
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/card"
 	"github.com/askbridge/askbridge/channels/chat"
-	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // commandFormat matches "/name", "/name@bot", and either with arguments.
@@ -19,7 +18,7 @@ var commandFormat = channels.Pattern(`^/(\w+)(?:@(\w+))?(\s|$)`)
 func (l *listener) onMessage(ctx context.Context, m *message) error {
 	said := l.translate(m)
 	match := commandFormat().FindStringSubmatch(m.Text)
-	if match != nil && m.Origin == nil {
+	if match != nil && !m.has("forward_origin") {
 		name, bot := strings.ToLower(match[1]), match[2]
 		if bot != "" && !strings.EqualFold(bot, l.username) {
 			return nil
@@ -41,7 +40,7 @@ func (l *listener) onMessage(ctx context.Context, m *message) error {
 
 func (l *listener) onEdit(ctx context.Context, m *message) error {
 	// Telegram edits a live location by itself.
-	if m.Location != nil || !m.fromPerson() {
+	if m.has("location") || !m.fromPerson() {
 		return nil
 	}
 	said := l.translate(m)
@@ -53,13 +52,13 @@ func (l *listener) onEdit(ctx context.Context, m *message) error {
 // translate returns m as the conversation takes it.
 func (l *listener) translate(m *message) chat.Message {
 	said := chat.Message{
-		At: m.address().common(), Source: m.address().source(), From: m.From.person(), SentAt: time.Unix(m.Date, 0),
-		Private: m.private(), Anonymous: m.SenderChat != nil, Routes: l.routes(l.chatsAt(m.address())),
-		Length: channels.UTF16Len(m.Text), Album: m.Album,
+		At: m.address().common(), Source: m.address().source(), From: m.From.person(), SentAt: time.Unix(m.raw.Get("date").Int(), 0),
+		Private: m.private(), Anonymous: m.anonymous(), Routes: l.routes(l.chatsAt(m.address())),
+		Length: channels.UTF16Len(m.Text), Album: m.raw.Get("media_group_id").Str,
 	}
 	language := l.language
 	if len(said.Routes) > 0 {
-		language = i18n.Language(said.Routes[0].Language)
+		language = said.Routes[0].Language
 	}
 	said.Text, said.LeftOut = m.said(language)
 	if image, ok := m.image(); ok {
@@ -72,7 +71,7 @@ func (l *listener) translate(m *message) chat.Message {
 		said.ReplyTo = &chat.Quote{At: at.common(), FromBot: quoted.From.ID == l.id, WaitID: func(context.Context) (string, error) {
 			return quoted.Keyboard.waitID(), nil
 		}}
-	} else if m.ExternalReply != nil {
+	} else if m.has("external_reply") {
 		said.ReplyTo = &chat.Quote{}
 	}
 	return said
@@ -92,7 +91,7 @@ func (l *listener) setUp(m *message) string {
 	if topic := m.address().Topic; topic != 0 {
 		text += fmt.Sprintf("\nthread_id = %d", topic)
 	}
-	if m.SenderChat == nil {
+	if !m.anonymous() {
 		text += fmt.Sprintf("\nallow = [%d]", m.From.ID)
 	}
 	return text

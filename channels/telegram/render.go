@@ -25,7 +25,6 @@ type entity struct {
 	Length   int    `json:"length"`
 	URL      string `json:"url,omitempty"`
 	Language string `json:"language,omitempty"`
-	UnixTime int64  `json:"unix_time,omitempty"`
 }
 
 // measure is the size of text as plain renders it. That is never less than its rich

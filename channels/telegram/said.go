@@ -3,9 +3,12 @@ package telegram
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/askbridge/askbridge/channels/markup"
 	"github.com/askbridge/askbridge/internal/i18n"
@@ -14,83 +17,26 @@ import (
 // marks are what Telegram's apps read as bold and italics.
 func marks() markup.Marks { return markup.Marks{Bold: "**", Italic: "__"} }
 
-// contents are the fields of a message that hold what a person sent, but for its photo or document.
-type contents struct {
-	Text            string   `json:"text"`
-	Entities        []entity `json:"entities"`
-	Caption         string   `json:"caption"`
-	CaptionEntities []entity `json:"caption_entities"`
-	Rich            *node    `json:"rich_message"`
-
-	Origin *origin `json:"forward_origin"`
-	Quote  *struct {
-		Text     string   `json:"text"`
-		Entities []entity `json:"entities"`
-		// Manual is set if the person selected the part. Telegram quotes others by itself.
-		Manual bool `json:"is_manual"`
-	} `json:"quote"`
-
-	Location *location `json:"location"`
-	Venue    *struct {
-		Title   string `json:"title"`
-		Address string `json:"address"`
-	} `json:"venue"`
-	Contact *struct {
-		user
-		Phone string `json:"phone_number"`
-		VCard string `json:"vcard"`
-	} `json:"contact"`
-	Checklist *checklist `json:"checklist"`
-
-	unusable
-}
-
-// unusable lists what a person can send that no answer can hold.
-type unusable struct {
-	Voice     *struct{} `json:"voice"`
-	Audio     *struct{} `json:"audio"`
-	Video     *struct{} `json:"video"`
-	VideoNote *struct{} `json:"video_note"`
-	Animation *struct{} `json:"animation"`
-	LivePhoto *struct{} `json:"live_photo"`
-	PaidMedia *struct{} `json:"paid_media"`
-	// A sticker is filed under an emoji, but may show anything, so it is not read as one.
-	Sticker  *struct{} `json:"sticker"`
-	Poll     *struct{} `json:"poll"`
-	Dice     *struct{} `json:"dice"`
-	Game     *struct{} `json:"game"`
-	Story    *struct{} `json:"story"`
-	Invoice  *struct{} `json:"invoice"`
-	Giveaway *struct{} `json:"giveaway"`
-	Winners  *struct{} `json:"giveaway_winners"`
-}
-
-// origin is who first sent a forwarded message.
-type origin struct {
-	User       *user  `json:"sender_user"`
-	HiddenUser string `json:"sender_user_name"`
-	Group      titled `json:"sender_chat"`
-	Channel    titled `json:"chat"`
-}
-
-type titled struct {
-	Title string `json:"title"`
-}
-
-type location struct {
-	Latitude   float64 `json:"latitude"`
-	Longitude  float64 `json:"longitude"`
-	LivePeriod int     `json:"live_period"`
-}
-
-type checklist struct {
-	Title    string   `json:"title"`
-	Entities []entity `json:"title_entities"`
-	Tasks    []struct {
-		Text     string   `json:"text"`
-		Entities []entity `json:"text_entities"`
-		DoneAt   int64    `json:"completion_date"`
-	} `json:"tasks"`
+// unusable returns the catalogue's id for a field of a message that no answer can hold, or "".
+func unusable(field string) string {
+	return map[string]string{
+		"voice":      "left_out.voice",
+		"audio":      "left_out.audio",
+		"video":      "left_out.video",
+		"video_note": "left_out.video",
+		"animation":  "left_out.gif",
+		"live_photo": "left_out.live_photo",
+		"paid_media": "left_out.paid_media",
+		// A sticker is filed under an emoji, but may show anything, so it is not read as one.
+		"sticker":          "left_out.sticker",
+		"poll":             "left_out.poll",
+		"dice":             "left_out.dice",
+		"game":             "left_out.game",
+		"story":            "left_out.story",
+		"invoice":          "left_out.invoice",
+		"giveaway":         "left_out.giveaway",
+		"giveaway_winners": "left_out.giveaway",
+	}[field]
 }
 
 // fromPerson tells what a person sent from Telegram's own notes, such as that someone joined.
@@ -98,82 +44,75 @@ type checklist struct {
 func (m *message) fromPerson() bool { return m.known() || m.repliedTo() != nil }
 
 func (m *message) known() bool {
-	return m.Text != "" || m.Rich != nil || len(m.Photo) > 0 || m.Document != nil ||
-		m.Location != nil || m.Contact != nil || m.Checklist != nil || m.unusable != unusable{}
+	for field := range m.raw.ForEach {
+		if unusable(field.Str) != "" {
+			return true
+		}
+	}
+	return slices.ContainsFunc([]string{"text", "rich_message", "photo", "document", "location", "contact", "checklist"}, m.has)
 }
 
 // said returns the message as Markdown, and names for the person each part that it leaves out.
 // An image is in neither: see [message.image].
 func (m *message) said(language i18n.Language) (markdown string, leftOut []string) {
-	r := richReader{language: language}
-	words := spans(m.Text, m.Entities)
+	r, get := reader{markup.LeftOut{Language: language}}, m.raw.Get
+	words := spans(get("text"), get("entities"))
 	switch {
-	case m.Rich != nil:
-		words = r.blocks(m.Rich.Blocks)
-	case m.Caption != "":
-		words = spans(m.Caption, m.CaptionEntities)
+	case m.has("rich_message"):
+		words = r.blocks(get("rich_message.blocks"))
+	case m.has("caption"):
+		words = spans(get("caption"), get("caption_entities"))
 	}
-	markdown = markup.Paragraphs(marks().Message(words), m.place(), m.contact(), m.Checklist.markdown())
-	if m.Origin != nil && markdown != "" {
-		markdown = markup.Forwarded(m.Origin.name(), markdown)
+	markdown = markup.Paragraphs(marks().Message(words), place(m.raw), contact(get("contact")), checklist(get("checklist")))
+	if from := get("forward_origin"); from.Exists() && markdown != "" {
+		author := cmp.Or(name(from.Get("sender_user")), from.Get("sender_user_name").Str, from.Get("sender_chat.title").Str, from.Get("chat.title").Str)
+		markdown = markup.Forwarded(author, markdown)
 	}
-	// Beside nothing but a voice message, say, the quoted part alone would pass for an answer.
-	if _, hasImage := m.image(); m.Quote != nil && m.Quote.Manual && (markdown != "" || hasImage) {
-		markdown = markup.Paragraphs(markup.Quoted(marks().Write(spans(m.Quote.Text, m.Quote.Entities))), markdown)
+	// Only a quotation that the person selected is theirs. Beside nothing but a voice message, say, it alone would pass for an answer.
+	_, hasImage := m.image()
+	if get("quote.is_manual").Bool() && (markdown != "" || hasImage) {
+		markdown = markup.Paragraphs(markup.Quoted(marks().Write(spans(get("quote.text"), get("quote.entities")))), markdown)
 	}
-	return markdown, append(r.leftOut, m.leftOut(language)...)
-}
 
-func (m *message) leftOut(language i18n.Language) (parts []string) {
-	_, isImage := m.image()
 	// A GIF is described as a document too.
-	if d := m.Document; d != nil && !isImage && m.Animation == nil {
-		parts = append(parts, language.Say("left_out.file", cmp.Or(d.Name, d.Type)))
+	if d := m.Document; d != nil && !hasImage && !m.has("animation") {
+		r.Add("left_out.file", cmp.Or(d.Name, d.Type))
 	}
-	for _, kind := range []struct {
-		sent bool
-		id   string
-	}{
-		{m.Voice != nil, "left_out.voice"},
-		{m.Audio != nil, "left_out.audio"},
-		{m.Video != nil || m.VideoNote != nil, "left_out.video"},
-		{m.Animation != nil && !isImage, "left_out.gif"},
-		{m.LivePhoto != nil, "left_out.live_photo"},
-		{m.PaidMedia != nil, "left_out.paid_media"},
-		{m.Sticker != nil, "left_out.sticker"},
-		{m.Poll != nil, "left_out.poll"},
-		{m.Dice != nil, "left_out.dice"},
-		{m.Game != nil, "left_out.game"},
-		{m.Story != nil, "left_out.story"},
-		{m.Invoice != nil, "left_out.invoice"},
-		{m.Giveaway != nil || m.Winners != nil, "left_out.giveaway"},
-		{m.Location != nil && m.Location.LivePeriod > 0, "left_out.live_location"},
-		{!m.known(), "left_out.unknown_kind"},
-	} {
-		if kind.sent {
-			parts = append(parts, language.Say(kind.id))
+	for field := range m.raw.ForEach {
+		if id := unusable(field.Str); id != "" && !(field.Str == "animation" && hasImage) {
+			r.Add(id)
 		}
 	}
-	return parts
+	if get("location.live_period").Int() > 0 {
+		r.Add("left_out.live_location")
+	}
+	if !m.known() {
+		r.Add("left_out.unknown_kind")
+	}
+	return markdown, r.Parts
 }
 
 // spans cuts a text at the ends of its entities. Those that Telegram finds by itself, such as
 // an address or a #tag, add nothing to the text.
-func spans(text string, entities []entity) (all []markup.Span) {
-	units := utf16.Encode([]rune(text))
+func spans(text, entities gjson.Result) (all []markup.Span) {
+	units, list := utf16.Encode([]rune(text.Str)), entities.Array()
+	bounds := func(e gjson.Result) (from, to int) {
+		from = int(e.Get("offset").Int())
+		return from, from + int(e.Get("length").Int())
+	}
 	for start := 0; start < len(units); {
 		span, end := markup.Span{}, len(units)
-		for _, e := range entities {
-			if e.Offset > start {
-				end = min(end, e.Offset)
-			} else if stop := e.Offset + e.Length; stop > start {
-				span, end = styled(span, e), min(end, stop)
+		for _, e := range list {
+			if from, to := bounds(e); from > start {
+				end = min(end, from)
+			} else if to > start {
+				span, end = styled(span, e), min(end, to)
 			}
 		}
 		span.Text = string(utf16.Decode(units[start:end]))
-		for _, e := range entities {
-			if e.Offset+e.Length == end {
-				span.Text += moment(e.UnixTime)
+		for _, e := range list {
+			if _, to := bounds(e); to == end {
+				span.Text += moment(e)
 			}
 		}
 		all, start = append(all, span), end
@@ -182,8 +121,8 @@ func spans(text string, entities []entity) (all []markup.Span) {
 }
 
 // styled returns span with the formatting of an entity added. A rich message uses the same names.
-func styled(span markup.Span, e entity) markup.Span {
-	switch e.Type {
+func styled(span markup.Span, e gjson.Result) markup.Span {
+	switch e.Get("type").Str {
 	case "bold", "marked":
 		span.Style |= markup.Bold
 	case "italic", "underline":
@@ -195,59 +134,53 @@ func styled(span markup.Span, e entity) markup.Span {
 	case "code":
 		span.Style |= markup.Code
 	case "pre":
-		span.Style, span.Language = span.Style|markup.Pre, e.Language
+		span.Style, span.Language = span.Style|markup.Pre, e.Get("language").Str
 	case "blockquote", "expandable_blockquote":
 		span.Style |= markup.Quote
 	}
-	span.URL = cmp.Or(e.URL, span.URL)
+	span.URL = cmp.Or(e.Get("url").Str, span.URL)
 	return span
 }
 
 // moment spells out the time that stands behind words such as "tomorrow", if one does.
-func moment(unix int64) string {
-	if unix == 0 {
-		return ""
+func moment(e gjson.Result) string {
+	if unix := e.Get("unix_time").Int(); unix != 0 {
+		return " (" + time.Unix(unix, 0).UTC().Format(time.RFC3339) + ")"
 	}
-	return " (" + time.Unix(unix, 0).UTC().Format(time.RFC3339) + ")"
+	return ""
 }
 
-func (o *origin) name() string {
-	if o.User != nil {
-		return o.User.name()
-	}
-	return cmp.Or(o.HiddenUser, o.Group.Title, o.Channel.Title)
+// name returns what to call a user or a contact, or "" if there is none.
+func name(u gjson.Result) string {
+	return cmp.Or(strings.TrimSpace(u.Get("first_name").Str+" "+u.Get("last_name").Str), u.Get("username").Str, u.Get("id").Raw)
 }
 
-func (l location) String() string { return fmt.Sprintf("Location: %g, %g", l.Latitude, l.Longitude) }
-
-func (c *contents) place() string {
-	switch {
-	case c.Location == nil:
-		return ""
-	case c.Venue == nil:
-		return c.Location.String()
+// place describes the location in a message or a block, if it has one.
+func place(holder gjson.Result) (text string) {
+	if at := holder.Get("location"); at.Exists() {
+		text = fmt.Sprintf("Location: %g, %g", at.Get("latitude").Float(), at.Get("longitude").Float())
 	}
-	return fmt.Sprintf("%s (%s, %s)", c.Location, c.Venue.Title, c.Venue.Address)
+	if venue := holder.Get("venue"); venue.Exists() {
+		text += fmt.Sprintf(" (%s, %s)", venue.Get("title"), venue.Get("address"))
+	}
+	return text
 }
 
-func (c *contents) contact() string {
-	if c.Contact == nil {
-		return ""
+func contact(c gjson.Result) (text string) {
+	if c.Exists() {
+		text = "Contact: " + name(c) + ", " + c.Get("phone_number").Str
 	}
-	line := "Contact: " + c.Contact.name() + ", " + c.Contact.Phone
-	if c.Contact.VCard == "" {
-		return line
+	if vcard := c.Get("vcard").Str; vcard != "" {
+		text += "\n" + markup.Fenced(vcard, "vcard")
 	}
-	return line + "\n" + markup.Fenced(c.Contact.VCard, "vcard")
+	return text
 }
 
-func (c *checklist) markdown() string {
-	if c == nil {
-		return ""
+func checklist(c gjson.Result) string {
+	text := marks().Write(spans(c.Get("title"), c.Get("title_entities")))
+	for _, task := range c.Get("tasks").Array() {
+		words := marks().Write(spans(task.Get("text"), task.Get("text_entities")))
+		text += "\n" + markup.Item("-", markup.Checkbox(task.Get("completion_date").Int() != 0)+words)
 	}
-	lines := []string{marks().Write(spans(c.Title, c.Entities))}
-	for _, task := range c.Tasks {
-		lines = append(lines, markup.Item("-", markup.Checkbox(task.DoneAt != 0)+marks().Write(spans(task.Text, task.Entities))))
-	}
-	return strings.Join(lines, "\n")
+	return text
 }

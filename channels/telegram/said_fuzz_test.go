@@ -17,7 +17,11 @@ func FuzzSaid(f *testing.F) {
 			return
 		}
 		m.said(i18n.English) // Any message at all is read without a panic.
-		plain := message{contents: contents{Text: m.Text}}
+		var plain message
+		encoded, _ := json.Marshal(map[string]string{"text": m.Text})
+		if err := json.Unmarshal(encoded, &plain); err != nil {
+			t.Fatal(err)
+		}
 		if got, _ := plain.said(i18n.English); got != m.Text {
 			t.Fatalf("%q reads %q", m.Text, got)
 		}

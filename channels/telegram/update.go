@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/askbridge/askbridge/channels"
 )
 
@@ -38,26 +40,21 @@ func (u user) name() string {
 	return cmp.Or(strings.TrimSpace(u.FirstName+" "+u.LastName), u.Username, strconv.FormatInt(u.ID, 10))
 }
 
+// message holds what says where a message belongs. What it says takes many shapes, so that is read from raw.
 type message struct {
-	ID int64 `json:"message_id"`
-	// Date is when it was sent, in whole Unix seconds.
-	Date     int64 `json:"date"`
-	EditDate int64 `json:"edit_date"`
-	Chat     struct {
+	raw gjson.Result
+
+	ID   int64 `json:"message_id"`
+	Chat struct {
 		ID int64 `json:"id"`
 	} `json:"chat"`
-	From user `json:"from"`
-	// SenderChat is set for an anonymous admin or a channel, and From is then nobody.
-	SenderChat json.RawMessage `json:"sender_chat"`
+	From     user     `json:"from"`
+	ThreadID int64    `json:"message_thread_id"`
+	InTopic  bool     `json:"is_topic_message"`
+	ReplyTo  *message `json:"reply_to_message"`
 
-	ThreadID      int64           `json:"message_thread_id"`
-	InTopic       bool            `json:"is_topic_message"`
-	ReplyTo       *message        `json:"reply_to_message"`
-	ExternalReply json.RawMessage `json:"external_reply"`
-
-	contents
+	Text     string   `json:"text"`
 	Keyboard keyboard `json:"reply_markup"`
-	Album    string   `json:"media_group_id"`
 	Photo    []file   `json:"photo"`
 	Document *file    `json:"document"`
 
@@ -65,12 +62,23 @@ type message struct {
 	MovedFrom int64 `json:"migrate_from_chat_id"`
 }
 
+func (m *message) UnmarshalJSON(data []byte) error {
+	type fields message
+	m.raw = gjson.ParseBytes(data)
+	return json.Unmarshal(data, (*fields)(m))
+}
+
+func (m *message) has(field string) bool { return m.raw.Get(field).Exists() }
+
+// anonymous reports whether an admin or a channel wrote m, with From naming nobody.
+func (m *message) anonymous() bool { return m.has("sender_chat") }
+
 type file struct {
 	ID     string `json:"file_id"`
-	Name   string `json:"file_name,omitempty"`
-	Type   string `json:"mime_type,omitempty"`
-	Width  int    `json:"width,omitempty"`
-	Height int    `json:"height,omitempty"`
+	Name   string `json:"file_name"`
+	Type   string `json:"mime_type"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
 }
 
 // address names a message, and the topic that it is in.
