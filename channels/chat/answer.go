@@ -27,21 +27,22 @@ func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Ima
 	t := target{routes[0], w}
 	switch {
 	case errors.Is(err, bridge.ErrNotFound):
-		t.reply(ctx, m, unknownWait(t.language()))
+		t.Reply(ctx, m, t.Say("chat.unknown_question"))
 		return nil
 	case err != nil:
 		return err
 	}
+	problems = append(d.leftOut(), problems...)
 	if text := c.onlyButtons(t, d, problems); text != "" {
-		t.reply(ctx, m, text, choices(t)...)
+		t.Reply(ctx, m, text, choices(t)...)
 		return nil
 	}
 	if t.wait.Open() && !d.Assigned && c.restMayBeHidden(d) {
-		return c.keep(ctx, t.Route, d, t.say("chat.rest_may_be_hidden"), []target{t})
+		return c.keep(ctx, t.Route, d, t.Say("chat.rest_may_be_hidden"), []target{t})
 	}
 	o, err := c.offer(ctx, t, d, images, problems)
 	if err == nil && o.Alert {
-		t.reply(ctx, m, o.Text)
+		t.Reply(ctx, m, o.Text)
 	}
 	return err
 }
@@ -54,45 +55,44 @@ func (c *Conversation) offer(ctx context.Context, t target, d draft, images []br
 	if !d.Assigned {
 		a.SentAt = m.SentAt
 	}
-	problems = append(d.leftOut(), problems...)
-	t.wait, o, err = c.answer(ctx, t, a, m.From, problems)
+	o, err = c.answer(ctx, &t, a, m.From, problems)
 	if err != nil {
 		return o, err
 	}
 	if o.Taken && d.inOrder()[len(d.Parts)-1].Length == c.account.Limit {
-		o.Alert, o.Text = true, o.Text+" "+t.say("chat.split_text")
+		o.Alert, o.Text = true, o.Text+" "+t.Say("chat.split_text")
 	}
-	// In a thread that cards share, the first one is no twin of the others.
+	// In a thread that cards share, the first one is no duplicate of the others.
 	if q := m.ReplyTo; q != nil && !d.Assigned && !slices.ContainsFunc(t.cards(), func(card Address) bool { return q.Thread && m.At.near(card) }) {
-		c.settleTwin(ctx, t, q.At)
+		c.settleDuplicate(ctx, t, q.At)
 	}
 	return o, nil
 }
 
-// answer stores an answer. It returns the wait as it then stands, and what to tell the
-// person, which includes problems: a phrase about each thing that the answer is without.
-func (c *Conversation) answer(ctx context.Context, t target, a bridge.Answer, by Person, problems []string) (bridge.Wait, Outcome, error) {
+// answer stores an answer. It leaves in t the wait as it then stands, and returns what to tell
+// the person, which includes problems: a phrase about each thing that the answer is without.
+func (c *Conversation) answer(ctx context.Context, t *target, a bridge.Answer, by Person, problems []string) (Outcome, error) {
 	w, refused, err := c.in.Answer(ctx, t.wait.ID, a, t.actor(ctx, by))
 	for _, reason := range refused {
 		problems = append(problems, reason.Error())
 	}
 	t.wait = w
 	if len(problems) > 0 && is[*bridge.InvalidError](err) {
-		return w, Outcome{Alert: true, Text: notSent(t.Route, problems)}, nil
+		return Outcome{Alert: true, Text: notSent(t.Route, problems)}, nil
 	}
 	if is[*bridge.ClosedError](err) && w.ClosedBy.Via == t.Name && w.ClosedBy.User == by.ID &&
 		a.Text == "" && len(a.Images) == 0 && len(a.Selected) > 0 && slices.Equal(a.Selected, w.Answer.Selected) {
-		return w, Outcome{Alert: true, Text: t.say("chat.already_saved")}, nil
+		return Outcome{Alert: true, Text: t.Say("chat.already_saved")}, nil
 	}
 	o, err := t.outcome(err)
 	if len(problems) > 0 && o.Taken {
-		text := t.say("chat.saved_without")
+		text := t.Say("chat.saved_without")
 		if w.Open() {
-			text = o.Text + t.say("chat.it_is_without")
+			text = o.Text + t.Say("chat.it_is_without")
 		}
 		o.Alert, o.Text = true, text+bullets(problems)
 	}
-	return w, o, err
+	return o, err
 }
 
 // typed returns the answer that text makes, along with the options that are ticked.

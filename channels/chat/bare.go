@@ -11,8 +11,8 @@ import (
 const (
 	// rivalMemory is how long a sign of another program on the account keeps bare messages from answering.
 	rivalMemory = time.Hour
-	// heldBack is how much older than a question a notification may be and still be posted after it.
-	heldBack = 24 * time.Hour
+	// maxHoldBack is how much older than a question a notification may be and still be posted after it.
+	maxHoldBack = 24 * time.Hour
 )
 
 // bare returns the wait that a message which replies to nothing can only be meant for, or the zero target.
@@ -74,7 +74,7 @@ func (c *Conversation) only(ctx context.Context, m Message, open []target) (targ
 	if doubt {
 		return target{}, nil
 	}
-	closed, err := c.in.ClosedSince(ctx, t.wait.CreatedAt.Add(-heldBack))
+	closed, err := c.in.ClosedSince(ctx, t.wait.CreatedAt.Add(-maxHoldBack))
 	if err != nil {
 		return target{}, err
 	}

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 )
@@ -19,35 +20,30 @@ func Takes(name, arguments string) bool {
 
 // Command carries out a command, whose arguments are m's text. A name that it does not
 // know gets the help. An error means that nothing was stored.
-func (c *Conversation) Command(ctx context.Context, name string, m Message) error {
+func (c *Conversation) Command(ctx context.Context, name string, m Message) (err error) {
 	if m.Routes = c.admit(ctx, m, ""); len(m.Routes) == 0 {
 		return nil
 	}
-	text, err := c.run(ctx, name, m)
-	if err == nil {
-		c.hear(m)
-		m.Routes[0].reply(ctx, m, text)
-	}
-	return err
-}
-
-func (c *Conversation) run(ctx context.Context, name string, m Message) (reply string, err error) {
+	c.hear(m)
 	r := m.Routes[0]
+	text := r.Say("command.help", c.account.CommandPrefix)
 	switch name {
 	case "pending":
-		open, err := c.open(ctx, m.Routes)
-		return list(r, open), err
+		var open []target
+		open, err = c.open(ctx, m.Routes)
+		text = list(r, open)
 	case "away":
-		return c.away(ctx, r, m)
+		text, err = c.away(ctx, r, m)
 	case "start":
 		// Until now the bot may have been unable to write here.
 		for _, r := range m.Routes {
-			if err := c.in.Redeliver(ctx, r.Name); err != nil {
-				return "", err
-			}
+			err = errors.Join(err, c.in.Redeliver(ctx, r.Name))
 		}
 	}
-	return r.say("command.help", c.account.CommandPrefix), nil
+	if err == nil {
+		r.Reply(ctx, m, text)
+	}
+	return err
 }
 
 // toggle is what a bare away command has decided. One that is tried again must not switch back.
@@ -67,11 +63,11 @@ func (c *Conversation) away(ctx context.Context, r Route, m Message) (reply stri
 			return "", err
 		}
 	default:
-		return r.say("command.away_usage", command), nil
+		return r.Say("command.away_usage", command), nil
 	}
-	reply = r.say("command.away_off", command)
+	reply = r.Say("command.away_off", command)
 	if away {
-		reply = r.say("command.away_on", command)
+		reply = r.Say("command.away_on", command)
 	}
 	return reply, c.in.SetAway(ctx, away, r.actor(ctx, m.From))
 }

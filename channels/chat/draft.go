@@ -170,7 +170,7 @@ func (c *Conversation) join(ctx context.Context, m Message) (joined bool, err er
 		return false
 	})
 	if len(missed) > 0 {
-		missed[0].reply(ctx, m, missed[0].say("chat.late_part"))
+		missed[0].Reply(ctx, m, missed[0].Say("chat.late_part"))
 	}
 	return joined, err
 }
@@ -195,11 +195,6 @@ func (c *Conversation) begin(ctx context.Context, d draft) error {
 	return err
 }
 
-// Adopt takes over an answer to a wait whose parts were stored elsewhere.
-func (c *Conversation) Adopt(ctx context.Context, route, waitID string, parts []Message) error {
-	return c.begin(ctx, draft{WaitID: waitID, Routes: []string{route}, Parts: parts})
-}
-
 // finishLater gathers a stored draft's parts, delivers it and forgets it. If ctx ends first, the next run starts again.
 func (c *Conversation) finishLater(ctx context.Context, d draft) {
 	source := d.first().Source
@@ -213,7 +208,7 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 			images, problems := c.download(ctx, routes[0], d)
 			d, _ = c.advance(d, sending)
 			c.persist(ctx, func() error { return c.deliver(ctx, d, images, problems) },
-				func() { routes[0].reply(ctx, d.first(), NotSavedYet(routes[0].language())) })
+				func() { routes[0].Reply(ctx, d.first(), routes[0].Say("chat.not_saved_yet")) })
 		}
 		c.persist(ctx, func() error {
 			return c.remember(ctx, func(all *memory) bool {
@@ -269,7 +264,7 @@ func (c *Conversation) download(ctx context.Context, r Route, d draft) (images [
 	for i, f := range d.images() {
 		name := channels.Shorten(cmp.Or(f.Name, fmt.Sprintf("photo-%d.jpg", i+1)), bridge.MaxLabel)
 		if len(images) == bridge.MaxImages {
-			problems = append(problems, name+": "+r.say("left_out.too_many_images", bridge.MaxImages))
+			problems = append(problems, name+": "+r.Say("left_out.too_many_images", bridge.MaxImages))
 		} else if data, problem := r.Download(ctx, f); problem != "" {
 			problems = append(problems, name+": "+problem)
 		} else {

@@ -58,15 +58,15 @@ func (c *Conversation) byReceipt(ctx context.Context, here []Route, message Addr
 	return target{}, bridge.ErrNotFound
 }
 
-// byID returns a wait if it goes to one of the routes. That finds a twin card, and one whose receipt has yet to be stored.
+// byID returns a wait if it goes to one of the routes. That finds a duplicate card, and one whose receipt has yet to be stored.
 func (c *Conversation) byID(ctx context.Context, here []Route, id string) (target, error) {
 	w, err := c.in.Get(ctx, id)
 	if err != nil {
 		return target{}, err
 	}
 	for _, r := range here {
-		// A twin may be the only card of a wait that closed before it was posted again.
-		if _, routed := w.Deliveries[r.Name]; r.Gets(w) || routed && !w.Open() {
+		// A duplicate may be the only card of a wait that closed before it was posted again.
+		if _, routed := w.Deliveries[r.Name]; r.gets(w) || routed && !w.Open() {
 			return target{r, w}, nil
 		}
 	}
@@ -82,7 +82,7 @@ func (c *Conversation) open(ctx context.Context, routes []Route) ([]target, erro
 // among returns those of the waits that go to any of the routes.
 func among(waits []bridge.Wait, routes []Route) (found []target) {
 	for _, w := range waits {
-		if i := slices.IndexFunc(routes, func(r Route) bool { return r.Gets(w) }); i >= 0 {
+		if i := slices.IndexFunc(routes, func(r Route) bool { return r.gets(w) }); i >= 0 {
 			found = append(found, target{routes[i], w})
 		}
 	}

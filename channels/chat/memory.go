@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/askbridge/askbridge/bridge"
 )
 
 const (
@@ -80,14 +82,8 @@ func (c *Conversation) forgetClosed(ctx context.Context, m *memory) error {
 
 func last[T any](all []T, n int) []T { return all[max(len(all)-n, 0):] }
 
-// Documents stores a listener's own small documents. A [bridge.Inbox] is one.
-type Documents interface {
-	Load(ctx context.Context, name string) ([]byte, error)
-	Save(ctx context.Context, name string, value []byte) error
-}
-
-// Load decodes a JSON document, and leaves into as it is if there is none.
-func Load(ctx context.Context, from Documents, name string, into any) error {
+// Load decodes one of a listener's own JSON documents, and leaves into as it is if there is none.
+func Load(ctx context.Context, from bridge.Inbox, name string, into any) error {
 	data, err := from.Load(ctx, name)
 	if err == nil && data != nil {
 		err = json.Unmarshal(data, into)
@@ -99,7 +95,7 @@ func Load(ctx context.Context, from Documents, name string, into any) error {
 }
 
 // Save stores a JSON document.
-func Save(ctx context.Context, to Documents, name string, value any) error {
+func Save(ctx context.Context, to bridge.Inbox, name string, value any) error {
 	data, err := json.Marshal(value)
 	if err == nil {
 		err = to.Save(ctx, name, data)
@@ -108,4 +104,14 @@ func Save(ctx context.Context, to Documents, name string, value any) error {
 		return fmt.Errorf("save the listener's %s: %w", name, err)
 	}
 	return nil
+}
+
+// Adopt stores an answer whose parts were kept elsewhere, for the next [Start] to finish.
+func Adopt(ctx context.Context, in bridge.Inbox, route, waitID string, parts []Message) error {
+	var m memory
+	if err := Load(ctx, in, memoryDocument, &m); err != nil {
+		return err
+	}
+	m.Drafts = append(without(m.Drafts, parts[0].Source), draft{WaitID: waitID, Routes: []string{route}, Parts: parts})
+	return Save(ctx, in, memoryDocument, m)
 }

@@ -47,7 +47,7 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	case m.Edited:
 		return true, c.edit(ctx, m, t)
 	case unknown:
-		m.Routes[0].reply(ctx, m, unknownWait(m.Routes[0].language()))
+		m.Routes[0].Reply(ctx, m, m.Routes[0].Say("chat.unknown_question"))
 	default:
 		return true, c.take(ctx, m, t)
 	}
@@ -93,9 +93,9 @@ func (c *Conversation) edit(ctx context.Context, m Message, t target) error {
 	r, told := m.Routes[0], ""
 	err := c.remember(ctx, func(all *memory) bool {
 		if i := holding(all.Kept, m); i >= 0 && !all.Kept[i].Assigned {
-			all.Kept[i], told = all.Kept[i].with(m), r.say("chat.edit_kept")
+			all.Kept[i], told = all.Kept[i].with(m), r.Say("chat.edit_kept")
 		} else if i := holding(all.Drafts, m); i >= 0 && all.Drafts[i].takesEdit(m) {
-			all.Drafts[i], told = all.Drafts[i].with(m), r.say("chat.edit_taken")
+			all.Drafts[i], told = all.Drafts[i].with(m), r.Say("chat.edit_taken")
 		}
 		return told != ""
 	})
@@ -103,13 +103,13 @@ func (c *Conversation) edit(ctx context.Context, m Message, t target) error {
 	case err != nil, told != "":
 	case t.wait.Open() && slices.ContainsFunc(t.wait.Quorum.Votes, func(v bridge.Vote) bool { return v.Answer.Source == m.Source }):
 		if t.wait, err = c.in.Retract(ctx, t.wait.ID, m.Source); t.wait.Open() {
-			told = r.say("chat.edit_retracts")
+			told = r.Say("chat.edit_retracts")
 		}
 	case t.wait.Open():
-		told = r.say("chat.edit_reply_again")
+		told = r.Say("chat.edit_reply_again")
 	}
 	if err == nil {
-		r.reply(ctx, m, cmp.Or(told, r.say("chat.edit_not_sent")))
+		r.Reply(ctx, m, cmp.Or(told, r.Say("chat.edit_not_sent")))
 	}
 	return err
 }
@@ -119,7 +119,7 @@ func (c *Conversation) edit(ctx context.Context, m Message, t target) error {
 func (c *Conversation) Unsaved(ctx context.Context, m Message) {
 	i := slices.IndexFunc(m.Routes, func(r Route) bool { return r.Allows(m.From.ID) })
 	if i >= 0 && (m.Private || m.ReplyTo != nil && m.ReplyTo.FromBot) {
-		m.Routes[i].reply(ctx, m, NotSavedYet(m.Routes[i].language()))
+		m.Routes[i].Reply(ctx, m, m.Routes[i].Say("chat.not_saved_yet"))
 	}
 }
 
@@ -131,22 +131,22 @@ func (c *Conversation) admit(ctx context.Context, m Message, waitID string) []Ro
 	}
 	r := m.Routes[0]
 	refuse := func(text string) {
-		r.Tell(ctx, Remark{To: m.From, At: m.At, Text: card.Literal(text, 0), Stranger: true})
+		r.Tell(ctx, Response{To: m.From, At: m.At, Text: card.Literal(text, 0), Unauthorized: true})
 	}
 	if m.Anonymous {
 		c.in.Refuse(ctx, waitID, r.actor(ctx, m.From), "wrote anonymously")
-		refuse(r.say("chat.anonymous"))
+		refuse(r.Say("chat.anonymous"))
 		return nil
 	}
 	admitted := slices.DeleteFunc(slices.Clone(m.Routes), func(r Route) bool { return !r.Allows(m.From.ID) })
 	if len(admitted) == 0 {
-		refuse(c.turnAway(ctx, r, m.From, waitID))
+		refuse(c.refuseUser(ctx, r, m.From, waitID))
 	}
 	return admitted
 }
 
-// turnAway logs that someone may not answer, and returns what to tell them. waitID may be empty.
-func (c *Conversation) turnAway(ctx context.Context, r Route, p Person, waitID string) string {
+// refuseUser logs that someone may not answer, and returns what to tell them. waitID may be empty.
+func (c *Conversation) refuseUser(ctx context.Context, r Route, p Person, waitID string) string {
 	c.in.Refuse(ctx, waitID, r.actor(ctx, p), "not in the channel's allow list")
-	return r.say("chat.not_allowed", p.ID)
+	return r.Say("chat.not_allowed", p.ID)
 }

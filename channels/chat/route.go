@@ -8,7 +8,6 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/card"
-	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // receiptWait is how long a delivery that is under way may hold up a message or a tap.
@@ -17,75 +16,63 @@ const receiptWait, receiptPoll = time.Second, 25 * time.Millisecond
 // Route is one channel of an account: its settings, and its service's way of doing things.
 type Route struct {
 	channels.Spec
-	Cards
-	People
-	Files
+	Adapter
 }
 
-// Cards knows how a route shows waits.
-type Cards interface {
+// Adapter does on one route what the conversation asks.
+type Adapter interface {
 	// Card lays out a wait as the route shows it.
 	Card(v bridge.View) card.Card
 	// Posted returns where a delivery's cards are: the wait's own, then its reminders.
 	Posted(d bridge.Delivery) []Address
 	// Ref returns the name that a receipt would have for a message.
 	Ref(a Address) string
-	// Settle shows a closed wait's outcome on a twin card. It logs its own failure.
-	Settle(ctx context.Context, v bridge.View, twin Address)
-}
+	// Settle shows a closed wait's outcome on a duplicate card. It logs its own failure.
+	Settle(ctx context.Context, v bridge.View, duplicate Address)
 
-// People knows who is at the other end of a route.
-type People interface {
 	// Allows reports whether a user may answer.
 	Allows(user string) bool
 	// DisplayName returns what to call someone. It does not wait long for the service.
 	DisplayName(ctx context.Context, p Person) string
-	// Tell sends a remark, which may be lost. It logs its own failure.
-	Tell(ctx context.Context, r Remark)
-}
-
-// Files fetches what people attach.
-type Files interface {
+	// Tell sends a response, which may be lost. It logs its own failure.
+	Tell(ctx context.Context, r Response)
 	// Download returns a file's bytes, or tells the person in a phrase why not.
 	Download(ctx context.Context, f File) (data []byte, problem string)
 }
 
-// Remark is something that the bot says which is no card.
-type Remark struct {
+// Response is something that the bot says which is no card.
+type Response struct {
 	To Person
-	// At is the message that it responds to, or with Replace the earlier remark that it stands in for.
+	// At is the message that it responds to, or with Replace the earlier response that it stands in for.
 	At      Address
 	Replace bool
 	// Text may quote an agent, so it is never read as markup.
 	Text    card.Text
 	Buttons []Button
-	// Stranger is set when To may not answer. Such remarks must not use up the bot's rate.
-	Stranger bool
+	// Unauthorized is set when To may not answer. Such responses must not use up the bot's rate.
+	Unauthorized bool
 }
 
-// Button is a button on a remark.
+// Button is a button on a response.
 type Button struct {
 	Label string
 	Action
 }
 
-func (r Route) language() i18n.Language { return r.Language }
+// Say returns a text of the catalogue in the route's language.
+func (r Route) Say(id string, args ...any) string { return r.Language.Say(id, args...) }
 
-func (r Route) say(id string, args ...any) string {
-	return r.language().Say(id, args...)
-}
-
-// Gets reports whether w has a card on this route, or is about to. Its
+// gets reports whether w has a card on this route, or is about to. Its
 // plan may have passed it over, or be holding it back.
-func (r Route) Gets(w bridge.Wait) bool {
+func (r Route) gets(w bridge.Wait) bool {
 	d, routed := w.Deliveries[r.Name]
 	held := d.Receipt.Empty() && d.Turn.After(time.Now())
 	return routed && !held && w.DeliveryState(r.Name) != bridge.DeliverySkipped
 }
 
-// reply responds to a person's message.
-func (r Route) reply(ctx context.Context, m Message, text string, buttons ...Button) {
-	r.Tell(ctx, Remark{To: m.From, At: m.At, Text: card.Literal(text, 0), Buttons: buttons})
+// Reply responds to a person's message.
+func (r Route) Reply(ctx context.Context, m Message, text string, buttons ...Button) {
+	r.Tell(ctx, Response{To: m.From, At: m.At, Text: card.Literal(text, 0), Buttons: buttons})
 }
 
 func (r Route) actor(ctx context.Context, p Person) bridge.Actor {
@@ -115,8 +102,8 @@ func (c *Conversation) recorded(ctx context.Context, t target) target {
 	return t
 }
 
-// settleTwin shows a closed wait's outcome on a card that no receipt names, which its lane never reaches.
-func (c *Conversation) settleTwin(ctx context.Context, t target, card Address) {
+// settleDuplicate shows a closed wait's outcome on a card that no receipt names, which its lane never reaches.
+func (c *Conversation) settleDuplicate(ctx context.Context, t target, card Address) {
 	if t.wait.ID == "" || t.wait.Open() || card.ID == "" {
 		return
 	}

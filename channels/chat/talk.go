@@ -43,22 +43,21 @@ func (c *Conversation) onlyButtons(t target, d draft, problems []string) string 
 	text := d.text(c.account.Limit)
 	yes, decides := t.decides(text)
 	quotedYes, _ := t.decides(quotation().ReplaceAllString(text, ""))
-	problems = append(d.leftOut(), problems...)
 	var why string
 	switch shared := !d.first().Private; {
 	case yes && len(problems) > 0:
 		// What is missing may have qualified the yes.
 		why = notSent(t.Route, problems)
 	case yes && c.followedByNo(t, d):
-		why = t.say("chat.yes_then_no")
+		why = t.Say("chat.yes_then_no")
 	case quotedYes && !yes:
-		why = t.say("chat.yes_with_quote")
+		why = t.Say("chat.yes_with_quote")
 	case shared && !decides && slices.ContainsFunc(t.wait.Quorum.Votes, func(v bridge.Vote) bool { return v.User == d.first().From.ID }):
-		why = t.say("chat.yes_still_counts")
+		why = t.Say("chat.yes_still_counts")
 	case shared && !decides:
-		why = t.say("chat.neither_yes_nor_no")
+		why = t.Say("chat.neither_yes_nor_no")
 	case shared && yes && c.memory().Talk[t.wait.ID]:
-		why = t.say("chat.only_button_approves")
+		why = t.Say("chat.only_button_approves")
 	default:
 		return ""
 	}

@@ -66,60 +66,59 @@ func (c *Conversation) Tap(ctx context.Context, tap Tap) (Outcome, error) {
 	t, err := c.tapped(ctx, tap)
 	switch {
 	case errors.Is(err, bridge.ErrNotFound):
-		return Outcome{Alert: true, Text: unknownWait(slices.Concat(tap.Routes, c.account.Routes())[0].language())}, nil
+		return Outcome{Alert: true, Text: slices.Concat(tap.Routes, c.account.Routes())[0].Say("chat.unknown_question")}, nil
 	case err != nil:
 		return Outcome{}, err
 	case !t.Allows(tap.From.ID):
-		return Outcome{Alert: true, Text: c.turnAway(ctx, t.Route, tap.From, t.wait.ID)}, nil
+		return Outcome{Alert: true, Text: c.refuseUser(ctx, t.Route, tap.From, t.wait.ID)}, nil
 	case tap.Verb == Assign:
 		return c.assign(ctx, t, tap)
 	}
-	var o Outcome
-	if t.wait, o, err = c.act(ctx, t, tap); err == nil {
-		c.settleTwin(ctx, t, tap.On)
+	o, err := c.act(ctx, &t, tap)
+	if err == nil {
+		c.settleDuplicate(ctx, t, tap.On)
 	}
 	return o, err
 }
 
-// act does what a card's button says, and returns the wait as it then stands.
-func (c *Conversation) act(ctx context.Context, t target, tap Tap) (_ bridge.Wait, o Outcome, err error) {
+// act does what a card's button says, and leaves in t the wait as it then stands.
+func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, err error) {
 	q, ticks := t.wait.Question, tap.Screen
 	if ticks == nil {
 		ticks = t.wait.Deliveries[t.Name].Picked
 	}
-	var a bridge.Answer
+	answer := func(a bridge.Answer) (Outcome, error) {
+		a.Source = tap.Source
+		return c.answer(ctx, t, a, tap.From, nil)
+	}
 	switch tap.Verb {
 	case Tick, Untick:
 		t.wait, err = c.in.Pick(ctx, t.wait.ID, t.Name, tap.Option, tap.Verb == Tick)
-		return t.unless(err, "")
 	case Ticked:
-		t.wait, err = c.keepTicks(ctx, t, tap)
-		return t.unless(err, "")
+		t.wait, err = c.keepTicks(ctx, *t, tap)
 	case Extend:
 		t.wait, err = c.in.Extend(ctx, t.wait.ID, extension)
-		return t.unless(err, t.say("chat.extended"))
+		o.Text = t.Say("chat.extended")
 	case Choose:
-		if a.Selected = Labels(q, []int{tap.Option}); len(a.Selected) == 0 {
-			return t.unless(&bridge.InvalidError{Field: "option", Rule: "is not one that the question offers"}, "")
+		if chosen := Labels(q, []int{tap.Option}); len(chosen) > 0 {
+			return answer(bridge.Answer{Selected: chosen})
 		}
+		err = &bridge.InvalidError{Field: "option", Rule: "is not one that the question offers"}
 	case Submit:
-		a = t.typed(tap.Text, ticks)
+		return answer(t.typed(tap.Text, ticks))
 	case Done:
-		if a.Selected = Labels(q, ticks); len(a.Selected) == 0 && t.wait.Open() {
-			return t.wait, Outcome{Alert: true, Text: t.say("chat.tick_one")}, nil
+		if chosen := Labels(q, ticks); len(chosen) > 0 || !t.wait.Open() {
+			return answer(bridge.Answer{Selected: chosen})
 		}
+		o = Outcome{Alert: true, Text: t.Say("chat.tick_one")}
+	default:
+		// An empty answer is refused, with the reason why the wait takes none.
+		return answer(bridge.Answer{})
 	}
-	a.Source = tap.Source
-	return c.answer(ctx, t, a, tap.From, nil)
-}
-
-// unless returns text as the outcome of a tap that is no answer, unless err refuses it.
-func (t target) unless(err error, text string) (bridge.Wait, Outcome, error) {
-	if err == nil {
-		return t.wait, Outcome{Text: text}, nil
+	if err != nil {
+		return t.outcome(err)
 	}
-	o, err := t.outcome(err)
-	return t.wait, o, err
+	return o, nil
 }
 
 // keepTicks stores a person's ticks: for the note that they may type next, and for the next redraw to show.

@@ -1,8 +1,6 @@
 package chat
 
-import (
-	"sync"
-)
+import "sync"
 
 // Tasks runs a listener's goroutines.
 type Tasks struct {

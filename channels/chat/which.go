@@ -33,13 +33,13 @@ func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) er
 	case err != nil:
 		return err
 	case len(open) == 0:
-		r.reply(ctx, m, r.say("which.none_open"))
+		r.Reply(ctx, m, r.Say("which.none_open"))
 		return nil
 	case d.empty():
-		r.reply(ctx, m, notSent(r, d.leftOut()))
+		r.Reply(ctx, m, notSent(r, d.leftOut()))
 		return nil
 	}
-	return c.keep(ctx, r, d, r.say("which.ask"), open)
+	return c.keep(ctx, r, d, r.Say("which.ask"), open)
 }
 
 // keep stores a draft until its writer taps one of the waits that it is offered with.
@@ -56,7 +56,7 @@ func (c *Conversation) keep(ctx context.Context, r Route, d draft, prompt string
 	for i, title := range titles(open) {
 		buttons = append(buttons, Button{title, Action{Verb: Assign, WaitID: open[i].wait.ID, Message: m.Source}})
 	}
-	r.reply(ctx, m, prompt+"\n\n"+list(r, open), buttons...)
+	r.Reply(ctx, m, prompt+"\n\n"+list(r, open), buttons...)
 	return nil
 }
 
@@ -65,7 +65,7 @@ func (c *Conversation) keep(ctx context.Context, r Route, d draft, prompt string
 func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, error) {
 	laid := t.Card(t.view())
 	conclude := func(o Outcome) Outcome {
-		t.Tell(ctx, Remark{To: tap.From, At: tap.On, Replace: true, Text: card.Literal(laid.Title+"\n"+o.Text, 0)})
+		t.Tell(ctx, Response{To: tap.From, At: tap.On, Replace: true, Text: card.Literal(laid.Title+"\n"+o.Text, 0)})
 		return o
 	}
 	refuse := func(o Outcome) Outcome {
@@ -82,18 +82,18 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 	case tap.Message != "" && tap.Message == t.wait.Answer.Source:
 		return conclude(t.saved()), nil
 	case d.Assigned && d.WaitID != t.wait.ID:
-		return Outcome{Alert: true, Text: t.say("which.already_sent")}, nil
+		return Outcome{Alert: true, Text: t.Say("which.already_sent")}, nil
 	case !t.wait.Open() && (!kept || t.wait.Question.IsYesNo()):
 		o, _ := t.outcome(&bridge.ClosedError{Status: t.wait.Status}) // a refusal is no error
 		return refuse(o), nil
 	case !kept:
-		return Outcome{Alert: true, Text: t.say("which.message_gone")}, nil
+		return Outcome{Alert: true, Text: t.Say("which.message_gone")}, nil
 	case t.wait.Question.IsYesNo():
-		t.Tell(ctx, Remark{To: tap.From, At: d.first().At, Text: laid.Text(), Buttons: choices(t)})
+		t.Tell(ctx, Response{To: tap.From, At: d.first().At, Text: laid.Text(), Buttons: choices(t)})
 		if _, justAWord := t.decides(d.text(c.account.Limit)); !justAWord || len(d.images())+len(d.leftOut()) > 0 {
-			t.reply(ctx, d.first(), t.say("which.words_stay_behind"))
+			t.Reply(ctx, d.first(), t.Say("which.words_stay_behind"))
 		}
-		return Outcome{Text: t.say("which.tap_answer")}, nil
+		return Outcome{Text: t.Say("which.tap_answer")}, nil
 	}
 
 	d.WaitID, d.Routes, d.Assigned = t.wait.ID, []string{t.Name}, true
@@ -101,9 +101,9 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		if err := c.begin(ctx, d); err != nil {
 			return Outcome{}, err
 		}
-		return conclude(Outcome{Taken: true, Text: t.say("which.sending")}), nil
+		return conclude(Outcome{Taken: true, Text: t.Say("which.sending")}), nil
 	}
-	o, err := c.offer(ctx, t, d, nil, nil)
+	o, err := c.offer(ctx, t, d, nil, d.leftOut())
 	switch {
 	case err != nil:
 		return o, err
@@ -173,11 +173,11 @@ func titles(open []target) (lines []string) {
 // list numbers the oldest of the open waits.
 func list(r Route, open []target) string {
 	if len(open) == 0 {
-		return r.say("command.none_pending")
+		return r.Say("command.none_pending")
 	}
 	lines := titles(open)
 	if more := len(open) - maxListed; more > 0 {
-		lines = append(lines, r.say("command.more_pending", more))
+		lines = append(lines, r.Say("command.more_pending", more))
 	}
 	return strings.Join(lines, "\n")
 }

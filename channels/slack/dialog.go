@@ -59,16 +59,13 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigge
 	defer cancel()
 	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.View(c.Name), draft{cardID{digest(c.Name), t.WaitID}, t.Screen})); err != nil {
 		c.warn(ctx, "open the reply dialog", err)
-		tell(ctx, c.route(), t.From, chat.Address{Chat: t.On.Chat},
-			c.language.Say("dialog.not_opened"))
+		c.route().Reply(ctx, chat.Message{From: t.From, At: t.On}, c.language.Say("dialog.not_opened"))
 	}
 	return true
 }
 
 func (c *channel) dialog(w bridge.View, d draft) slack.ModalViewRequest {
-	say := func(id string) *slack.TextBlockObject {
-		return plainText(c.language.Say(id))
-	}
+	say := func(id string) *slack.TextBlockObject { return plainText(c.language.Say(id)) }
 	var blocks []slack.Block
 	if w.ID != "" {
 		layout := card.Layout{
@@ -124,7 +121,8 @@ func (r *receiver) submit(ctx context.Context, i gjson.Result, ack func(payload 
 		Source: i.Get("view.id").Str + "/" + digest(text), Text: text, Screen: append([]int{}, d.Ticked...),
 	}
 	keepOpen := func(why string) { ack(slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: why})) }
-	unconfirmed := chat.NotConfirmed(r.speaker(t).Language)
+	route := r.speaker(t.Routes)
+	unconfirmed := route.Say("chat.not_confirmed")
 
 	tooSlow := time.AfterFunc(saveWithin, func() { keepOpen(unconfirmed) })
 	switch outcome, err := r.conversation.Tap(ctx, t); {
@@ -135,10 +133,10 @@ func (r *receiver) submit(ctx context.Context, i gjson.Result, ack func(payload 
 		keepOpen(outcome.Text)
 	default:
 		ack(nil)
-		if route := r.speaker(t); outcome.Alert {
+		if outcome.Alert {
 			w, _ := r.in.Get(ctx, t.WaitID) // without it there is nowhere to tell them
 			if cards := route.Posted(w.Deliveries[route.Name]); len(cards) > 0 {
-				tell(ctx, route, t.From, chat.Address{Chat: cards[0].Chat}, outcome.Text)
+				route.Reply(ctx, chat.Message{From: t.From, At: chat.Address{Chat: cards[0].Chat}}, outcome.Text)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package slack
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -102,7 +101,7 @@ func (r *receiver) translate(ctx context.Context, m message) chat.Message {
 		At: chat.Address{Chat: m.Channel, ID: m.TS}, Source: m.source(), From: chat.Person{ID: m.User}, SentAt: m.written(),
 		Private: m.direct(), Routes: r.postingTo(m), Length: channels.UTF16Len(unescape(m.Text)),
 	}
-	c := r.routes[max(slices.IndexFunc(r.routes, func(c *channel) bool { return len(said.Routes) > 0 && c.Name == said.Routes[0].Name }), 0)]
+	c := r.speaker(said.Routes).Adapter.(route).channel
 	said.Text, said.LeftOut = c.said(ctx, m.Text, m.Blocks, m.Attachments)
 	for _, f := range m.Files {
 		if problem := c.unusable(f); problem != "" {
@@ -182,11 +181,9 @@ func (r *receiver) command(ctx context.Context, c gjson.Result) {
 		At: chat.Address{Chat: channel}, Source: c.Get("trigger_id").Str, From: chat.Person{ID: user, Name: c.Get("user_name").Str},
 		Text: arguments, Routes: r.postingTo(message{Channel: channel, User: user}),
 	}
-	route := r.speaker(chat.Tap{Routes: m.Routes})
-	language := route.Language
-	if len(m.Routes) == 0 {
-		tell(ctx, route, m.From, m.At, language.Say("slack.no_channel_here"))
+	if route := r.speaker(m.Routes); len(m.Routes) == 0 {
+		route.Reply(ctx, m, route.Say("slack.no_channel_here"))
 	} else if r.conversation.Command(ctx, strings.ToLower(name), m) != nil {
-		tell(ctx, route, m.From, m.At, chat.NotConfirmed(language))
+		route.Reply(ctx, m, route.Say("chat.not_confirmed"))
 	}
 }

@@ -16,12 +16,10 @@ import (
 // route does in one channel what the conversation asks.
 type route struct{ *channel }
 
-func (c *channel) route() chat.Route {
-	return chat.Route{Spec: c.Spec, Cards: route{c}, People: route{c}, Files: route{c}}
-}
+func (c *channel) route() chat.Route { return chat.Route{Spec: c.Spec, Adapter: route{c}} }
 
 func (r route) Card(v bridge.View) card.Card {
-	// A remark may repeat the card, so it is laid out in the form that Slack took.
+	// A response may repeat the card, so it is laid out in the form that Slack took.
 	layout := r.layout(v.Question, readReceipt(v.Receipts[0]).Form)
 	layout.Page = r.Page(v, !r.allows(r.target))
 	layout.Hint = "" // The hint speaks of a thread, which a private note lacks.
@@ -51,27 +49,27 @@ func (r route) DisplayName(ctx context.Context, p chat.Person) string {
 }
 
 // Tell says something that only the person sees. Such a note cannot be replaced.
-func (r route) Tell(ctx context.Context, remark chat.Remark) {
-	if remark.Replace {
+func (r route) Tell(ctx context.Context, response chat.Response) {
+	if response.Replace {
 		return
 	}
-	options := []slack.MsgOption{inert(remark.Text.Plain())}
-	if len(remark.Buttons) > 0 {
-		options = []slack.MsgOption{inert(channels.Shorten(remark.Text.Plain(), maxLabel)), slack.MsgOptionBlocks(r.remarkBlocks(remark)...)}
+	options := []slack.MsgOption{inert(response.Text.Plain())}
+	if len(response.Buttons) > 0 {
+		options = []slack.MsgOption{inert(channels.Shorten(response.Text.Plain(), maxLabel)), slack.MsgOptionBlocks(r.responseBlocks(response)...)}
 	}
-	if remark.At.Thread != "" {
-		options = append(options, slack.MsgOptionTS(remark.At.Thread))
+	if response.At.Thread != "" {
+		options = append(options, slack.MsgOptionTS(response.At.Thread))
 	}
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err := r.api.PostEphemeralContext(call, remark.At.Chat, remark.To.ID, options...)
+	_, err := r.api.PostEphemeralContext(call, response.At.Chat, response.To.ID, options...)
 	r.warn(ctx, "tell a person privately", err)
 }
 
-// remarkBlocks gives each button a block, since it is the block that names the wait.
-func (r route) remarkBlocks(remark chat.Remark) []slack.Block {
-	blocks := []slack.Block{richText("remark", remark.Text)}
-	for _, b := range remark.Buttons {
+// responseBlocks gives each button a block, since it is the block that names the wait.
+func (r route) responseBlocks(response chat.Response) []slack.Block {
+	blocks := []slack.Block{richText("response", response.Text)}
+	for _, b := range response.Buttons {
 		action, value := actChoose+":"+strconv.Itoa(b.Option), strconv.Itoa(b.Option)
 		if b.Verb == chat.Assign {
 			action, value = actAssign, b.Message
@@ -84,8 +82,4 @@ func (r route) remarkBlocks(remark chat.Remark) []slack.Block {
 
 func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem string) {
 	return r.fetch(ctx, f.ID)
-}
-
-func tell(ctx context.Context, r chat.Route, to chat.Person, at chat.Address, text string) {
-	r.Tell(ctx, chat.Remark{To: to, At: at, Text: card.Literal(text, 0)})
 }

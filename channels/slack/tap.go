@@ -70,19 +70,20 @@ func ticked(interaction, action gjson.Result) []int {
 }
 
 func (r *receiver) tap(ctx context.Context, t chat.Tap) {
-	route, at := r.speaker(t), chat.Address{Chat: t.On.Chat, Thread: t.On.Thread}
+	route := r.speaker(t.Routes, r.postingTo(message{Channel: t.On.Chat, User: t.From.ID}))
+	there := chat.Message{From: t.From, At: t.On}
 	switch outcome, err := r.conversation.Tap(ctx, t); {
 	case err != nil && t.Verb == chat.Ticked:
 		// Nothing is lost: the ticks are on the person's screen, where Done reads them.
 	case err != nil:
-		tell(ctx, route, t.From, at, chat.NotConfirmed(route.Language))
+		route.Reply(ctx, there, route.Say("chat.not_confirmed"))
 	case outcome.Alert, t.On.ID == "":
 		// A private note cannot change as a card does, so a tap on one is always answered.
-		tell(ctx, route, t.From, at, outcome.Text)
+		route.Reply(ctx, there, outcome.Text)
 	}
 }
 
-// speaker returns the route that answers a tap: its card's, or else one that can post there.
-func (r *receiver) speaker(t chat.Tap) chat.Route {
-	return append(slices.Concat(t.Routes, r.postingTo(message{Channel: t.On.Chat, User: t.From.ID})), r.routes[0].route())[0]
+// speaker returns the route through which to respond: the first of the candidates, or else any.
+func (r *receiver) speaker(candidates ...[]chat.Route) chat.Route {
+	return append(slices.Concat(candidates...), r.routes[0].route())[0]
 }

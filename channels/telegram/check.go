@@ -55,7 +55,7 @@ func (b *bot) watchForPoller(ctx context.Context) ([]update, error) {
 func (u update) answeredWait() string {
 	if u.Tap != nil {
 		a, _ := parseAction(u.Tap.Data)
-		return a.waitID
+		return a.WaitID
 	}
 	if u.Message != nil && u.Message.ReplyTo != nil {
 		return u.Message.ReplyTo.Keyboard.waitID()

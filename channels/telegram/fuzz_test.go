@@ -60,10 +60,10 @@ func FuzzCallbackData(f *testing.F) {
 	grammar := regexp.MustCompile(`(?s)^([ctudxa]):(0|[1-9]\d{0,8}):(.*)$`)
 	f.Fuzz(func(t *testing.T, data string) {
 		a, ok := parseAction(data)
-		if grammar.MatchString(data) && (!ok || a.button("").Data != data) {
+		if grammar.MatchString(data) && (!ok || newButton("", a.Verb, a.Option, a.WaitID).Data != data) {
 			t.Fatalf("our own data is read as %+v, %t", a, ok)
 		}
-		if again, _ := parseAction(a.button("").Data); ok && (again != a || a.option < 0 || !strings.HasSuffix(data, ":"+a.waitID)) {
+		if again, _ := parseAction(newButton("", a.Verb, a.Option, a.WaitID).Data); ok && (again != a || a.Option < 0 || !strings.HasSuffix(data, ":"+a.WaitID)) {
 			t.Fatalf("read as %+v, and then as %+v", a, again)
 		}
 	})

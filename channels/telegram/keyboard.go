@@ -8,6 +8,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
 const (
@@ -31,47 +32,33 @@ type button struct {
 	URL  string `json:"url,omitempty"`
 }
 
-// verb is what a button does. Cards outlive the process, so these values never change.
-type verb string
-
-const (
-	choose verb = "c"
-	// tick and untick name the state to reach, so a tap that arrives twice does no harm.
-	tick   verb = "t"
-	untick verb = "u"
-	done   verb = "d"
-	extend verb = "x"
-	// assign is not on a card. It gives a message that replied to nothing to one wait.
-	assign verb = "a"
-)
-
-// action is a button's callback data. It holds all that a tap needs, so it works after any restart.
-type action struct {
-	verb   verb
-	option int
-	waitID string
+// verbCodes returns the letter that stands for each verb in a button. Cards outlive the process, so these never change.
+// Tick and Untick name the state to reach, so a tap that arrives twice does no harm.
+func verbCodes() map[chat.Verb]string {
+	return map[chat.Verb]string{chat.Choose: "c", chat.Tick: "t", chat.Untick: "u", chat.Done: "d", chat.Extend: "x", chat.Assign: "a"}
 }
 
-func (a action) button(label string) button {
-	return button{Text: label, Data: fmt.Sprintf("%s:%d:%s", a.verb, a.option, a.waitID)}
+// newButton returns a button whose data holds all that a tap needs, so it works after any restart.
+func newButton(label string, verb chat.Verb, option int, waitID string) button {
+	return button{Text: label, Data: fmt.Sprintf("%s:%d:%s", verbCodes()[verb], option, waitID)}
 }
 
-// parseAction reads callback data, which a client is free to make up.
-func parseAction(data string) (action, bool) {
-	parts := strings.SplitN(data, ":", 3)
-	if len(parts) != 3 {
-		return action{}, false
+// parseAction reads a button's data, which a client is free to make up.
+func parseAction(data string) (chat.Action, bool) {
+	for verb, code := range verbCodes() {
+		if parts := strings.SplitN(data, ":", 3); len(parts) == 3 && parts[0] == code {
+			option, err := strconv.Atoi(parts[1])
+			return chat.Action{Verb: verb, Option: option, WaitID: parts[2]}, err == nil && option >= 0
+		}
 	}
-	option, err := strconv.Atoi(parts[1])
-	a := action{verb(parts[0]), option, parts[2]}
-	return a, err == nil && option >= 0 && slices.Contains([]verb{choose, tick, untick, done, extend, assign}, a.verb)
+	return chat.Action{}, false
 }
 
 // waitID returns the wait whose card has this keyboard, or "".
 func (k keyboard) waitID() string {
 	for _, b := range slices.Concat(k.Rows...) {
-		if a, ok := parseAction(b.Data); ok && a.verb != assign {
-			return a.waitID
+		if a, ok := parseAction(b.Data); ok && a.Verb != chat.Assign {
+			return a.WaitID
 		}
 	}
 	return ""
@@ -94,10 +81,10 @@ func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard
 	}
 	var controls []button
 	if v.Question.Multiple {
-		controls = append(controls, action{verb: done, waitID: v.ID}.button(c.spec.Language.Say("telegram.done")))
+		controls = append(controls, newButton(c.spec.Language.Say("telegram.done"), chat.Done, 0, v.ID))
 	}
 	if !v.Deadline.IsZero() || v.Frozen > 0 {
-		controls = append(controls, action{verb: extend, waitID: v.ID}.button(c.spec.Language.Say("button.extend")))
+		controls = append(controls, newButton(c.spec.Language.Say("button.extend"), chat.Extend, 0, v.ID))
 	}
 	if linkable(link) {
 		controls = append(controls, button{Text: c.spec.Language.Say("button.open_in_browser"), URL: link})
@@ -110,11 +97,11 @@ func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard
 		switch {
 		case label == "":
 		case !v.Question.Multiple:
-			choices = append(choices, action{choose, i, v.ID}.button(label))
+			choices = append(choices, newButton(label, chat.Choose, i, v.ID))
 		case slices.Contains(v.Picked, i):
-			choices = append(choices, action{untick, i, v.ID}.button("☑ "+label))
+			choices = append(choices, newButton("☑ "+label, chat.Untick, i, v.ID))
 		default:
-			choices = append(choices, action{tick, i, v.ID}.button("☐ "+label))
+			choices = append(choices, newButton("☐ "+label, chat.Tick, i, v.ID))
 		}
 	}
 	rows := slices.Collect(slices.Chunk(choices, columns(labels)))

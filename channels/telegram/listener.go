@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -46,30 +47,29 @@ type listener struct {
 	// told is the newest update whose sender has been told that it is not saved yet.
 	told int64
 
-	outbox outbox
-	tasks  sync.WaitGroup
+	toasts, replies errgroup.Group
+	unauthorized    *channels.Pacer
 }
 
 // Listen polls for taps and messages until ctx ends. It returns early only if it cannot read its documents.
 func (b *bot) Listen(ctx context.Context, in bridge.Inbox) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	l, err := b.start(ctx, in)
 	if err != nil {
 		return fmt.Errorf("telegram: %w", err)
 	}
 	defer l.wait()
-	if err := l.adoptUploads(ctx); err != nil {
-		stop()
-		return fmt.Errorf("telegram: %w", err)
-	}
 	l.run(ctx)
 	return nil
 }
 
 func (b *bot) start(ctx context.Context, in bridge.Inbox) (_ *listener, err error) {
-	l := &listener{bot: b, in: in, outbox: newOutbox()}
+	l := &listener{bot: b, in: in, unauthorized: channels.NewPacer(unauthorizedPerMinute, burst)}
+	l.toasts.SetLimit(maxOutgoing)
+	l.replies.SetLimit(maxOutgoing)
 	if err := chat.Load(ctx, in, positionDocument, &l.position); err != nil {
+		return nil, err
+	}
+	if err := l.adoptUploads(ctx); err != nil {
 		return nil, err
 	}
 	for from, to := range l.position.Moves {
@@ -87,7 +87,7 @@ func (b *bot) start(ctx context.Context, in bridge.Inbox) (_ *listener, err erro
 // wait blocks until the work beside the poll loop has stopped.
 func (l *listener) wait() {
 	l.conversation.Wait()
-	l.tasks.Wait()
+	_, _ = l.toasts.Wait(), l.replies.Wait() // each call logs its own failure
 }
 
 func (l *listener) run(ctx context.Context) {
@@ -182,7 +182,7 @@ func (l *listener) tellUnsaved(ctx context.Context, u update) {
 	case u.ID <= l.told:
 		return
 	case u.Tap != nil:
-		l.toast(ctx, u.Tap, chat.NotSavedYet(l.language), true)
+		l.toast(ctx, u.Tap, l.language.Say("chat.not_saved_yet"), true)
 	case u.Message != nil && u.Message.fromPerson():
 		l.conversation.Unsaved(ctx, l.translate(u.Message))
 	case u.Edited != nil:

@@ -28,7 +28,7 @@ func (l *listener) onMessage(ctx context.Context, m *message) error {
 		answers := said.ReplyTo != nil && said.ReplyTo.FromBot && bot == "" && !chat.Takes(name, m.Text[len(match[0]):])
 		if chat.IsCommand(name) && !answers || m.private() && m.repliedTo() == nil && match[0] == m.Text {
 			if len(said.Routes) == 0 {
-				l.tellStranger(ctx, m.address(), card.Literal(l.setUp(m), 0))
+				l.tellUnauthorized(ctx, m.address(), card.Literal(l.setUp(m), 0))
 			}
 			said.Text = m.Text[len(match[0]):]
 			return l.conversation.Command(ctx, name, said)
@@ -95,4 +95,26 @@ func (l *listener) setUp(m *message) string {
 		text += fmt.Sprintf("\nallow = [%d]", m.From.ID)
 	}
 	return text
+}
+
+// onTap acknowledges a tap, and only after its effect is stored.
+func (l *listener) onTap(ctx context.Context, t *tap) error {
+	a, ok := parseAction(t.Data)
+	if !ok || t.Message == nil {
+		l.toast(ctx, t, l.language.Say("chat.unknown_button"), true)
+		return nil
+	}
+	tapped := chat.Tap{
+		Action: a, From: t.From.person(), On: t.Message.address().common(), Routes: l.routes(l.chatsAt(t.Message.address())), Source: "tap:" + t.ID,
+	}
+	// The bot asked "which?" in reply to the person's message, so the tap brings that along.
+	if typed := t.Message.ReplyTo; a.Verb == chat.Assign && typed != nil {
+		tapped.Quoted = new(l.translate(typed))
+		tapped.Message = tapped.Quoted.Source
+	}
+	outcome, err := l.conversation.Tap(ctx, tapped)
+	if err == nil {
+		l.toast(ctx, t, outcome.Text, outcome.Alert)
+	}
+	return err
 }

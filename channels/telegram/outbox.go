@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -16,29 +16,15 @@ const (
 	maxToast = 200
 	// maxOutgoing bounds each kind of call that is in flight, should Telegram stop answering.
 	maxOutgoing = 256
-	// remarkLife is how long a remark is worth making.
-	remarkLife = time.Minute
-	// strangersPerMinute keeps people who may not answer from using up the bot's rate.
-	strangersPerMinute = 10
+	// replyTimeout is how long a reply is worth sending.
+	replyTimeout = time.Minute
+	// unauthorizedPerMinute keeps people who may not answer from using up the bot's rate.
+	unauthorizedPerMinute = 10
 )
-
-// outbox bounds what the listener says. Nothing in it is a card, so any of it may be lost.
-type outbox struct {
-	toasts, remarks *semaphore.Weighted
-	strangers       *channels.Pacer
-}
-
-func newOutbox() outbox {
-	return outbox{
-		toasts:    semaphore.NewWeighted(maxOutgoing),
-		remarks:   semaphore.NewWeighted(maxOutgoing),
-		strangers: channels.NewPacer(strangersPerMinute, burst),
-	}
-}
 
 // toast stops a button's spinner and shows text, which may be empty, to the person who tapped.
 func (l *listener) toast(ctx context.Context, t *tap, text string, alert bool) {
-	l.aside(ctx, l.outbox.toasts, func(ctx context.Context) error {
+	l.sendLater(ctx, &l.toasts, func(ctx context.Context) error {
 		p := params{"callback_query_id": t.ID, "text": channels.Shorten(text, maxToast), "show_alert": alert}
 		// After a restart a tap is often too old to acknowledge. It has counted all the same.
 		if err := l.api.call(ctx, "answerCallbackQuery", p, nil); !refusedFor(err, "query is too old") {
@@ -48,29 +34,28 @@ func (l *listener) toast(ctx context.Context, t *tap, text string, alert bool) {
 	})
 }
 
-// tellStranger answers a message of someone who is not allowed, unless there have been many.
-func (l *listener) tellStranger(ctx context.Context, to address, text card.Text) {
-	if l.outbox.strangers.Take() == nil {
-		l.aside(ctx, l.outbox.remarks, func(ctx context.Context) error {
+// tellUnauthorized answers a message of someone who is not allowed, unless there have been many.
+func (l *listener) tellUnauthorized(ctx context.Context, to address, text card.Text) {
+	if l.unauthorized.Take() == nil {
+		l.sendLater(ctx, &l.replies, func(ctx context.Context) error {
 			return l.api.call(ctx, "sendMessage", content(text, keyboard{}, true).at(to), nil)
 		})
 	}
 }
 
-// aside runs call beside the poll loop, or drops it when too many are running.
-func (l *listener) aside(ctx context.Context, slots *semaphore.Weighted, call func(context.Context) error) {
-	if !slots.TryAcquire(1) {
-		l.log.Warn("telegram: dropped a reply, because too many are waiting to be sent", "bot", l.id)
-		return
-	}
-	l.tasks.Go(func() {
-		defer slots.Release(1)
-		limited, cancel := context.WithTimeout(ctx, remarkLife)
+// sendLater runs call beside the poll loop, or drops it when too many are running. It is for what is no card, and so may be lost.
+func (l *listener) sendLater(ctx context.Context, group *errgroup.Group, call func(context.Context) error) {
+	started := group.TryGo(func() error {
+		limited, cancel := context.WithTimeout(ctx, replyTimeout)
 		defer cancel()
 		if err := call(limited); err != nil && ctx.Err() == nil {
 			l.log.Warn("telegram: could not reply", "bot", l.id, "error", err)
 		}
+		return nil
 	})
+	if !started {
+		l.log.Warn("telegram: dropped a reply, because too many are waiting to be sent", "bot", l.id)
+	}
 }
 
 // sendInTurn is send for a caller that can sleep until the chat's rate allows it.

@@ -21,8 +21,7 @@ type route struct {
 
 func (l *listener) routes(all []*channel) (routes []chat.Route) {
 	for _, c := range all {
-		r := route{c, l}
-		routes = append(routes, chat.Route{Spec: c.spec, Cards: r, People: r, Files: r})
+		routes = append(routes, chat.Route{Spec: c.spec, Adapter: route{c, l}})
 	}
 	return routes
 }
@@ -33,8 +32,7 @@ func (r route) Ref(a chat.Address) string { return r.refPrefix + wireAddress(a).
 
 func (r route) Posted(d bridge.Delivery) (cards []chat.Address) {
 	for _, receipt := range d.Cards() {
-		s := r.readReceipt(receipt)
-		if s.posted() {
+		if s := r.readReceipt(receipt); s.posted() {
 			cards = append(cards, s.Card.common())
 		}
 	}
@@ -45,7 +43,7 @@ func (r route) Settle(ctx context.Context, v bridge.View, twin chat.Address) {
 	layout := r.layout(v)
 	layout.Duplicate = true
 	p := content(layout.Card(v).Text(), keyboard{}, !r.readReceipt(v.Receipts[0]).Plain)
-	r.l.aside(ctx, r.l.outbox.remarks, func(ctx context.Context) error {
+	r.l.sendLater(ctx, &r.l.replies, func(ctx context.Context) error {
 		// The full text that follows a card as a file is no card.
 		if err := r.sendInTurn(ctx, "editMessageText", p.replacing(wireAddress(twin))); !refusedFor(err, "to edit not found", "no text in the message") {
 			return err
@@ -58,30 +56,26 @@ func (r route) Allows(user string) bool { return r.allows(number(user)) }
 
 func (route) DisplayName(_ context.Context, p chat.Person) string { return p.Name }
 
-func (r route) Tell(ctx context.Context, remark chat.Remark) {
-	at, text := wireAddress(remark.At), remark.Text
+func (r route) Tell(ctx context.Context, response chat.Response) {
+	at, text := wireAddress(response.At), response.Text
 	if measure(text) > maxText {
 		text = text.Cut(maxText/2 - 1)
 	}
-	if remark.Stranger {
-		r.l.tellStranger(ctx, at, text)
+	if response.Unauthorized {
+		r.l.tellUnauthorized(ctx, at, text)
 		return
 	}
 	var k keyboard
-	for _, b := range remark.Buttons {
-		a := action{choose, b.Option, b.WaitID}
-		if b.Verb == chat.Assign {
-			a.verb = assign
-		}
-		k.Rows = append(k.Rows, []button{a.button(b.Label)})
+	for _, b := range response.Buttons {
+		k.Rows = append(k.Rows, []button{newButton(b.Label, b.Verb, b.Option, b.WaitID)})
 	}
 	send := func(ctx context.Context, formatted bool) error {
-		if remark.Replace {
+		if response.Replace {
 			return r.sendInTurn(ctx, "editMessageText", content(text, k, formatted).replacing(at))
 		}
 		return r.sendInTurn(ctx, "sendMessage", content(text, k, formatted).at(at))
 	}
-	r.l.aside(ctx, r.l.outbox.remarks, func(ctx context.Context) error {
+	r.l.sendLater(ctx, &r.l.replies, func(ctx context.Context) error {
 		if err := send(ctx, true); !refusedFor(err, "entit", "url") {
 			return err
 		}

@@ -65,7 +65,7 @@ func (m *message) said(language i18n.Language) (markdown string, leftOut []strin
 	}
 	markdown = markup.Paragraphs(marks().Message(words), place(m.raw), contact(get("contact")), checklist(get("checklist")))
 	if from := get("forward_origin"); from.Exists() && markdown != "" {
-		author := cmp.Or(name(from.Get("sender_user")), from.Get("sender_user_name").Str, from.Get("sender_chat.title").Str, from.Get("chat.title").Str)
+		author := cmp.Or(name(from.Get("sender_user")), from.Get("sender_user_name").Str, from.Get("sender_chat.title").Str, from.Get("chat").Get("title").Str)
 		markdown = markup.Forwarded(author, markdown)
 	}
 	// Only a quotation that the person selected is theirs. Beside nothing but a voice message, say, it alone would pass for an answer.

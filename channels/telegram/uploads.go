@@ -42,7 +42,7 @@ func (l *listener) adoptUploads(ctx context.Context) error {
 			}
 			parts = append(parts, m)
 		}
-		if err := l.conversation.Adopt(ctx, u.By.Via, u.WaitID, parts); err != nil {
+		if err := chat.Adopt(ctx, l.in, u.By.Via, u.WaitID, parts); err != nil {
 			return err
 		}
 	}
