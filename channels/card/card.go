@@ -3,7 +3,6 @@
 package card
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -195,65 +194,6 @@ func elide(name string, n int) string {
 	}
 	head := n / 3
 	return string(runes[:head]) + ellipsis + string(runes[len(runes)-(n-head-1):])
-}
-
-// numbered reports whether the body lists the options because the buttons cannot show them in full.
-// Allow and Deny are never listed: typing either word would deny.
-func (l Layout) numbered(q bridge.Question) bool {
-	return !q.Permission && slices.ContainsFunc(q.Choices(), func(choice string) bool {
-		return channels.UTF16Len(channels.Clean(l.starred(q, choice))) > l.LabelLimit || strings.Contains(choice, "\n")
-	})
-}
-
-func (l Layout) buttons(q bridge.Question, partial bool) (labels []string) {
-	numbered := l.numbered(q)
-	for i, choice := range q.Choices() {
-		label := l.starred(q, choice)
-		if numbered {
-			label = fmt.Sprintf("%d. %s", i+1, label)
-		}
-		if q.Permission && partial && choice == bridge.Yes {
-			label = ""
-		}
-		labels = append(labels, channels.Shorten(label, l.LabelLimit))
-	}
-	return labels
-}
-
-// label returns a choice as it is shown. Only Yes and No are ours to translate.
-func (l Layout) label(q bridge.Question, choice string) string {
-	switch {
-	case !q.YesNo:
-		return choice
-	case q.Permission && choice == bridge.Yes:
-		return l.Say("button.allow")
-	case q.Permission:
-		return l.Say("button.deny")
-	case choice == bridge.Yes:
-		return l.Say("button.yes")
-	default:
-		return l.Say("button.no")
-	}
-}
-
-func (l Layout) starred(q bridge.Question, choice string) string {
-	if slices.Contains(q.Recommended, choice) {
-		return star + " " + l.label(q, choice)
-	}
-	return l.label(q, choice)
-}
-
-func (l Layout) recommendation(q bridge.Question, choice string) string {
-	if slices.Contains(q.Recommended, choice) {
-		return " " + l.starLegend()
-	}
-	return ""
-}
-
-func (l Layout) starLegend() string { return star + l.Say("card.recommended") }
-
-func (l Layout) cutNote() string {
-	return "✂ " + cmp.Or(l.CutNote, l.Say("cut.console"))
 }
 
 // joinStrings puts sep between the parts that are not blank.

@@ -1,6 +1,7 @@
 package card
 
 import (
+	"cmp"
 	"sort"
 
 	"github.com/askbridge/askbridge/channels"
@@ -41,7 +42,7 @@ func (l Layout) fitStatus(body, status Text) Text {
 // cutBody gives up what a person can best do without: first the end of the context,
 // then the ends of the question and of long options, and at last whatever does not fit.
 func (l Layout) cutBody(b body, room int) Text {
-	note := Join("\n", Literal(l.cutNote(), Italic), b.withheld)
+	note := Join("\n", Literal("✂ "+cmp.Or(l.CutNote, l.Say("cut.console")), Italic), b.withheld)
 	for _, step := range []struct {
 		least int
 		cut   func(n int) Text

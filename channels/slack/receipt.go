@@ -8,6 +8,15 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
+// address names a message. Without a TS, it names a conversation.
+type address struct {
+	Channel string `json:"channel"`
+	TS      string `json:"ts"`
+}
+
+// ref is how a receipt, or an answer's source, names the message.
+func (a address) ref() string { return a.Channel + "/" + a.TS }
+
 // shown is what a receipt records of a card.
 type shown struct {
 	At address `json:"at"`

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -99,7 +100,7 @@ func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
 // ntfyButtons returns an open wait's buttons, and the layout that goes with them. A tap
 // answers only where every choice has a button and the whole question can be read.
 func ntfyButtons(plain card.Layout, v bridge.View, topic, link string) (card.Layout, []ntfyAction) {
-	page := ntfyAction{Action: "view", Label: plain.Language.Say("button.reply"), URL: link}
+	page := ntfyAction{Action: "view", Label: plain.Say("button.reply"), URL: link}
 	layout := plain
 	layout.LabelLimit = ntfyLabel
 	card := layout.Card(v)
@@ -113,7 +114,7 @@ func ntfyButtons(plain card.Layout, v bridge.View, topic, link string) (card.Lay
 		})
 	}
 	// A tap on the message opens the page too, so its button gives way to the text.
-	if withPage := append(actions, page); len(actions) == 0 || len(withPage) <= ntfyActions && fitsPush(card, topic, link, withPage) {
+	if withPage := slices.Concat(actions, []ntfyAction{page}); len(actions) == 0 || len(withPage) <= ntfyActions && fitsPush(card, topic, link, withPage) {
 		actions = withPage
 	}
 	tall := v.Question.Permission && strings.Count(card.Body.Plain(), "\n") >= ntfyLines
