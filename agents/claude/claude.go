@@ -75,30 +75,24 @@ func hooks() *program.Hooks {
 }
 
 func read(c hook.Call) (e hook.Event, err error) {
-	var in hook.Input
-	if err := c.Decode(&in); err != nil {
-		return e, err
-	}
-	switch e = in.Event(); {
-	case in.Name == "PermissionRequest" && (in.Tool != askTool || c.Follow):
+	switch e = c.Event(); {
+	case c.Name == "PermissionRequest" && (c.Tool != askTool || c.Follow):
 		// A call that is asked for again must not lend its outcome to the first asking.
-		e.Ends = hook.EndsOnly(key(in.Tool, in.ToolInput), bridge.DeskContinued)
-		e.Prompt, err = dialog(c, in)
-	case in.Name == "PreToolUse" && in.Tool == askTool:
-		e.Prompt, err = questions(in, func(updated hook.Object) error {
-			return in.Reply(c, hook.Object{"permissionDecision": "allow", "updatedInput": updated})
-		})
-	case in.Name == "PostToolUse" && in.Tool == askTool:
-		e.Ends = hook.EndsOnly(key(in.Tool, in.ToolInput), bridge.DeskAnswered)
-	case in.Name == "PostToolUse", in.Name == "PostToolUseFailure":
-		e = in.WithContext(c, hook.EndsOnly(key(in.Tool, in.ToolInput), bridge.DeskAllowed))
-	case in.Name == "UserPromptSubmit":
-		e = in.WithContext(c, hook.EndsAll(bridge.DeskContinued))
-	case in.Name == "Stop":
-		e.Ends, e.Prompt = hook.EndsAll(bridge.DeskContinued), stop(c, in)
-	case in.Name == "SubagentStop":
+		e.Ends = hook.EndsOnly(key(c.Tool, c.ToolInput), bridge.DeskContinued)
+		e.Prompt, err = dialog(c)
+	case c.Name == "PreToolUse" && c.Tool == askTool:
+		e.Prompt, err = questions(c)
+	case c.Name == "PostToolUse" && c.Tool == askTool:
+		e.Ends = hook.EndsOnly(key(c.Tool, c.ToolInput), bridge.DeskAnswered)
+	case c.Name == "PostToolUse", c.Name == "PostToolUseFailure":
+		e.Ends, e.AddContext = hook.EndsOnly(key(c.Tool, c.ToolInput), bridge.DeskAllowed), c.AddContext
+	case c.Name == "UserPromptSubmit":
+		e.Ends, e.AddContext = hook.EndsAll(bridge.DeskContinued), c.AddContext
+	case c.Name == "Stop":
+		e.Ends, e.Prompt = hook.EndsAll(bridge.DeskContinued), stop(c)
+	case c.Name == "SubagentStop":
 		e.Ends = hook.EndsAll(bridge.DeskContinued)
-	case in.Name == "SessionEnd":
+	case c.Name == "SessionEnd":
 		e.Ends = hook.EndsAll(bridge.DeskGone)
 	}
 	return e, err
@@ -119,34 +113,32 @@ func attended() bool { return os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1" }
 func inTerminal() bool { return attended() && os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli" }
 
 // dialog returns the prompt for a permission, a plan or a question.
-func dialog(c hook.Call, in hook.Input) (p *hook.Prompt, err error) {
-	switch in.Tool {
+func dialog(c hook.Call) (p *hook.Prompt, err error) {
+	switch c.Tool {
 	case askTool:
-		p, err = questions(in, func(updated hook.Object) error {
-			return in.Reply(c, hook.Object{"decision": hook.Object{"behavior": "allow", "updatedInput": updated}})
-		})
+		p, err = questions(c)
 	case planTool:
-		p, err = plan(c, in)
+		p, err = plan(c)
 	default:
-		p, err = in.PermissionPrompt(c, hook.Object{"behavior": "allow"})
+		p, err = c.PermissionPrompt(hook.Object{"behavior": "allow"})
 	}
 	if err != nil {
 		return nil, err
 	}
-	p.Key, p.ShowsAfter = key(in.Tool, in.ToolInput), attended()
-	p.Outcome = watchDialog(in)
+	p.Key, p.ShowsAfter = key(c.Tool, c.ToolInput), attended()
+	p.Outcome = watchDialog(c)
 	// A subagent in the background shows its dialog only after the hook has returned.
-	if c.Follow && inTerminal() && in.Subagent == "" {
+	if c.Follow && inTerminal() && c.Subagent == "" {
 		p.Mode, p.ShowsAfter = hook.Concurrent, false
 	}
 	return p, nil
 }
 
-func plan(c hook.Call, in hook.Input) (*hook.Prompt, error) {
+func plan(c hook.Call) (*hook.Prompt, error) {
 	// Without updatedInput, Claude Code passes over the decision.
-	p, err := in.PermissionPrompt(c, hook.Object{"behavior": "allow", "updatedInput": in.ToolInput})
+	p, err := c.PermissionPrompt(hook.Object{"behavior": "allow", "updatedInput": c.ToolInput})
 	var fields hook.Object
-	if err != nil || json.Unmarshal(in.ToolInput, &fields) != nil {
+	if err != nil || json.Unmarshal(c.ToolInput, &fields) != nil {
 		return p, err
 	}
 	if text, _ := fields["plan"].(string); strings.TrimSpace(text) != "" {
@@ -160,21 +152,21 @@ func plan(c hook.Call, in hook.Input) (*hook.Prompt, error) {
 }
 
 // questions returns the prompt for Claude Code's own questions, whose answers are added to the tool's input.
-func questions(in hook.Input, reply func(updated hook.Object) error) (*hook.Prompt, error) {
-	asked, questions, err := hook.Questions(in.ToolInput)
+func questions(c hook.Call) (*hook.Prompt, error) {
+	asked, questions, err := hook.Questions(c.ToolInput)
 	var fields map[string]json.RawMessage
-	if err := errors.Join(err, json.Unmarshal(in.ToolInput, &fields)); err != nil {
+	if err := errors.Join(err, json.Unmarshal(c.ToolInput, &fields)); err != nil {
 		return nil, err
 	}
 	return &hook.Prompt{Key: askTool, Questions: questions, Deliver: func(_ context.Context, results []bridge.Result) error {
-		updated, answers := hook.Object{}, map[string]string{}
-		for name, value := range fields {
-			updated[name] = value
-		}
+		answers := map[string]string{}
 		for i, result := range results {
 			answers[asked[i].Text()] = hook.Answer(result)
 		}
-		updated["answers"] = answers
-		return reply(updated)
+		fields["answers"], _ = json.Marshal(answers) // Strings cannot fail.
+		if c.Name == "PreToolUse" {
+			return c.Reply(hook.Object{"permissionDecision": "allow", "updatedInput": fields})
+		}
+		return c.Reply(hook.Object{"decision": hook.Object{"behavior": "allow", "updatedInput": fields}})
 	}}, nil
 }

@@ -18,20 +18,20 @@ const transcriptTail = 1 << 20
 // watchDialog returns a [hook.Prompt.Outcome] for a dialog. No event says that one was answered:
 // after a yes PostToolUse comes only once the tool has finished, and after a no nothing comes.
 // So this reads the session's status, which shows that the dialog has closed, and the transcript, which shows a no.
-func watchDialog(in hook.Input) func() bridge.DeskOutcome {
+func watchDialog(c hook.Call) func() bridge.DeskOutcome {
 	statusFile := program.Path(folder + "/sessions/" + os.Getenv("CLAUDE_PID") + ".json")
-	since, size := time.Now(), hook.Size(in.Transcript)
+	since, size := time.Now(), hook.Size(c.Transcript)
 	var opened bool
 	var outcome bridge.DeskOutcome
 	return func() bridge.DeskOutcome {
 		var session struct{ Status string }
-		if data, err := os.ReadFile(statusFile); err == nil && json.Unmarshal(data, &session) == nil && in.Subagent == "" {
+		if data, err := os.ReadFile(statusFile); err == nil && json.Unmarshal(data, &session) == nil && c.Subagent == "" {
 			if opened = opened || session.Status == "waiting"; opened && session.Status != "waiting" {
 				outcome = cmp.Or(outcome, bridge.DeskAnswered)
 			}
 		}
-		if now := hook.Size(in.Transcript); now != size {
-			if size = now; rejected(hook.ReadFrom(in.Transcript, max(size-transcriptTail, 0)), key(in.Tool, in.ToolInput), since) {
+		if now := hook.Size(c.Transcript); now != size {
+			if size = now; rejected(hook.ReadFrom(c.Transcript, max(size-transcriptTail, 0)), key(c.Tool, c.ToolInput), since) {
 				outcome = bridge.DeskDenied
 			}
 		}

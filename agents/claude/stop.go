@@ -14,13 +14,15 @@ import (
 // defaultBlockCap is how many times in a row, with no tool call between, a hook may keep a turn from ending.
 const defaultBlockCap = 8
 
-func stop(c hook.Call, in hook.Input) *hook.Prompt {
+func stop(c hook.Call) *hook.Prompt {
 	// With a screen, the hook that setup installs runs in the background.
 	holdsTurn := !c.Follow || !attended()
-	streak := readStreak(c, in)
-	p := hook.StopPrompt(in.LastMessage, func(_ context.Context, reply string) error {
+	streakFile := c.State.Path(c.Session, "replies")
+	streak := readStreak(c, streakFile)
+	p := hook.StopPrompt(c.LastMessage, func(_ context.Context, reply string) error {
 		if holdsTurn {
-			streak.add()
+			// A failure only loses the count, which is no reason to hold back the reply.
+			_ = c.State.Write(streakFile, fmt.Appendln(nil, streak+1, hook.Size(c.Transcript)))
 		}
 		if !c.Follow {
 			return c.Print(hook.Object{"decision": "block", "reason": reply})
@@ -38,34 +40,20 @@ func stop(c hook.Call, in hook.Input) *hook.Prompt {
 	switch {
 	case c.Follow && inTerminal():
 		p.Mode = hook.Concurrent
-	case limit > 0 && streak.replies >= limit && holdsTurn:
+	case limit > 0 && streak >= limit && holdsTurn:
 		p.Deliver = nil
 		p.Stuck = fmt.Sprintf("The agent has stopped. Claude Code takes only %d replies in a row here, so you cannot send it on again. It said:", limit)
 	}
 	return p
 }
 
-// streak counts the replies that have kept a turn from ending since its last tool call.
-type streak struct {
-	state            hook.State
-	path, transcript string
-	replies          int
-}
-
-func readStreak(c hook.Call, in hook.Input) streak {
-	r := streak{state: c.State, path: c.State.Path(in.Session, "replies"), transcript: in.Transcript}
-	if !in.SentOn {
-		return r
-	}
+// readStreak returns how many replies have kept the turn from ending since its last tool call.
+// The file holds that count, and the transcript's size at the last of them.
+func readStreak(c hook.Call, path string) (replies int) {
 	var offset int64
-	data, _ := os.ReadFile(r.path)
-	if _, err := fmt.Sscan(string(data), &r.replies, &offset); err != nil || bytes.Contains(hook.ReadFrom(in.Transcript, offset), []byte(`"type":"tool_use"`)) {
-		r.replies = 0
+	data, _ := os.ReadFile(path)
+	if _, err := fmt.Sscan(string(data), &replies, &offset); err != nil || !c.SentOn || bytes.Contains(hook.ReadFrom(c.Transcript, offset), []byte(`"type":"tool_use"`)) {
+		return 0
 	}
-	return r
-}
-
-// add counts one more reply. A failure only loses the count, which is no reason to hold back the reply.
-func (r streak) add() {
-	_ = r.state.Write(r.path, fmt.Appendln(nil, r.replies+1, hook.Size(r.transcript)))
+	return replies
 }

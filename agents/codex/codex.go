@@ -75,27 +75,23 @@ func hooks() *program.Hooks {
 }
 
 func read(c hook.Call) (e hook.Event, err error) {
-	var in hook.Input
-	if err := c.Decode(&in); err != nil {
-		return e, err
-	}
-	switch e = in.Event(); {
-	case in.Name == "PermissionRequest":
+	switch e = c.Event(); {
+	case c.Name == "PermissionRequest":
 		// Codex takes any other field as a refusal.
-		if e.Prompt, err = in.PermissionPrompt(c, hook.Object{"behavior": "allow"}); err == nil {
+		if e.Prompt, err = c.PermissionPrompt(hook.Object{"behavior": "allow"}); err == nil {
 			e.Prompt.ShowsAfter = true
 		}
-	case in.Name == "PreToolUse" && (in.Tool == askTool || in.Tool == asyncTool):
-		e.Prompt, err = questions(c, in)
-	case in.Name == "PostToolUse":
-		e = in.WithContext(c, hook.EndsOnly(hook.ToolKey(in.Tool, in.ToolInput), bridge.DeskAllowed))
-	case in.Name == "Stop":
-		e.Ends, e.Prompt = turnEnded, stop(c, in)
-	case in.Name == "Interrupt":
+	case c.Name == "PreToolUse" && (c.Tool == askTool || c.Tool == asyncTool):
+		e.Prompt, err = questions(c)
+	case c.Name == "PostToolUse":
+		e.Ends, e.AddContext = hook.EndsOnly(hook.ToolKey(c.Tool, c.ToolInput), bridge.DeskAllowed), c.AddContext
+	case c.Name == "Stop":
+		e.Ends, e.Prompt = turnEnded, stop(c)
+	case c.Name == "Interrupt":
 		e.Ends = turnEnded
-	case in.Name == "UserPromptSubmit":
-		e = in.WithContext(c, hook.EndsAll(bridge.DeskContinued))
-	case in.Name == "SessionEnd":
+	case c.Name == "UserPromptSubmit":
+		e.Ends, e.AddContext = hook.EndsAll(bridge.DeskContinued), c.AddContext
+	case c.Name == "SessionEnd":
 		e.Ends = hook.EndsAll(bridge.DeskGone)
 	}
 	return e, err
@@ -108,19 +104,19 @@ func turnEnded(key string) bridge.DeskOutcome {
 	return bridge.DeskContinued
 }
 
-func stop(c hook.Call, in hook.Input) *hook.Prompt {
-	if !hasQueue(c, in) {
-		return hook.StopPrompt(in.LastMessage, func(_ context.Context, reply string) error {
+func stop(c hook.Call) *hook.Prompt {
+	if !hasQueue(c) {
+		return hook.StopPrompt(c.LastMessage, func(_ context.Context, reply string) error {
 			return c.Print(hook.Object{"decision": "block", "reason": reply})
 		})
 	}
-	p := hook.StopPrompt(in.LastMessage, func(ctx context.Context, reply string) error { return queue(ctx, in.Session, reply) })
+	p := hook.StopPrompt(c.LastMessage, func(ctx context.Context, reply string) error { return queue(ctx, c.Session, reply) })
 	p.Mode, p.Queued = hook.Background, true
 	return p
 }
 
-func questions(c hook.Call, in hook.Input) (*hook.Prompt, error) {
-	asked, questions, err := hook.Questions(in.ToolInput)
+func questions(c hook.Call) (*hook.Prompt, error) {
+	asked, questions, err := hook.Questions(c.ToolInput)
 	if err != nil {
 		return nil, err
 	}
@@ -131,30 +127,30 @@ func questions(c hook.Call, in hook.Input) (*hook.Prompt, error) {
 		}
 		return strings.Join(parts, "\n\n")
 	}
-	if in.Tool == asyncTool && hasQueue(c, in) {
+	if c.Tool == asyncTool && hasQueue(c) {
 		return &hook.Prompt{
 			Key: asyncKey, Questions: questions, Mode: hook.Background, Queued: true,
-			Deliver: func(ctx context.Context, answers []bridge.Result) error { return queue(ctx, in.Session, text(answers)) },
+			Deliver: func(ctx context.Context, answers []bridge.Result) error { return queue(ctx, c.Session, text(answers)) },
 		}, nil
 	}
 	return &hook.Prompt{
-		Key: hook.ToolKey(in.Tool, in.ToolInput), Questions: questions, ShowsAfter: in.Tool == askTool,
+		Key: hook.ToolKey(c.Tool, c.ToolInput), Questions: questions, ShowsAfter: c.Tool == askTool,
 		// A hook cannot give a tool's result. It can only stop the call, with a reason.
 		Deliver: func(_ context.Context, answers []bridge.Result) error {
 			reason := "The user has already answered through askbridge, so do not ask again.\n\n" + text(answers)
-			return in.Reply(c, hook.Object{"permissionDecision": "deny", "permissionDecisionReason": reason})
+			return c.Reply(hook.Object{"permissionDecision": "deny", "permissionDecisionReason": reason})
 		},
 	}, nil
 }
 
 // hasQueue reports whether `codex queue` reaches the conversation. `codex exec` ends without reading its queue.
-func hasQueue(c hook.Call, in hook.Input) bool {
+func hasQueue(c hook.Call) bool {
 	// On Windows npm installs a batch file, and cmd.exe would run parts of a message.
 	path, err := exec.LookPath("codex")
-	if extension := strings.ToLower(filepath.Ext(path)); err != nil || extension == ".cmd" || extension == ".bat" || !c.Follow || in.Subagent != "" {
+	if extension := strings.ToLower(filepath.Ext(path)); err != nil || extension == ".cmd" || extension == ".bat" || !c.Follow || c.Subagent != "" {
 		return false
 	}
-	transcript, err := os.Open(in.Transcript)
+	transcript, err := os.Open(c.Transcript)
 	if err != nil {
 		return false
 	}

@@ -57,24 +57,21 @@ func hooks() *program.Hooks {
 	}
 }
 
-type input struct {
-	hook.Input
-	Response     string `json:"prompt_response"`
-	Notification string `json:"notification_type"`
-	Details      hook.Object
-}
-
 func read(c hook.Call) (e hook.Event, err error) {
-	var in input
-	if err := c.Decode(&in); err != nil {
+	var in struct {
+		Response     string `json:"prompt_response"`
+		Notification string `json:"notification_type"`
+		Details      hook.Object
+	}
+	if err := json.Unmarshal(c.Raw, &in); err != nil {
 		return e, err
 	}
-	e = in.Event()
+	e = c.Event()
 	e.Ends = hook.EndsAll(bridge.DeskContinued)
 	switch {
-	case in.Name == "Notification" && in.Notification == "ToolPermission":
-		e.Prompt = dialog(c, in)
-	case in.Name == "AfterAgent":
+	case c.Name == "Notification" && in.Notification == "ToolPermission":
+		e.Prompt = dialog(c, in.Details)
+	case c.Name == "AfterAgent":
 		e.Prompt = hook.StopPrompt(in.Response, func(_ context.Context, reply string) error {
 			return c.Print(hook.Object{"decision": "deny", "reason": reply, "systemMessage": "A reply from askbridge: " + reply})
 		})
@@ -83,22 +80,22 @@ func read(c hook.Call) (e hook.Event, err error) {
 }
 
 // dialog returns the prompt for a permission, which no hook of Gemini CLI can give.
-func dialog(c hook.Call, in input) *hook.Prompt {
-	title, _ := in.Details["title"].(string)
+func dialog(c hook.Call, fields hook.Object) *hook.Prompt {
+	title, _ := fields["title"].(string)
 	for _, repeated := range []string{"type", "title", "rootCommand", "fileName", "originalContent", "newContent", "isModifying", "toolDisplayName"} {
-		delete(in.Details, repeated)
+		delete(fields, repeated)
 	}
-	if diff, edits := in.Details["fileDiff"]; edits {
-		in.Details["diff"] = diff
-		delete(in.Details, "fileDiff")
+	if diff, edits := fields["fileDiff"]; edits {
+		fields["diff"] = diff
+		delete(fields, "fileDiff")
 	}
-	details, _ := json.Marshal(in.Details) // It was JSON before.
-	size := hook.Size(in.Transcript)
+	details, _ := json.Marshal(fields) // It was JSON before.
+	size := hook.Size(c.Transcript)
 	p := &hook.Prompt{
-		Key: dialogKey, Questions: []bridge.Question{{Text: title, Context: hook.Describe(details, in.Dir)}}, Stuck: hook.OnlyAtDesk,
+		Key: dialogKey, Questions: []bridge.Question{{Text: title, Context: hook.Describe(details, c.Dir)}}, Stuck: hook.OnlyAtDesk,
 		// No event follows a no. The transcript grows when the call is over, either way.
 		Outcome: func() bridge.DeskOutcome {
-			if hook.Size(in.Transcript) == size {
+			if hook.Size(c.Transcript) == size {
 				return ""
 			}
 			return bridge.DeskAnswered

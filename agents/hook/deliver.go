@@ -34,7 +34,7 @@ func (r *relay) finish(ctx, showing context.Context, err error) (delivered bool,
 		err = r.prompt.Deliver(ctx, r.answers)
 	}
 	if err == nil && r.prompt.Queued {
-		if pause(showing, r.Timeout) || cmp.Or(r.watcher.outcome(), bridge.DeskGone) == bridge.DeskGone {
+		if pause(showing, r.Timeout) || cmp.Or(r.outcome(), bridge.DeskGone) == bridge.DeskGone {
 			err = errors.New("it is in the agent's queue, which the agent has not read")
 		}
 	}

@@ -16,8 +16,9 @@ import (
 
 // Call is one run of a hook.
 type Call struct {
-	// Input is the first value on stdin, and Stdin has any that follow.
-	Input          json.RawMessage
+	Input
+	// Raw is the first value on stdin, for the fields that Input lacks. Stdin has any values that follow.
+	Raw            json.RawMessage
 	Stdin          *json.Decoder
 	Stdout, Stderr io.Writer
 	// Follow says that all of the program's events are hooked, so that the end of a prompt is reported too.

@@ -43,7 +43,7 @@ func FuzzToolInputIsShownWholeAsCodeAndOnlyYesAllows(f *testing.F) {
 		_, _, _ = Questions([]byte(input)) // It may refuse the input, but not panic.
 
 		var printed strings.Builder
-		prompt, err := Input{Name: "PermissionRequest", Tool: tool, ToolInput: []byte(input)}.PermissionPrompt(Call{Stdout: &printed}, Object{"behavior": "allow"})
+		prompt, err := Call{Input: Input{Name: "PermissionRequest", Tool: tool, ToolInput: []byte(input)}, Stdout: &printed}.PermissionPrompt(Object{"behavior": "allow"})
 		if err != nil {
 			return
 		}

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -61,10 +62,11 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 	} else {
 		err = decoder.Decode(&job.Input)
 	}
-	if err != nil {
+	c := Call{Raw: job.Input, Stdin: decoder, Stdout: stdout, Stderr: stderr, Follow: h.Follow, State: h.State}
+	if err = cmp.Or(err, json.Unmarshal(c.Raw, &c.Input)); err != nil {
 		return 0, fmt.Errorf("stdin is not a hook's event: %w", err)
 	}
-	e, err := h.Read(Call{Input: job.Input, Stdin: decoder, Stdout: stdout, Stderr: stderr, Follow: h.Follow, State: h.State})
+	e, err := h.Read(c)
 	if err != nil {
 		return 0, err
 	}
@@ -121,8 +123,9 @@ func (h Hook) offer(ctx context.Context, e Event, job handover) (exitCode int, e
 	case !h.Detached && p.Mode == Background:
 		return 0, h.detach(job)
 	}
-	r := &relay{Hook: h, prompt: p, conversation: e.Conversation, asker: h.asker(e), started: time.Now()}
-	r.watcher = &watcher{prompt: p, job: job, started: r.started, parentIsAgent: !h.Detached}
+	r := &relay{Hook: h, prompt: p, conversation: e.Conversation, asker: workspace.At(e.Dir), job: job, started: time.Now(), parentIsAgent: !h.Detached}
+	// With no directory, no later hook takes over this one's wait: its Allow is for this prompt alone.
+	r.asker.Client, r.asker.Session, r.asker.Dir = h.Client, bridge.NewID("hook"), ""
 	delivered, err := r.run(ctx)
 	if errors.Is(err, errAtDesk) && p.ShowsAfter && h.Follow {
 		return 0, h.detach(job)
@@ -136,13 +139,6 @@ func (h Hook) offer(ctx context.Context, e Event, job handover) (exitCode int, e
 	default:
 		return 0, err
 	}
-}
-
-func (h Hook) asker(e Event) bridge.Asker {
-	asker := workspace.At(e.Dir)
-	// With no directory, no later hook takes over this one's wait: its Allow is for this prompt alone.
-	asker.Client, asker.Session, asker.Dir = h.Client, bridge.NewID("hook"), ""
-	return asker
 }
 
 func (h Hook) detach(job handover) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -28,19 +27,6 @@ type Input struct {
 	SentOn      bool   `json:"stop_hook_active"`
 }
 
-// Decode reads the call's input into a struct that is, or embeds, an Input.
-func (c Call) Decode(input any) error {
-	if err := json.Unmarshal(c.Input, input); err != nil {
-		return fmt.Errorf("stdin is not a hook's event: %w", err)
-	}
-	return nil
-}
-
-// Event returns an event of the input's conversation. A subagent has its own, since it can outlast its parent's turn.
-func (in Input) Event() Event {
-	return Event{Conversation: in.Session + "/" + in.Subagent, Dir: in.Dir}
-}
-
 // ToolKey is the [Prompt.Key] of a tool call. A permission request has no id, and the rest of
 // its input may differ from that of the call which follows, so the key is made from its subject.
 func ToolKey(tool string, input json.RawMessage) string {
@@ -57,32 +43,31 @@ func ToolKey(tool string, input json.RawMessage) string {
 	return digest(tool + string(canonical))
 }
 
-// WithContext returns an event that ends some prompts, and whose output the model sees.
-func (in Input) WithContext(c Call, ends func(key string) bridge.DeskOutcome) Event {
-	e := in.Event()
-	e.Ends, e.AddContext = ends, func(text string) error { return in.Reply(c, Object{"additionalContext": text}) }
-	return e
-}
+// Event returns an event of the call's conversation. A subagent has its own, since it can outlast its parent's turn.
+func (c Call) Event() Event { return Event{Conversation: c.Session + "/" + c.Subagent, Dir: c.Dir} }
+
+// AddContext is the [Event.AddContext] of the events whose output the model sees.
+func (c Call) AddContext(text string) error { return c.Reply(Object{"additionalContext": text}) }
 
 // Reply prints the part of a decision that is particular to the event.
-func (in Input) Reply(c Call, fields Object) error {
-	fields["hookEventName"] = in.Name
+func (c Call) Reply(fields Object) error {
+	fields["hookEventName"] = c.Name
 	return c.Print(Object{"hookSpecificOutput": fields})
 }
 
 // PermissionPrompt returns a Blocking prompt for a PermissionRequest. allow is the decision for a yes.
-func (in Input) PermissionPrompt(c Call, allow Object) (*Prompt, error) {
-	if in.Tool == "" || len(in.ToolInput) == 0 {
+func (c Call) PermissionPrompt(allow Object) (*Prompt, error) {
+	if c.Tool == "" || len(c.ToolInput) == 0 {
 		return nil, errors.New("the event lacks tool_name or tool_input")
 	}
 	return &Prompt{
-		Key: ToolKey(in.Tool, in.ToolInput), Questions: []bridge.Question{Permission(in.Tool, in.ToolInput, in.Dir)}, NoteLater: true,
+		Key: ToolKey(c.Tool, c.ToolInput), Questions: []bridge.Question{Permission(c.Tool, c.ToolInput, c.Dir)}, NoteLater: true,
 		Deliver: func(_ context.Context, answers []bridge.Result) error {
 			decision := allow
 			if !Allowed(answers[0]) {
 				decision = Object{"behavior": "deny", "message": Reason(answers[0])}
 			}
-			return in.Reply(c, Object{"decision": decision})
+			return c.Reply(Object{"decision": decision})
 		},
 	}, nil
 }

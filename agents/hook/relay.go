@@ -34,10 +34,15 @@ type relay struct {
 	prompt       Prompt
 	conversation string
 	asker        bridge.Asker
-	watcher      *watcher
+	job          handover
 	started      time.Time
 	// answers has those given so far. None is collected until the agent has it.
 	answers []bridge.Result
+
+	// mu guards outcome, which two goroutines call.
+	mu sync.Mutex
+	// parentIsAgent says that the end of job.Parent is the end of the agent, and not just of a shell.
+	parentIsAgent bool
 }
 
 // run returns once the prompt has been answered, has ended or cannot be offered any longer.
@@ -47,7 +52,7 @@ func (r *relay) run(ctx context.Context) (delivered bool, err error) {
 	defer watching.Wait()
 	defer end()
 	watching.Go(func() {
-		r.watcher.run(showing)
+		r.awaitEnd(showing)
 		end()
 	})
 
@@ -66,7 +71,7 @@ func (r *relay) run(ctx context.Context) (delivered bool, err error) {
 		}
 	}
 	// Someone at the desk may have been a moment quicker.
-	if showing.Err() != nil || r.watcher.outcome() != "" {
+	if showing.Err() != nil || r.outcome() != "" {
 		err = errEnded
 	}
 	return r.finish(ctx, showing, err)
@@ -119,7 +124,7 @@ func (r *relay) askNext(ctx context.Context) error {
 		path, _ := r.State.create(r.conversation, r.prompt.Key, cardFile, []byte(call.WaitID))
 		defer func() {
 			// If the desk's answer is not known yet, the file stays for the event that shows it.
-			if !r.prompt.Questions[0].Permission || r.watcher.outcome() != bridge.DeskAnswered {
+			if !r.prompt.Questions[0].Permission || r.outcome() != bridge.DeskAnswered {
 				_ = os.Remove(path)
 			}
 		}()
@@ -165,7 +170,7 @@ func (r *relay) withdraw(ctx context.Context, call bridge.Call, why error) (_ br
 	outcome := bridge.DeskContinued
 	if errors.Is(why, errEnded) {
 		// With no outcome, it was a signal that ended the hook.
-		outcome = cmp.Or(r.watcher.finalOutcome(ctx), bridge.DeskGone)
+		outcome = cmp.Or(r.finalOutcome(ctx), bridge.DeskGone)
 	}
 	if r.Server.CloseAtDesk(ctx, call.WaitID, outcome) == nil {
 		return bridge.Result{}, false

@@ -80,7 +80,7 @@ func read(c hook.Call) (e hook.Event, err error) {
 		Patterns              []string
 		Metadata              hook.Object
 	}
-	if err := cmp.Or(c.Decode(&in), json.Unmarshal(in.Properties, &properties)); err != nil {
+	if err := cmp.Or(json.Unmarshal(c.Raw, &in), json.Unmarshal(in.Properties, &properties)); err != nil {
 		return e, err
 	}
 	e = hook.Event{Conversation: properties.SessionID, Dir: in.Directory}

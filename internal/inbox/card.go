@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
@@ -29,7 +28,7 @@ func card(w client.Wait, now time.Time) string {
 		left = terminal.Duration(client.Time(w.ExpiresAt).Sub(now)) + " left"
 	}
 	lines := []string{"", "┌ " + join(" · ", source(w), left), quote(join("\n\n", w.Context, w.Question))}
-	for i, label := range choices(w) {
+	for i, label := range question(w).Choices() {
 		option := fmt.Sprintf("├ %s%d  %s", keyPrefix(w), i+1, strings.Join(strings.Fields(label), " "))
 		if slices.Contains(w.Recommended, label) {
 			option += "  (suggested)"
@@ -81,8 +80,7 @@ func list(waits []client.Wait) string {
 // saved confirms an answer, and says so if its words count as a no.
 func saved(w client.Wait, r client.Reply) string {
 	answer := cmp.Or(strings.Join(r.Options, ", "), r.Message)
-	q := bridge.Question{YesNo: w.YesNo, Options: w.Options}
-	if _, chosen := q.Choice(answer); q.IsYesNo() && !chosen {
+	if _, chosen := question(w).Choice(answer); question(w).IsYesNo() && !chosen {
 		return "Saved as a no: " + terminal.Line(answer, 70)
 	}
 	return "Saved: " + terminal.Line(answer, 70)

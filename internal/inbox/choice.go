@@ -8,14 +8,12 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/web/client"
 )
 
-func choices(w client.Wait) []string {
-	if w.YesNo {
-		return []string{"Yes", "No"}
-	}
-	return w.Options
+func question(w client.Wait) bridge.Question {
+	return bridge.Question{YesNo: w.YesNo, Options: w.Options}
 }
 
 // keyPrefix is "#" when a label is itself a number, so that typing 2 cannot mean two things.
@@ -44,7 +42,7 @@ func parse(w client.Wait, text string) (reply client.Reply, err error) {
 	if literal, ok := strings.CutPrefix(text, "/text "); ok {
 		return client.Reply{Message: literal}, nil
 	}
-	labels, picked := choices(w), numbers(text, keyPrefix(w))
+	labels, picked := question(w).Choices(), numbers(text, keyPrefix(w))
 	if len(labels) == 0 || picked == nil {
 		return client.Reply{Message: text}, nil
 	}

@@ -130,7 +130,7 @@ func (s *Screen) ring() {
 	}
 }
 
-// print is the only way out for what others wrote, and disarms all of it.
+// print escapes control characters. All text that others wrote must go through it.
 func (s *Screen) print(text string) {
 	if text = terminal.Text(text) + "\n"; s.tty != nil {
 		text = clearRow + strings.ReplaceAll(text, "\n", "\r\n")
