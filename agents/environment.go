@@ -15,18 +15,18 @@ import (
 // may find another config and start a second server. So places go into the entry as they are,
 // and the other variables, which may be secret, by name.
 
-// bare is the environment that every client passes on, as far as it decides where askbridge looks.
-func (m Machine) bare(name string) string {
+// minimalEnv is the part of the environment that every client passes on, and that decides where askbridge looks.
+func (m Machine) minimalEnv(name string) string {
 	if slices.Contains([]string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"}, name) {
 		return m.Getenv(name)
 	}
 	return ""
 }
 
-// pin makes the entry lead to the user's settings from a bare environment.
-func (m *Machine) pin(cfg *configs.Config, environ []string) {
+// useConfig works out the flags and variables with which an entry reaches cfg, whatever environment its client gives it.
+func (m *Machine) useConfig(cfg *configs.Config, environ []string) {
 	m.config, m.ServerURL = cfg, cfg.URL
-	switch usual, _ := configs.Load(configs.Sources{Client: true, Getenv: m.placeless}); {
+	switch usual, _ := configs.Load(configs.Sources{Client: true, Getenv: m.envWithoutPaths}); {
 	case usual != nil && usual.Path == cfg.Path:
 	case cfg.Found:
 		m.Flags = append(m.Flags, "--config", cfg.Path)
@@ -37,7 +37,7 @@ func (m *Machine) pin(cfg *configs.Config, environ []string) {
 		m.Flags = append(m.Flags, "--listen", cfg.Listen)
 	}
 	// A server that was started in the background has this flag whether or not it is needed.
-	if filed, _ := configs.Load(configs.Sources{Path: existing(cfg), Client: true, Getenv: m.placeless}); filed == nil || filed.DataDir != cfg.DataDir {
+	if inFile, _ := configs.Load(configs.Sources{Path: existing(cfg), Client: true, Getenv: m.envWithoutPaths}); inFile == nil || inFile.DataDir != cfg.DataDir {
 		m.Flags = append(m.Flags, "--data-dir", cfg.DataDir)
 	}
 	for _, pair := range environ {
@@ -48,12 +48,12 @@ func (m *Machine) pin(cfg *configs.Config, environ []string) {
 	for _, match := range regexp.MustCompile(`env:\s*(\w+)`).FindAllStringSubmatch(configs.DecodeText([]byte(cfg.Files[cfg.Path])), -1) {
 		m.variables = append(m.variables, match[1])
 	}
-	m.variables = slices.DeleteFunc(m.variables, func(name string) bool { return m.placeless(name) == "" })
+	m.variables = slices.DeleteFunc(m.variables, func(name string) bool { return m.envWithoutPaths(name) == "" })
 	slices.Sort(m.variables)
 }
 
-// placeless is the user's environment without the variables whose values the entry holds.
-func (m Machine) placeless(name string) string {
+// envWithoutPaths is the user's environment, less the paths and the address that are written into the entry.
+func (m Machine) envWithoutPaths(name string) string {
 	if slices.Contains([]string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "ASKBRIDGE_CONFIG", "ASKBRIDGE_DATA_DIR", "ASKBRIDGE_URL"}, name) {
 		return ""
 	}
@@ -108,7 +108,7 @@ func (m Machine) checkServer(d *document, c Client, words []string) []Fault {
 		case reference || inherits(c, name) || c.Forward != nil && d.find(forwarding(c, name)) != nil:
 			return m.Getenv(name)
 		default:
-			return m.bare(name)
+			return m.minimalEnv(name)
 		}
 	}
 	mine := m.config

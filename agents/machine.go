@@ -40,7 +40,7 @@ func Here(cfg *configs.Config) (Machine, error) {
 		return Machine{}, err
 	}
 	m := Machine{OS: runtime.GOOS, Home: home, Getenv: os.Getenv}
-	m.pin(cfg, os.Environ())
+	m.useConfig(cfg, os.Environ())
 	m.Program, err = executable()
 	return m, err
 }

@@ -77,7 +77,7 @@ func hooks() *program.Hooks {
 func read(c hook.Call) (e hook.Event, err error) {
 	switch e = c.Event(); {
 	case c.Name == "PermissionRequest" && (c.Tool != askTool || c.Follow):
-		// A call that is asked for again must not lend its outcome to the first asking.
+		// End any earlier prompt for the same call, or it would be given this one's outcome.
 		e.Ends = hook.EndsOnly(key(c.Tool, c.ToolInput), bridge.DeskContinued)
 		e.Prompt, err = dialog(c)
 	case c.Name == "PreToolUse" && c.Tool == askTool:

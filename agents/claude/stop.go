@@ -52,7 +52,7 @@ func stop(c hook.Call) *hook.Prompt {
 func readStreak(c hook.Call, path string) (replies int) {
 	var offset int64
 	data, _ := os.ReadFile(path)
-	if _, err := fmt.Sscan(string(data), &replies, &offset); err != nil || !c.SentOn || bytes.Contains(hook.ReadFrom(c.Transcript, offset), []byte(`"type":"tool_use"`)) {
+	if _, err := fmt.Sscan(string(data), &replies, &offset); err != nil || !c.Continued || bytes.Contains(hook.ReadFrom(c.Transcript, offset), []byte(`"type":"tool_use"`)) {
 		return 0
 	}
 	return replies

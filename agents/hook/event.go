@@ -1,7 +1,7 @@
 // Package hook sends an agent's own prompts to a person who is away, and hands their answers back.
 //
 // Each agent program has a [Reader], which turns its hook's input into an [Event]. The rest is
-// the same for all of them. An event that opens a [Prompt] keeps a process with that prompt, which
+// the same for all of them. An event that opens a [Prompt] leaves a process running while that prompt shows, which
 // offers it as a card whenever away is on. A later event of the same conversation ends the
 // prompt through a file, so a hook on an ordinary tool call needs no server.
 package hook

@@ -22,9 +22,9 @@ type Input struct {
 	Transcript string          `json:"transcript_path"`
 	Tool       string          `json:"tool_name"`
 	ToolInput  json.RawMessage `json:"tool_input"`
-	// LastMessage comes with Stop. SentOn says that a hook had the agent carry on from its last one.
+	// LastMessage comes with Stop. Continued says that a hook had the agent carry on from its last one.
 	LastMessage string `json:"last_assistant_message"`
-	SentOn      bool   `json:"stop_hook_active"`
+	Continued   bool   `json:"stop_hook_active"`
 }
 
 // ToolKey is the [Prompt.Key] of a tool call. A permission request has no id, and the rest of

@@ -11,7 +11,7 @@ import (
 	"github.com/askbridge/askbridge/internal/fit"
 )
 
-// Permission asks for leave to call a tool.
+// Permission asks whether a tool may be called.
 func Permission(tool string, input json.RawMessage, dir string) bridge.Question {
 	return bridge.Question{
 		Text: "Allow " + visible(bridge.Label(tool, bridge.MaxLabel)) + "?", Context: Describe(input, dir),

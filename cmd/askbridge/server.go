@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +13,6 @@ import (
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/doctor"
 	"github.com/askbridge/askbridge/internal/server"
-	"github.com/askbridge/askbridge/web/guard"
 )
 
 func serveCommand(s *settings) *cobra.Command {
@@ -90,24 +87,7 @@ func signInCommand(s *settings) *cobra.Command {
 			"Windows when askbridge runs in WSL.",
 		Args: cobra.NoArgs,
 		RunE: s.withConfig(func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
-			server, err := daemon.Ensure(cmd.Context(), cfg)
-			if err != nil {
-				return err
-			}
-			health, err := server.Operator(cfg).Health(cmd.Context())
-			switch token := daemon.Token(cfg.DataDir); {
-			case err != nil:
-				return err
-			case health.RequireAPIKey:
-				cmd.PrintErrln("This server has keys. Open the console, and enter api_key or viewer_key:")
-				fmt.Fprintln(cmd.OutOrStdout(), cmp.Or(cfg.URL, cfg.PublicURL, server.URL))
-			case token == "" || server.StoreID != daemon.StoreID(cfg):
-				return errors.New("only the account that runs the server can make a link, with the server's config and data_dir; run this there, or set api_key")
-			default:
-				cmd.PrintErrf("Open this within %.0f minutes. Whoever opens it can answer for you.\n", guard.SignInCodeLife.Minutes())
-				fmt.Fprintln(cmd.OutOrStdout(), server.URL+guard.SignInPath+"?code="+guard.SignInCode(token, time.Now().Add(guard.SignInCodeLife)))
-			}
-			return nil
+			return cli.SignIn(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), cfg)
 		}),
 	}
 }
