@@ -52,63 +52,74 @@ func (r *receiver) connected(ctx context.Context, err error) {
 	})
 }
 
-// catchUp reads the threads of each open wait's cards, newest wait first. It returns once
-// their replies have been dealt with, and reports whether there is nothing to try again.
+// catchUp reads the threads of each open wait's cards, newest wait first, and then what was written beside the
+// cards in a direct message. It returns once all that is dealt with, and reports whether there is nothing to try again.
 func (r *receiver) catchUp(ctx context.Context) (done bool) {
 	var queued sync.WaitGroup
-	defer queued.Wait()
 	open, err := r.in.OpenWaits(ctx)
 	done = err == nil
+	read := func(c *channel, turn string, from address, thread bool) {
+		missed, err := c.list(ctx, from, thread)
+		c.warn(ctx, "catch up on missed messages", err)
+		done = done && (err == nil || permanent(err))
+		queued.Add(1)
+		r.tasks.InTurn(turn, func() {
+			defer queued.Done()
+			for _, m := range missed {
+				r.receive(ctx, m, m.source(), false)
+			}
+		})
+	}
+	oldestDirect := map[*channel]address{}
 	for _, w := range slices.Backward(open) {
 		for _, c := range r.routes {
 			for _, head := range heads(w.Deliveries[c.Name]) {
-				replies, err := c.replies(ctx, head)
-				if ctx.Err() != nil {
-					return false
+				read(c, head.ref(), head, true)
+				if oldest, ok := oldestDirect[c]; !c.shared() && (!ok || head.TS < oldest.TS) {
+					oldestDirect[c] = head
 				}
-				c.warn(ctx, "catch up on a thread", err)
-				done = done && (err == nil || permanent(err))
-				queued.Add(1)
-				r.tasks.InTurn(head.ref(), func() {
-					defer queued.Done()
-					for _, m := range replies {
-						r.receive(ctx, m, m.source(), false)
-					}
-				})
 			}
 		}
 	}
+	queued.Wait()
+	for c, oldest := range oldestDirect {
+		read(c, oldest.Channel, oldest, false)
+	}
+	queued.Wait()
 	return done
 }
 
-// replies returns what people have written in a thread, oldest first. With an error, it returns as much as it read.
-func (c *channel) replies(ctx context.Context, head address) (all []message, err error) {
-	for cursor := ""; ; {
+// list returns what people have written after a message, in its thread or else
+// outside any, oldest first. With an error, it returns as much as it read.
+func (c *channel) list(ctx context.Context, from address, thread bool) (all []message, err error) {
+	for cursor, more := "", true; more; more = err == nil && cursor != "" {
 		var page []slack.Message
-		page, cursor, err = c.threadPage(ctx, head, cursor)
-		for _, reply := range page {
-			m := message{Channel: head.Channel}  // A listed reply names none.
-			listed, _ := json.Marshal(reply.Msg) // It was decoded from JSON.
-			if json.Unmarshal(listed, &m) == nil && m.inThread() && m.human() {
+		page, cursor, err = c.listPage(ctx, from, thread, cursor)
+		for _, item := range page {
+			m := message{Channel: from.Channel} // A listed message names none.
+			raw, _ := json.Marshal(item.Msg)    // It was decoded from JSON.
+			if json.Unmarshal(raw, &m) == nil && m.inThread() == thread && m.human() {
 				all = append(all, m)
 			}
 		}
-		if err != nil || cursor == "" {
-			return all, err
-		}
 	}
+	slices.SortFunc(all, func(a, b message) int { return a.written().Compare(b.written()) })
+	return all, err
 }
 
-// threadPage returns one page of a thread, whose first message is its head. It waits for its turn.
-func (c *channel) threadPage(ctx context.Context, head address, cursor string) (page []slack.Message, next string, err error) {
+// listPage returns one page for list, and waits for its turn. A thread's first message is its head.
+func (c *channel) listPage(ctx context.Context, from address, thread bool, cursor string) (page []slack.Message, next string, err error) {
 	for {
-		if err = c.reads.Take(); err == nil {
-			call, cancel := context.WithTimeout(ctx, callTimeout)
-			page, _, next, err = c.api.GetConversationRepliesContext(call, &slack.GetConversationRepliesParameters{
-				ChannelID: head.Channel, Timestamp: head.TS, Cursor: cursor,
-			})
-			cancel()
+		call, cancel := context.WithTimeout(ctx, callTimeout)
+		if err = c.reads.Take(); err == nil && thread {
+			page, _, next, err = c.api.GetConversationRepliesContext(call, &slack.GetConversationRepliesParameters{ChannelID: from.Channel, Timestamp: from.TS, Cursor: cursor})
+		} else if err == nil {
+			var history *slack.GetConversationHistoryResponse
+			if history, err = c.api.GetConversationHistoryContext(call, &slack.GetConversationHistoryParameters{ChannelID: from.Channel, Oldest: from.TS, Cursor: cursor}); err == nil {
+				page, next = history.Messages, history.ResponseMetaData.NextCursor
+			}
 		}
+		cancel()
 		if throttled, ok := errors.AsType[*bridge.ThrottledError](c.explain(err)); !ok || !channels.Sleep(ctx, throttled.After) {
 			return page, next, err
 		}

@@ -30,7 +30,7 @@ func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 			r.receive(ctx, m, event, told)
 		})
 	case m.direct(), strings.HasPrefix(m.Text, "<@"):
-		// Catching up reads only threads, so after a crash Slack's retry is the only copy.
+		// Catching up may not find this one, so after a crash Slack's retry may be the only copy.
 		tooSlow, told := time.AfterFunc(lookupTimeout, ack), r.heldUp(ctx, m, event)
 		r.tasks.InTurn(m.Channel, func() {
 			r.receive(ctx, m, event, told)
@@ -58,7 +58,7 @@ func (r *receiver) receiveEarlier(ctx context.Context, m message) {
 		return
 	}
 	if c, _ := r.botOf(ctx, m.ParentUser); c != nil {
-		replies, err := c.replies(ctx, m.thread())
+		replies, err := c.list(ctx, m.thread(), true)
 		c.warn(ctx, "catch up on a thread", err)
 		for _, earlier := range replies {
 			if earlier.TS < m.TS {
@@ -130,7 +130,7 @@ func (r *receiver) headWait(ctx context.Context, m message) (string, error) {
 	if bot == nil {
 		return "", err
 	}
-	page, _, err := bot.threadPage(ctx, m.thread(), "")
+	page, _, err := bot.listPage(ctx, m.thread(), true, "")
 	if err != nil && !permanent(err) {
 		return "", err
 	}

@@ -241,3 +241,19 @@ func TestMessageThatNamesTheBotIsAskedWhereItGoes(t *testing.T) {
 	r.slack.Tap(ann, r.slack.WaitEphemeral(ann, "Which question"), "What now?")
 	equal(t, "text", r.Closed(id).Answer.Text, "roll back")
 }
+
+func TestDirectMessagesTypedWhileDownAreCaughtUpOnce(t *testing.T) {
+	r := start(t, direct())
+	id, card := r.ask(yesNo("Ship it?"))
+	r.slack.Say(ann, card.Channel, "before")
+	r.slack.WaitEphemeral(ann, "Which question")
+	r.stop()
+	for range 3 {
+		r.slack.Say(ann, card.Channel, "meanwhile")
+	}
+	r.slack.Say(ann, card.Channel, "", slacktest.File{Name: "last.pdf", Data: []byte("%PDF")})
+	r.Restart(r.route())
+	r.slack.WaitEphemeral(ann, "last.pdf")
+	equal(t, "notes, one for each message", len(r.slack.Ephemerals(ann)), 5)
+	r.stillOpen(id)
+}

@@ -33,6 +33,7 @@ func (s *Server) method(name string) method {
 		"chat.postMessage":             {"chat:write", 60, s.postMessage},
 		"chat.update":                  {"chat:write", tier3, s.updateMessage},
 		"chat.postEphemeral":           {"chat:write", tier4, s.postEphemeral},
+		"conversations.history":        {"", tier3, s.history},
 		"conversations.replies":        {"", tier3, s.replies},
 		"views.open":                   {"", tier4, s.openView},
 		"users.info":                   {"users:read", tier4, userInfo},

@@ -143,12 +143,8 @@ func (s *Server) publish(channel, ts string, attempt int, event object) string {
 const repliesPage = 3
 
 func (s *Server) replies(args url.Values) object {
-	channel, refusal := conversation(args.Get("channel"), false)
+	channel, refusal := s.readable(args)
 	if refusal != nil {
-		return refusal
-	}
-	_, scope := kind(channel)
-	if refusal := s.need(scope); refusal != nil {
 		return refusal
 	}
 	parent := s.find(channel, args.Get("ts"))
@@ -161,12 +157,40 @@ func (s *Server) replies(args url.Values) object {
 			thread = append(thread, s.wire(m))
 		}
 	}
+	return paged(thread, args)
+}
+
+// history lists the messages outside threads that are newer than "oldest", newest first.
+func (s *Server) history(args url.Values) object {
+	channel, refusal := s.readable(args)
+	if refusal != nil {
+		return refusal
+	}
+	var all []object
+	for _, m := range slices.Backward(s.messages) {
+		if m.Channel == channel && m.OnlyFor == "" && m.Thread == "" && m.TS > args.Get("oldest") {
+			all = append(all, s.wire(m))
+		}
+	}
+	return paged(all, args)
+}
+
+// readable returns the conversation that a call names, if the bot may read it.
+func (s *Server) readable(args url.Values) (channel string, refusal object) {
+	if channel, refusal = conversation(args.Get("channel"), false); refusal != nil {
+		return "", refusal
+	}
+	_, scope := kind(channel)
+	return channel, s.need(scope)
+}
+
+func paged(messages []object, args url.Values) object {
 	from, _ := strconv.Atoi(args.Get("cursor"))
-	if thread = thread[min(from, len(thread)):]; len(thread) <= repliesPage {
-		return object{"messages": thread}
+	if messages = messages[min(from, len(messages)):]; len(messages) <= repliesPage {
+		return object{"messages": messages}
 	}
 	return object{
-		"messages": thread[:repliesPage], "has_more": true,
+		"messages": messages[:repliesPage], "has_more": true,
 		"response_metadata": object{"next_cursor": strconv.Itoa(from + repliesPage)},
 	}
 }
