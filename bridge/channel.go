@@ -48,7 +48,7 @@ type Route struct {
 	Destination string
 	// Settings stands for all that the route was made from. A route with none is started afresh by each [Service.SetRoutes].
 	Settings string
-	// Language is that of a summary: "zh", or else English.
+	// Language is that of a summary, as the config names it.
 	Language string
 	// Program is set when a program reads the channel. It gets each event, where a person is spared a flood.
 	Program bool

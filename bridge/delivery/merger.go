@@ -149,7 +149,7 @@ func textKey(w bridge.Wait) string {
 func (m *merger) send(ctx context.Context, all []bridge.Wait) error {
 	name, message := m.route.Name, all[0]
 	if len(all) > 1 || message.Question.Text == "" || run.Now().Sub(message.CreatedAt) >= lateAfter {
-		message = summarize(all, m.route, run.Now())
+		message = m.summarize(all, m.route, run.Now())
 	}
 	a := m.attempt(ctx, message.ViewUnder(m.route.Name, m.route.Plan), []bridge.Receipt{{}}, false)
 	now := run.Now()

@@ -12,7 +12,7 @@ import (
 
 // summarize returns one notification that stands for several on a channel. It lists them in the
 // order given, each with its time. One whose text is empty is only counted, as too much to hold.
-func summarize(all []bridge.Wait, route bridge.Route, now time.Time) bridge.Wait {
+func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.Time) bridge.Wait {
 	zone := cmp.Or(route.Plan.Quiet.Zone, time.Local)
 	clockTime := func(t time.Time, layout string) string {
 		if t = t.In(zone); t.Format(time.DateOnly) != now.In(zone).Format(time.DateOnly) {
@@ -50,17 +50,14 @@ func summarize(all []bridge.Wait, route bridge.Route, now time.Time) bridge.Wait
 		items = append(items, listItem(append(head, w.Question.Header), w.Question.Text))
 	}
 
-	title, rest := "%d notifications since %s", "✂ %d more did not fit; the console's event log has them all."
+	title := "summary.title"
 	if len(all) == 1 {
-		title = "%d notification from %s"
-	}
-	if route.Language == "zh" {
-		title, rest = "%d 条通知，始于 %s", "✂ 另有 %d 条未能列出；全部见控制台的事件日志。"
+		title = "summary.title_of_one"
 	}
 	if omitted > 0 {
-		items = append(items, "\n"+fmt.Sprintf(rest, omitted))
+		items = append(items, "\n"+s.Translate(route.Language, "summary.omitted", omitted))
 	}
-	header := fmt.Sprintf(title, len(all), clockTime(all[0].CreatedAt, "15:04 MST"))
+	header := s.Translate(route.Language, title, len(all), clockTime(all[0].CreatedAt, "15:04 MST"))
 	summary := bridge.NewNotification(from, header, strings.Join(items, "\n"), nil, now)
 	summary.Deliveries = map[string]bridge.Delivery{route.Name: d}
 	return summary

@@ -21,13 +21,15 @@ import (
 	"github.com/askbridge/askbridge/bridge/waits"
 )
 
-// Options are what a node needs besides its store. All may be left out.
+// Options are what a node needs besides its store. Most may be left out.
 type Options struct {
 	Policy bridge.Policy
 	Routes []bridge.Route
 	// PrepareImage is [waits.Manager.PrepareImage].
 	PrepareImage func(bridge.Image) (bridge.Image, error)
-	Logger       *slog.Logger
+	// Translate is [delivery.Dispatcher.Translate]. A node that runs with routes needs it.
+	Translate func(language, id string, args ...any) string
+	Logger    *slog.Logger
 }
 
 // Node holds the parts, each of which uses only those above it. Give a consumer the parts that it needs, not the node.
@@ -59,6 +61,7 @@ func New(store bridge.Store, o Options) *Node {
 	n.Archive = archive.New(n.Records, n.Policy, n.Events, n.Presence, n.Waits, n.Delivery, log)
 
 	n.Records.OnWrite, n.Policy.OnAway, n.Waits.PrepareImage = n.Calls.Written, n.Delivery.Redeliver, o.PrepareImage
+	n.Delivery.Translate = o.Translate
 	n.setReady = sync.OnceFunc(func() { close(n.ready) })
 	return n
 }

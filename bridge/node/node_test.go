@@ -13,6 +13,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/bridge/nodetest"
+	"github.com/askbridge/askbridge/internal/i18n"
 	"github.com/askbridge/askbridge/queue/bolt"
 )
 
@@ -63,7 +64,7 @@ type testNode struct {
 }
 
 func (w world) node(routes ...bridge.Route) testNode {
-	service := nodetest.New(w.store, node.Options{Routes: routes, Policy: bridge.Policy{Timeout: 24 * time.Hour, Grace: grace}})
+	service := nodetest.New(w.store, node.Options{Routes: routes, Translate: i18n.Translate, Policy: bridge.Policy{Timeout: 24 * time.Hour, Grace: grace}})
 	ctx, cancel := context.WithCancel(w.Context())
 	var wg sync.WaitGroup
 	wg.Go(func() { service.Run(ctx) })

@@ -3,6 +3,7 @@ package nodetest
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/archive"
@@ -27,8 +28,11 @@ type Node struct {
 	*archive.Archive
 }
 
-// New is [node.New].
+// New is [node.New]. Unless o says otherwise, a text is its id and arguments.
 func New(store bridge.Store, o node.Options) *Node {
+	if o.Translate == nil {
+		o.Translate = func(_, id string, args ...any) string { return fmt.Sprint(id, args) }
+	}
 	n := node.New(store, o)
 	return &Node{n, n.Events, n.Policy, n.Presence, n.Calls, n.Waits, n.Delivery, n.Archive}
 }

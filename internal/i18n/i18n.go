@@ -44,6 +44,9 @@ func (l Language) Say(id string, args ...any) string {
 	return fmt.Sprintf(catalogues[l]()[id], args...)
 }
 
+// Translate is [Language.Say] for the packages under bridge, which may not import this one.
+func Translate(language, id string, args ...any) string { return Language(language).Say(id, args...) }
+
 // parse returns a catalogue's texts by their ids, which are "table.key".
 func parse(file []byte) map[string]string {
 	var tables map[string]map[string]string

@@ -19,6 +19,7 @@ import (
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/images"
 	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/i18n"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/mcp"
 	"github.com/askbridge/askbridge/web/client"
@@ -94,7 +95,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	defer s.announcer.stop()
 
 	s.metrics = metrics.New(version)
-	s.core = node.New(s.metrics.Store(s.store), node.Options{PrepareImage: images.Prepare, Logger: s.log})
+	s.core = node.New(s.metrics.Store(s.store), node.Options{PrepareImage: images.Prepare, Translate: i18n.Translate, Logger: s.log})
 	s.guard = guard.New(guardRules(cfg), s.core.Events.RecordRefusal)
 	s.guard.NotOwnerPage, s.guard.AskedKeyless = console.NotOwnerPage, s.core.Waits.AskedKeyless
 	if s.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && cfg.APIKey == "" {
