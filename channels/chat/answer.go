@@ -33,7 +33,7 @@ func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Ima
 		return err
 	}
 	problems = append(d.leftOut(), problems...)
-	if text := c.onlyButtons(t, d, problems); text != "" {
+	if text := c.whyLeftOpen(t, d, problems); text != "" {
 		t.Reply(ctx, m, text, choices(t)...)
 		return nil
 	}

@@ -61,8 +61,8 @@ type Conversation struct {
 	// heard holds the latest messages from people, and sent the latest drafts to have gone.
 	heard []Address
 	sent  []draft
-	// rivalSeen is when another program was last seen to use the account.
-	rivalSeen  time.Time
+	// inUseAt is when another program was last seen to use the account.
+	inUseAt    time.Time
 	lastToggle toggle
 }
 
@@ -82,8 +82,8 @@ func Start(ctx context.Context, in bridge.Inbox, account Account) (*Conversation
 // Wait blocks until the background work has stopped.
 func (c *Conversation) Wait() { c.tasks.Wait() }
 
-// Report sets the listener's health. Nil says that every message that was waiting has been
-// passed on. The service hears that only once they are all answers, since expiry waits for it.
+// Report sets the listener's health. Nil says that the listener has passed on every message that was waiting.
+// That lets overdue waits expire, so it is held back until each stored draft has become an answer.
 func (c *Conversation) Report(ctx context.Context, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -98,12 +98,12 @@ func (c *Conversation) caughtUp() bool {
 	return c.current
 }
 
-// Rival says that another program uses the account. Its cards cannot be seen from here,
+// InUseElsewhere says that another program uses the account. Its cards cannot be seen from here,
 // so for a while no message that replies to nothing is an answer.
-func (c *Conversation) Rival() {
+func (c *Conversation) InUseElsewhere() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.rivalSeen = time.Now()
+	c.inUseAt = time.Now()
 }
 
 // routes returns those of the named routes that are still set up.

@@ -46,7 +46,7 @@ func (c *Conversation) Command(ctx context.Context, name string, m Message) (err
 	return err
 }
 
-// toggle is what a bare away command has decided. One that is tried again must not switch back.
+// toggle is what an away command with no argument has decided. One that is tried again must not switch back.
 type toggle struct {
 	source string
 	away   bool

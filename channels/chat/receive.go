@@ -25,8 +25,8 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	t, err := c.quoted(ctx, m)
 	unknown := errors.Is(err, bridge.ErrNotFound)
 	// A notification may ask something too. It takes no answer, so a reply to it may be meant for any open wait.
-	underNews := t.wait.Status == bridge.Notified
-	if underNews {
+	toNotification := t.wait.Status == bridge.Notified
+	if toNotification {
 		t = target{}
 	}
 	switch {
@@ -34,7 +34,7 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 		return true, err
 	case t.wait.ID != "":
 		m.Routes = []Route{t.Route}
-	case !unknown && !m.forBot() && !(underNews && m.allowed()):
+	case !unknown && !m.forBot() && (!toNotification || !m.allowed()):
 		return false, nil
 	}
 	// Talk counts whoever it comes from, since a colleague need not be allowed to answer.
@@ -58,7 +58,7 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 func (c *Conversation) take(ctx context.Context, m Message, t target) (err error) {
 	switch {
 	case m.ReplyTo == nil:
-		t, err = c.bare(ctx, m)
+		t, err = c.impliedWait(ctx, m)
 	case m.inThread() && t.wait.Question.Thread.ID != "":
 		t, err = c.amongCards(ctx, m, t)
 	}

@@ -97,11 +97,11 @@ func (c *channel) card(v bridge.View, f form, p shown) rendered {
 
 func (c *channel) layout(q bridge.Question, f form) card.Layout {
 	l := card.Layout{
-		Language: c.language,
+		Language: c.Language,
 		Shared:   c.shared(),
 		Replies:  true,
-		CutNote:  c.language.Say("slack.cut"),
-		Hint:     c.language.Say("slack.hint_thread"),
+		CutNote:  c.Language.Say("slack.cut"),
+		Hint:     c.Language.Say("slack.hint_thread"),
 	}
 	perLabel, visible := labelBudget/max(len(q.Choices()), 1), maxLabel
 	// A checkbox's label wraps, so all of it shows.
@@ -115,11 +115,11 @@ func (c *channel) layout(q bridge.Question, f form) card.Layout {
 		l.Limit, l.LabelLimit = maxSection, min(perLabel/2, visible)
 	default:
 		l.Limit, l.Measure = maxText, measureEscaped
-		l.Hint = c.language.Say("slack.hint_type_option")
+		l.Hint = c.Language.Say("slack.hint_type_option")
 	}
 	if q.IsYesNo() {
 		// The layout says what a reply means.
-		l.Hint = c.language.Say("slack.hint_any_reply")
+		l.Hint = c.Language.Say("slack.hint_any_reply")
 	}
 	return l
 }
@@ -153,7 +153,7 @@ func checkboxRows(labels []string, picked []int) (rows [][]slack.BlockElement) {
 // controls returns the row that ends an open card.
 func (c *channel) controls(v bridge.View, link string) (row []slack.BlockElement) {
 	button := func(action, id string) *slack.ButtonBlockElement {
-		return slack.NewButtonBlockElement(action, "", plainText(c.language.Say(id)))
+		return slack.NewButtonBlockElement(action, "", plainText(c.Language.Say(id)))
 	}
 	if v.Question.Multiple {
 		row = append(row, button(actDone, "button.done").WithStyle(slack.StylePrimary))

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -41,7 +43,7 @@ func (r *receiver) connected(ctx context.Context, err error) {
 	current := func() bool { return r.connection.changes.Load() == changes && ctx.Err() == nil }
 	r.tasks.InTurn("catching up", func() {
 		for current() && !r.catchUp(ctx) {
-			channels.Sleep(ctx, r.timing.rest)
+			channels.Sleep(ctx, r.timing.retryDelay)
 		}
 		r.connection.mu.Lock()
 		defer r.connection.mu.Unlock()
@@ -124,4 +126,41 @@ func (c *channel) listPage(ctx context.Context, from address, thread bool, curso
 			return page, next, err
 		}
 	}
+}
+
+const (
+	handledDocument = "handled"
+	maxHandled      = 1000
+)
+
+// handledList lists the latest messages that have been dealt with. It is stored, so that
+// neither Slack's retries nor catching up after a restart turns anyone away twice.
+// The one message that wins a wait does not depend on it: that is the answer's Source.
+type handledList struct {
+	in bridge.Inbox
+
+	mu      sync.Mutex
+	sources []string
+}
+
+func loadHandled(ctx context.Context, in bridge.Inbox) (*handledList, error) {
+	saved, err := in.Load(ctx, handledDocument)
+	if err != nil {
+		return nil, fmt.Errorf("slack: load the list of handled replies: %w", err)
+	}
+	return &handledList{in: in, sources: strings.Fields(string(saved))}, nil
+}
+
+func (l *handledList) has(source string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Contains(l.sources, source)
+}
+
+// add lists a message. If it cannot be stored, it is still remembered for this run.
+func (l *handledList) add(ctx context.Context, source string) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.sources = append(l.sources[max(0, len(l.sources)-maxHandled+1):], source)
+	return l.in.Save(ctx, handledDocument, []byte(strings.Join(l.sources, "\n")))
 }

@@ -16,13 +16,11 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/card"
-	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // channel is one route: a bot, where it posts, and who may answer there.
 type channel struct {
 	channels.Spec
-	language i18n.Language
 	// target is the id of a conversation, or of a person.
 	target string
 	allow  []string
@@ -46,17 +44,16 @@ func newChannel(spec channels.Spec, s settings) (*channel, error) {
 	}
 	api, _ := channels.WebURL(s.APIURL) // settings.check has passed it
 	return &channel{
-		Spec:     spec,
-		language: spec.Language,
-		target:   s.Channel,
-		allow:    s.Allow,
-		api:      slack.New(s.BotToken, slack.OptionAppLevelToken(s.AppToken), slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(client)),
-		files:    slack.New(s.BotToken, slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(following(*client, api))),
-		dialer:   &websocket.Dialer{Proxy: client.Transport.(*http.Transport).Proxy},
-		secrets:  channels.Secrets{s.BotToken, s.AppToken},
-		posts:    s.pacer(postRate),
-		edits:    s.pacer(tier3Rate),
-		reads:    s.pacer(tier3Rate),
+		Spec:    spec,
+		target:  s.Channel,
+		allow:   s.Allow,
+		api:     slack.New(s.BotToken, slack.OptionAppLevelToken(s.AppToken), slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(client)),
+		files:   slack.New(s.BotToken, slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(following(*client, api))),
+		dialer:  &websocket.Dialer{Proxy: client.Transport.(*http.Transport).Proxy},
+		secrets: channels.Secrets{s.BotToken, s.AppToken},
+		posts:   s.pacer(postRate),
+		edits:   s.pacer(tier3Rate),
+		reads:   s.pacer(tier3Rate),
 	}, nil
 }
 
@@ -156,7 +153,7 @@ func (c *channel) write(ctx context.Context, p shown, card rendered, quiet bool)
 
 // attach puts the whole question in its card's thread, as a file.
 func (c *channel) attach(ctx context.Context, v bridge.View, at address) error {
-	name, content := card.Layout{Language: c.language}.File(v)
+	name, content := card.Layout{Language: c.Language}.File(v)
 	_, err := c.api.UploadFileContext(ctx, slack.UploadFileParameters{
 		Channel: at.Channel, ThreadTimestamp: at.TS,
 		Filename: name, Title: name, FileSize: len(content), Reader: bytes.NewReader(content),

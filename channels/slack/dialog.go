@@ -59,18 +59,18 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigge
 	defer cancel()
 	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.View(c.Name), draft{cardID{digest(c.Name), t.WaitID}, t.Screen})); err != nil {
 		c.warn(ctx, "open the reply dialog", err)
-		c.route().Reply(ctx, chat.Message{From: t.From, At: t.On}, c.language.Say("dialog.not_opened"))
+		c.route().Reply(ctx, chat.Message{From: t.From, At: t.On}, c.Language.Say("dialog.not_opened"))
 	}
 	return true
 }
 
 func (c *channel) dialog(w bridge.View, d draft) slack.ModalViewRequest {
-	say := func(id string) *slack.TextBlockObject { return plainText(c.language.Say(id)) }
+	say := func(id string) *slack.TextBlockObject { return plainText(c.Language.Say(id)) }
 	var blocks []slack.Block
 	if w.ID != "" {
 		layout := card.Layout{
-			Language: c.language, Limit: dialogText, LabelLimit: bridge.MaxText,
-			CutNote: c.language.Say("dialog.cut"),
+			Language: c.Language, Limit: dialogText, LabelLimit: bridge.MaxText,
+			CutNote: c.Language.Say("dialog.cut"),
 			Page:    c.Page(w, true),
 		}
 		blocks = append(blocks, richText("question", layout.Card(w).Body))
@@ -84,7 +84,7 @@ func (c *channel) dialog(w bridge.View, d draft) slack.ModalViewRequest {
 	var hint *slack.TextBlockObject
 	switch chosen := chat.Labels(w.Question, d.Ticked); {
 	case len(chosen) > 0:
-		hint = plainText(c.language.Say("dialog.sent_with", channels.Shorten(strings.Join(chosen, ", "), dialogText)))
+		hint = plainText(c.Language.Say("dialog.sent_with", channels.Shorten(strings.Join(chosen, ", "), dialogText)))
 	case w.Question.Permission:
 		hint = say("dialog.other_text_denies")
 	case w.Question.IsYesNo():

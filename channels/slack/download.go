@@ -22,11 +22,11 @@ func (f file) name() string { return channels.Shorten(cmp.Or(f.Name, f.ID), brid
 func (c *channel) unusable(f file) (problem string) {
 	switch {
 	case f.External:
-		return c.language.Say("left_out.outside_slack")
+		return c.Language.Say("left_out.outside_slack")
 	case !channels.MaybeImage(f.Type):
-		return c.language.Say("left_out.not_an_image")
+		return c.Language.Say("left_out.not_an_image")
 	case f.Size > bridge.MaxImageBytes:
-		return channels.TooLarge(c.language)
+		return channels.TooLarge(c.Language)
 	}
 	return ""
 }
@@ -35,8 +35,6 @@ func (c *channel) unusable(f file) (problem string) {
 func (c *channel) fetch(ctx context.Context, url string) (data []byte, problem string) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
-	say := c.language.Say
-	tooLarge := channels.TooLarge(c.language)
 
 	// Unlike channels.Send, slack-go sends the token to no host but Slack's.
 	var body cappedBuffer
@@ -45,12 +43,12 @@ func (c *channel) fetch(ctx context.Context, url string) (data []byte, problem s
 	case err == nil:
 		return body, ""
 	case errors.Is(err, channels.ErrTooLarge):
-		return nil, tooLarge
+		return nil, channels.TooLarge(c.Language)
 	case status.Code == http.StatusFound || status.Code == http.StatusForbidden:
 		// A token that may not read the file is sent to the sign-in page.
-		return nil, say("left_out.no_files_scope")
+		return nil, c.Language.Say("left_out.no_files_scope")
 	}
-	return nil, say("left_out.slack_download_failed", c.secrets.Scrub(err))
+	return nil, c.Language.Say("left_out.slack_download_failed", c.secrets.Scrub(err))
 }
 
 // cappedBuffer holds up to one image's worth of bytes, whatever size the file declared.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -33,12 +32,12 @@ type timing struct {
 	chat.Timing
 	// silence is how long a socket may go without a frame or a ping.
 	silence time.Duration
-	// rest is the pause before a reply is tried again, and between two rounds of catching up.
-	rest time.Duration
+	// retryDelay is the pause before a reply is tried again, and between two rounds of catching up.
+	retryDelay time.Duration
 }
 
 func defaultTiming() timing {
-	return timing{Timing: chat.DefaultTiming(), silence: 30 * time.Second, rest: 5 * time.Second}
+	return timing{Timing: chat.DefaultTiming(), silence: 30 * time.Second, retryDelay: 5 * time.Second}
 }
 
 // listener takes the answers for every route of one Slack app.
@@ -72,7 +71,7 @@ func (l *listener) Listen(ctx context.Context, in bridge.Inbox) error {
 }
 
 func (l *listener) start(ctx context.Context, in bridge.Inbox) (*receiver, error) {
-	handled, err := loadLedger(ctx, in)
+	handled, err := loadHandled(ctx, in)
 	if err != nil {
 		return nil, err
 	}
@@ -80,10 +79,10 @@ func (l *listener) start(ctx context.Context, in bridge.Inbox) (*receiver, error
 	routes := slices.Clone(l.routes)
 	l.mu.Unlock()
 
-	r := &receiver{in: in, routes: routes, timing: l.timing, log: routes[0].Logger, handled: handled}
+	r := &receiver{in: in, routes: routes, timing: l.timing, handled: handled}
 	r.conversation, err = chat.Start(ctx, sharedInbox{in, &r.shared}, chat.Account{
 		Name: l.name, Routes: func() []chat.Route { return r.where(func(*channel) bool { return true }) },
-		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: r.log,
+		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: routes[0].Logger,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("slack: %w", err)
@@ -97,10 +96,9 @@ type receiver struct {
 	conversation *chat.Conversation
 	routes       []*channel
 	timing       timing
-	log          *slog.Logger
 
 	tasks      chat.Tasks
-	handled    *ledger
+	handled    *handledList
 	connection connection
 	// stuck counts the messages that are waiting for the store.
 	stuck atomic.Int32
@@ -159,7 +157,7 @@ func (r *receiver) dispatch(ctx context.Context, envelope socketmode.Request, ac
 			r.queueMessage(ctx, m, func() { ack(nil) })
 			return
 		} else if err != nil {
-			r.log.Warn("skip a slack event that cannot be read", "error", err)
+			r.routes[0].Logger.Warn("skip a slack event that cannot be read", "error", err)
 		}
 	}
 	ack(nil)

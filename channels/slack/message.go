@@ -87,7 +87,7 @@ func (r *receiver) receive(ctx context.Context, m message, event string, told bo
 			r.conversation.Unsaved(ctx, said)
 		}
 	}
-	for err != nil && channels.Sleep(ctx, r.timing.rest) {
+	for err != nil && channels.Sleep(ctx, r.timing.retryDelay) {
 		ours, err = r.conversation.Receive(ctx, said)
 	}
 	if ours && err == nil {

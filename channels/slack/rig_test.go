@@ -38,7 +38,7 @@ type rig struct {
 
 func newRig(t *testing.T, overrides keys) *rig {
 	r := &rig{t: t, slack: slacktest.NewServer(t), timing: defaultTiming()}
-	r.timing.Timing, r.timing.rest = chattest.Timing(), 20*time.Millisecond
+	r.timing.Timing, r.timing.retryDelay = chattest.Timing(), 20*time.Millisecond
 	r.spec = channeltest.Spec(team, validKeys(r.slack.URL(), overrides))
 	t.Cleanup(func() { same(t, "pings", unasked(r.slack.Pings(), r.admitted...)) })
 	return r

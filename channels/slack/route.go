@@ -35,11 +35,11 @@ func (r route) Posted(d bridge.Delivery) (cards []chat.Address) {
 	return cards
 }
 
-func (r route) Settle(ctx context.Context, v bridge.View, twin chat.Address) {
+func (r route) Settle(ctx context.Context, v bridge.View, duplicate chat.Address) {
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err := r.draw(call, v, shown{At: address{twin.Chat, twin.ID}, duplicate: true})
-	r.warn(ctx, "settle a twin card", err)
+	_, err := r.draw(call, v, shown{At: address{duplicate.Chat, duplicate.ID}, duplicate: true})
+	r.warn(ctx, "settle a duplicate card", err)
 }
 
 func (r route) Allows(user string) bool { return r.allows(user) }

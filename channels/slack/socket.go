@@ -66,7 +66,7 @@ func (r *receiver) runSocket(ctx context.Context) {
 		} else {
 			sharedSince = cmp.Or(sharedSince, time.Now())
 			recount = time.After(r.timing.silence)
-			r.conversation.Rival()
+			r.conversation.InUseElsewhere()
 			if previous == nil {
 				// Until the count is confirmed, this is only the last error of a healthy channel.
 				r.in.Report(ctx, errShared)

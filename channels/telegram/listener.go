@@ -98,15 +98,15 @@ func (l *listener) run(ctx context.Context) {
 		if caughtUp = err == nil && (caughtUp || n == 0); caughtUp || err != nil {
 			l.conversation.Report(ctx, err)
 		}
-		// The newer of two pollers wins, so only a held poll shows that a rival has gone.
-		rival := errors.Is(err, channels.ErrInUse)
-		if hold = 0; caughtUp || rival {
+		// The newer of two pollers wins, so only a held poll shows that the other has gone.
+		inUse := errors.Is(err, channels.ErrInUse)
+		if hold = 0; caughtUp || inUse {
 			hold = l.timing.poll
 		}
-		if rival {
+		if inUse {
 			// The pause does not grow, since a machine that is being set up watches only briefly for this one.
 			failures = 0
-			l.conversation.Rival()
+			l.conversation.InUseElsewhere()
 		}
 		if failures++; err == nil {
 			failures = 0

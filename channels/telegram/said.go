@@ -79,7 +79,7 @@ func (m *message) said(language i18n.Language) (markdown string, leftOut []strin
 		r.Add("left_out.file", cmp.Or(d.Name, d.Type))
 	}
 	for field := range m.raw.ForEach {
-		if id := unusable(field.Str); id != "" && !(field.Str == "animation" && hasImage) {
+		if id := unusable(field.Str); id != "" && (field.Str != "animation" || !hasImage) {
 			r.Add(id)
 		}
 	}

@@ -35,8 +35,8 @@ func (c *Conversation) noteTalk(ctx context.Context, t target, m Message) error 
 	})
 }
 
-// onlyButtons returns why a draft leaves a yes-or-no wait open, or "" if it may settle it.
-func (c *Conversation) onlyButtons(t target, d draft, problems []string) string {
+// whyLeftOpen returns why a draft leaves a yes-or-no wait open, or "" if it may settle it.
+func (c *Conversation) whyLeftOpen(t target, d draft, problems []string) string {
 	if !t.wait.Open() || !t.wait.Question.IsYesNo() || d.empty() {
 		return ""
 	}

@@ -9,19 +9,19 @@ import (
 )
 
 const (
-	// rivalMemory is how long a sign of another program on the account keeps bare messages from answering.
-	rivalMemory = time.Hour
+	// inUseMemory is how long a sign of another program on the account keeps messages that reply to nothing from answering.
+	inUseMemory = time.Hour
 	// maxHoldBack is how much older than a question a notification may be and still be posted after it.
 	maxHoldBack = 24 * time.Hour
 )
 
-// bare returns the wait that a message which replies to nothing can only be meant for, or the zero target.
-func (c *Conversation) bare(ctx context.Context, m Message) (target, error) {
+// impliedWait returns the wait that a message which replies to nothing can only be meant for, or the zero target.
+func (c *Conversation) impliedWait(ctx context.Context, m Message) (target, error) {
 	open, err := c.open(ctx, m.Routes)
 	if err != nil {
 		return target{}, err
 	}
-	return c.only(ctx, m, open)
+	return c.beyondDoubt(ctx, m, open)
 }
 
 // amongCards returns the wait that m answers in a thread that several cards may share, of
@@ -47,12 +47,12 @@ func (c *Conversation) amongCards(ctx context.Context, m Message, newest target)
 	if alone || len(open) == 0 {
 		return newest, nil
 	}
-	return c.only(ctx, m, open)
+	return c.beyondDoubt(ctx, m, open)
 }
 
-// only returns the one open wait in m's place if there is no doubt that m is meant for it, or else the zero target.
+// beyondDoubt returns the one open wait in m's place if there is no doubt that m is meant for it, or else the zero target.
 // Its card must be the newest thing there, and have been there long enough to read. A yes or no is never taken so.
-func (c *Conversation) only(ctx context.Context, m Message, open []target) (target, error) {
+func (c *Conversation) beyondDoubt(ctx context.Context, m Message, open []target) (target, error) {
 	if len(open) != 1 || open[0].wait.Question.IsYesNo() {
 		return target{}, nil
 	}
@@ -68,7 +68,7 @@ func (c *Conversation) only(ctx context.Context, m Message, open []target) (targ
 	newer := func(a Address) bool { return m.At.near(a) && card.before(a) && a.before(m.At) }
 
 	c.mu.Lock()
-	doubt := slices.ContainsFunc(c.heard, newer) || time.Since(c.rivalSeen) < rivalMemory ||
+	doubt := slices.ContainsFunc(c.heard, newer) || time.Since(c.inUseAt) < inUseMemory ||
 		slices.ContainsFunc(c.stored.Kept, func(d draft) bool { return newer(d.first().At) })
 	c.mu.Unlock()
 	if doubt {
