@@ -83,3 +83,28 @@ func TestExpiryWaitsHalfAMinuteAtMostForAListener(t *testing.T) {
 		w.equal(n.wait(ids[0]).Status, bridge.Expired)
 	})
 }
+
+func TestNothingSlipsInWhileTheClockIsBehind(t *testing.T) {
+	for name, comeBack := range map[string]func(n testNode, id string){
+		"a call":       func(n testNode, id string) { n.peek(id, caller("a")) },
+		"a connection": func(n testNode, _ string) { n.Hold(caller("a")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(w world) {
+				n := w.node()
+				id := n.ask(request("a"))
+				n.Leave(caller("a"))
+				pass(time.Millisecond)
+				// The clock's write fails as the grace ends, and it tries again only after a second.
+				w.store.full.Store(true)
+				pass(grace)
+				w.store.full.Store(false)
+				w.equal(n.wait(id).Status, bridge.Pending)
+
+				comeBack(n, id)
+				pass(time.Millisecond)
+				w.equal(n.wait(id).Status, bridge.Interrupted)
+			})
+		})
+	}
+}

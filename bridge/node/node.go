@@ -60,8 +60,9 @@ func New(store bridge.Store, o Options) *Node {
 	n.Delivery = delivery.New(id, n.Records, n.Policy, n.Events, n.Waits, n.lanes, log)
 	n.Archive = archive.New(n.Records, n.Policy, n.Events, n.Presence, n.Waits, n.Delivery, log)
 
-	n.Records.OnWrite, n.Policy.OnAway, n.Waits.PrepareImage = n.Calls.Written, n.Delivery.Redeliver, o.PrepareImage
-	n.Delivery.Translate = o.Translate
+	// These three calls go against the order of imports.
+	n.Records.Tick, n.Records.OnWrite, n.Policy.OnAway = n.Waits.Tick, n.Calls.Written, n.Delivery.Redeliver
+	n.Waits.PrepareImage, n.Delivery.Translate = o.PrepareImage, o.Translate
 	n.setReady = sync.OnceFunc(func() { close(n.ready) })
 	return n
 }

@@ -4,6 +4,7 @@ package records
 
 import (
 	"sync/atomic"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/internal/run"
@@ -12,6 +13,8 @@ import (
 // Store is a [bridge.Store] with the operations on whole waits added.
 type Store struct {
 	bridge.Store
+	// Tick is applied before every transition, so that nothing slips in after a deadline that the clock has yet to reach.
+	Tick func(bridge.Wait, time.Time) bridge.Wait
 	// OnWrite, if set, is told of each change that this node has stored. It must not block.
 	OnWrite func(bridge.Change)
 
@@ -23,4 +26,6 @@ type Store struct {
 }
 
 // New wraps a store.
-func New(store bridge.Store, log *run.Logger) *Store { return &Store{Store: store, log: log} }
+func New(store bridge.Store, log *run.Logger) *Store {
+	return &Store{Store: store, Tick: bridge.Wait.Tick, log: log}
+}

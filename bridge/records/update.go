@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -16,8 +17,8 @@ func (s *Store) Create(ctx context.Context, w bridge.Wait, caps map[string]int) 
 	return s.write(ctx, bridge.NewChange(bridge.Wait{}, w, caps))
 }
 
-// Update applies f to the stored wait, stores the result and returns it. If f refuses, the wait
-// stays as it was, and is returned with f's error.
+// Update applies Tick and then f to the stored wait, stores the result and returns it.
+// If f refuses, only the tick is stored, and the wait is returned with f's error.
 func (s *Store) Update(ctx context.Context, id string, f bridge.Transition) (bridge.Wait, error) {
 	defer s.Lock(id)()
 	return s.UpdateLocked(ctx, id, f)
@@ -31,15 +32,20 @@ func (s *Store) UpdateLocked(ctx context.Context, id string, f bridge.Transition
 				return bridge.Wait{}, err
 			}
 		}
-		next, refusal := f(old, run.Now())
-		if refusal != nil || next.Version == old.Version {
+		now := run.Now()
+		ticked := s.Tick(old, now)
+		next, refusal := f(ticked, now)
+		if refusal != nil {
+			next = ticked
+		}
+		if next.Version == old.Version {
 			if cached {
 				continue // Only a write would have proved the cached copy current.
 			}
 			return old, refusal
 		}
 		if next, err = s.write(ctx, bridge.NewChange(old, next, nil)); !errors.Is(err, bridge.ErrConflict) {
-			return next, err
+			return next, cmp.Or(err, refusal)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 	if len(refused) > 0 && len(a.Images) == 0 && len(a.Selected) == 0 && bridge.Blank(a.Text) {
 		return bridge.Wait{}, refused, bridge.Invalid("images", "cannot be used: %v", refused[0])
 	}
-	w, err = m.update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+	w, err = m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 		// After a gap a wait can outlast its deadline, but only for replies that were sent before it.
 		if w.Overdue(cmp.Or(a.SentAt, now)) {
 			w = w.Tick(now)
@@ -67,7 +67,7 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 }
 
 func (m *Manager) keepLate(ctx context.Context, id string, a bridge.Answer, by bridge.Actor) (w bridge.Wait, kept bool, err error) {
-	w, err = m.update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+	w, err = m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 		w, kept = w.Tick(now).KeepLate(a, by, now)
 		return w, nil
 	})

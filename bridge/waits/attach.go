@@ -70,7 +70,7 @@ func (m *Manager) attach(ctx context.Context, r bridge.Request, fresh *bridge.Wa
 		if holders[match] == "" {
 			continue
 		}
-		w, err := m.update(ctx, holders[match], func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		w, err := m.store.Update(ctx, holders[match], func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 			if w.Outdated(m.policy.Policy().Grace, now) {
 				return w.Retire(), nil
 			}
@@ -105,7 +105,7 @@ func (m *Manager) adoptOrphan(ctx context.Context, r bridge.Request, fresh bridg
 		if err := m.presence.CheckNode(ctx, asked); err != nil {
 			return bridge.Wait{}, err
 		}
-		w, err := m.update(ctx, asked.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		w, err := m.store.Update(ctx, asked.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 			if !w.Gone() || w.Outdated(m.policy.Policy().Grace, now) {
 				return w, bridge.ErrMovedOn
 			}
@@ -141,7 +141,7 @@ func (m *Manager) adoptDropped(ctx context.Context, r bridge.Request, fresh brid
 			if err := m.presence.CheckNode(ctx, twin); err != nil {
 				return bridge.Wait{}, err
 			}
-			w, err := m.update(ctx, twin.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+			w, err := m.store.Update(ctx, twin.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 				if !w.Reissuable() || !w.Gone() {
 					return w, bridge.ErrMovedOn
 				}

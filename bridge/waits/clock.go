@@ -16,8 +16,8 @@ const catchUpPoll = 100 * time.Millisecond
 func (m *Manager) runClock(ctx context.Context) {
 	m.lanes.Run(ctx, m.lanes.OneByOne(bridge.ClockLane, run.BatchSize, func(ctx context.Context, id string) error {
 		held := false
-		// update ticks before any transition, and that is all there is to do.
-		_, err := m.update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		// Update ticks before any transition, and that is all there is to do.
+		_, err := m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 			held = w.Overdue(now)
 			return w, nil
 		})

@@ -77,8 +77,8 @@ func (m *Manager) catchingUp(w bridge.Wait, now time.Time) bool {
 	})
 }
 
-// tick closes a wait whose time is up, unless a reply that was sent in time may yet arrive.
-func (m *Manager) tick(w bridge.Wait, now time.Time) bridge.Wait {
+// Tick is [bridge.Wait.Tick], unless a reply that was sent in time may yet arrive.
+func (m *Manager) Tick(w bridge.Wait, now time.Time) bridge.Wait {
 	if ticked := w.Tick(now); ticked.Version != w.Version && !m.catchingUp(w, now) {
 		return ticked
 	}

@@ -101,7 +101,7 @@ func (m *Manager) repairEndings(ctx context.Context) error {
 			case w.Open():
 				err = m.announceReopened(ctx, w.ID)
 			case w.Live() && !at.IsZero():
-				_, err = m.update(ctx, w.ID, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.Recollect(at), nil })
+				_, err = m.store.Update(ctx, w.ID, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.Recollect(at), nil })
 			default:
 				continue
 			}
@@ -122,7 +122,7 @@ func (m *Manager) announceReopened(ctx context.Context, id string) error {
 	if first, err := m.store.Lease(ctx, "reopened:"+id, m.presence.Node(), time.Minute); err != nil || !first {
 		return err
 	}
-	w, err := m.update(ctx, id, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
+	w, err := m.store.Update(ctx, id, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
 		for channel := range w.Deliveries {
 			w = w.Redraw(channel)
 		}

@@ -26,7 +26,7 @@ func (m *Manager) replace(ctx context.Context, fresh bridge.Wait) (bridge.Wait, 
 		if !w.BetweenRounds() {
 			continue
 		}
-		w, err := m.update(ctx, w.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		w, err := m.store.Update(ctx, w.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 			return w.Supersede(m.policy.Policy().Grace, now)
 		})
 		switch {

@@ -51,7 +51,7 @@ func (m *Manager) CloseThread(ctx context.Context, c bridge.Caller, id string, b
 		return err
 	}
 	index := bridge.ThreadIndex(bridge.Asker{Credential: c.Credential, Project: t.Project}, id)
-	if _, err := m.updateAll(ctx, index, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return w.Cancel(by, now) }); err != nil {
+	if _, err := m.store.UpdateAll(ctx, index, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return w.Cancel(by, now) }); err != nil {
 		return err
 	}
 	return m.store.Save(ctx, threadKind, bridge.Digest(c.Credential, id), nil)

@@ -3,9 +3,7 @@
 package waits
 
 import (
-	"cmp"
 	"context"
-	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/calls"
@@ -46,23 +44,4 @@ func New(store *records.Store, settings *policy.Holder, eventLog *events.Log, se
 // Run makes the changes that nobody asks for, such as expiry, until ctx ends.
 func (m *Manager) Run(ctx context.Context) {
 	run.All(ctx, m.runClock, m.runHeartbeat, m.runRules, m.runRepairs)
-}
-
-// update lets the clock tick before f, so that nothing slips in after a deadline that the
-// clock has yet to reach. The tick is stored even if f refuses.
-func (m *Manager) update(ctx context.Context, id string, f bridge.Transition) (bridge.Wait, error) {
-	var refusal error
-	w, err := m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (next bridge.Wait, _ error) {
-		w = m.tick(w, now)
-		if next, refusal = f(w, now); refusal != nil {
-			return w, nil
-		}
-		return next, nil
-	})
-	return w, cmp.Or(err, refusal)
-}
-
-// updateAll is update for each wait of an index. It skips those that f refuses, and counts the others.
-func (m *Manager) updateAll(ctx context.Context, index string, f bridge.Transition) (int, error) {
-	return m.store.UpdateAll(ctx, index, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return f(m.tick(w, now), now) })
 }
