@@ -23,10 +23,10 @@ type bug struct {
 
 // badStore is a bug that puts the body of a Put in front of the store's own.
 func badStore(name, put string, caughtAs ...kind) bug {
-	const newService = "func NewService(store Store, o Options) *Service {"
+	const newNode = "func New(store bridge.Store, o Options) *Node {"
 	return bug{
-		name: name, file: "bridge/service.go", old: newService, new: newService + "\nstore = badStore{store}", caughtAs: caughtAs,
-		more: "type badStore struct{ Store }\nfunc (s badStore) Put(ctx context.Context, c Change) error {" + put + "}",
+		name: name, file: "bridge/node/node.go", old: newNode, new: newNode + "\nstore = badStore{store}", caughtAs: caughtAs,
+		more: "type badStore struct{ bridge.Store }\nfunc (s badStore) Put(ctx context.Context, c bridge.Change) error {" + put + "}",
 	}
 }
 
@@ -34,23 +34,26 @@ func bugs() []bug {
 	return []bug{
 		badStore("compare-and-swap ignored", `
 			err := s.Store.Put(ctx, c)
-			if stored, _ := s.Get(ctx, c.ID); err == ErrConflict && len(stored) == 1 {
-				return s.Put(ctx, NewChange(stored[0], *c.Wait, nil))
+			if stored, _ := s.Get(ctx, c.ID); err == bridge.ErrConflict && len(stored) == 1 {
+				return s.Put(ctx, bridge.NewChange(stored[0], *c.Wait, nil))
 			}
 			return err`, secondWinner, answerLost),
 		badStore("confirmed before it is stored", `
-			if len(c.Notice.Log) == 0 || c.Notice.Log[0].Type != EventResponded {
+			if len(c.Notice.Log) == 0 || c.Notice.Log[0].Type != bridge.EventResponded {
 				return s.Store.Put(ctx, c)
 			}
-			time.AfterFunc(20*time.Millisecond, func() { _ = s.Store.Put(ctx, c) })
+			go func() {
+				run.Sleep(ctx, 20_000_000, nil) // 20 ms; the file does not import time.
+				_ = s.Store.Put(ctx, c)
+			}()
 			return nil`, secondWinner, answerLost),
 		{
-			name: "cards never settle", file: "bridge/sender.go", caughtAs: []kind{unsettled},
-			old: "for v.Reminder = range cards {", new: "if !v.Open() && s.route.Type != `webhook` { return cards, nil }\nfor v.Reminder = range cards {",
+			name: "cards never settle", file: "bridge/delivery/sender.go", caughtAs: []kind{unsettled},
+			old: "for v.Reminder = range cards {", new: "if !v.Open() && reflect.TypeOf(channel).String() != `*webhook.channel` { return cards, nil }\nfor v.Reminder = range cards {",
 		},
 		{
 			name: "sessions share a wait", file: "bridge/index.go", caughtAs: []kind{wrongAgent},
-			old: `digest("session", credential, session, fingerprint)`, new: `digest("session", credential, fingerprint)`,
+			old: `Digest("session", credential, session, fingerprint)`, new: `Digest("session", credential, fingerprint)`,
 		},
 		{
 			name: "a failed webhook is not sent again", file: "channels/webhook/webhook.go", caughtAs: []kind{badWebhook},
