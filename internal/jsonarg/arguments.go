@@ -22,10 +22,11 @@ import (
 // such as yesNo for yes_no, and a value in another type, such as "true" for true.
 func DecodeArguments(data []byte, into any) error {
 	object, err := Object(data)
-	if err := cmp.Or(err, object.normalize(fieldsOf(into))); err != nil {
+	fields := fieldsOf(into)
+	if err := cmp.Or(err, object.normalize(fields)); err != nil {
 		return err
 	}
-	return object.decode(into, true)
+	return object.decodeStrictly(fields)
 }
 
 // DecodeKnownArguments is DecodeArguments for a tool that has promised to ignore arguments
@@ -36,10 +37,7 @@ func (f Fields) DecodeKnownArguments(into any) error {
 	if err := f.normalize(fields); err != nil {
 		return err
 	}
-	var known []string
-	for _, field := range fields {
-		known = append(known, field.name)
-	}
+	known := names(fields)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		if !slices.Contains(known, name) && !saysNothing(f[name]) && (isText(name) || isChoice(name) || misspells(name, known)) {
 			return &bridge.InvalidError{
@@ -48,7 +46,7 @@ func (f Fields) DecodeKnownArguments(into any) error {
 			}
 		}
 	}
-	return f.decode(into, false)
+	return f.fill(fields)
 }
 
 // maxName bounds how much of an unknown name an error repeats.
@@ -82,20 +80,6 @@ func saysNothing(value json.RawMessage) bool {
 	return slices.Contains([]string{"null", "false", `""`, "[]"}, string(value))
 }
 
-type field struct {
-	name string
-	kind reflect.Type
-}
-
-func fieldsOf(into any) (fields []field) {
-	for _, f := range reflect.VisibleFields(reflect.TypeOf(into).Elem()) {
-		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
-			fields = append(fields, field{name, f.Type})
-		}
-	}
-	return fields
-}
-
 // normalize gives each of the fields its own name and type, where that changes no meaning.
 func (f Fields) normalize(fields []field) error {
 	given := slices.Sorted(maps.Keys(f))
@@ -123,7 +107,7 @@ func (f Fields) normalize(fields []field) error {
 // convert returns value in the field's type, or nil if it stands for no value. One that
 // has no plain meaning in that type comes back as it was, for decoding to refuse.
 func (f field) convert(value json.RawMessage) json.RawMessage {
-	kind := f.kind
+	kind := f.value.Type()
 	if kind.Kind() == reflect.Pointer {
 		kind = kind.Elem()
 	}

@@ -3,6 +3,7 @@ package jsonarg
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,33 +18,28 @@ import (
 
 // Decode fills the struct that into points to, and refuses a field that it lacks.
 // Empty data counts as an empty object. Any error is a *bridge.InvalidError.
-func Decode(data []byte, into any) error { return decode(data, into, true) }
+func Decode(data []byte, into any) error {
+	object, err := Object(data)
+	return cmp.Or(err, object.decodeStrictly(fieldsOf(into)))
+}
 
 // DecodeKnown is Decode, but it ignores fields that the struct lacks.
-func DecodeKnown(data []byte, into any) error { return decode(data, into, false) }
-
-func decode(data []byte, into any, strict bool) error {
+func DecodeKnown(data []byte, into any) error {
 	object, err := Object(data)
-	if err != nil {
-		return err
-	}
-	return object.decode(into, strict)
+	return cmp.Or(err, object.DecodeKnown(into))
 }
 
 // Fields is a JSON object that has been split, to be looked at more than once.
 type Fields map[string]json.RawMessage
 
 // DecodeKnown fills the struct that into points to, and ignores fields that it lacks.
-func (f Fields) DecodeKnown(into any) error { return f.decode(into, false) }
+func (f Fields) DecodeKnown(into any) error { return f.fill(fieldsOf(into)) }
 
-func (f Fields) decode(into any, strict bool) error {
-	var known []string
-	if err := f.fill(reflect.ValueOf(into).Elem(), &known); err != nil {
+func (f Fields) decodeStrictly(fields []field) error {
+	if err := f.fill(fields); err != nil {
 		return err
 	}
-	if !strict {
-		return nil
-	}
+	known := names(fields)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		if !slices.Contains(known, name) {
 			return &bridge.InvalidError{Field: fmt.Sprintf("%.50q", name), Rule: "is not a field here; the fields are " + strings.Join(known, ", ")}
@@ -52,23 +48,40 @@ func (f Fields) decode(into any, strict bool) error {
 	return nil
 }
 
-// fill sets the fields of a struct and of those that it embeds, and adds their names to known.
-func (f Fields) fill(target reflect.Value, known *[]string) error {
-	for i := range target.NumField() {
-		field := target.Type().Field(i)
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name != "" {
-			*known = append(*known, name)
-			if value, given := f[name]; given && !set(target.Field(i), value) {
-				return &bridge.InvalidError{Field: name, Rule: "must be " + describe(field.Type)}
-			}
-		} else if field.Anonymous {
-			if err := f.fill(target.Field(i), known); err != nil {
-				return err
-			}
+func (f Fields) fill(fields []field) error {
+	for _, field := range fields {
+		if value, given := f[field.name]; given && !set(field.value, value) {
+			return &bridge.InvalidError{Field: field.name, Rule: "must be " + describe(field.value.Type())}
 		}
 	}
 	return nil
+}
+
+// field is a struct field with a `json` tag.
+type field struct {
+	name  string
+	value reflect.Value
+}
+
+func fieldsOf(into any) []field { return appendFields(nil, reflect.ValueOf(into).Elem()) }
+
+// appendFields appends the fields of a struct, and of those that it embeds.
+func appendFields(fields []field, target reflect.Value) []field {
+	for f, value := range target.Fields() {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
+			fields = append(fields, field{name, value})
+		} else if f.Anonymous {
+			fields = appendFields(fields, value)
+		}
+	}
+	return fields
+}
+
+func names(fields []field) (all []string) {
+	for _, f := range fields {
+		all = append(all, f.name)
+	}
+	return all
 }
 
 // set decodes a value that Object has checked. Text with no escapes needs no second pass.
