@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Channel is one [channels.NAME] table, with the keys that every type of channel takes.
@@ -66,7 +67,8 @@ func (c *Config) parseChannel(from *source, name string, keys []byte, types []st
 }
 
 func (c *Config) readChannel(name string, table Table, types []string) (*Channel, error) {
-	channel := &Channel{Name: name, Enabled: true, Options: Options{Language: c.Language, Plan: defaultPlan()}, table: table}
+	defaults := Options{Language: c.Language, Plan: Plan{RemindEvery: 10 * time.Minute, Detail: "full"}}
+	channel := &Channel{Name: name, Enabled: true, Options: defaults, table: table}
 	return channel, channel.read(slices.Sorted(slices.Values(types)))
 }
 

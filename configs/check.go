@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -28,10 +29,8 @@ func (c *Config) check() error {
 			errs = append(errs, c.file.errorAt(key, rule))
 		}
 	}
-	c.PublicURL, c.DataDir = strings.TrimRight(c.PublicURL, "/"), c.file.locate("data_dir", c.DataDir)
-	if c.DataDir == "" {
-		c.DataDir = dataHome(c.file.getenv)
-	}
+	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
+	c.DataDir = cmp.Or(c.file.locate("data_dir", c.DataDir), c.from.defaultDataDir())
 
 	_, port, err := net.SplitHostPort(c.Listen)
 	_, portErr := strconv.ParseUint(port, 10, 16)

@@ -51,8 +51,6 @@ type Config struct {
 	// Files holds the bytes of that file, and of other tools' that were read, by path. A missing one is empty.
 	Files map[string]string
 
-	// Command is that of Sources.
-	Command string
 	// ServerEnv holds the variables that lead a server in another working directory to the same files.
 	ServerEnv []string
 	// Warnings name the settings of other tools that have no effect.
@@ -121,15 +119,15 @@ func (from Sources) namedFile() string { return cmp.Or(from.Path, from.Getenv("A
 
 // File returns the path of the config file, which need not exist.
 func (from Sources) File() (string, error) {
-	return filepath.Abs(cmp.Or(expandHome(from.namedFile(), from.Getenv), filepath.Join(configHome(from.Getenv), "config.toml")))
+	return filepath.Abs(cmp.Or(from.ExpandHome(from.namedFile()), filepath.Join(from.UserConfigDir(), "askbridge", "config.toml")))
 }
 
 // DataDirs returns the data folders that are known without the file: the one that a flag or a variable names, and the default.
 func (from Sources) DataDirs() (dirs []string) {
 	if named := cmp.Or(from.Flags["data_dir"], from.Getenv("ASKBRIDGE_DATA_DIR")); named != "" {
-		dirs = append(dirs, expandHome(named, from.Getenv))
+		dirs = append(dirs, from.ExpandHome(named))
 	}
-	if usual := dataHome(from.Getenv); filepath.IsAbs(usual) {
+	if usual := from.defaultDataDir(); filepath.IsAbs(usual) {
 		dirs = append(dirs, usual)
 	}
 	return slices.Compact(dirs)
@@ -156,8 +154,8 @@ func load(from Sources, read func(path string) ([]byte, error)) (*Config, error)
 	if c.Found = err == nil; err != nil && (from.namedFile() != "" || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, fmt.Errorf("read the config: %w; check --config or ASKBRIDGE_CONFIG", err)
 	}
-	c.Files, c.Command = map[string]string{c.Path: string(text)}, from.Command
-	root, err := parse(c.Path, DecodeText(text), from.Getenv)
+	c.Files = map[string]string{c.Path: string(text)}
+	root, err := parse(c.Path, DecodeText(text), from)
 	if err != nil {
 		return nil, err
 	}

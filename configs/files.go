@@ -23,36 +23,38 @@ func DecodeText(data []byte) string {
 	return string(text)
 }
 
-func home(getenv func(string) string) string {
+func (from Sources) home() string {
 	if runtime.GOOS == "windows" {
-		return getenv("USERPROFILE")
+		return from.Getenv("USERPROFILE")
 	}
-	return getenv("HOME")
+	return from.Getenv("HOME")
 }
 
-func configHome(getenv func(string) string) string {
-	return userFolder(getenv, "XDG_CONFIG_HOME", ".config", "APPDATA")
+// UserConfigDir returns the folder that holds each program's config folder.
+func (from Sources) UserConfigDir() string {
+	return from.userFolder("XDG_CONFIG_HOME", ".config", "APPDATA")
 }
 
-func dataHome(getenv func(string) string) string {
-	return userFolder(getenv, "XDG_DATA_HOME", ".local/share", "LOCALAPPDATA")
+func (from Sources) defaultDataDir() string {
+	return filepath.Join(from.userFolder("XDG_DATA_HOME", ".local/share", "LOCALAPPDATA"), "askbridge")
 }
 
-// userFolder returns askbridge's folder under one of the system's folders for this user.
-func userFolder(getenv func(string) string, xdg, unix, windows string) string {
-	base := filepath.Join(home(getenv), unix)
+// userFolder returns one of the system's folders for this user.
+func (from Sources) userFolder(xdg, unix, windows string) string {
+	base := filepath.Join(from.home(), unix)
 	switch runtime.GOOS {
 	case "windows":
-		base = cmp.Or(getenv(windows), base)
+		base = cmp.Or(from.Getenv(windows), base)
 	case "darwin":
-		base = filepath.Join(home(getenv), "Library", "Application Support")
+		base = filepath.Join(from.home(), "Library", "Application Support")
 	}
-	return filepath.Join(cmp.Or(getenv(xdg), base), "askbridge")
+	return filepath.Clean(cmp.Or(from.Getenv(xdg), base))
 }
 
-func expandHome(path string, getenv func(string) string) string {
+// ExpandHome replaces a leading ~ with the home folder.
+func (from Sources) ExpandHome(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`) {
-		return filepath.Join(home(getenv), path[1:])
+		return filepath.Join(from.home(), path[1:])
 	}
 	return path
 }

@@ -84,12 +84,6 @@ func (from Sources) Variables(prefix string) map[string]string {
 	return variables
 }
 
-// UserConfigDir returns the folder that holds each program's config folder.
-func (from Sources) UserConfigDir() string { return filepath.Dir(configHome(from.Getenv)) }
-
-// ExpandHome replaces a leading ~ with the home folder.
-func (from Sources) ExpandHome(path string) string { return expandHome(path, from.Getenv) }
-
 // literal is text that is taken as it is, with its blanks, and with no "env:" or "file:" followed.
 type literal string
 
@@ -124,7 +118,7 @@ func (c *Config) inherit(root Table, in *Inherited) {
 
 	c.keyRequiredBy = in.Values[KeyRequired].Place
 	delete(in.Values, KeyRequired)
-	c.joinListen(root, in)
+	c.joinListen(in)
 	for _, name := range slices.Sorted(maps.Keys(in.Values)) {
 		root.adopt(name, in.Values[name])
 	}
@@ -133,10 +127,7 @@ func (c *Config) inherit(root Table, in *Inherited) {
 }
 
 // joinListen makes one address of a host and a port that may each have come from elsewhere.
-func (c *Config) joinListen(root Table, in *Inherited) {
-	if _, own := root.lookup("listen"); own {
-		return
-	}
+func (c *Config) joinListen(in *Inherited) {
 	host, port, _ := net.SplitHostPort(c.Listen)
 	h, p := in.Values[ListenHost], in.Values[ListenPort]
 	if h.Value != nil {
@@ -158,15 +149,15 @@ func (t Table) lookup(name string) (any, bool) {
 	for part := range strings.SplitSeq(name, ".") {
 		table, _ := value.(map[string]any)
 		var found bool
-		if value, found = table[spelling(table, part)]; !found {
+		if value, found = table[Spelling(table, part)]; !found {
 			return nil, false
 		}
 	}
 	return value, true
 }
 
-// spelling returns key as the table has it, or as it is when the table lacks it.
-func spelling(table map[string]any, key string) string {
+// Spelling returns key as the table has it, or as it is when the table lacks it.
+func Spelling(table map[string]any, key string) string {
 	for written := range table {
 		if normal(written) == normal(key) {
 			return written
@@ -179,7 +170,7 @@ func spelling(table map[string]any, key string) string {
 func (t Table) adopt(name string, v Value) {
 	table, parts, path := t.values, strings.Split(name, "."), ""
 	for _, part := range parts[:len(parts)-1] {
-		key := spelling(table, part)
+		key := Spelling(table, part)
 		if path = join(path, part); table[key] == nil {
 			table[key], t.source.inherited[path] = map[string]any{}, true
 		}

@@ -2,6 +2,7 @@ package configs
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and small images have no zone files.
@@ -24,8 +25,6 @@ type Plan struct {
 	// Mask is nil where the type of channel decides.
 	Mask *bool `toml:"mask"`
 }
-
-func defaultPlan() Plan { return Plan{RemindEvery: 10 * time.Minute, Detail: "full"} }
 
 // BridgePlan checks the channel's plan, and returns it in the form that delivery takes.
 func (c *Channel) BridgePlan() (plan bridge.Plan, err error) {
@@ -69,10 +68,8 @@ func timeOfDay(text string) (time.Duration, bool) {
 const patternRule = `must be a list of names or patterns, such as ["shop", "shop-*"]`
 
 func patterns(list []string) bool {
-	for _, pattern := range list {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(list, func(pattern string) bool {
+		_, err := path.Match(pattern, "")
+		return err != nil
+	})
 }

@@ -35,9 +35,9 @@ func (c *Config) Print(channels []*Channel) (string, error) {
 }
 
 // show returns the keys of the structs, with secrets hidden.
-func show(pointers ...any) map[string]any {
+func show(structs ...any) map[string]any {
 	shown := map[string]any{}
-	for _, f := range fieldsOf(pointers...) {
+	for _, f := range fieldsOf(structs...) {
 		switch value := reflect.Indirect(f.value); {
 		case !value.IsValid():
 		case f.key == otherKeys:
@@ -54,9 +54,7 @@ func show(pointers ...any) map[string]any {
 func showValue(value reflect.Value) any {
 	switch kind := value.Kind(); {
 	case kind == reflect.Struct:
-		copied := reflect.New(value.Type())
-		copied.Elem().Set(value)
-		return show(copied.Interface())
+		return show(value.Interface())
 	case value.Type() == reflect.TypeFor[time.Duration]():
 		return FormatDuration(time.Duration(value.Int()))
 	case kind == reflect.Map:

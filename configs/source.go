@@ -23,13 +23,13 @@ type source struct {
 	places map[string]string
 	// inherited holds the keys and tables that only another program's settings have.
 	inherited map[string]bool
-	getenv    func(string) string
+	from      Sources
 	// literal turns "env:" and "file:" off. stored lets placeholders pass, in a channel that has been saved.
 	literal, stored bool
 }
 
-func parse(path, text string, getenv func(string) string) (Table, error) {
-	t := Table{source: &source{path: path, places: map[string]string{}, inherited: map[string]bool{}, getenv: getenv}, values: map[string]any{}}
+func parse(path, text string, from Sources) (Table, error) {
+	t := Table{source: &source{path: path, places: map[string]string{}, inherited: map[string]bool{}, from: from}, values: map[string]any{}}
 	if err := toml.Unmarshal([]byte(text), &t.values); err != nil {
 		// The library can also show the line, and may quote a value, but either may hold a secret.
 		reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), ":")
@@ -88,7 +88,7 @@ func (s *source) errorAt(key, rule string) error {
 // locate makes the path that a key holds absolute. One from the file is relative to
 // the file, since a background server's working directory is nobody's choice.
 func (s *source) locate(key, path string) string {
-	path = expandHome(path, s.getenv)
+	path = s.from.ExpandHome(path)
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
@@ -107,7 +107,7 @@ func (s *source) resolve(key, value string) (string, error) {
 		return value, nil
 	}
 	if name, ok := strings.CutPrefix(value, "env:"); ok {
-		if value = strings.TrimSpace(s.getenv(strings.TrimSpace(name))); value == "" {
+		if value = strings.TrimSpace(s.from.Getenv(strings.TrimSpace(name))); value == "" {
 			return "", fmt.Errorf("names the variable %s, which is not set; set it where askbridge starts, or use \"file:PATH\"", variable(name))
 		}
 	} else if path, ok := strings.CutPrefix(value, "file:"); ok {

@@ -34,13 +34,13 @@ type field struct {
 	verbatim bool
 }
 
-// fieldsOf returns the fields of the structs that the pointers point to. It skips a nil.
-func fieldsOf(pointers ...any) (fields []field) {
-	for _, pointer := range pointers {
-		if pointer == nil {
+// fieldsOf returns the fields of the structs, which can be set in one that is given by pointer. It skips a nil.
+func fieldsOf(structs ...any) (fields []field) {
+	for _, s := range structs {
+		if s == nil {
 			continue
 		}
-		v := reflect.ValueOf(pointer).Elem()
+		v := reflect.Indirect(reflect.ValueOf(s))
 		for _, f := range reflect.VisibleFields(v.Type()) {
 			if key := f.Tag.Get("toml"); key != "" {
 				is := func(tag string) bool { return f.Tag.Get(tag) == "true" }

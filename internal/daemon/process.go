@@ -86,8 +86,8 @@ func start(cfg *configs.Config) (exited <-chan error, err error) {
 	if cfg.Found {
 		cmd.Args = append(cmd.Args, "--config", cfg.Path)
 	}
-	if cfg.Command != "" {
-		cmd.Args = append(cmd.Args, "--as", cfg.Command)
+	if command := cfg.Sources().Command; command != "" {
+		cmd.Args = append(cmd.Args, "--as", command)
 	}
 	// A copy of the binary under a replaced tool's name must still run as askbridge, whose exit statuses are read below.
 	cmd.Args[0], cmd.Env = "askbridge", append(os.Environ(), cfg.ServerEnv...)
