@@ -66,7 +66,7 @@ func Run(ctx context.Context, screen *Screen, connect Connect) error {
 		case <-ctx.Done():
 			return nil
 		case u := <-updates:
-			if refused(u.err) {
+			if _, answered := errors.AsType[*client.Error](u.err); answered && !client.Temporary(u.err) {
 				return u.err
 			}
 			in.update(ctx, u)

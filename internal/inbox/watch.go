@@ -2,7 +2,6 @@ package inbox
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -81,10 +80,4 @@ func signal(ch chan<- struct{}) {
 	case ch <- struct{}{}:
 	default:
 	}
-}
-
-// refused reports whether the server turned a request down for good.
-func refused(err error) bool {
-	_, answered := errors.AsType[*client.Error](err)
-	return answered && !client.Temporary(err)
 }

@@ -41,18 +41,15 @@ func guardRules(cfg *configs.Config) guard.Rules {
 		rules.AnnouncedHost = cfg.Network.MDNSHostname
 	}
 	for role, secret := range map[rest.Role]string{rest.Operator: cfg.APIKey, rest.Viewer: cfg.ViewerKey, rest.Agent: cfg.AgentKey} {
-		if secret != "" {
-			rules.Keys = append(rules.Keys, guard.Key{Secret: secret, Role: role, Credential: role.String()})
-		}
+		rules.Keys = append(rules.Keys, guard.Key{Secret: secret, Role: role, Credential: role.String()})
 	}
 	for name, person := range cfg.People {
-		if person.APIKey != "" {
-			rules.Keys = append(rules.Keys, guard.Key{Secret: person.APIKey, Role: rest.Operator, Credential: name, Person: name})
-		}
+		rules.Keys = append(rules.Keys, guard.Key{Secret: person.APIKey, Role: rest.Operator, Credential: name, Person: name})
 	}
 	for name, agent := range cfg.Agents {
 		rules.Keys = append(rules.Keys, guard.Key{Secret: agent.Key, Role: rest.Agent, Credential: configs.AgentCredential(name)})
 	}
+	rules.Keys = slices.DeleteFunc(rules.Keys, func(key guard.Key) bool { return key.Secret == "" })
 	return rules
 }
 

@@ -31,8 +31,8 @@ func Load(from configs.Sources) (*configs.Config, []*configs.Channel, error) {
 	return cfg, set.read, errors.Join(cfg.CheckServer(), err)
 }
 
-func (s *server) warn(cfg *configs.Config) {
-	for _, warning := range cfg.Warnings {
+func (s *server) warn(warnings []string) {
+	for _, warning := range warnings {
 		s.log.Warn(warning)
 	}
 }
@@ -78,7 +78,7 @@ func reread(files map[string]string) map[string]string {
 
 func (s *server) reloadConfig(ctx context.Context) error {
 	old := s.config()
-	cfg, _, err := Load(s.from)
+	cfg, _, err := Load(old.Sources())
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (s *server) ConfigError() string {
 // reject keeps the old settings in force, but shuts out those whom the edit removes. It tells people once.
 func (s *server) reject(ctx context.Context, reason error) {
 	last := *cmp.Or(s.rejected.Load(), &rejectedEdit{})
-	parsed, _ := configs.Load(s.from) // Its error is the reason, or a part of it.
+	parsed, _ := configs.Load(s.config().Sources()) // Its error is the reason, or a part of it.
 	edit := rejectedEdit{reason: reason.Error(), parsed: cmp.Or(parsed, last.parsed), announced: true}
 
 	s.reloading.Lock()

@@ -26,9 +26,7 @@ func (s *server) newMCP() *mcp.HTTP {
 
 func (s *server) mcpRoutes() []rest.Route {
 	return []rest.Route{
-		{Pattern: s.config().MCPPath, Allow: rest.Askers, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-			return s.mcp.Serve(w, r, who.Caller(""))
-		}},
+		{Pattern: s.config().MCPPath, Allow: rest.Askers, Handle: s.serveMCP},
 		{Pattern: "GET /sse", Allow: rest.Askers, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 			return s.mcp.ServeSSE(w, r, who.Caller(""))
 		}},
@@ -39,24 +37,17 @@ func (s *server) mcpRoutes() []rest.Route {
 	}
 }
 
-// logSessions has the MCP route note in the event log when a session over HTTP begins and ends.
-func (s *server) logSessions(routes []rest.Route) []rest.Route {
-	const header = "Mcp-Session-Id"
-	for i, route := range routes {
-		if route.Pattern != s.config().MCPPath {
-			continue
-		}
-		routes[i].Handle = func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-			err := route.Handle(w, r, who)
-			switch sent, given := r.Header.Get(header), w.Header().Get(header); {
-			case err != nil:
-			case sent == "" && given != "":
-				s.core.Events.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_initialized", Session: given})
-			case sent != "" && r.Method == http.MethodDelete:
-				s.core.Events.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_closed", Session: bridge.Label(sent, bridge.MaxLabel)})
-			}
-			return err
-		}
+// serveMCP also notes in the event log when a session over HTTP begins and ends.
+func (s *server) serveMCP(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	if err := s.mcp.Serve(w, r, who.Caller("")); err != nil {
+		return err
 	}
-	return routes
+	const header = "Mcp-Session-Id"
+	switch sent, given := r.Header.Get(header), w.Header().Get(header); {
+	case sent == "" && given != "":
+		s.core.Events.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_initialized", Session: given})
+	case sent != "" && r.Method == http.MethodDelete:
+		s.core.Events.Record(r.Context(), bridge.LogEntry{Type: "mcp_session_closed", Session: bridge.Label(sent, bridge.MaxLabel)})
+	}
+	return nil
 }

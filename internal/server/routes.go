@@ -34,7 +34,7 @@ func (s *server) handler() http.Handler {
 		restAPI.Routes(),
 		reply.Routes(s.core.Waits, s.core.Events),
 		console.Routes(s.core.Waits, s.core.Archive, s.core.Policy, g),
-		s.logSessions(s.mcpRoutes()),
+		s.mcpRoutes(),
 		compatRoutes,
 		s.setupRoutes(),
 		s.transferRoutes(),

@@ -22,6 +22,9 @@ import (
 	"github.com/askbridge/askbridge/internal/i18n"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/mcp"
+	"github.com/askbridge/askbridge/queue"
+	"github.com/askbridge/askbridge/queue/bolt"
+	"github.com/askbridge/askbridge/queue/redis"
 	"github.com/askbridge/askbridge/web/client"
 	"github.com/askbridge/askbridge/web/console"
 	"github.com/askbridge/askbridge/web/guard"
@@ -35,7 +38,6 @@ var ErrRunning = errors.New("askbridge is already running")
 
 // server holds the parts of a running server, and the settings in force.
 type server struct {
-	from     configs.Sources
 	cfg      atomic.Pointer[configs.Config]
 	general  atomic.Pointer[settings.Values]
 	channels atomic.Pointer[ChannelSet]
@@ -48,7 +50,6 @@ type server struct {
 	url   string
 	stop  context.CancelFunc
 
-	store   bridge.Store
 	core    *node.Node
 	guard   *guard.Guard
 	mcp     *mcp.HTTP
@@ -65,7 +66,7 @@ func (s *server) config() *configs.Config { return s.cfg.Load() }
 
 // Run serves until ctx ends or an operator stops the server. Open waits stay open.
 func Run(ctx context.Context, from configs.Sources, version string, logTo io.Writer) (err error) {
-	s := &server{from: from, about: client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}}
+	s := &server{about: client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}}
 	s.log = slog.New(slog.NewTextHandler(logTo, &slog.HandlerOptions{Level: &s.level}))
 	cfg, _, err := Load(from)
 	if err != nil {
@@ -73,18 +74,24 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	}
 	s.cfg.Store(cfg)
 	s.level.Set(cfg.Level())
-	s.warn(cfg)
+	s.warn(cfg.Warnings)
 	ctx, s.stop = context.WithCancel(ctx)
 	defer s.stop()
 
-	closeStore, err := s.openStore(ctx)
-	if err != nil {
+	store, err := OpenStore(ctx, cfg, s.log)
+	if errors.Is(err, bolt.ErrLocked) {
+		return fmt.Errorf("%w: %w", ErrRunning, err)
+	} else if err != nil {
 		return err
 	}
 	defer func() {
-		err = errors.Join(err, closeStore())
+		err = errors.Join(err, store.Close())
 		daemon.Withdraw(cfg.DataDir, s.url)
 	}()
+	s.warn(store.Warnings(ctx))
+	if s.about.Store = "embedded"; cfg.RedisURL != "" {
+		s.about.Store = "redis"
+	}
 	listener, err := listen(ctx, cfg.Listen)
 	if err != nil {
 		return err
@@ -95,7 +102,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	defer s.announcer.stop()
 
 	s.metrics = metrics.New(version)
-	s.core = node.New(s.metrics.Store(s.store), node.Options{PrepareImage: images.Prepare, Translate: i18n.Translate, Logger: s.log})
+	s.core = node.New(s.metrics.Store(store), node.Options{PrepareImage: images.Prepare, Translate: i18n.Translate, Logger: s.log})
 	s.guard = guard.New(guardRules(cfg), s.core.Events.RecordRefusal)
 	s.guard.NotOwnerPage, s.guard.AskedKeyless = console.NotOwnerPage, s.core.Waits.AskedKeyless
 	if s.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && cfg.APIKey == "" {
@@ -152,6 +159,20 @@ func (s *server) keepConfig() {
 	if err := daemon.KeepConfig(s.config()); err != nil {
 		s.log.Debug("cannot keep a copy of the config; clients will need the file to stay valid", "error", err)
 	}
+}
+
+// OpenStore opens Redis if the config has a redis_url, and otherwise the embedded store.
+// It never falls back from one to the other, which would split the waits between them.
+func OpenStore(ctx context.Context, cfg *configs.Config, log *slog.Logger) (queue.Store, error) {
+	if cfg.RedisURL != "" {
+		redis.SetLogger(log)
+		return redis.Open(ctx, cfg.RedisURL)
+	}
+	store, err := bolt.Open(cfg.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	return store, nil
 }
 
 func listen(ctx context.Context, address string) (net.Listener, error) {

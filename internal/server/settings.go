@@ -53,7 +53,7 @@ func (s *server) apply(ctx context.Context, cfg *configs.Config) error {
 
 	// Nothing fails from here on.
 	if s.cfg.Swap(cfg) != cfg {
-		s.warn(cfg)
+		s.warn(cfg.Warnings)
 		s.rejected.Store(nil)
 	}
 	s.general.Store(new(settings.Values(general)))

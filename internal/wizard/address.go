@@ -1,7 +1,6 @@
 package wizard
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -76,8 +75,7 @@ func (w *Wizard) applyAddress(ctx context.Context, a address) error {
 	if len(a) == 0 {
 		return nil
 	}
-	running, absent := daemon.Find(ctx, w.cfg)
-	if absent == nil {
+	if running, err := daemon.Find(ctx, w.cfg); err == nil {
 		if err := daemon.Stop(ctx, running.Operator(w.cfg), w.cfg.DataDir); err != nil {
 			return fmt.Errorf("stop the server, to give it its new address: %w", err)
 		}
@@ -103,21 +101,18 @@ func (a address) write(path string) error {
 	}
 	text := file.Text
 	present, err := edit.TOML{}.Decode(text)
-	// The config takes a key in any letter case, and with - for _.
-	spelling := map[string]string{}
-	for key := range present {
-		spelling[strings.ReplaceAll(strings.ToLower(key), "-", "_")] = key
-	}
-	for _, key := range slices.Sorted(maps.Keys(a)) {
-		if err == nil {
-			text, err = edit.TOML{}.Set(text, []string{cmp.Or(spelling[key], key)}, a[key])
-		}
-	}
-	if info, statErr := os.Stat(path); err == nil && statErr == nil && a["api_key"] != "" {
-		err = os.Chmod(path, info.Mode().Perm()&0o700)
-	}
 	if err != nil {
 		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(a)) {
+		if text, err = (edit.TOML{}).Set(text, []string{configs.Spelling(present, key)}, a[key]); err != nil {
+			return err
+		}
+	}
+	if info, err := os.Stat(path); err == nil && a["api_key"] != "" {
+		if err := os.Chmod(path, info.Mode().Perm()&0o700); err != nil {
+			return err
+		}
 	}
 	return file.Write(text)
 }

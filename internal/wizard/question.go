@@ -2,7 +2,6 @@ package wizard
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -43,19 +42,11 @@ func (w *Wizard) test(ctx context.Context, channel string) error {
 		case result.Status != client.Pending:
 			return fmt.Errorf("the test question was not answered (%s); the channel is saved, and `askbridge doctor` checks it", result.Status)
 		}
-		if err := w.failure(ctx, channel, wait.CreatedAt); err != nil {
-			return fmt.Errorf("the channel %s is saved, but failing: %w", channel, err)
+		all, _ := w.server.Channels(ctx) // The next poll of the wait says what is wrong with the server.
+		for _, c := range all {
+			if c.Name == channel && c.State == client.ChannelFailing && c.LastErrorAt >= wait.CreatedAt {
+				return fmt.Errorf("the channel %s is saved, but failing: %s", channel, c.LastError)
+			}
 		}
 	}
-}
-
-// failure returns the error that a channel has had since a time, if it still stands.
-func (w *Wizard) failure(ctx context.Context, channel string, since int64) error {
-	all, _ := w.server.Channels(ctx) // The next poll of the wait says what is wrong with the server.
-	for _, c := range all {
-		if c.Name == channel && c.State == client.ChannelFailing && c.LastErrorAt >= since {
-			return errors.New(c.LastError)
-		}
-	}
-	return nil
 }

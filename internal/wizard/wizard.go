@@ -102,7 +102,8 @@ func (w *Wizard) finish(ctx context.Context, k channels.Kind, keys map[string]an
 	if err := w.applyAddress(ctx, address); err != nil {
 		return err
 	}
-	if err := w.connect(ctx); err != nil || k.Name == none {
+	server, err := daemon.Ensure(ctx, w.cfg)
+	if w.server = server.Operator(w.cfg); err != nil || k.Name == none {
 		return err
 	}
 	name := cmp.Or(w.Name, k.Name)
@@ -167,13 +168,6 @@ func (w *Wizard) writeConfig() error {
 	}
 	w.say("Wrote %s", w.cfg.Path)
 	w.cfg, err = configs.Load(w.Sources)
-	return err
-}
-
-// connect reaches the server as its operator, and starts it if need be.
-func (w *Wizard) connect(ctx context.Context) error {
-	server, err := daemon.Ensure(ctx, w.cfg)
-	w.server = server.Operator(w.cfg)
 	return err
 }
 
