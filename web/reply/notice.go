@@ -124,10 +124,6 @@ func (p *page) explainOutage() *notice {
 	}
 }
 
-func (p *page) explainDraft() *notice {
-	return &notice{p.say("page.not_sent_yet"), p.say("page.store_back")}
-}
-
 func (p *page) span(d time.Duration) string {
 	switch minutes := int(d.Round(time.Minute) / time.Minute); {
 	case d < time.Minute:

@@ -1,8 +1,12 @@
 package reply
 
 import (
+	"bytes"
 	"cmp"
-	"crypto/rand"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -36,14 +40,6 @@ type page struct {
 	refused []error
 }
 
-func newPage(r *http.Request) *page {
-	return &page{
-		language: preferred(r.Header.Get("Accept-Language")),
-		now:      time.Now(),
-		formID:   cmp.Or(r.URL.Query().Get("form"), rand.Text()),
-	}
-}
-
 func (p *page) found() bool { return p.wait.ID != "" }
 
 func (p *page) notification() bool { return p.wait.Status == bridge.Notified }
@@ -56,45 +52,6 @@ func (p *page) uncollected() bool { return p.wait.Status == bridge.Answered && !
 func (p *page) title() string {
 	q := p.wait.Question
 	return join(" · ", p.wait.Asker.Project, bridge.Label(cmp.Or(q.Header, q.Text, "askbridge"), maxTitle))
-}
-
-// who names the agent and its machine.
-func (p *page) who() string {
-	name := cmp.Or(p.wait.Asker.Name(), p.say("page.an_agent"))
-	if host := p.wait.Asker.Host; host != "" {
-		return p.say("page.agent_on_host", name, host)
-	}
-	return name
-}
-
-// text returns the agent's text. The heading is empty unless it is a question of one short line.
-func (p *page) text() (heading, body markdown.HTML) {
-	q := p.wait.Question
-	if p.notification() {
-		return "", markdown.Render(q.Text) + markdown.Render(q.Context)
-	}
-	return markdown.Question(q.Text, q.Context)
-}
-
-// choice is a button or a checkbox.
-type choice struct {
-	value, label string
-	recommended  bool
-	// ticked is only ever the person's own tick, from an answer that did not go through.
-	ticked bool
-}
-
-func (p *page) choices() []choice {
-	q := p.wait.Question
-	var choices []choice
-	for _, value := range q.Choices() {
-		choices = append(choices, choice{
-			value: value, label: p.label(value),
-			recommended: slices.Contains(q.Recommended, value),
-			ticked:      p.unsent != nil && slices.Contains(p.unsent.Selected, value),
-		})
-	}
-	return choices
 }
 
 // label returns a choice as it is shown. Only Yes and No are ours to translate.
@@ -150,3 +107,34 @@ func preferred(header string) i18n.Language {
 }
 
 func (p *page) say(id string, args ...any) string { return p.language.Say(id, args...) }
+
+//go:embed page.css
+var pageCSS string
+
+// styles returns all of the page's CSS. It goes inside the page, so that the token
+// needs to open nothing else and a slow connection pays for one round trip.
+func styles() string { return markdown.CSS + pageCSS }
+
+func (p *page) write(w http.ResponseWriter, status int) error {
+	var body bytes.Buffer
+	if err := document(p).Render(&body); err != nil {
+		return fmt.Errorf("render the reply page: %w", err)
+	}
+	protect(w.Header())
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Vary", "Accept-Language")
+	w.WriteHeader(status)
+	_, _ = body.WriteTo(w) // A reader who has gone cannot be told.
+	return nil
+}
+
+// protect keeps the token out of caches, indexes, frames and other sites' logs.
+func protect(h http.Header) {
+	digest := sha256.Sum256([]byte(styles()))
+	h.Set("Content-Security-Policy", "default-src 'none'; style-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'; "+
+		"img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
+	h.Set("Cache-Control", "no-store")
+	h.Set("X-Robots-Tag", "noindex, nofollow")
+	// Under no-referrer, a browser posts the form with "Origin: null", which the guard refuses.
+	h.Set("Referrer-Policy", "same-origin")
+}

@@ -4,10 +4,12 @@ package reply
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/events"
@@ -20,8 +22,8 @@ func Routes(manager *waits.Manager, log *events.Log) []rest.Route {
 	h := &handler{waits: manager, events: log}
 	return []rest.Route{
 		{Pattern: "GET /r/{token}", Allow: rest.Public, Handle: h.show},
-		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: anyOrigin(h.answer)},
-		{Pattern: "OPTIONS /r/{token}", Allow: rest.Public, Handle: anyOrigin(preflight)},
+		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: h.answer},
+		{Pattern: "OPTIONS /r/{token}", Allow: rest.Public, Handle: preflight},
 	}
 }
 
@@ -34,19 +36,19 @@ type handler struct {
 // The pause before each is a second longer than the last, so they span two minutes.
 const maxChecks = 15
 
-// open returns the wait and the right that a request's token gives. Under a rule every
-// link only reads, because it names nobody.
-func (h *handler) open(r *http.Request) (bridge.Wait, bridge.Link, error) {
-	wait, link, err := h.waits.OpenLink(r.Context(), r.PathValue("token"))
-	link.ReadOnly = link.ReadOnly || len(wait.Quorum.Approvers) > 0
-	return wait, link, err
+// open returns a page with the wait and the right that a request's token gives, or with
+// neither and an error. Under a rule every link only reads, because it names nobody.
+func (h *handler) open(r *http.Request) (p *page, err error) {
+	p = &page{language: preferred(r.Header.Get("Accept-Language")), now: time.Now(), formID: cmp.Or(r.URL.Query().Get("form"), rand.Text())}
+	p.wait, p.link, err = h.waits.OpenLink(r.Context(), r.PathValue("token"))
+	p.link.ReadOnly = p.link.ReadOnly || len(p.wait.Quorum.Approvers) > 0
+	return p, err
 }
 
 // show only reads, because link previews and virus scanners fetch the link too.
 func (h *handler) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	p := newPage(r)
-	var err error
-	if p.wait, p.link, err = h.open(r); err != nil {
+	p, err := h.open(r)
+	if err != nil {
 		p.problem = p.explain(err)
 		return p.write(w, status(err))
 	}
@@ -61,18 +63,17 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 // answer gives a browser a page and a program JSON. Neither has its body read
 // once the token is found to be wrong.
 func (h *handler) answer(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	wait, link, err := h.open(r)
-	if err == nil && link.ReadOnly {
-		h.events.Refuse(r.Context(), wait.ID, actor(link), "the link only reads")
+	allowAnyOrigin(w)
+	p, err := h.open(r)
+	if err == nil && p.link.ReadOnly {
+		h.events.Refuse(r.Context(), p.wait.ID, actor(p.link), "the link only reads")
 		err = rest.Refusal(http.StatusForbidden, "read-only-link", "this link only reads; answer in the chat, or in the console")
 	}
 	if fromBrowser(r) {
-		p := newPage(r)
-		p.wait, p.link = wait, link
 		return h.submit(w, r, p, err)
 	}
 	if err == nil {
-		err = h.respond(w, r, wait, link)
+		err = h.respond(w, r, p.wait, p.link)
 	}
 	if errors.Is(err, bridge.ErrUnavailable) {
 		return bridge.ErrUnavailable // The cause may name the store's address.
@@ -106,7 +107,7 @@ func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkEr
 
 	if err == nil && r.URL.Query().Has("draft") {
 		// A draft is text on its way back into the form, after the store was down.
-		p.problem = p.explainDraft()
+		p.problem = &notice{p.say("page.not_sent_yet"), p.say("page.store_back")}
 	} else if err == nil {
 		answer.Source = source(p.formID, answer)
 		var latest bridge.Wait
@@ -148,17 +149,13 @@ func status(err error) int {
 	return rest.Translate(err).HTTPStatus
 }
 
-// anyOrigin lets a page on any site post an answer and read the outcome, as ntfy's web app does
+// allowAnyOrigin lets a page on any site post an answer and read the outcome, as ntfy's web app does
 // for its buttons. That gives the page nothing but what its token does: no cookie counts here.
-func anyOrigin(handle rest.Handler) rest.Handler {
-	return func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-		w.Header().Set("Access-Control-Allow-Origin", "*")
-		return handle(w, r, who)
-	}
-}
+func allowAnyOrigin(w http.ResponseWriter) { w.Header().Set("Access-Control-Allow-Origin", "*") }
 
 // preflight lets a browser post JSON. It says nothing of whether the token is right.
 func preflight(w http.ResponseWriter, _ *http.Request, _ rest.Identity) error {
+	allowAnyOrigin(w)
 	w.Header().Set("Access-Control-Allow-Methods", http.MethodPost)
 	w.Header().Set("Access-Control-Allow-Headers", "Content-Type")
 	w.WriteHeader(http.StatusNoContent)

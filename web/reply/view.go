@@ -1,14 +1,16 @@
 package reply
 
 import (
+	"cmp"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
 	"github.com/askbridge/askbridge/web/markdown"
 )
 
-// document is the whole page. css goes in byte for byte, because the policy names its hash.
-func document(p *page, css string) g.Node {
+// document is the whole page. Its styles go in byte for byte, because the policy names their hash.
+func document(p *page) g.Node {
 	return h.Doctype(h.HTML(h.Lang(p.say("format.html_lang")),
 		h.Head(
 			h.Meta(h.Charset("utf-8")),
@@ -17,7 +19,7 @@ func document(p *page, css string) g.Node {
 			h.TitleEl(g.Text(p.title())),
 			// An empty icon stops the browser asking for one, with the token as the Referer.
 			h.Link(h.Rel("icon"), h.Href("data:,")),
-			h.StyleEl(g.Raw(css)),
+			h.StyleEl(g.Raw(styles())),
 		),
 		h.Body(h.Main(article(p), dock(p))),
 	))
@@ -28,37 +30,42 @@ func article(p *page) g.Node {
 	if !p.found() {
 		return h.Article(h.Class("nothing"), h.H1(g.Text(p.problem.title)), h.P(g.Text(p.problem.detail)))
 	}
-	topic := p.wait.Question.Header
-	heading, body := p.text()
-	return h.Article(
-		asker(p),
-		g.If(topic != "" && !p.notification(), h.P(h.Class("topic"), g.Text(topic))),
-		headline(p, heading),
+	q := p.wait.Question
+	if p.notification() {
+		return h.Article(asker(p),
+			headline(g.If(q.Header != "", g.Text(q.Header)), p.say("label.message")),
+			h.Div(h.Class("markdown"), markdown.Render(q.Text), markdown.Render(q.Context)),
+		)
+	}
+	heading, body := markdown.Question(q.Text, q.Context)
+	return h.Article(asker(p),
+		g.If(q.Header != "", h.P(h.Class("topic"), g.Text(q.Header))),
+		headline(g.If(heading != "", heading), p.say("label.question")),
 		h.Div(h.Class("markdown"), body),
 	)
 }
 
+// asker names the project, the agent and its machine.
 func asker(p *page) g.Node {
 	project, branch := p.wait.Asker.Project, p.wait.Asker.Branch
+	who := cmp.Or(p.wait.Asker.Name(), p.say("page.an_agent"))
+	if host := p.wait.Asker.Host; host != "" {
+		who = p.say("page.agent_on_host", who, host)
+	}
 	return h.Header(
 		g.If(project != "" || branch != "", h.P(h.Class("place"),
 			h.B(g.Text(project)), g.Text(" "), g.If(branch != "", h.Span(g.Text(branch))),
 		)),
-		h.P(g.Text(p.who())),
+		h.P(g.Text(who)),
 	)
 }
 
-func headline(p *page, heading markdown.HTML) g.Node {
-	switch title := p.wait.Question.Header; {
-	case heading != "":
-		return h.H1(h.Class("markdown"), h.Dir("auto"), heading)
-	case p.notification() && title != "":
-		return h.H1(h.Class("markdown"), h.Dir("auto"), g.Text(title))
-	case p.notification():
-		return h.H1(h.Class("unseen"), g.Text(p.say("label.message")))
-	default:
-		return h.H1(h.Class("unseen"), g.Text(p.say("label.question")))
+// headline is the heading or, when that is nil, a label for screen readers.
+func headline(heading g.Node, label string) g.Node {
+	if heading == nil {
+		return h.H1(h.Class("unseen"), g.Text(label))
 	}
+	return h.H1(h.Class("markdown"), h.Dir("auto"), heading)
 }
 
 // dock is the part that is fixed to the bottom of the screen, or nil when there is nothing to do or to tell.

@@ -2,6 +2,7 @@ package reply
 
 import (
 	"net/url"
+	"slices"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -12,9 +13,9 @@ const manyChoices = 5
 
 // answerDock is the form that answers an open wait.
 func answerDock(p *page) g.Node {
-	choices := p.choices()
+	choices := p.wait.Question.Choices()
 	tapSends := len(choices) > 0 && !p.wait.Question.Multiple
-	return h.Form(h.Class("dock"), postTo(formAddress(p)),
+	return h.Form(h.Class("dock"), postBack(p, ""),
 		// Enter in a field presses the first submit button. Outside a dialog, this one does nothing.
 		// A disabled one would not serve: from a checkbox, Chromium skips it and presses the next.
 		h.Button(h.FormMethod("dialog"), g.Attr("hidden")),
@@ -34,12 +35,12 @@ func answerDock(p *page) g.Node {
 
 // readOnlyDock shows an open wait's choices to someone whose link cannot answer.
 func readOnlyDock(p *page) g.Node {
-	choices, rule := p.choices(), p.rule()
+	choices, rule := p.wait.Question.Choices(), p.rule()
 	return h.Section(h.Class("dock"),
 		problem(p),
 		finePrint(p.deadline()),
 		g.If(len(choices) > 0, h.Ul(h.Class("choices"), h.TabIndex("0"),
-			g.Map(choices, func(c choice) g.Node { return h.Li(caption(p, c)) }),
+			g.Map(choices, func(value string) g.Node { return h.Li(caption(p, value)) }),
 		)),
 		g.If(rule != "", finePrint(rule)),
 		h.P(h.Class("aside"), g.Text(p.say("page.read_only"))),
@@ -48,7 +49,7 @@ func readOnlyDock(p *page) g.Node {
 
 // draftDock keeps an unsent answer while its wait cannot be read.
 func draftDock(p *page) g.Node {
-	return h.Form(h.Class("dock"), postTo(formAddress(p)+"&draft"),
+	return h.Form(h.Class("dock"), postBack(p, "&draft"),
 		finePrint(p.say("page.draft_kept")),
 		h.Div(h.Class("note"), messageField(p)),
 		g.Map(p.unsent.Selected, func(value string) g.Node { return h.Input(h.Type("hidden"), option(value)) }),
@@ -56,10 +57,9 @@ func draftDock(p *page) g.Node {
 	)
 }
 
-func formAddress(p *page) string { return "?form=" + url.QueryEscape(p.formID) }
-
-func postTo(address string) g.Node {
-	return g.Group{h.Method("post"), h.Action(address), h.EncType("multipart/form-data")}
+// postBack makes a form post to this page, with its id and more in the query.
+func postBack(p *page, more string) g.Node {
+	return g.Group{h.Method("post"), h.Action("?form=" + url.QueryEscape(p.formID) + more), h.EncType("multipart/form-data")}
 }
 
 // problem says why the last attempt did not go through, if there was one.
@@ -80,8 +80,7 @@ func noteAlone(p *page) g.Node {
 	case q.Permission:
 		return finePrint(p.say("page.note_denies"))
 	case q.IsYesNo():
-		return h.P(h.Class("fine if-typed"),
-			g.Text(p.say("page.note_is_no")))
+		return h.P(h.Class("fine if-typed"), g.Text(p.say("page.note_is_no")))
 	default:
 		return nil
 	}
@@ -102,27 +101,29 @@ func photoField(p *page) g.Node {
 	)
 }
 
-func checkboxes(p *page, choices []choice) g.Node {
+func checkboxes(p *page, choices []string) g.Node {
 	return h.Div(h.Class("choices"), h.Role("group"), h.Aria("label", p.say("page.choose_any")),
-		g.Map(choices, func(c choice) g.Node {
-			return h.Label(h.Class("choice"), h.Input(h.Type("checkbox"), option(c.value), g.If(c.ticked, h.Checked())), caption(p, c))
+		g.Map(choices, func(value string) g.Node {
+			// A tick is only ever the person's own, from an answer that did not go through.
+			ticked := p.unsent != nil && slices.Contains(p.unsent.Selected, value)
+			return h.Label(h.Class("choice"), h.Input(h.Type("checkbox"), option(value), g.If(ticked, h.Checked())), caption(p, value))
 		}),
 	)
 }
 
-func buttons(p *page, choices []choice) g.Node {
+func buttons(p *page, choices []string) g.Node {
 	return h.Div(h.Class("choices"),
-		g.Map(choices, func(c choice) g.Node { return h.Button(h.Class("choice"), option(c.value), caption(p, c)) }),
+		g.Map(choices, func(value string) g.Node { return h.Button(h.Class("choice"), option(value), caption(p, value)) }),
 	)
 }
 
 // option makes a field send value as one of the answer's choices.
 func option(value string) g.Node { return g.Group{h.Name("options"), h.Value(value)} }
 
-func caption(p *page, c choice) g.Node {
+func caption(p *page, value string) g.Node {
 	return g.Group{
-		h.Span(g.Text(c.label)),
-		g.If(c.recommended, g.Group{g.Text(" "), h.Small(g.Text(p.say("page.recommended")))}),
+		h.Span(g.Text(p.label(value))),
+		g.If(slices.Contains(p.wait.Question.Recommended, value), g.Group{g.Text(" "), h.Small(g.Text(p.say("page.recommended")))}),
 	}
 }
 
