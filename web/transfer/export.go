@@ -37,11 +37,11 @@ func (t *Transfer) export(w http.ResponseWriter, r *http.Request, who rest.Ident
 	w.Header().Set("Cache-Control", "no-store")
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	write := func(l line) error {
+	write := func(l line) bool {
 		l.Format = format
-		return encoder.Encode(l)
+		return encoder.Encode(l) == nil
 	}
-	if t.writeLines(ctx, write, head, settings) != nil {
+	if !t.writeLines(ctx, write, head, settings) {
 		// The status has gone out, so only a broken stream can tell the client.
 		_ = http.NewResponseController(w).Flush()
 		panic(http.ErrAbortHandler)
@@ -62,7 +62,7 @@ func (t *Transfer) readStart(query url.Values) (head start, err error) {
 	return head, nil
 }
 
-func (t *Transfer) settings(ctx context.Context, secrets bool) (all []setting, err error) {
+func (t *Transfer) settings(ctx context.Context, secrets bool) (all []line, err error) {
 	for _, group := range t.Groups {
 		values, err := t.Policy.Settings(ctx, group.Name)
 		if err != nil {
@@ -70,47 +70,36 @@ func (t *Transfer) settings(ctx context.Context, secrets bool) (all []setting, e
 		}
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			if secrets || group.Secret == nil || !group.Secret(name) {
-				all = append(all, setting{group.Name, name, values[name]})
+				all = append(all, line{Setting: &setting{group.Name, name, values[name]}})
 			}
 		}
 	}
 	return all, nil
 }
 
-func (t *Transfer) writeLines(ctx context.Context, write func(line) error, head start, settings []setting) error {
-	if err := write(line{Start: &head}); err != nil {
-		return err
-	}
-	for _, s := range settings {
-		if err := write(line{Setting: &s}); err != nil {
-			return err
+// writeLines reports whether it wrote the whole export.
+func (t *Transfer) writeLines(ctx context.Context, write func(line) bool, head start, settings []line) bool {
+	for _, l := range append([]line{{Start: &head}}, settings...) {
+		if !write(l) {
+			return false
 		}
 	}
 	// All that can be read is written, and the missing last line then says that something could not.
-	var damage error
+	damaged := false
 	for w, err := range t.Archive.Export(ctx, head.Since) {
-		if err == nil {
-			err = write(waitLine(w, head.Secrets))
-		} else if errors.Is(err, bridge.ErrDamaged) {
-			damage, err = err, nil
-		}
-		if err != nil {
-			return err
+		if errors.Is(err, bridge.ErrDamaged) {
+			damaged = true
+		} else if err != nil || !write(waitLine(w, head.Secrets)) {
+			return false
 		}
 	}
 	// An earlier import may have put old entries after new ones, so the whole log is read.
 	for e, err := range t.Events.Entries(ctx) {
-		if err == nil && !e.At.Before(head.Since) {
-			err = write(line{Event: &e})
-		}
-		if err != nil {
-			return err
+		if err != nil || !e.At.Before(head.Since) && !write(line{Event: &e}) {
+			return false
 		}
 	}
-	if damage != nil {
-		return damage
-	}
-	return write(line{End: true})
+	return !damaged && write(line{End: true})
 }
 
 func waitLine(w bridge.Wait, secrets bool) line {

@@ -32,14 +32,14 @@ type importRun struct {
 	cutoff time.Time
 	// events are stored last, once they can be put in order.
 	events spool
-	// stored holds the names of the settings in each group that a line has named.
-	stored map[string]map[string]bool
+	// stored holds the settings of each group that a line has named.
+	stored map[string]map[string]string
 	report report
 }
 
 func (t *Transfer) importLines(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	ctx := r.Context()
-	im := &importRun{Transfer: t, by: who.Actor(r), waits: t.Archive.NewImporter(), stored: map[string]map[string]bool{}}
+	im := &importRun{Transfer: t, by: who.Actor(r), waits: t.Archive.NewImporter(), stored: map[string]map[string]string{}}
 	im.events = spool{dir: t.Dir, limit: maxEventBytes}
 	defer im.events.close()
 	if retention := t.Policy.Policy().Retention; retention > 0 {
@@ -81,9 +81,9 @@ func (im *importRun) importLine(ctx context.Context, group *errgroup.Group, numb
 	case err != nil:
 		im.report.problem(number, err)
 	case l.Wait != nil && len(text) < smallLine:
-		group.Go(func() error { return im.reportInvalid(number, im.addWait(ctx, *l.Wait)) })
+		group.Go(func() error { return im.addWait(ctx, number, *l.Wait) })
 	case l.Wait != nil:
-		return im.reportInvalid(number, im.addWait(ctx, *l.Wait))
+		return im.addWait(ctx, number, *l.Wait)
 	case l.Setting != nil:
 		return im.reportInvalid(number, im.addSetting(ctx, *l.Setting))
 	case l.Event != nil && l.Event.At.Before(im.cutoff):
@@ -107,12 +107,12 @@ func (im *importRun) reportInvalid(number int, err error) error {
 	return err
 }
 
-func (im *importRun) addWait(ctx context.Context, w bridge.Wait) error {
+func (im *importRun) addWait(ctx context.Context, number int, w bridge.Wait) error {
 	stored, added, err := im.waits.Add(ctx, w)
 	if err == nil {
 		im.report.wait(w, stored, added, im.cutoff)
 	}
-	return err
+	return im.reportInvalid(number, err)
 }
 
 func (im *importRun) addSetting(ctx context.Context, s setting) (err error) {
@@ -121,17 +121,12 @@ func (im *importRun) addSetting(ctx context.Context, s setting) (err error) {
 		return &bridge.InvalidError{Field: "group", Rule: "is not one that this askbridge has; upgrade it"}
 	}
 	if im.stored[s.Group] == nil {
-		values, err := im.Policy.Settings(ctx, s.Group)
-		if err != nil {
+		if im.stored[s.Group], err = im.Policy.Settings(ctx, s.Group); err != nil {
 			return err
-		}
-		im.stored[s.Group] = map[string]bool{}
-		for name, value := range values {
-			im.stored[s.Group][name] = value != ""
 		}
 	}
 	switch save := im.Groups[i].Save; {
-	case im.stored[s.Group][s.Name]:
+	case im.stored[s.Group][s.Name] != "":
 		im.report.Settings.Existing++
 		return nil
 	case save != nil:
@@ -140,7 +135,7 @@ func (im *importRun) addSetting(ctx context.Context, s setting) (err error) {
 		err = im.Policy.SaveSetting(ctx, s.Group, s.Name, s.Value, im.by)
 	}
 	if err == nil {
-		im.stored[s.Group][s.Name] = true
+		im.stored[s.Group][s.Name] = s.Value
 		im.report.Settings.Added++
 	}
 	return err
