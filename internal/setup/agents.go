@@ -7,7 +7,6 @@ import (
 
 	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -68,11 +67,8 @@ type selection struct {
 }
 
 func readSelection(w http.ResponseWriter, r *http.Request) (s selection, err error) {
-	body, err := rest.ReadBody(w, r)
-	if err == nil {
-		err = jsonarg.DecodeKnown(body, &s)
-	}
-	if err == nil && len(s.Targets) == 0 {
+	fields, err := rest.ReadObject(w, r)
+	if err = cmp.Or(err, fields.DecodeKnown(&s)); err == nil && len(s.Targets) == 0 {
 		err = &bridge.InvalidError{Field: "targets", Rule: `must list at least one client, as in ["cursor"]`}
 	}
 	return s, err

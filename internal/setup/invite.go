@@ -19,11 +19,7 @@ import (
 
 // startPairing returns a link that makes whoever opens it a new channel's one person.
 func (s *Setup) startPairing(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	body, err := rest.ReadBody(w, r)
-	if err != nil {
-		return err
-	}
-	given, err := jsonarg.Object(body)
+	given, err := rest.ReadObject(w, r)
 	if err != nil {
 		return err
 	}

@@ -28,11 +28,10 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if err != nil {
 		return err
 	}
-	status := http.StatusCreated
 	if ticket.Attached {
-		status = http.StatusOK
+		return rest.OK(w, rest.ViewTicket(ticket))
 	}
-	return rest.Reply(w, status, rest.ViewTicket(ticket))
+	return rest.Reply(w, http.StatusCreated, rest.ViewTicket(ticket))
 }
 
 func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) error {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -32,9 +33,6 @@ func (a *API) channels(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 		return err
 	}
 	backlog, err := a.Delivery.Backlog(r.Context())
-	if err != nil {
-		return err
-	}
 	views := make([]client.Channel, len(health))
 	for i, h := range health {
 		views[i] = client.Channel{
@@ -43,7 +41,7 @@ func (a *API) channels(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 			LastError: h.LastError, LastErrorAt: bridge.Millis(h.LastErrorAt), Hint: h.Hint,
 		}
 	}
-	return rest.OK(w, rest.Object{"channels": views, "count": len(views)})
+	return reply(w, rest.Object{"channels": views, "count": len(views)}, err)
 }
 
 func (a *API) channelTypes(w http.ResponseWriter, _ *http.Request, _ rest.Identity) error {
@@ -55,14 +53,10 @@ func (a *API) putChannel(w http.ResponseWriter, r *http.Request, who rest.Identi
 	if err != nil {
 		return err
 	}
-	object, err := jsonarg.Object(keys)
-	if err == nil && object["type"] == nil {
-		err = bridge.Invalid("type", "is required")
+	if object, err := jsonarg.Object(keys); object["type"] == nil {
+		return cmp.Or(err, bridge.Invalid("type", "is required"))
 	}
-	if err == nil {
-		err = a.Admin.SaveChannel(r.Context(), r.PathValue("name"), keys, who.Actor(r))
-	}
-	return done(w, err)
+	return done(w, a.Admin.SaveChannel(r.Context(), r.PathValue("name"), keys, who.Actor(r)))
 }
 
 func (a *API) deleteChannel(w http.ResponseWriter, r *http.Request, who rest.Identity) error {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"math"
 	"net/http"
 	"net/url"
@@ -42,12 +43,9 @@ func (a *API) history(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 }
 
 func (a *API) timeline(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	session, err := sessionID(r)
-	if err != nil {
-		return err
-	}
+	session, sessionErr := sessionID(r)
 	p, err := readPage(r.URL.Query(), maxPage)
-	if err != nil {
+	if err := cmp.Or(sessionErr, err); err != nil {
 		return err
 	}
 	paged := r.URL.Query().Has("limit")

@@ -35,13 +35,11 @@ func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity
 	}
 	body := rest.Object{"sessions": views, "count": len(views)}
 	if who.Role == rest.Operator {
-		stored, err := a.Policy.Settings(r.Context(), settings.General)
-		if err != nil {
-			return err
-		}
+		var stored settings.Values
+		stored, err = a.Policy.Settings(r.Context(), settings.General)
 		a.addWebhook(body, stored)
 	}
-	return rest.OK(w, body)
+	return reply(w, body, err)
 }
 
 func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Identity) error {

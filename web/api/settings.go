@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -23,9 +22,6 @@ func (a *API) getSettings(w http.ResponseWriter, r *http.Request, _ rest.Identit
 // writeSettings replies with the settings in force, and the fields of the request that were not taken.
 func (a *API) writeSettings(w http.ResponseWriter, r *http.Request, ignored []string) error {
 	stored, err := a.Policy.Settings(r.Context(), settings.General)
-	if err != nil {
-		return err
-	}
 	values, configured := settings.Values(stored), new(a.Policy.Policy().Timeout)
 	body := rest.Object{
 		"ok":                     true,
@@ -37,7 +33,7 @@ func (a *API) writeSettings(w http.ResponseWriter, r *http.Request, ignored []st
 	if len(ignored) > 0 {
 		body["ignored"] = ignored
 	}
-	return rest.OK(w, body)
+	return reply(w, body, err)
 }
 
 // addWebhook is for operators alone: a webhook's URL may be its credential.
@@ -49,11 +45,7 @@ func (a *API) addWebhook(body rest.Object, stored settings.Values) {
 // postSettings takes any of the settings. As in turn-mcp-web, a bad value for one
 // of that tool's own is passed over; the reply names it.
 func (a *API) postSettings(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	data, err := rest.ReadBody(w, r)
-	if err != nil {
-		return err
-	}
-	fields, err := jsonarg.Object(data)
+	fields, err := rest.ReadObject(w, r)
 	if err != nil {
 		return err
 	}

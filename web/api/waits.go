@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/internal/jsonarg"
 	"github.com/askbridge/askbridge/web/client"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -36,13 +35,10 @@ func (a *API) wait(r *http.Request, who rest.Identity) (bridge.Wait, error) {
 
 func (a *API) getWait(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	wait, err := a.wait(r, who)
-	if err != nil {
-		return err
-	}
-	if !wait.Open() {
+	if err == nil && !wait.Open() {
 		return &bridge.ClosedError{Status: wait.Status, Actor: wait.ClosedBy, Denied: wait.Denied()}
 	}
-	return rest.OK(w, rest.Object{"wait": rest.View(wait)})
+	return reply(w, rest.Object{"wait": rest.View(wait)}, err)
 }
 
 func (a *API) getImage(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -76,14 +72,11 @@ func (a *API) respond(w http.ResponseWriter, r *http.Request, who rest.Identity)
 		return badField(fmt.Sprintf("message-too-long(max=%d)", limit), "message", rule)
 	}
 	wait, refused, err := a.Waits.Answer(r.Context(), r.PathValue("id"), answer, who.Actor(r))
-	if err != nil {
-		return err
-	}
 	body := rest.Accepted(refused)
 	if wait.Open() {
 		body["approvals"] = rest.View(wait).Approvals
 	}
-	return rest.OK(w, body)
+	return reply(w, body, err)
 }
 
 // badField is bad input that the API has a fixed code for.
@@ -111,11 +104,8 @@ func (a *API) extend(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	var body struct {
 		Seconds int `json:"seconds"`
 	}
-	data, err := rest.ReadBody(w, r)
-	if err == nil {
-		err = jsonarg.DecodeKnown(data, &body)
-	}
-	if err != nil {
+	fields, err := rest.ReadObject(w, r)
+	if err := cmp.Or(err, fields.DecodeKnown(&body)); err != nil {
 		return err
 	}
 	if body.Seconds < minExtension || body.Seconds > maxExtension {

@@ -141,12 +141,8 @@ func mediaType(name string) string {
 }
 
 func acceptsGzip(r *http.Request) bool {
-	for coding := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
-		if strings.TrimSpace(coding) == "gzip" {
-			return true
-		}
-	}
-	return false
+	codings := strings.Split(r.Header.Get("Accept-Encoding"), ",")
+	return slices.ContainsFunc(codings, func(coding string) bool { return strings.TrimSpace(coding) == "gzip" })
 }
 
 func compress(data []byte) []byte {

@@ -73,17 +73,17 @@ func (c console) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 	if err != nil {
 		return err
 	}
-	p := page{row: whole(wait), Deliveries: deliveries(wait, time.Now()), Earlier: rows(earlier)}
+	p := page{row: whole(wait), Deliveries: deliveries(wait), Earlier: rows(earlier)}
 	p.TitleHTML, p.BodyHTML = markdown.Question(strings.TrimSpace(wait.Question.Text), wait.Question.Context)
 	p.Question, p.Context = preview(wait.Question), ""
 	return replyCompressed(w, r, p)
 }
 
-func deliveries(w bridge.Wait, now time.Time) []delivery {
+func deliveries(w bridge.Wait) []delivery {
 	all := []delivery{}
 	for _, channel := range slices.Sorted(maps.Keys(w.Deliveries)) {
 		d := delivery{Channel: channel, State: w.DeliveryState(channel), Error: w.Deliveries[channel].Error}
-		if turn := w.Deliveries[channel].Turn; d.State == bridge.DeliveryQueued && turn.After(now) {
+		if turn := w.Deliveries[channel].Turn; d.State == bridge.DeliveryQueued && turn.After(time.Now()) {
 			d.HeldUntil = bridge.Millis(turn)
 		}
 		all = append(all, d)

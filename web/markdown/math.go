@@ -71,7 +71,7 @@ func (w *writer) math(f formula) string {
 	}
 	switch {
 	case math == "":
-		return `<code class="tex">` + string(util.EscapeHTML([]byte(source))) + "</code>"
+		return `<code class="tex">` + escape([]byte(source)) + "</code>"
 	case f.display:
 		return `<span class="math" tabindex="0">` + math + "</span>"
 	default:

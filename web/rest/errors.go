@@ -34,12 +34,11 @@ func Translate(err error) *client.Error {
 			Message: fmt.Sprintf("body is over the limit of %d MiB; send less", big.Limit>>20),
 		}
 	}
-	refusal := &client.Error{Message: err.Error()}
+	refusal := &client.Error{HTTPStatus: http.StatusInternalServerError, Code: "internal-error", Message: err.Error()}
 	closed, isClosed := errors.AsType[*bridge.ClosedError](err)
 	busy, isBusy := errors.AsType[*bridge.BusyError](err)
-	_, isForbidden := errors.AsType[*bridge.ForbiddenError](err)
 	switch {
-	case isForbidden:
+	case errors.As(err, new(*bridge.ForbiddenError)):
 		refusal.HTTPStatus, refusal.Code = http.StatusForbidden, "not-allowed"
 	case isClosed:
 		refusal.Status, refusal.By, refusal.Via, refusal.Denied = string(closed.Status), closed.By, closed.Via, closed.Denied
@@ -53,8 +52,6 @@ func Translate(err error) *client.Error {
 		refusal.HTTPStatus, refusal.Code = http.StatusConflict, "key-in-use"
 	case errors.Is(err, bridge.ErrUnavailable):
 		refusal.HTTPStatus, refusal.Code = http.StatusServiceUnavailable, "store-unavailable"
-	default:
-		refusal.HTTPStatus, refusal.Code = http.StatusInternalServerError, "internal-error"
 	}
 	return refusal
 }

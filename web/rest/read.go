@@ -25,15 +25,11 @@ const (
 )
 
 // IsUpload reports whether a request says that its body is a form with files, which may be larger than any other.
-func IsUpload(r *http.Request) bool {
-	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	return mediaType == "multipart/form-data"
-}
+func IsUpload(r *http.Request) bool { return mediaType(r) == "multipart/form-data" }
 
-// isForm reports whether a request's body is a URL-encoded form. curl -d calls any body one, JSON included.
-func isForm(r *http.Request, body []byte) bool {
-	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	return mediaType == "application/x-www-form-urlencoded" && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
+func mediaType(r *http.Request) string {
+	name, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	return name
 }
 
 type cutShort struct{}
@@ -49,7 +45,7 @@ func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 		return nil, &http.MaxBytesError{Limit: MaxBody}
 	}
 	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
-	return data, BodyError(err)
+	return data, bodyError(err)
 }
 
 // ReadJSON decodes a request's body, and refuses a field that into lacks.
@@ -61,6 +57,15 @@ func ReadJSON(w http.ResponseWriter, r *http.Request, into any) error {
 	return jsonarg.Decode(data, into)
 }
 
+// ReadObject splits a request's body into its fields.
+func ReadObject(w http.ResponseWriter, r *http.Request) (jsonarg.Fields, error) {
+	data, err := ReadBody(w, r)
+	if err != nil {
+		return nil, err
+	}
+	return jsonarg.Object(data)
+}
+
 // ReadForm reads a body that may be a form, a multipart form or JSON. Every file in a form is an
 // image. With an error it returns what it had read. form is nil when the body is JSON, which is then in data.
 func ReadForm(w http.ResponseWriter, r *http.Request) (form url.Values, images []bridge.Image, data []byte, err error) {
@@ -69,13 +74,15 @@ func ReadForm(w http.ResponseWriter, r *http.Request) (form url.Values, images [
 		// a part's headers for the last part. The closing line need not have a line end of its own.
 		r.Body = io.NopCloser(io.MultiReader(http.MaxBytesReader(w, r.Body, MaxUpload), strings.NewReader("\r\n"), cutShort{}))
 		form, images, err = readMultipart(r)
-		return form, images, nil, BodyError(err)
+		return form, images, nil, bodyError(err)
 	}
-	if data, err = ReadBody(w, r); err != nil || !isForm(r, data) {
+	data, err = ReadBody(w, r)
+	// curl -d calls any body a form, JSON included.
+	if err != nil || mediaType(r) != "application/x-www-form-urlencoded" || bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
 		return nil, nil, data, err
 	}
 	form, err = url.ParseQuery(string(data))
-	return form, nil, nil, BodyError(err)
+	return form, nil, nil, bodyError(err)
 }
 
 // ReadAnswer reads an answer with ReadForm. A form has the fields message and options, which may repeat.
@@ -132,8 +139,8 @@ func formAnswer(form url.Values, images []bridge.Image) bridge.Answer {
 	return answer
 }
 
-// BodyError returns a failure to read a body as the refusal of that body. Nil stays nil.
-func BodyError(err error) error {
+// bodyError returns a failure to read a body as the refusal of that body. Nil stays nil.
+func bodyError(err error) error {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err == nil || tooLarge {
 		return err
 	}

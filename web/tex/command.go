@@ -1,8 +1,6 @@
 package tex
 
-import (
-	"strings"
-)
+import "strings"
 
 const thinSpace = `<mspace width="0.167em"></mspace>`
 
@@ -25,7 +23,7 @@ func (p *parser) command(token string) atom {
 }
 
 func (p *parser) construct(name string) string {
-	if f, ok := fontNamed(name); ok {
+	if f, ok := fonts[name]; ok {
 		outer := p.font
 		p.font = f
 		defer func() { p.font = outer }()

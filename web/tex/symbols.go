@@ -1,8 +1,6 @@
 package tex
 
-import (
-	"strings"
-)
+import "strings"
 
 // The tables of commands. Each entry is name=value, with a space on both sides.
 // As constants they cost nothing when the program starts.
@@ -87,28 +85,18 @@ type font struct {
 	older string
 }
 
-func fontNamed(name string) (font, bool) {
-	switch name {
-	case "mathit":
-		return font{}, true
-	case "mathrm":
-		return font{upright: true}, true
-	case "mathbf":
-		return font{upright: true, capitalA: '𝐀', zero: '𝟎'}, true
-	case "boldsymbol", "bm":
-		return font{capitalA: '𝑨', zero: '𝟎'}, true
-	case "mathsf":
-		return font{capitalA: '𝖠', zero: '𝟢'}, true
-	case "mathtt":
-		return font{capitalA: '𝙰', zero: '𝟶'}, true
-	case "mathbb":
-		return font{capitalA: '𝔸', zero: '𝟘', older: "CℂHℍNℕPℙQℚRℝZℤ"}, true
-	case "mathcal", "mathscr":
-		return font{capitalA: '𝒜', older: "BℬEℰFℱHℋIℐLℒMℳRℛeℯgℊoℴ"}, true
-	case "mathfrak":
-		return font{capitalA: '𝔄', older: "CℭHℌIℑRℜZℨ"}, true
-	}
-	return font{}, false
+var fonts = map[string]font{
+	"mathit":     {},
+	"mathrm":     {upright: true},
+	"mathbf":     {upright: true, capitalA: '𝐀', zero: '𝟎'},
+	"boldsymbol": {capitalA: '𝑨', zero: '𝟎'},
+	"bm":         {capitalA: '𝑨', zero: '𝟎'},
+	"mathsf":     {capitalA: '𝖠', zero: '𝟢'},
+	"mathtt":     {capitalA: '𝙰', zero: '𝟶'},
+	"mathbb":     {capitalA: '𝔸', zero: '𝟘', older: "CℂHℍNℕPℙQℚRℝZℤ"},
+	"mathcal":    {capitalA: '𝒜', older: "BℬEℰFℱHℋIℐLℒMℳRℛeℯgℊoℴ"},
+	"mathscr":    {capitalA: '𝒜', older: "BℬEℰFℱHℋIℐLℒMℳRℛeℯgℊoℴ"},
+	"mathfrak":   {capitalA: '𝔄', older: "CℭHℌIℑRℜZℨ"},
 }
 
 func (f font) apply(r rune) rune {
