@@ -2,6 +2,8 @@ package bridge
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -44,8 +46,8 @@ func (w Wait) Message() string {
 // checked checks a against q. Text that names a choice becomes that selection,
 // which is the only way for typed text to approve.
 func (a Answer) checked(q Question) (Answer, error) {
-	if n := utf8.RuneCountInString(a.Text); n > MaxText {
-		return a, Invalid("message", "has %d characters; the most is %d", n, MaxText)
+	if err := checkLength("message", a.Text, MaxText, ""); err != nil {
+		return a, err
 	}
 	if Blank(a.Text) {
 		a.Text = ""
@@ -77,4 +79,65 @@ func (a Answer) checked(q Question) (Answer, error) {
 		return a, Invalid("message", "must not be blank when no option or image is sent")
 	}
 	return a, nil
+}
+
+// Limits on the images of one answer.
+const (
+	MaxImages     = 10
+	MaxImageBytes = 20 << 20
+)
+
+// Image is a picture in an answer. Its bytes are stored apart from the wait, so
+// Data is set only on the way in and by the call that fetches one.
+type Image struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+	Type string `json:"type"`
+	Size int    `json:"size"`
+	Data []byte `json:"-"`
+}
+
+// Images yields each image that the wait names, in its answer or in a vote.
+func (w Wait) Images() iter.Seq[*Image] {
+	return func(yield func(*Image) bool) {
+		lists := [][]Image{w.Answer.Images}
+		for _, vote := range w.Quorum.Votes {
+			lists = append(lists, vote.Answer.Images)
+		}
+		for _, images := range lists {
+			for i := range images {
+				if !yield(&images[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// maxLate bounds the late replies that one wait keeps. Together they hold at most MaxText characters.
+const maxLate = 20
+
+// LateReply is what someone wrote to a wait that had closed. It is kept for the history, and no agent gets it.
+type LateReply struct {
+	Actor
+	At     time.Time `json:"at"`
+	Source string    `json:"source,omitempty"`
+	Text   string    `json:"text"`
+}
+
+// KeepLate keeps the words of an answer that came too late, and reports whether the wait now has them.
+func (w Wait) KeepLate(a Answer, by Actor, now time.Time) (_ Wait, kept bool) {
+	size := utf8.RuneCountInString(a.Text)
+	for _, late := range w.Late {
+		if late.Source == a.Source && late.Text == a.Text && late.Actor == by {
+			return w, true
+		}
+		size += utf8.RuneCountInString(late.Text)
+	}
+	if w.Open() || w.Status == Notified || Blank(a.Text) || len(w.Late) == maxLate || size > MaxText {
+		return w, false
+	}
+	w = w.edit()
+	w.Late = append(slices.Clip(w.Late), LateReply{Actor: by, At: now, Source: a.Source, Text: a.Text})
+	return w, true
 }

@@ -3,13 +3,14 @@ package bridge
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 )
 
 // Forever is the Block of a Call that waits for as long as the wait is open.
 const Forever = time.Duration(math.MaxInt64)
 
-// Caller is who is looking at a wait.
+// Caller is who reads a wait.
 type Caller struct {
 	Credential string
 	// Session may be empty.
@@ -21,8 +22,8 @@ type Caller struct {
 // Sees reports whether the caller may read w.
 func (c Caller) Sees(w Wait) bool { return !c.Confined || c.Credential == w.Asker.Credential }
 
-// Resuming returns the caller as it stands to a wait whose id it has given. An agent that asked
-// before the server had keys comes back with one, and is still that wait's asker.
+// Resuming returns the caller to check against a wait that it has named by id. An agent that asked
+// before the server had keys comes back with one, and still counts as that wait's asker.
 func (c Caller) Resuming(w Wait) Caller {
 	if w.Keyless && c.Confined {
 		c.Credential = w.Asker.Credential
@@ -30,7 +31,7 @@ func (c Caller) Resuming(w Wait) Caller {
 	return c
 }
 
-// Caller returns the asker as the maker of a call.
+// Caller returns the asker's credential and session.
 func (a Asker) Caller() Caller { return Caller{Credential: a.Credential, Session: a.Session} }
 
 // AskedBy reports whether c asked w, at first or by a repeat.
@@ -39,7 +40,7 @@ func (w Wait) AskedBy(c Caller) bool {
 		c.Session != "" && slices.Contains(w.Matches, sessionMatch(c.Credential, c.Session, w.Fingerprint)))
 }
 
-// Call is one look at a wait.
+// Call is one request for the outcome of a wait.
 type Call struct {
 	// ID tells this call from the ones before and after it.
 	ID     string
@@ -50,8 +51,8 @@ type Call struct {
 	// GivesUp is when the client is known to stop listening without saying so.
 	// From then on the call leaves the answer uncollected. Zero is never.
 	GivesUp time.Time
-	// Continued is set when the call has looked before, as one made of several
-	// requests has. It then replaces no call that came since.
+	// Continued is set from the second request of a call that is made of several.
+	// It then does not replace a call that began since.
 	Continued bool
 	// Alone leaves the session's other uncollected answers out of the result, which saves a read.
 	Alone bool
@@ -70,4 +71,57 @@ type Counts struct {
 	Open, Closed int
 	// Sessions counts those that are alive on this node.
 	Sessions int
+}
+
+// Result is what a call tells the agent.
+type Result struct {
+	WaitID string
+	Status Status
+	// Overtime is set when the wait is pending but its countdown has ended.
+	Overtime bool
+	// Undelivered is set when the wait is pending and no channel has been able to show it.
+	Undelivered bool
+	// Answer is the person's text unchanged, or else the chosen labels. When they
+	// chose yes or no it is that word, and Note is what they typed beside it.
+	Answer   string
+	Note     string
+	Selected []string
+	// TypedAs is [Answer.TypedAs].
+	TypedAs string
+	// Approved is set for an answered yes-or-no question.
+	Approved *bool
+	Images   []Image
+	Actor
+	// Uncollected lists the session's other waits whose answers nobody has fetched.
+	Uncollected []string
+}
+
+// Result returns the wait's outcome, without its images.
+func (w Wait) Result() Result {
+	r := Result{WaitID: w.ID, Status: w.Status, Answer: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs, Actor: w.ClosedBy}
+	r.Overtime = w.Open() && w.Overtime.Running
+	if w.Question.YesNo && w.Status == Answered {
+		r.Approved = new(w.Approved())
+	}
+	if r.Answer == "" || w.Question.YesNo && len(r.Selected) > 0 {
+		r.Answer, r.Note = w.Chosen(), w.Answer.Text
+	}
+	return r
+}
+
+// Typed returns what the person wrote, apart from what they chose.
+func (r Result) Typed() string {
+	switch {
+	case r.Approved != nil && len(r.Selected) > 0:
+		return r.Note
+	case r.Answer == strings.Join(r.Selected, ", "):
+		return ""
+	default:
+		return r.Answer
+	}
+}
+
+// Message returns the whole answer as one text, as [Wait.Message] does.
+func (r Result) Message() string {
+	return Wait{Question: Question{YesNo: r.Approved != nil}, Answer: Answer{Text: r.Typed(), Selected: r.Selected, TypedAs: r.TypedAs}}.Message()
 }

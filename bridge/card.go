@@ -75,8 +75,8 @@ func (w Wait) Summarized(channel, summaryID string, now time.Time) Wait {
 	return w.withDelivery(channel, d)
 }
 
-// Lag returns how long a channel has owed the wait's latest change. A retry that is
-// resting counts, and a delivery that is held back on purpose does not.
+// Lag returns how long the wait's latest change has waited for a channel. A retry that is
+// backing off counts, and a delivery that is held back on purpose does not.
 func (w Wait) Lag(channel string, now time.Time) time.Duration {
 	d := w.Deliveries[channel]
 	due := w.Due(d)
@@ -89,4 +89,55 @@ func (w Wait) Lag(channel string, now time.Time) time.Duration {
 	// The lane sorts by a wait's age, which says nothing of when it changed.
 	changed := slices.MaxFunc([]time.Time{due, w.Events[len(w.Events)-1].At}, time.Time.Compare)
 	return max(now.Sub(changed), 0)
+}
+
+// Priority says which of a channel's lanes a delivery waits in.
+type Priority string
+
+// The priorities, highest first. They are part of the stored format.
+const (
+	// PriorityFirst is for questions, and for what askbridge itself has to say.
+	PriorityFirst Priority = ""
+	// PriorityBurst is for the questions of an agent that asks many while nobody answers.
+	PriorityBurst Priority = "burst"
+	// PriorityNotification is for agents' notifications.
+	PriorityNotification Priority = "news"
+)
+
+// Lane names the index that holds a channel's deliveries of this priority.
+func (p Priority) Lane(channel string) string {
+	if p == PriorityFirst {
+		return ChannelLane(channel)
+	}
+	return lanePrefix + string(p) + ":" + channel
+}
+
+// ChannelLanes names all of a channel's lanes, in the order in which they are worked.
+func ChannelLanes(channel string) []string {
+	return []string{PriorityFirst.Lane(channel), PriorityBurst.Lane(channel), PriorityNotification.Lane(channel)}
+}
+
+// Prioritize moves the wait to another of a channel's lanes.
+func (w Wait) Prioritize(channel string, p Priority) Wait {
+	d := w.Deliveries[channel]
+	if d.Priority == p {
+		return w
+	}
+	d.Priority = p
+	return w.withDelivery(channel, d)
+}
+
+// Postpone keeps a channel from sending the wait before a time.
+func (w Wait) Postpone(channel string, until time.Time) Wait {
+	d := w.Deliveries[channel]
+	if d.NotBefore.Equal(until) {
+		return w
+	}
+	d.NotBefore = until
+	return w.withDelivery(channel, d)
+}
+
+// Source names whom a limit applies to. It leaves out the session, since a shell loop has a new one each time.
+func (a Asker) Source() string {
+	return Digest(a.Credential, a.Host, a.Dir, a.Project, a.Branch, a.Name())
 }

@@ -44,9 +44,9 @@ type Route struct {
 	Reader string
 	// Digest changes with the channel's settings. Its open cards are then synced again, since their destination may have moved.
 	Digest string
-	// Destination stands for where the channel posts. A channel that takes the place of one with the same takes over its cards.
+	// Destination identifies where the channel posts. A new channel takes over the cards of a removed one with the same Destination.
 	Destination string
-	// Settings stands for all that the route was made from. A route with none is started afresh by each [Service.SetRoutes].
+	// Settings identifies all that the route was made from. A route with none is restarted by each change of the routes.
 	Settings string
 	// Language is that of a summary, as the config names it.
 	Language string

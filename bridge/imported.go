@@ -63,9 +63,6 @@ func plainID(id string) bool {
 	return id != "" && len(id) <= MaxLabel && strings.Trim(id, allowed) == ""
 }
 
-// EventImported is logged after each import.
-const EventImported EventType = "imported"
-
 // ImportedMark is set in the Data of a log entry that this store did not witness.
 const ImportedMark = "imported"
 

@@ -44,7 +44,7 @@ func sessionMatch(credential, session, fingerprint string) string {
 	return matchPrefix + Digest("session", credential, session, fingerprint)
 }
 
-// PlaceIndex holds the askings of one question in one directory of one host.
+// PlaceIndex holds the waits that asked one question in one directory of one host.
 func PlaceIndex(a Asker, fingerprint string) string {
 	return "place:" + Digest(a.Credential, a.Host, a.Dir, fingerprint)
 }

@@ -114,7 +114,7 @@ func (w Wait) ReminderDue(d Delivery, now time.Time) bool {
 	return w.Open() && !d.RemindAt.IsZero() && !now.Before(d.RemindAt)
 }
 
-// FailuresUntilDown is how many failures in a row tell an outage from a hiccup.
+// FailuresUntilDown is how many failures in a row count as an outage.
 const FailuresUntilDown = 3
 
 // failed reports whether the channel has not shown the wait, and is unlikely to soon.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 )
 
 // Policy holds the settings that govern waits. A zero limit is no limit.
@@ -39,7 +38,7 @@ type Policy struct {
 
 // checkQuestion holds a question, and its context, each to the configured length.
 func (p Policy) checkQuestion(q Question) error {
-	const setting = "limits.question_chars"
+	const setting = " (limits.question_chars)"
 	return cmp.Or(
 		checkLength("context", strings.TrimSpace(q.Context), p.QuestionChars, setting),
 		checkLength("question", strings.TrimSpace(q.Text), p.QuestionChars, setting),
@@ -48,17 +47,7 @@ func (p Policy) checkQuestion(q Question) error {
 
 // CheckAnswer holds what the person typed to the configured length.
 func (p Policy) CheckAnswer(a Answer) error {
-	return checkLength("message", a.Text, p.AnswerChars, "limits.answer_chars")
-}
-
-func checkLength(field, text string, limit int, setting string) error {
-	if limit == 0 {
-		return nil
-	}
-	if n := utf8.RuneCountInString(text); n > limit {
-		return Invalid(field, "has %d characters; the most is %d (%s)", n, limit, setting)
-	}
-	return nil
+	return checkLength("message", a.Text, p.AnswerChars, " (limits.answer_chars)")
 }
 
 // Bound gives an asker the project that its key is tied to, if any. An agent names

@@ -6,10 +6,8 @@ import (
 	"time"
 )
 
-const (
-	// maxMatches bounds how many keys and sessions one wait remembers.
-	maxMatches = 32
-)
+// maxMatches bounds how many keys and sessions one wait remembers.
+const maxMatches = 32
 
 var (
 	// ErrMovedOn ends an attempt to attach to a wait that has meanwhile moved on.
@@ -24,15 +22,15 @@ func (w Wait) Outdated(grace time.Duration, now time.Time) bool {
 	return w.Live() && !w.Open() && !now.Before(w.ClosedAt.Add(grace))
 }
 
-// Retire frees the wait's key and session for a new asking. Its answer can still be read by its id.
+// Retire frees the wait's key and session for a new wait. Its answer can still be read by its id.
 func (w Wait) Retire() Wait {
 	w = w.edit()
 	w.Stale = true
 	return w
 }
 
-// Repeat hands the wait to a request that would otherwise have made fresh, and
-// lets it be found by that request's matches too.
+// Repeat attaches a request to the wait. fresh is the wait that the request would otherwise
+// have made, and matches are more indexes by which later repeats find this one.
 func (w Wait) Repeat(r Request, fresh Wait, matches []string, now time.Time) (Wait, error) {
 	switch {
 	case !w.Live():
@@ -56,7 +54,7 @@ func (w Wait) Repeat(r Request, fresh Wait, matches []string, now time.Time) (Wa
 	if r.Attended {
 		return w.Attend(session, fresh.Presence.Node, now).Follow(r.Call, now), nil
 	}
-	return w.present(session, "", now).Follow(r.Call, now), nil
+	return w.setSession(session, "", now).Follow(r.Call, now), nil
 }
 
 // Reissuable reports whether the wait's client can come back to it only by sending its call

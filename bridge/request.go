@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-	"unicode/utf8"
 )
 
 // Request is a question and who asks it.
@@ -101,10 +100,7 @@ func CheckNotification(from Asker, title, message string) error {
 	if Blank(message) {
 		return Invalid("message", "must not be blank")
 	}
-	if n := utf8.RuneCountInString(message); n > MaxText {
-		return Invalid("message", "has %d characters; the most is %d", n, MaxText)
-	}
-	return cmp.Or(from.Check(), checkLines(line{"title", title, MaxLabel}))
+	return cmp.Or(checkLength("message", message, MaxText, ""), from.Check(), checkLines(line{"title", title, MaxLabel}))
 }
 
 // NewNotification returns a notification on the routes that it goes to.

@@ -12,10 +12,18 @@ type line struct {
 	limit        int
 }
 
+// checkLength refuses a text of over limit characters, with note at the end of the error. A zero limit is none.
+func checkLength(field, text string, limit int, note string) error {
+	if limit == 0 || len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+		return nil
+	}
+	return Invalid(field, "has %d characters; the most is %d%s", utf8.RuneCountInString(text), limit, note)
+}
+
 func checkLines(lines ...line) error {
 	for _, l := range lines {
-		if n := utf8.RuneCountInString(l.value); n > l.limit {
-			return Invalid(l.field, "has %d characters; the most is %d", n, l.limit)
+		if err := checkLength(l.field, l.value, l.limit, ""); err != nil {
+			return err
 		}
 		if strings.ContainsFunc(l.value, unicode.IsControl) {
 			return Invalid(l.field, "must be one line, with no control characters")

@@ -3,6 +3,7 @@
 // A wait changes only through pure transitions, such as [Wait.Accept] and [Wait.Tick]. The package
 // also names the two things that plug in around it, a [Store] and a [Channel]. It starts no
 // goroutine and does no I/O. The packages under it do that, and bridge/node puts them together.
+// Adapters that need only its interfaces, such as mcp and the channels, import none of those.
 package bridge
 
 import (
@@ -26,7 +27,7 @@ const (
 )
 
 // Wait is the stored record of one question. A notification is the same record,
-// born closed, so that it rides the same lanes.
+// created closed, so that it is delivered the same way.
 type Wait struct {
 	ID string `json:"id"`
 	// Version counts writes. Rev counts only the changes that a person can see.
@@ -66,7 +67,7 @@ type Wait struct {
 	Call string `json:"call,omitempty"`
 	// SecondCall has returned the collected answer too. It is uncollected only if both give it up.
 	SecondCall string `json:"secondCall,omitempty"`
-	// Abandoned is the last call that gave that up.
+	// Abandoned is the last call whose result did not reach the agent.
 	Abandoned   string    `json:"abandoned,omitempty"`
 	CollectedAt time.Time `json:"collectedAt,omitzero"`
 	// Stale is set once the question has been asked anew because nobody collected this answer in time.

@@ -55,7 +55,7 @@ func (ar *Archive) countClosed(ctx context.Context, a bridge.Asker, shared bool)
 	if !shared {
 		return ar.store.Count(ctx, bridge.HistoryIndex(a.Session))
 	}
-	own, err := ar.closedIDs(ctx, a.Credential, a.Session)
+	own, err := ar.filter(ctx, bridge.HistoryIndex(a.Session), bridge.Filter{Credential: a.Credential})
 	return len(own), err
 }
 
@@ -83,7 +83,7 @@ func (ar *Archive) Earlier(ctx context.Context, w bridge.Wait, limit int) ([]bri
 }
 
 // TimelinePage returns part of a session's closed waits, oldest first, and how many it has in all. The offset
-// counts from the newest, and a limit of zero is all. With no credential, it is that of the id's newest wait.
+// counts from the newest, and a limit of zero is all. An empty credential stands for that of the newest wait with this session id.
 func (ar *Archive) TimelinePage(ctx context.Context, credential, session string, offset, limit int) (page []bridge.Wait, total int, err error) {
 	if credential == "" {
 		newest, err := ar.store.List(ctx, bridge.Span{Index: bridge.HistoryIndex(session), NewestFirst: true, Limit: 1})
@@ -92,27 +92,10 @@ func (ar *Archive) TimelinePage(ctx context.Context, credential, session string,
 		}
 		credential = newest[0].Asker.Credential
 	}
-	own, err := ar.closedIDs(ctx, credential, session)
-	if err != nil {
-		return nil, 0, err
-	}
-	wanted := own[min(offset, len(own)):]
-	if limit > 0 {
-		wanted = wanted[:min(limit, len(wanted))]
-	}
-	page, err = ar.store.Waits(ctx, wanted...)
+	// The index is by session id alone, so it may hold the waits of other credentials.
+	page, total, err = ar.page(ctx, bridge.HistoryIndex(session), Search{Filter: bridge.Filter{Credential: credential}, Offset: offset, Limit: limit})
 	slices.Reverse(page)
-	return page, len(own), err
-}
-
-// closedIDs returns a session's closed waits, newest first. The stored index is
-// by session id alone, so those of other credentials are filtered out.
-func (ar *Archive) closedIDs(ctx context.Context, credential, session string) ([]string, error) {
-	entries, err := ar.store.Range(ctx, bridge.Span{Index: bridge.HistoryIndex(session), NewestFirst: true})
-	if err != nil {
-		return nil, err
-	}
-	return ar.filter(ctx, bridge.Filter{Credential: credential}, records.IDs(entries))
+	return page, total, err
 }
 
 // Timeline returns the closed waits that have a session id, oldest first. They may be of several credentials.

@@ -15,7 +15,7 @@ import (
 type call struct {
 	bridge.Call
 	waiter *Waiter
-	visit  presence.Visit
+	active presence.ActiveCall
 	woken  run.Signal
 	// collected is the wait, if this node's latest write of it gave the answer to this call. It saves a read.
 	collected atomic.Pointer[bridge.Wait]
@@ -26,8 +26,8 @@ func (c *call) await(ctx context.Context) (w bridge.Wait, err error) {
 	if w, err = c.admit(ctx); err != nil || !w.Live() {
 		return w, err
 	}
-	c.visit = c.waiter.presence.Enter(c.Caller)
-	defer func() { c.visit.Exit(err != nil || w.Live()) }()
+	c.active = c.waiter.presence.BeginCall(c.Caller)
+	defer func() { c.active.End(err != nil || w.Live()) }()
 	// Register before reading, or an answer that lands between the two is missed.
 	c.waiter.register(c)
 	defer c.waiter.unregister(c)
@@ -96,7 +96,7 @@ func (c *call) join(ctx context.Context) (bridge.Wait, error) {
 	return c.waiter.store.Update(ctx, c.WaitID, c.transition(true))
 }
 
-// reread looks at the wait again, and reports whether the call is done. After the last look it always is.
+// reread reads the wait again, and reports whether the call is done. With last set, it always is.
 func (c *call) reread(ctx context.Context, last bool) (w bridge.Wait, done bool, err error) {
 	if last {
 		// An answer may be on its way to the store, marked as collected by this call.
@@ -119,7 +119,7 @@ func (c *call) reread(ctx context.Context, last bool) (w bridge.Wait, done bool,
 func (c *call) transition(first bool) bridge.Transition {
 	return func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 		// An agent that restarts and still knows the id takes back what its old session left.
-		adopts := w.Gone() && c.Caller.Credential == w.Asker.Credential && c.Caller.Session != "" && !c.visit.Left()
+		adopts := w.Gone() && c.Caller.Credential == w.Asker.Credential && c.Caller.Session != "" && !c.active.Left()
 		if !adopts && !w.AskedBy(c.Caller) {
 			return w, nil
 		}

@@ -1,6 +1,6 @@
 // Package calls blocks a caller until its wait closes, and marks the answer as collected.
 //
-// A call is one short visit to a stored wait. A time-out, a dropped connection or a restart ends
+// A call only watches a stored wait. A time-out, a dropped connection or a restart ends
 // the call and never the wait, so the caller can always come back for the answer.
 package calls
 

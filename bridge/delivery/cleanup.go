@@ -16,18 +16,10 @@ import (
 // destinationKind holds the Route.Destination that each channel last ran with.
 const destinationKind = "destinations"
 
-// cleanup deals with the cards of channels that are no longer configured. They pass to
-// a channel with the same destination, as after a rename. Otherwise they are withdrawn.
-type cleanup struct {
-	*Dispatcher
-	tasks
-	// stopped holds the routes that this node has run, by name. They can still edit their cards.
-	stopped map[string]bridge.Route
-}
-
-// start hands over the cards of renamed channels, and then withdraws the others in the background.
-func (c *cleanup) start(ctx context.Context, routes []bridge.Route) error {
-	names, err := c.store.Names(ctx, digestKind)
+// cleanUp deals with the cards of channels that are no longer configured. They pass to a channel with
+// the same destination, as after a rename. The others are then withdrawn in the background.
+func (r *router) cleanUp(ctx context.Context, routes []bridge.Route) error {
+	names, err := r.store.Names(ctx, digestKind)
 	if err != nil {
 		return err
 	}
@@ -35,41 +27,39 @@ func (c *cleanup) start(ctx context.Context, routes []bridge.Route) error {
 	for _, name := range names {
 		gone[name] = bridge.Route{Name: name}
 	}
-	maps.Copy(gone, c.stopped)
+	maps.Copy(gone, r.stopped)
 	for _, route := range routes {
 		delete(gone, route.Name)
-		delete(c.stopped, route.Name)
+		delete(r.stopped, route.Name)
 	}
 	for _, old := range gone {
-		if err := c.handOver(ctx, old, routes); err != nil {
+		if err := r.handOver(ctx, old, routes); err != nil {
 			return err
 		}
 	}
-	if len(gone) > 0 {
-		c.tasks.start(ctx, func(ctx context.Context) {
-			for name, old := range gone {
-				err := c.withdraw(ctx, old)
-				if c.log.WarnIf(ctx, "withdraw the cards of a removed channel", err, "channel", name); err == nil {
-					delete(c.stopped, name)
-				}
+	r.withdrawing.start(ctx, func(ctx context.Context) {
+		for name, old := range gone {
+			err := r.withdraw(ctx, old)
+			if r.log.WarnIf(ctx, "withdraw the cards of a removed channel", err, "channel", name); err == nil {
+				delete(r.stopped, name)
 			}
-		})
-	}
+		}
+	})
 	return nil
 }
 
 // handOver gives a channel's deliveries to the route that has taken its place, if one has.
-func (c *cleanup) handOver(ctx context.Context, old bridge.Route, routes []bridge.Route) error {
+func (r *router) handOver(ctx context.Context, old bridge.Route, routes []bridge.Route) error {
 	for kind, field := range map[string]*string{digestKind: &old.Digest, destinationKind: &old.Destination} {
-		if stored, err := c.store.Load(ctx, kind, old.Name); err != nil {
+		if stored, err := r.store.Load(ctx, kind, old.Name); err != nil {
 			return err
 		} else if stored != nil {
 			*field = string(stored)
 		}
 	}
-	i := slices.IndexFunc(routes, func(r bridge.Route) bool { return r.Digest != "" && r.Digest == old.Digest })
+	i := slices.IndexFunc(routes, func(to bridge.Route) bool { return to.Digest != "" && to.Digest == old.Digest })
 	if i < 0 {
-		i = slices.IndexFunc(routes, func(r bridge.Route) bool { return r.Destination != "" && r.Destination == old.Destination })
+		i = slices.IndexFunc(routes, func(to bridge.Route) bool { return to.Destination != "" && to.Destination == old.Destination })
 	}
 	if i < 0 {
 		return nil
@@ -77,7 +67,7 @@ func (c *cleanup) handOver(ctx context.Context, old bridge.Route, routes []bridg
 	// The cards of the latest closed waits may yet change, or get a late reply.
 	spans := append(cardSpans(old.Name), bridge.Span{Index: bridge.IndexClosed, NewestFirst: true, Limit: records.RecentLimit})
 	for _, span := range spans {
-		if _, err := c.store.UpdateSpan(ctx, span, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
+		if _, err := r.store.UpdateSpan(ctx, span, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
 			return w.HandOver(old.Name, routes[i].Name), nil
 		}); err != nil {
 			return err
@@ -95,17 +85,17 @@ func cardSpans(channel string) (spans []bridge.Span) {
 }
 
 // withdraw takes the buttons off a removed channel's cards. If it cannot, it says so on another channel.
-func (c *cleanup) withdraw(ctx context.Context, old bridge.Route) error {
+func (r *router) withdraw(ctx context.Context, old bridge.Route) error {
 	// While another node serves the channel, its cards are that node's business.
-	if free, err := c.store.Lease(ctx, bridge.ChannelLane(old.Name), c.node, bridge.LeaseTTL); err != nil || !free {
+	if free, err := r.store.Lease(ctx, bridge.ChannelLane(old.Name), r.node, bridge.LeaseTTL); err != nil || !free {
 		return err
 	}
-	if _, err := c.store.Lease(ctx, bridge.ChannelLane(old.Name), c.node, 0); err != nil {
+	if _, err := r.store.Lease(ctx, bridge.ChannelLane(old.Name), r.node, 0); err != nil {
 		return err
 	}
 	reachable, live := old.Channel != nil && !old.Program, map[string]bool{}
 	for _, span := range cardSpans(old.Name) {
-		for w, err := range c.store.Each(ctx, span) {
+		for w, err := range r.store.Each(ctx, span) {
 			if err != nil {
 				return err
 			}
@@ -114,8 +104,8 @@ func (c *cleanup) withdraw(ctx context.Context, old bridge.Route) error {
 				continue
 			}
 			if reachable {
-				err = c.withdrawCards(ctx, old, w)
-				c.log.WarnIf(ctx, "withdraw a card", err, "channel", old.Name, "wait", w.ID)
+				err = r.withdrawCards(ctx, old, w)
+				r.log.WarnIf(ctx, "withdraw a card", err, "channel", old.Name, "wait", w.ID)
 				reachable = err == nil
 			}
 			if !reachable && w.Open() && len(card.Refs) > 0 {
@@ -128,18 +118,18 @@ func (c *cleanup) withdraw(ctx context.Context, old bridge.Route) error {
 	}
 	if len(live) > 0 {
 		message := fmt.Sprintf("The channel %s has been removed, and its cards no longer work. Answer its %d open question(s) here or in the console.", old.Name, len(live))
-		c.log.Warn(message)
-		if err := c.Announce(ctx, message); err != nil {
+		r.log.Warn(message)
+		if err := r.Announce(ctx, message); err != nil {
 			return err
 		}
 	}
 	return errors.Join(
-		c.store.Save(ctx, digestKind, old.Name, nil), c.store.Save(ctx, destinationKind, old.Name, nil),
-		c.store.Save(ctx, healthKind, bridge.ChannelLane(old.Name), nil), c.endOutage(ctx, bridge.ChannelLane(old.Name)))
+		r.store.Save(ctx, digestKind, old.Name, nil), r.store.Save(ctx, destinationKind, old.Name, nil),
+		r.store.Save(ctx, healthKind, bridge.ChannelLane(old.Name), nil), r.endOutage(ctx, bridge.ChannelLane(old.Name)))
 }
 
 // withdrawCards edits a wait's cards for the last time, and forgets them.
-func (c *cleanup) withdrawCards(ctx context.Context, old bridge.Route, w bridge.Wait) error {
+func (r *router) withdrawCards(ctx context.Context, old bridge.Route, w bridge.Wait) error {
 	cards := w.Deliveries[old.Name].Cards()
 	for {
 		var err error
@@ -150,6 +140,6 @@ func (c *cleanup) withdrawCards(ctx context.Context, old bridge.Route, w bridge.
 			return err
 		}
 	}
-	_, err := c.store.Update(context.WithoutCancel(ctx), w.ID, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.WithoutDelivery(old.Name), nil })
+	_, err := r.store.Update(context.WithoutCancel(ctx), w.ID, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.WithoutDelivery(old.Name), nil })
 	return err
 }

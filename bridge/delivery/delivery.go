@@ -1,4 +1,5 @@
-// Package delivery keeps every channel showing the waits as they stand, and runs the chats' listeners.
+// Package delivery keeps every channel showing the waits as they stand, and runs the chats' listeners,
+// whose answers it passes to bridge/waits.
 //
 // Each channel has lanes: stored queues of the waits that it has yet to show, by priority. A sender works
 // them, on one node at a time. Retries, reminders, quiet hours and recovery from a crash are all just
@@ -6,8 +7,14 @@
 package delivery
 
 import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"sync"
 	"time"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/events"
 	"github.com/askbridge/askbridge/bridge/internal/lanes"
 	"github.com/askbridge/askbridge/bridge/internal/run"
@@ -34,4 +41,131 @@ type Dispatcher struct {
 // New returns the dispatcher of a node.
 func New(node string, store *records.Store, settings *policy.Holder, eventLog *events.Log, manager *waits.Manager, runner *lanes.Runner, log *run.Logger) *Dispatcher {
 	return &Dispatcher{store: store, policy: settings, events: eventLog, waits: manager, lanes: runner, log: log, node: node, started: time.Now()}
+}
+
+// router keeps a sender running for each channel and a listener for each account, each under a lease of its own.
+type router struct {
+	*Dispatcher
+	// groups holds what is running, by the key of its listener or else by its lane.
+	groups map[string]*group
+	// stopped holds the routes that this node no longer runs, by name. They can still edit their cards.
+	stopped map[string]bridge.Route
+	// withdrawing takes back the cards of removed channels. While it runs, only it uses stopped.
+	withdrawing tasks
+}
+
+// group is the routes of one listener, or a single route that has none. They share state, so they start and stop together.
+type group struct {
+	routes []bridge.Route
+	tasks
+	// queued is set once the open waits have been queued for the routes, which may be new or mended.
+	queued bool
+}
+
+// tasks are goroutines that stop together.
+type tasks struct {
+	cancel  []context.CancelFunc
+	running sync.WaitGroup
+}
+
+func (t *tasks) start(ctx context.Context, f func(context.Context)) {
+	ctx, cancel := context.WithCancel(ctx)
+	t.cancel = append(t.cancel, cancel)
+	t.running.Go(func() { f(ctx) })
+}
+
+func (t *tasks) stop() {
+	for _, cancel := range t.cancel {
+		cancel()
+	}
+	t.cancel = nil
+	t.running.Wait()
+}
+
+// Run keeps a sender and a listener running for each route until ctx ends. If the store fails a step
+// of starting them, that is tried again while they run.
+func (s *Dispatcher) Run(ctx context.Context) {
+	r := &router{Dispatcher: s, groups: map[string]*group{}, stopped: map[string]bridge.Route{}}
+	defer r.stopChanged(nil)
+	for failures := 0; ctx.Err() == nil; {
+		err := r.apply(ctx, s.policy.Routes())
+		s.log.WarnIf(ctx, "queue open waits", err)
+		pause := bridge.Forever
+		if failures++; errors.Is(err, bridge.ErrUnavailable) {
+			pause = bridge.Backoff(failures, 0, rand.Float64())
+		} else {
+			failures = 0
+		}
+		run.Sleep(ctx, pause, s.policy.RoutesChanged())
+	}
+}
+
+func (r *router) apply(ctx context.Context, routes []bridge.Route) error {
+	wanted := map[string][]bridge.Route{}
+	for _, route := range routes {
+		key := bridge.ChannelLane(route.Name)
+		if route.Listener != nil {
+			key = listenerKey(route.Listener)
+		}
+		wanted[key] = append(wanted[key], route)
+	}
+	r.stopChanged(wanted)
+	// A renamed channel must have its cards before it hears a tap on one, or would post them again.
+	err := r.cleanUp(ctx, routes)
+
+	var started []*group
+	for key, routes := range wanted {
+		if r.groups[key] != nil {
+			continue
+		}
+		g := &group{routes: routes}
+		r.groups[key], started = g, append(started, g)
+		if l := routes[0].Listener; l != nil {
+			in := &inbox{Dispatcher: r.Dispatcher, Manager: r.waits, Holder: r.policy, Log: r.events, listener: l}
+			g.start(ctx, func(ctx context.Context) { r.whileLeased(ctx, listenerKey(l), in.run) })
+		}
+	}
+	if err == nil {
+		err = r.queueOpenWaits(ctx)
+	}
+	for _, g := range started {
+		for _, route := range g.routes {
+			sender := newSender(r.Dispatcher, route)
+			g.start(ctx, func(ctx context.Context) { r.whileLeased(ctx, bridge.ChannelLane(route.Name), sender.run) })
+		}
+	}
+	return err
+}
+
+// stopChanged stops the clean-up, and each group that is not wanted just as it is.
+func (r *router) stopChanged(wanted map[string][]bridge.Route) {
+	r.withdrawing.stop()
+	same := func(a, b bridge.Route) bool { return a.Name == b.Name && a.Settings == b.Settings && a.Settings != "" }
+	var stopping sync.WaitGroup
+	defer stopping.Wait()
+	for key, g := range r.groups {
+		if !slices.EqualFunc(g.routes, wanted[key], same) {
+			stopping.Go(g.stop)
+			delete(r.groups, key)
+			for _, route := range g.routes {
+				r.stopped[route.Name] = route
+			}
+		}
+	}
+}
+
+func (r *router) queueOpenWaits(ctx context.Context) error {
+	var routes []bridge.Route
+	for _, g := range r.groups {
+		if !g.queued {
+			routes = append(routes, g.routes...)
+		}
+	}
+	if err := r.redeliver(ctx, routes...); err != nil {
+		return err
+	}
+	for _, g := range r.groups {
+		g.queued = true
+	}
+	return nil
 }

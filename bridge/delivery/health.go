@@ -11,7 +11,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/internal/run"
 )
 
-// healthKind holds the last word from each sender and listener, so that every node can show it.
+// healthKind holds the latest health of each sender and listener, so that every node can show it.
 const healthKind = "health"
 
 // ChannelState is what has been observed of a channel since it last started.
@@ -34,8 +34,8 @@ type ChannelHealth struct {
 	// LastError stays after the channel has recovered.
 	LastError   string
 	LastErrorAt time.Time
-	// Queued counts the waits that the channel has yet to show, and QueuedNews the notifications among them.
-	Queued, QueuedNews int
+	// Queued counts the waits that the channel has yet to show, and QueuedNotifications the notifications among them.
+	Queued, QueuedNotifications int
 }
 
 type healthRecord struct {
@@ -71,8 +71,8 @@ func (s *Dispatcher) Channels(ctx context.Context) (all []ChannelHealth, err err
 			if err != nil {
 				return nil, err
 			}
-			if h.Queued += queued; lane == bridge.PriorityNews.Lane(route.Name) {
-				h.QueuedNews = queued
+			if h.Queued += queued; lane == bridge.PriorityNotification.Lane(route.Name) {
+				h.QueuedNotifications = queued
 			}
 		}
 		all = append(all, h)
@@ -80,7 +80,8 @@ func (s *Dispatcher) Channels(ctx context.Context) (all []ChannelHealth, err err
 	return all, nil
 }
 
-// seenWorking doubts a record from before this node started, for as long as a dead node's lease may keep it from being reset.
+// seenWorking reports whether a part has been seen to work. A record from before this node started
+// does not count at first: it may be a dead node's, and is reset only once that node's lease has run out.
 func (s *Dispatcher) seenWorking(record healthRecord) bool {
 	mayBeStale := record.UpSince.Before(s.started.Truncate(time.Microsecond)) && time.Since(s.started) < bridge.LeaseTTL+bridge.LeaseRenewal
 	return !record.UpSince.IsZero() && !mayBeStale
@@ -104,8 +105,8 @@ func (s *Dispatcher) loadHealth(ctx context.Context, key string) (record healthR
 
 // reporter stores and logs the health of one sender or listener when it changes.
 type reporter struct {
-	dispatcher *Dispatcher
-	key        string
+	*Dispatcher
+	key string
 
 	mu     sync.Mutex
 	record healthRecord
@@ -117,7 +118,7 @@ type reporter struct {
 
 // startReporter forgets what was observed of a part before it started, except an error that it had not got over.
 func (s *Dispatcher) startReporter(ctx context.Context, key string) *reporter {
-	r := &reporter{dispatcher: s, key: key}
+	r := &reporter{Dispatcher: s, key: key}
 	if last, _ := s.loadHealth(ctx, key); last.Down { // One that cannot be read is replaced.
 		r.record = healthRecord{Error: last.Error, At: last.At}
 	}
@@ -128,15 +129,15 @@ func (s *Dispatcher) startReporter(ctx context.Context, key string) *reporter {
 func (r *reporter) report(ctx context.Context, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch log := r.dispatcher.log; {
+	switch {
 	case ctx.Err() != nil:
 		return
 	case err != nil && (!r.record.Down || r.record.Error != err.Error()):
 		r.record, r.saved = healthRecord{Down: true, Error: err.Error(), At: run.Now()}, false
-		log.Warn("channel is failing", "part", r.key, "error", err)
+		r.log.Warn("channel is failing", "part", r.key, "error", err)
 	case err == nil && r.record.UpSince.IsZero():
 		if r.record.Down {
-			log.Info("channel has recovered", "part", r.key)
+			r.log.Info("channel has recovered", "part", r.key)
 		}
 		r.record.Down, r.record.UpSince, r.saved = false, run.Now(), false
 	}
@@ -148,17 +149,62 @@ func (r *reporter) report(ctx context.Context, err error) {
 	switch r.failures++; {
 	case err == nil:
 		if r.failures = 0; !r.working {
-			r.working = r.dispatcher.endOutage(ctx, r.key) == nil
+			r.working = r.endOutage(ctx, r.key) == nil
 		}
 	case permanent || r.failures >= bridge.FailuresUntilDown:
 		r.working = false
-		r.dispatcher.log.WarnIf(ctx, "announce an outage", r.dispatcher.announceOutage(ctx, r.key, err), "part", r.key)
+		r.log.WarnIf(ctx, "announce an outage", r.announceOutage(ctx, r.key, err), "part", r.key)
 	}
 }
 
 func (r *reporter) save(ctx context.Context) {
 	data, _ := json.Marshal(r.record) // plain fields cannot fail
-	err := r.dispatcher.store.Save(ctx, healthKind, r.key, data)
-	r.dispatcher.log.WarnIf(ctx, "save channel health", err, "part", r.key)
+	err := r.store.Save(ctx, healthKind, r.key, data)
+	r.log.WarnIf(ctx, "save channel health", err, "part", r.key)
 	r.saved = err == nil
+}
+
+// lagSample is how many waits at the head of a channel's lane are read to measure its lag.
+const lagSample = 16
+
+// Backlog says how far behind things are. It is read from the store, so every node gives the same.
+type Backlog struct {
+	// OldestOpen is the age of the oldest open wait.
+	OldestOpen time.Duration
+	// Clock is how long the most overdue wait should have been closed.
+	Clock time.Duration
+	// Channels holds how long the changes at the head of each channel's lanes have waited.
+	Channels map[string]time.Duration
+}
+
+// Backlog measures the open waits, the clock and each channel that this node serves.
+func (s *Dispatcher) Backlog(ctx context.Context) (b Backlog, err error) {
+	now := run.Now()
+	if b.OldestOpen, err = s.headAge(ctx, bridge.IndexOpen, now); err != nil {
+		return b, err
+	}
+	if b.Clock, err = s.headAge(ctx, bridge.ClockLane, now); err != nil {
+		return b, err
+	}
+	for _, route := range s.policy.Routes() {
+		var lag time.Duration
+		for _, lane := range bridge.ChannelLanes(route.Name) {
+			for w, err := range s.store.Each(ctx, bridge.Span{Index: lane, Limit: lagSample}) {
+				if err != nil {
+					return b, err
+				}
+				lag = max(lag, w.Lag(route.Name, now))
+			}
+		}
+		run.Set(&b.Channels, route.Name, lag)
+	}
+	return b, nil
+}
+
+func (s *Dispatcher) headAge(ctx context.Context, index string, now time.Time) (time.Duration, error) {
+	entries, err := s.store.Range(ctx, bridge.Span{Index: index, Limit: 1})
+	if len(entries) == 0 {
+		return 0, err
+	}
+	return max(now.Sub(entries[0].At), 0), nil
 }

@@ -23,12 +23,8 @@ type inbox struct {
 	*events.Log
 	listener bridge.Listener
 	health   *reporter
-	// caughtUp lets the deadlines go on that have waited for the listener.
+	// caughtUp releases the deadlines that were held for this listener.
 	caughtUp func()
-}
-
-func (s *Dispatcher) newInbox(l bridge.Listener) *inbox {
-	return &inbox{Dispatcher: s, Manager: s.waits, Holder: s.policy, Log: s.events, listener: l}
 }
 
 // listenerKey names a listener's lease, its health and its documents.

@@ -8,11 +8,9 @@ import (
 	"github.com/askbridge/askbridge/bridge/internal/run"
 )
 
-const (
-	// leaseMargin is how long before its end a lease that cannot be renewed is given
-	// up. It covers the time that a send in flight gets to finish.
-	leaseMargin = finishSend + time.Second
-)
+// leaseMargin is how long before its end a lease that cannot be renewed is given
+// up. It covers the time that a send in flight gets to finish.
+const leaseMargin = finishSend + time.Second
 
 // whileLeased runs f whenever this node holds the named lease, until ctx ends.
 // f must return when its context ends.
@@ -30,7 +28,7 @@ func (s *Dispatcher) whileLeased(ctx context.Context, name string, f func(contex
 	}
 }
 
-// leaseLeft returns how much longer a lease may be used. It counts from the asking,
+// leaseLeft returns how much longer a lease may be used. It counts from the request,
 // because the store's clock starts then, however late the reply comes.
 func leaseLeft(asked time.Time) time.Duration {
 	return bridge.LeaseTTL - leaseMargin - time.Since(asked)

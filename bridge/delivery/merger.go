@@ -23,7 +23,7 @@ const (
 	writesPerTurn = 256
 )
 
-// merger works the news lane of a channel that people read. All that is due goes as one message, so whatever holds
+// merger works the notification lane of a channel that people read. All that is due goes as one message, so whatever holds
 // notifications back also merges them: an outage, quiet hours or one of the limits here.
 type merger struct {
 	*sender
@@ -33,21 +33,15 @@ type merger struct {
 	// summary and writes are what the last turn has yet to store. Nothing more is sent until
 	// they are, so a store that is full does not cause a new message at every try.
 	summary *bridge.Wait
-	writes  []write
-}
-
-// write is a change that is owed to a wait.
-type write struct {
-	id     string
-	change bridge.Transition
+	writes  []func(context.Context) error
 }
 
 func newMerger(s *sender) *merger {
 	return &merger{
 		sender:  s,
-		channel: limiter{limit: limit{free: 10, gap: 10 * time.Second, longestGap: time.Minute, calm: 15 * time.Second}},
-		sources: limiter{limit: limit{free: 3, gap: 10 * time.Second, longestGap: 10 * time.Minute, calm: time.Minute}},
-		texts:   limiter{limit: limit{free: 1, gap: 30 * time.Second, longestGap: 10 * time.Minute, calm: time.Minute}},
+		channel: limiter{free: 10, gap: 10 * time.Second, longestGap: time.Minute, refill: 15 * time.Second},
+		sources: limiter{free: 3, gap: 10 * time.Second, longestGap: 10 * time.Minute, refill: time.Minute},
+		texts:   limiter{free: 1, gap: 30 * time.Second, longestGap: 10 * time.Minute, refill: time.Minute},
 	}
 }
 
@@ -116,7 +110,7 @@ func (m *merger) load(ctx context.Context, due []bridge.Entry) (all []bridge.Wai
 	return all, nil
 }
 
-// admit returns the notifications that may go now, and puts off the others. An agent's go or stay together.
+// admit returns the notifications that may go now, and puts off the others. Those of one agent go or stay together.
 func (m *merger) admit(all []bridge.Wait, away bool, now time.Time) (admitted []bridge.Wait) {
 	turns := map[string]time.Time{}
 	for _, w := range all {
@@ -129,11 +123,11 @@ func (m *merger) admit(all []bridge.Wait, away bool, now time.Time) (admitted []
 	name, plan := m.route.Name, m.route.Plan
 	for _, w := range all {
 		switch turn := turns[w.Asker.Source()]; {
-		case w.DeliveryState(name) == bridge.DeliverySkipped, w.DeliveryState(name) == bridge.DeliverySent: // Another node has been here.
+		case w.DeliveryState(name) == bridge.DeliverySkipped, w.DeliveryState(name) == bridge.DeliverySent: // Another node has dealt with it.
 		case w.Hold(name, plan, away, now).Version != w.Version:
-			m.owe(w, func(w bridge.Wait) bridge.Wait { return w.Hold(name, plan, away, now) })
+			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return w.Hold(name, plan, away, now) })
 		case turn.After(now):
-			m.owe(w, func(w bridge.Wait) bridge.Wait { return w.Postpone(name, turn) })
+			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return w.Postpone(name, turn) })
 		default:
 			admitted = append(admitted, w)
 		}
@@ -145,7 +139,7 @@ func textKey(w bridge.Wait) string {
 	return bridge.Digest(w.Asker.Source(), w.Question.Header, w.Question.Text)
 }
 
-// send tells the channel of notifications, and owes each the outcome.
+// send tells the channel of notifications, and queues a write of the outcome to each.
 func (m *merger) send(ctx context.Context, all []bridge.Wait) error {
 	name, message := m.route.Name, all[0]
 	if len(all) > 1 || message.Question.Text == "" || run.Now().Sub(message.CreatedAt) >= lateAfter {
@@ -158,17 +152,17 @@ func (m *merger) send(ctx context.Context, all []bridge.Wait) error {
 	switch {
 	case a.Cards[0].Empty() && a.Paced():
 	case a.Cards[0].Empty():
-		if retryAt := m.oweFailure(all, a, now); !isThrottled && retryAt.After(now) {
+		if retryAt := m.recordFailure(all, a, now); !isThrottled && retryAt.After(now) {
 			return &bridge.ThrottledError{After: retryAt.Sub(now)}
 		}
 	case message.ID == all[0].ID:
 		m.count(all, now)
-		m.owe(message, func(w bridge.Wait) bridge.Wait { return w.Synced(name, a, now) })
+		m.queueWrite(message, func(w bridge.Wait) bridge.Wait { return w.Synced(name, a, now) })
 	default:
 		m.count(all, now)
 		m.summary = new(message.Synced(name, a, now))
 		for _, w := range all {
-			m.owe(w, func(w bridge.Wait) bridge.Wait { return w.Summarized(name, message.ID, now) })
+			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return w.Summarized(name, message.ID, now) })
 		}
 	}
 	if isThrottled {
@@ -177,9 +171,9 @@ func (m *merger) send(ctx context.Context, all []bridge.Wait) error {
 	return nil
 }
 
-// oweFailure records an attempt that showed nothing, and returns when to make the next. The whole
+// recordFailure records an attempt that showed nothing, and returns when to make the next. The whole
 // lane waits for that, not each notification, so that they stay together and in order.
-func (m *merger) oweFailure(all []bridge.Wait, a bridge.Attempt, now time.Time) (retryAt time.Time) {
+func (m *merger) recordFailure(all []bridge.Wait, a bridge.Attempt, now time.Time) (retryAt time.Time) {
 	name := m.route.Name
 	failed := func(w bridge.Wait) bridge.Wait {
 		a := a
@@ -189,7 +183,7 @@ func (m *merger) oweFailure(all []bridge.Wait, a bridge.Attempt, now time.Time) 
 	for i, w := range all {
 		// The oldest keeps count of the failures for all.
 		if i == 0 || failed(w).DeliveryState(name) != w.DeliveryState(name) {
-			m.owe(w, func(w bridge.Wait) bridge.Wait { return failed(w).Postpone(name, time.Time{}) })
+			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return failed(w).Postpone(name, time.Time{}) })
 		}
 	}
 	return failed(all[0]).Deliveries[name].NotBefore
@@ -197,30 +191,23 @@ func (m *merger) oweFailure(all []bridge.Wait, a bridge.Attempt, now time.Time) 
 
 // count charges one message to the channel, and to each agent and text in it.
 func (m *merger) count(all []bridge.Wait, now time.Time) {
-	for l, key := range map[*limiter]func(bridge.Wait) string{
-		&m.channel: func(bridge.Wait) string { return "" }, &m.sources: func(w bridge.Wait) string { return w.Asker.Source() }, &m.texts: textKey,
-	} {
-		l.prune(now)
-		counted := map[string]bool{}
-		for _, w := range all {
-			if k := key(w); !counted[k] {
-				counted[k] = true
-				l.add(k, w.CreatedAt, now)
-			}
-		}
-	}
+	m.channel.add(all, func(bridge.Wait) string { return "" }, now)
+	m.sources.add(all, sourceKey, now)
+	m.texts.add(all, textKey, now)
 }
 
-// owe queues a change to a notification, which is dropped if anyone else changes its delivery first.
-func (m *merger) owe(w bridge.Wait, change func(bridge.Wait) bridge.Wait) {
-	name := m.route.Name
-	triedAt := w.Deliveries[name].TriedAt
-	m.writes = append(m.writes, write{w.ID, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
-		if d, routed := w.Deliveries[name]; !routed || !d.TriedAt.Equal(triedAt) {
-			return w, nil
-		}
-		return change(w), nil
-	}})
+// queueWrite queues a change to a notification, which is dropped if anyone else changes its delivery first.
+func (m *merger) queueWrite(w bridge.Wait, change func(bridge.Wait) bridge.Wait) {
+	id, triedAt := w.ID, w.Deliveries[m.route.Name].TriedAt
+	m.writes = append(m.writes, func(ctx context.Context) error {
+		_, err := m.store.Update(ctx, id, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
+			if d, routed := w.Deliveries[m.route.Name]; !routed || !d.TriedAt.Equal(triedAt) {
+				return w, nil
+			}
+			return change(w), nil
+		})
+		return err
+	})
 }
 
 // save stores the summary, which its link and its receipt need, and some of the writes.
@@ -234,8 +221,8 @@ func (m *merger) save(ctx context.Context) error {
 		m.summary = nil
 	}
 	batch := m.writes[:min(writesPerTurn, len(m.writes))]
-	err := run.Parallel(batch, func(w write) error {
-		if _, err := m.store.Update(ctx, w.id, w.change); errors.Is(err, bridge.ErrUnavailable) {
+	err := run.Parallel(batch, func(write func(context.Context) error) error {
+		if err := write(ctx); errors.Is(err, bridge.ErrUnavailable) {
 			return err
 		}
 		return nil

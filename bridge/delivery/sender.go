@@ -18,7 +18,7 @@ const (
 	// sendTimeout ends a Sync that hangs.
 	sendTimeout = 30 * time.Second
 	// finishSend is how long a Sync may go on after its lane stops. Cutting it off
-	// at once could lose the receipt for a card that was posted, and so post a twin.
+	// at once could lose the receipt for a card that was posted, and so post a duplicate.
 	finishSend = 2 * time.Second
 )
 
@@ -29,26 +29,27 @@ type sender struct {
 	route  bridge.Route
 	queues []*lanes.Lane
 	health *reporter
-	bursts *burstGuard
+	bursts burstGuard
 	// unsaved holds unsavedCards, by wait. Using them keeps a store that is down or
 	// full from causing a new card at every try.
 	unsaved sync.Map
 }
 
-// unsavedCards are receipts that the store would not take. They are good while it still
-// holds those that they follow: any others are another node's, and newer.
+// unsavedCards are receipts that the store failed to save. They are valid only while the store
+// still holds stored. If it holds anything else, another node has synced the wait since.
 type unsavedCards struct{ stored, cards []bridge.Receipt }
 
 func newSender(d *Dispatcher, route bridge.Route) *sender {
-	s := &sender{Dispatcher: d, route: route, bursts: newBurstGuard()}
+	s := &sender{Dispatcher: d, route: route}
+	s.bursts.cards = limiter{free: 20, gap: silentWithin, longestGap: 5 * time.Minute, refill: time.Minute}
 	oneByOne := func(p bridge.Priority) *lanes.Lane {
 		return s.lanes.OneByOne(p.Lane(route.Name), max(route.Parallel, 1), s.deliver)
 	}
-	news := oneByOne(bridge.PriorityNews)
+	notifications := oneByOne(bridge.PriorityNotification)
 	if !route.Program {
-		news = &lanes.Lane{Index: news.Index, Batch: mergeBatch, Work: newMerger(s).work}
+		notifications = &lanes.Lane{Index: notifications.Index, Batch: mergeBatch, Work: newMerger(s).work}
 	}
-	s.queues = []*lanes.Lane{oneByOne(bridge.PriorityFirst), oneByOne(bridge.PriorityBurst), news}
+	s.queues = []*lanes.Lane{oneByOne(bridge.PriorityFirst), oneByOne(bridge.PriorityBurst), notifications}
 	return s
 }
 
@@ -72,7 +73,7 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	}
 	// The plan may have been tightened since the wait was queued.
 	v := w.ViewUnder(name, s.route.Plan)
-	if v.ThreadStart, err = s.threadStart(ctx, w, name); err != nil {
+	if v.ThreadStart, err = s.threadStart(ctx, w); err != nil {
 		return err
 	}
 	// A slow read can outlast the lease, and then w is stale and another node's to send.
@@ -136,7 +137,7 @@ func (s *sender) hold(ctx context.Context, w bridge.Wait) (held bool, err error)
 		case held.Version != w.Version:
 			return held.Escalate(now)
 		case w.Status == bridge.Notified && w.Asker.Credential != "":
-			return w.Prioritize(s.route.Name, bridge.PriorityNews) // It may have been stored with no priority.
+			return w.Prioritize(s.route.Name, bridge.PriorityNotification) // It may have been stored with no priority.
 		default:
 			return s.bursts.hold(w, s.route.Name, now)
 		}
@@ -172,7 +173,7 @@ func (s *sender) releaseBurst(ctx context.Context, agent bridge.Asker) error {
 	return err
 }
 
-// retryQuestions tries at once the cards that are resting after a failure, so that no notification overtakes them when an outage ends.
+// retryQuestions tries at once the cards that are backing off after a failure, so that no notification overtakes them when an outage ends.
 func (s *sender) retryQuestions(ctx context.Context) error {
 	waits, err := s.store.List(ctx, bridge.Span{Index: bridge.ChannelLane(s.route.Name), Limit: run.BatchSize})
 	slices.SortFunc(waits, func(a, b bridge.Wait) int { return a.CreatedAt.Compare(b.CreatedAt) })
@@ -202,4 +203,25 @@ func syncCards(lane context.Context, channel bridge.Channel, v bridge.View, card
 		}
 	}
 	return cards, err
+}
+
+// threadSearch is how many of a thread's first waits are searched for one that a channel has shown.
+const threadSearch = 10
+
+// threadStart returns the receipt of the first message that the channel has for w's
+// thread. It is empty when there is none before w.
+func (s *sender) threadStart(ctx context.Context, w bridge.Wait) (bridge.Receipt, error) {
+	if w.Question.Thread.ID == "" {
+		return bridge.Receipt{}, nil
+	}
+	first, err := s.store.List(ctx, bridge.Span{Index: bridge.ThreadIndex(w.Asker, w.Question.Thread.ID), Limit: threadSearch})
+	for _, earlier := range first {
+		if earlier.ID == w.ID {
+			break
+		}
+		if receipt := earlier.Deliveries[s.route.Name].Receipt; len(receipt.Refs) > 0 {
+			return receipt, nil
+		}
+	}
+	return bridge.Receipt{}, err
 }

@@ -20,7 +20,7 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 		}
 		return t.Format(layout)
 	}
-	d := bridge.Delivery{Priority: bridge.PriorityNews, Detail: route.Plan.Detail, Unmasked: route.Plan.Unmasked}
+	d := bridge.Delivery{Priority: bridge.PriorityNotification, Detail: route.Plan.Detail, Unmasked: route.Plan.Unmasked}
 	from := all[0].Asker
 	mixed := slices.ContainsFunc(all, func(w bridge.Wait) bool { return w.Asker.Source() != from.Source() })
 	if mixed {

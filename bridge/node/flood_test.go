@@ -70,7 +70,7 @@ func TestQuestionGoesAheadOfAnyNumberOfNotifications(t *testing.T) {
 			n.notify("loop", want[i])
 		}
 		n.ask(unattended("Deploy?"))
-		w.equal(must(n.Channels(w.Context()))[0].QueuedNews, 60)
+		w.equal(must(n.Channels(w.Context()))[0].QueuedNotifications, 60)
 		pass(2 * time.Minute)
 
 		w.equal(program.texts(), slices.Insert(slices.Clone(want), 1, "Deploy?"))

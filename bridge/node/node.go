@@ -1,5 +1,5 @@
 // Package node puts the packages under bridge together. A node is one running askbridge,
-// less its channels and its transports. Any number of nodes may share a store.
+// without its channels and its transports. Any number of nodes may share a store.
 package node
 
 import (
@@ -80,7 +80,7 @@ func (n *Node) Ready() <-chan struct{} { return n.ready }
 func (n *Node) notice(notice bridge.Notice) {
 	n.Records.Notice(notice)
 	if len(notice.Log) > 0 && notice.Log[0].Imported() {
-		return // It is not news. The end of the import has everything read again.
+		return // These entries are history. When the import ends, every part reads the store again.
 	}
 	n.Calls.Notice(notice)
 	n.lanes.Notice(notice)

@@ -15,7 +15,7 @@ import (
 
 // Holder holds one node's settings. They can be replaced while it runs.
 type Holder struct {
-	// OnAway, if set, is called for each channel with only_away when away is turned on.
+	// OnAway is called for each channel with only_away when away is turned on.
 	OnAway func(ctx context.Context, channel string) error
 
 	store  bridge.Store

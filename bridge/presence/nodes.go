@@ -23,14 +23,14 @@ func nodeLease(node string) string { return "node:" + node }
 // gives their clients time to reconnect after a restart.
 func (t *Tracker) runNodes(ctx context.Context) {
 	for {
-		t.log.WarnIf(ctx, "check on the other nodes", t.checkNodes(ctx, time.Since(t.started) >= bridge.LeaseTTL))
+		t.log.WarnIf(ctx, "check on the other nodes", t.checkNodes(ctx))
 		if !run.Sleep(ctx, bridge.LeaseRenewal, nil) {
 			return
 		}
 	}
 }
 
-func (t *Tracker) checkNodes(ctx context.Context, reap bool) error {
+func (t *Tracker) checkNodes(ctx context.Context) error {
 	if _, err := t.store.Lease(ctx, nodeLease(t.node), t.node, bridge.LeaseTTL); err != nil {
 		return err
 	}
@@ -39,13 +39,13 @@ func (t *Tracker) checkNodes(ctx context.Context, reap bool) error {
 		return err
 	}
 	if !slices.Contains(nodes, t.node) {
-		if err := t.Watch(ctx, t.node); err != nil {
+		if err := t.AddNode(ctx, t.node); err != nil {
 			return err
 		}
 	}
 	for _, node := range nodes {
-		if reap && node != t.node {
-			if err := t.reap(ctx, node); err != nil {
+		if node != t.node && time.Since(t.started) >= bridge.LeaseTTL {
+			if err := t.markIfDead(ctx, node); err != nil {
 				return err
 			}
 		}
@@ -53,18 +53,9 @@ func (t *Tracker) checkNodes(ctx context.Context, reap bool) error {
 	return nil
 }
 
-// reapEarly is reap for an asker that cannot wait for it: a question asked just after a
-// reboot should find its orphan. Clients that are alive still get a moment to reconnect.
-func (t *Tracker) reapEarly(ctx context.Context, node string) error {
-	if !run.Sleep(ctx, reconnectTime-time.Since(t.started), nil) {
-		return ctx.Err()
-	}
-	return t.reap(ctx, node)
-}
-
-// reap clears up after a node, if it is dead. Taking its lease both proves that
+// markIfDead marks the waits of a dead node as gone. Taking its lease both proves it dead
 // and keeps other nodes from doing the same work.
-func (t *Tracker) reap(ctx context.Context, node string) error {
+func (t *Tracker) markIfDead(ctx context.Context, node string) error {
 	dead, err := t.store.Lease(ctx, nodeLease(node), t.node, bridge.LeaseTTL)
 	if err != nil || !dead {
 		return err
@@ -85,15 +76,19 @@ func (t *Tracker) reap(ctx context.Context, node string) error {
 	return err
 }
 
-// CheckNode has the wait marked as gone, if another node vouches for it and has died.
+// CheckNode has the wait marked as gone now, if its session was on another node that has died. A question
+// that is asked just after a reboot needs that to find its orphan. Live clients still get a moment to reconnect.
 func (t *Tracker) CheckNode(ctx context.Context, w bridge.Wait) error {
-	if node := w.Presence.Node; node != "" && node != t.node && !w.Gone() {
-		return t.reapEarly(ctx, node)
+	if node := w.Presence.Node; node == "" || node == t.node || w.Gone() {
+		return nil
 	}
-	return nil
+	if !run.Sleep(ctx, reconnectTime-time.Since(t.started), nil) {
+		return ctx.Err()
+	}
+	return t.markIfDead(ctx, w.Presence.Node)
 }
 
-// Watch has this node check on another, so that the other's sessions are noticed as gone if it does not run.
-func (t *Tracker) Watch(ctx context.Context, node string) error {
+// AddNode lists a node among those that all nodes check on, so that its sessions are marked as gone if it does not run.
+func (t *Tracker) AddNode(ctx context.Context, node string) error {
 	return t.store.Save(ctx, nodesKind, node, []byte(run.Now().Format(time.RFC3339)))
 }

@@ -12,13 +12,12 @@ import (
 // ReadBatch is how many waits are read from the store at once.
 const ReadBatch = 256
 
-// RecentLimit bounds a look back over the history.
+// RecentLimit is how many of the latest closed waits count as recent.
 const RecentLimit = 1000
 
 // Wait returns a wait, open or closed.
 func (s *Store) Wait(ctx context.Context, id string) (bridge.Wait, error) {
-	waits, err := s.Get(ctx, id)
-	return Only(waits, err)
+	return First(s.Get(ctx, id))
 }
 
 // Waits returns those of the waits that exist and can be decoded.
@@ -64,8 +63,8 @@ func (s *Store) List(ctx context.Context, span bridge.Span) ([]bridge.Wait, erro
 	return waits, nil
 }
 
-// Only returns the first of the waits, or ErrNotFound.
-func Only(waits []bridge.Wait, err error) (bridge.Wait, error) {
+// First returns the first of the waits, or ErrNotFound.
+func First(waits []bridge.Wait, err error) (bridge.Wait, error) {
 	switch {
 	case err != nil:
 		return bridge.Wait{}, err
@@ -82,4 +81,27 @@ func IDs(entries []bridge.Entry) []string {
 		ids[i] = e.ID
 	}
 	return ids
+}
+
+// ImageKind groups a wait's images, so that all go with it, even any that a crash left behind.
+func ImageKind(waitID string) string { return "images:" + waitID }
+
+// WithImages loads the images of a wait that has just been read, and leaves out any that retention has deleted since.
+func (s *Store) WithImages(ctx context.Context, w bridge.Wait) (_ bridge.Wait, err error) {
+	// Others may hold the same wait.
+	w.Answer.Images, w.Quorum.Votes = slices.Clone(w.Answer.Images), slices.Clone(w.Quorum.Votes)
+	for i, vote := range w.Quorum.Votes {
+		w.Quorum.Votes[i].Answer.Images = slices.Clone(vote.Answer.Images)
+	}
+	for image := range w.Images() {
+		if image.Data, err = s.Load(ctx, ImageKind(w.ID), image.ID); err != nil {
+			return bridge.Wait{}, err
+		}
+	}
+	lost := func(image bridge.Image) bool { return image.Data == nil }
+	w.Answer.Images = slices.DeleteFunc(w.Answer.Images, lost)
+	for i, vote := range w.Quorum.Votes {
+		w.Quorum.Votes[i].Answer.Images = slices.DeleteFunc(vote.Answer.Images, lost)
+	}
+	return w, nil
 }

@@ -2,6 +2,8 @@ package waits
 
 import (
 	"context"
+	"errors"
+	"time"
 	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -39,22 +41,10 @@ func (m *Manager) Notify(ctx context.Context, from bridge.Asker, title, message 
 	}
 	w := bridge.NewNotification(m.policy.Policy().Bound(from), title, message, m.policy.Routes(), run.Now())
 	for channel := range w.Deliveries {
-		w = w.Prioritize(channel, bridge.PriorityNews)
+		w = w.Prioritize(channel, bridge.PriorityNotification)
 	}
 	w, err = m.store.Create(ctx, w, nil)
 	return w.ID, err
-}
-
-// create stores fresh, unless a wait that it replaces has an answer to be heard first.
-func (m *Manager) create(ctx context.Context, fresh bridge.Wait, caps map[string]int) (bridge.Wait, error) {
-	if fresh.Overtime.Length > 0 {
-		next, err := m.replace(ctx, fresh)
-		if err != nil || next.ID != fresh.ID {
-			return next, err
-		}
-		fresh = next
-	}
-	return m.store.Create(ctx, fresh, caps)
 }
 
 // maxBusyIDs bounds the waits that a refusal at the global limit names.
@@ -75,4 +65,38 @@ func (m *Manager) busy(ctx context.Context, w bridge.Wait, index string, refusal
 		"scope": refusal.Scope, "activeWaitIds": refusal.WaitIDs, "contextLength": utf8.RuneCountInString(w.Question.Context),
 	}})
 	return refusal
+}
+
+// create stores fresh. If that is asked in rounds, it replaces the waits that its session left between rounds:
+// they close, and fresh makes no sound, as the person has been called already. But if one of them
+// has been answered, create returns that one and stores nothing, since the agent must hear it first.
+func (m *Manager) create(ctx context.Context, fresh bridge.Wait, caps map[string]int) (bridge.Wait, error) {
+	if fresh.Overtime.Length == 0 {
+		return m.store.Create(ctx, fresh, caps)
+	}
+	var left []bridge.Wait
+	// A wait that is answered between the two reads is in the second.
+	for _, status := range []bridge.Status{bridge.Pending, bridge.Answered} {
+		waits, err := m.store.List(ctx, bridge.Span{Index: bridge.SessionIndex(status, fresh.Asker.Credential, fresh.Asker.Session)})
+		if err != nil {
+			return bridge.Wait{}, err
+		}
+		left = append(waits, left...)
+	}
+	for _, w := range left {
+		if !w.BetweenRounds() {
+			continue
+		}
+		w, err := m.store.Update(ctx, w.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+			return w.Supersede(m.policy.Policy().Grace, now)
+		})
+		switch {
+		case errors.Is(err, bridge.ErrMovedOn) || errors.Is(err, bridge.ErrNotFound):
+		case err != nil || w.Status == bridge.Answered:
+			return w, err
+		default:
+			fresh.Quiet = true
+		}
+	}
+	return m.store.Create(ctx, fresh, caps)
 }

@@ -1,6 +1,7 @@
 package waits
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,7 +15,7 @@ import (
 const orphanSearch = 20
 
 // attachOrCreate leaves races to the store, which keeps one live wait for each
-// match: whoever loses looks again and finds the winner.
+// match: whoever loses reads again and finds the winner.
 func (m *Manager) attachOrCreate(ctx context.Context, r bridge.Request, fresh bridge.Wait) (bridge.Wait, error) {
 	policy, session := m.policy.Policy(), bridge.SessionIndex(bridge.Pending, fresh.Asker.Credential, fresh.Asker.Session)
 	caps := map[string]int{bridge.IndexOpen: policy.OpenWaits, session: policy.OpenWaitsPerSession}
@@ -23,9 +24,10 @@ func (m *Manager) attachOrCreate(ctx context.Context, r bridge.Request, fresh br
 			return w, err
 		}
 	}
-	// Most requests repeat nothing. Unless there may be an orphan to adopt or a round to replace, the store can tell that too.
+	// Most requests repeat nothing, so try the write before any read: the store refuses it if a match is taken.
+	// It cannot tell of an orphan to adopt or a round to replace.
 	if !fresh.Asker.HasPlace() && fresh.Overtime.Length == 0 && ctx.Err() == nil {
-		w, err := m.create(ctx, fresh, caps)
+		w, err := m.store.Create(ctx, fresh, caps)
 		if _, full := errors.AsType[*bridge.FullError](err); !full {
 			return w, err
 		}
@@ -52,7 +54,7 @@ func (m *Manager) attachOrCreate(ctx context.Context, r bridge.Request, fresh br
 }
 
 // attach joins the request to the wait that has its key or its session, or returns
-// ErrMovedOn. It takes from fresh any match that another wait will go on holding.
+// ErrMovedOn. It removes from fresh any match that another wait keeps.
 func (m *Manager) attach(ctx context.Context, r bridge.Request, fresh *bridge.Wait) (bridge.Wait, error) {
 	holders := map[string]string{}
 	var free []string
@@ -88,34 +90,25 @@ func (m *Manager) attach(ctx context.Context, r bridge.Request, fresh *bridge.Wa
 }
 
 // adoptOrphan joins the request to a wait that a session in the same place asked and
-// left, or returns ErrMovedOn. Once a later asking there has ended, the earlier ones
-// are out of date, so that an old yes cannot overrule a newer no.
+// left, or returns ErrMovedOn. Once a later wait for the same question has ended there, the earlier
+// ones are out of date, so that an old yes cannot overrule a newer no.
 func (m *Manager) adoptOrphan(ctx context.Context, r bridge.Request, fresh bridge.Wait) (bridge.Wait, error) {
 	if !fresh.Asker.HasPlace() {
 		return bridge.Wait{}, bridge.ErrMovedOn
 	}
-	askings, err := m.store.List(ctx, bridge.Span{Index: bridge.PlaceIndex(fresh.Asker, fresh.Fingerprint), NewestFirst: true, Limit: orphanSearch})
+	asked, err := m.store.List(ctx, bridge.Span{Index: bridge.PlaceIndex(fresh.Asker, fresh.Fingerprint), NewestFirst: true, Limit: orphanSearch})
 	if err != nil {
 		return bridge.Wait{}, err
 	}
-	for _, asked := range askings {
-		if !asked.Live() {
-			break
-		}
-		if err := m.presence.CheckNode(ctx, asked); err != nil {
-			return bridge.Wait{}, err
-		}
-		w, err := m.store.Update(ctx, asked.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
-			if !w.Gone() || w.Outdated(m.policy.Policy().Grace, now) {
-				return w, bridge.ErrMovedOn
-			}
-			return w.Repeat(r, fresh, fresh.Matches, now)
-		})
-		if !errors.Is(err, bridge.ErrMovedOn) && !errors.Is(err, bridge.ErrOtherKey) && !errors.Is(err, bridge.ErrNotFound) {
-			return w, err
-		}
+	if ended := slices.IndexFunc(asked, func(w bridge.Wait) bool { return !w.Live() }); ended >= 0 {
+		asked = asked[:ended]
 	}
-	return bridge.Wait{}, bridge.ErrMovedOn
+	return m.adoptFirst(ctx, asked, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		if !w.Gone() || w.Outdated(m.policy.Policy().Grace, now) {
+			return w, bridge.ErrMovedOn
+		}
+		return w.Repeat(r, fresh, fresh.Matches, now)
+	})
 }
 
 // dropNotice is how long a server is given to notice a dropped call, since its repeat can come first.
@@ -130,26 +123,32 @@ func (m *Manager) adoptDropped(ctx context.Context, r bridge.Request, fresh brid
 		if !run.Sleep(ctx, pause, nil) {
 			return bridge.Wait{}, ctx.Err()
 		}
-		twins, err := m.store.List(ctx, bridge.Span{Index: bridge.ReissueIndex(fresh), NewestFirst: true, Limit: orphanSearch})
-		if err != nil {
+		asked, err := m.store.List(ctx, bridge.Span{Index: bridge.ReissueIndex(fresh), NewestFirst: true, Limit: orphanSearch})
+		if len(asked) == 0 {
+			return bridge.Wait{}, cmp.Or(err, bridge.ErrMovedOn)
+		}
+		w, err := m.adoptFirst(ctx, asked, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+			if !w.Reissuable() || !w.Gone() {
+				return w, bridge.ErrMovedOn
+			}
+			return w.Repeat(r, fresh, nil, now)
+		})
+		if !errors.Is(err, bridge.ErrMovedOn) {
+			return w, err
+		}
+	}
+	return bridge.Wait{}, bridge.ErrMovedOn
+}
+
+// adoptFirst returns the first of the waits that adopt accepts, or ErrMovedOn.
+func (m *Manager) adoptFirst(ctx context.Context, waits []bridge.Wait, adopt bridge.Transition) (bridge.Wait, error) {
+	for _, w := range waits {
+		if err := m.presence.CheckNode(ctx, w); err != nil {
 			return bridge.Wait{}, err
 		}
-		if len(twins) == 0 {
-			break
-		}
-		for _, twin := range twins {
-			if err := m.presence.CheckNode(ctx, twin); err != nil {
-				return bridge.Wait{}, err
-			}
-			w, err := m.store.Update(ctx, twin.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
-				if !w.Reissuable() || !w.Gone() {
-					return w, bridge.ErrMovedOn
-				}
-				return w.Repeat(r, fresh, nil, now)
-			})
-			if !errors.Is(err, bridge.ErrMovedOn) && !errors.Is(err, bridge.ErrNotFound) {
-				return w, err
-			}
+		w, err := m.store.Update(ctx, w.ID, adopt)
+		if !errors.Is(err, bridge.ErrMovedOn) && !errors.Is(err, bridge.ErrOtherKey) && !errors.Is(err, bridge.ErrNotFound) {
+			return w, err
 		}
 	}
 	return bridge.Wait{}, bridge.ErrMovedOn

@@ -23,7 +23,7 @@ func (m *Manager) AskedKeyless(ctx context.Context, id string) (bool, error) {
 
 // Find returns the wait whose receipt on a channel has the given ref.
 func (m *Manager) Find(ctx context.Context, channel, ref string) (bridge.Wait, error) {
-	return records.Only(m.store.List(ctx, bridge.Span{Index: bridge.RefIndex(channel, ref), NewestFirst: true, Limit: 1}))
+	return records.First(m.store.List(ctx, bridge.Span{Index: bridge.RefIndex(channel, ref), NewestFirst: true, Limit: 1}))
 }
 
 // OpenWaits returns the open waits, oldest first.
@@ -67,5 +67,15 @@ func (m *Manager) OpenLink(ctx context.Context, token string) (bridge.Wait, brid
 
 // Image returns one of an answer's images with its bytes.
 func (m *Manager) Image(ctx context.Context, w bridge.Wait, id string) (bridge.Image, error) {
-	return m.store.Image(ctx, w, id)
+	i := slices.IndexFunc(w.Answer.Images, func(image bridge.Image) bool { return image.ID == id })
+	if i < 0 {
+		return bridge.Image{}, bridge.ErrNotFound
+	}
+	image := w.Answer.Images[i]
+	data, err := m.store.Load(ctx, records.ImageKind(w.ID), id)
+	if err == nil && data == nil {
+		err = bridge.ErrNotFound
+	}
+	image.Data = data
+	return image, err
 }

@@ -15,89 +15,86 @@ import (
 )
 
 const (
-	// endingsKept is how many of the latest closings and collections a node can tell were lost.
-	endingsKept = 10_000
+	// closingsKept is how many of the latest closings and collections a node remembers.
+	closingsKept = 10_000
 	// quotedChars is how much of a question a notification about it quotes.
 	quotedChars = 200
 )
 
-// endingTable remembers the waits that this node has heard close, or be collected. It
+// closingLog remembers the waits that this node has heard close, or be collected. It
 // shows when the store has lost such a write, as Redis may in a failover.
-type endingTable struct {
+type closingLog struct {
 	mu    sync.Mutex
-	heard []ending
-	// missed is woken when notices were lost, so that the store may have been replaced.
+	heard []closing
+	// missed is woken when notices were lost, since the store may then have been replaced.
 	missed run.Signal
 }
 
-type ending struct {
+type closing struct {
 	waitID string
-	// collectedAt is zero for a closing, and for a collection that was taken back.
+	// collectedAt is zero unless the answer was collected.
 	collectedAt time.Time
 }
 
-// Notice keeps track of the endings that any node has written.
+// Notice keeps track of the waits that any node has closed or collected.
 func (m *Manager) Notice(n bridge.Notice) {
 	if n.Missed {
-		m.endings.missed.Wake()
+		m.closings.missed.Wake()
 	}
-	for _, entry := range n.Log {
-		m.endings.hear(entry)
+	for _, e := range n.Log {
+		switch e.Type {
+		case bridge.EventCollected:
+			m.closings.add(closing{e.WaitID, e.At})
+		case bridge.EventResolved, bridge.EventUncollected:
+			m.closings.add(closing{waitID: e.WaitID})
+		}
 	}
 }
 
-func (t *endingTable) hear(e bridge.LogEntry) {
-	heard := ending{waitID: e.WaitID}
-	switch e.Type {
-	case bridge.EventCollected:
-		heard.collectedAt = e.At
-	case bridge.EventResolved, bridge.EventUncollected:
-	default:
-		return
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.heard = append(t.heard[max(len(t.heard)+1-endingsKept, 0):], heard)
+func (l *closingLog) add(c closing) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.heard = append(l.heard[max(len(l.heard)+1-closingsKept, 0):], c)
 }
 
-// latest returns each wait's last ending, by id.
-func (t *endingTable) latest() map[string]ending {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	latest := map[string]ending{}
-	for _, e := range t.heard {
-		latest[e.waitID] = e
+// latest returns the last collectedAt that was heard for each wait, by id.
+func (l *closingLog) latest() map[string]time.Time {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	latest := map[string]time.Time{}
+	for _, c := range l.heard {
+		latest[c.waitID] = c.collectedAt
 	}
 	return latest
 }
 
-func (t *endingTable) forget(waitID string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.heard = slices.DeleteFunc(t.heard, func(e ending) bool { return e.waitID == waitID })
+func (l *closingLog) forget(waitID string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.heard = slices.DeleteFunc(l.heard, func(c closing) bool { return c.waitID == waitID })
 }
 
-// runRepairs looks for lost endings whenever notices have been lost.
+// runRepairs checks for lost writes whenever notices have been lost.
 func (m *Manager) runRepairs(ctx context.Context) {
-	for pause := bridge.Forever; run.Sleep(ctx, pause, m.endings.missed); {
+	for pause := bridge.Forever; run.Sleep(ctx, pause, m.closings.missed); {
 		pause = bridge.Forever
-		if err := m.repairEndings(ctx); err != nil {
+		if err := m.repair(ctx); err != nil {
 			m.log.WarnIf(ctx, "look for lost answers", err)
 			pause = time.Second
 		}
 	}
 }
 
-func (m *Manager) repairEndings(ctx context.Context) error {
+func (m *Manager) repair(ctx context.Context) error {
 	// Reading these first keeps a wait that ends meanwhile from counting as lost.
-	heard := m.endings.latest()
+	heard := m.closings.latest()
 	for batch := range slices.Chunk(slices.Collect(maps.Keys(heard)), records.ReadBatch) {
 		waits, err := m.store.Waits(ctx, batch...)
 		if err != nil {
 			return err
 		}
 		for _, w := range waits {
-			switch at := heard[w.ID].collectedAt; {
+			switch at := heard[w.ID]; {
 			case w.Open():
 				err = m.announceReopened(ctx, w.ID)
 			case w.Live() && !at.IsZero():
@@ -108,7 +105,7 @@ func (m *Manager) repairEndings(ctx context.Context) error {
 			if err != nil && !errors.Is(err, bridge.ErrNotFound) {
 				return err
 			}
-			m.endings.forget(w.ID)
+			m.closings.forget(w.ID)
 		}
 	}
 	return nil

@@ -37,7 +37,7 @@ func (a *API) channels(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 	for i, h := range health {
 		views[i] = client.Channel{
 			Name: h.Name, Type: h.Type, Source: h.Source, State: string(h.State), Healthy: h.State == delivery.ChannelOK,
-			Queued: h.Queued, QueuedNotifications: h.QueuedNews, LagSeconds: int64(backlog.Channels[h.Name].Seconds()),
+			Queued: h.Queued, QueuedNotifications: h.QueuedNotifications, LagSeconds: int64(backlog.Channels[h.Name].Seconds()),
 			LastError: h.LastError, LastErrorAt: bridge.Millis(h.LastErrorAt), Hint: h.Hint,
 		}
 	}

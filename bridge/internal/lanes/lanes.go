@@ -1,4 +1,5 @@
-// Package lanes works through stored queues of waits, each wait when it is due.
+// Package lanes runs the workers of lanes. A lane is a stored index of waits, sorted by when each has work due.
+// The clock has one, and each channel has one for each priority.
 package lanes
 
 import (
@@ -20,21 +21,47 @@ const (
 
 // Runner runs the lanes of one node.
 type Runner struct {
-	store  bridge.Store
-	log    *run.Logger
-	alarms alarmTable
+	store bridge.Store
+	log   *run.Logger
+
+	mu sync.Mutex
+	// alarms holds the way to wake each lane, by its index.
+	alarms map[string]alarm
+}
+
+// alarm wakes one call of Run.
+type alarm struct {
+	wake run.Signal
+	// until is when it wakes by itself. Zero means that it is reading, and may miss any write.
+	until time.Time
 }
 
 // NewRunner returns a runner. Notice must be told of the store's writes.
-func NewRunner(store bridge.Store, log *run.Logger) *Runner { return &Runner{store: store, log: log} }
+func NewRunner(store bridge.Store, log *run.Logger) *Runner {
+	return &Runner{store: store, log: log, alarms: map[string]alarm{}}
+}
 
-// Notice wakes the lanes that a write has given work to.
+// Notice wakes the lanes that a write has given work to, unless they will be up in time anyway.
 func (r *Runner) Notice(n bridge.Notice) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if n.Missed {
-		r.alarms.ringAll()
+		for _, a := range r.alarms {
+			a.wake.Wake()
+		}
 	}
 	for _, due := range n.Due {
-		r.alarms.ring(due)
+		if a, ok := r.alarms[due.Lane]; ok && (a.until.IsZero() || due.At.Before(a.until)) {
+			a.wake.Wake()
+		}
+	}
+}
+
+func (r *Runner) setAlarm(lanes []*Lane, a alarm) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, l := range lanes {
+		r.alarms[l.Index] = a
 	}
 }
 
@@ -48,9 +75,9 @@ type Lane struct {
 	Work func(ctx context.Context, due []bridge.Entry) error
 
 	resumeAt time.Time
-	// stuck holds waits whose work failed. They sit out until retryAt has passed and
+	// failed holds the waits whose work failed. They are skipped until retryAt has passed and
 	// the lane is idle, so that one bad record holds up no others.
-	stuck   map[string]bool
+	failed  map[string]bool
 	retryAt time.Time
 }
 
@@ -68,7 +95,7 @@ func (r *Runner) OneByOne(index string, parallel int, work func(ctx context.Cont
 			case ok && throttled.After > longest:
 				pause, longest = throttled, throttled.After
 			case !ok && err != nil:
-				run.Set(&l.stuck, e.ID, true)
+				run.Set(&l.failed, e.ID, true)
 				l.retryAt = time.Now().Add(laneRetry)
 				r.log.WarnIf(ctx, "work on wait", err, "lane", index, "wait", e.ID)
 			}
@@ -82,18 +109,12 @@ func (r *Runner) OneByOne(index string, parallel int, work func(ctx context.Cont
 // Run works the lanes until ctx ends. A lane gets a turn only while those before
 // it have nothing due and are not paused.
 func (r *Runner) Run(ctx context.Context, lanes ...*Lane) {
-	var indexes []string
-	for _, l := range lanes {
-		indexes = append(indexes, l.Index)
-	}
-	alarm := r.alarms.add(indexes)
-	defer r.alarms.remove(indexes)
-
+	wake := run.NewSignal()
 	for ctx.Err() == nil {
-		alarm.set(time.Time{})
+		r.setAlarm(lanes, alarm{wake: wake})
 		if idle := r.workNext(ctx, lanes); idle > 0 {
-			alarm.set(run.Now().Add(idle))
-			run.Sleep(ctx, idle, alarm.rung)
+			r.setAlarm(lanes, alarm{wake: wake, until: run.Now().Add(idle)})
+			run.Sleep(ctx, idle, wake)
 		}
 	}
 }
@@ -129,16 +150,16 @@ func (r *Runner) workNext(ctx context.Context, lanes []*Lane) (idle time.Duratio
 
 // due returns the lane's next batch, and how long to rest if there is none.
 func (l *Lane) due(ctx context.Context, store bridge.Store) (due []bridge.Entry, rest time.Duration, err error) {
-	entries, err := store.Range(ctx, bridge.Span{Index: l.Index, Limit: l.Batch + len(l.stuck)})
-	entries = slices.DeleteFunc(entries, func(e bridge.Entry) bool { return l.stuck[e.ID] })
+	entries, err := store.Range(ctx, bridge.Span{Index: l.Index, Limit: l.Batch + len(l.failed)})
+	entries = slices.DeleteFunc(entries, func(e bridge.Entry) bool { return l.failed[e.ID] })
 	due, rest = SplitDue(entries[:min(l.Batch, len(entries))], run.Now())
-	if err != nil || len(due) > 0 || len(l.stuck) == 0 {
+	if err != nil || len(due) > 0 || len(l.failed) == 0 {
 		return due, rest, err
 	}
 	if pause := time.Until(l.retryAt); pause > 0 {
 		return nil, min(rest, pause), nil
 	}
-	clear(l.stuck)
+	clear(l.failed)
 	return l.due(ctx, store)
 }
 

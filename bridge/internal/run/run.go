@@ -4,9 +4,13 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/askbridge/askbridge/bridge"
 )
 
 // BatchSize is how many waits are written at once, so that they share commits.
@@ -70,4 +74,23 @@ func Set[K comparable, V any](m *map[K]V, key K, value V) {
 		*m = map[K]V{}
 	}
 	(*m)[key] = value
+}
+
+// Logger logs the failures of background work, which has no caller to return them to.
+type Logger struct {
+	*slog.Logger
+	// damaged holds the errors about damaged records that have been logged.
+	damaged sync.Map
+}
+
+// WarnIf logs err, unless it is nil or a shutdown caused it. A damaged record is logged only once.
+func (l *Logger) WarnIf(ctx context.Context, message string, err error, args ...any) {
+	if errors.Is(err, bridge.ErrDamaged) {
+		if _, logged := l.damaged.LoadOrStore(err.Error(), true); logged {
+			return
+		}
+	}
+	if err != nil && ctx.Err() == nil {
+		l.Warn(message, append(args, "error", err)...)
+	}
 }

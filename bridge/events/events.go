@@ -21,12 +21,14 @@ const (
 
 // Log is the stored event log. The events of a wait are written with the wait itself, and only pass through here.
 type Log struct {
-	store    bridge.Store
-	log      *run.Logger
-	refusals quota
+	store bridge.Store
+	log   *run.Logger
 
 	mu          sync.Mutex
 	subscribers map[chan *bridge.LogEntry]bool
+	// refusals counts those of each type in the minute that began at refusalsSince.
+	refusals      map[bridge.EventType]int
+	refusalsSince time.Time
 }
 
 // New returns the log in a store. Notice must be told of the store's writes.
@@ -45,7 +47,14 @@ func (l *Log) Record(ctx context.Context, e bridge.LogEntry) {
 // RecordRefusal is Record for things that an outsider can cause at will. Each type
 // is also written to the node's log, and is limited to 120 entries a minute.
 func (l *Log) RecordRefusal(ctx context.Context, e bridge.LogEntry) {
-	if l.refusals.take(e.Type, refusalsPerMinute, time.Now()) {
+	l.mu.Lock()
+	if time.Since(l.refusalsSince) >= time.Minute {
+		l.refusalsSince, l.refusals = time.Now(), map[bridge.EventType]int{}
+	}
+	l.refusals[e.Type]++
+	count := l.refusals[e.Type]
+	l.mu.Unlock()
+	if count <= refusalsPerMinute {
 		l.log.Warn("refused", "type", e.Type, "wait", e.WaitID, "detail", e.Data)
 		l.Record(ctx, e)
 	}
@@ -71,19 +80,33 @@ func (l *Log) Entries(ctx context.Context) iter.Seq2[bridge.LogEntry, error] {
 	}
 }
 
-// quota counts events of each type in windows of a minute.
-type quota struct {
-	mu    sync.Mutex
-	since time.Time
-	used  map[bridge.EventType]int
+// Subscribe returns the log's entries as any node writes them. The channel is
+// closed when some may have been missed; read the state afresh and subscribe again.
+func (l *Log) Subscribe() (entries <-chan *bridge.LogEntry, cancel func()) {
+	ch := make(chan *bridge.LogEntry, subscriberBacklog)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.subscribers[ch] = true
+	return ch, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.subscribers, ch)
+	}
 }
 
-func (q *quota) take(t bridge.EventType, limit int, now time.Time) bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if now.Sub(q.since) >= time.Minute {
-		q.since, q.used = now, map[bridge.EventType]int{}
+// Notice passes a write's entries on to the subscribers, and drops any subscriber that has missed some.
+func (l *Log) Notice(n bridge.Notice) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for ch := range l.subscribers {
+		// Only this method sends, so the room that it sees is still there below.
+		if n.Missed || len(ch)+len(n.Log) > cap(ch) {
+			close(ch)
+			delete(l.subscribers, ch)
+			continue
+		}
+		for i := range n.Log {
+			ch <- &n.Log[i]
+		}
 	}
-	q.used[t]++
-	return q.used[t] <= limit
 }

@@ -3,7 +3,9 @@ package delivery
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/internal/run"
@@ -57,17 +59,11 @@ func (s *Dispatcher) announce(ctx context.Context, message string, except ...str
 	if len(live) == 0 {
 		return "", nil
 	}
-	// A channel that people answer in is one that they read; after that, the quietest.
-	best := slices.MinFunc(live, func(a, b bridge.Route) int {
-		switch {
-		case (a.Listener == nil) == (b.Listener == nil):
-			return cmp.Compare(a.Plan.After, b.Plan.After)
-		case a.Listener != nil:
-			return -1
-		default:
-			return 1
-		}
-	})
+	// Prefer a channel that people answer in, since they read it, and then the one that gets questions first.
+	if chats := slices.DeleteFunc(slices.Clone(live), func(r bridge.Route) bool { return r.Listener == nil }); len(chats) > 0 {
+		live = chats
+	}
+	best := slices.MinFunc(live, func(a, b bridge.Route) int { return cmp.Compare(a.Plan.After, b.Plan.After) })
 	w, err := s.say(ctx, best.Name, message)
 	return w.ID, err
 }
@@ -83,4 +79,41 @@ func (s *Dispatcher) endOutage(ctx context.Context, key string) error {
 		return err
 	}
 	return s.store.Save(ctx, outageKind, key, nil)
+}
+
+const (
+	testTimeout = sendTimeout + bridge.LeaseTTL
+	testPoll    = 50 * time.Millisecond
+)
+
+// TryChannel sends a notification through one channel's lane, and returns the
+// channel's own error if it does not go out at the first attempt.
+func (s *Dispatcher) TryChannel(ctx context.Context, channel string) error {
+	if _, served := s.policy.Route(channel); !served {
+		return bridge.Invalid("channel", "is not one that this server has")
+	}
+	w, err := s.say(ctx, channel, "This is a test. The channel works.")
+	for giveUp := time.Now().Add(testTimeout); err == nil && w.DeliveryState(channel) == bridge.DeliveryQueued; w, err = s.store.Wait(ctx, w.ID) {
+		if !run.Sleep(ctx, testPoll, nil) || time.Now().After(giveUp) {
+			break
+		}
+	}
+	if err != nil {
+		return err
+	}
+	switch w.DeliveryState(channel) {
+	case bridge.DeliverySent:
+		return nil
+	case bridge.DeliverySkipped:
+		return &bridge.PermanentError{Err: errors.New("the channel's settings, such as only_away or events, left the test out; ask a test question instead")}
+	case bridge.DeliveryQueued:
+		err = &bridge.PermanentError{Err: errors.New("the channel is in its quiet hours or busy with earlier messages; try again later")}
+	default:
+		err = &bridge.PermanentError{Err: errors.New(w.Deliveries[channel].Error)}
+	}
+	// A test that turned up hours later would only puzzle people.
+	_, dropErr := s.store.Update(context.WithoutCancel(ctx), w.ID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		return w.Synced(channel, bridge.Attempt{Shown: w.Rev(), Cards: w.Deliveries[channel].Cards(), Err: err}, now), nil
+	})
+	return errors.Join(err, dropErr)
 }
