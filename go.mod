@@ -10,7 +10,6 @@ require (
 	github.com/dlclark/regexp2/v2 v2.2.1
 	github.com/gen2brain/beeep v0.12.0
 	github.com/getkin/kin-openapi v0.154.0
-	github.com/go-telegram-bot-api/telegram-bot-api/v5 v5.5.1
 	github.com/godbus/dbus/v5 v5.1.0
 	github.com/gofrs/flock v0.13.2
 	github.com/gorilla/websocket v1.5.3

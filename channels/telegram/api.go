@@ -1,16 +1,18 @@
 package telegram
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"mime/multipart"
 	"net/http"
-	"strconv"
-	"strings"
+	"net/url"
 	"time"
 
-	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+	"github.com/tidwall/gjson"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -19,11 +21,46 @@ import (
 // maxResponse bounds a reply of the Bot API. A full batch of updates is far smaller.
 const maxResponse = 16 << 20
 
-// params are a method's arguments. All but strings are sent as JSON.
+// defaultPause follows a rate limit that names no pause of its own.
+const defaultPause = 5 * time.Second
+
+// params are a method's arguments. All but strings and attachments are sent as JSON.
 type params map[string]any
 
-// api calls the Bot API. The library encodes requests; contexts, types and errors are
-// ours, because it has no context, drops newer fields, and puts the token in errors.
+// attachment is a file to upload.
+type attachment struct {
+	name string
+	data []byte
+}
+
+// encode returns p as a form, which is multipart only if it has an attachment.
+// It cannot fail, since it writes plain values to memory.
+func (p params) encode() (contentType string, body []byte) {
+	var parts bytes.Buffer
+	w, form := multipart.NewWriter(&parts), url.Values{}
+	for key, value := range p {
+		switch value := value.(type) {
+		case attachment:
+			part, _ := w.CreateFormFile(key, value.name)
+			_, _ = part.Write(value.data)
+		case string:
+			form.Set(key, value)
+		default:
+			encoded, _ := json.Marshal(value)
+			form.Set(key, string(encoded))
+		}
+	}
+	if parts.Len() == 0 {
+		return "application/x-www-form-urlencoded", []byte(form.Encode())
+	}
+	for key := range form {
+		_ = w.WriteField(key, form.Get(key))
+	}
+	_ = w.Close()
+	return w.FormDataContentType(), parts.Bytes()
+}
+
+// api calls the Bot API.
 type api struct {
 	base, token string
 	client      *http.Client
@@ -32,51 +69,42 @@ type api struct {
 
 // call runs a method and decodes its result, unless result is nil. Its errors hold
 // no secret. When Telegram says no, the error wraps a *refusal.
-func (a *api) call(ctx context.Context, method string, p params, result any, files ...tgbotapi.RequestFile) error {
-	form, err := p.form()
-	if err != nil {
-		return fmt.Errorf("telegram: encode %s: %w", method, err)
-	}
-	x := &exchange{ctx: ctx, client: a.client}
-	library := tgbotapi.BotAPI{Token: a.token, Client: x}
-	library.SetAPIEndpoint(strings.ReplaceAll(a.base, "%", "%%") + "/bot%s/%s")
-
-	var resp *tgbotapi.APIResponse
-	if len(files) > 0 {
-		resp, err = library.UploadFiles(method, form, files)
-	} else {
-		resp, err = library.MakeRequest(method, form)
-	}
-	if refused, ok := errors.AsType[*tgbotapi.Error](err); ok && resp.ErrorCode != 0 {
-		// The code comes from resp, because the library's error lacks it after an upload.
-		r := &refusal{code: resp.ErrorCode, description: a.secrets.Scrub(refused).Error(), movedTo: refused.MigrateToChatID}
-		if refused.RetryAfter > 0 {
-			x.retryAfter = strconv.Itoa(refused.RetryAfter)
-		}
-		return r.classify(x.pause())
-	}
-	if err == nil && result != nil {
-		err = json.Unmarshal(resp.Result, result)
-	}
-	if err != nil {
-		return a.failure(x, err)
-	}
-	return nil
-}
-
-// failure explains a call that got no answer from Telegram itself.
-func (a *api) failure(x *exchange, err error) error {
+func (a *api) call(ctx context.Context, method string, p params, result any) error {
+	contentType, body := p.encode()
+	r, err := channels.Send(ctx, a.client, http.MethodPost, a.base+"/bot"+a.token+"/"+method, http.Header{"Content-Type": {contentType}}, body, maxResponse)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("telegram: no response in time; check the network and the proxy setting: %w", context.DeadlineExceeded)
-	case x.status == 0:
+	case r.Status == 0:
 		return fmt.Errorf("telegram: cannot reach the Bot API; check the network, api_url and the proxy setting: %w", a.secrets.Scrub(err))
 	}
-	err = fmt.Errorf("telegram: got HTTP %d with no Bot API response; if this lasts, check api_url and the proxy setting", x.status)
-	if x.status == http.StatusTooManyRequests {
-		return &bridge.ThrottledError{After: x.pause(), Err: err}
+	var reply gjson.Result
+	if gjson.ValidBytes(r.Body) {
+		reply = gjson.ParseBytes(r.Body)
+	}
+	if reply.Get("ok").Bool() && (result == nil || json.Unmarshal([]byte(reply.Get("result").Raw), result) == nil) {
+		return nil
+	}
+	pause := cmp.Or(r.Pause, defaultPause)
+	if seconds := reply.Get("parameters.retry_after"); seconds.Int() > 0 {
+		pause, _ = channels.RetryAfter(seconds.String(), time.Now())
+	}
+	if code := int(reply.Get("error_code").Int()); code != 0 {
+		description := a.secrets.Scrub(errors.New(reply.Get("description").Str)).Error()
+		return (&refusal{code, description, reply.Get("parameters.migrate_to_chat_id").Int()}).classify(pause)
+	}
+	err = fmt.Errorf("telegram: got HTTP %d with no Bot API response; if this lasts, check api_url and the proxy setting", r.Status)
+	if r.Status == http.StatusTooManyRequests {
+		return &bridge.ThrottledError{After: pause, Err: err}
 	}
 	return err
+}
+
+// username returns the bot's own, without the @.
+func (a *api) username(ctx context.Context) (string, error) {
+	var me user
+	err := a.call(ctx, "getMe", nil, &me)
+	return me.Username, err
 }
 
 // updates confirms the updates before offset, and waits up to hold for those from it on.
@@ -88,44 +116,4 @@ func (a *api) updates(ctx context.Context, offset int64, hold time.Duration) (up
 		"allowed_updates": []string{"message", "edited_message", "callback_query"},
 	}, &updates)
 	return updates, err
-}
-
-func (p params) form() (tgbotapi.Params, error) {
-	form := tgbotapi.Params{}
-	for key, value := range p {
-		if s, ok := value.(string); ok {
-			form[key] = s
-		} else if err := form.AddInterface(key, value); err != nil {
-			return nil, err
-		}
-	}
-	return form, nil
-}
-
-// exchange is the library's HTTP client for one call. It adds the context, and keeps
-// the status and header that the library ignores.
-type exchange struct {
-	ctx    context.Context
-	client *http.Client
-
-	status     int
-	retryAfter string
-}
-
-func (x *exchange) Do(req *http.Request) (*http.Response, error) {
-	resp, err := x.client.Do(req.WithContext(x.ctx))
-	if err != nil {
-		return nil, err
-	}
-	x.status, x.retryAfter = resp.StatusCode, resp.Header.Get("Retry-After")
-	resp.Body = http.MaxBytesReader(nil, resp.Body, maxResponse)
-	return resp, nil
-}
-
-// pause returns how long a 429 asks us to stay away.
-func (x *exchange) pause() time.Duration {
-	if pause, ok := channels.RetryAfter(x.retryAfter, time.Now()); ok {
-		return pause
-	}
-	return 5 * time.Second
 }

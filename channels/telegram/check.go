@@ -11,11 +11,11 @@ import (
 
 // Check implements [channels.Checker].
 func (c *channel) Check(ctx context.Context) (string, error) {
-	var me user
-	if err := c.api.call(ctx, "getMe", nil, &me); err != nil {
+	name, err := c.api.username(ctx)
+	if err != nil {
 		return "", err
 	}
-	return "the token is that of @" + me.Username, nil
+	return "the token is that of @" + name, nil
 }
 
 // watchTime is how long a check watches a bot. The newer of two pollers wins,
@@ -49,16 +49,4 @@ func (b *bot) watchForPoller(ctx context.Context) ([]update, error) {
 			return nil, ctx.Err()
 		}
 	}
-}
-
-// answeredWait returns the wait whose open card u taps or replies to, or "".
-func (u update) answeredWait() string {
-	if u.Tap != nil {
-		a, _ := parseAction(u.Tap.Data)
-		return a.WaitID
-	}
-	if u.Message != nil && u.Message.ReplyTo != nil {
-		return u.Message.ReplyTo.Keyboard.waitID()
-	}
-	return ""
 }

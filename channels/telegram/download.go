@@ -12,10 +12,35 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
 )
+
+const downloadTries = 4
 
 // errNoFiles is for a self-hosted Bot API, which keeps files on its disk and serves none.
 var errNoFiles = errors.New("telegram: the Bot API at api_url serves no files; run it with --local and let askbridge read its folder, or serve /file/ from a proxy in front of it")
+
+// Download tries a few times, because the person has no way to send just one image again.
+func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem string) {
+	for try := 1; ; try++ {
+		limited, cancel := context.WithTimeout(ctx, r.l.timing.download)
+		data, err := r.api.download(limited, f.ID)
+		cancel()
+		switch _, permanent := errors.AsType[*bridge.PermanentError](err); {
+		case err == nil:
+			return data, ""
+		case errors.Is(err, channels.ErrTooLarge):
+			return nil, channels.TooLarge(r.spec.Language)
+		case errors.Is(err, errNoFiles):
+			return nil, errNoFiles.Error()
+		case permanent || try == downloadTries || !channels.Sleep(ctx, r.l.backoff(try, err)):
+			if ctx.Err() == nil {
+				r.l.log.Warn("telegram: could not download an image", "bot", r.l.id, "error", err)
+			}
+			return nil, r.spec.Language.Say("left_out.telegram_download_failed")
+		}
+	}
+}
 
 // download returns a file that a person sent.
 func (a *api) download(ctx context.Context, fileID string) ([]byte, error) {

@@ -33,17 +33,18 @@ func FuzzMarkup(f *testing.F) {
 	f.Fuzz(func(t *testing.T, markdown string, formatted bool) {
 		v := bridge.View{Status: bridge.Pending, Question: bridge.Question{Text: "Ship it?", Context: markdown}}
 		text := c.layout(v).Card(v).Text()
-		form, err := content(text, keyboard{}, formatted).form()
+		_, body := content(text, keyboard{}, formatted).encode()
+		form, err := url.ParseQuery(string(body))
 		if err != nil {
 			t.Fatal(err)
 		}
-		m, err := telegramtest.Read(url.Values{"text": {form["text"]}, "entities": {form["entities"]}})
+		m, err := telegramtest.Read(form)
 		if err != nil && !strings.Contains(err.Error(), "ENTITIES_TOO_LONG") || len(m.Pings) > 0 {
 			t.Fatalf("error %v, pings %q", err, m.Pings)
 		}
 		// Telegram's clean-up finds nothing to change, so what is sent is what is read.
-		if err == nil && m.Text != form["text"] {
-			t.Fatalf("sent %q, shown %q", form["text"], m.Text)
+		if err == nil && m.Text != form.Get("text") {
+			t.Fatalf("sent %q, shown %q", form.Get("text"), m.Text)
 		}
 		for _, e := range m.Entities {
 			if e.URL != "" && !slices.ContainsFunc(text, func(s card.Span) bool { return s.URL == e.URL }) {

@@ -14,11 +14,8 @@ import (
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
-const (
-	positionDocument = "position"
-	// storePause is the pause between polls while the store fails. It is short so that each person is told at once.
-	storePause = time.Second
-)
+// storePause is the pause between polls while the store fails. It is short so that each person is told at once.
+const storePause = time.Second
 
 // errUnsaved marks an update whose effect the store has not taken.
 var errUnsaved = errors.New("telegram: an answer is waiting to be stored")
@@ -63,7 +60,7 @@ func (b *bot) Listen(ctx context.Context, in bridge.Inbox) error {
 }
 
 func (b *bot) start(ctx context.Context, in bridge.Inbox) (_ *listener, err error) {
-	l := &listener{bot: b, in: in, unauthorized: channels.NewPacer(unauthorizedPerMinute, burst)}
+	l := &listener{bot: b, in: in, position: position{Moves: map[int64]int64{}}, unauthorized: channels.NewPacer(unauthorizedPerMinute, burst)}
 	l.toasts.SetLimit(maxOutgoing)
 	l.replies.SetLimit(maxOutgoing)
 	if err := chat.Load(ctx, in, positionDocument, &l.position); err != nil {
@@ -145,15 +142,13 @@ func (l *listener) poll(ctx context.Context, hold time.Duration) (n int, failed 
 	return len(updates), nil
 }
 
-func (l *listener) fetch(ctx context.Context, hold time.Duration) ([]json.RawMessage, error) {
+func (l *listener) fetch(ctx context.Context, hold time.Duration) (_ []json.RawMessage, err error) {
 	ctx, cancel := context.WithTimeout(ctx, hold+l.timing.slack)
 	defer cancel()
 	if l.username == "" {
-		var me user
-		if err := l.api.call(ctx, "getMe", nil, &me); err != nil {
+		if l.username, err = l.api.username(ctx); err != nil {
 			return nil, err
 		}
-		l.username = me.Username
 	}
 	return l.api.updates(ctx, l.position.offset(time.Now()), hold)
 }
@@ -163,8 +158,11 @@ func (l *listener) handle(ctx context.Context, u update) error {
 	switch m := u.Message; {
 	case u.Tap != nil:
 		return l.onTap(ctx, u.Tap)
-	case u.Edited != nil:
-		return l.onEdit(ctx, u.Edited)
+	case u.Edited != nil && u.Edited.fromPerson() && !u.Edited.has("location"): // Telegram edits a live location by itself.
+		edited := l.translate(u.Edited)
+		edited.Edited = true
+		_, err := l.conversation.Receive(ctx, edited)
+		return err
 	case m == nil:
 	case m.MovedTo != 0:
 		return l.move(ctx, m.Chat.ID, m.MovedTo)

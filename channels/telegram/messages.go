@@ -16,7 +16,7 @@ import (
 var commandFormat = channels.Pattern(`^/(\w+)(?:@(\w+))?(\s|$)`)
 
 func (l *listener) onMessage(ctx context.Context, m *message) error {
-	said := l.translate(m)
+	msg := l.translate(m)
 	match := commandFormat().FindStringSubmatch(m.Text)
 	if match != nil && !m.has("forward_origin") {
 		name, bot := strings.ToLower(match[1]), match[2]
@@ -25,56 +25,45 @@ func (l *listener) onMessage(ctx context.Context, m *message) error {
 		}
 		// Touching a word such as /tmp in a card sends it, which must not answer. In a reply it is meant.
 		// So is "/help returns a 500".
-		answers := said.ReplyTo != nil && said.ReplyTo.FromBot && bot == "" && !chat.Takes(name, m.Text[len(match[0]):])
+		answers := msg.ReplyTo != nil && msg.ReplyTo.FromBot && bot == "" && !chat.Takes(name, m.Text[len(match[0]):])
 		if chat.IsCommand(name) && !answers || m.private() && m.repliedTo() == nil && match[0] == m.Text {
-			if len(said.Routes) == 0 {
+			if len(msg.Routes) == 0 {
 				l.tellUnauthorized(ctx, m.address(), card.Literal(l.setUp(m), 0))
 			}
-			said.Text = m.Text[len(match[0]):]
-			return l.conversation.Command(ctx, name, said)
+			msg.Text = m.Text[len(match[0]):]
+			return l.conversation.Command(ctx, name, msg)
 		}
 	}
-	_, err := l.conversation.Receive(ctx, said)
-	return err
-}
-
-func (l *listener) onEdit(ctx context.Context, m *message) error {
-	// Telegram edits a live location by itself.
-	if m.has("location") || !m.fromPerson() {
-		return nil
-	}
-	said := l.translate(m)
-	said.Edited = true
-	_, err := l.conversation.Receive(ctx, said)
+	_, err := l.conversation.Receive(ctx, msg)
 	return err
 }
 
 // translate returns m as the conversation takes it.
 func (l *listener) translate(m *message) chat.Message {
-	said := chat.Message{
+	msg := chat.Message{
 		At: m.address().common(), Source: m.address().source(), From: m.From.person(), SentAt: time.Unix(m.raw.Get("date").Int(), 0),
 		Private: m.private(), Anonymous: m.anonymous(), Routes: l.routes(l.chatsAt(m.address())),
 		Length: channels.UTF16Len(m.Text), Album: m.raw.Get("media_group_id").Str,
 	}
 	language := l.language
-	if len(said.Routes) > 0 {
-		language = said.Routes[0].Language
+	if len(msg.Routes) > 0 {
+		language = msg.Routes[0].Language
 	}
-	said.Text, said.LeftOut = m.said(language)
+	msg.Text, msg.LeftOut = m.markdown(language)
 	if image, ok := m.image(); ok {
-		said.Images = []chat.File{{ID: image.ID, Name: image.Name}}
+		msg.Images = []chat.File{{ID: image.ID, Name: image.Name}}
 	}
 	if quoted := m.repliedTo(); quoted != nil {
 		// A quoted message may not say which topic it is in.
 		at := m.address()
 		at.Message = quoted.ID
-		said.ReplyTo = &chat.Quote{At: at.common(), FromBot: quoted.From.ID == l.id, WaitID: func(context.Context) (string, error) {
+		msg.ReplyTo = &chat.Quote{At: at.common(), FromBot: quoted.From.ID == l.id, WaitID: func(context.Context) (string, error) {
 			return quoted.Keyboard.waitID(), nil
 		}}
 	} else if m.has("external_reply") {
-		said.ReplyTo = &chat.Quote{}
+		msg.ReplyTo = &chat.Quote{}
 	}
-	return said
+	return msg
 }
 
 // source identifies a message as the carrier of an answer.

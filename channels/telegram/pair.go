@@ -11,6 +11,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
 // pairing learns a person's id from their opening a link that holds a one-time code.
@@ -26,9 +27,8 @@ func pair(ctx context.Context, route bridge.Route, isOurs func(context.Context, 
 	p := &pairing{bot: route.Listener.(*bot), isOurs: isOurs, code: rand.Text()}
 	ctx, cancel := context.WithTimeout(ctx, p.bot.timing.slack)
 	defer cancel()
-	var me user
-	err := p.bot.api.call(ctx, "getMe", nil, &me)
-	return channels.Pairing{Bot: "@" + me.Username, Link: "https://t.me/" + me.Username + "?start=" + p.code, CheckInUse: p.CheckInUse, Poll: p.Poll}, err
+	name, err := p.bot.api.username(ctx)
+	return channels.Pairing{Bot: "@" + name, Link: "https://t.me/" + name + "?start=" + p.code, CheckInUse: p.CheckInUse, Poll: p.Poll}, err
 }
 
 // CheckInUse takes some seconds to make sure that the bot does not serve another machine.
@@ -47,7 +47,13 @@ func (p *pairing) CheckInUse(ctx context.Context) error {
 
 // checkOwner refuses to go past an answer to another askbridge, which may only be asleep.
 func (p *pairing) checkOwner(ctx context.Context, u update) error {
-	if id := u.answeredWait(); id == "" || p.isOurs(ctx, id) {
+	var a chat.Action
+	if u.Tap != nil {
+		a, _ = parseAction(u.Tap.Data)
+	} else if u.Message != nil && u.Message.ReplyTo != nil {
+		a.WaitID = u.Message.ReplyTo.Keyboard.waitID()
+	}
+	if a.WaitID == "" || p.isOurs(ctx, a.WaitID) {
 		return nil
 	}
 	return fmt.Errorf("telegram: this bot holds an answer for another askbridge, which pairing would lose "+
@@ -61,7 +67,8 @@ func (p *pairing) Poll(ctx context.Context, hold time.Duration) (person string, 
 	updates, err := p.bot.api.updates(ctx, p.offset, hold)
 	for _, raw := range updates {
 		var u update
-		if m := startIn(raw, &u); m != nil {
+		if json.Unmarshal(raw, &u) == nil && isStart(u.Message) {
+			m := u.Message
 			if words := strings.Fields(m.Text); subtle.ConstantTimeCompare([]byte(words[len(words)-1]), []byte(p.code)) == 1 {
 				// What came before is confirmed, so that it can answer nothing. The /start
 				// itself is left to the new channel, which greets the person.
@@ -82,13 +89,11 @@ func (p *pairing) Poll(ctx context.Context, hold time.Duration) (person string, 
 	return "", nil, err
 }
 
-// startIn decodes an update into u, and returns its message if that is /start in a private chat.
-func startIn(raw json.RawMessage, u *update) *message {
-	if json.Unmarshal(raw, u) != nil || u.Message == nil || !u.Message.private() {
-		return nil
+// isStart reports whether m is /start in a private chat.
+func isStart(m *message) bool {
+	if m == nil || !m.private() {
+		return false
 	}
-	if match := commandFormat().FindStringSubmatch(u.Message.Text); match == nil || match[1] != "start" {
-		return nil
-	}
-	return u.Message
+	match := commandFormat().FindStringSubmatch(m.Text)
+	return match != nil && match[1] == "start"
 }

@@ -81,3 +81,11 @@ func refusedFor(err error, fragments ...string) bool {
 	r, ok := errors.AsType[*refusal](err)
 	return ok && r.says(fragments...)
 }
+
+// ignoring returns err, unless it is a refusal that says any of the fragments.
+func ignoring(err error, fragments ...string) error {
+	if refusedFor(err, fragments...) {
+		return nil
+	}
+	return err
+}

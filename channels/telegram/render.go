@@ -141,11 +141,11 @@ func content(t card.Text, k keyboard, formatted bool) params {
 	if len(k.Rows) > 0 {
 		p["reply_markup"] = k
 	}
-	if !formatted {
+	if formatted {
+		p["text"], p["entities"] = rich(t)
+	} else {
 		p["text"] = plain(t)
-		return p
 	}
-	p["text"], p["entities"] = rich(t)
 	return p
 }
 

@@ -116,6 +116,6 @@ func (r *reader) inline(n gjson.Result, span markup.Span) (all []markup.Span) {
 	if credit := r.credit(n); credit != "" {
 		add(" " + credit)
 	}
-	add(moment(n))
+	add(timeSuffix(n))
 	return all
 }

@@ -15,8 +15,7 @@ import (
 )
 
 const (
-	downloadTries = 4
-	maxToast      = 200
+	maxToast = 200
 	// maxOutgoing bounds each kind of call that is in flight, should Telegram stop answering.
 	maxOutgoing = 256
 	// replyTimeout is how long a reply is worth sending.
@@ -57,10 +56,7 @@ func (r route) Settle(ctx context.Context, v bridge.View, duplicate chat.Address
 	p := content(layout.Card(v).Text(), keyboard{}, !r.readReceipt(v.Receipts[0]).Plain)
 	r.l.sendLater(ctx, &r.l.replies, func(ctx context.Context) error {
 		// The full text that follows a card as a file is no card.
-		if err := r.sendInTurn(ctx, "editMessageText", p.replacing(wireAddress(duplicate))); !refusedFor(err, "to edit not found", "no text in the message") {
-			return err
-		}
-		return nil
+		return ignoring(r.sendInTurn(ctx, "editMessageText", p.replacing(wireAddress(duplicate))), "to edit not found", "no text in the message")
 	})
 }
 
@@ -95,28 +91,6 @@ func (r route) Tell(ctx context.Context, response chat.Response) {
 	})
 }
 
-// Download tries a few times, because the person has no way to send just one image again.
-func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem string) {
-	for try := 1; ; try++ {
-		limited, cancel := context.WithTimeout(ctx, r.l.timing.download)
-		data, err := r.api.download(limited, f.ID)
-		cancel()
-		switch _, permanent := errors.AsType[*bridge.PermanentError](err); {
-		case err == nil:
-			return data, ""
-		case errors.Is(err, channels.ErrTooLarge):
-			return nil, channels.TooLarge(r.spec.Language)
-		case errors.Is(err, errNoFiles):
-			return nil, errNoFiles.Error()
-		case permanent || try == downloadTries || !channels.Sleep(ctx, r.l.backoff(try, err)):
-			if ctx.Err() == nil {
-				r.l.log.Warn("telegram: could not download an image", "bot", r.l.id, "error", err)
-			}
-			return nil, r.spec.Language.Say("left_out.telegram_download_failed")
-		}
-	}
-}
-
 // common returns a as the conversation names it.
 func (a address) common() chat.Address {
 	common := chat.Address{Chat: strconv.FormatInt(a.Chat, 10), ID: strconv.FormatInt(a.Message, 10)}
@@ -141,10 +115,7 @@ func (l *listener) toast(ctx context.Context, t *tap, text string, alert bool) {
 	l.sendLater(ctx, &l.toasts, func(ctx context.Context) error {
 		p := params{"callback_query_id": t.ID, "text": channels.Shorten(text, maxToast), "show_alert": alert}
 		// After a restart a tap is often too old to acknowledge. It has counted all the same.
-		if err := l.api.call(ctx, "answerCallbackQuery", p, nil); !refusedFor(err, "query is too old") {
-			return err
-		}
-		return nil
+		return ignoring(l.api.call(ctx, "answerCallbackQuery", p, nil), "query is too old")
 	})
 }
 
@@ -175,10 +146,7 @@ func (l *listener) sendLater(ctx context.Context, group *errgroup.Group, call fu
 // sendInTurn is send for a caller that can sleep until the chat's rate allows it.
 func (c *channel) sendInTurn(ctx context.Context, method string, p params) error {
 	for {
-		err := c.send(ctx, method, p, nil)
-		if refusedFor(err, "not modified") {
-			return nil
-		}
+		err := ignoring(c.send(ctx, method, p, nil), "not modified")
 		if throttled, ok := errors.AsType[*bridge.ThrottledError](err); !ok || !channels.Sleep(ctx, throttled.After) {
 			return err
 		}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
-
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/card"
@@ -81,7 +79,7 @@ func (c *channel) show(ctx context.Context, v bridge.View, s *shown) error {
 }
 
 // caller runs a method of the Bot API.
-type caller func(ctx context.Context, method string, p params, result any, files ...tgbotapi.RequestFile) error
+type caller func(ctx context.Context, method string, p params, result any) error
 
 // draw edits the card if it is still there, and else posts it.
 func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card card.Card, s *shown) error {
@@ -135,9 +133,8 @@ func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card car
 // attach sends the full text in reply to the card. A reply to the file answers the wait too.
 func (c *channel) attach(ctx context.Context, v bridge.View, layout card.Layout, s *shown) error {
 	name, text := layout.File(v)
-	document := tgbotapi.RequestFile{Name: "document", Data: tgbotapi.FileBytes{Name: name, Bytes: text}}
 	var sent message
-	if err := c.send(ctx, "sendDocument", params{"disable_notification": true}.at(s.Card), &sent, document); err != nil {
+	if err := c.send(ctx, "sendDocument", params{"document": attachment{name, text}, "disable_notification": true}.at(s.Card), &sent); err != nil {
 		return err
 	}
 	s.Attached, s.refs = true, append(s.refs, c.refPrefix+sent.address().ref())
@@ -145,9 +142,9 @@ func (c *channel) attach(ctx context.Context, v bridge.View, layout card.Layout,
 }
 
 // send makes a call that counts against the chat's rate.
-func (c *channel) send(ctx context.Context, method string, p params, result any, files ...tgbotapi.RequestFile) error {
+func (c *channel) send(ctx context.Context, method string, p params, result any) error {
 	if err := c.pacer.Take(); err != nil {
 		return err
 	}
-	return c.api.call(ctx, method, p, result, files...)
+	return c.api.call(ctx, method, p, result)
 }

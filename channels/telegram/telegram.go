@@ -17,6 +17,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 const (
@@ -95,64 +96,85 @@ func (s settings) check() error {
 func NewOpener() channels.Opener { return newOpener(defaultTiming()) }
 
 func newOpener(t timing) channels.Opener {
-	o := &opener{timing: t, bots: map[int64]*bot{}}
-	return o.open
-}
-
-type opener struct {
-	timing timing
-
-	mu   sync.Mutex
-	bots map[int64]*bot
-}
-
-func (o *opener) open(spec channels.Spec) (bridge.Route, error) {
-	s := settings{APIURL: defaultAPIURL}
-	if err := spec.Decode(&s); err != nil {
-		return bridge.Route{}, err
-	}
-	s.Token, s.APIURL = strings.TrimSpace(s.Token), strings.TrimRight(strings.TrimSpace(s.APIURL), "/")
-	if err := s.admit(spec.People); err != nil {
-		return bridge.Route{}, err
-	}
-	if err := s.check(); err != nil {
-		return bridge.Route{}, err
-	}
-	spec.Logger = cmp.Or(spec.Logger, slog.New(slog.DiscardHandler))
-	b, err := o.bot(spec, s)
-	if err != nil {
-		return bridge.Route{}, err
-	}
-	c := newChannel(spec, s, b.api)
-	b.add(c)
-	route := bridge.Route{Channel: c, Listener: b, Spare: c.pacer.Spare}
-	if !s.group() {
-		route.Reader = strconv.FormatInt(s.ChatID, 10)
-	}
-	return route, nil
-}
-
-// bot returns the bot that a token belongs to, which its first route makes.
-func (o *opener) bot(spec channels.Spec, s settings) (*bot, error) {
-	digits, secret, _ := strings.Cut(s.Token, ":")
-	id, _ := strconv.ParseInt(digits, 10, 64) // tokenFormat admits nothing else
-
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if b := o.bots[id]; b != nil {
-		if b.api.token != s.Token || b.api.base != s.APIURL {
-			return nil, fmt.Errorf("token and api_url must be the same in every channel of bot %d", id)
+	var mu sync.Mutex
+	bots := map[int64]*bot{}
+	return func(spec channels.Spec) (bridge.Route, error) {
+		s := settings{APIURL: defaultAPIURL}
+		if err := spec.Decode(&s); err != nil {
+			return bridge.Route{}, err
 		}
-		return b, nil
+		s.Token, s.APIURL = strings.TrimSpace(s.Token), strings.TrimRight(strings.TrimSpace(s.APIURL), "/")
+		if err := s.admit(spec.People); err != nil {
+			return bridge.Route{}, err
+		}
+		if err := s.check(); err != nil {
+			return bridge.Route{}, err
+		}
+		spec.Logger = cmp.Or(spec.Logger, slog.New(slog.DiscardHandler))
+		digits, secret, _ := strings.Cut(s.Token, ":")
+		id := number(digits)
+
+		mu.Lock()
+		defer mu.Unlock()
+		b := bots[id]
+		if b == nil {
+			client, err := spec.HTTPClient()
+			if err != nil {
+				return bridge.Route{}, err
+			}
+			b = &bot{id: id, timing: t, language: spec.Language, log: spec.Logger}
+			b.api = &api{base: s.APIURL, token: s.Token, client: client, secrets: channels.Secrets{s.Token, secret}}
+			bots[id] = b
+		} else if b.api.token != s.Token || b.api.base != s.APIURL {
+			return bridge.Route{}, fmt.Errorf("token and api_url must be the same in every channel of bot %d", id)
+		}
+		c := newChannel(spec, s, b.api)
+		b.add(c)
+		route := bridge.Route{Channel: c, Listener: b, Spare: c.pacer.Spare}
+		if !s.group() {
+			route.Reader = strconv.FormatInt(s.ChatID, 10)
+		}
+		return route, nil
 	}
-	client, err := spec.HTTPClient()
-	if err != nil {
-		return nil, err
+}
+
+// bot is one Telegram account, and the chats that it serves.
+type bot struct {
+	id     int64
+	api    *api
+	timing timing
+	// language is for people in no chat of ours.
+	language i18n.Language
+	log      *slog.Logger
+
+	mu    sync.Mutex
+	chats []*channel
+}
+
+// Name holds the bot's id, which is public, and not the rest of its token.
+func (b *bot) Name() string { return "telegram:" + strconv.FormatInt(b.id, 10) }
+
+// add serves c, in place of any chat of the same name.
+func (b *bot) add(c *channel) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	c.refPrefix = strconv.FormatInt(b.id, 10) + ":"
+	b.chats = append(slices.DeleteFunc(b.chats, func(old *channel) bool { return old.spec.Name == c.spec.Name }), c)
+}
+
+func (b *bot) all() []*channel {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.chats)
+}
+
+// chatsAt returns the routes that post where a message is: those of its topic, or else those of its chat that name none.
+func (b *bot) chatsAt(a address) []*channel {
+	in := func(topic int64) []*channel {
+		return slices.DeleteFunc(b.all(), func(c *channel) bool { return c.home() != address{Chat: a.Chat, Topic: topic} })
 	}
-	o.bots[id] = &bot{
-		id:     id,
-		api:    &api{base: s.APIURL, token: s.Token, client: client, secrets: channels.Secrets{s.Token, secret}},
-		timing: o.timing, language: spec.Language, log: spec.Logger,
+	if chats := in(a.Topic); len(chats) > 0 {
+		return chats
 	}
-	return o.bots[id], nil
+	return in(0)
 }

@@ -52,9 +52,9 @@ func (m *message) known() bool {
 	return slices.ContainsFunc([]string{"text", "rich_message", "photo", "document", "location", "contact", "checklist"}, m.has)
 }
 
-// said returns the message as Markdown, and names for the person each part that it leaves out.
+// markdown returns the message as Markdown, and names for the person each part that it leaves out.
 // An image is in neither: see [message.image].
-func (m *message) said(language i18n.Language) (markdown string, leftOut []string) {
+func (m *message) markdown(language i18n.Language) (markdown string, leftOut []string) {
 	r, get := reader{markup.LeftOut{Language: language}}, m.raw.Get
 	words := spans(get("text"), get("entities"))
 	switch {
@@ -112,7 +112,7 @@ func spans(text, entities gjson.Result) (all []markup.Span) {
 		span.Text = string(utf16.Decode(units[start:end]))
 		for _, e := range list {
 			if _, to := bounds(e); to == end {
-				span.Text += moment(e)
+				span.Text += timeSuffix(e)
 			}
 		}
 		all, start = append(all, span), end
@@ -142,8 +142,8 @@ func styled(span markup.Span, e gjson.Result) markup.Span {
 	return span
 }
 
-// moment spells out the time that stands behind words such as "tomorrow", if one does.
-func moment(e gjson.Result) string {
+// timeSuffix spells out the time that stands behind words such as "tomorrow", if one does.
+func timeSuffix(e gjson.Result) string {
 	if unix := e.Get("unix_time").Int(); unix != 0 {
 		return " (" + time.Unix(unix, 0).UTC().Format(time.RFC3339) + ")"
 	}

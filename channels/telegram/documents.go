@@ -2,10 +2,14 @@ package telegram
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/chat"
 )
+
+const positionDocument = "position"
 
 // updateLife is how long Telegram keeps an update.
 const updateLife = 24 * time.Hour
@@ -43,7 +47,6 @@ func (l *listener) move(ctx context.Context, from, to int64) error {
 	if l.position.Moves[from] == to {
 		return nil
 	}
-	ours := false
 	for _, c := range l.all() {
 		if c.move(from, to); c.home().Chat != to {
 			continue
@@ -51,13 +54,51 @@ func (l *listener) move(ctx context.Context, from, to int64) error {
 		if err := l.in.Redraw(ctx, c.spec.Name); err != nil {
 			return err
 		}
-		ours = true
 	}
-	if ours {
-		if l.position.Moves == nil {
-			l.position.Moves = map[int64]int64{}
-		}
+	if slices.ContainsFunc(l.all(), func(c *channel) bool { return c.home().Chat == to }) {
 		l.position.Moves[from] = to
 	}
 	return nil
+}
+
+// uploadsDocument is where the first release kept the answers whose images it had yet to fetch.
+const uploadsDocument = "uploads"
+
+type upload struct {
+	WaitID string       `json:"waitId"`
+	By     bridge.Actor `json:"by"`
+	Album  bool         `json:"album"`
+	Parts  []struct {
+		At      address `json:"at"`
+		Caption string  `json:"caption"`
+		// Image is zero if the part holds something else, such as a video.
+		Image file `json:"image"`
+	} `json:"parts"`
+}
+
+// adoptUploads hands any such answers to the conversation, so that an upgrade loses none.
+func (l *listener) adoptUploads(ctx context.Context) error {
+	var uploads map[string]upload
+	if err := chat.Load(ctx, l.in, uploadsDocument, &uploads); err != nil || len(uploads) == 0 {
+		return err
+	}
+	for album, u := range uploads {
+		var parts []chat.Message
+		for _, p := range u.Parts {
+			m := chat.Message{At: p.At.common(), Source: p.At.source(), From: chat.Person{ID: u.By.User, Name: u.By.By}, Private: p.At.Chat > 0, Text: p.Caption}
+			if u.Album {
+				m.Album = album
+			}
+			if p.Image.ID == "" {
+				m.LeftOut = []string{l.language.Say("left_out.album_item")}
+			} else {
+				m.Images = []chat.File{{ID: p.Image.ID, Name: p.Image.Name}}
+			}
+			parts = append(parts, m)
+		}
+		if err := chat.Adopt(ctx, l.in, u.By.Via, u.WaitID, parts); err != nil {
+			return err
+		}
+	}
+	return l.in.Save(ctx, uploadsDocument, nil)
 }
