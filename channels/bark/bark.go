@@ -32,12 +32,12 @@ type channel struct {
 
 // Open is the [channels.Opener] for type "bark".
 func Open(spec channels.Spec) (bridge.Route, error) {
-	c := &channel{spec: spec, settings: defaults(), pacer: channels.NewPacer(pushesPerMinute, burst)}
+	c := &channel{spec: spec, settings: settings{Level: "active", Volume: 5, Group: "askbridge"}, pacer: channels.NewPacer(pushesPerMinute, burst)}
 	err := spec.Decode(&c.settings)
 	if err != nil {
 		return bridge.Route{}, err
 	}
-	if c.settings, err = c.settings.checked(); err != nil {
+	if err = c.settings.check(); err != nil {
 		return bridge.Route{}, err
 	}
 	if c.server, err = c.settings.server(); err != nil {
@@ -71,7 +71,7 @@ func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) 
 		return last, err
 	}
 	r, err := c.call(ctx, http.MethodPost, "push", marshal(c.request(p)))
-	if err = cmp.Or(err, verdict(r)); err != nil {
+	if err = cmp.Or(err, classify(r)); err != nil {
 		secrets := append(slices.Clip(c.secrets), v.AnswerToken, v.ReadToken)
 		return last, secrets.Scrub(fmt.Errorf("bark: %w", err))
 	}

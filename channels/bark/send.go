@@ -46,7 +46,7 @@ func (c *channel) Check(ctx context.Context) (string, error) {
 	if r.Status == http.StatusOK || r.Status == http.StatusNotFound {
 		return "the server replies; only a push can try the device key", nil
 	}
-	return "", c.secrets.Scrub(fmt.Errorf("bark: %w", cmp.Or(err, verdict(channels.Response{Status: r.Status}))))
+	return "", c.secrets.Scrub(fmt.Errorf("bark: %w", cmp.Or(err, classify(channels.Response{Status: r.Status}))))
 }
 
 // call makes a request of one of the server's routes. Its error may hold secrets.
@@ -62,8 +62,8 @@ func (c *channel) call(ctx context.Context, method, route string, body []byte) (
 	return r, nil
 }
 
-// verdict turns the server's reply into nil, or an error that says whether to try again.
-func verdict(r channels.Response) error {
+// classify turns the server's reply into nil, or an error that says whether to try again.
+func classify(r channels.Response) error {
 	var reply struct {
 		Code    int
 		Message string

@@ -39,22 +39,20 @@ type settings struct {
 	EncryptionMode string `toml:"encryption_mode"`
 }
 
-func defaults() settings { return settings{Level: "active", Volume: 5, Group: "askbridge"} }
-
-// checked returns s with its level spelled as the app wants it.
-func (s settings) checked() (settings, error) {
+// check also spells the level as the app wants it.
+func (s *settings) check() error {
 	levels := []string{"active", "timeSensitive", "passive", "critical"}
 	i := slices.IndexFunc(levels, func(level string) bool { return strings.EqualFold(level, s.Level) })
 	switch {
 	case i < 0:
-		return s, fmt.Errorf("level must be one of %s", strings.Join(levels, ", "))
+		return fmt.Errorf("level must be one of %s", strings.Join(levels, ", "))
 	case s.Volume < 0 || s.Volume > 10:
-		return s, errors.New("volume must be from 0 to 10")
+		return errors.New("volume must be from 0 to 10")
 	case size(s.Icon+s.Sound)+2*size(s.Group) > maxStyleBytes:
-		return s, errors.New("icon, sound and group leave too little of a push for the question; shorten them")
+		return errors.New("icon, sound and group leave too little of a push for the question; shorten them")
 	}
 	s.Level = levels[i]
-	return s, nil
+	return nil
 }
 
 // server says where pushes go, and as whom.

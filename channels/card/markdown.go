@@ -2,7 +2,6 @@ package card
 
 import (
 	"cmp"
-	"net/url"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -205,12 +204,8 @@ func (f *flattener) link(n ast.Node, destination, title []byte, look Span) {
 // safeURL returns target if it may be a link, with the characters that end a link
 // in some markup escaped, and else "".
 func safeURL(target string) string {
-	u, err := url.Parse(target)
-	if err != nil || channels.Clean(target) != target {
-		return ""
-	}
-	web := (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
-	if !web && (u.Scheme != "mailto" || u.Opaque == "") {
+	u, web := channels.WebURL(target)
+	if mail := u != nil && u.Scheme == "mailto" && u.Opaque != ""; !web && !mail || channels.Clean(target) != target {
 		return ""
 	}
 	target = strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E", "|", "%7C", `"`, "%22").Replace(u.Scheme + target[len(u.Scheme):])

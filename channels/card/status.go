@@ -104,9 +104,6 @@ func (l Layout) outcome(v bridge.View, progress bool) string {
 	case bridge.Expired:
 		return l.Say("outcome.expired")
 	case bridge.Canceled:
-		if v.Withdrawn {
-			return l.Say("outcome.channel_removed")
-		}
 		return l.canceled(v)
 	case bridge.Interrupted:
 		return l.Say("outcome.interrupted")
@@ -145,16 +142,17 @@ func (l Layout) actor(a bridge.Actor) string {
 
 // canceled says how a wait closed with no answer from a channel.
 func (l Layout) canceled(v bridge.View) string {
-	switch v.AtDesk {
-	case bridge.DeskAllowed:
+	switch {
+	case v.Withdrawn:
+		return l.Say("outcome.channel_removed")
+	case v.AtDesk == bridge.DeskAllowed:
 		return l.Say("outcome.desk_allowed")
-	case bridge.DeskDenied:
+	case v.AtDesk == bridge.DeskDenied:
 		return l.Say("outcome.desk_denied")
-	case bridge.DeskAnswered:
+	case v.AtDesk == bridge.DeskAnswered:
 		return l.Say("outcome.desk_answered")
-	case bridge.DeskContinued:
+	case v.AtDesk == bridge.DeskContinued:
 		return l.Say("outcome.desk_continued")
-	default:
-		return l.Say("outcome.canceled", l.actor(v.ClosedBy))
 	}
+	return l.Say("outcome.canceled", l.actor(v.ClosedBy))
 }

@@ -186,7 +186,7 @@ func (c *Conversation) begin(ctx context.Context, d draft) error {
 	err := c.remember(ctx, func(all *memory) bool {
 		known = holding(all.Drafts, d.first()) >= 0
 		all.Drafts = append(all.Drafts, d)
-		all.spend(d)
+		all.markAssigned(d)
 		return !known
 	})
 	if err == nil && !known {

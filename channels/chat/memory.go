@@ -30,8 +30,8 @@ type memory struct {
 	Ticks map[string]map[string][]int `json:"ticks,omitempty"`
 }
 
-// spend notes that a kept message has gone to d's wait, so that it goes to no other.
-func (m *memory) spend(d draft) {
+// markAssigned notes that a kept message has gone to d's wait, so that it goes to no other.
+func (m *memory) markAssigned(d draft) {
 	if d.Assigned {
 		d.KeptAt = time.Now()
 		m.Kept = append(without(m.Kept, d.first().Source), d)

@@ -111,7 +111,7 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		return refuse(o), nil
 	}
 	if err := c.remember(ctx, func(all *memory) bool {
-		all.spend(d)
+		all.markAssigned(d)
 		return true
 	}); err != nil {
 		c.account.Logger.Warn("note that a kept message has become an answer", "error", err)
@@ -162,8 +162,7 @@ func titles(open []target) (lines []string) {
 		}
 		if differs >= 0 {
 			start := max(strings.LastIndexByte(body[:differs], '\n'), differs-excerptLength/2, 0)
-			words := strings.Fields(strings.ToValidUTF8(body[start:], ""))
-			line += " · " + channels.Shorten(strings.Join(words, " "), excerptLength)
+			line += " · " + channels.Shorten(strings.ToValidUTF8(body[start:], ""), excerptLength)
 		}
 		lines = append(lines, line)
 	}

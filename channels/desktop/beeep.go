@@ -22,9 +22,9 @@ func beeepNotifier(goos string) notifier {
 	if beeep.AppName != appName {
 		beeep.AppName = appName
 	}
-	inert := printable
+	escape := printable
 	if goos == "windows" {
-		inert = inertInToast
+		escape = inertInToast
 	}
 	return func(ctx context.Context, n notice, _ string) (string, error) {
 		show := beeep.Notify
@@ -33,7 +33,7 @@ func beeepNotifier(goos string) notifier {
 		}
 		// beeep takes no context, so a call that hangs is left behind rather than holding up a shutdown.
 		done := make(chan error, 1)
-		go func() { done <- show(inert(n.title), inert(n.body), "") }()
+		go func() { done <- show(escape(n.title), escape(n.body), "") }()
 		select {
 		case <-ctx.Done():
 			return "", ctx.Err()

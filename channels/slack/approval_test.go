@@ -44,8 +44,8 @@ func TestTypedYesThatIsNotTheLastIsToldSo(t *testing.T) {
 	r.slack.WaitEphemeral(bob, "counted: 2 of 3 (ann, bob)")
 }
 
-// remind restarts a rig with reminders, and returns a new wait's id and its last reminder.
-func (r *rig) remind(n int) (string, slacktest.Message) {
+// remind restarts a fixture with reminders, and returns a new wait's id and its last reminder.
+func (r *fixture) remind(n int) (string, slacktest.Message) {
 	r.stop()
 	r.Restart(channeltest.Reminding(r.route(), n))
 	r.slack.WaitSocket()

@@ -20,8 +20,8 @@ const (
 	rich form = iota
 	// short is one section of plain text, and the buttons.
 	short
-	// bare has no blocks, and is answered in its thread.
-	bare
+	// textOnly has no blocks, and is answered in its thread.
+	textOnly
 )
 
 // Block Kit's limits.
@@ -66,15 +66,14 @@ type rendered struct {
 func (c *channel) card(v bridge.View, f form, p shown) rendered {
 	layout := c.layout(v.Question, f)
 	// Only people are allowed, so the page answers just in a direct message to one who may.
-	layout.Page, layout.Duplicate = c.Page(v, !c.allows(p.Target)), p.duplicate
+	layout.Page, layout.Duplicate = c.Page(v, !c.Allows(p.Target)), p.duplicate
 	mention := c.mention(v)
-	if f == bare {
+	if f == textOnly {
 		layout.Limit -= len(mention + "\n")
-	}
-	laid := layout.Card(v)
-	if f == bare {
+		laid := layout.Card(v)
 		return rendered{text: laid.Text().Plain(), mention: mention, cut: laid.Cut, partial: laid.Partial}
 	}
+	laid := layout.Card(v)
 	id := cardID{Route: digest(c.Name), Wait: v.ID}
 	blocks := []slack.Block{richText(id.block(v.Rev, 0), laid.Text())}
 	if f == short {

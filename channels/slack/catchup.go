@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -141,14 +140,6 @@ type handledList struct {
 
 	mu      sync.Mutex
 	sources []string
-}
-
-func loadHandled(ctx context.Context, in bridge.Inbox) (*handledList, error) {
-	saved, err := in.Load(ctx, handledDocument)
-	if err != nil {
-		return nil, fmt.Errorf("slack: load the list of handled replies: %w", err)
-	}
-	return &handledList{in: in, sources: strings.Fields(string(saved))}, nil
 }
 
 func (l *handledList) has(source string) bool {

@@ -57,7 +57,8 @@ func newChannel(spec channels.Spec, s settings) (*channel, error) {
 	}, nil
 }
 
-func (c *channel) allows(user string) bool { return slices.Contains(c.allow, user) }
+// Allows reports whether a user may answer.
+func (c *channel) Allows(user string) bool { return slices.Contains(c.allow, user) }
 
 // Sync posts or redraws v's card, then attaches whatever the card leaves out.
 func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
@@ -115,7 +116,7 @@ func (c *channel) draw(ctx context.Context, v bridge.View, p shown) (shown, erro
 			p.At, p.Form, p.Cut, p.partial = at, f, p.Cut || card.cut, card.partial
 			p.Digest = c.digest(v, p)
 			return p, nil
-		case f >= bare || !refusesContent(err):
+		case f >= textOnly || !refusesContent(err):
 			return p, err
 		}
 		c.Logger.Warn("slack refused a card; sending a plainer one", "channel", c.Name, "wait", v.ID, "error", c.explain(err))
@@ -134,7 +135,7 @@ func (c *channel) digest(v bridge.View, p shown) string {
 // card is, which for a person's id is the conversation that Slack opened.
 func (c *channel) write(ctx context.Context, p shown, card rendered, quiet bool) (address, error) {
 	// Blocks are sent even when there are none, or an update might keep the old ones.
-	options := []slack.MsgOption{inertWith(card.text, card.mention), slack.MsgOptionBlocks(card.blocks...)}
+	options := []slack.MsgOption{literalText(card.text, card.mention), slack.MsgOptionBlocks(card.blocks...)}
 	switch {
 	case p.exists():
 		options = append(options, slack.MsgOptionUpdate(p.At.TS))

@@ -3,10 +3,15 @@ package slack
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 // Check implements [channels.Checker]. It asks for a socket's address and leaves it
@@ -27,7 +32,7 @@ func (l *listener) CheckInUse(ctx context.Context) error {
 	l.mu.Lock()
 	c := l.routes[0]
 	l.mu.Unlock()
-	sock, err := greet(ctx, c, ackWithin)
+	sock, err := connect(ctx, c, ackWithin)
 	if err != nil {
 		return c.secrets.Scrub(err)
 	}
@@ -42,4 +47,20 @@ func (l *listener) CheckInUse(ctx context.Context) error {
 		return errShared
 	}
 	return nil
+}
+
+var errShared = fmt.Errorf("slack: another program is connected to this app, and takes some of the answers; stop it, give this askbridge its own Slack app, or %w", channels.ErrInUse)
+
+// sharedInbox keeps a listener from being called healthy while another program shares its app.
+// The listener itself goes on as usual, since it still gets some of the answers.
+type sharedInbox struct {
+	bridge.Inbox
+	shared *atomic.Bool
+}
+
+func (in sharedInbox) Report(ctx context.Context, err error) {
+	if err == nil && in.shared.Load() {
+		err = errShared
+	}
+	in.Inbox.Report(ctx, err)
 }

@@ -23,7 +23,7 @@ func TestConversation(t *testing.T) {
 
 // app is Slack as the conversation's suite uses it.
 type app struct {
-	r       *rig
+	r       *fixture
 	channel string
 	// unheard holds the messages outside threads that were sent while the bot was away.
 	away    bool

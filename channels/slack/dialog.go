@@ -27,8 +27,8 @@ const (
 	saveWithin = ackWithin - 750*time.Millisecond
 )
 
-// draft is what a dialog carries to its submission, so that it outlives a restart.
-type draft struct {
+// dialogState is what a dialog carries to its submission, so that it outlives a restart.
+type dialogState struct {
 	Card   cardID `json:"card"`
 	Ticked []int  `json:"ticked,omitempty"`
 }
@@ -46,7 +46,7 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigge
 			return err == nil && w.ID == t.WaitID
 		})
 	}
-	if i < 0 || !r.routes[i].allows(t.From.ID) {
+	if i < 0 || !r.routes[i].Allows(t.From.ID) {
 		return false
 	}
 	w, err := r.in.Get(read, t.WaitID)
@@ -57,14 +57,14 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigge
 	c := r.routes[i]
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.View(c.Name), draft{cardID{digest(c.Name), t.WaitID}, t.Screen})); err != nil {
+	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.View(c.Name), dialogState{cardID{digest(c.Name), t.WaitID}, t.Screen})); err != nil {
 		c.warn(ctx, "open the reply dialog", err)
 		c.route().Reply(ctx, chat.Message{From: t.From, At: t.On}, c.Language.Say("dialog.not_opened"))
 	}
 	return true
 }
 
-func (c *channel) dialog(w bridge.View, d draft) slack.ModalViewRequest {
+func (c *channel) dialog(w bridge.View, d dialogState) slack.ModalViewRequest {
 	say := func(id string) *slack.TextBlockObject { return plainText(c.Language.Say(id)) }
 	var blocks []slack.Block
 	if w.ID != "" {
@@ -105,23 +105,23 @@ func (c *channel) dialog(w bridge.View, d draft) slack.ModalViewRequest {
 // submit takes a dialog's answer. The dialog closes only once that is stored; in
 // every other case it stays open, with the person's text and the reason under it.
 func (r *receiver) submit(ctx context.Context, i gjson.Result, ack func(payload any)) {
-	var d draft
-	_ = json.Unmarshal([]byte(i.Get("view.private_metadata").Str), &d) // an unreadable draft names no route
+	var d dialogState
+	_ = json.Unmarshal([]byte(i.Get("view.private_metadata").Str), &d) // an unreadable one names no route
 	text := i.Get("view.state.values." + inputID + "." + inputID + ".value").Str
 	// Slack hands over an emoji as its name. Only a lone 👍 or the like is put back, since a dialog may hold code.
-	if read, _ := r.routes[0].said(ctx, channels.Escape(text), nil, nil); read != text {
+	if read, _ := r.routes[0].markdown(ctx, channels.Escape(text), nil, nil); read != text {
 		if _, decides := bridge.YesOrNo(read); decides {
 			text = read
 		}
 	}
 	t := chat.Tap{
 		Action: chat.Action{Verb: chat.Submit, WaitID: d.Card.Wait},
-		From:   person(i), Routes: r.drew(d.Card),
+		From:   person(i), Routes: r.cardRoutes(d.Card),
 		// Sending again is a repeat only if the text is the same.
 		Source: i.Get("view.id").Str + "/" + digest(text), Text: text, Screen: append([]int{}, d.Ticked...),
 	}
 	keepOpen := func(why string) { ack(slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: why})) }
-	route := r.speaker(t.Routes)
+	route := r.responder(t.Routes)
 	unconfirmed := route.Say("chat.not_confirmed")
 
 	tooSlow := time.AfterFunc(saveWithin, func() { keepOpen(unconfirmed) })

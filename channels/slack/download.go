@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/slack-go/slack"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
 // downloadTimeout bounds the fetching of one file.
@@ -31,14 +34,14 @@ func (c *channel) unusable(f file) (problem string) {
 	return ""
 }
 
-// fetch returns a file's bytes, or says why not. Whether they are an image is for the service to judge.
-func (c *channel) fetch(ctx context.Context, url string) (data []byte, problem string) {
+// Download returns a file's bytes, or says why not. Whether they are an image is for the service to judge.
+func (c *channel) Download(ctx context.Context, f chat.File) (data []byte, problem string) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 
 	// Unlike channels.Send, slack-go sends the token to no host but Slack's.
 	var body cappedBuffer
-	err := c.files.GetFileContext(ctx, url, &body)
+	err := c.files.GetFileContext(ctx, f.ID, &body)
 	switch status, _ := errors.AsType[slack.StatusCodeError](err); {
 	case err == nil:
 		return body, ""
@@ -60,4 +63,27 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 	}
 	*b = append(*b, p...)
 	return len(p), nil
+}
+
+const maxRedirects = 5
+
+// following returns a copy of client that follows a download's redirects, such as from
+// files.slack.com to files-origin.slack.com. The token goes only to Slack, or to the host of api.
+func following(client http.Client, api *url.URL) *http.Client {
+	client.CheckRedirect = func(next *http.Request, via []*http.Request) error {
+		to, first := next.URL, via[0]
+		// A token that may not read the file is sent to the sign-in page, which would lead back here.
+		signIn := to.Query().Has("redir")
+		if signIn || len(via) > maxRedirects || to.Scheme != first.URL.Scheme {
+			return http.ErrUseLastResponse
+		}
+		// net/http's own rule would drop the token between Slack's hosts, and keep it across ports.
+		next.Header.Del("Authorization")
+		next.Header.Del("Referer")
+		if to.Host == api.Host || to.Scheme == "https" && strings.HasSuffix(to.Host, ".slack.com") {
+			next.Header.Set("Authorization", first.Header.Get("Authorization"))
+		}
+		return nil
+	}
+	return &client
 }

@@ -31,10 +31,7 @@ func refusesContent(err error) bool {
 }
 
 // permanent reports whether a call will fail until a person mends something.
-func permanent(err error) bool {
-	refusal, _ := errors.AsType[slack.SlackErrorResponse](err)
-	return remedy(refusal, "") != ""
-}
+func permanent(err error) bool { return remedy(err, "") != "" }
 
 // explain returns a failed call as the service and people need it: permanent,
 // throttled or worth retrying, naming the fix, and holding no secret.
@@ -48,11 +45,10 @@ func classify(err error, token string) error {
 	if pause, limited := rateLimit(err); limited {
 		return &bridge.ThrottledError{After: pause, Err: errors.New("slack: rate limit reached; if this keeps happening, lower messages_per_minute")}
 	}
-	refusal, refused := errors.AsType[slack.SlackErrorResponse](err)
-	if !refused {
+	if _, refused := errors.AsType[slack.SlackErrorResponse](err); !refused {
 		return fmt.Errorf("slack: %w; if this lasts, check the network, the proxy and api_url", err)
 	}
-	if fix := remedy(refusal, token); fix != "" {
+	if fix := remedy(err, token); fix != "" {
 		return &bridge.PermanentError{Err: fmt.Errorf("slack: %w; %s", err, fix)}
 	}
 	return fmt.Errorf("slack: %w", err)
@@ -67,8 +63,8 @@ func rateLimit(err error) (pause time.Duration, limited bool) {
 }
 
 // remedy says what a person must do about a refusal, or "" when waiting may cure it.
-func remedy(refusal slack.SlackErrorResponse, token string) string {
-	switch refusal.Err {
+func remedy(err error, token string) string {
+	switch refusal, _ := errors.AsType[slack.SlackErrorResponse](err); refusal.Err {
 	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive":
 		return "copy " + token + " again from the app's settings, and check that the app is still installed"
 	case "not_allowed_token_type":

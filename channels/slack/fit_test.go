@@ -17,7 +17,7 @@ func TestAnyWaitMakesACardThatSlackTakesInEachForm(t *testing.T) {
 	channel := r.route().Channel
 	channeltest.Check(t, 20, func(t *rapid.T) {
 		open, answered := channeltest.Waits(t)
-		f := rapid.SampledFrom([]form{rich, rich, short, bare}).Draw(t, "form")
+		f := rapid.SampledFrom([]form{rich, rich, short, textOnly}).Draw(t, "form")
 		r.slack.Fail("chat.postMessage", slices.Repeat([]slacktest.Fault{{Code: "invalid_blocks"}}, int(f))...)
 		earlier := len(r.slack.Messages())
 		var receipt bridge.Receipt
@@ -32,7 +32,7 @@ func TestAnyWaitMakesACardThatSlackTakesInEachForm(t *testing.T) {
 			switch controls := len(sent[0].Buttons()) + len(boxes); {
 			case receipt.Partial != (len(sent) == 2):
 				t.Fatalf("%d messages for a card whose Partial is %t", len(sent), receipt.Partial)
-			case w.Open() && f != bare && controls <= len(w.Question.Choices()), !w.Open() && controls > 0:
+			case w.Open() && f != textOnly && controls <= len(w.Question.Choices()), !w.Open() && controls > 0:
 				t.Fatalf("a %s card of %d choices has %d controls", w.Status, len(w.Question.Choices()), controls)
 			}
 		}

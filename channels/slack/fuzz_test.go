@@ -64,12 +64,12 @@ func FuzzTyped(f *testing.F) {
 	f.Add("a <b|c> &amp; ", "go.dev/?a=1&b=2", "<@U01>")
 	c := offline(f)
 	f.Fuzz(func(t *testing.T, before, address, after string) {
-		c.said(t.Context(), before, json.RawMessage(address), json.RawMessage(after)) // Any message at all is read without a panic.
+		c.markdown(t.Context(), before, json.RawMessage(address), json.RawMessage(after)) // Any message at all is read without a panic.
 		// This is what Slack makes of typed text with an address in it. Colons could make an emoji.
 		drop := strings.NewReplacer("|", "", ":", "").Replace
 		before, address, after = drop(before), "https://"+drop(address), drop(after)
 		markup := channels.Escape(before) + "<" + channels.Escape(address) + ">" + channels.Escape(after)
-		if got, _ := c.said(t.Context(), markup, nil, nil); got != before+address+after {
+		if got, _ := c.markdown(t.Context(), markup, nil, nil); got != before+address+after {
 			t.Fatalf("%q reads %q, want %q", markup, got, before+address+after)
 		}
 	})
@@ -78,7 +78,7 @@ func FuzzTyped(f *testing.F) {
 // An envelope is acknowledged once, and answers only for an allowed person, and only a wait that it names.
 func FuzzEnvelope(f *testing.F) {
 	id := cardID{Route: digest(team), Wait: "wait_1"}
-	metadata, _ := json.Marshal(draft{Card: id, Ticked: []int{0}})
+	metadata, _ := json.Marshal(dialogState{Card: id, Ticked: []int{0}})
 	for _, payload := range []string{
 		`"interactive","payload":{"user":{"id":"U01"},"actions":[{"action_id":"choose:1","block_id":"` + id.block(1, 1) + `"}]}`,
 		`"interactive","payload":{"user":{"id":"U02"},"actions":[null,{"action_id":"done","block_id":"` + id.block(1, 2) + `"}],"state":{"values":{"b":{"tick:0":{"selected_options":[{"value":"1"}]}}}}}`,

@@ -50,6 +50,6 @@ func Kind() channels.Kind {
 
 // newAppLink opens Slack's page for a new app, with the manifest filled in.
 func newAppLink() string {
-	bare := regexp.MustCompile(`(?m)^ *#.*\n| +#.*`).ReplaceAllString(strings.ReplaceAll(manifest, "\r", ""), "")
-	return "https://api.slack.com/apps?new_app=1&manifest_yaml=" + strings.ReplaceAll(url.QueryEscape(bare), "+", "%20")
+	uncommented := regexp.MustCompile(`(?m)^ *#.*\n| +#.*`).ReplaceAllString(strings.ReplaceAll(manifest, "\r", ""), "")
+	return "https://api.slack.com/apps?new_app=1&manifest_yaml=" + strings.ReplaceAll(url.QueryEscape(uncommented), "+", "%20")
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -71,15 +72,15 @@ func (l *listener) Listen(ctx context.Context, in bridge.Inbox) error {
 }
 
 func (l *listener) start(ctx context.Context, in bridge.Inbox) (*receiver, error) {
-	handled, err := loadHandled(ctx, in)
+	handled, err := in.Load(ctx, handledDocument)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("slack: load the list of handled replies: %w", err)
 	}
 	l.mu.Lock()
 	routes := slices.Clone(l.routes)
 	l.mu.Unlock()
 
-	r := &receiver{in: in, routes: routes, timing: l.timing, handled: handled}
+	r := &receiver{in: in, routes: routes, timing: l.timing, handled: &handledList{in: in, sources: strings.Fields(string(handled))}}
 	r.conversation, err = chat.Start(ctx, sharedInbox{in, &r.shared}, chat.Account{
 		Name: l.name, Routes: func() []chat.Route { return r.where(func(*channel) bool { return true }) },
 		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: routes[0].Logger,
@@ -121,8 +122,8 @@ func (r *receiver) where(match func(*channel) bool) (routes []chat.Route) {
 	return routes
 }
 
-// drew returns the route that drew a card, or none if that is no longer set up.
-func (r *receiver) drew(id cardID) []chat.Route {
+// cardRoutes returns the route that drew a card, or none if that is no longer set up.
+func (r *receiver) cardRoutes(id cardID) []chat.Route {
 	return r.where(func(c *channel) bool { return digest(c.Name) == id.Route })
 }
 

@@ -90,12 +90,9 @@ func plainText(s string) *slack.TextBlockObject {
 	return slack.NewTextBlockObject(slack.PlainTextType, s, false, false)
 }
 
-// inert sets a message's own text so that it pings nobody, formats nothing, and
-// has Slack fetch no link.
-func inert(text string) slack.MsgOption { return inertWith(text, "") }
-
-// inertWith is inert, but ends the text with a line of mentions if there are any.
-func inertWith(text, mentions string) slack.MsgOption {
+// literalText sets a message's own text so that it pings nobody, formats nothing, and has
+// Slack fetch no link. A line of mentions follows it, if there are any.
+func literalText(text, mentions string) slack.MsgOption {
 	if text = channels.Escape(text); mentions != "" {
 		text += "\n" + mentions
 	}

@@ -21,7 +21,7 @@ func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 	}
 	switch {
 	case m.Subtype == slack.MsgSubTypeChannelJoin || m.Subtype == slack.MsgSubTypeGroupJoin:
-		r.tasks.Go(func() { r.welcome(ctx, m) })
+		r.tasks.Go(func() { r.onInvite(ctx, m) })
 	case !m.human():
 	case m.inThread():
 		told := r.heldUp(ctx, m, event)
@@ -77,18 +77,18 @@ func (r *receiver) receive(ctx context.Context, m message, event string, told bo
 	if bot, _ := r.botOf(ctx, m.User); bot != nil {
 		return
 	}
-	said := r.translate(ctx, m)
-	said.Edited = event != m.source()
-	ours, err := r.conversation.Receive(ctx, said)
+	msg := r.translate(ctx, m)
+	msg.Edited = event != m.source()
+	ours, err := r.conversation.Receive(ctx, msg)
 	if err != nil && ctx.Err() == nil {
 		r.stuck.Add(1)
 		defer r.stuck.Add(-1)
 		if !told {
-			r.conversation.Unsaved(ctx, said)
+			r.conversation.Unsaved(ctx, msg)
 		}
 	}
 	for err != nil && channels.Sleep(ctx, r.timing.retryDelay) {
-		ours, err = r.conversation.Receive(ctx, said)
+		ours, err = r.conversation.Receive(ctx, msg)
 	}
 	if ours && err == nil {
 		r.routes[0].warn(ctx, "remember a reply", r.handled.add(ctx, event))
@@ -97,31 +97,31 @@ func (r *receiver) receive(ctx context.Context, m message, event string, told bo
 
 // translate returns m as the conversation takes it.
 func (r *receiver) translate(ctx context.Context, m message) chat.Message {
-	said := chat.Message{
+	msg := chat.Message{
 		At: chat.Address{Chat: m.Channel, ID: m.TS}, Source: m.source(), From: chat.Person{ID: m.User}, SentAt: m.written(),
 		Private: m.direct(), Routes: r.postingTo(m), Length: channels.UTF16Len(unescape(m.Text)),
 	}
-	c := r.speaker(said.Routes).Adapter.(route).channel
-	said.Text, said.LeftOut = c.said(ctx, m.Text, m.Blocks, m.Attachments)
+	c := r.responder(msg.Routes).Adapter.(*channel)
+	msg.Text, msg.LeftOut = c.markdown(ctx, m.Text, m.Blocks, m.Attachments)
 	for _, f := range m.Files {
 		if problem := c.unusable(f); problem != "" {
-			said.LeftOut = append(said.LeftOut, f.name()+": "+problem)
+			msg.LeftOut = append(msg.LeftOut, f.name()+": "+problem)
 		} else {
-			said.Images = append(said.Images, chat.File{ID: f.URL, Name: f.name()})
+			msg.Images = append(msg.Images, chat.File{ID: f.URL, Name: f.name()})
 		}
 	}
 	if m.inThread() {
 		bot, _ := r.botOf(ctx, m.ParentUser)
-		said.At.Thread = m.Thread
-		said.ReplyTo = &chat.Quote{
+		msg.At.Thread = m.Thread
+		msg.ReplyTo = &chat.Quote{
 			At: chat.Address{Chat: m.Channel, ID: m.Thread}, FromBot: bot != nil, Thread: true,
 			WaitID: func(ctx context.Context) (string, error) { return r.headWait(ctx, m) },
 		}
 	} else if !m.direct() && c.addressed(ctx, m.Text) != "" {
 		// It is for the bot, and shows no card.
-		said.ReplyTo = &chat.Quote{FromBot: true}
+		msg.ReplyTo = &chat.Quote{FromBot: true}
 	}
-	return said
+	return msg
 }
 
 // headWait reads the wait's id from the head of m's thread, if that is a card that asks something.
@@ -162,8 +162,8 @@ func (r *receiver) botOf(ctx context.Context, user string) (_ *channel, unsure e
 	return nil, unsure
 }
 
-// welcome sends the cards that failed for want of an invitation, when the bot gets one.
-func (r *receiver) welcome(ctx context.Context, m message) {
+// onInvite sends the cards that failed for want of an invitation, when the bot gets one.
+func (r *receiver) onInvite(ctx context.Context, m message) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	for _, c := range r.routes {
@@ -181,7 +181,7 @@ func (r *receiver) command(ctx context.Context, c gjson.Result) {
 		At: chat.Address{Chat: channel}, Source: c.Get("trigger_id").Str, From: chat.Person{ID: user, Name: c.Get("user_name").Str},
 		Text: arguments, Routes: r.postingTo(message{Channel: channel, User: user}),
 	}
-	if route := r.speaker(m.Routes); len(m.Routes) == 0 {
+	if route := r.responder(m.Routes); len(m.Routes) == 0 {
 		route.Reply(ctx, m, route.Say("slack.no_channel_here"))
 	} else if r.conversation.Command(ctx, strings.ToLower(name), m) != nil {
 		route.Reply(ctx, m, route.Say("chat.not_confirmed"))

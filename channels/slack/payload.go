@@ -10,7 +10,7 @@ import (
 	"github.com/slack-go/slack"
 )
 
-// message is something said in a conversation that the bot is in. slack-go's own types fail on
+// message is something written in a conversation that the bot is in. slack-go's own types fail on
 // any field that changes shape, which would drop an answer for something that we never use.
 type message struct {
 	Type       string `json:"type"`

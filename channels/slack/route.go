@@ -13,73 +13,65 @@ import (
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
-// route does in one channel what the conversation asks.
-type route struct{ *channel }
+// route returns c as the conversation takes it. The methods below make c a [chat.Adapter].
+func (c *channel) route() chat.Route { return chat.Route{Spec: c.Spec, Adapter: c} }
 
-func (c *channel) route() chat.Route { return chat.Route{Spec: c.Spec, Adapter: route{c}} }
-
-func (r route) Card(v bridge.View) card.Card {
+func (c *channel) Card(v bridge.View) card.Card {
 	// A response may repeat the card, so it is laid out in the form that Slack took.
-	layout := r.layout(v.Question, readReceipt(v.Receipts[0]).Form)
-	layout.Page = r.Page(v, !r.allows(r.target))
+	layout := c.layout(v.Question, readReceipt(v.Receipts[0]).Form)
+	layout.Page = c.Page(v, !c.Allows(c.target))
 	layout.Hint = "" // The hint speaks of a thread, which a private note lacks.
 	return layout.Card(v)
 }
 
-func (route) Ref(a chat.Address) string { return address{a.Chat, a.ID}.ref() }
+func (*channel) Ref(a chat.Address) string { return address{a.Chat, a.ID}.ref() }
 
-func (r route) Posted(d bridge.Delivery) (cards []chat.Address) {
+func (c *channel) Posted(d bridge.Delivery) (cards []chat.Address) {
 	for _, p := range cardsOf(d) {
 		cards = append(cards, chat.Address{Chat: p.At.Channel, Thread: p.Under, ID: p.At.TS})
 	}
 	return cards
 }
 
-func (r route) Settle(ctx context.Context, v bridge.View, duplicate chat.Address) {
+func (c *channel) Settle(ctx context.Context, v bridge.View, duplicate chat.Address) {
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err := r.draw(call, v, shown{At: address{duplicate.Chat, duplicate.ID}, duplicate: true})
-	r.warn(ctx, "settle a duplicate card", err)
+	_, err := c.draw(call, v, shown{At: address{duplicate.Chat, duplicate.ID}, duplicate: true})
+	c.warn(ctx, "settle a duplicate card", err)
 }
 
-func (r route) Allows(user string) bool { return r.allows(user) }
-
-func (r route) DisplayName(ctx context.Context, p chat.Person) string {
-	return cmp.Or(r.name(ctx, p.ID), p.Name, p.ID)
+func (c *channel) DisplayName(ctx context.Context, p chat.Person) string {
+	return cmp.Or(c.name(ctx, p.ID), p.Name, p.ID)
 }
 
 // Tell says something that only the person sees. Such a note cannot be replaced.
-func (r route) Tell(ctx context.Context, response chat.Response) {
+func (c *channel) Tell(ctx context.Context, response chat.Response) {
 	if response.Replace {
 		return
 	}
-	options := []slack.MsgOption{inert(response.Text.Plain())}
+	options := []slack.MsgOption{literalText(response.Text.Plain(), "")}
 	if len(response.Buttons) > 0 {
-		options = []slack.MsgOption{inert(channels.Shorten(response.Text.Plain(), maxLabel)), slack.MsgOptionBlocks(r.responseBlocks(response)...)}
+		options = []slack.MsgOption{literalText(channels.Shorten(response.Text.Plain(), maxLabel), ""), slack.MsgOptionBlocks(c.responseBlocks(response)...)}
 	}
 	if response.At.Thread != "" {
 		options = append(options, slack.MsgOptionTS(response.At.Thread))
 	}
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err := r.api.PostEphemeralContext(call, response.At.Chat, response.To.ID, options...)
-	r.warn(ctx, "tell a person privately", err)
+	_, err := c.api.PostEphemeralContext(call, response.At.Chat, response.To.ID, options...)
+	c.warn(ctx, "tell a person privately", err)
 }
 
 // responseBlocks gives each button a block, since it is the block that names the wait.
-func (r route) responseBlocks(response chat.Response) []slack.Block {
+func (c *channel) responseBlocks(response chat.Response) []slack.Block {
 	blocks := []slack.Block{richText("response", response.Text)}
 	for _, b := range response.Buttons {
 		action, value := actChoose+":"+strconv.Itoa(b.Option), strconv.Itoa(b.Option)
 		if b.Verb == chat.Assign {
 			action, value = actAssign, b.Message
 		}
-		id := cardID{Route: digest(r.Name), Wait: b.WaitID}.block(0, len(blocks))
+		id := cardID{Route: digest(c.Name), Wait: b.WaitID}.block(0, len(blocks))
 		blocks = append(blocks, slack.NewActionBlock(id, slack.NewButtonBlockElement(action, value, plainText(channels.Shorten(b.Label, maxLabel)))))
 	}
 	return blocks
-}
-
-func (r route) Download(ctx context.Context, f chat.File) (data []byte, problem string) {
-	return r.fetch(ctx, f.ID)
 }

@@ -41,8 +41,13 @@ func (r *receiver) runSocket(ctx context.Context) {
 	// sharedSince is when Slack began to count a socket that is not ours, or zero.
 	var sharedSince time.Time
 	for ctx.Err() == nil {
+		if turn, ok := errors.AsType[*bridge.ThrottledError](dials.Take()); ok {
+			channels.Sleep(ctx, turn.After)
+			continue
+		}
 		open := int(own.Load())
-		sock, err := r.connect(ctx, dials)
+		// The socket has the first route's proxy and api_url.
+		sock, err := connect(ctx, r.routes[0], r.timing.silence)
 		if err != nil {
 			r.fail(ctx, err)
 			continue
@@ -87,11 +92,8 @@ func (r *receiver) runSocket(ctx context.Context) {
 
 // fail reports why there is no socket, and waits out any pause that comes with it.
 func (r *receiver) fail(ctx context.Context, err error) {
-	throttled, isThrottled := errors.AsType[*bridge.ThrottledError](err)
-	if !isThrottled || throttled.Err != nil {
-		r.disconnected(ctx, r.routes[0].secrets.Scrub(err))
-	}
-	if isThrottled {
+	r.disconnected(ctx, r.routes[0].secrets.Scrub(err))
+	if throttled, ok := errors.AsType[*bridge.ThrottledError](err); ok {
 		channels.Sleep(ctx, throttled.After)
 	}
 }
@@ -108,16 +110,8 @@ func (r *receiver) checkBots(ctx context.Context) error {
 	return nil
 }
 
-// connect opens a socket with the first route's proxy and api_url.
-func (r *receiver) connect(ctx context.Context, dials *channels.Pacer) (*socket, error) {
-	if err := dials.Take(); err != nil {
-		return nil, err
-	}
-	return greet(ctx, r.routes[0], r.timing.silence)
-}
-
-// greet opens a socket and reads Slack's hello.
-func greet(ctx context.Context, c *channel, silence time.Duration) (*socket, error) {
+// connect opens a socket and reads Slack's hello.
+func connect(ctx context.Context, c *channel, silence time.Duration) (*socket, error) {
 	sock, err := dial(ctx, c, silence)
 	if err != nil {
 		return nil, classify(fmt.Errorf("open the socket: %w", err), "app_token")

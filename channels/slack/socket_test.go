@@ -14,7 +14,7 @@ import (
 const openSocket = "apps.connections.open"
 
 // reports waits until the channel's health is as given, with text in its last error.
-func (r *rig) reports(healthy bool, text string) {
+func (r *fixture) reports(healthy bool, text string) {
 	r.t.Helper()
 	r.Until("health to say "+text, func() bool {
 		all, err := r.Channels(r.t.Context())
@@ -83,7 +83,7 @@ func TestHealthNamesWhyNoAnswerCanArrive(t *testing.T) {
 	})
 	t.Run("another installation on the app", func(t *testing.T) {
 		r := start(t, nil)
-		second := &rig{t: t, Service: channeltest.Start(t, r.route())}
+		second := &fixture{t: t, Service: channeltest.Start(t, r.route())}
 		second.reports(true, "its own Slack app")
 	})
 }

@@ -23,7 +23,7 @@ func (r *receiver) queueTap(ctx context.Context, i, action gjson.Result) {
 	verbs := map[string]chat.Verb{actChoose: chat.Choose, actTick: chat.Ticked, actDone: chat.Done, actAssign: chat.Assign}
 	t := chat.Tap{
 		Action: chat.Action{Verb: verbs[name], WaitID: id.Wait, Message: action.Get("value").Str},
-		From:   person(i), On: chat.Address{Chat: on.Channel, ID: on.TS}, Routes: r.drew(id),
+		From:   person(i), On: chat.Address{Chat: on.Channel, ID: on.TS}, Routes: r.cardRoutes(id),
 		Source: on.ref() + "/" + person(i).ID + "/" + action.Get("action_ts").Str, Screen: ticked(i, action),
 	}
 	t.Option, _ = strconv.Atoi(number) // some actions have none
@@ -70,7 +70,7 @@ func ticked(interaction, action gjson.Result) []int {
 }
 
 func (r *receiver) tap(ctx context.Context, t chat.Tap) {
-	route := r.speaker(t.Routes, r.postingTo(message{Channel: t.On.Chat, User: t.From.ID}))
+	route := r.responder(t.Routes, r.postingTo(message{Channel: t.On.Chat, User: t.From.ID}))
 	there := chat.Message{From: t.From, At: t.On}
 	switch outcome, err := r.conversation.Tap(ctx, t); {
 	case err != nil && t.Verb == chat.Ticked:
@@ -83,7 +83,7 @@ func (r *receiver) tap(ctx context.Context, t chat.Tap) {
 	}
 }
 
-// speaker returns the route through which to respond: the first of the candidates, or else any.
-func (r *receiver) speaker(candidates ...[]chat.Route) chat.Route {
+// responder returns the route through which to respond: the first of the candidates, or else any.
+func (r *receiver) responder(candidates ...[]chat.Route) chat.Route {
 	return append(slices.Concat(candidates...), r.routes[0].route())[0]
 }

@@ -27,7 +27,7 @@ type summary struct {
 	fields       []field
 	status       string
 	// link only reads, since not everyone in a group may answer.
-	link, linkLabel string
+	link string
 }
 
 type field struct{ name, value string }
@@ -38,7 +38,7 @@ func summarize(spec channels.Spec, e event, contextLength int) summary {
 	laid := card.Layout{Language: language, Hint: say("hint.console")}.Card(v)
 	s := summary{
 		title: laid.Title, label: "Turn MCP: `" + e.name + "`", status: laid.Status.Cut(statusLength).Plain(),
-		link: spec.Page(v, true).URL, linkLabel: say("webhook.read_in_full"),
+		link: spec.Page(v, true).URL,
 	}
 	cut := false
 	add := func(name string, text card.Text, length int) {

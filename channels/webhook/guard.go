@@ -21,9 +21,6 @@ var errForbiddenAddress = errors.New("leads to a link-local or cloud metadata ad
 // 0x7f.1 as an address.
 var numericHost = channels.Pattern(`(^|\.)(\d+|0x[0-9a-f]*)$`)
 
-// addressCheck refuses an address that no request may go to.
-type addressCheck func(netip.Addr) error
-
 // checkAddress refuses the addresses where a cloud hands out a machine's credentials.
 // Loopback and private networks pass: that is where most receivers are.
 func checkAddress(ip netip.Addr) error {
@@ -68,7 +65,7 @@ func checkHost(host string) error {
 
 // guardedClient checks each address after its name is resolved and before it is
 // dialed, so a name that changes its answer gains nothing.
-func guardedClient(spec channels.Spec, check addressCheck) (*http.Client, error) {
+func guardedClient(spec channels.Spec, check func(netip.Addr) error) (*http.Client, error) {
 	client, err := spec.HTTPClient()
 	if err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ func (c *channel) send(ctx context.Context, e event, body []byte) error {
 		c.gone.Store(true)
 		return &bridge.PermanentError{Err: errGone}
 	default:
-		return c.verdict(r, e.wait.Failures)
+		return c.classify(r, e.wait.Failures)
 	}
 }
 
@@ -77,8 +77,8 @@ func refusalCode(r channels.Response) string {
 	return ""
 }
 
-// verdict turns a reply into nil, or an error that says whether and when to try again.
-func (c *channel) verdict(r channels.Response, failures int) error {
+// classify turns a reply into nil, or an error that says whether and when to try again.
+func (c *channel) classify(r channels.Response, failures int) error {
 	code := refusalCode(r)
 	problem := func(what, fix string) error {
 		return fmt.Errorf("webhook: the receiver %s (HTTP %d%s); %s", what, r.Status, c.secrets.Hide(code), fix)

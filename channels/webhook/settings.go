@@ -9,13 +9,13 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/askbridge/askbridge/channels"
 )
 
 // minSecret is the length below which a value is too common a string to hide in errors.
 const minSecret = 8
-
-var headerName = channels.Pattern("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 
 // settings are the keys of a webhook channel.
 type settings struct {
@@ -50,7 +50,7 @@ func (s settings) header() (http.Header, error) {
 	for name, value := range s.Headers {
 		value = strings.TrimSpace(value)
 		switch lower := strings.ToLower(name); {
-		case !headerName().MatchString(name):
+		case !httpguts.ValidHeaderFieldName(name):
 			// It may be a whole "Name: value" line, so it is not quoted.
 			return nil, errors.New(`headers has a name with a space, a colon or the like; write them as { Authorization = "Bearer …" }`)
 		case strings.ContainsFunc(value, unicode.IsControl):

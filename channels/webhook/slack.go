@@ -41,7 +41,7 @@ func slackFormat(spec channels.Spec, keys settings, target *url.URL) format {
 			blocks = append(blocks, object{"type": "section", "text": literal(s.status)})
 		}
 		if s.link != "" {
-			blocks = append(blocks, object{"type": "section", "text": mrkdwn("<" + escape(s.link) + "|" + s.linkLabel + ">")})
+			blocks = append(blocks, object{"type": "section", "text": mrkdwn("<" + escape(s.link) + "|" + say("webhook.read_in_full") + ">")})
 		}
 		// The text is what a lock screen shows, so the title leads it.
 		m := message(s.title + "\n" + s.label)

@@ -7,6 +7,7 @@ package webhook
 import (
 	"context"
 	"net/http"
+	"net/netip"
 	"slices"
 	"sync/atomic"
 
@@ -28,7 +29,7 @@ type channel struct {
 // Open is the [channels.Opener] for type "webhook".
 func Open(spec channels.Spec) (bridge.Route, error) { return open(spec, checkAddress) }
 
-func open(spec channels.Spec, check addressCheck) (bridge.Route, error) {
+func open(spec channels.Spec, check func(netip.Addr) error) (bridge.Route, error) {
 	keys := settings{Format: "standard", MaxBytes: recommendedBytes}
 	if err := spec.Decode(&keys); err != nil {
 		return bridge.Route{}, err

@@ -26,8 +26,8 @@ type reader struct {
 	nameless bool
 }
 
-// said returns a message as Markdown, and names for the person each part that it leaves out. Files are in neither.
-func (c *channel) said(ctx context.Context, text string, blocks, attachments json.RawMessage) (markdown string, leftOut []string) {
+// markdown returns a message as Markdown, and names for the person each part that it leaves out. Files are in neither.
+func (c *channel) markdown(ctx context.Context, text string, blocks, attachments json.RawMessage) (markdown string, leftOut []string) {
 	r := reader{LeftOut: markup.LeftOut{Language: c.Language}, source: text, name: func(user string) string { return c.name(ctx, user) }}
 	addressed := c.addressed(ctx, text)
 	r.addressee = addressed

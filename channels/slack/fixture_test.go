@@ -24,8 +24,8 @@ const (
 
 type keys = channeltest.Settings
 
-// rig is a real service with one route to a fake Slack.
-type rig struct {
+// fixture is a real service with one route to a fake Slack.
+type fixture struct {
 	*channeltest.Service
 	t     *testing.T
 	slack *slacktest.Server
@@ -36,8 +36,8 @@ type rig struct {
 	admitted []string
 }
 
-func newRig(t *testing.T, overrides keys) *rig {
-	r := &rig{t: t, slack: slacktest.NewServer(t), timing: defaultTiming()}
+func newRig(t *testing.T, overrides keys) *fixture {
+	r := &fixture{t: t, slack: slacktest.NewServer(t), timing: defaultTiming()}
 	r.timing.Timing, r.timing.retryDelay = chattest.Timing(), 20*time.Millisecond
 	r.spec = channeltest.Spec(team, validKeys(r.slack.URL(), overrides))
 	t.Cleanup(func() { same(t, "pings", unasked(r.slack.Pings(), r.admitted...)) })
@@ -61,15 +61,15 @@ func validKeys(apiURL string, overrides keys) keys {
 	return all
 }
 
-func (r *rig) route() bridge.Route { return channeltest.Open(r.t, newOpener(r.timing), r.spec) }
+func (r *fixture) route() bridge.Route { return channeltest.Open(r.t, newOpener(r.timing), r.spec) }
 
-func (r *rig) run() *rig {
+func (r *fixture) run() *fixture {
 	r.Service = channeltest.Start(r.t, r.route())
 	return r
 }
 
-// start runs a rig, and waits for its socket.
-func start(t *testing.T, overrides keys) *rig {
+// start runs a fixture, and waits for its socket.
+func start(t *testing.T, overrides keys) *fixture {
 	r := newRig(t, overrides).run()
 	r.slack.WaitSocket()
 	return r
@@ -83,27 +83,27 @@ func yesNo(text string) bridge.Question { return bridge.Question{Text: text, Yes
 func whatNow() bridge.Question { return bridge.Question{Text: "What now?"} }
 
 // ask posts q, and returns its wait's id and its card once the receipt is stored.
-func (r *rig) ask(q bridge.Question) (string, slacktest.Message) {
+func (r *fixture) ask(q bridge.Question) (string, slacktest.Message) {
 	r.t.Helper()
 	id := r.Post(q)
 	return id, r.card(id)
 }
 
 // card returns a wait's card once it shows the wait as it stands.
-func (r *rig) card(id string) slacktest.Message {
+func (r *fixture) card(id string) slacktest.Message {
 	r.t.Helper()
 	at := readReceipt(r.Synced(id, team).Deliveries[team].Receipt).At
 	return r.slack.WaitMessage(func(m slacktest.Message) bool { return m.TS == at.TS })
 }
 
-func (r *rig) answerInConsole(id, text string) {
+func (r *fixture) answerInConsole(id, text string) {
 	r.t.Helper()
 	if _, _, err := r.Answer(r.t.Context(), id, bridge.Answer{Text: text}, bridge.Actor{By: "Olga", Via: "console"}); err != nil {
 		r.t.Fatal(err)
 	}
 }
 
-func (r *rig) stillOpen(id string) {
+func (r *fixture) stillOpen(id string) {
 	r.t.Helper()
 	if w, err := r.Get(r.t.Context(), id); err != nil || !w.Open() {
 		r.t.Fatalf("the wait is %s with %+v (error %v), want it open", w.Status, w.Answer, err)
@@ -111,7 +111,7 @@ func (r *rig) stillOpen(id string) {
 }
 
 // stop ends the service, and waits until Slack knows.
-func (r *rig) stop() {
+func (r *fixture) stop() {
 	r.Stop()
 	r.slack.WaitNoSocket()
 }

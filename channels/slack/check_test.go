@@ -12,7 +12,7 @@ import (
 func TestAnotherConnectionFailsHealthForAsLongAsItStays(t *testing.T) {
 	t.Parallel()
 	first := start(t, direct())
-	second := &rig{t: t, slack: first.slack, spec: first.spec, timing: first.timing}
+	second := &fixture{t: t, slack: first.slack, spec: first.spec, timing: first.timing}
 	second.timing.silence = time.Second
 	second.Service = channeltest.Start(t, second.route())
 	second.reports(true, "its own Slack app")

@@ -9,7 +9,7 @@ import (
 )
 
 // replyWith asks q, has Ann send m in its thread, and returns the wait once that has closed it.
-func (r *rig) replyWith(q bridge.Question, m slacktest.Message) bridge.Wait {
+func (r *fixture) replyWith(q bridge.Question, m slacktest.Message) bridge.Wait {
 	r.t.Helper()
 	q.Text = "Well?"
 	id, card := r.ask(q)
