@@ -2,7 +2,6 @@ package agents
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,18 +14,11 @@ import (
 // may find another config and start a second server. So places go into the entry as they are,
 // and the other variables, which may be secret, by name.
 
-// minimalEnv is the part of the environment that every client passes on, and that decides where askbridge looks.
-func (m Machine) minimalEnv(name string) string {
-	if slices.Contains([]string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"}, name) {
-		return m.Getenv(name)
-	}
-	return ""
-}
-
 // useConfig works out the flags and variables with which an entry reaches cfg, whatever environment its client gives it.
 func (m *Machine) useConfig(cfg *configs.Config, environ []string) {
-	m.config, m.ServerURL = cfg, cfg.URL
-	switch usual, _ := configs.Load(configs.Sources{Client: true, Getenv: m.envWithoutPaths}); {
+	m.Config, m.ServerURL = cfg, cfg.URL
+	from := configs.Sources{Client: true, Getenv: m.envWithoutPaths}
+	switch usual, _ := configs.Load(from); {
 	case usual != nil && usual.Path == cfg.Path:
 	case cfg.Found:
 		m.Flags = append(m.Flags, "--config", cfg.Path)
@@ -36,8 +28,11 @@ func (m *Machine) useConfig(cfg *configs.Config, environ []string) {
 	if cfg.Place("listen") == "--listen" {
 		m.Flags = append(m.Flags, "--listen", cfg.Listen)
 	}
+	if cfg.Found {
+		from.Path = cfg.Path
+	}
 	// A server that was started in the background has this flag whether or not it is needed.
-	if inFile, _ := configs.Load(configs.Sources{Path: existing(cfg), Client: true, Getenv: m.envWithoutPaths}); inFile == nil || inFile.DataDir != cfg.DataDir {
+	if inFile, _ := configs.Load(from); inFile == nil || inFile.DataDir != cfg.DataDir {
 		m.Flags = append(m.Flags, "--data-dir", cfg.DataDir)
 	}
 	for _, pair := range environ {
@@ -60,30 +55,23 @@ func (m Machine) envWithoutPaths(name string) string {
 	return m.Getenv(name)
 }
 
-func existing(cfg *configs.Config) string {
-	if cfg.Found {
-		return cfg.Path
-	}
-	return ""
-}
-
-// environmentKey is the entry's key for its variables.
-func environmentKey(c Client) string {
+// variablePath is where the entry sets a variable.
+func variablePath(c Client, name string) []string {
 	if c.Kind == "local" {
-		return "environment"
+		return entryPath(c, "environment", name)
 	}
-	return "env"
+	return entryPath(c, "env", name)
 }
 
 func (m Machine) writeEnvironment(d *document, c Client) {
-	values := map[string]string{"ASKBRIDGE_URL": m.ServerURL, "XDG_CONFIG_HOME": m.configHome}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if values[name] != "" {
-			d.set(values[name], entryPath(c, environmentKey(c), name)...)
-		}
+	if m.ServerURL != "" {
+		d.set(m.ServerURL, variablePath(c, "ASKBRIDGE_URL")...)
+	}
+	if m.configHome != "" {
+		d.set(m.configHome, variablePath(c, "XDG_CONFIG_HOME")...)
 	}
 	for _, name := range m.variables {
-		if c.Forward != nil && !inherits(c, name) && d.get(entryPath(c, environmentKey(c), name)...) == nil {
+		if c.Forward != nil && !inherits(c, name) && d.get(variablePath(c, name)...) == nil {
 			d.add(forwarding(c, name))
 		}
 	}
@@ -101,17 +89,19 @@ func forwarding(c Client, name string) program.Setting {
 // and reports how they differ from the user's.
 func (m Machine) checkServer(d *document, c Client, words []string) []Fault {
 	getenv := func(name string) string {
-		value, set := d.get(entryPath(c, environmentKey(c), name)...).(string)
+		value, set := d.get(variablePath(c, name)...).(string)
 		switch reference := strings.HasPrefix(value, "$") || strings.HasPrefix(value, "{env:"); {
 		case set && !reference:
 			return value
 		case reference || inherits(c, name) || c.Forward != nil && d.find(forwarding(c, name)) != nil:
 			return m.Getenv(name)
+		case slices.Contains([]string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"}, name):
+			return m.Getenv(name) // Every client passes these on, and they decide where askbridge looks.
 		default:
-			return m.minimalEnv(name)
+			return ""
 		}
 	}
-	mine := m.config
+	mine := m.Config
 	its, err := configs.Load(configs.Sources{
 		Path: flag(words, "--config"), Flags: map[string]string{"listen": flag(words, "--listen"), "data_dir": flag(words, "--data-dir")},
 		Getenv: getenv, Client: true,

@@ -26,8 +26,8 @@ type Machine struct {
 	// ServerURL, when set, points the clients at a server elsewhere.
 	ServerURL string
 
-	// config is the user's, which a client's `askbridge mcp` must arrive at too.
-	config *configs.Config
+	// Config is the user's, which a client's `askbridge mcp` must arrive at too.
+	Config *configs.Config
 	// configHome is XDG_CONFIG_HOME where the entry needs it, and variables are the others that the config depends on.
 	configHome string
 	variables  []string

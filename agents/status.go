@@ -86,7 +86,7 @@ func (m Machine) checkCommand(d *document, c Client) (faults []Fault) {
 		}
 	}
 	// A script of the user's own may set any variable.
-	if m.config == nil || !slices.Contains(words, "mcp") {
+	if m.Config == nil || !slices.Contains(words, "mcp") {
 		return faults
 	}
 	mended := *d

@@ -39,7 +39,7 @@ func mcpCommand(s *settings) *cobra.Command {
 		Long: "Serve MCP over stdio. This is the command to give to an agent. Any number of them\n" +
 			"share one server, which the first starts in the background.",
 		Args: cobra.NoArgs,
-		RunE: s.withConfig(func(cmd *cobra.Command, _ []string, cfg *configs.Config) (err error) {
+		RunE: with(s.load, func(cmd *cobra.Command, _ []string, cfg *configs.Config) (err error) {
 			log, session := newLogger(cmd, cfg), bridge.NewID("stdio")
 			backend := remote.New(cfg, buildVersion(), "mcp", log)
 			defer backend.Close()
@@ -84,7 +84,8 @@ func hookCommand(s *settings) *cobra.Command {
 	var timeout durationFlag
 	var url string
 	var names []string
-	for _, c := range agents.Hooked() {
+	hooked := agents.Hooked()
+	for _, c := range hooked {
 		names = append(names, c.Hooks.Agent)
 	}
 	cmd := &cobra.Command{
@@ -99,8 +100,7 @@ func hookCommand(s *settings) *cobra.Command {
 			if i < 0 {
 				return hookMisused(cmd, errors.New("name the agent: "+strings.Join(names, ", ")))
 			}
-			client := agents.Hooked()[i]
-			h.Client, h.Read, h.Timeout = client.ID, client.Hooks.Read, timeout.or(hookTimeout)
+			h.Client, h.Read, h.Timeout = hooked[i].ID, hooked[i].Hooks.Read, timeout.or(hookTimeout)
 			switch status, err := s.runHook(cmd, h, url); {
 			case err != nil:
 				cmd.PrintErrln(daemon.ErrorPrefix + "no decision: " + terminal.Text(err.Error()))

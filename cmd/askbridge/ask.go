@@ -27,7 +27,7 @@ func askCommand(s *settings) *cobra.Command {
 			"4 canceled or interrupted. --yes-no makes such a question, and so does -o Yes -o No.",
 		Example: `  askbridge ask "Ship it?" -o Yes -o No` + "\n" + `  git diff | askbridge ask "Commit this?" --yes-no --context - && git commit -a`,
 		Args:    arguments(cobra.ExactArgs(1)),
-		RunE: s.withConfig(func(cmd *cobra.Command, args []string, cfg *configs.Config) (err error) {
+		RunE: with(s.load, func(cmd *cobra.Command, args []string, cfg *configs.Config) (err error) {
 			if a.Question.Context, err = context.read(cmd); err != nil {
 				return err
 			}
@@ -62,7 +62,7 @@ func notifyCommand(s *settings) *cobra.Command {
 			"and shows it exactly. With no --context, --context-format applies to MESSAGE.",
 		Example: `  make release; askbridge notify "The release ended with status $?"`,
 		Args:    arguments(cobra.ExactArgs(1)),
-		RunE: s.withConfig(func(cmd *cobra.Command, args []string, cfg *configs.Config) error {
+		RunE: with(s.load, func(cmd *cobra.Command, args []string, cfg *configs.Config) error {
 			message, err := readMessage(cmd, args[0], context)
 			if err != nil {
 				return err

@@ -48,18 +48,12 @@ func (c *contextFlags) add(cmd *cobra.Command, under string) {
 
 // read returns the context as Markdown. Plain text becomes a code block, which every surface shows exactly.
 func (c contextFlags) read(cmd *cobra.Command) (string, error) {
-	var exact bool
-	switch strings.ToLower(c.format) {
-	case "":
-		exact = c.text == "-"
-	case "text":
-		exact = true
-	case "markdown":
-	default:
+	format := strings.ToLower(c.format)
+	if format != "" && format != "text" && format != "markdown" {
 		return "", errors.New("--context-format must be markdown or text")
 	}
 	text, err := textOrStdin(cmd, c.text)
-	if exact {
+	if format == "text" || format == "" && c.text == "-" {
 		text = markup.Fence(text)
 	}
 	return text, err

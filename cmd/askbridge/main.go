@@ -26,7 +26,11 @@ var version string
 func main() { os.Exit(run()) }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
+	stopSignals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // Under nohup it stays ignored.
+		stopSignals = append(stopSignals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	defer stop()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
@@ -49,14 +53,6 @@ func run() int {
 	default:
 		return int(cli.ExitError)
 	}
-}
-
-// stopSignals leaves SIGHUP ignored under nohup.
-func stopSignals() []os.Signal {
-	if signal.Ignored(syscall.SIGHUP) {
-		return []os.Signal{os.Interrupt, syscall.SIGTERM}
-	}
-	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }
 
 func buildVersion() string {
@@ -121,13 +117,11 @@ func addVersionFlag(root *cobra.Command, name string) {
 func forPeople(cmd *cobra.Command, flag string) *cobra.Command {
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		what, mark := cmd.CommandPath(), agents.ShellMark()
-		if on, _ := cmd.Flags().GetBool(flag); on {
-			what += " --" + flag
-		} else if flag != "" {
+		if on, _ := cmd.Flags().GetBool(flag); mark == "" || flag != "" && !on {
 			return nil
 		}
-		if mark == "" {
-			return nil
+		if flag != "" {
+			what += " --" + flag
 		}
 		return fmt.Errorf("`%s` is for people, and this is an agent's shell (%s is set); "+
 			"an agent must wait for its user to answer, and a person can use the console or a terminal of their own", what, mark)

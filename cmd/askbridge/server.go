@@ -34,7 +34,7 @@ func statusCommand(s *settings) *cobra.Command {
 		Long:  "Show the server and the health of its channels. The exit status is 1 when none is running, or when an edit of the config is not in force.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			c, err := s.connect(cmd.Context(), daemon.Find)
+			c, err := s.find(cmd.Context())
 			if errors.Is(err, daemon.ErrNotRunning) {
 				cmd.PrintErrln("askbridge is not running.")
 				return cli.ExitNo
@@ -61,7 +61,7 @@ func stopCommand(s *settings) *cobra.Command {
 		Short: "Stop the server",
 		Long:  "Stop the server. Open waits are kept. An agent that is waiting for one starts it again\nafter a few seconds, so this is also how to restart it.",
 		Args:  cobra.NoArgs,
-		RunE: s.withConfig(func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
+		RunE: with(s.load, func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
 			server, err := daemon.Find(cmd.Context(), cfg)
 			if errors.Is(err, daemon.ErrNotRunning) {
 				cmd.PrintErrln("askbridge is not running.")
@@ -86,7 +86,7 @@ func signInCommand(s *settings) *cobra.Command {
 			"your own account. This is for a browser that it does not know as yours, such as one on\n" +
 			"Windows when askbridge runs in WSL.",
 		Args: cobra.NoArgs,
-		RunE: s.withConfig(func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
+		RunE: with(s.load, func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
 			return cli.SignIn(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), cfg)
 		}),
 	}

@@ -40,13 +40,13 @@ func (s *settings) clientSources() configs.Sources {
 func (s *settings) read() (*configs.Config, error) { return configs.Load(s.clientSources()) }
 
 // load returns the settings by which to reach the server, even if an edit has broken the file since it started.
-func (s *settings) load() (*configs.Config, error) {
-	return daemon.LoadConfig(context.Background(), s.clientSources(), func(err error) {
+func (s *settings) load(ctx context.Context) (*configs.Config, error) {
+	return daemon.LoadConfig(ctx, s.clientSources(), func(err error) {
 		fmt.Fprintln(os.Stderr, daemon.ErrorPrefix+"going by the running server's settings, since the edited config is not in force: "+terminal.Text(err.Error()))
 	})
 }
 
-func (s *settings) machine() (agents.Machine, error) {
+func (s *settings) machine(context.Context) (agents.Machine, error) {
 	cfg, err := s.read()
 	if err != nil {
 		return agents.Machine{}, err
@@ -54,43 +54,34 @@ func (s *settings) machine() (agents.Machine, error) {
 	return agents.Here(cfg)
 }
 
-// finder is [daemon.Find], or [daemon.Ensure] for a command that should start a server where none is running.
-type finder func(context.Context, *configs.Config) (daemon.Server, error)
-
-// connect returns the operator's client of the server.
-func (s *settings) connect(ctx context.Context, find finder) (*client.Client, error) {
-	cfg, err := s.load()
+// find returns the operator's client of the running server.
+func (s *settings) find(ctx context.Context) (*client.Client, error) {
+	cfg, err := s.load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	server, err := find(ctx, cfg)
+	server, err := daemon.Find(ctx, cfg)
+	return server.Operator(cfg), err
+}
+
+// ensure is find, but starts a server where none is running.
+func (s *settings) ensure(ctx context.Context) (*client.Client, error) {
+	cfg, err := s.load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return server.Operator(cfg), nil
+	server, err := daemon.Ensure(ctx, cfg)
+	return server.Operator(cfg), err
 }
 
-type runFunc = func(cmd *cobra.Command, args []string) error
-
-// withClient gives a command the operator's client of the server.
-func (s *settings) withClient(find finder, run func(*cobra.Command, []string, *client.Client) error) runFunc {
+// with gives a command what it works on: the config, the machine or a client of the server.
+func with[T any](get func(context.Context) (T, error), run func(*cobra.Command, []string, T) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		c, err := s.connect(cmd.Context(), find)
+		subject, err := get(cmd.Context())
 		if err != nil {
 			return err
 		}
-		return run(cmd, args, c)
-	}
-}
-
-// withConfig gives a command the settings by which to reach the server.
-func (s *settings) withConfig(run func(*cobra.Command, []string, *configs.Config) error) runFunc {
-	return func(cmd *cobra.Command, args []string) error {
-		cfg, err := s.load()
-		if err != nil {
-			return err
-		}
-		return run(cmd, args, cfg)
+		return run(cmd, args, subject)
 	}
 }
 

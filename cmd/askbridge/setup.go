@@ -94,7 +94,7 @@ func setupClientCommand(s *settings) *cobra.Command {
 			if job.Hooks && !c.HasHooks() {
 				return fmt.Errorf("--hooks is for %s; leave it out for %s", strings.Join(agents.IDs(agents.Hooked()), ", "), c.ID)
 			}
-			m, err := s.machine()
+			m, err := s.machine(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -121,13 +121,9 @@ func setupLinksCommand(s *settings) *cobra.Command {
 		Short: "Make the commands of the tools that askbridge stands in for",
 		Long:  "Make links to askbridge named " + strings.Join(replacedNames(), ", ") + ".\nRun under one of those names, it behaves as that command.",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			m, err := s.machine()
-			if err != nil {
-				return err
-			}
+		RunE: with(s.machine, func(cmd *cobra.Command, _ []string, m agents.Machine) error {
 			return m.Link(dir, replacedNames(), cmd.OutOrStdout())
-		},
+		}),
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "the `folder` to make them in (default: askbridge's own)")
 	return cmd
@@ -141,16 +137,8 @@ func setupServiceCommand(s *settings) *cobra.Command {
 		Long: "Start the server whenever you log in, as a service of your own. It does not see your shell's\n" +
 			"variables, so give it secrets as \"file:PATH\" rather than \"env:NAME\".",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			cfg, err := s.read()
-			if err != nil {
-				return err
-			}
-			m, err := agents.Here(cfg)
-			if err != nil {
-				return err
-			}
-			login, err := autostart.New(m, cfg)
+		RunE: with(s.machine, func(cmd *cobra.Command, _ []string, m agents.Machine) error {
+			login, err := autostart.New(m)
 			if err != nil {
 				return err
 			}
@@ -167,7 +155,7 @@ func setupServiceCommand(s *settings) *cobra.Command {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), said)
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&remove, "remove", false, "stop the service and take it out")
 	return cmd

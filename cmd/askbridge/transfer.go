@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/askbridge/askbridge/internal/cli"
-	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/web/client"
 )
 
@@ -23,7 +22,7 @@ func exportCommand(s *settings) *cobra.Command {
 			"Stored channels, the stored webhook URL and what signs the reply links are left out\nunless --secrets is given.",
 		Example: "  askbridge export --secrets > backup.jsonl\n  askbridge export --since 7d > audit.jsonl",
 		Args:    arguments(cobra.NoArgs),
-		RunE: s.withClient(daemon.Ensure, func(cmd *cobra.Command, _ []string, c *client.Client) error {
+		RunE: with(s.ensure, func(cmd *cobra.Command, _ []string, c *client.Client) error {
 			if since.value != nil {
 				options.Since = time.Now().Add(-*since.value)
 			}
@@ -62,7 +61,7 @@ func importCommand(s *settings) *cobra.Command {
 				return fmt.Errorf("%w; give the path of an export or a history file", err)
 			}
 			defer lines.Close()
-			c, err := s.connect(cmd.Context(), daemon.Ensure)
+			c, err := s.ensure(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -22,7 +22,7 @@ func listCommand(s *settings) *cobra.Command {
 		Use:   "list",
 		Short: "List the open waits",
 		Args:  cobra.NoArgs,
-		RunE: s.withClient(daemon.Find, func(cmd *cobra.Command, _ []string, c *client.Client) error {
+		RunE: with(s.find, func(cmd *cobra.Command, _ []string, c *client.Client) error {
 			waits, err := c.Waits(cmd.Context())
 			if err != nil {
 				return err
@@ -53,7 +53,7 @@ func answerCommand(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			c, err := s.connect(cmd.Context(), daemon.Find)
+			c, err := s.find(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -79,7 +79,7 @@ func cancelCommand(s *settings) *cobra.Command {
 		Short:             "Close a wait with no answer",
 		Args:              arguments(cobra.ExactArgs(1)),
 		ValidArgsFunction: s.completeWait,
-		RunE: s.withClient(daemon.Find, func(cmd *cobra.Command, args []string, c *client.Client) error {
+		RunE: with(s.find, func(cmd *cobra.Command, args []string, c *client.Client) error {
 			err := c.Cancel(cmd.Context(), args[0])
 			if err == nil {
 				cmd.PrintErrln("Canceled.")
@@ -91,7 +91,7 @@ func cancelCommand(s *settings) *cobra.Command {
 
 // completeWait offers the ids of the open waits, each with its question.
 func (s *settings) completeWait(cmd *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	if c, err := s.connect(cmd.Context(), daemon.Find); err == nil && len(args) == 0 {
+	if c, err := s.find(cmd.Context()); err == nil && len(args) == 0 {
 		waits, _ := c.Waits(cmd.Context())
 		for _, w := range waits {
 			ids = append(ids, cobra.CompletionWithDesc(w.ID, cli.Summary(w)))
@@ -107,7 +107,7 @@ func inboxCommand(s *settings) *cobra.Command {
 		Long:    "Show waits as they come, and answer them. It starts no server, and waits for one.\n\n" + inbox.Help,
 		Example: "  askbridge inbox\n  ssh -t devbox askbridge inbox",
 		Args:    cobra.NoArgs,
-		RunE: s.withConfig(func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
+		RunE: with(s.load, func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
 			screen := inbox.Open(cmd.InOrStdin(), cmd.OutOrStdout())
 			defer screen.Close()
 			return inbox.Run(cmd.Context(), screen, func(ctx context.Context) (*client.Client, error) {
@@ -125,7 +125,7 @@ func awayCommand(s *settings) *cobra.Command {
 		Long:      "Set away, or print it. While it is on, hooks send agents' own prompts to you, and\nchannels with only_away get questions.",
 		ValidArgs: []string{"on", "off"},
 		Args:      arguments(cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs)),
-		RunE: s.withClient(daemon.Ensure, func(cmd *cobra.Command, args []string, c *client.Client) error {
+		RunE: with(s.ensure, func(cmd *cobra.Command, args []string, c *client.Client) error {
 			if len(args) == 1 {
 				if err := c.SetAway(cmd.Context(), args[0] == "on"); err != nil {
 					return err

@@ -32,9 +32,9 @@ type Login struct {
 }
 
 // New returns the item that runs `askbridge serve` on a machine. Under launchd it logs into data_dir.
-func New(m agents.Machine, cfg *configs.Config) (*Login, error) {
+func New(m agents.Machine) (*Login, error) {
 	args := append([]string{"serve"}, m.Flags...)
-	l := &Login{cfg: cfg}
+	l := &Login{cfg: m.Config}
 	switch {
 	case m.OS == "windows":
 		l.Path = filepath.Join(m.Getenv("APPDATA"), "Microsoft", "Windows", "Start Menu", "Programs", "Startup", name+".cmd")
@@ -51,7 +51,7 @@ func New(m agents.Machine, cfg *configs.Config) (*Login, error) {
 	l.service, err = service.New(nil, &service.Config{Name: name, Executable: m.Program, Arguments: args, Option: service.KeyValue{
 		"UserService": true, "SystemdScript": unit(m.Program, args),
 		// Keeping it alive would undo `askbridge stop`. The next question starts a server that has failed.
-		"RunAtLoad": true, "KeepAlive": false, "LogDirectory": cfg.DataDir,
+		"RunAtLoad": true, "KeepAlive": false, "LogDirectory": m.Config.DataDir,
 	}})
 	return l, err
 }

@@ -20,7 +20,7 @@ func TestTheUnitQuotesItsCommandAndStartsWithTheSession(t *testing.T) {
 
 func TestWindowsGetsOneStartupScript(t *testing.T) {
 	dir := t.TempDir()
-	login, err := New(agents.Machine{OS: "windows", Getenv: func(string) string { return dir }, Program: `C:\100% mine\askbridge.exe`}, &configs.Config{DataDir: dir})
+	login, err := New(agents.Machine{OS: "windows", Getenv: func(string) string { return dir }, Program: `C:\100% mine\askbridge.exe`, Config: &configs.Config{DataDir: dir}})
 	if err != nil || login.Install(t.Context()) != nil || login.Install(t.Context()) != nil {
 		t.Fatalf("it was not installed twice: %v", err)
 	}
