@@ -95,18 +95,14 @@ func (d *document) add(s program.Setting) {
 	}
 }
 
-// remove undoes add, and takes out the lists and tables that held nothing else.
-func (d *document) remove(s program.Setting) {
-	path := d.find(s)
-	if path == nil {
-		return
-	}
+// prune deletes a value, and the lists and tables that held nothing else. shorthand is [program.Setting.Shorthand].
+func (d *document) prune(path []string, shorthand bool) {
 	d.delete(path...)
 	for i := len(path) - 1; i > 0; i-- {
 		switch around := d.get(path[:i]...); {
 		case edit.Equal(around, struct{}{}) || edit.Equal(around, []any{}):
 			d.delete(path[:i]...)
-		case s.Shorthand && edit.Equal(around, map[string]any{"*": edit.Get(around, "*")}):
+		case shorthand && edit.Equal(around, map[string]any{"*": edit.Get(around, "*")}):
 			d.set(edit.Get(around, "*"), path[:i]...)
 		}
 	}
@@ -123,10 +119,10 @@ func describe(s program.Setting) string {
 // apply adds the settings, or removes them.
 func (d *document) apply(settings []program.Setting, remove bool) {
 	for _, s := range settings {
-		if remove {
-			d.remove(s)
-		} else {
+		if !remove {
 			d.add(s)
+		} else if path := d.find(s); path != nil {
+			d.prune(path, s.Shorthand)
 		}
 	}
 }

@@ -21,8 +21,6 @@ const (
 	hookTimeout = 12*time.Hour + 5*time.Minute
 )
 
-const customHookNote = "A hook of your own that runs askbridge is left as it is."
-
 // hooked reports whether the client has askbridge's hooks.
 func (m Machine) hooked(c Client) bool { return c.HasHooks() && m.hooksPart(c).alters(true) }
 
@@ -71,7 +69,7 @@ func (m Machine) setHooks(d *document, c Client, wanted program.Hooks, command s
 			removeHooks(d, event, m.plainHook(c))
 		}
 		if findHook(d, event, m.plainHook(c)) == nil && findHook(d, event, m.anyHook(c)) != nil {
-			note = customHookNote
+			note = "A hook of your own that runs askbridge is left as it is."
 		}
 	}
 	return strings.TrimSpace(wanted.Note + " " + note)
@@ -80,16 +78,10 @@ func (m Machine) setHooks(d *document, c Client, wanted program.Hooks, command s
 // removeHooks removes an event's handlers whose command matches a pattern, and whatever held nothing else.
 func removeHooks(d *document, event, pattern string) {
 	for path := findHook(d, event, pattern); path != nil; path = findHook(d, event, pattern) {
-		d.delete(path...)
-		if handlers, group := path[:4], path[:3]; len(list(d.get(handlers...))) == 0 {
-			d.delete(group...)
+		if handlers, group := path[:4], path[:3]; len(list(d.get(handlers...))) == 1 {
+			path = group
 		}
-		if len(list(d.get("hooks", event))) == 0 {
-			d.delete("hooks", event)
-		}
-		if edit.Equal(d.get("hooks"), struct{}{}) {
-			d.delete("hooks")
-		}
+		d.prune(path, false)
 	}
 }
 

@@ -42,9 +42,6 @@ denyMessage = "Only a person may answer. Use ask_human."
 	}
 }
 
-// dialogKey is the key of every dialog, since Gemini CLI shows one at a time.
-const dialogKey = "dialog"
-
 func hooks() *program.Hooks {
 	return &program.Hooks{
 		Agent: "gemini", Read: read, File: folder + "/settings.json", TimeoutUnit: time.Millisecond,
@@ -92,7 +89,8 @@ func dialog(c hook.Call, fields hook.Object) *hook.Prompt {
 	details, _ := json.Marshal(fields) // It was JSON before.
 	size := hook.Size(c.Transcript)
 	p := &hook.Prompt{
-		Key: dialogKey, Questions: []bridge.Question{{Text: title, Context: hook.Describe(details, c.Dir)}}, Stuck: hook.OnlyAtDesk,
+		// Gemini CLI shows one dialog at a time, so they share a key.
+		Key: "dialog", Questions: []bridge.Question{{Text: title, Context: hook.Describe(details, c.Dir)}}, Stuck: hook.OnlyAtDesk,
 		// No event follows a no. The transcript grows when the call is over, either way.
 		Outcome: func() bridge.DeskOutcome {
 			if hook.Size(c.Transcript) == size {

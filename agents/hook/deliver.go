@@ -80,18 +80,20 @@ func (r *relay) leaveNote(n note) error {
 	if !r.Follow {
 		return fmt.Errorf("its hooks are too old; run `askbridge setup client %s --hooks`", r.asker.Client)
 	}
-	data, err := json.Marshal(n)
-	if err == nil {
-		_, err = r.State.create(r.conversation, r.prompt.Key, noteFile, data)
-	}
+	data, _ := json.Marshal(n) // Strings cannot fail.
+	_, err := r.State.create(r.conversation, r.prompt.Key, noteFile, data)
 	return err
 }
 
 // deliverNotes gives the model the notes of the prompts that an event has ended.
-func (h Hook) deliverNotes(ctx context.Context, e Event, notes []note) {
+func (h Hook) deliverNotes(ctx context.Context, e Event, files []endedFile) {
+	var notes []note
 	var texts []string
-	for _, n := range notes {
-		texts = append(texts, n.Text)
+	for _, file := range files {
+		var n note
+		if data, ok := take(file.path); ok && json.Unmarshal(data, &n) == nil {
+			notes, texts = append(notes, n), append(texts, n.Text)
+		}
 	}
 	err := errors.New("its turn ended before the tool's result came back")
 	if e.AddContext != nil && len(notes) > 0 {

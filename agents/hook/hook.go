@@ -67,20 +67,14 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 		return 0, fmt.Errorf("stdin is not a hook's event: %w", err)
 	}
 	e, err := h.Read(c)
-	if err != nil {
+	if err == nil && h.Follow && !h.Detached {
+		if err = h.endPrompts(ctx, e); err == nil && e.Prompt != nil {
+			// The file is made before the agent goes on, so that no later event can miss it.
+			job.File, err = h.State.create(e.Conversation, e.Prompt.Key, promptFile, nil)
+		}
+	}
+	if err != nil || e.Prompt == nil {
 		return 0, err
-	}
-	if h.Follow && !h.Detached {
-		if err := h.endPrompts(ctx, e); err != nil || e.Prompt == nil {
-			return 0, err
-		}
-		// The file is made before the agent goes on, so that no later event can miss it.
-		if job.File, err = h.State.create(e.Conversation, e.Prompt.Key, promptFile, nil); err != nil {
-			return 0, err
-		}
-	}
-	if e.Prompt == nil {
-		return 0, nil
 	}
 	return h.offer(ctx, e, job)
 }
@@ -88,28 +82,18 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 // endPrompts deals with the earlier prompts that an event has ended.
 func (h Hook) endPrompts(ctx context.Context, e Event) (err error) {
 	files := h.State.endedBy(e)
-	for _, file := range files {
-		if file.kind == promptFile {
-			err = errors.Join(err, appendOutcome(file.path, file.outcome))
-		}
+	for _, file := range files[promptFile] {
+		err = errors.Join(err, appendOutcome(file.path, file.outcome))
 	}
 	ctx, cancel := context.WithTimeout(ctx, eventTimeout)
 	defer cancel()
-	var notes []note
-	for _, file := range files {
-		if file.kind == promptFile {
-			continue
-		}
-		var n note
-		switch data, ok := take(file.path); {
-		case ok && file.kind == cardFile:
+	for _, file := range files[cardFile] {
+		if waitID, ok := take(file.path); ok {
 			// The agent may have killed the prompt's own hook. If not, either one closes the card.
-			_ = h.Server.CloseAtDesk(ctx, string(data), file.outcome)
-		case ok && json.Unmarshal(data, &n) == nil:
-			notes = append(notes, n)
+			_ = h.Server.CloseAtDesk(ctx, string(waitID), file.outcome)
 		}
 	}
-	h.deliverNotes(ctx, e, notes)
+	h.deliverNotes(ctx, e, files[noteFile])
 	return err
 }
 

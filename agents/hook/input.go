@@ -72,15 +72,6 @@ func (c Call) PermissionPrompt(allow Object) (*Prompt, error) {
 	}, nil
 }
 
-// StopPrompt returns a Blocking prompt for an agent that has finished its turn. It calls
-// sendOn with the person's reply, unless they let it stop.
-func StopPrompt(lastMessage string, sendOn func(ctx context.Context, reply string) error) *Prompt {
-	return &Prompt{
-		Key: Idle, Questions: []bridge.Question{Stopped(lastMessage)},
-		Deliver: func(ctx context.Context, answers []bridge.Result) error { return sendOn(ctx, Instruction(answers[0])) },
-	}
-}
-
 // Size returns the size of a transcript, or 0 if there is none.
 func Size(path string) int64 {
 	info, err := os.Stat(path)

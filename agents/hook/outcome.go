@@ -39,15 +39,6 @@ func (r *relay) outcome() bridge.DeskOutcome {
 	return seen
 }
 
-// awaitEnd returns when the prompt or ctx has ended.
-func (r *relay) awaitEnd(ctx context.Context) {
-	for r.outcome() == "" {
-		if !pause(ctx, watchEvery) {
-			return
-		}
-	}
-}
-
 // finalOutcome is outcome, but waits a moment for the sign that tells yes from no.
 func (r *relay) finalOutcome(ctx context.Context) bridge.DeskOutcome {
 	ctx, cancel := context.WithTimeout(ctx, finalOutcomeTimeout)

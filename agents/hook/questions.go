@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,12 +36,17 @@ func Note(r bridge.Result) string {
 	return ""
 }
 
-// Stopped asks what an agent that has finished its turn should do next.
-func Stopped(lastMessage string) bridge.Question {
-	return fit.Question(bridge.Question{
+// StopPrompt returns a Blocking prompt for an agent that has finished its turn. It calls
+// sendOn with the person's reply, unless they let it stop.
+func StopPrompt(lastMessage string, sendOn func(ctx context.Context, reply string) error) *Prompt {
+	question := fit.Question(bridge.Question{
 		Text: "The agent has stopped. Reply to send it on.", Context: lastMessage,
 		Header: "Stopped", Options: []string{"Let it stop"}, Placeholder: "What should it do next?",
 	})
+	return &Prompt{
+		Key: Idle, Questions: []bridge.Question{question},
+		Deliver: func(ctx context.Context, answers []bridge.Result) error { return sendOn(ctx, Instruction(answers[0])) },
+	}
 }
 
 // Instruction returns what the person sent, apart from what they chose.

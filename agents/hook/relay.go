@@ -52,7 +52,9 @@ func (r *relay) run(ctx context.Context) (delivered bool, err error) {
 	defer watching.Wait()
 	defer end()
 	watching.Go(func() {
-		r.awaitEnd(showing)
+		for showing.Err() == nil && r.outcome() == "" {
+			pause(showing, watchEvery)
+		}
 		end()
 	})
 

@@ -58,11 +58,13 @@ func (s State) create(conversation, key, kind string, data []byte) (path string,
 
 // endedFile is a file of a prompt that an event has ended.
 type endedFile struct {
-	path, kind string
-	outcome    bridge.DeskOutcome
+	path    string
+	outcome bridge.DeskOutcome
 }
 
-func (s State) endedBy(e Event) (files []endedFile) {
+// endedBy returns such files by their kind.
+func (s State) endedBy(e Event) map[string][]endedFile {
+	files := map[string][]endedFile{}
 	entries, _ := os.ReadDir(string(s)) // There is no folder until the first prompt.
 	conversation := digest(e.Conversation)
 	for _, entry := range entries {
@@ -70,7 +72,7 @@ func (s State) endedBy(e Event) (files []endedFile) {
 		if len(parts) != 4 || parts[0] != conversation {
 			continue
 		}
-		file, key := endedFile{path: filepath.Join(string(s), entry.Name()), kind: parts[2]}, parts[1]
+		file, key, kind := endedFile{path: filepath.Join(string(s), entry.Name())}, parts[1], parts[2]
 		if e.Ends != nil {
 			file.outcome = e.Ends(key)
 		}
@@ -78,7 +80,7 @@ func (s State) endedBy(e Event) (files []endedFile) {
 			file.outcome = bridge.DeskContinued
 		}
 		if file.outcome != "" {
-			files = append(files, file)
+			files[kind] = append(files[kind], file)
 		}
 	}
 	return files

@@ -23,16 +23,13 @@ const (
 // about 4 MiB, with the part before that in a ".1" file beside it. Any other stderr
 // is returned as it is.
 func BoundLog(stderr io.Writer, dataDir string) io.Writer {
-	file, ok := stderr.(*os.File)
-	if !ok {
-		return stderr
+	if file, ok := stderr.(*os.File); ok {
+		ours, err := file.Stat()
+		if named, namedErr := os.Stat(LogPath(dataDir)); err == nil && namedErr == nil && os.SameFile(ours, named) {
+			return &boundedLog{file: file, path: LogPath(dataDir)}
+		}
 	}
-	ours, err := file.Stat()
-	named, namedErr := os.Stat(LogPath(dataDir))
-	if err != nil || namedErr != nil || !os.SameFile(ours, named) {
-		return stderr
-	}
-	return &boundedLog{file: file, path: LogPath(dataDir)}
+	return stderr
 }
 
 type boundedLog struct {

@@ -125,14 +125,10 @@ func Stop(ctx context.Context, c *client.Client, dataDir string) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, stopTimeout, fmt.Errorf("the server has not stopped after %s; see its log", stopTimeout))
 	defer cancel()
-	for {
+	for ; ctx.Err() == nil; time.Sleep(pollEvery) {
 		if _, err := Probe(ctx, c.URL); err != nil && announced(dataDir).URL != c.URL {
-			return context.Cause(ctx)
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(pollEvery):
+			break
 		}
 	}
+	return context.Cause(ctx)
 }
