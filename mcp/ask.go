@@ -94,20 +94,17 @@ func askHuman(ctx context.Context, c *Call) (*Result, error) {
 		return nil, NoAnswer(err)
 	}
 	if a.Question == "" {
-		return nil, NoAnswer(&bridge.InvalidError{Field: "question", Rule: "is required"})
+		return nil, NoAnswer(bridge.Invalid("question", "is required"))
 	}
-	request := bridge.Request{
-		Question: bridge.Question{
-			Text: a.Question, Context: a.Context, Options: a.Options, Multiple: a.Multiple, YesNo: a.YesNo,
-			Header: a.Header, Placeholder: a.Placeholder,
-		},
-		Asker: bridge.Asker{Project: a.Project}, Key: a.Key, Timeout: timeout(a.TimeoutSeconds),
+	q := bridge.Question{
+		Text: a.Question, Context: a.Context, Options: a.Options, Multiple: a.Multiple, YesNo: a.YesNo,
+		Header: a.Header, Placeholder: a.Placeholder,
 	}
 	if a.Recommended != "" {
-		request.Question.Recommended = []string{a.Recommended}
+		q.Recommended = []string{a.Recommended}
 	}
 	started := time.Now()
-	ticket, err := c.Ask(ctx, request)
+	ticket, err := c.Ask(ctx, bridge.Request{Question: q, Asker: bridge.Asker{Project: a.Project}, Key: a.Key, Timeout: timeout(a.TimeoutSeconds)})
 	if err != nil {
 		return nil, NoAnswer(err)
 	}
@@ -169,7 +166,7 @@ func cancelWait(ctx context.Context, c *Call) (*Result, error) {
 func decodeWaitID(arguments []byte, into any, id *string) error {
 	err := jsonarg.DecodeArguments(arguments, into)
 	if err == nil && *id == "" {
-		return &bridge.InvalidError{Field: "wait_id", Rule: "is required; it is in the result of ask_human"}
+		return bridge.Invalid("wait_id", "is required; it is in the result of ask_human")
 	}
 	return err
 }
@@ -186,5 +183,5 @@ func notifyHuman(ctx context.Context, c *Call) (*Result, error) {
 	if err := c.Notify(ctx, a.Project, a.Title, a.Message); err != nil {
 		return nil, err
 	}
-	return jsonResult(map[string]string{"status": string(bridge.Notified), "next": "It is on its way, and no reply will come. Carry on."}, nil)
+	return jsonResult(map[string]string{"status": string(bridge.Notified), "next": "It is on its way, and no reply will come. Carry on."}), nil
 }

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"sync"
 )
@@ -22,32 +21,23 @@ type backlog struct {
 	clock uint64
 }
 
-// reader is a stream as the backlog knows it.
-type reader struct {
-	// open ends with the stream, and end makes it.
-	open context.Context
-	end  context.CancelFunc
-	// moved is when it last read, or began to be waited for, by the backlog's clock.
-	moved uint64
-}
-
 type heldMessage struct {
-	reader *reader
+	stream *sseSession
 	size   int
 }
 
 // hold counts a message against its stream until release is called. It may end any stream, that one too.
-func (b *backlog) hold(r *reader, size int) (release func()) {
+func (b *backlog) hold(s *sseSession, size int) (release func()) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if !slices.ContainsFunc(b.held, func(m *heldMessage) bool { return m.reader == r }) {
+	if !slices.ContainsFunc(b.held, func(m *heldMessage) bool { return m.stream == s }) {
 		b.clock++
-		r.moved = b.clock
+		s.moved = b.clock
 	}
-	message := &heldMessage{r, size}
+	message := &heldMessage{s, size}
 	b.held = append(b.held, message)
 	for b.over() {
-		slices.MinFunc(b.held, func(x, y *heldMessage) int { return cmp.Compare(x.reader.moved, y.reader.moved) }).reader.end()
+		slices.MinFunc(b.held, func(x, y *heldMessage) int { return cmp.Compare(x.stream.moved, y.stream.moved) }).stream.end()
 	}
 	return func() {
 		b.mu.Lock()
@@ -58,7 +48,7 @@ func (b *backlog) hold(r *reader, size int) (release func()) {
 
 // over forgets the streams that have ended, and reports whether the rest hold too much.
 func (b *backlog) over() bool {
-	b.held = slices.DeleteFunc(b.held, func(m *heldMessage) bool { return m.reader.open.Err() != nil })
+	b.held = slices.DeleteFunc(b.held, func(m *heldMessage) bool { return m.stream.open.Err() != nil })
 	total, largest := 0, 0
 	for _, m := range b.held {
 		total, largest = total+m.size, max(largest, m.size)
@@ -67,9 +57,9 @@ func (b *backlog) over() bool {
 }
 
 // advance notes that a stream has taken some of what waits for it.
-func (b *backlog) advance(r *reader) {
+func (b *backlog) advance(s *sseSession) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.clock++
-	r.moved = b.clock
+	s.moved = b.clock
 }

@@ -168,9 +168,7 @@ func (c *Call) reportProgress(ctx context.Context, s *server.MCPServer) (stop fu
 	ctx, cancel := context.WithCancel(ctx)
 	var wg sync.WaitGroup
 	wg.Go(func() {
-		ticker := time.NewTicker(progressEvery)
-		defer ticker.Stop()
-		for n := 1; ; n++ {
+		for n, ticks := 1, time.Tick(progressEvery); ; n++ {
 			// A message that cannot be queued is made up for by the next.
 			_ = s.SendNotificationToClient(ctx, "notifications/progress", map[string]any{
 				"progressToken": c.progress, "progress": n, "message": "Waiting for a person to answer",
@@ -178,7 +176,7 @@ func (c *Call) reportProgress(ctx context.Context, s *server.MCPServer) (stop fu
 			select {
 			case <-ctx.Done():
 				return
-			case <-ticker.C:
+			case <-ticks:
 			}
 		}
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/internal/slowreader"
 )
 
@@ -26,17 +27,9 @@ const (
 	maxURLSession = 100
 )
 
-// Sessions is told which clients are connected. [presence.Tracker] documents the methods.
-type Sessions interface {
-	Hold(c bridge.Caller) (release func() (last bool))
-	Heard(c bridge.Caller)
-	Leave(c bridge.Caller)
-	Draining() <-chan struct{}
-}
-
 // HTTP serves Streamable HTTP and the older SSE transport. Whoever mounts it checks the Host, Origin and key.
 type HTTP struct {
-	sessions  Sessions
+	sessions  *presence.Tracker
 	transport *server.StreamableHTTPServer
 	server    *server.MCPServer
 	sets      []Set
@@ -47,7 +40,7 @@ type HTTP struct {
 }
 
 // NewHTTP returns the transports. callLimit gives the waits.call_limit in force.
-func NewHTTP(backend Backend, sessions Sessions, version string, sets []Set, callLimit func() time.Duration, log *slog.Logger) *HTTP {
+func NewHTTP(backend Backend, sessions *presence.Tracker, version string, sets []Set, callLimit func() time.Duration, log *slog.Logger) *HTTP {
 	s := newServer(backend, version, sets)
 	// The default session mode is the one that keeps clients apart and accepts their ids after a restart.
 	return &HTTP{sessions: sessions, sets: sets, callLimit: callLimit, server: s, backlog: &backlog{limit: maxBacklog}, transport: server.NewStreamableHTTPServer(s,
@@ -105,14 +98,14 @@ func (h *HTTP) peer(r *http.Request, who bridge.Caller, transport string) (*peer
 	}
 	explicit, err := time.ParseDuration(cmp.Or(query.Get("call_limit"), "0"))
 	if err != nil || explicit < 0 {
-		return nil, &bridge.InvalidError{Field: "?call_limit=", Rule: "must be a length of time such as 10m"}
+		return nil, bridge.Invalid("?call_limit=", "must be a length of time such as 10m")
 	}
 	timeout, err := ParseTimeout(query.Get("timeout"))
 	if err != nil {
 		return nil, &bridge.InvalidError{Field: "?timeout=", Rule: err.Error()}
 	}
 	if utf8.RuneCountInString(who.Session) > maxURLSession {
-		return nil, &bridge.InvalidError{Field: "the session id", Rule: "must be at most 100 characters"}
+		return nil, bridge.Invalid("the session id", "must be at most 100 characters")
 	}
 	asker := bridge.Asker{Credential: who.Credential, Session: who.Session, Project: query.Get("project")}
 	return &peer{

@@ -45,7 +45,7 @@ func (c *Call) report(ctx context.Context, waitID string, block time.Duration, a
 	return jsonResult(waitReport{
 		Status: r.Status, WaitID: r.WaitID, Answer: r.Answer, Selected: append([]string{}, r.Selected...),
 		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r, resume), Uncollected: r.Uncollected,
-	}, r.Images)
+	}, r.Images...), nil
 }
 
 func next(r bridge.Result, resume string) string {
@@ -76,18 +76,16 @@ func next(r bridge.Result, resume string) string {
 
 // jsonResult returns value as one text block, then the images. With images it has
 // no structuredContent, because several clients would then show the model only that.
-func jsonResult(value any, images []bridge.Image) (*Result, error) {
+func jsonResult(value any, images ...bridge.Image) *Result {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return nil, err
-	}
+	_ = encoder.Encode(value) // This cannot fail for strings, booleans and lists of them.
 	result := Text(strings.TrimSpace(text.String()), images...)
 	if len(images) == 0 {
 		result.StructuredContent = value
 	}
-	return result, nil
+	return result
 }
 
 // Text returns one text block, then the images.

@@ -30,7 +30,12 @@ type sseSession struct {
 	credential    string
 	requests      chan sseMessage
 	notifications <-chan mcpgo.JSONRPCNotification
-	reader        *reader
+
+	// open ends with the stream, and end makes it.
+	open context.Context
+	end  context.CancelFunc
+	// moved is when it last read, or began to be waited for, by the backlog's clock.
+	moved uint64
 }
 
 // ServeSSE holds a client's stream open, as one session. The client posts its messages to
@@ -45,7 +50,7 @@ func (h *HTTP) ServeSSE(w http.ResponseWriter, r *http.Request, who bridge.Calle
 	defer end()
 	session := server.NewInProcessSession(who.Session, nil)
 	s := &sseSession{
-		SessionWithClientInfo: session, credential: who.Credential, reader: &reader{open: open, end: end},
+		SessionWithClientInfo: session, credential: who.Credential, open: open, end: end,
 		requests: make(chan sseMessage), notifications: session.ClientNotifications(),
 	}
 	h.streams.Store(who.Session, s)
@@ -58,7 +63,7 @@ func (h *HTTP) ServeSSE(w http.ResponseWriter, r *http.Request, who bridge.Calle
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
-	out := &httpWriter{watchedResponse{w, func() { h.backlog.advance(s.reader) }}, open, p.outbox}
+	out := &httpWriter{watchedResponse{w, func() { h.backlog.advance(s) }}, open, p.outbox}
 	if _, err := fmt.Fprintf(out, "event: endpoint\ndata: %s?sessionId=%s\n\n", r.URL.EscapedPath(), who.Session); err == nil {
 		h.relay(h.server.WithContext(context.WithValue(open, peerKey{}, p), s), s, out)
 	}
@@ -101,8 +106,7 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 	defer handlers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	keepAlive := time.NewTicker(sseKeepAlive)
-	defer keepAlive.Stop()
+	keepAlive := time.Tick(sseKeepAlive)
 
 	replies, draining, handling := make(chan sseMessage), h.sessions.Draining(), 0
 	for err := error(nil); err == nil && (draining != nil || handling > 0); {
@@ -123,7 +127,7 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 			err = reply.send(out)
 		case notification := <-s.notifications:
 			err = h.event(s, notification).send(out)
-		case <-keepAlive.C:
+		case <-keepAlive:
 			_, err = io.WriteString(out, ":keep-alive\n\n")
 		case <-draining:
 			draining = nil
@@ -133,7 +137,7 @@ func (h *HTTP) relay(ctx context.Context, s *sseSession, out *httpWriter) {
 	}
 	cancel()
 	select {
-	case <-out.request.Done():
+	case <-s.open.Done():
 	case <-time.After(sseLinger):
 	}
 }
@@ -152,7 +156,7 @@ func (h *HTTP) event(s *sseSession, message mcpgo.JSONRPCMessage) sseMessage {
 	if err != nil || message == nil || answersEndedCall(data) {
 		return sseMessage{err: err, release: func() {}}
 	}
-	return sseMessage{text: slices.Concat([]byte("event: message\ndata: "), data, []byte("\n\n")), release: h.backlog.hold(s.reader, len(data))}
+	return sseMessage{text: slices.Concat([]byte("event: message\ndata: "), data, []byte("\n\n")), release: h.backlog.hold(s, len(data))}
 }
 
 func (m sseMessage) send(out *httpWriter) error {
@@ -183,12 +187,12 @@ func (h *HTTP) ServeSSEMessage(w http.ResponseWriter, r *http.Request, who bridg
 		return
 	}
 	// A stream takes no message while it is blocked on its reader.
-	release := h.backlog.hold(s.reader, len(message))
+	release := h.backlog.hold(s, len(message))
 	defer release()
 	select {
 	case s.requests <- sseMessage{text: message, release: release}:
 		w.WriteHeader(http.StatusAccepted)
-	case <-s.reader.open.Done():
+	case <-s.open.Done():
 		refuse(w, http.StatusNotFound, unknown)
 	case <-r.Context().Done():
 	}

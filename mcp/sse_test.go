@@ -33,7 +33,7 @@ type sseNode struct {
 func testSSE(t *testing.T, test func(*testing.T, sseNode)) {
 	synctest.Test(t, func(t *testing.T) {
 		service := channeltest.Start(t)
-		h := NewHTTP(service, service, "test", []Set{AskTools()}, func() time.Duration { return time.Minute }, slog.New(slog.DiscardHandler))
+		h := NewHTTP(service, service.Tracker, "test", []Set{AskTools()}, func() time.Duration { return time.Minute }, slog.New(slog.DiscardHandler))
 		h.backlog.limit = 2*large + large/2
 		t.Cleanup(func() { _ = h.Close(context.Background()) })
 		test(t, sseNode{h, t, service})
