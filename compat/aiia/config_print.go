@@ -11,8 +11,6 @@ import (
 	"github.com/askbridge/askbridge/configs"
 )
 
-const redactedValue = "***REDACTED***"
-
 // PrintedConfig returns what --print-config prints.
 func PrintedConfig(cfg *configs.Config) any {
 	file, _ := readConfig(configs.NewInherited(cfg.Sources())) // Loading cfg has checked the file and the address.
@@ -24,11 +22,10 @@ func PrintedConfig(cfg *configs.Config) any {
 		"feedback":     {"backend_max_wait": 600},
 		"notification": {"enabled": true, "bark_enabled": false, "bark_url": "", "bark_device_key": "", "bark_icon": ""},
 	}
-	shown := map[string]any{}
 	for name, section := range sections {
 		written, _ := file.sections[name].(map[string]any)
 		maps.Copy(section, written)
-		shown[name] = section
+		redact(section)
 	}
 	maps.Copy(sections["feedback"], map[string]any{
 		"frontend_countdown": int(cfg.Feedback.Countdown.Seconds()), "resubmit_prompt": cfg.Feedback.ResubmitPrompt, "prompt_suffix": cfg.Feedback.PromptSuffix,
@@ -44,30 +41,24 @@ func PrintedConfig(cfg *configs.Config) any {
 	if language, set := file.env["WEB_UI_LANGUAGE"]; set {
 		web["language"] = language
 	}
-	return redactConfig(map[string]any{
-		"config_file_path": file.path, "using_defaults": file.sections == nil, "web_ui": web, "sections": shown, "env_overrides": overrides,
-	})
+	return map[string]any{
+		"config_file_path": file.path, "using_defaults": file.sections == nil, "web_ui": web, "sections": sections, "env_overrides": overrides,
+	}
 }
 
-// redactConfig returns a copy of value without its secrets.
-func redactConfig(value any) any {
+// redact replaces each secret in value, however deep.
+func redact(value any) {
 	switch v := value.(type) {
 	case map[string]any:
-		table := make(map[string]any, len(v))
 		for key, item := range v {
-			if table[key] = redactedValue; !isSecretSetting(key, item) {
-				table[key] = redactConfig(item)
+			if redact(item); isSecretSetting(key, item) {
+				v[key] = "***REDACTED***"
 			}
 		}
-		return table
 	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = redactConfig(item)
+		for _, item := range v {
+			redact(item)
 		}
-		return list
-	default:
-		return value
 	}
 }
 

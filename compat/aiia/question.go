@@ -53,13 +53,18 @@ func FeedbackRequest(data []byte) (bridge.Request, error) {
 	if q.Context, err = a.message(); err != nil {
 		return bridge.Request{}, err
 	}
-	return bridge.Request{Question: fit.Question(q), Timeout: a.countdown(), Overtime: true}, nil
+	r := bridge.Request{Question: fit.Question(q), Overtime: true}
+	if a.Countdown != "" {
+		seconds, _ := a.Countdown.Float64() // Out of range gives an infinity, which is brought into range too.
+		r.Timeout = new(clampCountdown(seconds))
+	}
+	return r, nil
 }
 
 func shortLine(s string, n int) string { return bridge.Label(strings.TrimSpace(s), n) }
 
 func (a feedbackArguments) message() (string, error) {
-	var err error = &bridge.InvalidError{Field: "message", Rule: "is required: say what you want the person to decide"}
+	err := bridge.Invalid("message", "is required: say what you want the person to decide")
 	for _, given := range []*string{a.Message, a.Summary, a.Prompt} {
 		if given == nil {
 			continue
@@ -70,14 +75,6 @@ func (a feedbackArguments) message() (string, error) {
 		err = ErrBlankMessage
 	}
 	return "", err
-}
-
-func (a feedbackArguments) countdown() *time.Duration {
-	if a.Countdown == "" {
-		return nil
-	}
-	seconds, _ := a.Countdown.Float64() // Out of range gives an infinity, which is brought into range too.
-	return new(clampCountdown(seconds))
 }
 
 // clampCountdown brings a countdown into range, in whole seconds. Zero or less is off.
@@ -109,22 +106,13 @@ func (a feedbackArguments) options() (labels, ticked []string) {
 func splitOption(item any) (label, tick any) {
 	switch item := item.(type) {
 	case map[string]any:
-		return firstSet(item, "label", "text", "value"), firstSet(item, "default", "selected", "checked")
+		return cmp.Or(item["label"], item["text"], item["value"]), cmp.Or(item["default"], item["selected"], item["checked"])
 	case []any:
 		item = append(item, nil, nil)
 		return item[0], item[1]
 	default:
 		return item, nil
 	}
-}
-
-func firstSet(object map[string]any, keys ...string) any {
-	for _, key := range keys {
-		if object[key] != nil {
-			return object[key]
-		}
-	}
-	return nil
 }
 
 func meansTicked(value any) bool {

@@ -70,10 +70,10 @@ func (a *API) Routes() []rest.Route {
 func route(pattern string, allow rest.Role, handle func(http.ResponseWriter, *http.Request, rest.Identity) (object, error)) rest.Route {
 	return rest.Route{Pattern: pattern, Allow: allow, Handle: func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 		reply, err := handle(w, r, who)
-		if err == nil && reply == nil {
+		switch {
+		case err == nil && reply == nil:
 			return nil
-		}
-		if err == nil {
+		case err == nil:
 			return rest.OK(w, reply)
 		}
 		refusal := rest.Translate(err)
@@ -132,10 +132,7 @@ func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) (o
 	defer cancel()
 	counts, storeErr := a.Archive.Counts(ctx)
 	channels, err := a.Delivery.Channels(ctx)
-	channelsOK := err == nil
-	for _, channel := range channels {
-		channelsOK = channelsOK && channel.State != delivery.ChannelFailing
-	}
+	channelsOK := err == nil && !slices.ContainsFunc(channels, func(c delivery.ChannelHealth) bool { return c.State == delivery.ChannelFailing })
 	code, status := http.StatusOK, "healthy"
 	switch {
 	case storeErr != nil:

@@ -139,7 +139,7 @@ func (a *API) submit(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 func (a *API) onlyOpen(ctx context.Context) (bridge.Wait, error) {
 	open, err := a.Waits.OpenWaits(ctx)
 	if err != nil || len(open) != 1 {
-		return bridge.Wait{}, cmp.Or[error](err, &bridge.InvalidError{Field: "task_id", Rule: "is required unless exactly one task is open; see GET /api/tasks"})
+		return bridge.Wait{}, cmp.Or(err, bridge.Invalid("task_id", "is required unless exactly one task is open; see GET /api/tasks"))
 	}
 	return open[0], nil
 }
@@ -157,7 +157,7 @@ func readSubmission(w http.ResponseWriter, r *http.Request) (submission, error) 
 	}
 	s := submission{bridge.Answer{Text: strings.ReplaceAll(form.Get("feedback_text"), "\r\n", "\n"), Images: images}, strings.TrimSpace(form.Get("task_id"))}
 	if selected := form.Get("selected_options"); err == nil && selected != "" && json.Unmarshal([]byte(selected), &s.Selected) != nil {
-		err = &bridge.InvalidError{Field: "selected_options", Rule: `must be a JSON array of labels, such as ["Apply"]`}
+		err = bridge.Invalid("selected_options", `must be a JSON array of labels, such as ["Apply"]`)
 	}
 	return s, err
 }

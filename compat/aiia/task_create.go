@@ -3,7 +3,6 @@ package aiia
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"net/http"
 	"slices"
@@ -43,11 +42,9 @@ func NewTask(data []byte, countdown time.Duration) (bridge.Request, rest.Object,
 	q := b.task(id)
 	switch {
 	case id == "" || bridge.Label(id, maxTaskID) != id || strings.Contains(id, "/") || slices.Contains([]string{".", "..", "export"}, id):
-		return bridge.Request{}, nil, &bridge.InvalidError{
-			Field: "task_id", Rule: fmt.Sprintf("is required, and must be one line of at most %d characters that can follow /api/tasks/", maxTaskID),
-		}
+		return bridge.Request{}, nil, bridge.Invalid("task_id", "is required, and must be one line of at most %d characters that can follow /api/tasks/", maxTaskID)
 	case q.Context == "":
-		return bridge.Request{}, nil, &bridge.InvalidError{Field: "prompt", Rule: "is required, and must not be blank"}
+		return bridge.Request{}, nil, bridge.Invalid("prompt", "is required, and must not be blank")
 	}
 	if seconds := cmp.Or(b.Resubmit, b.Timeout); seconds != nil {
 		countdown = clampCountdown(math.Ceil(*seconds))

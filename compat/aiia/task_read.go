@@ -52,7 +52,7 @@ func (a *API) export(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	query := r.URL.Query()
 	extension := map[string]string{"": "json", "json": "json", "markdown": "md"}[strings.ToLower(query.Get("format"))]
 	if extension == "" {
-		return nil, &bridge.InvalidError{Field: "format", Rule: "must be json or markdown"}
+		return nil, bridge.Invalid("format", "must be json or markdown")
 	}
 	since, err := parseSince(query.Get("since"))
 	b, boardErr := a.readBoard(r.Context())
@@ -96,7 +96,7 @@ func parseSince(text string) (time.Time, error) {
 			return since, nil
 		}
 	}
-	return time.Time{}, &bridge.InvalidError{Field: "since", Rule: "must be an ISO time, such as 2026-01-31T09:00:00Z"}
+	return time.Time{}, bridge.Invalid("since", "must be an ISO time, such as 2026-01-31T09:00:00Z")
 }
 
 // view returns what every form of a task has.

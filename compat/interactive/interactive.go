@@ -84,7 +84,7 @@ func Decode(tool string, data []byte, required []string) (a Arguments, err error
 	}
 	for _, field := range required {
 		if value := object[field]; value == nil || string(value) == "null" {
-			return a, &bridge.InvalidError{Field: field, Rule: "is required, and must be a string"}
+			return a, bridge.Invalid(field, "is required, and must be a string")
 		}
 	}
 	a.ProjectName = bridge.Label(strings.TrimSpace(a.ProjectName), bridge.MaxLabel)
@@ -102,7 +102,7 @@ func Decode(tool string, data []byte, required []string) (a Arguments, err error
 func checkQuestion(field, text, otherField, otherText string) error {
 	switch {
 	case bridge.Blank(text):
-		return &bridge.InvalidError{Field: field, Rule: "must not be blank"}
+		return bridge.Invalid(field, "must not be blank")
 	case otherText != "" && otherText != text:
 		return &bridge.InvalidError{Field: otherField, Rule: "would not be shown; put it in " + field}
 	default:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/jsonarg"
+	"github.com/askbridge/askbridge/web/client"
 )
 
 // The times that a history line may hold, in Unix milliseconds: 2001 to 2286.
@@ -51,15 +52,15 @@ func HistoryWait(line []byte) (bridge.Wait, error) {
 	const timeRule = "must be a time in Unix milliseconds"
 	switch {
 	case h.ID == "":
-		return bridge.Wait{}, invalid("id", "is required")
+		return bridge.Wait{}, bridge.Invalid("id", "is required")
 	case !isMillis(h.ResolvedAt):
-		return bridge.Wait{}, invalid("resolvedAt", timeRule)
+		return bridge.Wait{}, bridge.Invalid("resolvedAt", timeRule)
 	case !isMillis(h.CreatedAt):
-		return bridge.Wait{}, invalid("createdAt", timeRule)
+		return bridge.Wait{}, bridge.Invalid("createdAt", timeRule)
 	case h.ExpiresAt != 0 && !isMillis(h.ExpiresAt):
-		return bridge.Wait{}, invalid("expiresAt", timeRule+", or 0")
+		return bridge.Wait{}, bridge.Invalid("expiresAt", timeRule+", or 0")
 	case end.status == "":
-		return bridge.Wait{}, invalid("resolution", "must be message, timeout, canceled or interrupted")
+		return bridge.Wait{}, bridge.Invalid("resolution", "must be message, timeout, canceled or interrupted")
 	}
 
 	// The file records no credential or surface, so the tool's name stands for them.
@@ -86,9 +87,4 @@ func HistoryWait(line []byte) (bridge.Wait, error) {
 
 func isMillis(n float64) bool { return n >= minMillis && n < maxMillis }
 
-func fromMillis(n float64) time.Time {
-	if n == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(int64(n)).UTC()
-}
+func fromMillis(n float64) time.Time { return client.Time(int64(n)).UTC() }

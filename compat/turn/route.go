@@ -63,32 +63,25 @@ func viewResult(result bridge.Result, session string) rest.Object {
 	case bridge.Pending:
 		// Only a shutdown ends this call early. The wait stays open for a repeat.
 		reply["resolution"], reply["reason"] = bridge.Interrupted, "shutdown"
-	default:
 	}
 	return reply
 }
 
 func (a *API) readRequest(w http.ResponseWriter, r *http.Request, who rest.Identity) (bridge.Request, error) {
-	data, err := rest.ReadBody(w, r)
-	if err != nil {
-		return bridge.Request{}, err
-	}
-	arguments, err := jsonarg.Object(data)
-	if err != nil {
-		return bridge.Request{}, err
-	}
+	data, readErr := rest.ReadBody(w, r)
+	arguments, objectErr := jsonarg.Object(data)
 	var extra struct {
 		SessionID *string `json:"sessionId"`
 		Key       string  `json:"key"`
 		Project   string  `json:"project"`
 	}
 	request, err := Request(a.Config(), arguments)
-	if err := cmp.Or(err, arguments.DecodeKnown(&extra)); err != nil {
+	if err := cmp.Or(readErr, objectErr, err, arguments.DecodeKnown(&extra)); err != nil {
 		return request, err
 	}
 	if extra.SessionID != nil {
 		if request.Asker.Session = strings.TrimSpace(*extra.SessionID); request.Asker.Session == "" {
-			return request, invalid("sessionId", "must not be blank")
+			return request, bridge.Invalid("sessionId", "must not be blank")
 		}
 	}
 	request.Timeout = allowedTimeout(a.Config(), request.Timeout, a.Stored())

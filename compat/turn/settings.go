@@ -38,7 +38,7 @@ func ReadSettings(in *configs.Inherited) error {
 	v := variables{in, in.Variables(prefix)}
 	v.text("HTTP_HOST", configs.ListenHost)
 	v.number("HTTP_PORT", configs.ListenPort, 1, 65535)
-	if path, ok := v.take("HTTP_PATH"); ok {
+	if path := v.take("HTTP_PATH"); path != "" {
 		v.Set("mcp_path", "/"+strings.Trim(path, "/"), prefix+"HTTP_PATH")
 	}
 	v.number("HTTP_MAX_BODY_BYTES", "limits.body_bytes", 1024, 50<<20)
@@ -56,41 +56,32 @@ func ReadSettings(in *configs.Inherited) error {
 	v.webhook(file)
 
 	delete(v.unread, "URL") // It is for the Python client.
+	whyUnused := map[string]string{
+		"HISTORY_FILE":           "history is always stored; bring the old file in with `askbridge import FILE`",
+		"EVENT_LOG_FILE":         "the event log is always stored; read it with `askbridge export`",
+		"WAIT_HISTORY_MAX_ITEMS": "history and events are kept by age; set waits.retention",
+		"EVENT_LOG_MAX_ITEMS":    "history and events are kept by age; set waits.retention",
+		"TELEGRAM_EVENTS":        "each wait is one Telegram message, which is edited as the wait changes",
+		"REINFORCEMENT_SUFFIX":   "replies reach the agent unchanged",
+	}
 	for _, name := range slices.Sorted(maps.Keys(v.unread)) {
-		v.Ignore(prefix+name, whyUnused(name))
+		v.Ignore(prefix+name, cmp.Or(whyUnused[name], "turn-mcp-web has no such variable; check its spelling"))
 	}
 	return err
 }
 
-func whyUnused(name string) string {
-	switch name {
-	case "HISTORY_FILE":
-		return "history is always stored; bring the old file in with `askbridge import FILE`"
-	case "EVENT_LOG_FILE":
-		return "the event log is always stored; read it with `askbridge export`"
-	case "WAIT_HISTORY_MAX_ITEMS", "EVENT_LOG_MAX_ITEMS":
-		return "history and events are kept by age; set waits.retention"
-	case "TELEGRAM_EVENTS":
-		return "each wait is one Telegram message, which is edited as the wait changes"
-	case "REINFORCEMENT_SUFFIX":
-		return "replies reach the agent unchanged"
-	default:
-		return "turn-mcp-web has no such variable; check its spelling"
-	}
-}
-
 func (v variables) keys() {
-	text, given := v.take("REQUIRE_API_KEY")
-	switch text = strings.ToLower(text); {
-	case slices.Contains([]string{"0", "false", "no", "n", "off"}, text):
+	switch strings.ToLower(v.take("REQUIRE_API_KEY")) {
+	case "":
+	case "0", "false", "no", "n", "off":
 		for _, name := range []string{"API_KEY", "VIEWER_API_KEY"} {
-			if _, ok := v.take(name); ok {
+			if v.take(name) != "" {
 				v.Ignore(prefix+name, prefix+"REQUIRE_API_KEY turns keys off")
 			}
 		}
-	case slices.Contains([]string{"1", "true", "yes", "y", "on"}, text):
+	case "1", "true", "yes", "y", "on":
 		v.Set(configs.KeyRequired, true, prefix+"REQUIRE_API_KEY")
-	case given:
+	default:
 		v.Ignore(prefix+"REQUIRE_API_KEY", "it must be true or false")
 	}
 	v.text("API_KEY", "api_key")
@@ -112,16 +103,14 @@ func (v variables) rateLimit() {
 
 func (v variables) telegram() {
 	const table = "channels." + telegramChannel + "."
-	token, hasToken := v.take("TELEGRAM_BOT_TOKEN")
-	chat, hasChat := v.take("TELEGRAM_CHAT_ID")
-	switch {
-	case hasToken && hasChat:
+	switch token, chat := v.take("TELEGRAM_BOT_TOKEN"), v.take("TELEGRAM_CHAT_ID"); {
+	case token != "" && chat != "":
 		v.Set(table+"type", "telegram", "")
 		v.Set(table+"token", token, prefix+"TELEGRAM_BOT_TOKEN")
 		v.Set(table+"chat_id", chat, prefix+"TELEGRAM_CHAT_ID")
-	case hasToken:
+	case token != "":
 		v.Ignore(prefix+"TELEGRAM_BOT_TOKEN", "it needs "+prefix+"TELEGRAM_CHAT_ID")
-	case hasChat:
+	case chat != "":
 		v.Ignore(prefix+"TELEGRAM_CHAT_ID", "it needs "+prefix+"TELEGRAM_BOT_TOKEN")
 	}
 }
@@ -138,7 +127,7 @@ type saved struct {
 
 // settingsFile reads the file in which turn-mcp-web keeps what POST /api/settings set, and takes its time-out.
 func (v variables) settingsFile() (s saved, err error) {
-	path, _ := v.take("SETTINGS_FILE")
+	path := v.take("SETTINGS_FILE")
 	if v.Command == Command || v.Command == StdioCommand {
 		path = cmp.Or(path, ".turn-mcp-settings.json")
 	}
@@ -163,22 +152,21 @@ func (v variables) settingsFile() (s saved, err error) {
 func (v variables) webhook(file saved) {
 	const table = "channels." + WebhookChannel + "."
 	pick := func(name string, fromFile *string) (value, place string) {
-		if value, _ = v.take(name); fromFile != nil {
+		if value = v.take(name); fromFile != nil {
 			return strings.TrimSpace(*fromFile), file.path
 		}
 		return value, prefix + name
 	}
 	url, urlPlace := pick("WEBHOOK_URL", file.WebhookURL)
 	events, eventsPlace := pick("WEBHOOK_EVENTS", file.WebhookEvents)
-	secret, _ := v.take("WEBHOOK_SECRET")
-	format, _ := v.take("WEBHOOK_FORMAT")
+	secret, format := v.take("WEBHOOK_SECRET"), strings.ToLower(v.take("WEBHOOK_FORMAT"))
 	if url+events+secret+format == "" {
 		return
 	}
 
 	v.Set(table+"type", "webhook", "")
 	v.Set(table+"format", "json", "")
-	switch format = strings.ToLower(format); format {
+	switch format {
 	case "":
 	case "json", "slack", "discord":
 		v.Set(table+"format", format, prefix+"WEBHOOK_FORMAT")
@@ -220,24 +208,24 @@ func WebhookEvents(filter string) (known, unknown []string) {
 	return known, unknown
 }
 
-func (v variables) take(name string) (string, bool) {
-	value, ok := v.unread[name]
-	delete(v.unread, name)
-	return value, ok
+// take returns a variable, or "" when it is unset or blank.
+func (v variables) take(name string) string {
+	defer delete(v.unread, name)
+	return v.unread[name]
 }
 
 func (v variables) takeNumber(name string, least, most int64) (int64, bool) {
-	text, ok := v.take(name)
+	text := v.take(name)
 	n, err := strconv.ParseInt(text, 10, 64)
-	if ok && (err != nil || n < least || n > most) {
+	if text != "" && (err != nil || n < least || n > most) {
 		v.Ignore(prefix+name, fmt.Sprintf("it must be a whole number from %d to %d", least, most))
 		return 0, false
 	}
-	return n, ok
+	return n, text != ""
 }
 
 func (v variables) text(name, key string) {
-	if value, ok := v.take(name); ok {
+	if value := v.take(name); value != "" {
 		v.Set(key, value, prefix+name)
 	}
 }

@@ -120,7 +120,7 @@ func Request(cfg *configs.Config, object jsonarg.Fields) (bridge.Request, error)
 	}
 	for _, field := range []string{"question", "options", "timeoutSeconds", "agentName"} {
 		if string(object[field]) == "null" {
-			return bridge.Request{}, invalid(field, "must be left out rather than null")
+			return bridge.Request{}, bridge.Invalid(field, "must be left out rather than null")
 		}
 	}
 
@@ -132,18 +132,18 @@ func Request(cfg *configs.Config, object jsonarg.Fields) (bridge.Request, error)
 	}
 	switch maxContext := cmp.Or(cfg.Limits.QuestionChars, defaultMaxContext); {
 	case r.Question.Context == "":
-		return r, invalid("context", "must be a string that is not blank")
+		return r, bridge.Invalid("context", "must be a string that is not blank")
 	case length(r.Question.Context) > maxContext:
-		return r, invalid("context", "must be at most %d characters", maxContext)
+		return r, bridge.Invalid("context", "must be at most %d characters", maxContext)
 	case len(a.Options) > maxOptions:
-		return r, invalid("options", "must have at most %d items", maxOptions)
+		return r, bridge.Invalid("options", "must have at most %d items", maxOptions)
 	case length(r.Asker.Agent) > maxAgentName:
-		return r, invalid("agentName", "must be at most %d characters", maxAgentName)
+		return r, bridge.Invalid("agentName", "must be at most %d characters", maxAgentName)
 	}
 	for _, option := range a.Options {
 		option = strings.TrimSpace(option)
 		if option == "" || length(option) > maxOption {
-			return r, invalid("options", "must each be 1 to %d characters", maxOption)
+			return r, bridge.Invalid("options", "must each be 1 to %d characters", maxOption)
 		}
 		if !slices.Contains(r.Question.Options, option) {
 			r.Question.Options = append(r.Question.Options, option)
@@ -151,7 +151,7 @@ func Request(cfg *configs.Config, object jsonarg.Fields) (bridge.Request, error)
 	}
 	if seconds := a.TimeoutSeconds; seconds != nil {
 		if *seconds != math.Trunc(*seconds) || *seconds < minTimeout || *seconds > maxTimeout {
-			return r, invalid("timeoutSeconds", "must be a whole number from %d to %d", minTimeout, maxTimeout)
+			return r, bridge.Invalid("timeoutSeconds", "must be a whole number from %d to %d", minTimeout, maxTimeout)
 		}
 		r.Timeout = new(time.Duration(*seconds) * time.Second)
 	}
@@ -159,13 +159,4 @@ func Request(cfg *configs.Config, object jsonarg.Fields) (bridge.Request, error)
 }
 
 // length counts UTF-16 units, as turn-mcp-web's limits do.
-func length(s string) (n int) {
-	for _, r := range s {
-		n += utf16.RuneLen(r)
-	}
-	return n
-}
-
-func invalid(field, rule string, args ...any) error {
-	return &bridge.InvalidError{Field: field, Rule: fmt.Sprintf(rule, args...)}
-}
+func length(s string) int { return len(utf16.Encode([]rune(s))) }

@@ -49,6 +49,7 @@ func (b *Backend) await(ctx context.Context, session *presence, call bridge.Call
 	for started := time.Now(); ; {
 		result, err := b.poll(ctx, session, &call, min(call.Block-time.Since(started), pollLength))
 		timeUp := time.Since(started) >= call.Block
+		_, refused := errors.AsType[*client.Error](err)
 		switch {
 		case ctx.Err() != nil:
 			// The server may have collected for a reply that was never read.
@@ -58,17 +59,11 @@ func (b *Backend) await(ctx context.Context, session *presence, call bridge.Call
 			return rest.Result(result), nil
 		case err == nil:
 			// Only a server that is stopping returns early; the pause keeps that from spinning.
-		case timeUp || refused(err):
+		case timeUp || refused && !client.Temporary(err):
 			return bridge.Result{}, translate(err)
 		}
 		pause(ctx, min(retryPause, call.Block-time.Since(started)))
 	}
-}
-
-// refused reports whether the server turned a request down for good.
-func refused(err error) bool {
-	_, answered := errors.AsType[*client.Error](err)
-	return answered && !client.Temporary(err)
 }
 
 func (b *Backend) poll(ctx context.Context, session *presence, call *bridge.Call, block time.Duration) (result client.Result, err error) {
