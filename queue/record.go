@@ -2,7 +2,6 @@ package queue
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"unicode/utf8"
@@ -41,22 +40,6 @@ func DecodeWait(id string, data []byte) (bridge.Wait, error) {
 	}
 	w.Stamp = r.Stamp
 	return w, nil
-}
-
-// Decoded collects the result of a Get.
-type Decoded struct {
-	Waits []bridge.Wait
-	// Damage joins the errors of the records that could not be decoded.
-	Damage error
-}
-
-// Add decodes one record.
-func (d *Decoded) Add(id string, record []byte) {
-	if w, err := DecodeWait(id, record); err != nil {
-		d.Damage = errors.Join(d.Damage, err)
-	} else {
-		d.Waits = append(d.Waits, w)
-	}
 }
 
 // EncodeLog returns each entry as a line of JSON.

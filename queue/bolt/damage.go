@@ -16,15 +16,6 @@ const restoreFix = "restore it from a backup, or move it aside to start empty"
 
 var errDamaged = errors.New("the file is damaged")
 
-// guarded runs f, which uses the open file, and returns damage as bridge.ErrUnavailable.
-func guarded(f func() error) error {
-	err := catchDamage(f)
-	if errors.Is(err, errDamaged) {
-		return queue.Unavailable(err, "run `askbridge stop`, then find askbridge.db in data_dir and "+restoreFix)
-	}
-	return err
-}
-
 // catchDamage runs f. bbolt trusts the pages that it maps, so damage shows as a panic
 // or a memory fault; catchDamage returns either as errDamaged.
 func catchDamage(f func() error) (err error) {
@@ -69,12 +60,14 @@ func (db *guardedDB) Close() error {
 	return db.DB.Close()
 }
 
+// use runs f, and returns damage as bridge.ErrUnavailable.
 func (db *guardedDB) use(f func() error) error {
 	if damage := db.damage.Load(); damage != nil {
 		return *damage
 	}
-	err := guarded(f)
+	err := catchDamage(f)
 	if errors.Is(err, errDamaged) {
+		err = queue.Unavailable(err, "run `askbridge stop`, then find askbridge.db in data_dir and "+restoreFix)
 		db.damage.CompareAndSwap(nil, new(err))
 	}
 	return err

@@ -37,27 +37,21 @@ func Open(dir string) (*Store, error) {
 			return nil, fmt.Errorf("create the store %s: %w; free some space there, or set data_dir to a folder that you can write to", path, err)
 		}
 	}
-	db, err := openFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("open the store %s: %w", path, withFix(err))
-	}
-	s := &Store{db: db, leases: map[string]lease{}, watchers: map[*func(bridge.Notice)]bool{}}
-	s.writer = startWriter(db, s.notify)
-	return s, nil
-}
-
-func openFile(path string) (*guardedDB, error) {
-	db := &guardedDB{}
+	s := &Store{db: &guardedDB{}, counts: map[string]int{}, leases: map[string]lease{}, watchers: map[*func(bridge.Notice)]bool{}}
 	err := catchDamage(func() (err error) {
 		if err := checkFile(path); err != nil {
 			return err
 		}
 		// Each commit needs a run of adjacent free pages to store the free list. The array type keeps such runs
 		// whole. The map type splits them, and the file would then grow without end under steady deletion.
-		db.DB, err = bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockTimeout, FreelistType: bbolt.FreelistArrayType})
+		s.db.DB, err = bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockTimeout, FreelistType: bbolt.FreelistArrayType})
 		return err
 	})
-	return db, err
+	if err != nil {
+		return nil, fmt.Errorf("open the store %s: %w", path, withFix(err))
+	}
+	s.Reader, s.writes = s.eachRecord, queue.StartBatcher(s.commit)
+	return s, nil
 }
 
 // withFix adds what to do about a file that cannot be opened.

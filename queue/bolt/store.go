@@ -3,7 +3,6 @@ package bolt
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -28,8 +27,11 @@ const (
 
 // Store is an open file of waits. Every write is synced to disk before it returns.
 type Store struct {
+	queue.Reader
 	db     *guardedDB
-	writer *writer
+	writes *queue.Batcher[write]
+	// counts caches the sizes of large indexes that have caps. Without it, each write would count their keys. Only a commit uses it.
+	counts map[string]int
 
 	// Only one process has the file, so leases and watchers are kept in memory.
 	mu       sync.Mutex
@@ -44,24 +46,23 @@ type lease struct {
 
 // Close finishes the writes in progress and releases the file.
 func (s *Store) Close() error {
-	s.writer.Stop()
+	s.writes.Stop()
 	return s.db.Close()
 }
 
 // Warnings implements queue.Store. The file has no settings.
 func (*Store) Warnings(context.Context) []string { return nil }
 
-// Get implements bridge.Store.
-func (s *Store) Get(_ context.Context, ids ...string) ([]bridge.Wait, error) {
-	found := queue.Decoded{Waits: make([]bridge.Wait, 0, len(ids))}
-	err := s.view(func(tx *bbolt.Tx) {
+// eachRecord is a [queue.Reader].
+func (s *Store) eachRecord(_ context.Context, ids []string, f func(id string, record []byte)) error {
+	return s.view(func(tx *bbolt.Tx) {
+		cursor := bucket(tx, bucketWaits).Cursor()
 		for _, id := range ids {
-			if value := bucket(tx, bucketWaits).Get([]byte(id)); value != nil {
-				found.Add(id, value[8:])
+			if key, value := cursor.Seek([]byte(id)); value != nil && string(key) == id {
+				f(id, value[8:])
 			}
 		}
 	})
-	return found.Waits, cmp.Or(err, found.Damage)
 }
 
 // Put implements bridge.Store.
@@ -78,10 +79,10 @@ func (s *Store) Put(_ context.Context, c bridge.Change) error {
 		}
 		value = append(number(uint64(c.Wait.Version)), record...)
 	}
-	return s.writer.write(write{
-		check: func(b *batch) error { return b.check(c) },
-		apply: func(b *batch) error {
-			return errors.Join(set(bucket(b.tx, bucketWaits), []byte(c.ID), value), b.index(c), b.log(lines))
+	return s.write(write{
+		check: func(tx *bbolt.Tx) error { return s.checkChange(tx, c) },
+		apply: func(tx *bbolt.Tx) error {
+			return errors.Join(set(bucket(tx, bucketWaits), []byte(c.ID), value), s.updateIndexes(tx, c), appendLog(tx, lines))
 		},
 		notice: &c.Notice,
 	})
@@ -110,26 +111,13 @@ func (s *Store) Count(_ context.Context, index string) (n int, err error) {
 	return n, err
 }
 
-// Filter implements bridge.Store.
-func (s *Store) Filter(_ context.Context, f bridge.Filter, ids ...string) (passed []string, err error) {
-	err = s.view(func(tx *bbolt.Tx) {
-		matcher, cursor := queue.NewMatcher(f), bucket(tx, bucketWaits).Cursor()
-		for _, id := range ids {
-			if key, value := cursor.Seek([]byte(id)); string(key) == id && matcher.Match(value[8:]) {
-				passed = append(passed, id)
-			}
-		}
-	})
-	return passed, err
-}
-
 // Append implements bridge.Store.
 func (s *Store) Append(_ context.Context, entries ...bridge.LogEntry) error {
 	lines, err := queue.EncodeLog(entries)
 	if err != nil {
 		return err
 	}
-	return s.writer.write(write{apply: func(b *batch) error { return b.log(lines) }, notice: &bridge.Notice{Log: entries}})
+	return s.write(write{apply: func(tx *bbolt.Tx) error { return appendLog(tx, lines) }, notice: &bridge.Notice{Log: entries}})
 }
 
 // Log implements bridge.Store. It reads a page at a time, since a reader that
@@ -176,9 +164,9 @@ func (s *Store) Trim(_ context.Context, before time.Time) error {
 		if err != nil || len(old) == 0 {
 			return err
 		}
-		err = s.writer.write(write{apply: func(b *batch) (err error) {
+		err = s.write(write{apply: func(tx *bbolt.Tx) (err error) {
 			for _, key := range old {
-				err = errors.Join(err, bucket(b.tx, bucketLog).Delete(key))
+				err = errors.Join(err, bucket(tx, bucketLog).Delete(key))
 			}
 			return err
 		}})
@@ -231,8 +219,8 @@ func (s *Store) Load(_ context.Context, kind, name string) (value []byte, err er
 
 // Save implements bridge.Store.
 func (s *Store) Save(_ context.Context, kind, name string, value []byte) error {
-	return s.writer.write(write{apply: func(b *batch) error {
-		return set(bucket(b.tx, bucketDocs), append(prefix(kind), name...), value)
+	return s.write(write{apply: func(tx *bbolt.Tx) error {
+		return set(bucket(tx, bucketDocs), append(prefix(kind), name...), value)
 	}})
 }
 

@@ -43,7 +43,7 @@ func installed(t testing.TB) bool {
 
 // FreeAddress returns a loopback address that nothing listens on, and that stays free
 // for the test. The port is below those that systems hand out by themselves, and
-// holding its UDP twin keeps other tests, in any process, from choosing it.
+// holding the UDP port of the same number keeps other tests, in any process, from choosing it.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
 	for range 1000 {

@@ -61,7 +61,7 @@ func start(t testing.TB, access Access, args, config []string) *Server {
 		t.Fatal(err)
 	}
 	s.args = append([]string{"./redis.conf"}, args...)
-	s.client = redis.NewClient(&redis.Options{Addr: s.Address, Password: access.Password, TLSConfig: secure, ReadTimeout: patience, PoolSize: 1})
+	s.client = redis.NewClient(&redis.Options{Addr: s.Address, Password: access.Password, TLSConfig: secure, ReadTimeout: timeout, PoolSize: 1})
 	t.Cleanup(func() {
 		s.client.Close()
 		s.Stop()
@@ -111,11 +111,11 @@ func (s *Server) Await(text string, command ...any) {
 	})
 }
 
-const patience = time.Minute
+const timeout = time.Minute
 
 func (s *Server) until(what string, done func() bool) {
 	s.t.Helper()
-	for giveUp, ticks := time.Now().Add(patience), time.Tick(5*time.Millisecond); !done(); <-ticks {
+	for giveUp, ticks := time.Now().Add(timeout), time.Tick(5*time.Millisecond); !done(); <-ticks {
 		if time.Now().After(giveUp) {
 			s.t.Fatalf("gave up waiting on redis-server until %s; its log is:\n%s", what, cmp.Or(s.log(), "empty"))
 		}

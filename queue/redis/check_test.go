@@ -20,12 +20,12 @@ func TestDocumentedACLIsEnoughAndStillTellsAReplica(t *testing.T) {
 		}
 	}
 	for _, options := range []string{"", "?protocol=2"} {
-		if _, err := open(t.Context(), "redis://askbridge:pw@"+pair.Replica.Address+options); err == nil || !strings.Contains(err.Error(), "names a replica") {
+		if _, err := Open(t.Context(), "redis://askbridge:pw@"+pair.Replica.Address+options); err == nil || !strings.Contains(err.Error(), "names a replica") {
 			t.Errorf("a replica%s gives %v", options, err)
 		}
 	}
 
-	r := storetest.Must(open(t.Context(), "redis://askbridge:pw@"+pair.Primary.Address))
+	r := storetest.Must(Open(t.Context(), "redis://askbridge:pw@"+pair.Primary.Address)).(*store)
 	defer r.Close()
 	w := storetest.Create(t, r, storetest.OpenWait(1))
 	storetest.Check(t, r.Put(t.Context(), bridge.NewChange(w, storetest.Canceled(w), nil)))
@@ -38,7 +38,7 @@ func TestDocumentedACLIsEnoughAndStillTellsAReplica(t *testing.T) {
 func TestRedisWithNoStreamsIsRefused(t *testing.T) {
 	t.Parallel()
 	server := queuetest.StartServer(t, queuetest.Access{}, `rename-command XLEN ""`)
-	if _, err := open(t.Context(), "redis://"+server.Address); err == nil || !strings.Contains(err.Error(), "6.0 or later") {
+	if _, err := Open(t.Context(), "redis://"+server.Address); err == nil || !strings.Contains(err.Error(), "6.0 or later") {
 		t.Fatal(err)
 	}
 }

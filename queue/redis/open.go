@@ -24,14 +24,6 @@ var errUnknownPrimary = errors.New("the sentinels know no primary of that name")
 //
 //go:noinline
 func Open(ctx context.Context, url string) (queue.Store, error) {
-	r, err := open(ctx, url)
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-func open(ctx context.Context, url string) (*store, error) {
 	u, err := parseRedisURL(url)
 	if err != nil {
 		return nil, fmt.Errorf("redis_url is not valid: %w", err)
@@ -57,7 +49,7 @@ func open(ctx context.Context, url string) (*store, error) {
 	if err != nil {
 		return nil, errors.Join(err, client.Close())
 	}
-	r.puts = queue.StartBatcher(r.sendPuts)
+	r.Reader, r.puts = r.eachRecord, queue.StartBatcher(r.sendPuts)
 	return r, nil
 }
 

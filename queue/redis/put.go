@@ -54,14 +54,10 @@ func (r *store) Put(ctx context.Context, c bridge.Change) error {
 
 func (r *store) encodePut(c bridge.Change) (*putCall, error) {
 	var record []byte
-	lines, err := queue.EncodeLog(c.Notice.Log)
+	notice, lines, err := encodeNotice(c.Notice)
 	if err == nil && c.Wait != nil {
 		record, err = queue.EncodeWait(c.Wait)
 	}
-	if err != nil {
-		return nil, err
-	}
-	notice, err := encodeNotice(c.Notice, lines)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@
 package redis
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -33,6 +32,7 @@ var leaseSource string
 
 // store is not exported, because a package that can see go-redis's types takes seconds longer to compile.
 type store struct {
+	queue.Reader
 	client goredis.UniversalClient
 	// topic carries notices. Its name includes the database number, since all databases share Pub/Sub.
 	topic      string
@@ -50,25 +50,7 @@ func (r *store) Close() error {
 	return r.client.Close()
 }
 
-// Get implements bridge.Store.
-func (r *store) Get(ctx context.Context, ids ...string) ([]bridge.Wait, error) {
-	found := queue.Decoded{Waits: make([]bridge.Wait, 0, len(ids))}
-	err := r.eachRecord(ctx, ids, found.Add)
-	return found.Waits, cmp.Or(err, found.Damage)
-}
-
-// Filter implements bridge.Store.
-func (r *store) Filter(ctx context.Context, f bridge.Filter, ids ...string) (passed []string, err error) {
-	matcher := queue.NewMatcher(f)
-	err = r.eachRecord(ctx, ids, func(id string, record []byte) {
-		if matcher.Match(record) {
-			passed = append(passed, id)
-		}
-	})
-	return passed, err
-}
-
-// eachRecord calls f with the record of each of the waits that exists.
+// eachRecord is a [queue.Reader].
 func (r *store) eachRecord(ctx context.Context, ids []string, f func(id string, record []byte)) error {
 	pipe := r.client.Pipeline()
 	replies := make([]*goredis.SliceCmd, len(ids))
@@ -114,11 +96,7 @@ func (r *store) Count(ctx context.Context, index string) (int, error) {
 
 // Append implements bridge.Store.
 func (r *store) Append(ctx context.Context, entries ...bridge.LogEntry) error {
-	lines, err := queue.EncodeLog(entries)
-	if err != nil {
-		return err
-	}
-	notice, err := encodeNotice(bridge.Notice{}, lines)
+	notice, lines, err := encodeNotice(bridge.Notice{Log: entries})
 	if err != nil {
 		return err
 	}

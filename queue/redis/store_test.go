@@ -16,7 +16,7 @@ import (
 func startRedis(t *testing.T) (*store, *queuetest.Redis) {
 	t.Parallel()
 	server := queuetest.StartRedis(t)
-	r := storetest.Must(open(t.Context(), server.URL))
+	r := storetest.Must(Open(t.Context(), server.URL)).(*store)
 	t.Cleanup(func() { storetest.Check(t, r.Close()) })
 	return r, server
 }
@@ -56,7 +56,7 @@ func TestOpenRedisNeverQuotesThePassword(t *testing.T) {
 	t.Parallel()
 	address := queuetest.FreeAddress(t)
 	for _, url := range []string{"redis://:hunter2@" + address, "redis://:hunter2%zz@" + address, "http://:hunter2@" + address} {
-		_, err := open(t.Context(), url)
+		_, err := Open(t.Context(), url)
 		if err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), "redis_url") {
 			t.Errorf("%s: %v", url, err)
 		}
@@ -66,14 +66,14 @@ func TestOpenRedisNeverQuotesThePassword(t *testing.T) {
 func TestRedisInANewerFormatIsRefused(t *testing.T) {
 	r, server := startRedis(t)
 	storetest.Check(t, r.client.Set(t.Context(), keyFormat, queue.Format+1, 0).Err())
-	if _, err := open(t.Context(), server.URL); err == nil || !strings.Contains(err.Error(), "upgrade askbridge") {
+	if _, err := Open(t.Context(), server.URL); err == nil || !strings.Contains(err.Error(), "upgrade askbridge") {
 		t.Fatal(err)
 	}
 }
 
 func TestWriteThatFollowsALostOneIsRefused(t *testing.T) {
 	t.Parallel()
-	r := storetest.Must(open(t.Context(), queuetest.StartRedis(t).URL))
+	r := storetest.Must(Open(t.Context(), queuetest.StartRedis(t).URL)).(*store)
 	defer r.Close()
 	first := storetest.Create(t, r, storetest.OpenWait(1))
 	// One node's second version went with the old primary, and another node has written its own.

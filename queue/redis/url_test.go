@@ -54,14 +54,14 @@ func TestMistakeInTheURLIsNamedWithoutThePassword(t *testing.T) {
 
 func refused(t *testing.T, url, want string) {
 	t.Helper()
-	if _, err := open(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+	if _, err := Open(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("%s: want %q and no password in: %v", url, want, err)
 	}
 }
 
 func accepted(t *testing.T, url string) {
 	t.Helper()
-	r, err := open(t.Context(), url)
+	r, err := Open(t.Context(), url)
 	storetest.Check(t, err)
 	w := storetest.OpenWait(1)
 	w.ID = bridge.NewID("wait")
@@ -94,7 +94,7 @@ func TestClusterNodeThatHasOurSlotServesAloneWithAWarning(t *testing.T) {
 	t.Parallel()
 	pair, others := queuetest.StartCluster(t, queuetest.Access{})
 	refused(t, "redis://"+others[0].Address, clusterForm)
-	r := storetest.Must(open(t.Context(), "redis://"+pair.Primary.Address))
+	r := storetest.Must(Open(t.Context(), "redis://"+pair.Primary.Address)).(*store)
 	defer r.Close()
 	storetest.Create(t, r, storetest.OpenWait(1))
 	storetest.Equal(t, strings.Contains(r.Warnings(t.Context())[0], clusterForm), true)

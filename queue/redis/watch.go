@@ -2,6 +2,7 @@ package redis
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/queue"
 )
 
 const (
@@ -52,18 +54,19 @@ func (r *store) listen(ctx context.Context, f func(bridge.Notice)) {
 	}
 }
 
-// encodeNotice returns n as JSON, given its log as [queue.EncodeLog] returned it.
-func encodeNotice(n bridge.Notice, lines [][]byte) (string, error) {
+// encodeNotice returns n as JSON, and the lines of its log, which are encoded only once for both uses.
+func encodeNotice(n bridge.Notice) (notice string, lines [][]byte, err error) {
+	lines, logErr := queue.EncodeLog(n.Log)
 	n.Log = nil
 	rest, err := json.Marshal(n)
-	if err != nil {
-		return "", err
+	if err := cmp.Or(logErr, err); err != nil {
+		return "", nil, err
 	}
 	between := "],"
 	if string(rest) == "{}" {
 		between = "]"
 	}
-	return `{"log":[` + string(bytes.Join(lines, []byte(","))) + between + string(rest[1:]), nil
+	return `{"log":[` + string(bytes.Join(lines, []byte(","))) + between + string(rest[1:]), lines, nil
 }
 
 func (r *store) decodeNotice(payload string) (n bridge.Notice) {
