@@ -15,7 +15,7 @@ import (
 const (
 	// mergeBatch is the most notifications in one summary.
 	mergeBatch = 10_000
-	// gatherTime is the rest after each message, in which a burst can gather.
+	// gatherTime is the pause after each message, in which a burst can gather.
 	gatherTime = time.Second
 	// lateAfter is the delay from which even a lone notification is shown with its time.
 	lateAfter = time.Minute
@@ -123,7 +123,7 @@ func (m *merger) admit(all []bridge.Wait, away bool, now time.Time) (admitted []
 	name, plan := m.route.Name, m.route.Plan
 	for _, w := range all {
 		switch turn := turns[w.Asker.Source()]; {
-		case w.DeliveryState(name) == bridge.DeliverySkipped, w.DeliveryState(name) == bridge.DeliverySent: // Another node has dealt with it.
+		case w.Due(w.Deliveries[name]).IsZero(): // Another node has dealt with it.
 		case w.Hold(name, plan, away, now).Version != w.Version:
 			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return w.Hold(name, plan, away, now) })
 		case turn.After(now):

@@ -278,3 +278,21 @@ func TestHealthIsOnlyWhatWasObservedSinceTheStart(t *testing.T) {
 		w.equal(health(), []any{delivery.ChannelUnknown, "no route to host"})
 	})
 }
+
+func TestSummarizedNotificationThatIsRetriedLeavesItsLane(t *testing.T) {
+	simulate(t, func(w world) {
+		p := &handset{}
+		n := w.node(p.route(bridge.Plan{Detail: bridge.DetailLink}))
+		n.notify("shop", "one")
+		n.notify("shop", "two")
+		id := n.notify("shop", "three")
+		pass(time.Minute)
+		w.equal(n.wait(id).Deliveries["phone"].Summary != "", true)
+
+		n.SetRoutes([]bridge.Route{p.route(bridge.Plan{})})
+		must(n.Retry(w.Context(), id, "phone"))
+		pass(time.Minute)
+		w.equal(must(n.Channels(w.Context()))[0].Queued, 0)
+		w.equal(strings.HasSuffix(p.texts()[len(p.texts())-1], "three"), true)
+	})
+}
