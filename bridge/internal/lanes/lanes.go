@@ -119,16 +119,16 @@ func (r *Runner) Run(ctx context.Context, lanes ...*Lane) {
 	}
 }
 
-// workNext works one batch of the first lane that has one, or returns how long to rest.
+// workNext works one batch of the first lane that has one, or returns how long to sleep.
 func (r *Runner) workNext(ctx context.Context, lanes []*Lane) (idle time.Duration) {
 	idle = laneSweepEvery
 	for _, l := range lanes {
 		if pause := time.Until(l.resumeAt); pause > 0 {
 			return min(idle, pause)
 		}
-		due, rest, err := l.due(ctx, r.store)
+		due, untilDue, err := l.due(ctx, r.store)
 		if err == nil && len(due) == 0 {
-			idle = min(idle, rest)
+			idle = min(idle, untilDue)
 			continue
 		}
 		if err == nil {
@@ -148,22 +148,22 @@ func (r *Runner) workNext(ctx context.Context, lanes []*Lane) (idle time.Duratio
 	return idle
 }
 
-// due returns the lane's next batch, and how long to rest if there is none.
-func (l *Lane) due(ctx context.Context, store bridge.Store) (due []bridge.Entry, rest time.Duration, err error) {
+// due returns the lane's next batch, and how long to sleep if there is none.
+func (l *Lane) due(ctx context.Context, store bridge.Store) (due []bridge.Entry, idle time.Duration, err error) {
 	entries, err := store.Range(ctx, bridge.Span{Index: l.Index, Limit: l.Batch + len(l.failed)})
 	entries = slices.DeleteFunc(entries, func(e bridge.Entry) bool { return l.failed[e.ID] })
-	due, rest = SplitDue(entries[:min(l.Batch, len(entries))], run.Now())
+	due, idle = SplitDue(entries[:min(l.Batch, len(entries))], run.Now())
 	if err != nil || len(due) > 0 || len(l.failed) == 0 {
-		return due, rest, err
+		return due, idle, err
 	}
 	if pause := time.Until(l.retryAt); pause > 0 {
-		return nil, min(rest, pause), nil
+		return nil, min(idle, pause), nil
 	}
 	clear(l.failed)
 	return l.due(ctx, store)
 }
 
-// SplitDue returns the entries that are due, and how long to rest if there are none.
+// SplitDue returns the entries that are due, and how long to sleep if there are none.
 func SplitDue(entries []bridge.Entry, now time.Time) (due []bridge.Entry, idle time.Duration) {
 	for i, e := range entries {
 		if e.At.After(now) {
