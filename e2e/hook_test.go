@@ -119,7 +119,7 @@ func TestAllowIsOfferedOnlyWhereTheWholeCommandCanBeRead(t *testing.T) {
 		tg.Say(ada, "/away on")
 		harness.Eventually(t, "away to be on", func() bool { return h.Request("GET /api/away", "").JSON["away"] == true })
 
-		hook := startHook(h, "claude", permissionEvent)
+		hook := startHook(h, "claude-code", permissionEvent) // Its name in setup, which hook takes too.
 		tg.Tap(ada, tg.WaitText("rm -rf build⟨U+202E⟩"), "Allow")
 		harness.Contains(t, decision(hook), `"behavior":"allow"`)
 

@@ -96,7 +96,9 @@ func hookCommand(s *settings) *cobra.Command {
 			"`askbridge setup client NAME --hooks` installs it.",
 		ValidArgs: names,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			i := slices.Index(names, strings.Join(args, " "))
+			// The name that setup knows it by will do too.
+			name := strings.Join(args, " ")
+			i := slices.IndexFunc(hooked, func(c agents.Client) bool { return name == c.Hooks.Agent || name == c.ID })
 			if i < 0 {
 				return hookMisused(cmd, errors.New("name the agent: "+strings.Join(names, ", ")))
 			}
