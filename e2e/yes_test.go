@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/askbridge/askbridge/internal/harness"
+	"github.com/askbridge/askbridge/web/client"
 )
 
 func TestOptionsYesAndNoGateAScript(t *testing.T) {
@@ -19,6 +20,16 @@ func TestOptionsYesAndNoGateAScript(t *testing.T) {
 		script := h.Start("ask", "Ship it?", "-o", "YES", "-o", "no")
 		h.Respond(h.AwaitOpen(1)[0].ID, c.typed)
 		equal(t, script.Exits(c.status).Stdout.String(), c.printed)
+	}
+}
+
+func TestAnswerSaysWhenItsWordsCountAsANo(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	h.Serve()
+	for typed, told := range map[string]string{"ok": "Saved.\n", "no": "Saved as a no.\n", "sure, ship it": "Saved as a no.\n"} {
+		w := h.Create(client.Prompt{Question: "Ship it?", YesNo: true})
+		equal(t, h.Run(0, "answer", w.ID, typed).Stderr.String(), told)
 	}
 }
 

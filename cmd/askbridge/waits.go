@@ -57,12 +57,17 @@ func answerCommand(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var reply struct{ Approvals *client.Approvals }
+			var reply struct {
+				Approvals *client.Approvals
+				Denied    bool
+			}
 			err = c.Do(cmd.Context(), http.MethodPost, "/api/waits/"+url.PathEscape(args[0])+"/respond", client.Reply{Message: text, Options: options}, &reply)
 			switch a := reply.Approvals; {
 			case err != nil:
 			case a != nil:
 				cmd.PrintErrf("Saved: %d of %d approvals.\n", len(a.Given), a.Needed)
+			case reply.Denied:
+				cmd.PrintErrln("Saved as a no.")
 			default:
 				cmd.PrintErrln("Saved.")
 			}

@@ -50,6 +50,22 @@ func TestAwayAndAPermissionWithItsAudit(t *testing.T) {
 	p.UntilText("Answer refused")
 }
 
+func TestAQuickReplyToAYesOrNoIsConfirmedAsWhatItMeant(t *testing.T) {
+	p := start(t)
+	for reply, told := range map[string]string{"Go ahead": "Answer saved", "Explain first": "Saved as a no"} {
+		w := p.create(client.Question{Prompt: client.Prompt{Question: "Ship it?", YesNo: true}})
+		p.visit("/")
+		p.showing(w)
+		p.press(reply)
+		p.UntilText("“go ahead”")
+		p.Click(".send")
+		p.UntilText(told)
+		if got := p.result(w, 30); got["approved"] != (reply == "Go ahead") {
+			t.Errorf("%s gave %v", reply, got)
+		}
+	}
+}
+
 func TestAThreadHasItsTitleAndARoundSaysWhatFollows(t *testing.T) {
 	axe, p := axeSource(t), start(t)
 	p.beforeLoad(axe + `;window.sounds = 0; OscillatorNode.prototype.stop = () => { sounds++ }`)

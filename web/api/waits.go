@@ -76,6 +76,9 @@ func (a *API) respond(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	if wait.Open() {
 		body["approvals"] = rest.View(wait).Approvals
 	}
+	if wait.Denied() {
+		body["denied"] = true
+	}
 	return reply(w, body, err)
 }
 

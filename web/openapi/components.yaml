@@ -49,6 +49,7 @@ components:
             properties:
               ok: *flag
               refusedImages: {<<: *texts, description: Why each image that was left out could not be used.}
+              denied: {<<: *flag, description: The answer to a yes-or-no wait counted as a no. A reply link does not give this.}
               approvals: &approvals {$ref: "#/components/schemas/Approvals"}
     Countdown:
       description: The countdown as it stands.

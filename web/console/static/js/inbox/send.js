@@ -76,10 +76,11 @@ async function body(message, options, images) {
 
 /**
  * @param {string} id
- * @param {{refusedImages?: string[], approvals?: object}} reply
+ * @param {{refusedImages?: string[], approvals?: object, denied?: boolean}} reply
  */
-function acknowledge(id, { refusedImages, approvals }) {
+function acknowledge(id, { refusedImages, approvals, denied }) {
+  if (denied) toast(t("answer.savedAsNo"), { link: waitLink(id) });
   if (refusedImages)
     toast(refusedImages.join("\n"), { heading: t("answer.savedWithout"), link: waitLink(id), stays: true });
-  else toast(t(approvals ? "answer.counted" : "answer.saved"), { link: waitLink(id) });
+  else if (!denied) toast(t(approvals ? "answer.counted" : "answer.saved"), { link: waitLink(id) });
 }

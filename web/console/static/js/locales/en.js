@@ -16,7 +16,7 @@ export default {
   "agents.connect": "Connect",
   "agents.connected": "Connected",
   "agents.disconnect": "Disconnect",
-  "agents.help": "Found on this machine. Only askbridge's own entry in each config changes.",
+  "agents.help": "Found on this machine. Connect adds askbridge's entry, and the settings that it needs.",
   "agents.none": "No agent was found on this machine.",
   "agents.paste": "Paste this into its config yourself:",
   "agents.remote":
@@ -39,13 +39,15 @@ export default {
   "answer.options": "Options",
   "answer.refused": "Not delivered: {reason}",
   "answer.saved": "Answer saved",
+  "answer.savedAsNo": "Saved as a no",
   "answer.savedWithout": "Answer saved, but without these images",
   "answer.send": "Send",
   "answer.sending": "Sending…",
   "answer.suggested": "Suggested",
   "answer.textDenies":
     "Text sent without pressing Allow denies with that reason, unless it is just a word such as “yes” or “ok”.",
-  "answer.textIsNo": "Text sent without pressing Yes counts as no, unless it is just a word such as “yes” or “ok”.",
+  "answer.textIsNo":
+    "Text sent without pressing Yes counts as no, unless it is just “yes”, “ok”, “go ahead” or the like.",
   "answer.unreachable":
     "Not delivered, as far as this page can tell: the server did not reply. Your draft is kept, and it is safe to send again.",
   "audit": "Audit",
