@@ -34,7 +34,10 @@ const (
 )
 
 // The range of the feedback tool's countdown when it is on, in seconds.
-const MinCountdown, MaxCountdown = 10, 3600
+const (
+	MinCountdown = 10
+	MaxCountdown = 3600
+)
 
 // Values is the General group. Each value is JSON.
 type Values map[string]string
