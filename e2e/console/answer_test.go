@@ -75,7 +75,7 @@ func TestImagesAreDroppedPickedKeptAndRemoved(t *testing.T) {
 	p.count(".composer img[src]", 2)
 	p.press("Remove this image")
 	p.Click(".send")
-	if images := p.result(w, 30)["images"].([]any); len(images) != 1 || images[0].(harness.Args)["name"] != "picked.png" {
+	if images := p.result(w)["images"].([]any); len(images) != 1 || images[0].(harness.Args)["name"] != "picked.png" {
 		t.Fatalf("want only picked.png, got %v", images)
 	}
 }

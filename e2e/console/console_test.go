@@ -91,15 +91,15 @@ func (p *tab) showing(w client.Wait) {
 	p.has(fmt.Sprintf(".wait[data-id=%q] .send[aria-disabled=false]", w.ID))
 }
 
-// result returns how a wait stands, after up to `seconds` of waiting for it to close.
-func (p *tab) result(w client.Wait, seconds int) harness.Args {
+// result returns how a wait stands, after up to 30 s of waiting for it to close.
+func (p *tab) result(w client.Wait) harness.Args {
 	p.t.Helper()
-	return p.home.Expect(200, fmt.Sprintf("GET /api/waits/%s/result?wait=%d&sessionId=%s", w.ID, seconds, w.SessionID), "").JSON
+	return p.home.Expect(200, fmt.Sprintf("GET /api/waits/%s/result?wait=30&sessionId=%s", w.ID, w.SessionID), "").JSON
 }
 
 func (p *tab) wantAnswer(w client.Wait, answer string) {
 	p.t.Helper()
-	if got := p.result(w, 30); got["answer"] != answer || got["via"] != "console" {
+	if got := p.result(w); got["answer"] != answer || got["via"] != "console" {
 		p.t.Fatalf("want the answer %q via console, got %v", answer, got)
 	}
 }

@@ -37,7 +37,7 @@ func TestAwayAndAPermissionWithItsAudit(t *testing.T) {
 	p.home.Run(0, "away", "off")
 	p.has(".away[aria-checked=false]")
 	p.Click(".choice")
-	if got := p.result(w, 30); got["approved"] != true {
+	if got := p.result(w); got["approved"] != true {
 		t.Fatalf("Allow did not approve: %v", got)
 	}
 	p.home.Expect(404, "POST /api/waits/"+w.ID+"/respond", `{"message": "no"}`)
@@ -60,7 +60,7 @@ func TestAQuickReplyToAYesOrNoIsConfirmedAsWhatItMeant(t *testing.T) {
 		p.UntilText("“go ahead”")
 		p.Click(".send")
 		p.UntilText(told)
-		if got := p.result(w, 30); got["approved"] != (reply == "Go ahead") {
+		if got := p.result(w); got["approved"] != (reply == "Go ahead") {
 			t.Errorf("%s gave %v", reply, got)
 		}
 	}
