@@ -121,6 +121,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	wg.Go(func() { s.core.Run(background) })
 	wg.Go(func() { s.watchSettings(background) })
 	wg.Go(func() { s.watchConfig(background) })
+	wg.Go(func() { paceCollector(background) })
 	select {
 	case <-s.core.Ready():
 		return s.serve(ctx, listener)
