@@ -56,8 +56,8 @@ func (q Question) Choices() []string {
 // Choice returns the choice that text names: its label in any letter case, or a word for yes or no
 // on a yes-or-no question. Text that could be either of two labels names neither.
 func (q Question) Choice(text string) (label string, ok bool) {
-	if slices.Contains(q.Choices(), text) {
-		return text, true
+	if exact := slices.Contains(q.Choices(), text); exact || len(q.Choices()) == 0 {
+		return text, exact
 	}
 	if label, ok := q.unmask(text); ok {
 		return label, true

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/image/tiff"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/harness"
 )
 
 func TestImageWaitsForMemoryAndGivesItBack(t *testing.T) {
@@ -104,6 +105,9 @@ func TestDecodingTakesNoMoreThanItsEstimate(t *testing.T) {
 			f, _ := identify(file.Bytes())
 			config, _ := f.config(bytes.NewReader(file.Bytes()))
 			estimate := uint64(config.Width * config.Height * f.bytesPerPixel(config, file.Bytes()))
+			if name == "TIFF" && harness.RaceDetector() {
+				estimate *= 2 // Its decoder grows a bytes.Buffer, which then makes each new array twice.
+			}
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			_, err := f.decode(bytes.NewReader(file.Bytes()))

@@ -65,8 +65,10 @@ func TestHooksInCodex(t *testing.T) {
 	a.Settled("Redis it is.", received)
 	a.Card("All finished.")
 	s.Submit("One more thing")
-	a.Model.Next().Heard("One more thing")
+	turn = a.Model.Next().Heard("One more thing")
 	a.Settled("All finished.", "Continued at the desk")
+	turn.Say("That too.") // A request that got no reply would be sent again, in the middle of the next step.
+	a.Card("That too.")
 	notShown(t, s, "hook failed")
 	a.neverSent("A title")
 

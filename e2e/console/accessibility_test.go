@@ -78,7 +78,7 @@ func TestEveryViewIsAccessibleOnADesktop(t *testing.T) {
 		s.has(view[1])
 		s.audit(view[0])
 	}
-	s.Click("a[href$=s-checkout]")
+	s.Click("a[href*=s-checkout]")
 	s.count(".timeline li", 3)
 	s.audit("timeline")
 	s.press("Settings")

@@ -49,7 +49,7 @@ func Build(dir string, flags ...string) (binary string, err error) {
 		binary += ".exe"
 	}
 	cmd := exec.Command("go", append([]string{"build", "-o", binary}, flags...)...)
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if RaceDetector() {
 		cmd.Args = append(cmd.Args, "-race")
 	}
 	cmd.Args, cmd.Dir = append(cmd.Args, "./cmd/askbridge"), Root()
@@ -57,6 +57,12 @@ func Build(dir string, flags ...string) (binary string, err error) {
 		return "", fmt.Errorf("build askbridge: %w\n%s", err, output)
 	}
 	return binary, nil
+}
+
+// RaceDetector reports whether the tests were built with -race.
+func RaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // Root returns the top of the checkout.

@@ -37,6 +37,16 @@ func blockParsers() []parser.BlockParser {
 	}
 }
 
+// maxDepth is how deep blocks may nest. Each level reads the line again, and the marks of deeper ones stay as text.
+const maxDepth = 64
+
+func depth(n ast.Node) (levels int) {
+	for ; n != nil; n = n.Parent() {
+		levels++
+	}
+	return levels
+}
+
 // unless keeps a parser from opening a block on a line that matches.
 type unless struct {
 	parser.BlockParser
@@ -45,7 +55,7 @@ type unless struct {
 
 func (u unless) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	// Between the items of a list, goldmark's parsers open nothing but must all be asked.
-	if line, _ := reader.PeekLine(); parent.Kind() != ast.KindList && u.matches().Match(line) {
+	if line, _ := reader.PeekLine(); parent.Kind() != ast.KindList && (depth(parent) > maxDepth || u.matches().Match(line)) {
 		return nil, parser.NoChildren
 	}
 	return u.BlockParser.Open(parent, reader, pc)

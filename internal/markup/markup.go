@@ -9,6 +9,7 @@
 package markup
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,15 +82,15 @@ func restoreLineEnds(document ast.Node, source []byte) {
 		}
 		// Inside a list or a quote, indentation belongs to that.
 		if paragraph := t.Parent(); paragraph.Kind() == ast.KindParagraph && paragraph.Parent() == document {
-			if at := nextIndent().FindSubmatchIndex(source[t.Segment.Stop:]); at != nil {
-				paragraph.InsertAfter(paragraph, t, ast.NewTextSegment(text.NewSegment(t.Segment.Stop+at[2], t.Segment.Stop+at[3])))
+			next, atEnd := bytes.CutPrefix(bytes.TrimLeft(source[t.Segment.Stop:], " \t"), []byte("\n"))
+			start, stop := len(source)-len(next), len(source)-len(bytes.TrimLeft(next, " \t"))
+			if atEnd && start < stop {
+				paragraph.InsertAfter(paragraph, t, ast.NewTextSegment(text.NewSegment(start, stop)))
 			}
 		}
 		return ast.WalkContinue, nil
 	})
 }
-
-var nextIndent = Pattern(`^[ \t]*\n([ \t]+)`)
 
 // InOrder gives goldmark's parsers or renderers priority in the order that they are listed.
 func InOrder[T any](parsers []T) (values []util.PrioritizedValue) {
