@@ -17,7 +17,7 @@ import (
 // along with the wait, which keeps its text. Under a rule, someone whom it does not name gets a
 // ForbiddenError, and a yes that is not the last one needed leaves the wait open.
 //
-// An image that cannot be used does not hold back the rest of the answer: refused
+// An image that cannot be used holds back nothing but a yes that was typed in a chat: refused
 // has an error for each, to show to the person.
 func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bridge.Actor) (w bridge.Wait, refused []error, err error) {
 	if err := m.policy.Policy().CheckAnswer(a); err != nil {
@@ -34,6 +34,10 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 		// After a gap a wait can outlast its deadline, but only for replies that were sent before it.
 		if w.Overdue(cmp.Or(a.SentAt, now)) {
 			w = w.Tick(now)
+		}
+		// What is missing may have qualified a yes that was typed in a chat.
+		if label, _ := w.Question.Choice(a.Text); len(refused) > 0 && by.User != "" && w.Open() && w.Question.Approves([]string{label}) {
+			return w, bridge.Invalid("images", "cannot be used: %v", refused[0])
 		}
 		policy := m.policy.Policy()
 		w, err := policy.Admit(w.UnderRules(policy, now), by)

@@ -229,6 +229,9 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 // gather returns d with all its parts, once no more come. Silence counts only while the listener could have heard them.
 // A yes also waits for the messages that are queued behind it, since one of them may take it back.
 func (c *Conversation) gather(ctx context.Context, d draft) draft {
+	if d.Approves && d.first().HeldUp {
+		channels.Sleep(ctx, c.account.Timing.Quiet)
+	}
 	for n := 0; d.Approves && n < maxYesDelay && !c.caughtUp(); n++ {
 		channels.Sleep(ctx, c.account.Timing.Retry)
 	}

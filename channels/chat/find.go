@@ -60,8 +60,9 @@ func (c *Conversation) byReceipt(ctx context.Context, here []Route, message Addr
 
 // byID returns a wait if it goes to one of the routes. That finds a duplicate card, and one whose receipt has yet to be stored.
 func (c *Conversation) byID(ctx context.Context, here []Route, id string) (target, error) {
+	// A wait that cannot be decoded goes to no route. Trying it again would hold up every other.
 	w, err := c.in.Get(ctx, id)
-	if err != nil {
+	if err != nil && !errors.Is(err, bridge.ErrDamaged) {
 		return target{}, err
 	}
 	for _, r := range here {

@@ -62,6 +62,8 @@ type Message struct {
 	Anonymous bool `json:"-"`
 	// Edited is set when this is a new version of a message that was sent before.
 	Edited bool `json:"-"`
+	// HeldUp is set when it has waited for the store, so that later messages may be queued behind it.
+	HeldUp bool `json:"-"`
 }
 
 // Quote is the message that another replies to. At is zero if that is in another chat.

@@ -74,7 +74,7 @@ func (c *Conversation) take(ctx context.Context, m Message, t target) (err error
 			d.Routes = append(d.Routes, r.Name)
 		}
 	}
-	if len(m.Images) > 0 || c.inParts(m) || c.behindDraft(d.WaitID) || d.Approves && !c.caughtUp() {
+	if len(m.Images) > 0 || c.inParts(m) || c.behindDraft(d.WaitID) || d.Approves && (m.HeldUp || !c.caughtUp()) {
 		return c.begin(ctx, d)
 	}
 	return c.deliver(ctx, d, nil, nil)
@@ -88,7 +88,7 @@ func (c *Conversation) hear(m Message) {
 }
 
 // edit takes a new version of a message that has not yet become an answer. A yes that is still
-// waiting for others' no longer counts once it is edited. t is the card that m replies to, if any.
+// waiting for others' no longer counts once it says anything else. t is the card that m replies to, if any.
 func (c *Conversation) edit(ctx context.Context, m Message, t target) error {
 	r, told := m.Routes[0], ""
 	err := c.remember(ctx, func(all *memory) bool {
@@ -102,6 +102,10 @@ func (c *Conversation) edit(ctx context.Context, m Message, t target) error {
 	switch {
 	case err != nil, told != "":
 	case t.wait.Open() && slices.ContainsFunc(t.wait.Quorum.Votes, func(v bridge.Vote) bool { return v.Answer.Source == m.Source }):
+		// Telegram may report a colleague's reaction as an edit.
+		if yes, _ := t.decides(m.Text); yes {
+			return nil
+		}
 		if t.wait, err = c.in.Retract(ctx, t.wait.ID, m.Source); t.wait.Open() {
 			told = r.Say("chat.edit_retracts")
 		}

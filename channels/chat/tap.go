@@ -88,6 +88,9 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 		ticks = t.wait.Deliveries[t.Name].Picked
 	}
 	answer := func(a bridge.Answer) (Outcome, error) {
+		if c.overtakesDraft(*t, a) {
+			return Outcome{Alert: true, Text: t.Say("chat.earlier_reply")}, nil
+		}
 		a.Source = tap.Source
 		return c.answer(ctx, t, a, tap.From, nil)
 	}
@@ -119,6 +122,18 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 		return t.outcome(err)
 	}
 	return o, nil
+}
+
+// overtakesDraft reports whether a tap would cost an earlier reply its turn. A no may always go ahead, and so may a yes
+// beside another, unless the deadline has passed: a tap has no date, so it would expire the wait.
+func (c *Conversation) overtakesDraft(t target, a bridge.Answer) bool {
+	q := t.wait.Question
+	if yes, _ := t.decides(a.Text); !t.wait.Open() || q.IsYesNo() && !yes && !q.Approves(a.Selected) {
+		return false
+	}
+	return slices.ContainsFunc(c.memory().Drafts, func(d draft) bool {
+		return d.WaitID == t.wait.ID && d.stage != sending && (!d.Approves || t.wait.Overdue(time.Now()))
+	})
 }
 
 // keepTicks stores a person's ticks: for the note that they may type next, and for the next redraw to show.

@@ -97,7 +97,7 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 	}
 
 	d.WaitID, d.Routes, d.Assigned = t.wait.ID, []string{t.Name}, true
-	if len(d.images()) > 0 {
+	if len(d.images()) > 0 && t.wait.Open() {
 		if err := c.begin(ctx, d); err != nil {
 			return Outcome{}, err
 		}

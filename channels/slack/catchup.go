@@ -67,7 +67,7 @@ func (r *receiver) catchUp(ctx context.Context) (done bool) {
 		r.tasks.InTurn(turn, func() {
 			defer queued.Done()
 			for _, m := range missed {
-				r.receive(ctx, m, m.source(), false)
+				r.receive(ctx, m, false)
 			}
 		})
 	}
@@ -148,10 +148,11 @@ func (l *handledList) has(source string) bool {
 	return slices.Contains(l.sources, source)
 }
 
-// add lists a message. If it cannot be stored, it is still remembered for this run.
-func (l *handledList) add(ctx context.Context, source string) error {
+// add lists a message, and its version. If it cannot be stored, it is still remembered for this run.
+func (l *handledList) add(ctx context.Context, m message) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.sources = append(l.sources[max(0, len(l.sources)-maxHandled+1):], source)
+	l.sources = slices.Compact(append(l.sources, m.source(), m.version()))
+	l.sources = l.sources[max(0, len(l.sources)-maxHandled):]
 	return l.in.Save(ctx, handledDocument, []byte(strings.Join(l.sources, "\n")))
 }

@@ -15,7 +15,6 @@ import (
 // queueMessage takes the messages of a thread, or of a direct message, one at a time, so
 // that no copy of one overtakes another. It calls ack once Slack need not send m again.
 func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
-	event := m.source()
 	if edited, ok := m.edit(); ok {
 		m = edited
 	}
@@ -24,16 +23,16 @@ func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 		r.tasks.Go(func() { r.onInvite(ctx, m) })
 	case !m.human():
 	case m.inThread():
-		told := r.heldUp(ctx, m, event)
+		told := r.heldUp(ctx, m)
 		r.tasks.InTurn(m.thread().ref(), func() {
 			r.receiveEarlier(ctx, m)
-			r.receive(ctx, m, event, told)
+			r.receive(ctx, m, told)
 		})
 	case m.direct(), strings.HasPrefix(m.Text, "<@"):
 		// Catching up may not find this one, so after a crash Slack's retry may be the only copy.
-		tooSlow, told := time.AfterFunc(lookupTimeout, ack), r.heldUp(ctx, m, event)
+		tooSlow, told := time.AfterFunc(lookupTimeout, ack), r.heldUp(ctx, m)
 		r.tasks.InTurn(m.Channel, func() {
-			r.receive(ctx, m, event, told)
+			r.receive(ctx, m, told)
 			if tooSlow.Stop() && ctx.Err() == nil {
 				ack()
 			}
@@ -44,8 +43,8 @@ func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 }
 
 // heldUp reports whether earlier messages are waiting for the store, and if so tells m's writer at once.
-func (r *receiver) heldUp(ctx context.Context, m message, event string) bool {
-	if r.stuck.Load() == 0 || r.handled.has(event) {
+func (r *receiver) heldUp(ctx context.Context, m message) bool {
+	if r.stuck.Load() == 0 || r.handled.has(m.version()) {
 		return false
 	}
 	r.tasks.Go(func() { r.conversation.Unsaved(ctx, r.translate(ctx, m)) })
@@ -62,25 +61,26 @@ func (r *receiver) receiveEarlier(ctx context.Context, m message) {
 		c.warn(ctx, "catch up on a thread", err)
 		for _, earlier := range replies {
 			if earlier.TS < m.TS {
-				r.receive(ctx, earlier, earlier.source(), false)
+				r.receive(ctx, earlier, false)
 			}
 		}
 	}
 }
 
-// receive deals with an event once, however many times it arrives. A message that cannot be stored is
+// receive deals with a version of a message once, however many times it arrives. A message that cannot be stored is
 // tried until it can; after a restart, catching up finds it. told says that its writer knows that.
-func (r *receiver) receive(ctx context.Context, m message, event string, told bool) {
-	if r.handled.has(event) {
+func (r *receiver) receive(ctx context.Context, m message, told bool) {
+	if r.handled.has(m.version()) {
 		return
 	}
 	if bot, _ := r.botOf(ctx, m.User); bot != nil {
 		return
 	}
 	msg := r.translate(ctx, m)
-	msg.Edited = event != m.source()
+	msg.Edited, msg.HeldUp = r.handled.has(m.source()), told
 	ours, err := r.conversation.Receive(ctx, msg)
 	if err != nil && ctx.Err() == nil {
+		msg.HeldUp = true
 		r.stuck.Add(1)
 		defer r.stuck.Add(-1)
 		if !told {
@@ -91,7 +91,7 @@ func (r *receiver) receive(ctx context.Context, m message, event string, told bo
 		ours, err = r.conversation.Receive(ctx, msg)
 	}
 	if ours && err == nil {
-		r.routes[0].warn(ctx, "remember a reply", r.handled.add(ctx, event))
+		r.routes[0].warn(ctx, "remember a reply", r.handled.add(ctx, m))
 	}
 }
 

@@ -27,6 +27,9 @@ type message struct {
 	Blocks      json.RawMessage `json:"blocks"`
 	Attachments json.RawMessage `json:"attachments"`
 
+	Edited struct {
+		TS string `json:"ts"`
+	} `json:"edited"`
 	// A message_changed holds the message as it is and as it was.
 	Changed  *message `json:"message"`
 	Previous *message `json:"previous_message"`
@@ -45,6 +48,14 @@ func (m message) source() string  { return address{m.Channel, m.TS}.ref() }
 func (m message) thread() address { return address{m.Channel, m.Thread} }
 func (m message) direct() bool    { return strings.HasPrefix(m.Channel, "D") }
 func (m message) inThread() bool  { return m.Thread != "" && m.Thread != m.TS }
+
+// version names m as it now reads, in an event and in a listing alike. An edit's time may be only to the second.
+func (m message) version() string {
+	if m.Edited.TS == "" {
+		return m.source()
+	}
+	return m.source() + "/" + digest(m.Edited.TS+m.Text)
+}
 
 // written returns when m was sent. A TS is that in seconds, to six places.
 func (m message) written() time.Time {

@@ -22,6 +22,42 @@ func corrections() []test {
 			s.Told(Bob, "counted: 1 of 2 (bob)")
 			s.stillOpen(id)
 		}},
+		{"YesThatWasEditedDuringAGapNoLongerCounts", shared, func(s *scene) {
+			s.service.Require(2, map[string]string{"ada": s.User(Ada), "bob": s.User(Bob)})
+			id, card := s.ask(yesNo("Ship it?"))
+			yes := s.reply(Ada, card, "yes")
+			s.Told(Ada, "counted: 1 of 2 (ada)")
+			// Replies are taken in order, so Ada's has been dealt with once Eve is told.
+			s.reply(Eve, card, "ok")
+			s.Told(Eve, "may not answer")
+			s.stop()
+			s.Edit(yes, "no")
+			s.start()
+			s.service.Require(2, map[string]string{"ada": s.User(Ada), "bob": s.User(Bob)})
+			s.reply(Bob, card, "yes")
+			s.Told(Bob, "counted: 1 of 2 (bob)")
+			s.stillOpen(id)
+		}},
+		{"EditThatStillSaysYesKeepsItCounted", shared, func(s *scene) {
+			s.service.Require(2, map[string]string{"ada": s.User(Ada), "bob": s.User(Bob)})
+			id, card := s.ask(yesNo("Ship it?"))
+			yes := s.reply(Ada, card, "yes")
+			s.Told(Ada, "counted: 1 of 2 (ada)")
+			s.Edit(yes, "yes")
+			s.Edit(yes, "Yes!")
+			s.reply(Bob, card, "yes")
+			equal(s, "approved", s.closed(id).Approved(), true)
+		}},
+		{"YesThatWasTakenBackWhileTheStoreFailedApprovesNothing", private, func(s *scene) {
+			id, card := s.ask(yesNo("Ship it?"))
+			s.service.FailWrites(true)
+			for _, word := range []string{"yes", "no"} {
+				s.reply(Ada, card, word)
+				s.Told(Ada, "Not saved yet")
+			}
+			s.service.FailWrites(false)
+			equal(s, "denied", s.closed(id).Denied(), true)
+		}},
 		{"EditOfAReplyThatIsOnItsWayTakesItsPlace", private, func(s *scene) {
 			id, card := s.ask(yesNo("Ship it?"))
 			started, release := s.HangDownloads()

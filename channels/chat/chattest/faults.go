@@ -35,6 +35,32 @@ func (w watched) Report(ctx context.Context, err error) {
 	w.Inbox.Report(ctx, err)
 }
 
+// damaged stands between a listener and an inbox in which one wait cannot be decoded.
+type damaged struct {
+	bridge.Listener
+	bridge.Inbox
+	id string
+}
+
+func (d damaged) Listen(ctx context.Context, in bridge.Inbox) error {
+	d.Inbox = in
+	return d.Listener.Listen(ctx, d)
+}
+
+func (d damaged) Get(ctx context.Context, id string) (bridge.Wait, error) {
+	if id == d.id {
+		return bridge.Wait{}, bridge.ErrDamaged
+	}
+	return d.Inbox.Get(ctx, id)
+}
+
+func (d damaged) Find(ctx context.Context, channel, ref string) (bridge.Wait, error) {
+	if w, err := d.Inbox.Find(ctx, channel, ref); w.ID != d.id {
+		return w, err
+	}
+	return bridge.Wait{}, bridge.ErrNotFound
+}
+
 // faults tries restarts, a store that fails, and a second installation.
 func faults() []test {
 	return []test{
@@ -61,6 +87,38 @@ func faults() []test {
 			equal(s, "events up to the report", len(dates), 3)
 			equal(s, "date of the text", dates["orders"].Truncate(time.Second), 0)
 			equal(s, "date of the image", dates["this"].Truncate(time.Second), time.Second)
+		}},
+		{"LateTapDoesNotExpireAWaitAheadOfAReplyThatCameInTime", private, func(s *scene) {
+			ticket, err := s.service.Ask(s.t.Context(), bridge.Request{Question: yesNo("Ship it?"), Timeout: new(time.Duration(0))})
+			equal(s, "error", err, nil)
+			s.service.Synced(ticket.WaitID, s.name)
+			card := s.Shown(func(m Message) bool { return len(m.Buttons) > 0 })
+			s.stop()
+			s.Send(Post{ReplyTo: &card, File: "a.png", Data: []byte(png), Text: "yes"})
+			// The deadline falls in the gap.
+			w, err := s.service.Extend(s.t.Context(), ticket.WaitID, 10*time.Millisecond)
+			equal(s, "error", err, nil)
+			time.Sleep(time.Until(w.Deadline))
+			started, release := s.HangDownloads()
+			s.start()
+			started()
+			s.Tap(Ada, card, "Yes")
+			s.Told(Ada, "an earlier reply")
+			release()
+			equal(s, "approved", s.closed(ticket.WaitID).Approved(), true)
+		}},
+		{"WaitThatCannotBeDecodedHoldsUpNoOther", private, func(s *scene) {
+			broken, brokenCard := s.ask(yesNo("Ship it?"))
+			id, card := s.ask(free("Which name?"))
+			s.stop()
+			route := s.route()
+			route.Listener = damaged{Listener: route.Listener, id: broken}
+			s.service.Restart(route)
+			s.Listening()
+			s.Tap(Ada, brokenCard, "Yes")
+			s.Told(Ada, "not known here")
+			s.reply(Ada, card, "orders")
+			equal(s, "answer", s.closed(id).Answer.Text, "orders")
 		}},
 		{"ImageSurvivesARestartDuringItsDownload", private, func(s *scene) {
 			id, card := s.ask(free("What do you see?"))

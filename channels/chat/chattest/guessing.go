@@ -150,6 +150,17 @@ func guessing() []test {
 			equal(s, "answer", result.Answer+" "+string(result.Images[0].Data), "this "+png)
 			s.stillOpen(first)
 		}},
+		{"KeptImageThatComesTooLateForOneWaitCanGoToAnother", private, func(s *scene) {
+			gone, _ := s.ask(free("Which name?"))
+			id, _ := s.ask(free("What do you see?"))
+			s.Send(Post{File: "a.png", Data: []byte(png)})
+			which := s.Told(Ada, "Which question")
+			s.answerInConsole(gone, "orders")
+			s.Tap(Ada, which, "Which name?")
+			s.Told(Ada, "Too late")
+			s.Tap(Ada, which, "What do you see?")
+			equal(s, "images", len(s.closed(id).Answer.Images), 1)
+		}},
 		{"WaitWhoseTurnHasNotComeIsNotOffered", private, func(s *scene) {
 			s.plan.After = time.Hour
 			s.restart()

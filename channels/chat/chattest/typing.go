@@ -148,6 +148,22 @@ func typing() []test {
 			s.Tap(Ada, offer, "Yes")
 			equal(s, "approved", s.closed(id).Approved(), true)
 		}},
+		{"YesBesideAnImageThatCannotBeReadApprovesNothing", private, func(s *scene) {
+			id, card := s.ask(yesNo("Ship it?"))
+			s.Send(Post{ReplyTo: &card, File: "conditions.png", Data: []byte("words"), Text: "yes"})
+			s.contains(s.Told(Ada, "conditions.png").Text, "still open")
+			s.stillOpen(id)
+		}},
+		{"TapOnYesDoesNotOvertakeANoWhoseImageIsOnItsWay", shared, func(s *scene) {
+			id, card := s.ask(yesNo("Ship it?"))
+			started, release := s.HangDownloads()
+			s.Send(Post{ReplyTo: &card, File: "a.png", Data: []byte(png), Text: "no"})
+			started()
+			s.Tap(Bob, card, "Yes")
+			s.Told(Bob, "an earlier reply")
+			release()
+			equal(s, "denied", s.closed(id).Denied(), true)
+		}},
 		{"FirstReplyWinsHoweverLongItsImageTakesAndDelaysNoTap", shared, func(s *scene) {
 			id, card := s.ask(free("What do you see?"))
 			other, otherCard := s.ask(yesNo("Ship it?"))
