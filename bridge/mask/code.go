@@ -15,7 +15,7 @@ var (
 	// evaluates matches a command that runs text, or that reads variables without naming them.
 	evaluates = pattern(`\b(?:eval|iex|Invoke-Expression|printenv)\b|\b(?:exec|system|popen)\w*\(|\$\{?[!_]|(?s:` +
 		// What follows the mark pipes it to an interpreter, or saves it and runs a file.
-		Mark + `.*\|\s*(?:sudo |env |/[\w/]*/)*(?:` + shell + `\s*(?:$|[\n;&|)'"]|-[s\s]|-$)|xargs\b)|` +
+		Mark + `.*\|\s*(?:sudo |env |-\w+ |/[\w/]*/)*(?:` + shell + `\s*(?:$|[\n;&|)'"]|-[s\s]|-$)|xargs\b)|` +
 		Mark + `.*(?:>|\btee\b).*[\n;&|]\s*(?:sudo )?(?:source|\.|` + shell + `) |` +
 		// The mark is inside a substitution, or after one whose end is hard to tell.
 		`[$<]\((?:[^)]*|[^)]*['"\\(#].*)` + Mark + "|`.*" + Mark + `)`)
@@ -28,13 +28,19 @@ var (
 	identifier         = pattern(`\w+`)
 )
 
-// maxChecked is the most secrets that are looked at one by one.
-const maxChecked = 200
+const (
+	// maxChecked is the most secrets that are looked at one by one.
+	maxChecked = 200
+	// maxRead is the longest text, in bytes, that is looked through. No card holds so much.
+	maxRead = 200_000
+)
 
 // hides reports whether a reader of masked could miss something that original does.
 func hides(original, masked string, secrets []secret) bool {
-	masked = fence().ReplaceAllString(masked, "")
-	if len(secrets) > maxChecked || evaluates().MatchString(masked) {
+	if len(secrets) > maxChecked || len(masked) > maxRead {
+		return true
+	}
+	if masked = fence().ReplaceAllString(masked, ""); evaluates().MatchString(masked) {
 		return true
 	}
 	expanded, uses := map[string]bool{}, map[string]int{}
@@ -53,7 +59,7 @@ func hides(original, masked string, secrets []secret) bool {
 		case s.name == "" && keyLines().MatchString(value):
 			// Base64 has capitals, and the name of a program does not.
 			return slices.ContainsFunc(strings.Fields(value), func(line string) bool { return hasLetter(line) && strings.ToLower(line) == line })
-		case strings.ContainsAny(value, " \t;&|<>()$"):
+		case strings.ContainsAny(value, " \t\n;&|<>()$"):
 			// Such a value is inert only as a variable that nothing goes on to use. Elsewhere its
 			// quotes may close one string and open the next, or ssh may hand it to another shell.
 			return uses[name] > 1 || !leadingAssignments().MatchString(before)

@@ -77,8 +77,9 @@ const maxRepeat = 256
 
 // find returns the secrets in text, in order and with no overlap. With env, every variable's value is one.
 func find(text string, env bool) []secret {
-	found, shapes, offset := privateKeys(text), shapesIn(text), 0
-	for line := range strings.Lines(text) {
+	found, shapes, offset := append(privateKeys(text), listedVariable.find(text)...), shapesIn(text), 0
+	// A command that goes on after a backslash is one line. Two blanks keep every offset.
+	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", "  ")) {
 		if strings.HasPrefix(line, "+++ ") {
 			env = writesEnv(line)
 		}

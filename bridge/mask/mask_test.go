@@ -52,6 +52,34 @@ func TestLiteralValueIsMaskedAndItsNameKept(t *testing.T) {
 	)
 }
 
+func TestSecretGivenToACommandIsMasked(t *testing.T) {
+	check(t, false,
+		"curl -X POST https://example.com \\\n  -u ada:«hunter2» \\\n  -d a=b", "mysql -h db \\\n  -u root -p«hunter2» shop",
+		"+docker login example.com \\\n+  -u ada -p «hunter2»", "curl -su ada:«hunter2» https://example.com",
+		"mongosh -u ada -p «hunter2»", "sqlcmd -S db -U sa -P '«Hunter2!»'", "helm registry login example.com -u ada -p «hunter2»",
+		"openssl pkcs12 -export -passout pass:«hunter2»", "keytool -list -storepass «changeit1»", "git clone https://«"+random+"»@example.com/a.git",
+		`gh secret set DEPLOY --body "«hunter2»"`, "az keyvault secret set --name db --value «hunter2»",
+		"aws secretsmanager create-secret --name db --secret-string «hunter2»", "aws ssm put-parameter --name /db --value '«hunter2»' --type SecureString",
+		"kubectl create secret generic app \\\n  --from-literal=salt=«abc» --from-literal=jwt='«def»'",
+		`echo "«hunter2»" | docker login -u ada --password-stdin`, "echo «hunter2» | sudo -S apt update", "printf '%s' «hunter2» | gh secret set DEPLOY",
+		"curl -b sid=«"+random+"» https://example.com",
+		"twine upload -u ada -p «hunter2» dist/*", "redis-server --requirepass «hunter2»", `sql.Open("mysql", "root:«hunter2»@tcp(db)/shop")`,
+		"ALTER USER ada IDENTIFIED WITH mysql_native_password BY '«hunter2»';",
+	)
+	check(t, true, "echo «bin/x» | sudo -S sh", "echo 'name: A_KEY value: '«\nreboot\n»''")
+}
+
+func TestSecretInAFileOrAMessageIsMasked(t *testing.T) {
+	check(t, false,
+		"- name: DB_PASSWORD\n  value: \"«swordfish»\"\n- name: DB_HOST\n  value: db", " - name: API_KEY\n-  value: «one»\n+  value: «two»",
+		`[{"name": "JWT_SECRET", "value": "«abc»"}]`, "client-key-data: «"+random+"»", "API_KEY_PROD=«abc» DB_PASSWORD_2=«def» DB_PW=«ghi» make",
+		`password: str = "«abc»"`, `const apiKey: string = '«abc»';`, "define('DB_PASSWORD', '«hunter2»');", `config("API_KEY", "«abc123»")`,
+		"auth: { user: 'ada', pass: '«swordfish»' }", "- **Password:** «hunter2»", "**Password**: «hunter2»", "密码：«hunter2»，请保存",
+	)
+	// In a command these backticks would run the value.
+	check(t, true, "The admin password is `«hunter2»`.", "Use the password `«hunter2»`", "- **Password:** `«hunter2»`", "| `DB_PASSWORD` | `«hunter2»` |", "API key: `«"+random+"»`")
+}
+
 func TestEveryValueWrittenToDotEnvIsMasked(t *testing.T) {
 	check(t, false,
 		"```diff\n@@ the whole of /srv/shop/.env\n+PORT=3000\n+NODE_ENV=production\n+MAILGUN=«abcdef»\n+SALT=\"«a b»\"\n+DB=mysql://app:«pw»@db/shop\n```",
@@ -74,6 +102,24 @@ func TestOrdinaryTextAndSubstitutionsAreLeftAlone(t *testing.T) {
 	)
 }
 
+func TestWhatOnlyStandsNearASecretsNameIsLeftAlone(t *testing.T) {
+	check(t, false,
+		`grep "^API_KEY=" .env | cut -d"=" -f2`, `read -sp "Password: " pw && echo "done"`, `print("Password:", pw, "ok")`, `url = "/a?token=" + token + "&b"`,
+		"kubectl delete secret oauth2-proxy-config", "aws s3api delete-object --bucket b --key backups/2024/db.sql.gz",
+		"--- PASS: TestLoginWithOAuth2Provider (0.01s)", "PASS src/components/Auth0Login.test.tsx",
+		"clientSecret: process.env.AUTH0_SECRET,", "apiKey: process.env.API_KEY!,", "user.password = hashed_password", "const apiKey = storedKey;",
+		`curl "https://example.com/?since=$(date -u +%H:%M:%S)"`, "docker run -u 1000:1000 curlimages/curl", "docker run --name mysql -p3306:3306 mysql",
+		`need("API_KEY", "S3_BUCKET")`, `["password", "address1"]`, "cat secret | sha256sum | head", "find /var/lib/mysql -perm 644 -print",
+		"**Secret:** rotated", "`API_KEY`: `string`",
+		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db", "kubectl create configmap app --from-literal=mode=fast", `echo "$PW" | docker login --password-stdin`,
+	)
+}
+
+// Reading the rest of the word again for each name in it would take minutes.
+func TestLongWordOfNamesIsReadOnce(t *testing.T) {
+	check(t, false, strings.Repeat("key=", 40_000)+" PASSWORD=«abc»")
+}
+
 func TestWhatFollowsASecretStaysVisible(t *testing.T) {
 	check(t, false, "TOKEN=«abc123»;rm -rf /", "TOKEN=«abc123»&&reboot", "TOKEN=«abc123»$(reboot)", `PASSWORD="«abc»$(reboot)"`, "PASSWORD=«abc»$SUFFIX x")
 }
@@ -92,7 +138,7 @@ func TestMaskingThatCouldHideCodeSaysSo(t *testing.T) {
 }
 
 func BenchmarkMegabyte(b *testing.B) {
-	for name, unit := range map[string]string{"code": "func f(a int) { return a + 1 }\n", "names": "token=", "secrets": "PASSWORD='a b1' ", "quotes": `secret="`} {
+	for name, unit := range map[string]string{"code": "func f(a int) { return a + 1 }\n", "names": "token=", "keys": "key=", "json": `{"key":"a","url":"https://example.com/design"},`, "secrets": "PASSWORD='a b1' ", "quotes": `secret="`} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				text := strings.Repeat(unit, 1<<20/len(unit))

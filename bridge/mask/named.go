@@ -4,18 +4,29 @@ import (
 	"strings"
 )
 
+// variant may follow a secret's name, as in API_KEY_PROD.
+const variant = `(?:[_-](?:base|data|prod|production|staging|dev|test|live|old|new|v?\d+))?`
+
 var (
 	// naming matches a name that ends in a word for a secret, and what parts it from its value.
 	// PASSWORD_FILE and --password-command end otherwise, and hold no secret.
-	naming = pattern(`((?i:[\w.-]*?(?:password|passwd|passphrase|secret|token|credentials?|key(?:_base)?)|` +
-		`\b(?:[\w.-]*[_.-])?(?:pass|pwd|auth|authorization|sig|signature)))(\\?["']?\]?(?:\s*(?::=|=>|:)\s*|\s+=\s*|=)|>| is |\s+)`)
+	naming = pattern(`((?i:[\w.-]*?(?:password|passwd|passphrase|secret|token|credentials?|key)` + variant + `|` +
+		`\b(?:[\w.-]*[_.-])?(?:pass|pwd?|auth|authorization|sig|signature)))(` +
+		// These are for Markdown, a declaration with a type, and a call's second argument.
+		`[*\x60]*(?::\**| is| \|) +\x60|\*\*: +|:\*\* +|:? &?(?i:str|string) = |["'], *|` +
+		`\\?["']?\]?(?:\s*(?::=|=>|:)\s*|\s+=\s*|=)|>| is |\s+)`)
 	// alwaysSecret matches the names whose value is a secret even if it is an ordinary word.
-	alwaysSecret = pattern(`(?i:pass(?:word|wd|phrase)|[_.-]pass|pwd|secret(?:.?access)?(?:.?key(?:_base)?)?|api.?key|(?:access|auth|api).?token)$|^[A-Z0-9_]*(?:PASS|TOKEN|_KEY)$`)
-	// harmless matches values that are no secret under any name: a switch, a type, a placeholder or a path.
+	alwaysSecret = pattern(`(?i:(?:pass(?:word|wd|phrase)|[_.-]pass|_pw|pwd|secret(?:.?access)?(?:.?key)?|api.?key|(?:access|auth|api).?token)` + variant + `)$|` +
+		`^[A-Z0-9_]*(?:PASS|TOKEN|_KEY)$`)
+	// harmless matches values that are no secret under any name: a switch, a type, a placeholder, ports or a path.
 	harmless = pattern(`^(?:(?i:true|false|yes|no|on|off|null|nil|none|undefined|string|str|required|optional|bearer|basic|token|x{3,}|\*+|\.+)$|` +
-		`\d{1,3}$|<.*>$|env:|file:|-----BEGIN|[|>][-+]?$|(?:~|\.\.?)/|/[a-z._-]+(?:/|$)|/Users/|[A-Z]:\\)`)
+		`\d{1,3}$|\d{2,5}:\d{2,5}$|<.*>$|env:|file:|-----BEGIN|[|>][-+]?$|(?:~|\.\.?)/|/[a-z._-]+(?:/|$)|/Users/|[A-Z]:\\)`)
 	// expression matches a field of an object, which is code and not a value.
-	expression = pattern(`^[&*]?[A-Za-z_]+(?:\.[A-Za-z_]+)+$`)
+	expression = pattern(`^[&*]?[A-Za-z_]+(?:\.[A-Za-z_]+)+$|^(?:process|import|settings|config|self|this|var|local|module)\.[A-Za-z_]`)
+	// holder matches the name of another variable that holds a secret.
+	holder = pattern(`^[A-Za-z_]+(?:_(?:password|secret|token|key|hash)|Password|Secret|Token|Key|Hash)$`)
+	// resource matches the name of a file or a service: words and numbers, with marks between them.
+	resource = pattern(`^(?:[A-Z]?[a-z]*\d*[-_./:])+[A-Z]?[a-z]*\d*$`)
 	// substitution matches where a value stops being literal.
 	substitution = pattern("`|\\$[({]|\\{\\{|^\\$[A-Za-z_]|^\\$\\d$|^%\\w+%")
 	variable     = pattern(`\$[A-Z_]`)
@@ -37,6 +48,8 @@ func namedValues(line string) (found []secret) {
 		if likely(name, separator, line[s.start:s.end], line[s.end:], quoted) {
 			s.name, done = name, s.end
 			found = append(found, s)
+		} else if !quoted {
+			done = end - maxRepeat // Else each name in key=key=key=… would read on to the end.
 		}
 	}
 	return found
@@ -45,20 +58,28 @@ func namedValues(line string) (found []secret) {
 // likely tells a secret from the prose and the source code that use the same words.
 func likely(name, separator, value, after string, quoted bool) bool {
 	always, word := alwaysSecret().MatchString(name), !hasDigit(value)
-	random := len(value) >= 16 && !word && hasLetter(value) && !strings.Contains(value, " ") && strings.Count(value, "-")+strings.Count(value, "_") < len(value)/6
+	random := looksRandom(value)
 	switch spaced := strings.TrimSpace(separator); {
 	case value == "", name == "proxy_pass", !quoted && strings.HasPrefix(value, "="), !quoted && strings.HasPrefix(after, "("), !quoted && strings.HasPrefix(value, "--"):
 		return false
+	case name == "PASS" && spaced != "=" && !quoted:
+		return false // A test's result.
+	case quoted && strings.ContainsAny(value[:1], " ,)"):
+		return false // The quote closes a string, as in: grep "TOKEN=" .env | cut -d"=" -f2
+	case strings.HasSuffix(spaced, ","):
+		return always && quoted && !word && value != strings.ToUpper(value) && strings.HasPrefix(after[1:], ")")
 	case spaced == "" && strings.HasPrefix(name, "--"):
 		return random || always || strings.HasSuffix(name, "token")
 	case spaced == "":
 		return always && (random || quoted && strings.EqualFold(name, "password"))
-	case spaced == "is":
+	case spaced == "is", strings.ContainsAny(separator, "*`"):
 		return random || always && (quoted || !word && hasLetter(value))
 	case spaced == ">":
 		return always && strings.HasPrefix(after, "</")
+	case quoted && name == "pass":
+		return len(value) >= 6
 	case quoted, separator == "=" && name == strings.ToUpper(name):
-	case expression().MatchString(value), strings.EqualFold(value, name), strings.HasSuffix(value, "["):
+	case expression().MatchString(value), strings.EqualFold(value, name), strings.HasSuffix(value, "["), strings.HasSuffix(separator, "= ") && holder().MatchString(value):
 		return false
 	case word && separator != "=" && len(value) < 16 && strings.Trim(after, `"'\`) != "" && !strings.HasPrefix(after, `"`) && !strings.HasPrefix(after, "'"):
 		return false // A sentence or an expression goes on.
@@ -66,6 +87,12 @@ func likely(name, separator, value, after string, quoted bool) bool {
 		return false
 	}
 	return always || random || strings.HasSuffix(strings.ToLower(name), "token") && (len(value) >= 16 || len(value) >= 6 && !word || len(value) >= 8 && quoted)
+}
+
+// looksRandom reports whether a value is one long word of letters and digits that names nothing.
+func looksRandom(value string) bool {
+	return len(value) >= 16 && hasDigit(value) && hasLetter(value) && !strings.Contains(value, " ") &&
+		strings.Count(value, "-")+strings.Count(value, "_") < len(value)/6 && !resource().MatchString(value)
 }
 
 // valueAt returns the bounds of the value that starts at line[i], less its quotes.

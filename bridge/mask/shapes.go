@@ -20,6 +20,17 @@ type shape struct {
 
 func (s shape) hinted(lower string) bool { return containsAny(lower, strings.Fields(s.hints)...) }
 
+func (s shape) find(text string) (found []secret) {
+	for _, match := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
+		for group := match[2:]; len(group) > 0; group = group[2:] {
+			if group[0] >= 0 {
+				found = append(found, literalPart(text, group[0], group[1]))
+			}
+		}
+	}
+	return found
+}
+
 // shapesIn returns the shapes that text may hold.
 func shapesIn(text string) []shape {
 	lower := strings.ToLower(text)
@@ -30,12 +41,25 @@ var shapes = []shape{
 	{"authorization", pattern(`(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:bearer|basic|token|bot|apikey) +([\w.~+/=:-]+)`)},
 	{"bearer", pattern(`(?i)\bbearer +([\w.~+/=-]{20,}|[\w.~+/=-]{5,}\d[\w.~+/=-]*)`)},
 	{"cookie", pattern(`=([\w.%+/-]{16,}=*)`)},
-	{"://", pattern(`://[^\s:/'"]*:([^\s/'"]+)@`)},
-	{"curl", pattern(` (?:-u ?|--user[ =])(?:'[^':]*:([^']+)'|"[^":]*:([^"]+)"|[^\s:'"]*:` + argument + `)`)},
-	{"mysql mariadb", pattern(`(?:mysql|mariadb)[^;&|]*? -p` + argument)},
-	{"sshpass login", pattern(`(?:sshpass|(?:docker|podman|az) login[^;&|]*?) -p ?` + argument)},
+	{"://", pattern(`://(?:[^\s:/'"]*:([^\s/'"]+)|([A-Za-z0-9]{24,}))@`)},
+	{"@tcp(", pattern(`\w:([^\s:'"]+)@tcp\(`)}, // MySQL, from Go.
+	{"curl", pattern(`curl.*? (?:-[sSfLkiv]*u ?|--user[ =])(?:'[^':%]*:([^']+)'|"[^":%]*:([^"]+)"|[^\s:'"%]*:` + argument + `)`)},
+	{"curl", pattern(` -b ['"]?\w+=([\w.%+/-]{16,}=*)`)},
+	{"mysql mariadb", pattern(`(?:mysql|mariadb)[^;&|]*? -p(?:(?:rint0?|erm|ath|rune)\b|` + argument + `)`)}, // The four words are find's.
+	{"sshpass login twine", pattern(`(?:sshpass|(?:(?:docker|podman|az|oc|cf|registry) login|twine upload)[^;&|]*?) -p ?` + argument)},
+	{"mongo", pattern(`mongo(?:sh|dump|restore|import|export)\b[^;&|]*? -p ?` + argument)},
+	{"sqlcmd", pattern(`sqlcmd[^;&|]*? -P ?` + argument)},
+	{"pass", pattern(` -(?:pass(?:in|out|word)? pass:|[\w-]*(?:store|key|require)pass )` + argument)},
+	{"secret", pattern(`secret set [^;&|]*?(?: -b ?| --body[ =]| --value[ =])` + argument)},
+	{"--secret-string", pattern(`--secret-string[ =]` + argument)},
+	{"securestring", pattern(` --value[ =]` + argument)},
+	{"secret", pattern(`--from-literal[ =]['"]?[\w.-]+=` + argument)},
+	{"echo printf", pattern(`(?:echo|printf)(?: -n| ['"]?%s['"]?)? ` + argument +
+		` *\| *(?:sudo -S|(?:docker|podman|helm registry|gh auth) login|(?:gh|(?:npx )?wrangler) secret|vercel env add)\b`)},
+	{"password", pattern("(?i)password `([^`\\s]{4,}\\d[^`\\s]*)`")},
+	{"密码 密钥", pattern("(?:密码|密钥)\\**[:：是为][:：* `]*([\\w@#%!+/=-]{4,}\\d[\\w@#%!+/=-]*)")},
 	{"redis-cli", pattern(`redis-cli[^;&|]*? -a ` + argument)},
-	{"identified", pattern(`(?i)identified by '([^']+)'`)},
+	{"identified", pattern(`(?i)identified (?:with \w+ )?by '([^']+)'`)},
 	{"hooks", pattern(`(?:hooks\.slack\.com/\w+/\w+/\w+|discord(?:app)?\.com/api/webhooks/\d+)/([\w-]{16,})`)},
 	{":aa", pattern(`\d{6,}:(AA[\w-]{30,})`)}, // A Telegram bot.
 	{"eyj", pattern(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)},
@@ -47,21 +71,19 @@ var shapes = []shape{
 		`\b((?:npm|hf|dop_v1)_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}|hvs\.[\w-]{20,}|AGE-SECRET-KEY-\w{20,})`)},
 }
 
+const valueField = `,?[-+\s]*"?value"?: *` + argument
+
+// listedVariable has its name and its value in two fields, often on two lines, as in Kubernetes. A diff gives the value twice.
+var listedVariable = shape{pattern: pattern(`name"?: *"?\w*(?:PASSWORD|SECRET|TOKEN|_KEY|_PASS)"?` + valueField + `(?:` + valueField + `)?`)}
+
 func findInLine(line string, shapes []shape, env bool) (found []secret) {
 	lower := strings.ToLower(line)
 	for _, shape := range shapes {
-		if !shape.hinted(lower) {
-			continue
-		}
-		for _, match := range shape.pattern().FindAllStringSubmatchIndex(line, -1) {
-			for group := match[2:]; len(group) > 0; group = group[2:] {
-				if group[0] >= 0 {
-					found = append(found, literalPart(line, group[0], group[1]))
-				}
-			}
+		if shape.hinted(lower) {
+			found = append(found, shape.find(line)...)
 		}
 	}
-	if containsAny(lower, "pass", "pwd", "secret", "token", "key", "credential", "auth", "sig") {
+	if containsAny(lower, "pass", "pw", "secret", "token", "key", "credential", "auth", "sig") {
 		found = append(found, namedValues(line)...)
 	}
 	if env {
