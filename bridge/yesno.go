@@ -21,15 +21,15 @@ const (
 		"否|不|不是|不要|不行|不可以|不同意|拒绝|拒絕|👎|❌"
 )
 
-// The patterns match a run of such words, with a courtesy at either end. They are compiled when first used.
+// The patterns match a run of such words, with any courtesies among them. They are compiled when first used.
 var yesPattern, noPattern = wordRun(yesWords), wordRun(noWords)
 
 func wordRun(words string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp {
-		const gap, courtesy = `[ ,，]*`, `(?:please|thanks|thank you|谢谢|謝謝)`
+		const gap, courtesy = `(?:[ ,，。！]|[.!] )*`, `(?:please|thanks|thank you|请|請|谢谢|謝謝)`
 		// An English word must stand alone. Chinese words and emoji may touch.
 		word := `(?:` + regexp.MustCompile(`[a-z][a-z ]*`).ReplaceAllString(words, `\b$0\b`) + `)`
-		return regexp.MustCompile(`^(?:` + courtesy + gap + `)?(?:` + word + gap + `)+` + courtesy + `?$`)
+		return regexp.MustCompile(`^(?:` + courtesy + gap + `)?` + word + `(?:` + gap + `(?:` + word + `|` + courtesy + `))*[ ,，]*$`)
 	})
 }
 
