@@ -103,6 +103,9 @@ func CheckNotification(from Asker, title, message string) error {
 	return cmp.Or(checkLength("message", message, MaxText, ""), from.Check(), checkLines(line{"title", title, MaxLabel}))
 }
 
+// ContextRule is a Markdown rule that parts a notification's message from its context, which a channel's [Detail] may withhold.
+const ContextRule = "\n\n- - -\n\n"
+
 // NewNotification returns a notification on the routes that it goes to.
 func NewNotification(from Asker, title, message string, routes []Route, now time.Time) Wait {
 	w := newRecord(Question{Header: title, Text: message}, from, routes, now)

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -92,8 +93,14 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 	if !d.Unmasked || !p.Unmasked {
 		v.mask(q)
 	}
-	if (d.Detail == DetailQuestion || p.Detail == DetailQuestion) && (q.Context != "" || len(q.Labels) > 0) {
+	if d.Detail != DetailQuestion && p.Detail != DetailQuestion {
+		return v
+	}
+	if q.Context != "" || len(q.Labels) > 0 {
 		v.Question.Context, v.Withheld = "", DetailQuestion
+	}
+	if message, _, hasContext := strings.Cut(v.Question.Text, ContextRule); hasContext && w.Status == Notified {
+		v.Question.Text, v.Withheld = message, DetailQuestion
 	}
 	return v
 }

@@ -110,3 +110,22 @@ func TestSecretsReachOnlyThisMachine(t *testing.T) {
 		t.Errorf("with %d files, the services hold:\n%s", files, sent.String())
 	}
 }
+
+func TestContextOfANotificationIsWithheldLikeAQuestions(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	discreet, open := webhooktest.Start(t, "ntfy", ""), webhooktest.Start(t, "ntfy", "")
+	h.Configure(hookTable("discreet", "ntfy", discreet, "detail = 'question'"), hookTable("open", "ntfy", open, ""))
+	h.Serve()
+	h.Run(0, "away", "on")
+	startHook(h, "gemini", `{"session_id": "s", "hook_event_name": "Notification", "notification_type": "ToolPermission",
+		"details": {"title": "Confirm Shell Command", "command": "cat payroll.csv"}}`)
+	h.Run(0, "notify", "The export failed", "--context", "at the end of payroll.csv")
+
+	for _, message := range []string{"Confirm Shell Command", "The export failed"} {
+		harness.Contains(t, open.Wait(saying(message)).Body, "payroll.csv")
+		if sent := discreet.Wait(saying(message)).Body; strings.Contains(sent, "payroll") {
+			t.Errorf("the service holds %s", sent)
+		}
+	}
+}

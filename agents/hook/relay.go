@@ -103,7 +103,7 @@ func (r *relay) tellStuck(ctx context.Context) error {
 	if r.prompt.Key == Idle {
 		q.Text = ""
 	}
-	message := fit.Question(bridge.Question{Text: r.prompt.Stuck + "\n\n" + q.Text + "\n\n" + q.Context}).Text
+	message := fit.Question(bridge.Question{Text: r.prompt.Stuck + "\n\n" + q.Text + bridge.ContextRule + q.Context}).Text
 	_, err := r.Server.Notify(ctx, r.asker, "Stuck since "+r.started.Format("15:04"), message)
 	return err
 }

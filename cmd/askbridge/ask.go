@@ -101,5 +101,8 @@ func readMessage(cmd *cobra.Command, message string, context contextFlags) (stri
 		return "", err
 	}
 	under, err := context.read(cmd)
-	return strings.TrimRight(message+"\n\n"+under, "\n"), err
+	if !bridge.Blank(under) {
+		message += bridge.ContextRule + under
+	}
+	return strings.TrimRight(message, "\n"), err
 }
