@@ -2,6 +2,7 @@ package node_test
 
 import (
 	"context"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -73,6 +74,31 @@ func TestLostCollectionIsRestoredUnlessItWasTakenBack(t *testing.T) {
 				pass(time.Second)
 				w.equal(n.wait(id).Collected(), !abandoned)
 				w.equal(n.ask(request("a")) == id, abandoned)
+			})
+		})
+	}
+}
+
+func TestNoticeOfAReopenedQuestionQuotesNoContextAndNoHalfSecret(t *testing.T) {
+	token := "ghp_" + strings.Repeat("aB3", 12)
+	for name, q := range map[string]bridge.Question{
+		"context": {Context: "Drop " + token[:12] + "?"},
+		"secret":  {Text: strings.Repeat("Well. ", 31) + token},
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(w world) {
+				replica := must(bolt.Open(w.TempDir()))
+				w.Cleanup(func() { _ = replica.Close() })
+				store := &replicated{Store: w.store, replica: replica}
+				n := world{w.T, &faultyStore{Store: store}}.node()
+				id := n.ask(bridge.Request{Question: q})
+				store.cut.Store(true)
+				n.answer(id)
+				store.failOver()
+				pass(time.Second)
+
+				notice := must(n.ClosedSince(w.Context(), time.Time{}))[0].Question.Text
+				w.equal([]bool{strings.Contains(notice, "is open again"), strings.Contains(notice, token[:12])}, []bool{true, false})
 			})
 		})
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/internal/run"
+	"github.com/askbridge/askbridge/bridge/mask"
 	"github.com/askbridge/askbridge/bridge/records"
 )
 
@@ -129,8 +130,11 @@ func (m *Manager) announceReopened(ctx context.Context, id string) error {
 		return err
 	}
 	m.log.Warn("the store has lost how a wait ended, so it is open again", "wait", id)
-	_, err = m.store.Create(ctx, bridge.NewNotification(bridge.Asker{Project: w.Asker.Project}, "askbridge",
-		"The store lost its last moments, and this question is open again. Please answer or cancel it once more: "+
-			bridge.Head(cmp.Or(w.Question.Text, w.Question.Context), quotedChars), m.policy.Routes(), run.Now()), nil)
+	// A channel may be kept from seeing the context, and half a secret would not be recognized.
+	quoted := w.Question.Text
+	mask.Texts(&quoted)
+	message := "The store lost its last moments, and this question is open again. Please answer or cancel it once more: " +
+		cmp.Or(bridge.Head(quoted, quotedChars), w.ID)
+	_, err = m.store.Create(ctx, bridge.NewNotification(bridge.Asker{Project: w.Asker.Project}, "askbridge", message, m.policy.Routes(), run.Now()), nil)
 	return err
 }
