@@ -189,3 +189,20 @@ func TestConnectingAgainBringsHooksUpToDate(t *testing.T) {
 		}
 	}
 }
+
+func TestConnectingAgainKeepsTheToolsThatTheUserChose(t *testing.T) {
+	for before, after := range map[string]string{
+		`"mcp", "--tools", "ask,interactive", "-t", "300", "--call-limit", "1m"`: "mcp --tools ask,interactive --timeout 300",
+		`"mcp", "--tools=turn", "--disable-tools", "notify_human"`:               "mcp --tools ask,turn --disable-tools notify_human",
+		`"run", "-t", "image", "askbridge", "mcp"`:                               "mcp --tools ask",
+		`"--tools", "of-another-program"`:                                        "mcp --tools ask",
+	} {
+		m, c := newMachine(t), named(t, "cursor")
+		path := m.expand(c.Files[0])
+		write(t, path, `{"mcpServers": {"askbridge": {"command": "old", "args": [`+before+`]}}}`)
+		must(t, m.Connect(c).Err)
+		if got := strings.Join(commandOf(open(path), c)[1:], " "); got != after || m.Connect(c).Action != Present {
+			t.Errorf("%s became %s", before, got)
+		}
+	}
+}

@@ -1,7 +1,9 @@
 package agents
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/configs"
@@ -29,7 +31,7 @@ func adapted(c Client, d *document) Client {
 
 // writeEntry keeps the keys that the user has added to the entry.
 func (m Machine) writeEntry(d *document, c Client) {
-	args := []string{"mcp", "--tools", "ask"}
+	args := append([]string{"mcp"}, toolFlags(commandOf(d, c))...)
 	if c.CallLimit > 0 {
 		args = append(args, "--call-limit", configs.FormatDuration(c.CallLimit))
 	}
@@ -56,6 +58,26 @@ func (m Machine) writeEntry(d *document, c Client) {
 	d.apply(settingsIn(c, c.Settings, program.InEntry), false)
 	d.apply(settingsIn(c, c.Obstacles, program.InEntry), true)
 	m.writeEnvironment(d, c)
+}
+
+// toolFlags returns the flags that choose an entry's tools: the set for asking, and what the user has chosen in its old command.
+func toolFlags(old []string) []string {
+	if i := slices.Index(old, "mcp"); i >= 0 {
+		old = old[i:]
+	} else {
+		old = nil
+	}
+	sets := cmp.Or(flag(old, "--tools"), "ask")
+	if !slices.Contains(strings.Split(sets, ","), "ask") {
+		sets = "ask," + sets
+	}
+	flags := []string{"--tools", sets}
+	for _, names := range [][2]string{{"--disable-tools", "-d"}, {"--timeout", "-t"}} {
+		if value := cmp.Or(flag(old, names[0]), flag(old, names[1])); value != "" {
+			flags = append(flags, names[0], value)
+		}
+	}
+	return flags
 }
 
 // settingsIn returns those of a client's settings that belong in a file. The paths of those

@@ -75,6 +75,8 @@ func hooks() *program.Hooks {
 }
 
 func read(c hook.Call) (e hook.Event, err error) {
+	// Two terminals that have resumed one session share its id, and each has prompts of its own.
+	c.Session += "/" + os.Getenv("CLAUDE_PID")
 	switch e = c.Event(); {
 	case c.Name == "PermissionRequest" && (c.Tool != askTool || c.Follow):
 		// End any earlier prompt for the same call, or it would be given this one's outcome.

@@ -69,7 +69,7 @@ func hooks() *program.Hooks {
 			{Name: "PermissionRequest", Waits: true, Keys: status},
 			{Name: "PreToolUse", Matcher: askTool + "|" + asyncTool, Waits: true},
 			{Name: "Stop", Waits: true},
-			{Name: "PostToolUse"}, {Name: "UserPromptSubmit"}, {Name: "Interrupt"}, {Name: "SessionEnd"},
+			{Name: "PostToolUse"}, {Name: "UserPromptSubmit"}, {Name: "Interrupt"}, {Name: "SubagentStop"}, {Name: "SessionEnd"},
 		},
 	}
 }
@@ -79,7 +79,7 @@ func read(c hook.Call) (e hook.Event, err error) {
 	case c.Name == "PermissionRequest":
 		// Codex takes any other field as a refusal.
 		if e.Prompt, err = c.PermissionPrompt(hook.Object{"behavior": "allow"}); err == nil {
-			e.Prompt.ShowsAfter = true
+			e.Prompt.ShowsAfter, e.Prompt.Hidden = true, true
 		}
 	case c.Name == "PreToolUse" && (c.Tool == askTool || c.Tool == asyncTool):
 		e.Prompt, err = questions(c)
@@ -87,7 +87,7 @@ func read(c hook.Call) (e hook.Event, err error) {
 		e.Ends, e.AddContext = hook.EndsOnly(hook.ToolKey(c.Tool, c.ToolInput), bridge.DeskAllowed), c.AddContext
 	case c.Name == "Stop":
 		e.Ends, e.Prompt = turnEnded, stop(c)
-	case c.Name == "Interrupt":
+	case c.Name == "Interrupt", c.Name == "SubagentStop":
 		e.Ends = turnEnded
 	case c.Name == "UserPromptSubmit":
 		e.Ends, e.AddContext = hook.EndsAll(bridge.DeskContinued), c.AddContext

@@ -72,6 +72,8 @@ func read(c hook.Call) (e hook.Event, err error) {
 		e.Prompt = hook.StopPrompt(in.Response, func(_ context.Context, reply string) error {
 			return c.Print(hook.Object{"decision": "deny", "reason": reply, "systemMessage": "A reply from askbridge: " + reply})
 		})
+	case c.Name == "SessionEnd":
+		e.Ends = hook.EndsAll(bridge.DeskGone)
 	}
 	return e, nil
 }

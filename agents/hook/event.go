@@ -85,6 +85,8 @@ type Prompt struct {
 	Mode      Mode
 	// ShowsAfter is set when the terminal shows a Blocking prompt once the hook has returned.
 	ShowsAfter bool
+	// Hidden is set when it shows nothing until then. A call that runs meanwhile is another, though it may have the same key.
+	Hidden bool
 	// Outcome, if set, looks for signs that the prompt has ended, which no event would bring in time.
 	Outcome func() bridge.DeskOutcome
 
@@ -98,6 +100,14 @@ type Prompt struct {
 	NoteLater bool
 	// Queued is set when Deliver only queues the answer. The event that ends the prompt shows that the agent has it.
 	Queued bool
+}
+
+// fileKey is the key under which events find the prompt and its card.
+func (p Prompt) fileKey() string {
+	if p.Hidden {
+		return "hidden"
+	}
+	return p.Key
 }
 
 // OnlyAtDesk is the usual [Prompt.Stuck].

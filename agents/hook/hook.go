@@ -70,7 +70,7 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 	if err == nil && h.Follow && !h.Detached {
 		if err = h.endPrompts(ctx, e); err == nil && e.Prompt != nil {
 			// The file is made before the agent goes on, so that no later event can miss it.
-			job.File, err = h.State.create(e.Conversation, e.Prompt.Key, promptFile, nil)
+			job.File, err = h.State.create(e.Conversation, e.Prompt.fileKey(), promptFile, nil)
 		}
 	}
 	if err != nil || e.Prompt == nil {
@@ -112,6 +112,12 @@ func (h Hook) offer(ctx context.Context, e Event, job handover) (exitCode int, e
 	r.asker.Client, r.asker.Session, r.asker.Dir = h.Client, bridge.NewID("hook"), ""
 	delivered, err := r.run(ctx)
 	if errors.Is(err, errAtDesk) && p.ShowsAfter && h.Follow {
+		// The terminal now shows it, so the call that follows can end it.
+		showing := h.State.newPath(e.Conversation, p.Key, promptFile)
+		if err := os.Rename(job.File, showing); err != nil {
+			return 0, err
+		}
+		job.File = showing
 		return 0, h.detach(job)
 	}
 	_ = os.Remove(job.File) // Without Follow there is none.

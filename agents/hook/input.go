@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -29,12 +30,13 @@ type Input struct {
 
 // ToolKey is the [Prompt.Key] of a tool call. A permission request has no id, and the rest of
 // its input may differ from that of the call which follows, so the key is made from its subject.
+// Reads and MCP calls keep their input, and several with one subject can prompt at once, so all of theirs counts.
 func ToolKey(tool string, input json.RawMessage) string {
 	var fields Object
 	_ = json.Unmarshal(input, &fields) // Input of another shape has no subject but its tool.
 	var subject any = fields
 	for _, name := range []string{"command", "file_path", "questions"} {
-		if fields[name] != nil {
+		if fields[name] != nil && tool != "Read" && !strings.HasPrefix(tool, "mcp__") {
 			subject = fields[name]
 			break
 		}

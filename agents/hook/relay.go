@@ -26,6 +26,8 @@ var (
 	errAtDesk = errors.New("away is off")
 	errEnded  = errors.New("the prompt is no longer showing")
 	errTimeUp = errors.New("the hook's time is up")
+	// errCutOff comes from a server that has not heard from this machine for longer than the grace.
+	errCutOff = errors.New("the question was interrupted")
 )
 
 // relay offers one prompt to the person, whenever they are away.
@@ -68,7 +70,8 @@ func (r *relay) run(ctx context.Context) (delivered bool, err error) {
 		if r.prompt.Deliver == nil {
 			return false, r.tellStuck(showing)
 		}
-		if err = r.askNext(showing); errors.Is(err, errAtDesk) && r.prompt.Mode != Blocking {
+		err = r.askNext(showing)
+		if errors.Is(err, errAtDesk) && r.prompt.Mode != Blocking || errors.Is(err, errCutOff) && r.outcome() == "" {
 			err = nil
 		}
 	}
@@ -123,7 +126,7 @@ func (r *relay) askNext(ctx context.Context) error {
 	call.WaitID = ticket.WaitID
 	if r.Follow {
 		// Without this file, the card of a hook that is killed closes only after the grace.
-		path, _ := r.State.create(r.conversation, r.prompt.Key, cardFile, []byte(call.WaitID))
+		path, _ := r.State.create(r.conversation, r.prompt.fileKey(), cardFile, []byte(call.WaitID))
 		defer func() {
 			// If the desk's answer is not known yet, the file stays for the event that shows it.
 			if !r.prompt.Questions[0].Permission || r.outcome() != bridge.DeskAnswered {
@@ -155,6 +158,8 @@ func (r *relay) await(ctx context.Context, call bridge.Call) (bridge.Result, err
 			return result, errEnded
 		case err != nil || result.Status == bridge.Answered:
 			return result, err
+		case result.Status == bridge.Interrupted:
+			return result, errCutOff
 		case result.Status != bridge.Pending:
 			return result, fmt.Errorf("the question was %s", result.Status)
 		case timeUp:

@@ -51,8 +51,12 @@ func (s State) Write(path string, data []byte) error {
 	return os.WriteFile(path, data, 0o600)
 }
 
+func (s State) newPath(conversation, key, kind string) string {
+	return s.Path(conversation, key+"."+kind+"."+rand.Text())
+}
+
 func (s State) create(conversation, key, kind string, data []byte) (path string, err error) {
-	path = s.Path(conversation, key+"."+kind+"."+rand.Text())
+	path = s.newPath(conversation, key, kind)
 	return path, s.Write(path, data)
 }
 

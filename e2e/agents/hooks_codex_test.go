@@ -3,6 +3,7 @@ package agents_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/askbridge/askbridge/internal/agenttest"
@@ -26,6 +27,21 @@ func TestHooksInCodex(t *testing.T) {
 	a.away("on")
 	s.Submit("Begin")
 	turn := a.allowAndDeny(a.Model.Next(), escalate)
+
+	t.Log("One command in two folders at once gets two cards, and each answer is for its own.")
+	for _, name := range []string{"left", "right"} {
+		harness.Must(t, os.Mkdir(filepath.Join(a.Cwd, name), 0o700))
+	}
+	turn.Call("exec", fmt.Sprintf(`text(await Promise.allSettled(["/left", "/right"].map((name) =>
+		tools.exec_command({cmd: "touch both", workdir: %q + name, sandbox_permissions: "require_escalated", justification: "May I?"}))))`, a.Cwd))
+	right := a.Card("touch both", "/right")
+	a.Tap(a.Card("touch both", "/left"), "Allow")
+	s.Await("Ran touch both")
+	a.Tap(right, "Deny")
+	turn = a.Model.Next()
+	a.made("left/both", true)
+	a.made("right/both", false)
+	a.Settled("touch both", "/right", received)
 
 	t.Log("A prompt that is already showing takes no remote answer, so the phone is told that it is stuck.")
 	a.away("off")
