@@ -46,9 +46,12 @@ func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		return err
 	}
 	call.Block = min(block, maxBlock)
-	// A HEAD reply has no body to carry an answer.
-	if query.Has("collectWithin") || r.Method == http.MethodHead {
-		call.GivesUp = time.Now().Add(within - time.Millisecond)
+	switch {
+	case within > 0:
+		call.GivesUp = time.Now().Add(within)
+	case query.Has("collectWithin"), r.Method == http.MethodHead: // A HEAD reply has no body to carry an answer.
+		// It is long past, since an answer that is being stored may have read the clock before this request came.
+		call.GivesUp = time.Unix(0, 0)
 	}
 
 	return rest.Await(w, r, a.Calls, call, func(result bridge.Result, err error) (any, error) { return rest.ViewResult(result), err })
