@@ -1,6 +1,7 @@
 package agents_test
 
 import (
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -18,6 +19,10 @@ var denial = map[*agenttest.Program]string{
 func TestEscShowsOnTheCardAndTheAnswerIsKeptForARepeat(t *testing.T) {
 	agenttest.Each(t, func(t *testing.T, a *agenttest.Agent) {
 		a.Setup()
+		where := maps.Clone(where)
+		if a.Program == agenttest.Gemini {
+			where["wait_for_previous"] = true // Gemini CLI offers its model this argument on every tool.
+		}
 		screen := a.Open()
 		screen.Submit("Deploy it")
 		a.Model.Connected().Ask(where)

@@ -22,6 +22,8 @@ import (
 // such as yesNo for yes_no, and a value in another type, such as "true" for true.
 func DecodeArguments(data []byte, into any) error {
 	object, err := Object(data)
+	// Gemini CLI adds this to every tool's schema, for its own scheduler, and passes it on.
+	delete(object, "wait_for_previous")
 	fields := fieldsOf(into)
 	if err := cmp.Or(err, object.normalize(fields)); err != nil {
 		return err
