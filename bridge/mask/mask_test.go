@@ -37,6 +37,8 @@ func TestLiteralValueIsMaskedAndItsNameKept(t *testing.T) {
 	check(t, false,
 		"```sh\ncurl -H \"Authorization: Bearer «abc.def-123»\" https://example.com && psql postgres://app:«p@ss-w0rd»@db/shop\n```\n```\n(in /srv)\n```",
 		`curl -H 'X-Api-Key: «abcdef1»' -u ada:«hunter2» "https://example.com/?token=«abc123def»&page=2" | python3 -m json.tool`,
+		"vault login «s.abc123def»", "echo 'ada:«swordfish»' | sudo chpasswd",
+		`get(url, auth=("ada", "«swordfish»"))`, "https://example.com/weather?q=Oslo&appid=«"+random+"»", "vault login -method=oidc",
 		"redis://:«hunter2»@cache:6379", "Authorization: Basic «YWRhOnB3»", "Cookie: theme=dark; sid=«"+random+"»",
 		"PGPASSWORD=«swordfish» psql", "export AWS_SECRET_ACCESS_KEY=«/JalrXUtnFEMI/K7MDENG/bPxRfiCY»; bash deploy.sh",
 		"cd app && DB_PASS='«correct horse & $taple»' ./migrate", "source venv/bin/activate && STRIPE_KEY=«abc» make",
@@ -146,4 +148,9 @@ func BenchmarkMegabyte(b *testing.B) {
 			}
 		})
 	}
+}
+
+// A line of netrc reads like a command, so it also costs the card its Allow.
+func TestNetrcPasswordIsMasked(t *testing.T) {
+	check(t, true, "machine example.com login ada password «swordfish»")
 }

@@ -58,6 +58,11 @@ var shapes = []shape{
 		` *\| *(?:sudo -S|(?:docker|podman|helm registry|gh auth) login|(?:gh|(?:npx )?wrangler) secret|vercel env add)\b`)},
 	{"password", pattern("(?i)password `([^`\\s]{4,}\\d[^`\\s]*)`")},
 	{"密码 密钥", pattern("(?:密码|密钥)\\**[:：是为][:：* `]*([\\w@#%!+/=-]{4,}\\d[\\w@#%!+/=-]*)")},
+	{"vault", pattern(`vault login ([\w.][\w.-]{7,})(?:\s|$)`)},
+	{"machine", pattern(`\bmachine \S+\s+login \S+\s+password (\S+)`)}, // netrc.
+	{"chpasswd", pattern(`echo ['"]?[\w-]+:([^\s'"]+)['"]? *\| *(?:sudo )?chpasswd`)},
+	{"auth=(", pattern(`auth=\(['"][^'"]*['"], *['"]([^'"]+)['"]\)`)},
+	{"appid=", pattern(`[?&]appid=(\w{20,})`)},
 	{"redis-cli", pattern(`redis-cli[^;&|]*? -a ` + argument)},
 	{"identified", pattern(`(?i)identified (?:with \w+ )?by '([^']+)'`)},
 	{"hooks", pattern(`(?:hooks\.slack\.com/\w+/\w+/\w+|discord(?:app)?\.com/api/webhooks/\d+)/([\w-]{16,})`)},

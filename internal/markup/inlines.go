@@ -25,8 +25,8 @@ var (
 	command = Pattern(`(?:^|\s)(?:--?[a-zA-Z]|(?:rm|ls|cp|mv|del|git|grep|chmod|chown|sudo|tar)\s)`)
 	// italic matches *words* that end nearby, and _two or more words_, which are no identifier.
 	italic = Pattern(`^\*[^*()]*[^*()\s]\*(?:[^*]|$|\*\*)|^_[^_\s]+ [^_]*_`)
-	// unpacked matches the end of f(**kwargs).
-	unpacked = Pattern(`^[a-z_]+\)`)
+	// inCode matches what follows the stars in f(**kwargs), and in **p = (int**)q, whose pair is inside a bracket.
+	inCode = Pattern(`^[a-z_]+\)|^[^*]*\([^*()]*\*\*\)`)
 	// wordEnd matches what may follow a word: punctuation, and then a blank or the end.
 	wordEnd = Pattern(`^[.,;:!?)\]"*_~|]*(?:\s|$|[^\x00-\x7f]|\x60)|^\]\(|^~~`)
 )
@@ -50,7 +50,7 @@ func (p emphasisParser) Parse(_ ast.Node, reader text.Reader, pc parser.Context)
 
 	switch mark {
 	case "**", "***", "~~":
-		d.CanOpen = d.CanOpen && !unpacked().Match(after) && (startsWord || !IsWord(before) && !strings.ContainsRune(`/.=\`, before) && !strings.ContainsRune("/.,)", next))
+		d.CanOpen = d.CanOpen && !inCode().Match(after) && (startsWord || !IsWord(before) && !strings.ContainsRune(`/.=\`, before) && !strings.ContainsRune("/.,)", next))
 		d.CanClose = d.CanClose && !IsWord(next) && (next != '/' && next != '.' || before != '/')
 	case "*", "_":
 		lineStart := reader.Source()[max(segment.Start-nearby, 0):segment.Start]

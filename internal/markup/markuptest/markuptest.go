@@ -12,7 +12,7 @@ import (
 // Phrases are things that agents write in running text, of which no character is markup.
 func Phrases() []string {
 	return []string{
-		"rm -rf build/*/cache/*", "rm -rf *cache*", "**/test/** a/**/b/**/c", "*.go and *.md", "f(*args, **kwargs)", "a*b*c", "2**3**4", "'*log*'", "(*p)*(*q)",
+		"rm -rf build/*/cache/*", "rm -rf *cache*", "**/test/** a/**/b/**/c", "*.go and *.md", "f(*args, **kwargs)", "a*b*c", "2**3**4", "'*log*'", "(*p)*(*q)", "int **p = (int**)q",
 		"__init__.py", "__main__", "_private_", "snake_case_name", "~/x ~/y", "1~2 or 3~4", "a~~b~~c",
 		`C:\dir\*.txt`, `\\server\share\_x\.git`, `find . -name \*.go -exec rm {} \;`, `sed 's/\(a\|b\)/\1/'`, `a\[0\]`, `grep \(foo\|bar\)`,
 		"$5 or $6", "$5-10$", "$5 or 6$", "$HOME/$USER", "$PATH:$", "echo $$ and $$", "$?;$!", "${A}/${B}",
