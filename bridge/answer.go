@@ -22,6 +22,10 @@ type Answer struct {
 	// TypedAs is what was typed to make the selection, such as "ok" for Yes. It is empty for a tap, and for an option's exact label.
 	TypedAs string  `json:"typedAs,omitempty"`
 	Images  []Image `json:"images,omitempty"`
+	// Steps answer the whole of a form. Once they are accepted, Text holds them all as plain text.
+	Steps []StepAnswer `json:"steps,omitempty"`
+	// ForStep makes this the answer to only that step of a form, counting from 1.
+	ForStep int `json:"-"`
 }
 
 // Chosen returns the selection as one string: the labels, or "yes" or "no".
@@ -97,12 +101,15 @@ type Image struct {
 	Data []byte `json:"-"`
 }
 
-// Images yields each image that the wait names, in its answer or in a vote.
+// Images yields each image that the wait names, in its answer, a vote or the answer to a step.
 func (w Wait) Images() iter.Seq[*Image] {
 	return func(yield func(*Image) bool) {
 		lists := [][]Image{w.Answer.Images}
 		for _, vote := range w.Quorum.Votes {
 			lists = append(lists, vote.Answer.Images)
+		}
+		for _, reply := range w.Progress.Replies {
+			lists = append(lists, reply.Answer.Images)
 		}
 		for _, images := range lists {
 			for i := range images {
@@ -127,6 +134,7 @@ type LateReply struct {
 
 // KeepLate keeps the words of an answer that came too late, and reports whether the wait now has them.
 func (w Wait) KeepLate(a Answer, by Actor, now time.Time) (_ Wait, kept bool) {
+	a.Text = a.words(w.Question)
 	size := utf8.RuneCountInString(a.Text)
 	for _, late := range w.Late {
 		if late.Source == a.Source && late.Text == a.Text && late.Actor == by {

@@ -91,6 +91,8 @@ type Result struct {
 	// Approved is set for an answered yes-or-no question.
 	Approved *bool
 	Images   []Image
+	// Answers is set for an answered form. Answer then holds them all as plain text.
+	Answers []StepResult
 	Actor
 	// Uncollected lists the session's other waits whose answers nobody has fetched.
 	Uncollected []string
@@ -99,7 +101,7 @@ type Result struct {
 // Result returns the wait's outcome, without its images.
 func (w Wait) Result() Result {
 	r := Result{WaitID: w.ID, Status: w.Status, Answer: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs, Actor: w.ClosedBy}
-	r.Overtime = w.Open() && w.Overtime.Running
+	r.Overtime, r.Answers = w.Open() && w.Overtime.Running, w.stepResults()
 	if w.Question.YesNo && w.Status == Answered {
 		r.Approved = new(w.Approved())
 	}

@@ -31,14 +31,16 @@ func (w Wait) Redraw(channel string) Wait {
 	return w.withDelivery(channel, d)
 }
 
-// Pick ticks or unticks an option on one channel's card.
-func (w Wait) Pick(channel string, option int, on bool) (Wait, error) {
-	d := w.Deliveries[channel]
+// Pick ticks or unticks an option on one channel's card. step is the [Wait.Step] that the card showed.
+func (w Wait) Pick(channel string, step, option int, on bool) (Wait, error) {
+	d, q := w.Deliveries[channel], w.Asking()
 	at, ticked := slices.BinarySearch(d.Picked, option)
 	switch {
 	case !w.Open():
 		return w, w.closedError()
-	case !w.Question.Multiple || option < 0 || option >= len(w.Question.Options):
+	case step != w.Step():
+		return w, ErrOtherStep
+	case !q.Multiple || option < 0 || option >= len(q.Options):
 		return w, Invalid("option", "is not one that this question lets you tick")
 	case on == ticked:
 		return w, nil

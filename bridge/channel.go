@@ -106,7 +106,8 @@ type Inbox interface {
 	Retract(ctx context.Context, id, source string) (Wait, error)
 	Refuse(ctx context.Context, id string, by Actor, reason string)
 	Extend(ctx context.Context, id string, d time.Duration) (Wait, error)
-	Pick(ctx context.Context, id, channel string, option int, on bool) (Wait, error)
+	Pick(ctx context.Context, id, channel string, step, option int, on bool) (Wait, error)
+	GoTo(ctx context.Context, id string, from, to int, by Actor) (Wait, error)
 	Redeliver(ctx context.Context, channel string) error
 	Redraw(ctx context.Context, channel string) error
 	Away(ctx context.Context) (bool, error)

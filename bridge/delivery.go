@@ -25,6 +25,8 @@ type Delivery struct {
 	// Picked holds the options that are ticked on this channel's card, by position.
 	// They are no answer until a person sends them.
 	Picked []int `json:"picked,omitempty"`
+	// StepShownAt is when the card caught up with the step that a form has moved to. It is zero until then.
+	StepShownAt time.Time `json:"stepShownAt,omitzero"`
 
 	// Redraws counts changes to this card alone. Shown is the sum of it and the
 	// wait's Rev when the channel last caught up.
@@ -133,6 +135,9 @@ func (w Wait) Synced(channel string, a Attempt, now time.Time) Wait {
 	if a.Err == nil {
 		d = d.reset()
 		d.Shown = a.Shown
+		if w.Progress.Step > 0 && d.StepShownAt.IsZero() && d.Shown == w.Rev()+d.Redraws {
+			d.StepShownAt = now
+		}
 		return w.withDelivery(channel, d)
 	}
 	if d.Failures++; d.Failures == 1 {

@@ -23,6 +23,7 @@ const (
 	EventBack        EventType = "wait_agent_back"
 	EventApproved    EventType = "wait_approved"
 	EventRuleChanged EventType = "wait_rule_changed"
+	EventStepped     EventType = "wait_stepped"
 	EventResponded   EventType = "wait_responded"
 	EventCanceled    EventType = "wait_canceled"
 	EventTimeout     EventType = "wait_timeout"
@@ -55,7 +56,7 @@ type Event struct {
 	// Added and Deadline describe a change to the countdown.
 	Added    time.Duration `json:"added,omitempty"`
 	Deadline time.Time     `json:"deadline,omitzero"`
-	// Actor is who gave an approval.
+	// Actor is who gave an approval, or moved a form.
 	Actor Actor `json:"actor,omitzero"`
 }
 
@@ -73,7 +74,7 @@ func (w Wait) record(e Event) Wait {
 
 func (e Event) recurs() bool {
 	switch e.Type {
-	case EventApproved, EventRuleChanged, EventExtended, EventFrozen, EventUnfrozen, EventOvertime, EventRestarted, EventGone, EventStopped, EventBack, EventCollected, EventUncollected:
+	case EventApproved, EventRuleChanged, EventStepped, EventExtended, EventFrozen, EventUnfrozen, EventOvertime, EventRestarted, EventGone, EventStopped, EventBack, EventCollected, EventUncollected:
 		return true
 	default:
 		return false
@@ -154,6 +155,8 @@ func (w Wait) Describe(e Event) LogEntry {
 		optional("atDesk", string(w.AtDesk))
 	case EventApproved:
 		data["approvals"], data["needed"] = slices.Index(w.Quorum.Voters(), e.Actor.Person)+1, w.Quorum.Needed
+		actor(e.Actor)
+	case EventStepped:
 		actor(e.Actor)
 	case EventInterrupted:
 		data["reason"] = ReasonSessionClosed

@@ -44,8 +44,11 @@ func (w Wait) CheckImported() error {
 			return Invalid("images", "must each have an id, the type of a bitmap and its bytes")
 		}
 	}
+	if err := w.checkProgress(); err != nil {
+		return err
+	}
 	for _, d := range w.Deliveries {
-		if slices.ContainsFunc(d.Picked, func(i int) bool { return i < 0 || i >= len(w.Question.Options) }) {
+		if slices.ContainsFunc(d.Picked, func(i int) bool { return i < 0 || i >= len(w.Asking().Options) }) {
 			return Invalid("deliveries", "must tick only options that the question offers")
 		}
 	}

@@ -19,20 +19,26 @@ func (v *View) mask(original Question) {
 	for name, value := range original.Labels {
 		texts = append(texts, new(name+": "+value))
 	}
-	v.HidesCode = mask.Texts(texts...) && q.Permission
-	// Options that now look alike are numbered, so that each still stands for one choice.
-	for i := range q.Options {
-		for q.Options[i] != original.Options[i] && (slices.Contains(q.Options[:i], q.Options[i]) || slices.Contains(original.Options, q.Options[i])) {
-			q.Options[i] += fmt.Sprintf(" (%d)", i+1)
-		}
-	}
+	v.HidesCode = mask.Texts(append(texts, q.stepTexts()...)...) && q.Permission
+	keepApart(q.Options, original.Options)
 	q.Recommended, a.Selected = relabel(q.Recommended, original, *q), relabel(a.Selected, original, *q)
 
-	if len(original.Choices()) == 0 {
+	if original.IsForm() {
+		v.maskForm(original)
+	} else if len(original.Choices()) == 0 {
 		a.Text = mask.Reply(original.Text, a.Text)
 	}
 	mask.Texts(&a.Text, &a.TypedAs)
 	mask.Texts(&v.Asker.Project, &v.Asker.Branch, &v.Asker.Agent)
+}
+
+// keepApart numbers the masked options that now look alike, so that each still stands for one choice.
+func keepApart(masked, original []string) {
+	for i := range masked {
+		for masked[i] != original[i] && (slices.Contains(masked[:i], masked[i]) || slices.Contains(original, masked[i])) {
+			masked[i] += fmt.Sprintf(" (%d)", i+1)
+		}
+	}
 }
 
 // relabel returns the labels that masked has for some of original's choices.

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -41,13 +42,19 @@ func (p Policy) checkQuestion(q Question) error {
 	const setting = " (limits.question_chars)"
 	return cmp.Or(
 		checkLength("context", strings.TrimSpace(q.Context), p.QuestionChars, setting),
-		checkLength("question", strings.TrimSpace(q.Text), p.QuestionChars, setting),
+		checkLength("question", strings.TrimSpace(q.Title()), p.QuestionChars, setting),
 	)
 }
 
 // CheckAnswer holds what the person typed to the configured length.
 func (p Policy) CheckAnswer(a Answer) error {
-	return checkLength("message", a.Text, p.AnswerChars, " (limits.answer_chars)")
+	const setting = " (limits.answer_chars)"
+	for i, step := range a.Steps {
+		if err := checkLength(fmt.Sprintf("answers[%d].message", i), step.Text, p.AnswerChars, setting); err != nil {
+			return err
+		}
+	}
+	return checkLength("message", a.Text, p.AnswerChars, setting)
 }
 
 // Bound gives an asker the project that its key is tied to, if any. An agent names

@@ -108,7 +108,7 @@ func steps() []step {
 		}},
 		{"pick", 1, func(m move) (Wait, promises) {
 			option, on := oneOf(m, 0, 1, 2), oneOf(m, true, false)
-			next, err := m.w.Pick("phone", option, on)
+			next, err := m.w.Pick("phone", 0, option, on)
 			return next, promises{"a tick stays on its card": err != nil || slices.Contains(next.Deliveries["phone"].Picked, option) == on}
 		}},
 	}

@@ -43,6 +43,8 @@ type Question struct {
 	// Labels are short facts that the caller attaches, such as the round of a loop.
 	Labels map[string]string `json:"labels,omitempty"`
 	Thread Thread            `json:"thread,omitzero"`
+	// Steps make the question a form. Text, Header and Context are then about the whole of it.
+	Steps []Step `json:"steps,omitempty"`
 }
 
 // Choices returns the labels of the buttons to show.
@@ -96,6 +98,9 @@ func (q Question) choicesIn(text string) (labels []string) {
 
 // checked returns q with its recommendations spelled as its choices are.
 func (q Question) checked() (Question, error) {
+	if q.IsForm() {
+		return q.checkedForm()
+	}
 	size := utf8.RuneCountInString(q.Text) + utf8.RuneCountInString(q.Context)
 	for _, option := range q.Options {
 		size += utf8.RuneCountInString(option)
@@ -124,14 +129,6 @@ func (q Question) checked() (Question, error) {
 			return q, Invalid(fmt.Sprintf("options[%d]", i), "repeats options[%d]; each label must differ", first)
 		}
 	}
-	if len(q.Labels) > maxLabels {
-		return q, Invalid("labels", "has %d items; the most is %d", len(q.Labels), maxLabels)
-	}
-	for name, value := range q.Labels {
-		if utf8.RuneCountInString(name+value) > maxLabelPair {
-			return q, Invalid("labels", "must each have at most %d characters", maxLabelPair)
-		}
-	}
 	q.Recommended = slices.Clone(q.Recommended)
 	for i, label := range q.Recommended {
 		var ok bool
@@ -139,7 +136,20 @@ func (q Question) checked() (Question, error) {
 			return q, Invalid("recommended", "must be the exact label of an option, or yes or no for a yes-or-no question")
 		}
 	}
-	return q, cmp.Or(q.Thread.Check(), checkLines(line{"header", q.Header, MaxLabel}, line{"placeholder", q.Placeholder, MaxLabel}))
+	return q, q.checkExtras()
+}
+
+// checkExtras checks what a form has in common with one question.
+func (q Question) checkExtras() error {
+	if len(q.Labels) > maxLabels {
+		return Invalid("labels", "has %d items; the most is %d", len(q.Labels), maxLabels)
+	}
+	for name, value := range q.Labels {
+		if utf8.RuneCountInString(name+value) > maxLabelPair {
+			return Invalid("labels", "must each have at most %d characters", maxLabelPair)
+		}
+	}
+	return cmp.Or(q.Thread.Check(), checkLines(line{"header", q.Header, MaxLabel}, line{"placeholder", q.Placeholder, MaxLabel}))
 }
 
 // Check refuses names that are too long, or not on one line.

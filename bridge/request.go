@@ -54,16 +54,22 @@ func fingerprint(q Question, a Asker) string {
 	for _, name := range slices.Sorted(maps.Keys(q.Labels)) {
 		labels = append(labels, name, q.Labels[name])
 	}
-	return Digest(q.Text, q.Context, Digest(q.Options...), Digest(q.Recommended...), Digest(labels...),
+	parts := []string{
+		q.Text, q.Context, Digest(q.Options...), Digest(q.Recommended...), Digest(labels...),
 		strconv.FormatBool(q.Multiple), strconv.FormatBool(q.YesNo), strconv.FormatBool(q.Permission), q.Header, q.Placeholder,
-		q.Thread.ID, q.Thread.Title, a.Agent, a.Project, a.Branch)
+		q.Thread.ID, q.Thread.Title, a.Agent, a.Project, a.Branch,
+	}
+	if q.IsForm() {
+		parts = append(parts, "steps", formDigest(q.Steps))
+	}
+	return Digest(parts...)
 }
 
 // NewWait checks a request and returns the wait that it would make, on the routes that it goes to.
 // node is the one that answers for the asker's session.
 func (p Policy) NewWait(r Request, routes []Route, node string, now time.Time) (Wait, error) {
 	q, err := r.Question.checked()
-	if err := cmp.Or(p.checkQuestion(q), err, r.Asker.Check(), checkLines(line{"key", r.Key, MaxLabel}, line{"call", r.Call, MaxLabel})); err != nil {
+	if err := cmp.Or(p.checkQuestion(q), err, p.checkSteps(q, r.Asker.Project), r.Asker.Check(), checkLines(line{"key", r.Key, MaxLabel}, line{"call", r.Call, MaxLabel})); err != nil {
 		return Wait{}, err
 	}
 	timeout := *cmp.Or(r.Timeout, p.SetTimeout, r.DefaultTimeout, &p.Timeout)
@@ -74,6 +80,10 @@ func (p Policy) NewWait(r Request, routes []Route, node string, now time.Time) (
 	w := newRecord(q, r.Asker, routes, now)
 	w.Status, w.Call, w.Fingerprint = Pending, r.Call, fingerprint(q, r.Asker)
 	w.Quorum, w.Keyless = p.quorum(q, r.Asker.Project), p.Keyless
+	if w.OneStep = len(r.Question.Steps) == 1; w.OneStep {
+		// Its result differs from that of the same question asked by itself.
+		w.Fingerprint = fingerprint(r.Question, r.Asker)
+	}
 	if r.Key != "" {
 		w.Matches, w.Keyed = append(w.Matches, keyMatch(r.Asker, r.Key)), true
 	}

@@ -7,6 +7,7 @@ func SearchedFields() []string {
 	return []string{
 		"question.text",
 		"question.context",
+		"question.steps.text",
 		"answer.typedAs",
 		"answer.selected",
 		"answer.text",

@@ -8,11 +8,17 @@ import "time"
 // Accept closes the wait, or counts towards its quorum. The first answer wins; a later one gets a ClosedError,
 // unless it is the winner delivered again.
 func (w Wait) Accept(a Answer, by Actor, now time.Time) (Wait, error) {
+	if w.Progress.HasReply(a.Source) {
+		return w, nil
+	}
 	if !w.Open() {
 		if a.Source != "" && a.Source == w.Answer.Source && by.User == w.ClosedBy.User && by.Via == w.ClosedBy.Via {
 			return w, nil
 		}
 		return w, w.closedError()
+	}
+	if w.Question.IsForm() || len(a.Steps) > 0 {
+		return w.acceptForm(a, by, now)
 	}
 	typed := len(a.Selected) == 0 || a.TypedAs != ""
 	a, err := a.checked(w.Question)

@@ -21,6 +21,8 @@ type View struct {
 	Question Question
 	Asker    Asker
 	Answer   Answer
+	// Step is [Wait.Step]. While a form is open, Answer.Steps holds the answers so far.
+	Step int
 	// Images counts the answer's images.
 	Images   int
 	Withheld Detail
@@ -90,12 +92,14 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 		Project: from.Project, Branch: from.Branch, Host: from.Host,
 	}
 	v.Answer, v.Images = Answer{Text: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs}, len(w.Answer.Images)
+	v.showForm(w)
 	if !d.Unmasked || !p.Unmasked {
 		v.mask(q)
 	}
 	if d.Detail != DetailQuestion && p.Detail != DetailQuestion {
 		return v
 	}
+	v.withholdDescriptions()
 	if q.Context != "" || len(q.Labels) > 0 {
 		v.Question.Context, v.Withheld = "", DetailQuestion
 	}

@@ -46,9 +46,10 @@ func TestOnlyListedTextsReachAChannel(t *testing.T) {
 			"Quorum.Votes.Actor.By Quorum.Votes.Actor.User Quorum.Votes.Actor.Person Quorum.Votes.Actor.Via "
 		neverMasked = "Asker.Credential Asker.Session Asker.Client Asker.Host "
 		masked      = "Question.Text Question.Options Question.Header Question.Placeholder Question.Thread.Title " +
-			"Asker.Agent Asker.Project Asker.Branch Answer.Text Answer.TypedAs "
+			"Asker.Agent Asker.Project Asker.Branch Answer.Text Answer.TypedAs " +
+			"Question.Steps.Text Question.Steps.Header Question.Steps.Options.Label Answer.Steps.Text Answer.Steps.Attached "
 		// These hold labels of options, and are masked as those are.
-		labels = "Question.Recommended Answer.Selected "
+		labels = "Question.Recommended Answer.Selected Answer.Steps.Selected "
 	)
 	name := regexp.MustCompile(`PASSWORD=Wait\.([\w.]+)`)
 	for _, c := range []struct {
@@ -56,7 +57,7 @@ func TestOnlyListedTextsReachAChannel(t *testing.T) {
 		plan   Plan
 		want   string
 	}{
-		{Delivery{Unmasked: true}, Plan{Unmasked: true}, always + neverMasked + masked + labels + "Question.Context"},
+		{Delivery{Unmasked: true}, Plan{Unmasked: true}, always + neverMasked + masked + labels + "Question.Context Question.Steps.Options.Description"},
 		{Delivery{Unmasked: true, Detail: DetailQuestion}, Plan{Unmasked: true}, always + neverMasked + masked + labels},
 		{Delivery{Unmasked: true}, Plan{Unmasked: true, Detail: DetailQuestion}, always + neverMasked + masked + labels},
 		{Delivery{}, Plan{Unmasked: true}, always + neverMasked},
@@ -69,6 +70,7 @@ func TestOnlyListedTextsReachAChannel(t *testing.T) {
 		w.Deliveries["phone"] = c.stored
 		if !c.stored.Unmasked || !c.plan.Unmasked {
 			w.Question.Recommended, w.Answer.Selected = w.Question.Options, w.Question.Options
+			w.Answer.Steps[0].Selected = w.Question.Steps[0].Labels()
 		}
 		stored := fmt.Sprintf("%+v", w)
 

@@ -58,6 +58,9 @@ type Wait struct {
 	ClosedBy Actor         `json:"closedBy,omitzero"`
 	Answer   Answer        `json:"answer,omitzero"`
 	Quorum   Quorum        `json:"quorum,omitzero"`
+	// Progress is for a form. OneStep is set when a form had only one step, which is then Question.
+	Progress Progress `json:"progress,omitzero"`
+	OneStep  bool     `json:"oneStep,omitempty"`
 	// AtDesk is set on a canceled wait whose prompt was dealt with at the agent's terminal.
 	AtDesk DeskOutcome `json:"atDesk,omitempty"`
 	// Late holds the replies that came after the wait had closed.

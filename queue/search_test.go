@@ -60,10 +60,10 @@ func notSearched() []string {
 	return strings.Fields(`
 		id fingerprint matches secret status atDesk call secondCall abandoned presence deliveries events
 		question.options question.recommended question.header question.placeholder question.labels
-		question.thread.id question.thread.title
+		question.thread.id question.thread.title question.steps.header question.steps.options
 		asker.credential asker.session asker.agent asker.client asker.project asker.branch asker.host asker.dir
 		closedBy.by closedBy.user closedBy.person closedBy.via
-		answer.source answer.images quorum
+		answer.source answer.images answer.steps quorum progress
 		late.by late.user late.person late.via late.source`)
 }
 

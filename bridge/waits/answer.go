@@ -27,7 +27,7 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 	if a.Images, refused, err = m.saveImages(ctx, id, a.Images); err != nil {
 		return bridge.Wait{}, refused, err
 	}
-	if len(refused) > 0 && len(a.Images) == 0 && len(a.Selected) == 0 && bridge.Blank(a.Text) {
+	if len(refused) > 0 && len(a.Images) == 0 && len(a.Selected)+len(a.Steps) == 0 && bridge.Blank(a.Text) {
 		return bridge.Wait{}, refused, bridge.Invalid("images", "cannot be used: %v", refused[0])
 	}
 	w, err = m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {

@@ -80,8 +80,21 @@ func (m *Manager) Unfreeze(ctx context.Context, id string) (bridge.Wait, error) 
 }
 
 // Pick ticks or unticks an option, by position, on one channel's card, and has the card redrawn.
-func (m *Manager) Pick(ctx context.Context, id, channel string, option int, on bool) (bridge.Wait, error) {
-	return m.store.Update(ctx, id, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.Pick(channel, option, on) })
+func (m *Manager) Pick(ctx context.Context, id, channel string, step, option int, on bool) (bridge.Wait, error) {
+	return m.store.Update(ctx, id, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.Pick(channel, step, option, on) })
+}
+
+// GoTo moves a form from one step to another, for someone who may answer it.
+func (m *Manager) GoTo(ctx context.Context, id string, from, to int, by bridge.Actor) (bridge.Wait, error) {
+	by = m.policy.Identify(by)
+	return m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		policy := m.policy.Policy()
+		w, err := policy.Admit(w.UnderRules(policy, now), by)
+		if err != nil {
+			return w, err
+		}
+		return w.GoTo(from, to, by, now)
+	})
 }
 
 // CloseAtDesk closes a wait whose prompt was dealt with at the agent's terminal. Only the

@@ -107,7 +107,7 @@ func TestChangeThatShowsNothingNewSendsNothing(t *testing.T) {
 	phone := barktest.Start(t, barktest.Options{})
 	s := start(t, spec(phone.URL, nil))
 	id := post(s, bridge.Question{Text: "Which?", Options: []string{"a", "b"}, Multiple: true})
-	if _, err := s.Pick(t.Context(), id, name, 0, true); err != nil {
+	if _, err := s.Pick(t.Context(), id, name, 0, 0, true); err != nil {
 		t.Fatal(err)
 	}
 	s.Synced(id, name)

@@ -80,7 +80,12 @@ func (in *Inbox) Retract(ctx context.Context, id, _ string) (bridge.Wait, error)
 }
 
 // Pick changes nothing.
-func (in *Inbox) Pick(ctx context.Context, id, _ string, _ int, _ bool) (bridge.Wait, error) {
+func (in *Inbox) Pick(ctx context.Context, id, _ string, _, _ int, _ bool) (bridge.Wait, error) {
+	return in.Get(ctx, id)
+}
+
+// GoTo changes nothing.
+func (in *Inbox) GoTo(ctx context.Context, id string, _, _ int, _ bridge.Actor) (bridge.Wait, error) {
 	return in.Get(ctx, id)
 }
 

@@ -40,6 +40,8 @@ type Action struct {
 	Verb   Verb
 	WaitID string
 	Option int
+	// Step is the step of a form that the button was drawn for, and 0 on any other card.
+	Step int
 	// Message is the Source of a kept message.
 	Message string
 }
@@ -96,7 +98,7 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 	}
 	switch tap.Verb {
 	case Tick, Untick:
-		t.wait, err = c.in.Pick(ctx, t.wait.ID, t.Name, tap.Option, tap.Verb == Tick)
+		t.wait, err = c.in.Pick(ctx, t.wait.ID, t.Name, tap.Step, tap.Option, tap.Verb == Tick)
 	case Ticked:
 		t.wait, err = c.keepTicks(ctx, *t, tap)
 	case Extend:
@@ -150,7 +152,7 @@ func (c *Conversation) keepTicks(ctx context.Context, t target, tap Tap) (w brid
 	picked := w.Deliveries[t.Name].Picked
 	for option := range w.Question.Options {
 		if on := slices.Contains(tap.Screen, option); err == nil && on != slices.Contains(picked, option) {
-			w, err = c.in.Pick(ctx, t.wait.ID, t.Name, option, on)
+			w, err = c.in.Pick(ctx, t.wait.ID, t.Name, tap.Step, option, on)
 		}
 	}
 	return w, err

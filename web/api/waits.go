@@ -62,7 +62,7 @@ func (a *API) respond(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	switch {
 	case err != nil:
 		return err
-	case strings.TrimSpace(answer.Text) == "" && len(answer.Selected) == 0 && len(answer.Images) == 0:
+	case strings.TrimSpace(answer.Text) == "" && len(answer.Selected)+len(answer.Steps) == 0 && len(answer.Images) == 0:
 		return badField("empty-message", "message", "must not be blank when no option or image is sent")
 	case utf8.RuneCountInString(answer.Text) > limit:
 		rule := fmt.Sprintf("must be at most %d characters", limit)

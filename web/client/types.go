@@ -37,6 +37,8 @@ type Prompt struct {
 	// Labels are short facts shown beside the question, such as the round of a loop.
 	Labels map[string]string `json:"labels,omitempty"`
 	Thread Thread            `json:"thread,omitzero"`
+	// Questions make a form of up to ten, in place of Options. Question is then its title, and may be left out.
+	Questions []FormQuestion `json:"questions,omitempty"`
 }
 
 // Thread groups the waits that share its ID and project. The ID is the caller's
@@ -121,6 +123,8 @@ type Wait struct {
 	Quiet bool `json:"quiet,omitempty"`
 	// Approvals is set when a rule names who may answer.
 	Approvals *Approvals `json:"approvals,omitempty"`
+	// Progress holds the answers to an open form's first questions, given one at a time in a chat.
+	Progress []FormReply `json:"progress,omitempty"`
 	*Ending
 }
 
@@ -141,6 +145,8 @@ type Ending struct {
 	UserMessage        string   `json:"userMessage,omitempty"`
 	FinalMessageLength int      `json:"finalMessageLength"`
 	Selected           []string `json:"selected,omitempty"`
+	// Answers is set for an answered form.
+	Answers []FormAnswer `json:"answers,omitempty"`
 	// Images are listed without their data.
 	Images      []Image `json:"images,omitempty"`
 	By          string  `json:"by,omitempty"`
@@ -174,6 +180,8 @@ type Result struct {
 	// Answer is the person's text unchanged, or the chosen labels, or "yes" or "no".
 	Answer   string   `json:"answer"`
 	Selected []string `json:"selected"`
+	// Answers is set for an answered form. Answer then holds them all as plain text.
+	Answers []FormAnswer `json:"answers,omitempty"`
 	// TypedAs is what the person typed to make the selection, such as "ok" for Yes.
 	TypedAs string `json:"typedAs,omitempty"`
 	// Approved is set for an answered yes-or-no question, and Note is what was typed beside the choice.
@@ -200,6 +208,8 @@ type Image struct {
 type Reply struct {
 	Message string   `json:"message"`
 	Options []string `json:"options,omitempty"`
+	// Answers answer a form, in place of the other two. Each of its questions needs one.
+	Answers []FormReply `json:"answers,omitempty"`
 }
 
 // Health is what a server tells anyone about itself.

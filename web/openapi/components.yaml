@@ -95,7 +95,7 @@ components:
       properties: {id: *text, title: *text}
     Question:
       type: object
-      description: One of question and context is enough.
+      description: One of question, context and questions is enough.
       properties:
         <<:
           - &prompt
@@ -110,6 +110,11 @@ components:
             placeholder: *label
             labels: {type: object, additionalProperties: *text}
             thread: {$ref: "#/components/schemas/Thread"}
+            questions:
+              type: array
+              maxItems: 10
+              description: A form, in place of options. question is then its title, and may be left out. A form of one is stored as that question.
+              items: {$ref: "#/components/schemas/FormQuestion"}
           - &origin
             sessionId: *label
             agentName: *label
@@ -149,12 +154,16 @@ components:
         overtime: *flag
         quiet: *flag
         approvals: *approvals
+        progress:
+          <<: &replies {type: array, items: {$ref: "#/components/schemas/FormReply"}}
+          description: The answers to an open form's first questions, given one at a time in a chat.
         resolvedAt: *time
         resolution: &resolution {type: string, enum: [message, timeout, canceled, interrupted]}
         interruptReason: *text
         userMessage: *text
         finalMessageLength: *count
         selected: *texts
+        answers: &answers {type: array, description: For an answered form., items: {$ref: "#/components/schemas/FormAnswer"}}
         images: &images {type: array, items: {$ref: "#/components/schemas/Image"}}
         by: *text
         via: *text
@@ -182,6 +191,7 @@ components:
         overtime: *flag
         answer: {type: string, description: The person's text unchanged or the chosen labels or "yes" or "no".}
         selected: *texts
+        answers: *answers
         typedAs: {type: string, description: What the person typed to make the selection such as "ok" for Yes.}
         approved: {type: boolean, description: For an answered yes-or-no question.}
         note: {type: string, description: What was typed beside the choice.}
@@ -196,7 +206,37 @@ components:
       properties: {id: *text, name: *text, mimeType: *text, size: *count, data: {type: string, format: byte}}
     Reply:
       type: object
-      properties: {message: *text, options: {<<: *texts, description: The labels of the options chosen.}}
+      properties:
+        <<: &choice {message: *text, options: {<<: *texts, description: The labels of the options chosen.}}
+        answers:
+          <<: *replies
+          description: For a form, one for each question. In a body that is not JSON, the fields are answers[0].message, answers[0].options and so on.
+    FormQuestion:
+      type: object
+      description: With no options it asks for text.
+      required: [question]
+      properties:
+        question: *text
+        header: *label
+        multiple: *flag
+        options:
+          type: array
+          maxItems: 100
+          items:
+            oneOf: [*text, {type: object, required: [label], properties: {label: *text, description: *text}}]
+    FormReply:
+      type: object
+      properties:
+        <<: *choice
+        attached: {<<: *texts, description: In progress only. The names of the files that came with it.}
+    FormAnswer:
+      type: object
+      required: [question, answer, selected]
+      properties:
+        question: *text
+        answer: {type: string, description: The person's text unchanged or else the chosen labels.}
+        selected: *texts
+        attached: {<<: *texts, description: The names of the files that came with it.}
     Session:
       type: object
       required: [sessionId, interactionCount, lastActivity, status]

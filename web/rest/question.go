@@ -49,7 +49,7 @@ func viewQuestion(q bridge.Question) client.Prompt {
 	return client.Prompt{
 		Question: q.Text, Context: q.Context, Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo,
 		Recommended: q.Recommended, Header: q.Header, Placeholder: q.Placeholder,
-		Permission: q.Permission, Labels: q.Labels, Thread: client.Thread(q.Thread),
+		Permission: q.Permission, Labels: q.Labels, Thread: client.Thread(q.Thread), Questions: viewSteps(q.Steps),
 	}
 }
 
@@ -57,7 +57,7 @@ func question(p client.Prompt) bridge.Question {
 	return bridge.Question{
 		Text: p.Question, Context: p.Context, Options: p.Options, Multiple: p.Multiple, YesNo: p.YesNo,
 		Recommended: p.Recommended, Header: p.Header, Placeholder: p.Placeholder,
-		Permission: p.Permission, Labels: p.Labels, Thread: bridge.Thread(p.Thread),
+		Permission: p.Permission, Labels: p.Labels, Thread: bridge.Thread(p.Thread), Steps: Steps(p.Questions),
 	}
 }
 
@@ -95,7 +95,7 @@ func Ticket(c client.Created) bridge.Ticket {
 func ViewResult(r bridge.Result) client.Result {
 	return client.Result{
 		Status: string(r.Status), WaitID: r.WaitID, Overtime: r.Overtime, Undelivered: r.Undelivered,
-		Answer: r.Answer, Selected: append([]string{}, r.Selected...), TypedAs: r.TypedAs,
+		Answer: r.Answer, Selected: append([]string{}, r.Selected...), TypedAs: r.TypedAs, Answers: viewStepResults(r.Answers),
 		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r),
 		Images: ViewImages(r.Images), Uncollected: r.Uncollected,
 	}
@@ -105,7 +105,7 @@ func ViewResult(r bridge.Result) client.Result {
 func Result(r client.Result) bridge.Result {
 	result := bridge.Result{
 		WaitID: r.WaitID, Status: bridge.Status(r.Status), Overtime: r.Overtime, Undelivered: r.Undelivered,
-		Answer: r.Answer, Note: r.Note, Selected: r.Selected, TypedAs: r.TypedAs,
+		Answer: r.Answer, Note: r.Note, Selected: r.Selected, TypedAs: r.TypedAs, Answers: stepResults(r.Answers),
 		Approved: r.Approved, Actor: bridge.Actor{By: r.By, Via: r.Via}, Uncollected: r.Uncollected,
 	}
 	for _, image := range r.Images {

@@ -21,7 +21,7 @@ const (
 	// MaxUpload bounds a multipart body. It has room for one image too many, or too
 	// large, so that the usual mistakes refuse the image and not the text with it.
 	MaxUpload = (bridge.MaxImages+1)*bridge.MaxImageBytes + MaxBody
-	maxParts  = bridge.MaxOptions + 10*bridge.MaxImages
+	maxParts  = bridge.MaxSteps*(bridge.MaxOptions+1) + 10*bridge.MaxImages
 )
 
 // IsUpload reports whether a request says that its body is a form with files, which may be larger than any other.
@@ -94,7 +94,7 @@ func ReadAnswer(w http.ResponseWriter, r *http.Request) (bridge.Answer, error) {
 	}
 	var reply client.Reply
 	err = jsonarg.DecodeKnown(data, &reply)
-	return bridge.Answer{Text: reply.Message, Selected: reply.Options}, err
+	return bridge.Answer{Text: reply.Message, Selected: reply.Options, Steps: stepAnswers(reply.Answers)}, err
 }
 
 func readMultipart(r *http.Request) (url.Values, []bridge.Image, error) {
@@ -129,14 +129,18 @@ func readMultipart(r *http.Request) (url.Values, []bridge.Image, error) {
 	return form, images, fmt.Errorf("it has too many parts; send fewer than %d", maxParts)
 }
 
-// formAnswer undoes the CRLF line ends that browsers give to form fields.
 func formAnswer(form url.Values, images []bridge.Image) bridge.Answer {
+	text, selected := postedChoice(form)
+	return bridge.Answer{Text: text, Selected: selected, Steps: postedSteps(form), Images: images}
+}
+
+// postedChoice undoes the CRLF line ends that browsers give to form fields.
+func postedChoice(form url.Values) (text string, selected []string) {
 	typed := strings.NewReplacer("\r\n", "\n")
-	answer := bridge.Answer{Text: typed.Replace(form.Get("message")), Images: images}
 	for _, label := range form["options"] {
-		answer.Selected = append(answer.Selected, typed.Replace(label))
+		selected = append(selected, typed.Replace(label))
 	}
-	return answer
+	return typed.Replace(form.Get("message")), selected
 }
 
 // bodyError returns a failure to read a body as the refusal of that body. Nil stays nil.

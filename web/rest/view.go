@@ -21,13 +21,14 @@ func View(w bridge.Wait) client.Wait {
 	if w.Open() {
 		view.FrozenSeconds, view.InterruptsAt = wholeSeconds(w.Frozen), bridge.Millis(w.Presence.GraceEnds)
 		view.Overtime, view.Quiet, view.StoppedWaiting = w.Overtime.Running, w.Quiet, w.StoppedWaiting()
+		view.Progress = viewProgress(w.Progress)
 		return view
 	}
 	message := w.Message()
 	view.Ending = &client.Ending{
 		ResolvedAt: bridge.Millis(w.ClosedAt), Resolution: w.Status.Resolution(),
 		UserMessage: message, FinalMessageLength: utf8.RuneCountInString(message),
-		Selected: w.Answer.Selected, Images: ViewImages(w.Answer.Images),
+		Selected: w.Answer.Selected, Answers: viewStepResults(w.Result().Answers), Images: ViewImages(w.Answer.Images),
 		By: w.ClosedBy.By, Via: w.ClosedBy.Via, CollectedAt: bridge.Millis(w.CollectedAt), AtDesk: string(w.AtDesk),
 	}
 	if w.Approved() || w.Denied() {

@@ -1,0 +1,135 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// StepAnswer is what a person said to one step of a form.
+type StepAnswer struct {
+	Text     string   `json:"text,omitempty"`
+	Selected []string `json:"selected,omitempty"`
+	// Attached names the files that came with it. They are among those of the whole answer.
+	Attached []string `json:"attached,omitempty"`
+}
+
+// Message returns the answer as one text: the selection, what was typed, and the names of any files.
+func (a StepAnswer) Message() string {
+	var attached string
+	if len(a.Attached) > 0 {
+		attached = "(attached: " + strings.Join(a.Attached, ", ") + ")"
+	}
+	return strings.Join(slices.DeleteFunc([]string{strings.Join(a.Selected, ", "), a.Text, attached}, Blank), "\n")
+}
+
+// asStep returns a checked answer as that of one step.
+func (a Answer) asStep() StepAnswer {
+	step := StepAnswer{Text: a.Text, Selected: a.Selected}
+	for _, image := range a.Images {
+		step.Attached = append(step.Attached, cmp.Or(image.Name, image.ID))
+	}
+	return step
+}
+
+// StepResult is a step's question with its answer, as the agent is told it.
+type StepResult struct {
+	Question string
+	StepAnswer
+}
+
+// stepResults returns the answers of an answered form, and nothing for any other wait.
+func (w Wait) stepResults() (results []StepResult) {
+	if w.OneStep && w.Status == Answered {
+		return []StepResult{{w.Question.Text, w.Answer.asStep()}}
+	}
+	for i, a := range w.Answer.Steps[:min(len(w.Answer.Steps), len(w.Question.Steps))] {
+		results = append(results, StepResult{w.Question.Steps[i].Text, a})
+	}
+	return results
+}
+
+// formText returns a form's answers as plain text, each under its question.
+func formText(steps []Step, answers []StepAnswer) string {
+	var parts []string
+	for i, a := range answers[:min(len(answers), len(steps))] {
+		parts = append(parts, fmt.Sprintf("%d. %s\n%s", i+1, strings.TrimSpace(steps[i].Text), a.Message()))
+	}
+	return paragraphs(parts...)
+}
+
+// words returns what was typed in an answer, which for a whole form is under each question.
+func (a Answer) words(q Question) string {
+	if a.Text == "" && slices.ContainsFunc(a.Steps, func(s StepAnswer) bool { return !Blank(s.Text) }) {
+		return formText(q.Steps, a.Steps)
+	}
+	return a.Text
+}
+
+// acceptForm is Accept for an open form, and for an answer that takes a wait for one.
+func (w Wait) acceptForm(a Answer, by Actor, now time.Time) (Wait, error) {
+	steps := w.Question.Steps
+	switch {
+	case !w.Question.IsForm() && (!w.OneStep || len(a.Steps) != 1 || a.Text != "" || len(a.Selected) > 0):
+		return w, Invalid("answers", "cannot be given, since this is one question; send message or options")
+	case w.OneStep:
+		a.Text, a.Selected, a.Steps = a.Steps[0].Text, a.Steps[0].Selected, nil
+		return w.Accept(a, by, now)
+	}
+	if err := w.permit(Answer{}, false, by); err != nil {
+		return w, err
+	}
+	switch {
+	case a.ForStep > 0:
+		return w.acceptStep(a, by, now)
+	case len(a.Steps) != len(steps):
+		return w, Invalid("answers", "must have an item for each of this form's %d questions, in their order", len(steps))
+	case !Blank(a.Text) || len(a.Selected) > 0:
+		return w, Invalid("answers", "cannot be given with message or options; put those in the answer that they belong to")
+	}
+	replies := make([]StepReply, len(steps))
+	for i, given := range a.Steps {
+		own, err := Answer{Text: given.Text, Selected: given.Selected}.checked(w.Question.Step(i + 1))
+		// An answer from a chat that was left as it was keeps its files, and who gave it.
+		if i < len(w.Progress.Replies) {
+			if kept := w.Progress.Replies[i]; own.Text == kept.Answer.Text && slices.Equal(own.Selected, kept.Answer.Selected) {
+				replies[i] = kept
+				continue
+			}
+		}
+		if err != nil {
+			return w, within(fmt.Sprintf("answers[%d]", i), err)
+		}
+		replies[i] = StepReply{by, own}
+	}
+	return w.finishForm(replies, Answer{Source: a.Source, Images: a.Images}, by, now)
+}
+
+// finishForm closes a form with a reply to each step. whole holds what belongs to no step.
+func (w Wait) finishForm(replies []StepReply, whole Answer, by Actor, now time.Time) (Wait, error) {
+	var names []string
+	whole.Images = slices.Clip(whole.Images)
+	for _, r := range replies {
+		whole.Steps, whole.Images = append(whole.Steps, r.Answer.asStep()), append(whole.Images, r.Answer.Images...)
+		if r.By != "" && r.By != by.By && !slices.Contains(names, r.By) {
+			names = append(names, r.By)
+		}
+	}
+	whole.Text = formText(w.Question.Steps, whole.Steps)
+	if err := cmp.Or(checkLength("answers", whole.Text, MaxText, ""), checkFileCount(len(whole.Images))); err != nil {
+		return w, err
+	}
+	by.By = strings.Join(slices.DeleteFunc(append(names, by.By), Blank), ", ")
+	w = w.close(Answered, EventResponded, by, now)
+	w.Answer = whole
+	return w, nil
+}
+
+func checkFileCount(n int) error {
+	if n > MaxImages {
+		return Invalid("answers", "take at most %d files between them", MaxImages)
+	}
+	return nil
+}
