@@ -92,10 +92,16 @@ type Response struct {
 // Send makes a request and reads at most limit bytes of the reply. A longer one gives
 // ErrTooLarge, with its status and its start. An error may hold the URL, so scrub it.
 func Send(ctx context.Context, client *http.Client, method, url string, header http.Header, body []byte, limit int) (Response, error) {
-	req, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
+	return Stream(ctx, client, method, url, header, bytes.NewReader(body), int64(len(body)), limit)
+}
+
+// Stream is [Send] for a body that is read as it goes. Its size is -1 if that is not known.
+func Stream(ctx context.Context, client *http.Client, method, url string, header http.Header, body io.Reader, size int64, limit int) (Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, url, body)
 	if err != nil {
 		return Response{}, err
 	}
+	req.ContentLength = size
 	maps.Copy(req.Header, header)
 	resp, err := client.Do(req)
 	if err != nil {

@@ -3,6 +3,8 @@
 package channels
 
 import (
+	"context"
+	"io"
 	"log/slog"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -35,6 +37,10 @@ type Spec struct {
 	LocalURL string
 	// LANURL is what PublicURL could be on this network, or empty when there is none.
 	LANURL string
+
+	// Transcribe returns the words in a recording, whose name's extension gives its format. It is nil
+	// without [transcribe] in the config. Its errors hold no secret.
+	Transcribe func(ctx context.Context, name string, audio io.Reader) (string, error)
 
 	Logger *slog.Logger
 }

@@ -54,6 +54,7 @@ func (c *Config) check() error {
 	need(new(slog.Level).UnmarshalText([]byte(c.LogLevel)) == nil, "log_level", `must be "debug", "info", "warn" or "error"`)
 	c.checkMCPPath(need)
 	c.checkNetwork(need)
+	c.checkTranscribe(need)
 	c.checkAmounts(need)
 	c.checkPeople(need)
 	return errors.Join(errs...)

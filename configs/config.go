@@ -34,14 +34,15 @@ type Config struct {
 	LogLevel  string `toml:"log_level"`
 	MCPPath   string `toml:"mcp_path"`
 
-	Feedback Feedback          `toml:"feedback"`
-	Waits    Waits             `toml:"waits"`
-	Limits   Limits            `toml:"limits"`
-	Network  Network           `toml:"network"`
-	Channels map[string]Table  `toml:"channels"`
-	People   map[string]Person `toml:"people"`
-	Agents   map[string]Agent  `toml:"agents"`
-	Rules    []Rule            `toml:"rules"`
+	Feedback   Feedback          `toml:"feedback"`
+	Waits      Waits             `toml:"waits"`
+	Limits     Limits            `toml:"limits"`
+	Network    Network           `toml:"network"`
+	Transcribe Transcribe        `toml:"transcribe"`
+	Channels   map[string]Table  `toml:"channels"`
+	People     map[string]Person `toml:"people"`
+	Agents     map[string]Agent  `toml:"agents"`
+	Rules      []Rule            `toml:"rules"`
 
 	// URL points clients at a server elsewhere. It comes only from ASKBRIDGE_URL.
 	URL string
@@ -91,10 +92,11 @@ type Limits struct {
 func defaults() Config {
 	return Config{
 		Listen: "127.0.0.1:3737", Language: "en", LogLevel: "info", MCPPath: "/mcp",
-		Feedback: Feedback{Countdown: 240 * time.Second, ResubmitPrompt: "请立即调用 interactive_feedback 工具", PromptSuffix: "\n请积极调用 interactive_feedback 工具"},
-		Waits:    Waits{Timeout: 24 * time.Hour, CallLimit: 45 * time.Second, Grace: 10 * time.Minute, Retention: 720 * time.Hour},
-		Limits:   Limits{OpenWaits: 10_000, OpenWaitsPerSession: 100, RequestsPerMinute: 600},
-		Network:  Network{MDNSHostname: "askbridge.local", MDNSName: "askbridge"},
+		Feedback:   Feedback{Countdown: 240 * time.Second, ResubmitPrompt: "请立即调用 interactive_feedback 工具", PromptSuffix: "\n请积极调用 interactive_feedback 工具"},
+		Waits:      Waits{Timeout: 24 * time.Hour, CallLimit: 45 * time.Second, Grace: 10 * time.Minute, Retention: 720 * time.Hour},
+		Limits:     Limits{OpenWaits: 10_000, OpenWaitsPerSession: 100, RequestsPerMinute: 600},
+		Transcribe: Transcribe{Model: "whisper-1"},
+		Network:    Network{MDNSHostname: "askbridge.local", MDNSName: "askbridge"},
 	}
 }
 
@@ -109,7 +111,7 @@ type Sources struct {
 	Environ []string
 	// Chats has, by name, each type of channel on which people have an id.
 	Chats map[string]ChatType
-	// Client leaves out the people, rules and agents, whose keys only the server should need.
+	// Client leaves out the people, rules, agents and [transcribe], whose keys only the server should need.
 	Client bool
 	// Command is the other program's name when askbridge is run under one, and else empty.
 	Command string
@@ -169,7 +171,7 @@ func load(from Sources, read func(path string) ([]byte, error)) (*Config, error)
 	}
 	if from.Client {
 		maps.DeleteFunc(root.values, func(key string, _ any) bool {
-			return slices.Contains([]string{"people", "rules", "agents"}, normal(key))
+			return slices.Contains([]string{"people", "rules", "agents", "transcribe"}, normal(key))
 		})
 	}
 	inherited := NewInherited(from)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
+	"github.com/askbridge/askbridge/channels/transcribe/transcribetest"
 	"github.com/askbridge/askbridge/internal/doctor"
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/queue/queuetest"
@@ -124,4 +125,16 @@ func TestAnEntryFindsAConfigThatIsMadeLater(t *testing.T) {
 	h.Run(0, "setup", "client", "codex")
 	h.Configure(`language = "en"`)
 	harness.Contains(t, examine(h, 0), "ok client codex")
+}
+
+func TestDoctorTriesTheTranscriptionServiceWithAVoiceNote(t *testing.T) {
+	h := newHome(t)
+	h.Configure("[transcribe]", fmt.Sprintf("url = %q", transcribetest.Whisper(t, false).URL))
+	harness.Contains(t, examine(h, 1), "fail transcribe", "| start whisper-server with --convert")
+
+	h.Configure("[transcribe]", fmt.Sprintf("url = %q", transcribetest.OpenAI(t).URL), fmt.Sprintf("api_key = %q", transcribetest.Key))
+	harness.Contains(t, examine(h, 0), "ok transcribe")
+	if printed := h.Run(0, "config", "print").Stdout.String(); strings.Contains(printed, transcribetest.Key) {
+		t.Errorf("the key is printed:\n%s", printed)
+	}
 }

@@ -26,7 +26,7 @@ const (
 
 // Finding is one line of the report.
 type Finding struct {
-	// Check is "config", "server", "port", "store", "channel NAME", "client NAME" or "reply link".
+	// Check is "config", "server", "port", "store", "channel NAME", "transcribe", "client NAME" or "reply link".
 	Check   string `json:"check"`
 	Status  string `json:"status"`
 	Message string `json:"message"`
@@ -59,7 +59,7 @@ func Examine(ctx context.Context, from configs.Sources, version string) []Findin
 	default:
 		findings = slices.Concat(findings, offline(ctx, cfg), []Finding{checkLink(ctx, cfg, cfg.PublicURL, false)})
 	}
-	return append(findings, checkClients(cfg)...)
+	return slices.Concat(findings, checkTranscribe(ctx, cfg), checkClients(cfg))
 }
 
 // checkConfig returns no config if it is too broken to go on with.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/transcribe"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/i18n"
@@ -105,7 +106,10 @@ func (s *ChannelSet) add(c *configs.Channel, source string) error {
 		Name: c.Name, People: slices.Sorted(maps.Keys(names)), Names: names, Language: i18n.Language(c.Language), Proxy: c.Proxy,
 		PublicURL: s.cfg.PublicURL, LocalURL: s.localURL, LANURL: LANURL(s.localURL),
 	}
-	given := fmt.Sprintf("%+v", spec)
+	given := fmt.Sprintf("%+v %+v", spec, s.cfg.Transcribe)
+	if t := s.cfg.Transcribe; t.URL != "" {
+		spec.Transcribe = transcribe.New(t.URL, t.Model, t.APIKey).Text
+	}
 	spec.Decode, spec.Logger = c.Decode, s.log.With("channel", c.Name)
 	route, err := s.kinds.Find(c.Type).Open(spec)
 	if err != nil {
