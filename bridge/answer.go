@@ -56,7 +56,7 @@ func (a Answer) checked(q Question) (Answer, error) {
 	if Blank(a.Text) {
 		a.Text = ""
 	}
-	if named := q.choicesIn(a.Text); len(named) > 0 && len(a.Selected) == 0 {
+	if named := q.ChoicesIn(a.Text); len(named) > 0 && len(a.Selected) == 0 {
 		if a.Text != named[0] || q.YesNo {
 			a.TypedAs = a.Text
 		}
@@ -142,7 +142,7 @@ func (w Wait) KeepLate(a Answer, by Actor, now time.Time) (_ Wait, kept bool) {
 		}
 		size += utf8.RuneCountInString(late.Text)
 	}
-	if w.Open() || w.Status == Notified || Blank(a.Text) || len(w.Late) == maxLate || size > MaxText {
+	if w.Open() && !w.Overdue(now) || w.Status == Notified || Blank(a.Text) || len(w.Late) == maxLate || size > MaxText {
 		return w, false
 	}
 	w = w.edit()

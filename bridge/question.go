@@ -78,8 +78,8 @@ func (q Question) Choice(text string) (label string, ok bool) {
 	return like[0], true
 }
 
-// choicesIn returns the choices that text names, if that is all it says. Where several may be chosen, commas separate them.
-func (q Question) choicesIn(text string) (labels []string) {
+// ChoicesIn returns the choices that text names, if that is all it says. Where several may be chosen, commas separate them.
+func (q Question) ChoicesIn(text string) (labels []string) {
 	if label, ok := q.Choice(text); ok {
 		return []string{label}
 	}

@@ -73,6 +73,21 @@ func TestAfterAGapOnlyAReplyDatedBeforeTheDeadlineCounts(t *testing.T) {
 	})
 }
 
+func TestLateAnswerDoesNotExpireAWaitAheadOfAReplyThatWasSentInTime(t *testing.T) {
+	simulate(t, func(w world) {
+		ids, deadline := w.askAndGoDown("a")
+		n := w.node(slowChat{10 * time.Second, func(in bridge.Inbox) {
+			_, _, err := in.Answer(w.Context(), ids[0], bridge.Answer{Text: "in time", SentAt: deadline.Add(-time.Second)}, bridge.Actor{By: "Ann"})
+			w.equal(err, nil)
+		}}.route())
+		pass(time.Second)
+		_, _, err := n.Answer(w.Context(), ids[0], bridge.Answer{Text: "late"}, bridge.Actor{Via: "console"})
+		w.equal(err, &bridge.ClosedError{Status: bridge.Expired, Kept: true})
+		pass(10 * time.Second)
+		w.equal([]string{n.wait(ids[0]).Answer.Text, n.wait(ids[0]).Late[0].Text}, []string{"in time", "late"})
+	})
+}
+
 func TestExpiryWaitsHalfAMinuteAtMostForAListener(t *testing.T) {
 	simulate(t, func(w world) {
 		ids, _ := w.askAndGoDown("a")

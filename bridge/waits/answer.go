@@ -33,7 +33,10 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 	w, err = m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 		// After a gap a wait can outlast its deadline, but only for replies that were sent before it.
 		if w.Overdue(cmp.Or(a.SentAt, now)) {
-			w = w.Tick(now)
+			if w = w.Tick(now); !w.Open() {
+				// The tick is not stored with a refusal, so such a reply may still come.
+				return w, &bridge.ClosedError{Status: w.Status}
+			}
 		}
 		// What is missing may have qualified a yes that was typed in a chat.
 		if label, _ := w.Question.Choice(a.Text); len(refused) > 0 && by.User != "" && w.Open() && w.Question.Approves([]string{label}) {
@@ -72,7 +75,7 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 
 func (m *Manager) keepLate(ctx context.Context, id string, a bridge.Answer, by bridge.Actor) (w bridge.Wait, kept bool, err error) {
 	w, err = m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
-		w, kept = w.Tick(now).KeepLate(a, by, now)
+		w, kept = w.KeepLate(a, by, now)
 		return w, nil
 	})
 	return w, kept, err

@@ -14,6 +14,9 @@ import (
 
 // deliver gives a draft to its wait, or asks which that is, and tells its writer of anything amiss.
 func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Image, problems []string) error {
+	if d.withdrawn() {
+		return nil
+	}
 	m := d.first()
 	m.Routes = c.routes(d.Routes...)
 	// The writer may have been taken off the list while the draft waited.
@@ -40,6 +43,9 @@ func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Ima
 	}
 	if t.wait.Open() && !d.Assigned && c.restMayBeHidden(d) {
 		return c.keep(ctx, t.Route, d, t.Say("chat.rest_may_be_hidden"), []target{t})
+	}
+	if t.wait.Open() && c.mayBeTalk(t, d) {
+		return c.keep(ctx, t.Route, d, t.Say("chat.may_be_talk"), []target{t})
 	}
 	o, err := c.offer(ctx, t, d, images, problems)
 	if err == nil && o.Alert {
@@ -184,6 +190,8 @@ func (t target) outcome(err error) (Outcome, error) {
 		return Outcome{Taken: true, Alert: true, Text: words.Counted(v)}, nil
 	case err == nil:
 		return t.saved(), nil
+	case is[*bridge.ClosedError](err) && v.Open():
+		return Outcome{Alert: true, Text: t.Say("chat.past_deadline")}, nil
 	case errors.Is(err, bridge.ErrNotFound):
 		return Outcome{Alert: true, Text: t.Say("chat.unknown_question")}, nil
 	}

@@ -18,6 +18,8 @@ const (
 	partGap = 30 * time.Second
 	// maxYesDelay is how many times Timing.Retry a yes waits for the listener to catch up.
 	maxYesDelay = 30
+	// maxDeafDelay is how many times Timing.Quiet an album or a long text waits for the same.
+	maxDeafDelay = 15
 )
 
 // draft is what a person sent as one: a message, an album, or a text that their app has split.
@@ -199,13 +201,16 @@ func (c *Conversation) begin(ctx context.Context, d draft) error {
 func (c *Conversation) finishLater(ctx context.Context, d draft) {
 	source := d.first().Source
 	c.tasks.InTurn(cmp.Or(d.WaitID, source), func() {
-		d := c.gather(ctx, d)
+		d, whole := c.gather(ctx, d)
 		if ctx.Err() != nil {
 			return
 		}
 		// The channel may have been removed since the draft was stored.
 		if routes := c.routes(d.Routes...); len(routes) > 0 {
 			images, problems := c.download(ctx, routes[0], d)
+			if !whole {
+				problems = append(problems, routes[0].Say("left_out.unheard_parts"))
+			}
 			d, _ = c.advance(d, sending)
 			c.persist(ctx, func() error { return c.deliver(ctx, d, images, problems) },
 				func() { routes[0].Reply(ctx, d.first(), routes[0].Say("chat.not_saved_yet")) })
@@ -228,23 +233,25 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 
 // gather returns d with all its parts, once no more come. Silence counts only while the listener could have heard them.
 // A yes also waits for the messages that are queued behind it, since one of them may take it back.
-func (c *Conversation) gather(ctx context.Context, d draft) draft {
+// whole is false if the listener stayed behind for too long to tell.
+func (c *Conversation) gather(ctx context.Context, d draft) (_ draft, whole bool) {
 	if d.Approves && d.first().HeldUp {
 		channels.Sleep(ctx, c.account.Timing.Quiet)
 	}
 	for n := 0; d.Approves && n < maxYesDelay && !c.caughtUp(); n++ {
 		channels.Sleep(ctx, c.account.Timing.Retry)
 	}
-	for complete := false; !complete && ctx.Err() == nil; {
+	whole = true
+	for complete, n := false, 1; !complete && ctx.Err() == nil; n++ {
 		if !d.Assigned && c.inParts(d.first()) {
 			listening := c.caughtUp()
-			if !channels.Sleep(ctx, c.account.Timing.Quiet) || !listening || !c.caughtUp() {
+			if whole = channels.Sleep(ctx, c.account.Timing.Quiet) && listening && c.caughtUp(); !whole && n < maxDeafDelay {
 				continue
 			}
 		}
 		d, complete = c.advance(d, downloading)
 	}
-	return d
+	return d, whole
 }
 
 // advance returns d as it is now stored. It moves that to the next stage, unless another part has joined.

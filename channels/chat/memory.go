@@ -24,7 +24,7 @@ type memory struct {
 	Drafts []draft `json:"drafts,omitempty"`
 	// Kept holds the messages whose writers have been asked which wait they are for.
 	Kept []draft `json:"kept,omitempty"`
-	// Talk holds the yes-or-no waits under whose cards colleagues have talked.
+	// Talk holds the waits with choices under whose cards colleagues have talked.
 	Talk map[string]bool `json:"talk,omitempty"`
 	// Ticks holds each person's ticks, by wait and user, where ticks are only on their own screen.
 	Ticks map[string]map[string][]int `json:"ticks,omitempty"`

@@ -55,6 +55,8 @@ type Message struct {
 	LeftOut []string `json:"leftOut,omitempty"`
 	// Album is the same for messages that were sent as one.
 	Album string `json:"album,omitempty"`
+	// Withdrawn is set once its writer has taken it back. It is then empty.
+	Withdrawn bool `json:"withdrawn,omitempty"`
 
 	// Routes are those that post where the message is.
 	Routes []Route `json:"-"`

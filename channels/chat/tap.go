@@ -93,6 +93,13 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 		if c.overtakesDraft(*t, a) {
 			return Outcome{Alert: true, Text: t.Say("chat.earlier_reply")}, nil
 		}
+		if q.IsYesNo() && len(a.Selected) > 0 && !q.Approves(a.Selected) && t.wait.Overdue(time.Now()) {
+			// This no is too late to count, but it still takes back its maker's own yes.
+			ownYes := func(d draft, p Message) bool { return d.Approves && d.WaitID == t.wait.ID && p.From.ID == tap.From.ID }
+			if err := c.withdraw(ctx, ownYes); err != nil {
+				return Outcome{}, err
+			}
+		}
 		a.Source = tap.Source
 		return c.answer(ctx, t, a, tap.From, nil)
 	}
@@ -127,7 +134,7 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 }
 
 // overtakesDraft reports whether a tap would cost an earlier reply its turn. A no may always go ahead, and so may a yes
-// beside another, unless the deadline has passed: a tap has no date, so it would expire the wait.
+// beside another, unless the deadline has passed: a tap has no date, so it would be too late.
 func (c *Conversation) overtakesDraft(t target, a bridge.Answer) bool {
 	q := t.wait.Question
 	if yes, _ := t.decides(a.Text); !t.wait.Open() || q.IsYesNo() && !yes && !q.Approves(a.Selected) {

@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"context"
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -18,21 +17,6 @@ func (t target) decides(text string) (yes, ok bool) {
 		a.Selected = []string{label}
 	}
 	return q.Approves(a.Selected), len(a.Selected) > 0
-}
-
-// noteTalk remembers that colleagues have talked under a yes-or-no card, if m is such talk.
-func (c *Conversation) noteTalk(ctx context.Context, t target, m Message) error {
-	if m.Private || !t.wait.Open() || !t.wait.Question.IsYesNo() {
-		return nil
-	}
-	if _, ok := t.decides(m.Text); ok {
-		return nil
-	}
-	return c.remember(ctx, func(all *memory) bool {
-		known := all.Talk[t.wait.ID]
-		all.Talk[t.wait.ID] = true
-		return !known
-	})
 }
 
 // whyLeftOpen returns why a draft leaves a yes-or-no wait open, or "" if it may settle it.

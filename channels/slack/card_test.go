@@ -37,6 +37,7 @@ func TestAgentAndAnswerTextIsReadableAndPingsNobody(t *testing.T) {
 			})
 			shows(t, card, "<!here> @everyone", "Rename "+nasty, "if a < b {")
 			r.slack.Post(slacktest.Message{Channel: card.Channel, Thread: card.TS, User: ann, Text: channels.Escape(nasty)}, "")
+			r.slack.Tap(ann, r.slack.WaitEphemeralMatch(ann, func(slacktest.Message) bool { return true }), "1. ")
 			equal(t, "answer", r.Closed(id).Answer.Text, nasty)
 			equal(t, "copies on the settled card", strings.Count(r.card(id).Body(), nasty), 2)
 			same(t, "pings", r.slack.Pings(), "<@U01>", "<@U02>")

@@ -21,6 +21,8 @@ func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 	switch {
 	case m.Subtype == slack.MsgSubTypeChannelJoin || m.Subtype == slack.MsgSubTypeGroupJoin:
 		r.tasks.Go(func() { r.onInvite(ctx, m) })
+	case m.Subtype == slack.MsgSubTypeMessageDeleted:
+		r.queueDeletion(ctx, m)
 	case !m.human():
 	case m.inThread():
 		told := r.heldUp(ctx, m)

@@ -200,7 +200,7 @@ func TestReplyWhoseWriteWasCutShortIsNotListedAsHandled(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	r := receiving(t, interrupted{&channeltest.Inbox{Waits: map[string]bridge.Wait{"wait_1": carded(1)}}, stop})
-	m := message{Channel: slacktest.Channel, Thread: "1.000000", TS: "2.000000", User: ann, Text: "later"}
+	m := message{Channel: slacktest.Channel, Thread: "1.000000", TS: "2.000000", User: ann, Text: carded(1).Question.Options[0]}
 	if r.receive(ctx, m, false); ctx.Err() == nil || r.handled.has(m.source()) {
 		t.Errorf("offered %t, handled %t", ctx.Err() != nil, r.handled.has(m.source()))
 	}

@@ -33,6 +33,8 @@ type message struct {
 	// A message_changed holds the message as it is and as it was.
 	Changed  *message `json:"message"`
 	Previous *message `json:"previous_message"`
+	// Deleted is the TS of the message that a message_deleted is about.
+	Deleted string `json:"deleted_ts"`
 }
 
 type file struct {

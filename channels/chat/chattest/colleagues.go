@@ -22,6 +22,22 @@ func colleagues() []test {
 				equal(s, "approved", s.closed(id).Approved(), true)
 			}
 		}},
+		{"TalkAnswersNoQuestionWithOptionsUnlessItsWriterSaysSo", shared, func(s *scene) {
+			id, card := s.ask(bridge.Question{Text: "Which database?", Options: []string{"Postgres", "SQLite"}})
+			s.reply(Bob, card, "which do we run today?")
+			s.Told(Bob, "may be meant for a colleague")
+			s.reply(Ada, card, "postgres")
+			s.Told(Ada, "may be meant for a colleague")
+			s.reply(Ada, card, "neither, use files")
+			offer := s.Told(Ada, "may be meant for a colleague")
+			s.stillOpen(id)
+			s.Tap(Ada, offer, "Which database?")
+			equal(s, "answer", s.closed(id).Message(), "neither, use files")
+
+			id, card = s.ask(bridge.Question{Text: "Which suites?", Options: []string{"unit", "e2e", "fuzz"}, Multiple: true})
+			s.reply(Ada, card, "unit, fuzz")
+			equal(s, "answer where nobody has talked", s.closed(id).Chosen(), "unit, fuzz")
+		}},
 		{"NoWearsNoTick", shared, func(s *scene) {
 			_, card := s.ask(yesNo("Ship it?"))
 			s.reply(Bob, card, "why now?")

@@ -89,23 +89,25 @@ func faults() []test {
 			equal(s, "date of the image", dates["this"].Truncate(time.Second), time.Second)
 		}},
 		{"LateTapDoesNotExpireAWaitAheadOfAReplyThatCameInTime", private, func(s *scene) {
-			ticket, err := s.service.Ask(s.t.Context(), bridge.Request{Question: yesNo("Ship it?"), Timeout: new(time.Duration(0))})
-			equal(s, "error", err, nil)
-			s.service.Synced(ticket.WaitID, s.name)
-			card := s.Shown(func(m Message) bool { return len(m.Buttons) > 0 })
-			s.stop()
-			s.Send(Post{ReplyTo: &card, File: "a.png", Data: []byte(png), Text: "yes"})
-			// The deadline falls in the gap.
-			w, err := s.service.Extend(s.t.Context(), ticket.WaitID, 10*time.Millisecond)
-			equal(s, "error", err, nil)
-			time.Sleep(time.Until(w.Deadline))
-			started, release := s.HangDownloads()
-			s.start()
-			started()
+			id, card, release := s.yesInTimeIsOnItsWay()
 			s.Tap(Ada, card, "Yes")
 			s.Told(Ada, "an earlier reply")
 			release()
-			equal(s, "approved", s.closed(ticket.WaitID).Approved(), true)
+			equal(s, "approved", s.closed(id).Approved(), true)
+		}},
+		{"LateNoDoesNotExpireAWaitAheadOfAColleaguesReplyThatCameInTime", shared, func(s *scene) {
+			id, card, release := s.yesInTimeIsOnItsWay()
+			s.Tap(Bob, card, "No")
+			s.Told(Bob, "deadline has passed")
+			release()
+			equal(s, "approved", s.closed(id).Approved(), true)
+		}},
+		{"LateNoStillTakesBackItsMakersOwnYes", private, func(s *scene) {
+			id, card, release := s.yesInTimeIsOnItsWay()
+			s.Tap(Ada, card, "No")
+			s.Told(Ada, "deadline has passed")
+			release()
+			equal(s, "status", s.closed(id).Status, bridge.Expired)
 		}},
 		{"WaitThatCannotBeDecodedHoldsUpNoOther", private, func(s *scene) {
 			broken, brokenCard := s.ask(yesNo("Ship it?"))
@@ -181,4 +183,21 @@ func faults() []test {
 			s.stillOpen(id)
 		}},
 	}
+}
+
+// yesInTimeIsOnItsWay has a deadline fall in a gap, after Ada has replied with a yes and an image. That is fetched until release is called.
+func (s *scene) yesInTimeIsOnItsWay() (id string, card Message, release func()) {
+	ticket, err := s.service.Ask(s.t.Context(), bridge.Request{Question: yesNo("Ship it?"), Timeout: new(time.Duration(0))})
+	equal(s, "error", err, nil)
+	s.service.Synced(ticket.WaitID, s.name)
+	card = s.Shown(func(m Message) bool { return len(m.Buttons) > 0 })
+	s.stop()
+	s.Send(Post{ReplyTo: &card, File: "a.png", Data: []byte(png), Text: "yes"})
+	w, err := s.service.Extend(s.t.Context(), ticket.WaitID, 10*time.Millisecond)
+	equal(s, "error", err, nil)
+	time.Sleep(time.Until(w.Deadline))
+	started, release := s.HangDownloads()
+	s.start()
+	started()
+	return ticket.WaitID, card, release
 }

@@ -150,9 +150,9 @@ func (s *Server) Retry(m Message) Ack {
 	return s.exchange(func() string { return s.publish(m.Channel, m.TS, 1, s.wire(m)) })
 }
 
-// Delete removes a message, as an administrator may.
+// Delete removes a message, as its writer or an administrator may.
 func (s *Server) Delete(m Message) {
 	defer s.lock()()
 	s.messages = slices.DeleteFunc(s.messages, func(other Message) bool { return other.TS == m.TS })
-	s.publish(m.Channel, s.newTS(), 0, object{"type": "message", "subtype": "message_deleted", "deleted_ts": m.TS})
+	s.publish(m.Channel, s.newTS(), 0, object{"type": "message", "subtype": "message_deleted", "deleted_ts": m.TS, "previous_message": s.wire(m)})
 }
