@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -20,8 +19,8 @@ type Answer struct {
 	Text     string   `json:"text,omitempty"`
 	Selected []string `json:"selected,omitempty"`
 	// TypedAs is what was typed to make the selection, such as "ok" for Yes. It is empty for a tap, and for an option's exact label.
-	TypedAs string  `json:"typedAs,omitempty"`
-	Images  []Image `json:"images,omitempty"`
+	TypedAs     string       `json:"typedAs,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
 	// Steps answer the whole of a form. Once they are accepted, Text holds them all as plain text.
 	Steps []StepAnswer `json:"steps,omitempty"`
 	// ForStep makes this the answer to only that step of a form, counting from 1.
@@ -79,46 +78,10 @@ func (a Answer) checked(q Question) (Answer, error) {
 	switch {
 	case len(a.Selected) > 1 && !q.Multiple:
 		return a, Invalid("options", "has %d labels; this question takes one", len(a.Selected))
-	case a.Text == "" && len(a.Selected) == 0 && len(a.Images) == 0:
-		return a, Invalid("message", "must not be blank when no option or image is sent")
+	case a.Text == "" && len(a.Selected) == 0 && len(a.Attachments) == 0:
+		return a, Invalid("message", "must not be blank when no option or file is sent")
 	}
 	return a, nil
-}
-
-// Limits on the images of one answer.
-const (
-	MaxImages     = 10
-	MaxImageBytes = 20 << 20
-)
-
-// Image is a picture in an answer. Its bytes are stored apart from the wait, so
-// Data is set only on the way in and by the call that fetches one.
-type Image struct {
-	ID   string `json:"id"`
-	Name string `json:"name,omitempty"`
-	Type string `json:"type"`
-	Size int    `json:"size"`
-	Data []byte `json:"-"`
-}
-
-// Images yields each image that the wait names, in its answer, a vote or the answer to a step.
-func (w Wait) Images() iter.Seq[*Image] {
-	return func(yield func(*Image) bool) {
-		lists := [][]Image{w.Answer.Images}
-		for _, vote := range w.Quorum.Votes {
-			lists = append(lists, vote.Answer.Images)
-		}
-		for _, reply := range w.Progress.Replies {
-			lists = append(lists, reply.Answer.Images)
-		}
-		for _, images := range lists {
-			for i := range images {
-				if !yield(&images[i]) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // maxLate bounds the late replies that one wait keeps. Together they hold at most MaxText characters.

@@ -90,15 +90,16 @@ type Result struct {
 	TypedAs string
 	// Approved is set for an answered yes-or-no question.
 	Approved *bool
-	Images   []Image
 	// Answers is set for an answered form. Answer then holds them all as plain text.
 	Answers []StepResult
+	// Images and Files are the answer's attachments.
+	Images, Files []Attachment
 	Actor
 	// Uncollected lists the session's other waits whose answers nobody has fetched.
 	Uncollected []string
 }
 
-// Result returns the wait's outcome, without its images.
+// Result returns the wait's outcome, without its attachments.
 func (w Wait) Result() Result {
 	r := Result{WaitID: w.ID, Status: w.Status, Answer: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs, Actor: w.ClosedBy}
 	r.Overtime, r.Answers = w.Open() && w.Overtime.Running, w.stepResults()

@@ -113,6 +113,9 @@ type Inbox interface {
 	Away(ctx context.Context) (bool, error)
 	SetAway(ctx context.Context, away bool, by Actor) error
 
+	// Files stores what a person sends as it is downloaded, ahead of the answer that names it.
+	Files
+
 	// Load and Save keep a small document of the listener's own, such as an offset.
 	Load(ctx context.Context, name string) ([]byte, error)
 	Save(ctx context.Context, name string, value []byte) error

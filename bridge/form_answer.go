@@ -28,8 +28,8 @@ func (a StepAnswer) Message() string {
 // asStep returns a checked answer as that of one step.
 func (a Answer) asStep() StepAnswer {
 	step := StepAnswer{Text: a.Text, Selected: a.Selected}
-	for _, image := range a.Images {
-		step.Attached = append(step.Attached, cmp.Or(image.Name, image.ID))
+	for _, file := range a.Attachments {
+		step.Attached = append(step.Attached, cmp.Or(file.Name, file.ID))
 	}
 	return step
 }
@@ -104,21 +104,21 @@ func (w Wait) acceptForm(a Answer, by Actor, now time.Time) (Wait, error) {
 		}
 		replies[i] = StepReply{by, own}
 	}
-	return w.finishForm(replies, Answer{Source: a.Source, Images: a.Images}, by, now)
+	return w.finishForm(replies, Answer{Source: a.Source, Attachments: a.Attachments}, by, now)
 }
 
 // finishForm closes a form with a reply to each step. whole holds what belongs to no step.
 func (w Wait) finishForm(replies []StepReply, whole Answer, by Actor, now time.Time) (Wait, error) {
 	var names []string
-	whole.Images = slices.Clip(whole.Images)
+	whole.Attachments = slices.Clip(whole.Attachments)
 	for _, r := range replies {
-		whole.Steps, whole.Images = append(whole.Steps, r.Answer.asStep()), append(whole.Images, r.Answer.Images...)
+		whole.Steps, whole.Attachments = append(whole.Steps, r.Answer.asStep()), append(whole.Attachments, r.Answer.Attachments...)
 		if r.By != "" && r.By != by.By && !slices.Contains(names, r.By) {
 			names = append(names, r.By)
 		}
 	}
 	whole.Text = formText(w.Question.Steps, whole.Steps)
-	if err := cmp.Or(checkLength("answers", whole.Text, MaxText, ""), checkFileCount(len(whole.Images))); err != nil {
+	if err := cmp.Or(checkLength("answers", whole.Text, MaxText, ""), checkFileCount(len(whole.Attachments))); err != nil {
 		return w, err
 	}
 	by.By = strings.Join(slices.DeleteFunc(append(names, by.By), Blank), ", ")
@@ -128,8 +128,8 @@ func (w Wait) finishForm(replies []StepReply, whole Answer, by Actor, now time.T
 }
 
 func checkFileCount(n int) error {
-	if n > MaxImages {
-		return Invalid("answers", "take at most %d files between them", MaxImages)
+	if n > MaxAttachments {
+		return Invalid("answers", "take at most %d files between them", MaxAttachments)
 	}
 	return nil
 }

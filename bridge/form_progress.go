@@ -77,7 +77,7 @@ func (w Wait) acceptStep(a Answer, by Actor, now time.Time) (Wait, error) {
 	}
 	files := 0
 	for _, r := range replies {
-		files += len(r.Answer.Images)
+		files += len(r.Answer.Attachments)
 	}
 	if err := checkFileCount(files); err != nil {
 		return w, err

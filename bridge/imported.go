@@ -11,10 +11,6 @@ import (
 // cards that it has, and posts none that it had yet to.
 func (w Wait) AsImported(now time.Time) Wait {
 	w = w.Tick(now).edit()
-	w.Answer.Images = slices.Clone(w.Answer.Images)
-	for i, image := range w.Answer.Images {
-		w.Answer.Images[i].Size, w.Answer.Images[i].Data = len(image.Data), nil
-	}
 	if !w.Open() {
 		maps.DeleteFunc(w.Deliveries, func(_ string, d Delivery) bool { return d.Receipt.Empty() && !w.Due(d).IsZero() })
 	}
@@ -32,16 +28,16 @@ func (w Wait) CheckImported() error {
 		return Invalid("createdAt", "must be a time after 1970")
 	case !w.Open() && w.ClosedAt.Unix() <= 0:
 		return Invalid("closedAt", "must be a time after 1970, since the wait is closed")
-	case w.Open() && (w.Message() != "" || len(w.Answer.Images) > 0):
+	case w.Open() && (w.Message() != "" || len(w.Answer.Attachments) > 0):
 		return Invalid("answer", "must be left out, since the wait is open")
 	case len(w.Events) == 0 || len(w.Events) > maxEvents || len(w.Events) > maxEvents/2 && !slices.ContainsFunc(w.Events, Event.recurs):
 		return Invalid("events", "must list what happened to the wait, as an export does")
 	case slices.ContainsFunc(w.Matches, func(match string) bool { return !strings.HasPrefix(match, matchPrefix) }):
 		return Invalid("matches", "must each start with %q", matchPrefix)
 	}
-	for image := range w.Images() {
-		if !plainID(image.ID) || len(image.Data) == 0 || !strings.HasPrefix(image.Type, "image/") || strings.Contains(image.Type, "+") {
-			return Invalid("images", "must each have an id, the type of a bitmap and its bytes")
+	for a := range w.Attachments() {
+		if !plainID(a.ID) || a.Open == nil || a.Check(0) != nil || a.Image && !IsImageType(a.Type) {
+			return Invalid("attachments", "must each have an id and all its bytes, and an image the type of a bitmap")
 		}
 	}
 	if err := w.checkProgress(); err != nil {

@@ -15,6 +15,9 @@ func (v *View) mask(original Question) {
 	for i := range q.Options {
 		texts = append(texts, &q.Options[i])
 	}
+	for i := range q.Attachments {
+		texts = append(texts, &q.Attachments[i].Name)
+	}
 	// No channel shows labels, but a label's name can reveal that a value in another text is a secret.
 	for name, value := range original.Labels {
 		texts = append(texts, new(name+": "+value))

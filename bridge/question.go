@@ -45,6 +45,8 @@ type Question struct {
 	Thread Thread            `json:"thread,omitzero"`
 	// Steps make the question a form. Text, Header and Context are then about the whole of it.
 	Steps []Step `json:"steps,omitempty"`
+	// Attachments are the files that the agent shows.
+	Attachments []Attachment `json:"attachments,omitempty"`
 }
 
 // Choices returns the labels of the buttons to show.
@@ -149,7 +151,7 @@ func (q Question) checkExtras() error {
 			return Invalid("labels", "must each have at most %d characters", maxLabelPair)
 		}
 	}
-	return cmp.Or(q.Thread.Check(), checkLines(line{"header", q.Header, MaxLabel}, line{"placeholder", q.Placeholder, MaxLabel}))
+	return cmp.Or(CheckAttachments(q.Attachments), q.Thread.Check(), checkLines(line{"header", q.Header, MaxLabel}, line{"placeholder", q.Placeholder, MaxLabel}))
 }
 
 // Check refuses names that are too long, or not on one line.

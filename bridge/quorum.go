@@ -113,9 +113,9 @@ func (w Wait) vote(a Answer, by Actor, now time.Time) (Wait, error) {
 		return w, nil
 	}
 	var notes []string
-	a.Images = nil
+	a.Attachments = nil
 	for _, vote := range w.Quorum.Votes {
-		if a.Images = append(a.Images, vote.Answer.Images...); vote.Answer.Text != "" {
+		if a.Attachments = append(a.Attachments, vote.Answer.Attachments...); vote.Answer.Text != "" {
 			notes = append(notes, vote.Person+": "+vote.Answer.Text)
 		}
 	}

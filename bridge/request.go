@@ -62,6 +62,9 @@ func fingerprint(q Question, a Asker) string {
 	if q.IsForm() {
 		parts = append(parts, "steps", formDigest(q.Steps))
 	}
+	if len(q.Attachments) > 0 {
+		parts = append(parts, "attachments", DigestFiles(q.Attachments))
+	}
 	return Digest(parts...)
 }
 

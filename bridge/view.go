@@ -23,8 +23,12 @@ type View struct {
 	Answer   Answer
 	// Step is [Wait.Step]. While a form is open, Answer.Steps holds the answers so far.
 	Step int
-	// Images counts the answer's images.
-	Images   int
+	// Images and Files count the answer's attachments.
+	Images, Files int
+	// Opener is for [View.OpenFile]. Whoever hands the view to a channel sets it.
+	Opener FileOpener
+	// Masked is set unless the channel has opted out of masking.
+	Masked   bool
 	Withheld Detail
 	// HidesCode is set when masking may have hidden part of what a permission would run.
 	HidesCode bool
@@ -91,17 +95,19 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 		Credential: from.Credential, Session: from.Session, Agent: from.Agent, Client: from.Client,
 		Project: from.Project, Branch: from.Branch, Host: from.Host,
 	}
-	v.Answer, v.Images = Answer{Text: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs}, len(w.Answer.Images)
+	v.Answer = Answer{Text: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs}
+	images, files := SplitImages(w.Answer.Attachments)
+	v.Question.Attachments, v.Images, v.Files = shownFiles(q.Attachments), len(images), len(files)
 	v.showForm(w)
-	if !d.Unmasked || !p.Unmasked {
+	if v.Masked = !d.Unmasked || !p.Unmasked; v.Masked {
 		v.mask(q)
 	}
 	if d.Detail != DetailQuestion && p.Detail != DetailQuestion {
 		return v
 	}
 	v.withholdDescriptions()
-	if q.Context != "" || len(q.Labels) > 0 {
-		v.Question.Context, v.Withheld = "", DetailQuestion
+	if q.Context != "" || len(q.Labels) > 0 || len(q.Attachments) > 0 {
+		v.Question.Context, v.Question.Attachments, v.Withheld = "", nil, DetailQuestion
 	}
 	if message, _, hasContext := strings.Cut(v.Question.Text, ContextRule); hasContext && w.Status == Notified {
 		v.Question.Text, v.Withheld = message, DetailQuestion

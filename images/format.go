@@ -116,7 +116,7 @@ func (f format) bytesPerPixel(c image.Config, data []byte) int {
 }
 
 // label returns upload with data as its bytes, and the type and extension of f.
-func (f format) label(upload bridge.Image, data []byte) bridge.Image {
+func (f format) label(upload bridge.Attachment, data []byte) bridge.Attachment {
 	name := upload.Name[strings.LastIndexAny(upload.Name, `/\`)+1:]
 	name = strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {

@@ -44,15 +44,15 @@ var memory = semaphore.NewWeighted(maxMemory)
 // other image becomes an upright PNG or JPEG. The error tells the person what to send instead.
 //
 // It is safe for concurrent use, and blocks while other large images are in work.
-func Prepare(upload bridge.Image) (bridge.Image, error) {
+func Prepare(upload bridge.Attachment) (bridge.Attachment, error) {
 	f, err := identify(upload.Data)
 	if err != nil {
-		return bridge.Image{}, err
+		return bridge.Attachment{}, err
 	}
 	data, meta := f.strip(upload.Data)
 	config, err := f.config(bytes.NewReader(data))
 	if err != nil || config.Width <= 0 || config.Height <= 0 {
-		return bridge.Image{}, f.unreadable()
+		return bridge.Attachment{}, f.unreadable()
 	}
 	turn := meta.orientation()
 	keep := f.readByModels && !turned(turn) && len(data) <= MaxBytes && max(config.Width, config.Height) <= MaxSide
@@ -60,14 +60,14 @@ func Prepare(upload bridge.Image) (bridge.Image, error) {
 	case animated && keep:
 		return f.label(upload, data), nil
 	case animated && turned(turn):
-		return bridge.Image{}, errors.New("it is an animated WebP that cannot be turned upright; send a screenshot of it")
+		return bridge.Attachment{}, errors.New("it is an animated WebP that cannot be turned upright; send a screenshot of it")
 	case animated:
-		return bridge.Image{}, errors.New("it is an animated WebP too large to pass on; send a screenshot of it")
+		return bridge.Attachment{}, errors.New("it is an animated WebP too large to pass on; send a screenshot of it")
 	}
 
 	need := int64(config.Width)*int64(config.Height)*int64(f.bytesPerPixel(config, data)) + workMemory
 	if max(config.Width, config.Height) > maxDecodedSide || need > maxMemory {
-		return bridge.Image{}, fmt.Errorf("at %d by %d pixels it is too large to open; crop it or send a smaller copy", config.Width, config.Height)
+		return bridge.Attachment{}, fmt.Errorf("at %d by %d pixels it is too large to open; crop it or send a smaller copy", config.Width, config.Height)
 	}
 	_ = memory.Acquire(context.Background(), need) // fails only when its context ends
 	defer memory.Release(need)
@@ -77,7 +77,7 @@ func Prepare(upload bridge.Image) (bridge.Image, error) {
 	// An image that is kept is decoded too: a model's API refuses a whole request over a broken one.
 	pixels, err := f.decode(bytes.NewReader(data))
 	if err != nil || pixels.Bounds().Empty() {
-		return bridge.Image{}, f.unreadable()
+		return bridge.Attachment{}, f.unreadable()
 	}
 	if keep {
 		return f.label(upload, data), nil
@@ -85,7 +85,7 @@ func Prepare(upload bridge.Image) (bridge.Image, error) {
 	_, photo := pixels.(*image.YCbCr)
 	f, data, err = encode(fit(pixels, MaxSide, turn), photo, MaxBytes)
 	if err != nil {
-		return bridge.Image{}, err
+		return bridge.Attachment{}, err
 	}
 	return f.label(upload, data), nil
 }

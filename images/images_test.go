@@ -18,9 +18,9 @@ import (
 )
 
 // prepared returns the result of Prepare and its pixels, having checked its type and limits.
-func prepared(t testing.TB, name string, data []byte) (bridge.Image, image.Image) {
+func prepared(t testing.TB, name string, data []byte) (bridge.Attachment, image.Image) {
 	t.Helper()
-	got, err := images.Prepare(bridge.Image{Name: name, Type: "application/octet-stream", Data: data})
+	got, err := images.Prepare(bridge.Attachment{Name: name, Type: "application/octet-stream", Data: data})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +60,7 @@ func TestImageWithinLimitsKeepsItsBytes(t *testing.T) {
 		}
 	}
 	data := animatedWebP(100, 100)
-	if got, err := images.Prepare(bridge.Image{Data: data}); err != nil || !bytes.Equal(got.Data, data) {
+	if got, err := images.Prepare(bridge.Attachment{Data: data}); err != nil || !bytes.Equal(got.Data, data) {
 		t.Errorf("an animated WebP came back changed: %v", err)
 	}
 }
@@ -117,7 +117,7 @@ func BenchmarkFullSize(b *testing.B) {
 			}
 			b.ReportAllocs()
 			for b.Loop() {
-				_, _ = images.Prepare(bridge.Image{Data: c.data})
+				_, _ = images.Prepare(bridge.Attachment{Data: c.data})
 			}
 		})
 	}
@@ -180,7 +180,7 @@ func TestRefusalSaysWhatToSend(t *testing.T) {
 		"60000 by 60000 pixels":   declaring(t, 60000, 60000),
 		"send a smaller copy":     blackWebP(16384, 16384),
 	} {
-		if _, err := images.Prepare(bridge.Image{Name: "a.png", Type: "image/png", Data: data}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := images.Prepare(bridge.Attachment{Name: "a.png", Type: "image/png", Data: data}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -190,7 +190,7 @@ func TestDeclaredHugeSizeIsRefusedBeforeDecoding(t *testing.T) {
 	for _, data := range [][]byte{declaring(t, 20000, 20000), declaring(t, 100_000_000, 1)} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := images.Prepare(bridge.Image{Data: data})
+		_, err := images.Prepare(bridge.Attachment{Data: data})
 		runtime.ReadMemStats(&after)
 		if used := after.TotalAlloc - before.TotalAlloc; err == nil || used > 1<<20 {
 			t.Errorf("allocated %d bytes; error: %v", used, err)
@@ -209,7 +209,7 @@ func TestRefusedImageLeavesTheRestOfTheAnswer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, refused, err := service.Answer(t.Context(), ticket.WaitID, bridge.Answer{Text: "Like this", Images: []bridge.Image{
+	w, refused, err := service.Answer(t.Context(), ticket.WaitID, bridge.Answer{Text: "Like this", Images: []bridge.Attachment{
 		{Name: "logo.svg", Data: []byte("<svg/>")},
 		{Name: "page.png", Data: encoded(t, "jpeg", corners(8, 8))},
 	}}, bridge.Actor{Via: "console"})
@@ -230,7 +230,7 @@ func FuzzPrepare(f *testing.F) {
 		f.Add(c.file)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got, err := images.Prepare(bridge.Image{Data: data})
+		got, err := images.Prepare(bridge.Attachment{Data: data})
 		if err != nil {
 			return
 		}

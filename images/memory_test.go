@@ -34,7 +34,7 @@ func TestImageWaitsForMemoryAndGivesItBack(t *testing.T) {
 	}
 	done := make(chan error, 1)
 	go func() {
-		_, err := Prepare(bridge.Image{Data: file.Bytes()})
+		_, err := Prepare(bridge.Attachment{Data: file.Bytes()})
 		done <- err
 	}()
 	// The last byte is refused as soon as someone is in line.
@@ -77,7 +77,7 @@ func TestPixelsAreFreedBeforeTheNextImageHasItsTurn(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	if _, err := Prepare(bridge.Image{Data: file}); err != nil {
+	if _, err := Prepare(bridge.Attachment{Data: file}); err != nil {
 		t.Fatal(err)
 	}
 	runtime.ReadMemStats(&after)
@@ -126,7 +126,7 @@ func BenchmarkThreeHugeImages(b *testing.B) {
 		var wg sync.WaitGroup
 		for range 3 {
 			wg.Go(func() {
-				if _, err := Prepare(bridge.Image{Data: file}); err != nil {
+				if _, err := Prepare(bridge.Attachment{Data: file}); err != nil {
 					b.Error(err)
 				}
 			})

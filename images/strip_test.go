@@ -123,11 +123,11 @@ func TestAnimationsKeepTheirFramesAndLoseTheirLocation(t *testing.T) {
 		{film.Bytes(), slices.Concat(film.Bytes()[:film.Len()-1], comment)},
 		{extendedWebP(animated, "", nil), extendedWebP(animated|1<<3, "EXIF", exif(1))},
 	} {
-		if got, err := images.Prepare(bridge.Image{Data: c.file}); err != nil || !bytes.Equal(got.Data, c.plain) {
+		if got, err := images.Prepare(bridge.Attachment{Data: c.file}); err != nil || !bytes.Equal(got.Data, c.plain) {
 			t.Errorf("%q became %q: %v", c.file, got.Data, err)
 		}
 	}
-	if _, err := images.Prepare(bridge.Image{Data: extendedWebP(animated|1<<3, "EXIF", exif(6))}); err == nil || !strings.Contains(err.Error(), "upright") {
+	if _, err := images.Prepare(bridge.Attachment{Data: extendedWebP(animated|1<<3, "EXIF", exif(6))}); err == nil || !strings.Contains(err.Error(), "upright") {
 		t.Errorf("an animation on its side gives %v", err)
 	}
 }
@@ -136,7 +136,7 @@ func TestFileThatIsCutShortNeverKeepsItsLocation(t *testing.T) {
 	for name, c := range taggedFiles(t, 1) {
 		for cut := 1; cut < len(c.file); cut += 1 + cut/8 {
 			for _, end := range []int{cut, len(c.file) - cut} {
-				if got, _ := images.Prepare(bridge.Image{Data: c.file[:end]}); bytes.Contains(got.Data, []byte(place)) {
+				if got, _ := images.Prepare(bridge.Attachment{Data: c.file[:end]}); bytes.Contains(got.Data, []byte(place)) {
 					t.Errorf("%s keeps it when cut at %d", name, end)
 				}
 			}

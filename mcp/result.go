@@ -76,7 +76,7 @@ func next(r bridge.Result, resume string) string {
 
 // jsonResult returns value as one text block, then the images. With images it has
 // no structuredContent, because several clients would then show the model only that.
-func jsonResult(value any, images ...bridge.Image) *Result {
+func jsonResult(value any, images ...bridge.Attachment) *Result {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -89,12 +89,12 @@ func jsonResult(value any, images ...bridge.Image) *Result {
 }
 
 // Text returns one text block, then the images.
-func Text(text string, images ...bridge.Image) *Result {
+func Text(text string, images ...bridge.Attachment) *Result {
 	return &Result{Content: append([]mcpgo.Content{mcpgo.NewTextContent(text)}, ImageBlocks(images)...)}
 }
 
 // ImageBlocks returns images as the content of a result.
-func ImageBlocks(images []bridge.Image) (blocks []mcpgo.Content) {
+func ImageBlocks(images []bridge.Attachment) (blocks []mcpgo.Content) {
 	for _, image := range images {
 		blocks = append(blocks, mcpgo.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.Type))
 	}

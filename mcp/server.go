@@ -23,7 +23,7 @@ type Backend interface {
 	Result(ctx context.Context, c bridge.Call) (bridge.Result, error)
 	Abandon(ctx context.Context, c bridge.Call) error
 	Cancel(ctx context.Context, c bridge.Caller, id string, by bridge.Actor) error
-	Notify(ctx context.Context, from bridge.Asker, title, message string) (string, error)
+	Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (string, error)
 
 	OpenThread(ctx context.Context, from bridge.Asker, title string) (bridge.Thread, error)
 	Thread(ctx context.Context, c bridge.Caller, id string) (bridge.Thread, error)

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -11,7 +12,7 @@ import (
 
 // Format is the version of what the stores write. A store and each record in it
 // carry it, so that an older askbridge refuses newer data instead of damaging it.
-const Format = 1
+const Format = 2
 
 // LogPage is how many log entries are read at once.
 const LogPage = 500
@@ -37,6 +38,11 @@ func DecodeWait(id string, data []byte) (bridge.Wait, error) {
 	}
 	if r.Format > Format {
 		return w, fmt.Errorf("wait %s %w: it %w", id, bridge.ErrDamaged, NewerFormat(strconv.Itoa(r.Format)))
+	}
+	if r.Format == 1 {
+		if upgraded := bridge.UpgradeWait(data); !bytes.Equal(upgraded, data) && json.Unmarshal(upgraded, &r) != nil {
+			return w, fmt.Errorf("the images of wait %s %w; restore the store from a backup", id, bridge.ErrDamaged)
+		}
 	}
 	w.Stamp = r.Stamp
 	return w, nil

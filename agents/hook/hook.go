@@ -26,7 +26,7 @@ type Server interface {
 	Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error)
 	Result(ctx context.Context, call bridge.Call) (bridge.Result, error)
 	CloseAtDesk(ctx context.Context, id string, outcome bridge.DeskOutcome) error
-	Notify(ctx context.Context, from bridge.Asker, title, message string) (id string, err error)
+	Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error)
 }
 
 // Hook is `askbridge hook` for one agent program.

@@ -11,6 +11,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/delivery"
 	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/files"
 	"github.com/askbridge/askbridge/bridge/internal/run"
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/presence"
@@ -21,6 +22,7 @@ import (
 // Archive reads, copies and deletes stored waits. It changes none.
 type Archive struct {
 	store    *records.Store
+	files    *files.Store
 	policy   *policy.Holder
 	events   *events.Log
 	presence *presence.Tracker
@@ -32,8 +34,8 @@ type Archive struct {
 }
 
 // New returns an archive.
-func New(store *records.Store, settings *policy.Holder, eventLog *events.Log, sessions *presence.Tracker, manager *waits.Manager, dispatcher *delivery.Dispatcher, log *run.Logger) *Archive {
-	return &Archive{store: store, policy: settings, events: eventLog, presence: sessions, waits: manager, delivery: dispatcher, log: log}
+func New(store *records.Store, fileStore *files.Store, settings *policy.Holder, eventLog *events.Log, sessions *presence.Tracker, manager *waits.Manager, dispatcher *delivery.Dispatcher, log *run.Logger) *Archive {
+	return &Archive{store: store, files: fileStore, policy: settings, events: eventLog, presence: sessions, waits: manager, delivery: dispatcher, log: log}
 }
 
 // Counts returns how many waits and sessions there are.

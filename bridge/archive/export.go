@@ -12,7 +12,7 @@ import (
 )
 
 // Export yields every open wait, and each closed wait and notification from since
-// on, once and oldest first. The answers' images have their Data. The waits have
+// on, once and oldest first. The waits have
 // their Secret, which the caller must drop unless its reader may answer them all.
 // It goes on after ErrDamaged.
 func (ar *Archive) Export(ctx context.Context, since time.Time) iter.Seq2[bridge.Wait, error] {
@@ -28,7 +28,7 @@ func (ar *Archive) Export(ctx context.Context, since time.Time) iter.Seq2[bridge
 				return
 			}
 			for _, w := range waits {
-				if !yield(ar.store.WithImages(ctx, w)) {
+				if !yield(w, nil) {
 					return
 				}
 			}

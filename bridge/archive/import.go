@@ -13,7 +13,6 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/internal/run"
-	"github.com/askbridge/askbridge/bridge/records"
 )
 
 // Importer adds waits that were made elsewhere. It is safe for concurrent use.
@@ -29,14 +28,14 @@ type Importer struct {
 // NewImporter begins an import, which [Importer.Finish] must end.
 func (ar *Archive) NewImporter() *Importer { return &Importer{archive: ar, nodes: map[string]bool{}} }
 
-// Add stores w and its images, unless a wait with its id is stored already. It
+// Add stores w and its files, which must have Open set, unless a wait with its id is stored already. It
 // returns the wait that is stored now. One that cannot be used gets an InvalidError.
 func (im *Importer) Add(ctx context.Context, w bridge.Wait) (stored bridge.Wait, added bool, err error) {
 	if err := w.CheckImported(); err != nil {
 		return bridge.Wait{}, false, err
 	}
 	if stored, err = im.archive.store.Wait(ctx, w.ID); errors.Is(err, bridge.ErrNotFound) {
-		stored, err = im.archive.storeImported(ctx, w)
+		stored, err = im.archive.storeWithFiles(ctx, w)
 		if added = err == nil; errors.Is(err, bridge.ErrConflict) {
 			stored, err = im.archive.store.Wait(ctx, w.ID)
 		}
@@ -73,11 +72,6 @@ func (im *Importer) Finish(ctx context.Context) (err error) {
 
 // storeImported stores a wait without logging its past, which the log's own import brings.
 func (ar *Archive) storeImported(ctx context.Context, w bridge.Wait) (bridge.Wait, error) {
-	for image := range w.Images() {
-		if err := ar.store.Save(ctx, records.ImageKind(w.ID), image.ID, image.Data); err != nil {
-			return bridge.Wait{}, err
-		}
-	}
 	past := w.Rev()
 	w = w.AsImported(run.Now())
 	w.Secret = cmp.Or(w.Secret, rand.Text())

@@ -58,16 +58,10 @@ func (ar *Archive) unsettled(w bridge.Wait) bool {
 	})
 }
 
-// delete removes a wait's images first, since only the wait leads to them.
+// delete removes a wait's files first, since only the wait leads to them.
 func (ar *Archive) delete(ctx context.Context, w bridge.Wait) error {
-	images, err := ar.store.Names(ctx, records.ImageKind(w.ID))
-	if err != nil {
+	if err := ar.files.DeleteOwned(ctx, w.ID); err != nil {
 		return err
-	}
-	for _, image := range images {
-		if err := ar.store.Save(ctx, records.ImageKind(w.ID), image, nil); err != nil {
-			return err
-		}
 	}
 	if err := ar.store.Put(ctx, bridge.NewChange(w, bridge.Wait{}, nil)); !errors.Is(err, bridge.ErrConflict) {
 		return err

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/files"
 	"github.com/askbridge/askbridge/bridge/internal/run"
 	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/bridge/records"
@@ -23,6 +24,7 @@ const maxUncollected = 100
 // Waiter holds the calls that are blocked on this node.
 type Waiter struct {
 	store    *records.Store
+	files    *files.Store
 	presence *presence.Tracker
 	log      *run.Logger
 
@@ -32,8 +34,8 @@ type Waiter struct {
 }
 
 // New returns a waiter. Notice and Written must be told of the store's writes.
-func New(store *records.Store, sessions *presence.Tracker, log *run.Logger) *Waiter {
-	return &Waiter{store: store, presence: sessions, log: log, blocked: map[string][]*call{}}
+func New(store *records.Store, fileStore *files.Store, sessions *presence.Tracker, log *run.Logger) *Waiter {
+	return &Waiter{store: store, files: fileStore, presence: sessions, log: log, blocked: map[string][]*call{}}
 }
 
 // Await blocks until the wait closes or goes into overtime, the call's time is up or the node
@@ -55,12 +57,12 @@ func (wt *Waiter) Result(ctx context.Context, c bridge.Call) (bridge.Result, err
 	if err != nil {
 		return bridge.Result{}, err
 	}
-	if w, err = wt.store.WithImages(ctx, w); err != nil {
+	r := w.Result()
+	if r.Images, r.Files, err = wt.files.ForResult(ctx, w.Answer.Attachments); err != nil {
 		wt.giveUp(ctx, c)
 		return bridge.Result{}, err
 	}
-	r := w.Result()
-	r.Images, r.Undelivered = w.Answer.Images, w.Undelivered(run.Now())
+	r.Undelivered = w.Undelivered(run.Now())
 	if c.Caller.Session != "" && !c.Alone {
 		// The answer in hand matters more than this reminder, so a failure only leaves it out.
 		index := bridge.SessionIndex(bridge.Answered, c.Caller.Resuming(w).Credential, c.Caller.Session)

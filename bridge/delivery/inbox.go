@@ -21,6 +21,7 @@ type inbox struct {
 	*waits.Manager
 	*policy.Holder
 	*events.Log
+	bridge.Files
 	listener bridge.Listener
 	health   *reporter
 	// caughtUp releases the deadlines that were held for this listener.

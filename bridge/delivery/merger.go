@@ -136,7 +136,7 @@ func (m *merger) admit(all []bridge.Wait, away bool, now time.Time) (admitted []
 }
 
 func textKey(w bridge.Wait) string {
-	return bridge.Digest(w.Asker.Source(), w.Question.Header, w.Question.Text)
+	return bridge.Digest(w.Asker.Source(), w.Question.Header, w.Question.Text, bridge.DigestFiles(w.Question.Attachments))
 }
 
 // send tells the channel of notifications, and queues a write of the outcome to each.
@@ -145,7 +145,9 @@ func (m *merger) send(ctx context.Context, all []bridge.Wait) error {
 	if len(all) > 1 || message.Question.Text == "" || run.Now().Sub(message.CreatedAt) >= lateAfter {
 		message = m.summarize(all, m.route, run.Now())
 	}
-	a := m.attempt(ctx, message.ViewUnder(m.route.Name, m.route.Plan), []bridge.Receipt{{}}, false)
+	v := message.ViewUnder(name, m.route.Plan)
+	v.Opener = m.files
+	a := m.attempt(ctx, v, []bridge.Receipt{{}}, false)
 	now := run.Now()
 	throttled, isThrottled := errors.AsType[*bridge.ThrottledError](a.Err)
 

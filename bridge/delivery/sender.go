@@ -73,6 +73,7 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	}
 	// The plan may have been tightened since the wait was queued.
 	v := w.ViewUnder(name, s.route.Plan)
+	v.Opener = s.files
 	if v.ThreadStart, err = s.threadStart(ctx, w); err != nil {
 		return err
 	}

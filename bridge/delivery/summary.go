@@ -28,6 +28,7 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 	}
 
 	var items []string
+	var files []bridge.Attachment
 	omitted := 0
 	for _, run := range repeats(all) {
 		// Secrets are masked before the text is indented and joined, which could disguise them.
@@ -47,7 +48,11 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 		if mixed {
 			head = append(head, w.Asker.Project, w.Asker.Branch, w.Asker.Name())
 		}
-		items = append(items, listItem(append(head, w.Question.Header), w.Question.Text))
+		head = append(head, w.Question.Header)
+		for i, a := range w.Question.Attachments {
+			head, files = append(head, "📎 "+a.Name), append(files, run[0].Question.Attachments[i])
+		}
+		items = append(items, listItem(head, w.Question.Text))
 	}
 
 	title := "summary.title"
@@ -59,6 +64,8 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 	}
 	header := s.Translate(route.Language, title, len(all), clockTime(all[0].CreatedAt, "15:04 MST"))
 	summary := bridge.NewNotification(from, header, strings.Join(items, "\n"), nil, now)
+	// The list names every file, and the summary carries the latest. They stay their own notifications' to delete.
+	summary.Question.Attachments = files[max(len(files)-bridge.MaxAttachments, 0):]
 	summary.Deliveries = map[string]bridge.Delivery{route.Name: d}
 	return summary
 }
@@ -68,7 +75,7 @@ func repeats(all []bridge.Wait) (runs [][]bridge.Wait) {
 	latest := map[string]int{}
 	for _, w := range all {
 		source := w.Asker.Source()
-		if i, ok := latest[source]; ok && runs[i][0].Question.Header == w.Question.Header && runs[i][0].Question.Text == w.Question.Text {
+		if i, ok := latest[source]; ok && textKey(runs[i][0]) == textKey(w) {
 			runs[i] = append(runs[i], w)
 		} else {
 			latest[source], runs = len(runs), append(runs, []bridge.Wait{w})

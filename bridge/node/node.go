@@ -13,6 +13,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/calls"
 	"github.com/askbridge/askbridge/bridge/delivery"
 	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/files"
 	"github.com/askbridge/askbridge/bridge/internal/lanes"
 	"github.com/askbridge/askbridge/bridge/internal/run"
 	"github.com/askbridge/askbridge/bridge/policy"
@@ -25,8 +26,8 @@ import (
 type Options struct {
 	Policy bridge.Policy
 	Routes []bridge.Route
-	// PrepareImage is [waits.Manager.PrepareImage].
-	PrepareImage func(bridge.Image) (bridge.Image, error)
+	// PrepareImage is [files.Store.PrepareImage].
+	PrepareImage func(bridge.Attachment) (bridge.Attachment, error)
 	// Translate is [delivery.Dispatcher.Translate]. A node that runs with routes needs it.
 	Translate func(language, id string, args ...any) string
 	Logger    *slog.Logger
@@ -35,6 +36,7 @@ type Options struct {
 // Node holds the parts, each of which uses only those above it. Give a consumer the parts that it needs, not the node.
 type Node struct {
 	Records  *records.Store
+	Files    *files.Store
 	Events   *events.Log
 	Policy   *policy.Holder
 	Presence *presence.Tracker
@@ -52,17 +54,19 @@ type Node struct {
 func New(store bridge.Store, o Options) *Node {
 	id, log := bridge.NewID("node"), &run.Logger{Logger: cmp.Or(o.Logger, slog.New(slog.DiscardHandler))}
 	n := &Node{Records: records.New(store, log), lanes: lanes.NewRunner(store, log), ready: make(chan struct{})}
+	n.Files = files.New(store, log)
 	n.Events = events.New(store, log)
 	n.Policy = policy.New(n.Records, n.Events, o.Policy, o.Routes)
 	n.Presence = presence.New(id, n.Records, n.Policy, log)
-	n.Calls = calls.New(n.Records, n.Presence, log)
-	n.Waits = waits.New(n.Records, n.Policy, n.Events, n.Presence, n.Calls, n.lanes, log)
-	n.Delivery = delivery.New(id, n.Records, n.Policy, n.Events, n.Waits, n.lanes, log)
-	n.Archive = archive.New(n.Records, n.Policy, n.Events, n.Presence, n.Waits, n.Delivery, log)
+	n.Calls = calls.New(n.Records, n.Files, n.Presence, log)
+	n.Waits = waits.New(n.Records, n.Files, n.Policy, n.Events, n.Presence, n.Calls, n.lanes, log)
+	n.Delivery = delivery.New(id, n.Records, n.Files, n.Policy, n.Events, n.Waits, n.lanes, log)
+	n.Archive = archive.New(n.Records, n.Files, n.Policy, n.Events, n.Presence, n.Waits, n.Delivery, log)
 
-	// These three calls go against the order of imports.
+	// These calls go against the order of imports.
 	n.Records.Tick, n.Records.OnWrite, n.Policy.OnAway = n.Waits.Tick, n.Calls.Written, n.Delivery.Redeliver
-	n.Waits.PrepareImage, n.Delivery.Translate = o.PrepareImage, o.Translate
+	n.Files.Exists = n.Waits.Exists
+	n.Files.PrepareImage, n.Delivery.Translate = o.PrepareImage, o.Translate
 	n.setReady = sync.OnceFunc(func() { close(n.ready) })
 	return n
 }
@@ -70,7 +74,7 @@ func New(store bridge.Store, o Options) *Node {
 // Run does the node's background work until ctx ends. A store that fails is waited out, so nothing else ends it.
 func (n *Node) Run(ctx context.Context) {
 	watch := func(ctx context.Context) { n.Records.Watch(ctx, n.notice) }
-	run.All(ctx, watch, n.Presence.Run, n.Calls.Run, n.Waits.Run, n.Delivery.Run, n.Archive.Run)
+	run.All(ctx, watch, n.Files.Run, n.Presence.Run, n.Calls.Run, n.Waits.Run, n.Delivery.Run, n.Archive.Run)
 }
 
 // Ready is closed once the node hears of other nodes' writes.

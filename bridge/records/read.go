@@ -82,26 +82,3 @@ func IDs(entries []bridge.Entry) []string {
 	}
 	return ids
 }
-
-// ImageKind groups a wait's images, so that all go with it, even any that a crash left behind.
-func ImageKind(waitID string) string { return "images:" + waitID }
-
-// WithImages loads the images of a wait that has just been read, and leaves out any that retention has deleted since.
-func (s *Store) WithImages(ctx context.Context, w bridge.Wait) (_ bridge.Wait, err error) {
-	// Others may hold the same wait.
-	w.Answer.Images, w.Quorum.Votes = slices.Clone(w.Answer.Images), slices.Clone(w.Quorum.Votes)
-	for i, vote := range w.Quorum.Votes {
-		w.Quorum.Votes[i].Answer.Images = slices.Clone(vote.Answer.Images)
-	}
-	for image := range w.Images() {
-		if image.Data, err = s.Load(ctx, ImageKind(w.ID), image.ID); err != nil {
-			return bridge.Wait{}, err
-		}
-	}
-	lost := func(image bridge.Image) bool { return image.Data == nil }
-	w.Answer.Images = slices.DeleteFunc(w.Answer.Images, lost)
-	for i, vote := range w.Quorum.Votes {
-		w.Quorum.Votes[i].Answer.Images = slices.DeleteFunc(vote.Answer.Images, lost)
-	}
-	return w, nil
-}

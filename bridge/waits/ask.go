@@ -1,6 +1,7 @@
 package waits
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -20,7 +21,7 @@ func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 	if err != nil {
 		return bridge.Ticket{}, err
 	}
-	w, err := m.attachOrCreate(ctx, r, fresh)
+	w, err := m.withFiles(ctx, fresh.ID, r.Question.Attachments, func() (bridge.Wait, error) { return m.attachOrCreate(ctx, r, fresh) })
 	if err != nil {
 		return bridge.Ticket{}, err
 	}
@@ -35,16 +36,17 @@ func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 }
 
 // Notify tells people something on every channel, and waits for nothing.
-func (m *Manager) Notify(ctx context.Context, from bridge.Asker, title, message string) (id string, err error) {
-	if err := bridge.CheckNotification(from, title, message); err != nil {
+func (m *Manager) Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error) {
+	if err := cmp.Or(bridge.CheckNotification(from, title, message), bridge.CheckAttachments(files)); err != nil {
 		return "", err
 	}
 	w := bridge.NewNotification(m.policy.Policy().Bound(from), title, message, m.policy.Routes(), run.Now())
+	w.Question.Attachments = files
 	for channel := range w.Deliveries {
 		w = w.Prioritize(channel, bridge.PriorityNotification)
 	}
-	w, err = m.store.Create(ctx, w, nil)
-	return w.ID, err
+	stored, err := m.withFiles(ctx, w.ID, files, func() (bridge.Wait, error) { return m.store.Create(ctx, w, nil) })
+	return stored.ID, err
 }
 
 // maxBusyIDs bounds the waits that a refusal at the global limit names.

@@ -64,18 +64,3 @@ func (m *Manager) OpenLink(ctx context.Context, token string) (bridge.Wait, brid
 	}
 	return bridge.Wait{}, bridge.Link{}, cmp.Or(err, bridge.ErrNotFound)
 }
-
-// Image returns one of an answer's images with its bytes.
-func (m *Manager) Image(ctx context.Context, w bridge.Wait, id string) (bridge.Image, error) {
-	i := slices.IndexFunc(w.Answer.Images, func(image bridge.Image) bool { return image.ID == id })
-	if i < 0 {
-		return bridge.Image{}, bridge.ErrNotFound
-	}
-	image := w.Answer.Images[i]
-	data, err := m.store.Load(ctx, records.ImageKind(w.ID), id)
-	if err == nil && data == nil {
-		err = bridge.ErrNotFound
-	}
-	image.Data = data
-	return image, err
-}

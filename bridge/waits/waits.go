@@ -10,6 +10,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/calls"
 	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/files"
 	"github.com/askbridge/askbridge/bridge/internal/lanes"
 	"github.com/askbridge/askbridge/bridge/internal/run"
 	"github.com/askbridge/askbridge/bridge/policy"
@@ -19,10 +20,7 @@ import (
 
 // Manager changes waits on behalf of agents and people.
 type Manager struct {
-	// PrepareImage checks an upload and returns it as the agent should receive it,
-	// with its true Type. Its error is shown to the person. When nil, images are refused.
-	PrepareImage func(bridge.Image) (bridge.Image, error)
-
+	files    *files.Store
 	store    *records.Store
 	policy   *policy.Holder
 	events   *events.Log
@@ -36,9 +34,9 @@ type Manager struct {
 }
 
 // New returns a manager. Notice must be told of the store's writes.
-func New(store *records.Store, settings *policy.Holder, eventLog *events.Log, sessions *presence.Tracker, waiter *calls.Waiter, runner *lanes.Runner, log *run.Logger) *Manager {
+func New(store *records.Store, fileStore *files.Store, settings *policy.Holder, eventLog *events.Log, sessions *presence.Tracker, waiter *calls.Waiter, runner *lanes.Runner, log *run.Logger) *Manager {
 	return &Manager{
-		store: store, policy: settings, events: eventLog, presence: sessions, calls: waiter, lanes: runner, log: log,
+		store: store, files: fileStore, policy: settings, events: eventLog, presence: sessions, calls: waiter, lanes: runner, log: log,
 		closings: closingLog{missed: run.NewSignal()},
 	}
 }

@@ -173,7 +173,7 @@ func (s *Service) Refusals() (refusals []bridge.LogEntry) {
 // Logs returns what the service has logged so far.
 func (s *Service) Logs() string { return s.log.String() }
 
-func sniffImage(image bridge.Image) (bridge.Image, error) {
+func sniffImage(image bridge.Attachment) (bridge.Attachment, error) {
 	if image.Type = http.DetectContentType(image.Data); !strings.HasPrefix(image.Type, "image/") {
 		return image, errors.New("it is not an image")
 	}

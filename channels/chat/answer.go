@@ -13,7 +13,7 @@ import (
 )
 
 // deliver gives a draft to its wait, or asks which that is, and tells its writer of anything amiss.
-func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Image, problems []string) error {
+func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Attachment, problems []string) error {
 	if d.withdrawn() {
 		return nil
 	}
@@ -55,10 +55,10 @@ func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Ima
 }
 
 // offer answers with whatever of a draft is usable, so that a refused image never costs the person their text.
-func (c *Conversation) offer(ctx context.Context, t target, d draft, images []bridge.Image, problems []string) (o Outcome, err error) {
+func (c *Conversation) offer(ctx context.Context, t target, d draft, images []bridge.Attachment, problems []string) (o Outcome, err error) {
 	m := d.first()
 	a := t.typed(d.text(c.account.Limit), c.ticks(t, m.From))
-	a.Source, a.Images = m.Source, images
+	a.Source, a.Attachments = m.Source, images
 	if !d.Assigned {
 		a.SentAt = m.SentAt
 	}
@@ -88,7 +88,7 @@ func (c *Conversation) answer(ctx context.Context, t *target, a bridge.Answer, b
 		return Outcome{Alert: true, Text: notSent(t.Route, problems)}, nil
 	}
 	if is[*bridge.ClosedError](err) && w.ClosedBy.Via == t.Name && w.ClosedBy.User == by.ID &&
-		a.Text == "" && len(a.Images) == 0 && len(a.Selected) > 0 && slices.Equal(a.Selected, w.Answer.Selected) {
+		a.Text == "" && len(a.Attachments) == 0 && len(a.Selected) > 0 && slices.Equal(a.Selected, w.Answer.Selected) {
 		return Outcome{Alert: true, Text: t.Say("chat.already_saved")}, nil
 	}
 	o, err := t.outcome(err)

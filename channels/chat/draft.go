@@ -267,18 +267,18 @@ func (c *Conversation) advance(d draft, next stage) (now draft, moved bool) {
 }
 
 // download fetches a draft's images, and returns a phrase for the person about each that it cannot.
-func (c *Conversation) download(ctx context.Context, r Route, d draft) (images []bridge.Image, problems []string) {
+func (c *Conversation) download(ctx context.Context, r Route, d draft) (images []bridge.Attachment, problems []string) {
 	if w, err := c.in.Get(ctx, d.WaitID); d.WaitID == "" || err == nil && !w.Open() {
 		return nil, nil
 	}
 	for i, f := range d.images() {
 		name := channels.Shorten(cmp.Or(f.Name, fmt.Sprintf("photo-%d.jpg", i+1)), bridge.MaxLabel)
-		if len(images) == bridge.MaxImages {
-			problems = append(problems, name+": "+r.Say("left_out.too_many_images", bridge.MaxImages))
+		if len(images) == bridge.MaxAttachments {
+			problems = append(problems, name+": "+r.Say("left_out.too_many_images", bridge.MaxAttachments))
 		} else if data, problem := r.Download(ctx, f); problem != "" {
 			problems = append(problems, name+": "+problem)
 		} else {
-			images = append(images, bridge.Image{Name: name, Data: data})
+			images = append(images, bridge.NewFile(name, data))
 		}
 	}
 	return images, problems

@@ -182,7 +182,7 @@ func TestProxyCarriesSendsDownloadsAndTheSocket(t *testing.T) {
 			id, card := r.run().ask(bridge.Question{Text: "Read this", Context: strings.Repeat("word ", 3000)})
 			r.slack.WaitSocket()
 			r.slack.Reply(ann, card, "see", png("a.png"))
-			equal(t, "images", len(r.Closed(id).Answer.Images), 1)
+			equal(t, "images", len(r.Closed(id).Answer.Attachments), 1)
 			equal(t, "the card and its file", len(r.slack.Messages()), 2)
 		})
 	}

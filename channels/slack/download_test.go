@@ -22,7 +22,7 @@ func TestDownloadFollowsRedirectsAndKeepsTheTokenFromOtherHosts(t *testing.T) {
 	r := start(t, direct())
 	id, card := r.ask(bridge.Question{Text: "Which picture?"})
 	r.slack.Reply(ann, card, "these", origin, elsewhere)
-	equal(t, "images", len(r.Closed(id).Answer.Images), 2)
+	equal(t, "images", len(r.Closed(id).Answer.Attachments), 2)
 }
 
 func TestWhichRedirectsKeepTheToken(t *testing.T) {

@@ -80,7 +80,7 @@ func TestRepliesTypedWhileDownAreCaughtUp(t *testing.T) {
 
 	w := r.Closed(id)
 	equal(t, "text", w.Answer.Text, "first")
-	equal(t, "images", len(w.Answer.Images), 1)
+	equal(t, "images", len(w.Answer.Attachments), 1)
 	r.slack.WaitEphemeral(bob, "Too late")
 	equal(t, "notes to the stranger, one for each reply", len(r.slack.Ephemerals(stranger)), 4)
 }
@@ -96,7 +96,7 @@ func TestReplyOutlastsAStoreThatIsDown(t *testing.T) {
 	r.FailWrites(false)
 	w := r.Closed(id)
 	equal(t, "text", w.Answer.Text, "only staging")
-	equal(t, "images", len(w.Answer.Images), 1)
+	equal(t, "images", len(w.Answer.Attachments), 1)
 	equal(t, "notes", len(r.slack.Ephemerals(ann)), 1)
 }
 
@@ -136,13 +136,13 @@ func TestNoMoreImagesAreFetchedThanAnAnswerTakes(t *testing.T) {
 	r := start(t, nil)
 	id, card := r.ask(whatNow())
 	var files []slacktest.File
-	for i := range bridge.MaxImages + 1 {
+	for i := range bridge.MaxAttachments + 1 {
 		files = append(files, png(fmt.Sprint(i, ".png")))
 	}
 	r.slack.Reply(ann, card, "", files...)
 	r.slack.WaitEphemeral(ann, "10.png", "at most 10")
-	equal(t, "images", len(r.Closed(id).Answer.Images), bridge.MaxImages)
-	equal(t, "downloads", r.slack.Calls(slacktest.Download), bridge.MaxImages)
+	equal(t, "images", len(r.Closed(id).Answer.Attachments), bridge.MaxAttachments)
+	equal(t, "downloads", r.slack.Calls(slacktest.Download), bridge.MaxAttachments)
 }
 
 func TestSignInPageIsNotTakenForAnImage(t *testing.T) {

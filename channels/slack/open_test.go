@@ -94,7 +94,7 @@ func TestManifestHasExactlyTheScopesInUse(t *testing.T) {
 		r.slack.Tap(ann, card, "Reply")
 		r.slack.WaitDialog(ann)
 		r.slack.Reply(ann, card, "", png("a.png"))
-		equal(t, "images", len(r.Closed(id).Answer.Images), 1)
+		equal(t, "images", len(r.Closed(id).Answer.Attachments), 1)
 		r.card(id)
 		same(t, "refused calls", r.slack.Refusals())
 		used = append(used, r.slack.ScopesUsed()...)

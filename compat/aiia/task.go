@@ -32,6 +32,7 @@ const (
 
 // API serves ai-intervention-agent's HTTP API, in which every wait is a task.
 type API struct {
+	Files    bridge.Files
 	Events   *events.Log
 	Policy   *policy.Holder
 	Presence *presence.Tracker

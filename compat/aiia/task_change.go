@@ -109,7 +109,8 @@ func (a *API) close(_ http.ResponseWriter, r *http.Request, who rest.Identity) (
 
 // submit answers the task that the path names, or for POST /api/submit the one that the body names.
 func (a *API) submit(w http.ResponseWriter, r *http.Request, who rest.Identity) (object, error) {
-	s, err := readSubmission(w, r)
+	s, err := a.readSubmission(w, r)
+	defer a.Files.DiscardFiles(r.Context(), s.Attachments...)
 	id, reply := r.PathValue("id"), object{"success": true}
 	if id == "" {
 		id, reply = s.taskID, object{"status": "success", "persistent": true, "clear_content": true}
@@ -132,7 +133,7 @@ func (a *API) submit(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if reply["message"] = "The answer is saved."; wait.Open() {
 		reply["message"] = "The approval is saved, and more are needed."
 	}
-	return reply, completed(http.StatusConflict, renameField(err, map[string]string{"message": "feedback_text", "options": "selected_options"}))
+	return reply, completed(http.StatusConflict, renameField(err, map[string]string{"message": "feedback_text", "options": "selected_options", "attachments": "images"}))
 }
 
 // onlyOpen never guesses between tasks: an answer must not reach the wrong agent.
@@ -150,12 +151,13 @@ type submission struct {
 	taskID string
 }
 
-func readSubmission(w http.ResponseWriter, r *http.Request) (submission, error) {
-	form, images, data, err := rest.ReadForm(w, r)
+func (a *API) readSubmission(w http.ResponseWriter, r *http.Request) (submission, error) {
+	body, err := rest.ReadForm(w, r, a.Files)
+	form := body.Values
 	if form == nil && err == nil {
-		return decodeSubmission(data)
+		return decodeSubmission(body.JSON)
 	}
-	s := submission{bridge.Answer{Text: strings.ReplaceAll(form.Get("feedback_text"), "\r\n", "\n"), Images: images}, strings.TrimSpace(form.Get("task_id"))}
+	s := submission{bridge.Answer{Text: strings.ReplaceAll(form.Get("feedback_text"), "\r\n", "\n"), Attachments: body.Files}, strings.TrimSpace(form.Get("task_id"))}
 	if selected := form.Get("selected_options"); err == nil && selected != "" && json.Unmarshal([]byte(selected), &s.Selected) != nil {
 		err = bridge.Invalid("selected_options", `must be a JSON array of labels, such as ["Apply"]`)
 	}
@@ -179,7 +181,7 @@ func decodeSubmission(data []byte) (submission, error) {
 	}
 	s := submission{bridge.Answer{Text: cmp.Or(body.Text, body.UserInput), Selected: body.Selected}, strings.TrimSpace(body.TaskID)}
 	for _, image := range body.Images {
-		s.Images = append(s.Images, bridge.Image{Name: image.Name, Data: image.Data})
+		s.Attachments = append(s.Attachments, bridge.NewFile(image.Name, image.Data))
 	}
 	return s, err
 }

@@ -136,12 +136,17 @@ func (a *API) detail(ctx context.Context, b board, w bridge.Wait, withImages boo
 	}
 	task["result"], task["resolution"] = result, w.Status.Resolution()
 	var files []object
-	for i := 0; withImages && i < len(w.Answer.Images); i++ {
-		image, err := a.Waits.Image(ctx, w, w.Answer.Images[i].ID)
+	images, others := bridge.SplitImages(w.Answer.Attachments)
+	if len(others) > 0 {
+		result["files"] = rest.ViewFiles(w.ID, others)
+	}
+	for i := 0; withImages && i < len(images); i++ {
+		image := images[i]
+		data, err := io.ReadAll(a.Files.OpenFile(ctx, image))
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, object{"filename": image.Name, "data": image.Data, "content_type": image.Type, "size": image.Size})
+		files = append(files, object{"filename": image.Name, "data": data, "content_type": image.Type, "size": image.Size})
 		result["images"] = files
 	}
 	return task, nil

@@ -97,9 +97,9 @@ func (b *Backend) Cancel(ctx context.Context, _ bridge.Caller, id string, _ brid
 }
 
 // Notify implements mcp.Backend.
-func (b *Backend) Notify(ctx context.Context, from bridge.Asker, title, message string) (id string, err error) {
+func (b *Backend) Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error) {
 	err = b.retry(ctx, func(c *client.Client) (err error) {
-		id, err = c.Notify(ctx, client.Notification{Title: title, Message: message, Origin: rest.ViewAsker(from)})
+		id, err = c.Notify(ctx, client.Notification{Title: title, Message: message, Origin: rest.ViewAsker(from), Attachments: rest.Uploads(files)})
 		return err
 	})
 	return id, err

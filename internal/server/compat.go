@@ -37,7 +37,7 @@ func ToolSets(config func() *configs.Config, version string, url func() string) 
 func (s *server) compatRoutes() (routes []rest.Route, events rest.Handler) {
 	c := s.core
 	tasks := &aiia.API{
-		Events: c.Events, Policy: c.Policy, Presence: c.Presence, Calls: c.Calls, Waits: c.Waits, Delivery: c.Delivery, Archive: c.Archive,
+		Files: c.Files, Events: c.Events, Policy: c.Policy, Presence: c.Presence, Calls: c.Calls, Waits: c.Waits, Delivery: c.Delivery, Archive: c.Archive,
 		Config: s.config, Version: s.about.Version, StartedAt: time.UnixMilli(s.about.StartedAt),
 	}
 	waits := &turn.API{Waits: c.Waits, Calls: c.Calls, Presence: c.Presence, Config: s.config, Stored: func() settings.Values { return *s.general.Load() }}

@@ -24,7 +24,7 @@ func (s *server) handler() http.Handler {
 	g := s.guard
 	compatRoutes, taskStream := s.compatRoutes()
 	restAPI := &api.API{
-		Records: s.core.Records, Events: s.core.Events, Policy: s.core.Policy, Presence: s.core.Presence,
+		Records: s.core.Records, Files: s.core.Files, Events: s.core.Events, Policy: s.core.Policy, Presence: s.core.Presence,
 		Calls: s.core.Calls, Waits: s.core.Waits, Delivery: s.core.Delivery, Archive: s.core.Archive,
 		Guard: g, Admin: s, Server: s.about, MCPPath: s.config().MCPPath, Stop: s.stop,
 		StoreID:    daemon.StoreID(s.config()),
@@ -32,7 +32,7 @@ func (s *server) handler() http.Handler {
 	}
 	return g.Handler(slices.Concat(
 		restAPI.Routes(),
-		reply.Routes(s.core.Waits, s.core.Events),
+		reply.Routes(s.core.Waits, s.core.Files, s.core.Events),
 		console.Routes(s.core.Waits, s.core.Archive, s.core.Policy, g),
 		s.mcpRoutes(),
 		compatRoutes,
@@ -68,7 +68,7 @@ func (s *server) setupRoutes() []rest.Route {
 
 func (s *server) transferRoutes() []rest.Route {
 	// The store cannot list its groups, so one that is missing here is missing from backups.
-	transfers := &transfer.Transfer{Events: s.core.Events, Policy: s.core.Policy, Archive: s.core.Archive, Version: s.about.Version, Dir: s.config().DataDir, Foreign: foreignFormats(), Groups: []transfer.Group{
+	transfers := &transfer.Transfer{Files: s.core.Files, Events: s.core.Events, Policy: s.core.Policy, Archive: s.core.Archive, Version: s.about.Version, Dir: s.config().DataDir, Foreign: foreignFormats(), Groups: []transfer.Group{
 		{Name: settings.General, Secret: secretSetting},
 		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: s.SaveChannel},
 		{Name: settings.SessionNames},

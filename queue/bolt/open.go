@@ -45,7 +45,10 @@ func Open(dir string) (*Store, error) {
 		// Each commit needs a run of adjacent free pages to store the free list. The array type keeps such runs
 		// whole. The map type splits them, and the file would then grow without end under steady deletion.
 		s.db.DB, err = bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockTimeout, FreelistType: bbolt.FreelistArrayType})
-		return err
+		if err != nil {
+			return err
+		}
+		return raiseFormat(s.db.DB)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("open the store %s: %w", path, withFix(err))
@@ -105,5 +108,26 @@ func layOut(tx *bbolt.Tx) error {
 			return err
 		}
 	}
+	return markFormat(tx)
+}
+
+func markFormat(tx *bbolt.Tx) error {
 	return bucket(tx, bucketMeta).Put([]byte("format"), []byte(strconv.Itoa(queue.Format)))
+}
+
+// raiseFormat marks a file of an earlier format, so that an earlier askbridge refuses it. Its records are read as they are.
+// With an error it closes the file.
+func raiseFormat(db *bbolt.DB) error {
+	current := false
+	err := db.View(func(tx *bbolt.Tx) error {
+		current = string(bucket(tx, bucketMeta).Get([]byte("format"))) == strconv.Itoa(queue.Format)
+		return nil
+	})
+	if err == nil && !current {
+		err = db.Update(markFormat)
+	}
+	if err != nil {
+		return errors.Join(err, db.Close())
+	}
+	return nil
 }

@@ -46,7 +46,7 @@ func (r *store) checkStreams(ctx context.Context) error {
 	return redisFailure(err)
 }
 
-// checkFormat refuses newer data, and marks a Redis that has none.
+// checkFormat refuses newer data, and marks a Redis that has none or older, so that an earlier askbridge refuses it.
 func (r *store) checkFormat(ctx context.Context) error {
 	found, err := r.client.Get(ctx, keyFormat).Result()
 	switch number, _ := strconv.Atoi(found); {
@@ -56,7 +56,9 @@ func (r *store) checkFormat(ctx context.Context) error {
 		return fmt.Errorf("the key %s in Redis is damaged or another program's; restore Redis from a backup, or give redis_url another database", keyFormat)
 	case err != nil:
 		return redisFailure(err)
-	case number != queue.Format:
+	case number < queue.Format:
+		return redisFailure(r.client.Set(ctx, keyFormat, queue.Format, 0).Err())
+	case number > queue.Format:
 		return fmt.Errorf("the data in Redis %w", queue.NewerFormat(found))
 	}
 	return nil

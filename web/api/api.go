@@ -9,6 +9,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/calls"
 	"github.com/askbridge/askbridge/bridge/delivery"
 	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/files"
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/bridge/records"
@@ -22,6 +23,7 @@ import (
 // API holds what the routes need.
 type API struct {
 	Records  *records.Store
+	Files    *files.Store
 	Events   *events.Log
 	Policy   *policy.Holder
 	Presence *presence.Tracker
@@ -70,7 +72,8 @@ func (a *API) Routes() []rest.Route {
 
 		route("GET /api/waits", rest.AnyKey, a.listWaits),
 		route("GET /api/waits/{id}", rest.AnyKey, a.getWait),
-		route("GET /api/waits/{id}/images/{image}", rest.AnyKey, a.getImage),
+		route("GET /api/waits/{id}/files/{file}", rest.AnyKey|rest.Keyless, a.getFile),
+		route("GET /api/waits/{id}/images/{file}", rest.AnyKey, a.getFile),
 		route("POST /api/waits/{id}/respond", rest.Operator, a.respond),
 		route("POST /api/waits/{id}/cancel", rest.Askers|rest.Keyless, a.cancel),
 		route("POST /api/waits/cancel-all", rest.Operator, a.cancelAll),

@@ -17,13 +17,16 @@ const maxBlock = time.Hour
 
 func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	var q client.Question
-	if err := rest.ReadJSON(w, r, &q); err != nil {
+	files, err := rest.ReadRequest(w, r, a.Files, &q)
+	defer a.Files.DiscardFiles(r.Context(), files...)
+	if err != nil {
 		return err
 	}
 	request, err := who.Request(q)
 	if err != nil {
 		return err
 	}
+	request.Question.Attachments = files
 	ticket, err := a.Waits.Ask(r.Context(), request)
 	if err != nil {
 		return err
@@ -78,10 +81,12 @@ func (a *API) abandon(w http.ResponseWriter, r *http.Request, who rest.Identity)
 
 func (a *API) notify(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	var n client.Notification
-	if err := rest.ReadJSON(w, r, &n); err != nil {
+	files, err := rest.ReadRequest(w, r, a.Files, &n)
+	defer a.Files.DiscardFiles(r.Context(), files...)
+	if err != nil {
 		return err
 	}
-	id, err := a.Waits.Notify(r.Context(), who.Asker(n.Origin), n.Title, n.Message)
+	id, err := a.Waits.Notify(r.Context(), who.Asker(n.Origin), n.Title, n.Message, files...)
 	if err != nil {
 		return err
 	}

@@ -41,29 +41,27 @@ func (a *API) getWait(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	return reply(w, rest.Object{"wait": rest.View(wait)}, err)
 }
 
-func (a *API) getImage(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	wait, err := a.wait(r, who)
-	if err != nil {
+func (a *API) getFile(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	wait, err := a.Waits.Get(r.Context(), r.PathValue("id"))
+	if err == nil && !who.Caller("").Resuming(wait).Sees(wait) {
+		err = bridge.ErrNotFound
+	}
+	file, missing := wait.Attachment(r.PathValue("file"))
+	if err := cmp.Or(err, missing); err != nil {
 		return err
 	}
-	image, err := a.Waits.Image(r.Context(), wait, r.PathValue("image"))
-	if err != nil {
-		return err
-	}
-	w.Header().Set("Content-Type", image.Type)
-	w.Header().Set("Cache-Control", "private, max-age=3600")
-	_, _ = w.Write(image.Data)
-	return nil
+	return rest.ServeFile(w, r, a.Files, file)
 }
 
 func (a *API) respond(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	answer, err := rest.ReadAnswer(w, r)
+	answer, err := rest.ReadAnswer(w, r, a.Files)
+	defer a.Files.DiscardFiles(r.Context(), answer.Attachments...)
 	limit := cmp.Or(a.Configured().AnswerChars, bridge.MaxText)
 	switch {
 	case err != nil:
 		return err
-	case strings.TrimSpace(answer.Text) == "" && len(answer.Selected)+len(answer.Steps) == 0 && len(answer.Images) == 0:
-		return badField("empty-message", "message", "must not be blank when no option or image is sent")
+	case strings.TrimSpace(answer.Text) == "" && len(answer.Selected)+len(answer.Steps) == 0 && len(answer.Attachments) == 0:
+		return badField("empty-message", "message", "must not be blank when no option or file is sent")
 	case utf8.RuneCountInString(answer.Text) > limit:
 		rule := fmt.Sprintf("must be at most %d characters", limit)
 		if limit < bridge.MaxText {

@@ -2,16 +2,18 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 )
 
 // Create stores a wait and returns at once. attached reports that the question repeats a live wait, which is returned instead.
 func (c *Client) Create(ctx context.Context, q Question) (w Wait, attached bool, err error) {
 	var reply Created
-	err = c.Do(ctx, http.MethodPost, "/api/waits", q, &reply)
+	err = c.Post(ctx, "/api/waits", q, q.Attachments, &reply)
 	return reply.Wait, reply.Attached, err
 }
 
@@ -47,9 +49,14 @@ func (c *Client) Abandon(ctx context.Context, id, call string) error {
 	return c.Do(ctx, http.MethodPost, waitPath(id, "/abandon"), map[string]string{"call": call}, nil)
 }
 
-// Respond answers a wait.
+// Respond answers a wait. If the server leaves out a file, the rest is stored and the error matches ErrFilesRefused.
 func (c *Client) Respond(ctx context.Context, id string, r Reply) error {
-	return c.Do(ctx, http.MethodPost, waitPath(id, "/respond"), r, nil)
+	var reply struct{ RefusedFiles []string }
+	err := c.Post(ctx, waitPath(id, "/respond"), r, r.Attachments, &reply)
+	if len(reply.RefusedFiles) > 0 {
+		return fmt.Errorf("%w: %s", ErrFilesRefused, strings.Join(reply.RefusedFiles, "; "))
+	}
+	return err
 }
 
 // Cancel closes a wait with no answer.
@@ -60,7 +67,7 @@ func (c *Client) Cancel(ctx context.Context, id string) error {
 // Notify sends a notification, and returns its id.
 func (c *Client) Notify(ctx context.Context, n Notification) (string, error) {
 	var reply struct{ ID string }
-	err := c.Do(ctx, http.MethodPost, "/api/notifications", n, &reply)
+	err := c.Post(ctx, "/api/notifications", n, n.Attachments, &reply)
 	return reply.ID, err
 }
 

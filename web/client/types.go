@@ -79,6 +79,8 @@ type Question struct {
 	Overtime bool `json:"overtime,omitempty"`
 	// Call is the [Poll.Call] that will wait for the answer. Giving it saves a write.
 	Call string `json:"call,omitempty"`
+	// Attachments are files to show with the question.
+	Attachments []Upload `json:"-"`
 }
 
 // Created is the reply to a Question.
@@ -96,6 +98,7 @@ type Notification struct {
 	Message string `json:"message"`
 	Title   string `json:"title,omitempty"`
 	Origin
+	Attachments []Upload `json:"-"`
 }
 
 // Wait is a stored question.
@@ -103,6 +106,8 @@ type Wait struct {
 	ID string `json:"id"`
 	Prompt
 	Origin
+	// Attachments are the files that the agent showed.
+	Attachments []File `json:"attachments,omitempty"`
 	// Credential names the key that asked. A session is a credential and a SessionID together.
 	Credential string `json:"credential"`
 	Status     string `json:"status"`
@@ -149,6 +154,7 @@ type Ending struct {
 	Answers []FormAnswer `json:"answers,omitempty"`
 	// Images are listed without their data.
 	Images      []Image `json:"images,omitempty"`
+	Files       []File  `json:"files,omitempty"`
 	By          string  `json:"by,omitempty"`
 	Via         string  `json:"via,omitempty"`
 	CollectedAt int64   `json:"collectedAt,omitempty"`
@@ -191,6 +197,8 @@ type Result struct {
 	Via      string  `json:"via"`
 	Next     string  `json:"next"`
 	Images   []Image `json:"images"`
+	// Files are the answer's other attachments.
+	Files []File `json:"files,omitempty"`
 	// Uncollected lists the session's other waits whose answers nobody has fetched.
 	Uncollected []string `json:"uncollected,omitempty"`
 }
@@ -204,12 +212,13 @@ type Image struct {
 	Data     []byte `json:"data,omitempty"`
 }
 
-// Reply is an answer to a wait: text, the labels of options, or both.
+// Reply is an answer to a wait: any of text, the labels of options and files.
 type Reply struct {
 	Message string   `json:"message"`
 	Options []string `json:"options,omitempty"`
 	// Answers answer a form, in place of the other two. Each of its questions needs one.
-	Answers []FormReply `json:"answers,omitempty"`
+	Answers     []FormReply `json:"answers,omitempty"`
+	Attachments []Upload    `json:"-"`
 }
 
 // Health is what a server tells anyone about itself.

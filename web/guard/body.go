@@ -20,7 +20,7 @@ const (
 	sseMessage, importFile = "POST /sse", "POST /api/import"
 )
 
-// limitBody holds any body but an upload of images to the size that its route and the config allow.
+// limitBody holds any body but an upload of files to the size that its route and the config allow.
 func (rules Rules) limitBody(w http.ResponseWriter, r *http.Request) error {
 	limit, fix := rules.BodyBytes, "send less, or raise limits.body_bytes"
 	switch configured := limit > 0 && limit < rest.MaxBody; {
@@ -48,7 +48,7 @@ func (rules Rules) limitBody(w http.ResponseWriter, r *http.Request) error {
 }
 
 // readsAnyType reports whether a route reads its body whatever the Content-Type, so that calling
-// one an upload must lift no limit. The other routes that take no images refuse an upload unread.
+// one an upload must lift no limit. The other routes that take no files refuse an upload unread.
 func (rules Rules) readsAnyType(r *http.Request) bool {
 	return rules.isMCP(r) || r.Pattern == importFile
 }

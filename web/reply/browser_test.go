@@ -110,7 +110,7 @@ func TestTapWithNoteAndPhotoSaysSavedThenReceived(t *testing.T) {
 	page.UntilText("Saved")
 
 	w := f.wait(id)
-	if w.Message() != "Retry with the same key\n\nAt most three times, 谢谢" || len(w.Answer.Images) != 1 || w.Answer.Images[0].Type != "image/png" {
+	if w.Message() != "Retry with the same key\n\nAt most three times, 谢谢" || len(w.Answer.Attachments) != 1 || w.Answer.Attachments[0].Type != "image/png" {
 		t.Errorf("the answer is %+v", w.Answer)
 	}
 	f.collect(id)

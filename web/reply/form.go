@@ -13,7 +13,7 @@ import (
 )
 
 // maxDiscard bounds how much of an upload that cannot be used is read and thrown away.
-const maxDiscard = 2 * bridge.MaxImages * bridge.MaxImageBytes
+const maxDiscard = 2 * rest.MaxUpload
 
 // fromBrowser reports whether a POST is a page's form, whose sender reads HTML.
 func fromBrowser(r *http.Request) bool {
@@ -21,14 +21,14 @@ func fromBrowser(r *http.Request) bool {
 }
 
 // readForm returns the answer in a form, and with an error as much of it as came
-// first. That includes the text, which the page puts ahead of the images. While the
-// token is not verified, no more than a text's worth of the body is held in memory.
-func readForm(w http.ResponseWriter, r *http.Request, q bridge.Question, verified bool) (bridge.Answer, error) {
-	body := r.Body
+// first. That includes the text, which the page puts ahead of the files. While the
+// token is not verified, no more than a text's worth of the body is read, and no file is stored.
+func (h *handler) readForm(w http.ResponseWriter, r *http.Request, q bridge.Question, verified bool) (bridge.Answer, error) {
+	body, files := r.Body, h.files
 	if !verified {
-		r.Body = io.NopCloser(io.LimitReader(body, rest.MaxBody))
+		r.Body, files = io.NopCloser(io.LimitReader(body, rest.MaxBody)), nil
 	}
-	answer, err := rest.ReadAnswer(w, r)
+	answer, err := rest.ReadAnswer(w, r, files)
 	if err != nil {
 		// A browser that is cut off in mid-upload shows its own error page, and not ours with the text.
 		_, _ = io.CopyN(io.Discard, body, maxDiscard)
@@ -58,9 +58,6 @@ func choiceOf(q bridge.Question, value string) string {
 // reload is not told that it lost to itself.
 func source(formID string, a bridge.Answer) string {
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q %q %q", formID, a.Text, a.Selected)
-	for _, image := range a.Images {
-		digest.Write(image.Data)
-	}
+	fmt.Fprintf(digest, "%q %q %q %s", formID, a.Text, a.Selected, bridge.DigestFiles(a.Attachments))
 	return fmt.Sprintf("form:%x", digest.Sum(nil)[:16])
 }

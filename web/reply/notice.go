@@ -102,7 +102,7 @@ func (p *page) explain(err error) *notice {
 		return &notice{title: undelivered}
 	case refusal.HTTPStatus == http.StatusRequestEntityTooLarge:
 		return &notice{undelivered, p.say("page.too_large")}
-	case len(p.refused) > 0 && refusal.Field == "images":
+	case len(p.refused) > 0 && refusal.Field == "attachments":
 		return &notice{undelivered, p.say("page.attach_another")}
 	case refusal.Field == "message" && strings.TrimSpace(p.typed()) == "":
 		return &notice{undelivered, p.say("page.empty_answer")}

@@ -27,8 +27,9 @@ type page struct {
 	now      time.Time
 
 	// wait is zero when the link could not be opened.
-	wait bridge.Wait
-	link bridge.Link
+	wait  bridge.Wait
+	link  bridge.Link
+	token string
 	// formID stays the same while a person tries again, and differs between visits.
 	formID string
 
@@ -132,7 +133,7 @@ func (p *page) write(w http.ResponseWriter, status int) error {
 func protect(h http.Header) {
 	digest := sha256.Sum256([]byte(styles()))
 	h.Set("Content-Security-Policy", "default-src 'none'; style-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'; "+
-		"img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
+		"img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
 	h.Set("Cache-Control", "no-store")
 	h.Set("X-Robots-Tag", "noindex, nofollow")
 	// Under no-referrer, a browser posts the form with "Origin: null", which the guard refuses.

@@ -18,10 +18,11 @@ import (
 )
 
 // Routes returns the reply link's routes. The token in the path is their only credential.
-func Routes(manager *waits.Manager, log *events.Log) []rest.Route {
-	h := &handler{waits: manager, events: log}
+func Routes(manager *waits.Manager, files bridge.Files, log *events.Log) []rest.Route {
+	h := &handler{waits: manager, files: files, events: log}
 	return []rest.Route{
 		{Pattern: "GET /r/{token}", Allow: rest.Public, Handle: h.show},
+		{Pattern: "GET /r/{token}/files/{file}", Allow: rest.Public, Handle: h.file},
 		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: h.answer},
 		{Pattern: "OPTIONS /r/{token}", Allow: rest.Public, Handle: preflight},
 	}
@@ -29,6 +30,7 @@ func Routes(manager *waits.Manager, log *events.Log) []rest.Route {
 
 type handler struct {
 	waits  *waits.Manager
+	files  bridge.Files
 	events *events.Log
 }
 
@@ -39,8 +41,8 @@ const maxChecks = 15
 // open returns a page with the wait and the right that a request's token gives, or with
 // neither and an error. Under a rule every link only reads, because it names nobody.
 func (h *handler) open(r *http.Request) (p *page, err error) {
-	p = &page{language: preferred(r.Header.Get("Accept-Language")), now: time.Now(), formID: cmp.Or(r.URL.Query().Get("form"), rand.Text())}
-	p.wait, p.link, err = h.waits.OpenLink(r.Context(), r.PathValue("token"))
+	p = &page{language: preferred(r.Header.Get("Accept-Language")), now: time.Now(), token: r.PathValue("token"), formID: cmp.Or(r.URL.Query().Get("form"), rand.Text())}
+	p.wait, p.link, err = h.waits.OpenLink(r.Context(), p.token)
 	p.link.ReadOnly = p.link.ReadOnly || len(p.wait.Quorum.Approvers) > 0
 	return p, err
 }
@@ -60,6 +62,25 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 	return p.write(w, http.StatusOK)
 }
 
+// file serves one of the wait's files. A link that only reads gets them too, as it does the page.
+func (h *handler) file(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+	wait, _, err := h.waits.OpenLink(r.Context(), r.PathValue("token"))
+	file, missing := wait.Attachment(r.PathValue("file"))
+	if err = cmp.Or(err, missing); err == nil {
+		protect(w.Header())
+		err = rest.ServeFile(w, r, h.files, file)
+	}
+	return withoutCause(err)
+}
+
+// withoutCause hides why the store is unavailable, which may name its address.
+func withoutCause(err error) error {
+	if errors.Is(err, bridge.ErrUnavailable) {
+		return bridge.ErrUnavailable
+	}
+	return err
+}
+
 // answer gives a browser a page and a program JSON. Neither has its body read
 // once the token is found to be wrong.
 func (h *handler) answer(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
@@ -75,15 +96,13 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, _ rest.Identity
 	if err == nil {
 		err = h.respond(w, r, p.wait, p.link)
 	}
-	if errors.Is(err, bridge.ErrUnavailable) {
-		return bridge.ErrUnavailable // The cause may name the store's address.
-	}
-	return err
+	return withoutCause(err)
 }
 
 // respond takes a program's answer, as the API's route of that name does.
 func (h *handler) respond(w http.ResponseWriter, r *http.Request, wait bridge.Wait, link bridge.Link) error {
-	answer, err := rest.ReadAnswer(w, r)
+	answer, err := rest.ReadAnswer(w, r, h.files)
+	defer h.files.DiscardFiles(r.Context(), answer.Attachments...)
 	if err != nil {
 		return err
 	}
@@ -102,7 +121,8 @@ func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkEr
 		p.problem = p.explain(linkErr)
 		return p.write(w, status(linkErr))
 	}
-	answer, err := readForm(w, r, p.wait.Question, !storeDown)
+	answer, err := h.readForm(w, r, p.wait.Question, !storeDown)
+	defer h.files.DiscardFiles(r.Context(), answer.Attachments...)
 	err = cmp.Or(linkErr, err)
 
 	if err == nil && r.URL.Query().Has("draft") {
@@ -126,7 +146,7 @@ func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkEr
 	return p.write(w, status(err))
 }
 
-// confirm moves on to the page that follows the answer, unless images were left out:
+// confirm moves on to the page that follows the answer, unless files were left out:
 // a page that reloads itself would remove that warning before it is read.
 func confirm(w http.ResponseWriter, p *page) error {
 	if len(p.refused) > 0 {

@@ -158,7 +158,7 @@ func TestSavedPageRefreshesOnlyUntilReceivedOrTired(t *testing.T) {
 func TestDoubleTapIsOneAnswerButAChangeOfMindIsLate(t *testing.T) {
 	f := start(t)
 	_, link := f.ask(migration())
-	yes := bridge.Answer{Selected: []string{"Yes"}, Images: []bridge.Image{{Name: "a.png", Data: picture(t)}}}
+	yes := bridge.Answer{Selected: []string{"Yes"}, Images: []bridge.Attachment{{Name: "a.png", Data: picture(t)}}}
 	f.submit(link+"?form=A", yes).has(303)
 	f.submit(link+"?form=A", yes).has(303)
 	f.submit(link+"?form=A", bridge.Answer{Selected: []string{"No"}}).has(404, "Not delivered")
@@ -187,11 +187,11 @@ func TestLateVisitAndLatePostSayHowTheWaitEnded(t *testing.T) {
 func TestRefusedImageNeverCostsTheText(t *testing.T) {
 	f := start(t)
 	id, link := f.ask(backoff())
-	bad := bridge.Image{Name: "notes.png", Data: []byte("not a picture")}
-	f.submit(link, bridge.Answer{Images: []bridge.Image{bad}}).has(400, "Not delivered", "notes.png: ", "<form")
+	bad := bridge.Attachment{Name: "notes.png", Data: []byte("not a picture")}
+	f.submit(link, bridge.Answer{Images: []bridge.Attachment{bad}}).has(400, "Not delivered", "notes.png: ", "<form")
 
-	huge := bridge.Image{Name: "huge.png", Data: make([]byte, bridge.MaxImageBytes+1024)}
-	r := f.submit(link, bridge.Answer{Text: "30 s", Images: []bridge.Image{bad, huge, {Name: "good.png", Data: picture(t)}}})
+	huge := bridge.Attachment{Name: "huge.png", Data: make([]byte, bridge.MaxImageBytes+1024)}
+	r := f.submit(link, bridge.Answer{Text: "30 s", Images: []bridge.Attachment{bad, huge, {Name: "good.png", Data: picture(t)}}})
 	r.has(200, "Saved", "Sent without these images", "notes.png: ", "huge.png: ", "1 image")
 	if a := f.wait(id).Answer; a.Text != "30 s" || len(a.Images) != 1 || r.Header().Get("Refresh") != "" {
 		t.Errorf("the answer is %+v, and the page refreshes with %q", a, r.Header().Get("Refresh"))
@@ -207,7 +207,7 @@ func TestAnswerThatCannotBeTakenComesBackInTheForm(t *testing.T) {
 
 	flood := bridge.Answer{Text: "mine"}
 	for i := range 300 {
-		flood.Images = append(flood.Images, bridge.Image{Name: fmt.Sprint(i, ".png")})
+		flood.Images = append(flood.Images, bridge.Attachment{Name: fmt.Sprint(i, ".png")})
 	}
 	f.submit(link, flood).has(400, "mine</textarea>", "Images must be attached again")
 	if !f.wait(id).Open() {

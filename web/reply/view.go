@@ -35,6 +35,7 @@ func article(p *page) g.Node {
 		return h.Article(asker(p),
 			headline(g.If(q.Header != "", g.Text(q.Header)), p.say("label.message")),
 			h.Div(h.Class("markdown"), markdown.Render(q.Text), markdown.Render(q.Context)),
+			gallery(p),
 		)
 	}
 	heading, body := markdown.Question(q.Text, q.Context)
@@ -42,6 +43,7 @@ func article(p *page) g.Node {
 		g.If(q.Header != "", h.P(h.Class("topic"), g.Text(q.Header))),
 		headline(g.If(heading != "", heading), p.say("label.question")),
 		h.Div(h.Class("markdown"), body),
+		gallery(p),
 	)
 }
 
@@ -90,7 +92,7 @@ func warning(title string, details ...g.Node) g.Node {
 	return h.Div(h.Class("warning"), h.Role("alert"), h.P(h.B(g.Text(title))), g.Group(details))
 }
 
-// refusals says why each refused image was refused.
+// refusals says why each refused file was refused.
 func refusals(p *page) g.Node {
 	return g.Map(p.refused, func(err error) g.Node { return h.P(g.Text(err.Error())) })
 }

@@ -23,7 +23,7 @@ func leftOut(p *page) g.Node {
 				h.ReadOnly(), h.Dir("auto"), h.Rows("4"), h.Aria("label", p.say("page.what_you_typed")))),
 		)
 	case len(p.refused) > 0:
-		return warning(p.say("page.sent_without_images"), refusals(p))
+		return warning(p.say("page.sent_without_files"), refusals(p))
 	default:
 		return nil
 	}
@@ -59,8 +59,7 @@ func quotedAnswer(p *page) g.Node {
 	return h.BlockQuote(h.Class("answer"), h.TabIndex("0"),
 		chosen(p, a.Selected),
 		g.If(a.Text != "", h.P(h.Dir("auto"), g.Text(a.Text))),
-		g.If(len(a.Images) == 1, finePrint(p.say("page.one_image"))),
-		g.If(len(a.Images) > 1, finePrint(p.say("page.images", len(a.Images)))),
+		fileList(p, a.Attachments),
 		g.If(p.wait.Denied() && len(a.Selected) == 0, finePrint(p.say("outcome.counts_as_no"))),
 	)
 }

@@ -23,7 +23,7 @@ func answerDock(p *page) g.Node {
 		finePrint(p.deadline()),
 		h.Div(h.Class("note"),
 			messageField(p),
-			h.Div(photoField(p), g.If(tapSends, sendButton("quiet", p.say("page.send_note")))),
+			h.Div(fileField(p), g.If(tapSends, sendButton("quiet", p.say("page.send_note")))),
 		),
 		noteAlone(p),
 		g.If(len(choices) > manyChoices, finePrint(p.say("page.option_count", len(choices)))),
@@ -68,7 +68,7 @@ func problem(p *page) g.Node {
 		return nil
 	}
 	detail := p.problem.detail
-	if p.unsent != nil && len(p.unsent.Images) > 0 && len(p.refused) == 0 {
+	if p.unsent != nil && len(p.unsent.Attachments) > 0 && len(p.refused) == 0 {
 		detail += " " + p.say("page.attach_again")
 	}
 	return warning(p.problem.title, h.P(g.Text(detail)), refusals(p))
@@ -91,13 +91,12 @@ func messageField(p *page) g.Node {
 		h.Placeholder(p.hint()), h.Aria("label", p.say("page.answer_label")))
 }
 
-func photoField(p *page) g.Node {
-	const camera = `<path d="M3 9a2 2 0 0 1 2-2h2.5L9 4.5h6L16.5 7H19a2 2 0 0 1 2 2v8.5a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z"/>` +
-		`<circle cx="12" cy="13" r="3.25"/>`
+func fileField(p *page) g.Node {
+	const clip = `<path d="m19 11.5-7 7a4.6 4.6 0 0 1-6.5-6.5l7.5-7.5a3 3 0 0 1 4.3 4.3l-7.4 7.4a1.4 1.4 0 0 1-2-2L14.5 7.6"/>`
 	return h.Label(h.Class("attach"),
-		icon(camera),
-		h.Span(g.Text(p.say("page.photo"))),
-		h.Input(h.Type("file"), h.Name("images"), h.Accept("image/*"), h.Multiple()),
+		icon(clip),
+		h.Span(g.Text(p.say("page.attach"))),
+		h.Input(h.Type("file"), h.Name("attachments"), h.Multiple()),
 	)
 }
 

@@ -21,7 +21,7 @@ func ViewRequest(r bridge.Request) client.Question {
 	}
 	return client.Question{
 		Prompt: viewQuestion(r.Question), Origin: ViewAsker(r.Asker), Key: r.Key, Attended: r.Attended, Overtime: r.Overtime, Call: r.Call,
-		TimeoutSeconds: seconds(r.Timeout), DefaultTimeoutSeconds: seconds(r.DefaultTimeout),
+		TimeoutSeconds: seconds(r.Timeout), DefaultTimeoutSeconds: seconds(r.DefaultTimeout), Attachments: Uploads(r.Question.Attachments),
 	}
 }
 
@@ -97,7 +97,7 @@ func ViewResult(r bridge.Result) client.Result {
 		Status: string(r.Status), WaitID: r.WaitID, Overtime: r.Overtime, Undelivered: r.Undelivered,
 		Answer: r.Answer, Selected: append([]string{}, r.Selected...), TypedAs: r.TypedAs, Answers: viewStepResults(r.Answers),
 		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r),
-		Images: ViewImages(r.Images), Uncollected: r.Uncollected,
+		Images: ViewImages(r.Images), Files: ViewFiles(r.WaitID, r.Files), Uncollected: r.Uncollected,
 	}
 }
 
@@ -106,10 +106,10 @@ func Result(r client.Result) bridge.Result {
 	result := bridge.Result{
 		WaitID: r.WaitID, Status: bridge.Status(r.Status), Overtime: r.Overtime, Undelivered: r.Undelivered,
 		Answer: r.Answer, Note: r.Note, Selected: r.Selected, TypedAs: r.TypedAs, Answers: stepResults(r.Answers),
-		Approved: r.Approved, Actor: bridge.Actor{By: r.By, Via: r.Via}, Uncollected: r.Uncollected,
+		Approved: r.Approved, Actor: bridge.Actor{By: r.By, Via: r.Via}, Files: attachments(r.Files), Uncollected: r.Uncollected,
 	}
 	for _, image := range r.Images {
-		result.Images = append(result.Images, bridge.Image{ID: image.ID, Name: image.Name, Type: image.MimeType, Size: image.Size, Data: image.Data})
+		result.Images = append(result.Images, bridge.Attachment{ID: image.ID, Image: true, Name: image.Name, Type: image.MimeType, Size: image.Size, Data: image.Data})
 	}
 	return result
 }

@@ -14,6 +14,7 @@ func View(w bridge.Wait) client.Wait {
 	view := client.Wait{
 		ID: w.ID, Prompt: viewQuestion(w.Question), Origin: ViewAsker(w.Asker), Credential: w.Asker.Credential,
 		Status: string(w.Status), CreatedAt: bridge.Millis(w.CreatedAt), ExpiresAt: bridge.Millis(w.Deadline),
+		Attachments: ViewFiles(w.ID, w.Question.Attachments),
 	}
 	if w.Quorum.Needed > 0 {
 		view.Approvals = &client.Approvals{Approvers: w.Quorum.Approvers, Needed: w.Quorum.Needed, Given: w.Quorum.Voters()}
@@ -25,10 +26,11 @@ func View(w bridge.Wait) client.Wait {
 		return view
 	}
 	message := w.Message()
+	images, files := bridge.SplitImages(w.Answer.Attachments)
 	view.Ending = &client.Ending{
 		ResolvedAt: bridge.Millis(w.ClosedAt), Resolution: w.Status.Resolution(),
 		UserMessage: message, FinalMessageLength: utf8.RuneCountInString(message),
-		Selected: w.Answer.Selected, Answers: viewStepResults(w.Result().Answers), Images: ViewImages(w.Answer.Images),
+		Selected: w.Answer.Selected, Answers: viewStepResults(w.Result().Answers), Images: ViewImages(images), Files: ViewFiles(w.ID, files),
 		By: w.ClosedBy.By, Via: w.ClosedBy.Via, CollectedAt: bridge.Millis(w.CollectedAt), AtDesk: string(w.AtDesk),
 	}
 	if w.Approved() || w.Denied() {
@@ -59,18 +61,9 @@ func Views(waits []bridge.Wait) []client.Wait {
 	return views
 }
 
-// ViewImages returns images as the API shows them, never nil.
-func ViewImages(images []bridge.Image) []client.Image {
-	views := make([]client.Image, len(images))
-	for i, image := range images {
-		views[i] = client.Image{ID: image.ID, Name: image.Name, MimeType: image.Type, Size: image.Size, Data: image.Data}
-	}
-	return views
-}
-
 func wholeSeconds(d time.Duration) int64 { return int64(math.Ceil(d.Seconds())) }
 
-// Accepted is the reply to an answer that won. It says why any of its images were left out.
+// Accepted is the reply to an answer that won. It says why any of its files were left out.
 func Accepted(refused []error) Object {
 	reply := Object{"ok": true}
 	if len(refused) > 0 {
@@ -78,7 +71,7 @@ func Accepted(refused []error) Object {
 		for i, err := range refused {
 			reasons[i] = err.Error()
 		}
-		reply["refusedImages"] = reasons
+		reply["refusedFiles"], reply["refusedImages"] = reasons, reasons
 	}
 	return reply
 }

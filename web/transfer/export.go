@@ -89,7 +89,7 @@ func (t *Transfer) writeLines(ctx context.Context, write func(line) bool, head s
 	for w, err := range t.Archive.Export(ctx, head.Since) {
 		if errors.Is(err, bridge.ErrDamaged) {
 			damaged = true
-		} else if err != nil || !write(waitLine(w, head.Secrets)) {
+		} else if err != nil || !t.writeWait(ctx, write, w, head.Secrets) {
 			return false
 		}
 	}
@@ -100,15 +100,4 @@ func (t *Transfer) writeLines(ctx context.Context, write func(line) bool, head s
 		}
 	}
 	return !damaged && write(line{End: true})
-}
-
-func waitLine(w bridge.Wait, secrets bool) line {
-	if !secrets {
-		w.Secret = ""
-	}
-	images := map[string][]byte{}
-	for image := range w.Images() {
-		images[image.ID] = image.Data
-	}
-	return line{Wait: &w, Images: images}
 }

@@ -31,7 +31,8 @@ type importRun struct {
 	// cutoff is where retention ends. It is zero when everything is kept.
 	cutoff time.Time
 	// events are stored last, once they can be put in order.
-	events spool
+	events heldEvents
+	files  heldFiles
 	// stored holds the settings of each group that a line has named.
 	stored map[string]map[string]string
 	report report
@@ -40,12 +41,17 @@ type importRun struct {
 func (t *Transfer) importLines(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	ctx := r.Context()
 	im := &importRun{Transfer: t, by: who.Actor(r), waits: t.Archive.NewImporter(), stored: map[string]map[string]string{}}
-	im.events = spool{dir: t.Dir, limit: maxEventBytes}
+	im.events.spool = spool{dir: t.Dir, limit: maxEventBytes}
+	im.files = heldFiles{spool: spool{dir: t.Dir, limit: maxFileBytes}, parts: map[partKey]place{}}
+	defer im.files.close()
 	defer im.events.close()
 	if retention := t.Policy.Policy().Retention; retention > 0 {
 		im.cutoff = time.Now().Add(-retention)
 	}
 	err := im.read(ctx, r.Body)
+	if err == nil {
+		err = im.addHeldWaits(ctx)
+	}
 	if err = cmp.Or(err, im.waits.Finish(ctx)); err == nil && len(im.events.events) > 0 {
 		im.report.Events.Added, err = t.Archive.ImportLog(ctx, im.events.oldestFirst)
 		im.report.Events.Existing = len(im.events.events) - im.report.Events.Added
@@ -80,6 +86,10 @@ func (im *importRun) importLine(ctx context.Context, group *errgroup.Group, numb
 	switch l, err := parse(text, im.Foreign...); {
 	case err != nil:
 		im.report.problem(number, err)
+	case l.File != nil:
+		return im.files.addPart(*l.File)
+	case l.Wait != nil && needsParts(*l.Wait):
+		return im.files.addWait(number, text)
 	case l.Wait != nil && len(text) < smallLine:
 		group.Go(func() error { return im.addWait(ctx, number, *l.Wait) })
 	case l.Wait != nil:

@@ -18,7 +18,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// maxLine has room for a wait whose answer has ten images of the largest size that is stored.
+// maxLine has room for a wait in format 1 whose answer has ten images of the largest size.
 const maxLine = 128 << 20
 
 // splitLines yields each line of text that may have a byte-order mark or be UTF-16,
@@ -80,11 +80,24 @@ func parse(text []byte, foreign ...Foreign) (l line, err error) {
 			names = append(names, f.Name)
 		}
 		return l, errors.New("it is from neither " + strings.Join(names, " nor "))
+	case *kind.Format == 1:
+		return parseExported(upgradeLine(text))
 	case *kind.Format != format:
 		return l, fmt.Errorf("it is in format %d, and this askbridge reads format %d; upgrade askbridge", *kind.Format, format)
 	default:
 		return parseExported(text)
 	}
+}
+
+// upgradeLine rewrites the wait on a line of format 1, if it has one.
+func upgradeLine(text []byte) []byte {
+	var fields map[string]json.RawMessage
+	if !bytes.Contains(text, []byte(`"images"`)) || json.Unmarshal(text, &fields) != nil || fields["wait"] == nil {
+		return text
+	}
+	fields["wait"] = bridge.UpgradeWait(fields["wait"])
+	upgraded, _ := json.Marshal(fields) // It was read from JSON.
+	return upgraded
 }
 
 // syntaxAdvice says how to mend a line that is not a JSON object.
@@ -113,14 +126,16 @@ func parseExported(text []byte) (l line, err error) {
 	}
 	switch {
 	case l.Wait != nil:
-		for image := range l.Wait.Images() {
-			image.Data = l.Images[image.ID]
+		for a := range l.Wait.Attachments() {
+			if data := l.Images[a.ID]; len(data) > 0 {
+				a.Size, a.Open = len(data), bridge.NewFile(a.Name, data).Open
+			}
 		}
 	case l.Event != nil && (l.Event.Type == "" || l.Event.At.IsZero()):
 		return l, errors.New("an event needs its type and at")
 	case l.Setting != nil && (l.Setting.Name == "" || l.Setting.Value == ""):
 		return l, errors.New("a setting needs its name and value")
-	case l.Event == nil && l.Setting == nil && l.Start == nil && !l.End:
+	case l.Event == nil && l.Setting == nil && l.File == nil && l.Start == nil && !l.End:
 		return l, errors.New("it holds no wait, event or setting")
 	}
 	return l, nil

@@ -1,7 +1,9 @@
 package transfer
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"time"
@@ -9,35 +11,36 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// maxEventBytes is how much of an import's event lines stays in memory.
-const maxEventBytes = 8 << 20
+// How much of an import's event lines, and of its files, stays in memory.
+const (
+	maxEventBytes = 8 << 20
+	maxFileBytes  = 1 << 20
+)
 
-// spool keeps the lines of an import's events until they can be put in order: in memory
+// spool keeps parts of an import until they can be put in order: in memory
 // up to limit, and past that in a file in dir, which close deletes.
 type spool struct {
 	dir   string
 	limit int
 
-	events []spooled
-	// The lines are in file, up to the offset filed, and then in recent.
+	// The bytes are in file, up to the offset filed, and then in recent.
 	file   *os.File
 	filed  int64
 	recent []byte
 }
 
-// spooled is an event's time, and the place of its line.
-type spooled struct {
-	at     time.Time
+// place is where a spool has some bytes.
+type place struct {
 	offset int64
 	size   int
 }
 
-func (s *spool) add(at time.Time, text []byte) error {
-	s.events = append(s.events, spooled{at.UTC(), s.filed + int64(len(s.recent)), len(text)})
-	if s.recent = append(s.recent, text...); len(s.recent) > s.limit {
-		return s.spill()
+func (s *spool) write(data []byte) (place, error) {
+	at := place{s.filed + int64(len(s.recent)), len(data)}
+	if s.recent = append(s.recent, data...); len(s.recent) > s.limit {
+		return at, s.spill()
 	}
-	return nil
+	return at, nil
 }
 
 func (s *spool) spill() (err error) {
@@ -51,34 +54,23 @@ func (s *spool) spill() (err error) {
 		_, err = s.file.Write(s.recent)
 	}
 	if err != nil {
-		return fmt.Errorf("set the events aside: %w; free some space in data_dir, or set it to a folder that you can write to", err)
+		return fmt.Errorf("set part of the import aside: %w; free some space in data_dir, or set it to a folder that you can write to", err)
 	}
 	s.filed, s.recent = s.filed+int64(len(s.recent)), s.recent[:0]
 	return nil
 }
 
-// oldestFirst yields the events. Those that share a time come in reverse, since an export lists the newest first.
-func (s *spool) oldestFirst(yield func(bridge.LogEntry, error) bool) {
-	slices.SortStableFunc(s.events, func(a, b spooled) int { return b.at.Compare(a.at) })
-	for _, e := range slices.Backward(s.events) {
-		if !yield(s.read(e)) {
-			return
+// open reads the bytes at some places, one after another.
+func (s *spool) open(places ...place) io.Reader {
+	readers := make([]io.Reader, len(places))
+	for i, at := range places {
+		if at.offset >= s.filed {
+			readers[i] = bytes.NewReader(s.recent[at.offset-s.filed:][:at.size])
+		} else {
+			readers[i] = io.NewSectionReader(s.file, at.offset, int64(at.size))
 		}
 	}
-}
-
-func (s *spool) read(e spooled) (bridge.LogEntry, error) {
-	text := make([]byte, e.size)
-	if e.offset >= s.filed {
-		copy(text, s.recent[e.offset-s.filed:])
-	} else if _, err := s.file.ReadAt(text, e.offset); err != nil {
-		return bridge.LogEntry{}, fmt.Errorf("read the events back: %w", err)
-	}
-	l, err := parseExported(text)
-	if err != nil {
-		return bridge.LogEntry{}, fmt.Errorf("read the events back: %w", err)
-	}
-	return *l.Event, nil
+	return io.MultiReader(readers...)
 }
 
 func (s *spool) close() {
@@ -86,4 +78,43 @@ func (s *spool) close() {
 		_ = s.file.Close() // Nothing in it is wanted any more.
 		_ = os.Remove(s.file.Name())
 	}
+}
+
+// heldEvents sets aside the lines of an import's events.
+type heldEvents struct {
+	spool
+	events []heldEvent
+}
+
+type heldEvent struct {
+	at   time.Time
+	line place
+}
+
+func (h *heldEvents) add(at time.Time, text []byte) error {
+	line, err := h.write(text)
+	h.events = append(h.events, heldEvent{at.UTC(), line})
+	return err
+}
+
+// oldestFirst yields the events. Those that share a time come in reverse, since an export lists the newest first.
+func (h *heldEvents) oldestFirst(yield func(bridge.LogEntry, error) bool) {
+	slices.SortStableFunc(h.events, func(a, b heldEvent) int { return b.at.Compare(a.at) })
+	for _, e := range slices.Backward(h.events) {
+		if !yield(h.read(e)) {
+			return
+		}
+	}
+}
+
+func (h *heldEvents) read(e heldEvent) (bridge.LogEntry, error) {
+	text := make([]byte, e.line.size)
+	if _, err := io.ReadFull(h.open(e.line), text); err != nil {
+		return bridge.LogEntry{}, fmt.Errorf("read the events back: %w", err)
+	}
+	l, err := parseExported(text)
+	if err != nil {
+		return bridge.LogEntry{}, fmt.Errorf("read the events back: %w", err)
+	}
+	return *l.Event, nil
 }

@@ -13,10 +13,11 @@ import (
 )
 
 // format is the version of a line. Every line carries it, so lines may be filtered, joined and reordered.
-const format = 1
+const format = 2
 
 // Transfer holds what the routes need.
 type Transfer struct {
+	Files   bridge.FileOpener
 	Events  *events.Log
 	Policy  *policy.Holder
 	Archive *archive.Archive
@@ -27,7 +28,7 @@ type Transfer struct {
 	Foreign []Foreign
 	// Version is the server's.
 	Version string
-	// Dir is where a long import keeps its events in a temporary file.
+	// Dir is where a long import keeps its events and files in a temporary file.
 	Dir string
 }
 
@@ -56,13 +57,14 @@ func (t *Transfer) Routes() []rest.Route {
 	}
 }
 
-// line is one line of an export. It has one of Start, Setting, Wait, Event and End.
+// line is one line of an export. It has one of Start, Setting, File, Wait, Event and End.
 type line struct {
 	Format  int          `json:"askbridge"`
 	Start   *start       `json:"start,omitempty"`
 	Setting *setting     `json:"setting,omitempty"`
 	Wait    *bridge.Wait `json:"wait,omitempty"`
-	// Images holds the bytes of the wait's images by id. On one line, neither can arrive without the other.
+	File    *filePart    `json:"file,omitempty"`
+	// Images is from format 1, where a wait's line also had the bytes of its images, by id.
 	Images map[string][]byte `json:"images,omitempty"`
 	Event  *bridge.LogEntry  `json:"event,omitempty"`
 	// End shows that the export was not cut short.

@@ -153,7 +153,7 @@ func faults() []test {
 
 			s.service.FailWrites(false)
 			equal(s, "text", s.closed(typed).Answer.Text, "orders")
-			equal(s, "images", len(s.closed(shown).Answer.Images), 1)
+			equal(s, "images", len(s.closed(shown).Answer.Attachments), 1)
 			s.Told(Bob, "Too late", "kept in history")
 		}},
 		{"AnotherInstallationsCardAnswersNothingHereAndSaysSo", private, func(s *scene) {

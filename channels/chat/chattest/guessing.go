@@ -159,7 +159,7 @@ func guessing() []test {
 			s.Tap(Ada, which, "Which name?")
 			s.Told(Ada, "Too late")
 			s.Tap(Ada, which, "What do you see?")
-			equal(s, "images", len(s.closed(id).Answer.Images), 1)
+			equal(s, "images", len(s.closed(id).Answer.Attachments), 1)
 		}},
 		{"WaitWhoseTurnHasNotComeIsNotOffered", private, func(s *scene) {
 			s.plan.After = time.Hour

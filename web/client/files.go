@@ -1,0 +1,103 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"path/filepath"
+)
+
+// ErrFilesRefused marks an answer that was stored without some of its files.
+var ErrFilesRefused = errors.New("the answer is saved, but without")
+
+// File is a stored file: one that an agent showed, or one in an answer that is not an [Image].
+type File struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Type is a media type that the server told from the bytes.
+	Type string `json:"type"`
+	Size int    `json:"size"`
+	// Image marks a picture that a browser can show.
+	Image  bool   `json:"image,omitempty"`
+	SHA256 string `json:"sha256,omitempty"`
+	// URL is where to get the bytes, with the same key. [Client.OpenFile] does that.
+	URL string `json:"url"`
+	// Text is the content of a short text file in a [Result].
+	Text string `json:"text,omitempty"`
+}
+
+// Upload is a file to send. Its bytes are streamed.
+type Upload struct {
+	Name string
+	// Open reads the bytes from their start. It is called each time that the request is sent.
+	Open func() io.Reader
+}
+
+// Attach returns an open file as an upload. Close it once the call has returned.
+func Attach(file *os.File) Upload {
+	return Upload{Name: filepath.Base(file.Name()), Open: func() io.Reader { return io.NewSectionReader(file, 0, 1<<62) }}
+}
+
+// OpenFile streams one of a wait's files or images. The caller must close it.
+func (c *Client) OpenFile(ctx context.Context, waitID, fileID string) (io.ReadCloser, error) {
+	response, err := c.open(ctx, http.MethodGet, waitPath(waitID, "/files/"+fileID), nil, http.Header{})
+	if err != nil {
+		return nil, err
+	}
+	return response.Body, nil
+}
+
+// Post is Do for a route that takes files. With any, it sends a multipart form that has in as its field "json".
+func (c *Client) Post(ctx context.Context, path string, in any, files []Upload, out any) error {
+	if len(files) == 0 {
+		return c.Do(ctx, http.MethodPost, path, in, out)
+	}
+	body, pipe := io.Pipe()
+	form, written := multipart.NewWriter(pipe), make(chan error, 1)
+	go func() {
+		err := writeForm(form, in, files)
+		pipe.CloseWithError(err)
+		written <- err
+	}()
+	response, err := c.open(ctx, http.MethodPost, path, body, http.Header{"Content-Type": {form.FormDataContentType()}})
+	_ = body.Close() // A refusal can come before all is sent.
+	if unread := <-written; err != nil && unread != nil && !errors.Is(unread, io.ErrClosedPipe) {
+		return unread // The fault is the file's, so trying again would not help.
+	} else if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if out == nil {
+		out = &struct{}{}
+	}
+	return c.decode(ctx, response, out)
+}
+
+func writeForm(form *multipart.Writer, in any, files []Upload) error {
+	part, err := form.CreateFormField("json")
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(part)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(in); err != nil {
+		return err
+	}
+	for _, file := range files {
+		if file.Name == "" || file.Open == nil {
+			return errors.New("an Upload needs its Name and Open")
+		}
+		if part, err = form.CreateFormFile("attachments", file.Name); err == nil {
+			_, err = io.Copy(part, file.Open())
+		}
+		if err != nil {
+			return fmt.Errorf("attach %s: %w", file.Name, err)
+		}
+	}
+	return form.Close()
+}
