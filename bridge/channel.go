@@ -16,8 +16,8 @@ type Channel interface {
 	// what was reached, rather than the zero Receipt. A reminder is one more card
 	// for the same wait, with a receipt of its own.
 	//
-	// An error is tried again with back-off, unless it is a PermanentError or a
-	// ThrottledError. People read it, so it names the fix and holds no secret.
+	// An error is tried again with back-off, unless it is a PermanentError, a ThrottledError
+	// or an UnfinishedError. People read it, so it names the fix and holds no secret.
 	Sync(ctx context.Context, v View, last Receipt) (Receipt, error)
 }
 
@@ -94,6 +94,15 @@ func (e *ThrottledError) Error() string {
 }
 
 func (e *ThrottledError) Unwrap() error { return e.Err }
+
+// UnfinishedError says that a card is up to date, and that more is to follow it, such as a file. It counts
+// as no failure. The wait goes behind the others that are due, so that a long upload holds up no question.
+type UnfinishedError struct {
+	// After is the least time until the next Sync.
+	After time.Duration
+}
+
+func (*UnfinishedError) Error() string { return "more is to follow the card" }
 
 // Inbox is what a Listener may do. The packages under bridge document the methods that they provide.
 type Inbox interface {

@@ -107,10 +107,11 @@ type Attempt struct {
 	Jitter float64
 }
 
-// Paced reports whether the attempt stopped only because the channel keeps to its own pace.
+// Paced reports whether the attempt stopped only because the channel keeps to its own pace, or lets other waits go first.
 func (a Attempt) Paced() bool {
 	throttled, ok := errors.AsType[*ThrottledError](a.Err)
-	return ok && throttled.Err == nil
+	_, unfinished := errors.AsType[*UnfinishedError](a.Err)
+	return unfinished || ok && throttled.Err == nil
 }
 
 // Synced records an attempt on a channel.
@@ -129,6 +130,10 @@ func (w Wait) Synced(channel string, a Attempt, now time.Time) Wait {
 
 	throttled, isThrottled := errors.AsType[*ThrottledError](a.Err)
 	_, isPermanent := errors.AsType[*PermanentError](a.Err)
+	if unfinished, ok := errors.AsType[*UnfinishedError](a.Err); ok {
+		d = d.reset()
+		d.NotBefore = now.Add(unfinished.After).Truncate(time.Microsecond)
+	}
 	if a.Paced() {
 		return w.withDelivery(channel, d)
 	}

@@ -191,6 +191,7 @@ func syncCards(lane context.Context, channel bridge.Channel, v bridge.View, card
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(lane), sendTimeout)
 	defer cancel()
 	defer context.AfterFunc(lane, func() { time.AfterFunc(finishSend, cancel) })()
+	v.Receipts = cards // A reminder's card depends on how far the wait's own has got.
 	for v.Reminder = range cards {
 		if cards[v.Reminder], err = channel.Sync(ctx, v, cards[v.Reminder]); err != nil {
 			return cards, err

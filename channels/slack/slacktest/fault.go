@@ -10,8 +10,8 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// Download stands for the fetching of a file wherever a method is named.
-const Download = "download"
+// Download and Upload stand for the transfer of a file's bytes wherever a method is named.
+const Download, Upload = "download", "upload"
 
 // Fault is a failure to give in place of a call's result. The zero Fault is a
 // reply of "ok": false with no error code.

@@ -14,6 +14,9 @@ import (
 // Origin stands for files-origin.slack.com, which wants the token too.
 const Origin = "?origin"
 
+// maxUpload is the largest file that Slack takes.
+const maxUpload = 1 << 30
+
 // File is a file in a message.
 type File struct {
 	Name string
@@ -22,21 +25,28 @@ type File struct {
 	Type string
 	// Size is the declared size. By default it is the true one.
 	Size int
+	// Clip is set for audio that was recorded in Slack.
+	Clip bool
 	// ExternalURL is set for a file that another service holds.
 	ExternalURL string
 	// MovedTo redirects the download: to an address, or, if it is [Origin], to the file's other one on Slack.
 	MovedTo string
 
-	id string
+	id     string
+	shared bool
 }
 
 func (s *Server) wireFile(f File) object {
 	link := cmp.Or(f.ExternalURL, "http://"+s.host+"/files/"+f.id)
-	return object{
+	o := object{
 		"id": f.id, "name": f.Name, "size": cmp.Or(f.Size, len(f.Data)), "is_external": f.ExternalURL != "",
 		"mimetype":    cmp.Or(f.Type, mime.TypeByExtension(path.Ext(f.Name)), "application/octet-stream"),
 		"url_private": link, "url_private_download": link,
 	}
+	if f.Clip {
+		o["subtype"] = "slack_audio"
+	}
+	return o
 }
 
 func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) {
@@ -67,6 +77,9 @@ func (s *Server) startUpload(args url.Values) object {
 	if size <= 0 || args.Get("filename") == "" {
 		return refuse("invalid_arguments")
 	}
+	if size > maxUpload {
+		return refuse("file_upload_size_restricted")
+	}
 	f := &File{id: s.newID("F"), Name: args.Get("filename"), Size: size}
 	s.files[f.id] = f
 	return object{"file_id": f.id, "upload_url": "http://" + s.host + "/upload/" + f.id}
@@ -74,6 +87,9 @@ func (s *Server) startUpload(args url.Values) object {
 
 func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 	part, _, err := r.FormFile("file")
+	if !s.admit(w, r, Upload) {
+		return
+	}
 	if err != nil {
 		http.Error(w, "no file", http.StatusBadRequest)
 		return
@@ -104,9 +120,10 @@ func (s *Server) completeUpload(args url.Values) object {
 	m := Message{Channel: channel, User: BotUser, Thread: args.Get("thread_ts"), Text: args.Get("initial_comment")}
 	for _, name := range named {
 		f := s.files[name.ID]
-		if f == nil || f.Data == nil {
+		if f == nil || f.Data == nil || f.shared {
 			return refuse("file_not_found")
 		}
+		f.shared = true // An upload can be completed only once.
 		m.Files = append(m.Files, *f)
 	}
 	s.pings = append(s.pings, mentions(m.Text, true)...)

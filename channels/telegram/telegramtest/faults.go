@@ -19,7 +19,11 @@ type Fault struct {
 	Description string
 	RetryAfter  int
 	movedTo     int64
+	lost        bool
 }
+
+// LostReply carries out the call, and then drops the connection.
+func LostReply() Fault { return Fault{lost: true} }
 
 // TooManyRequests is a 429.
 func TooManyRequests(seconds int) Fault {

@@ -24,6 +24,9 @@ type Message struct {
 	// Pings lists each @name that Telegram would make live.
 	Pings    []string
 	Document *File
+	// Photo is a picture of the bot's that shows in the chat, and Caption the text under it or a document.
+	Photo   []byte
+	Caption string
 	// Edits counts the changes since it was sent.
 	Edits int
 

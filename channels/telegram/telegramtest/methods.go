@@ -2,7 +2,6 @@ package telegramtest
 
 import (
 	"errors"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 )
 
 const (
-	maxUpload   = 50 << 20
 	maxDownload = 20 << 20
 	// tapAnswerLife is unpublished. Reports put it between 5 and 20 seconds.
 	tapAnswerLife = 15 * time.Second
@@ -39,31 +37,6 @@ func (s *Server) sendMessage(r *http.Request) (any, *Fault) {
 	return s.encode(m), nil
 }
 
-func (s *Server) sendDocument(r *http.Request) (any, *Fault) {
-	m, fault := s.addressed(r)
-	if fault != nil {
-		return nil, fault
-	}
-	upload, header, err := r.FormFile("document")
-	if err != nil {
-		return nil, refuse("there is no document in the request")
-	}
-	defer upload.Close()
-	data, err := io.ReadAll(upload)
-	switch {
-	case err != nil || len(data) == 0:
-		return nil, refuse("file must be non-empty")
-	case len(data) > maxUpload:
-		return nil, &Fault{Status: http.StatusRequestEntityTooLarge, Description: "Request Entity Too Large"}
-	case utf8.RuneCountInString(r.FormValue("caption")) > 1024:
-		return nil, refuse("message caption is too long")
-	}
-	m.Document = &File{Name: header.Filename, Data: data}
-	m.extra = object{"document": s.keep(*m.Document)}
-	s.post(m)
-	return s.encode(m), nil
-}
-
 func (s *Server) editMessageText(r *http.Request) (any, *Fault) {
 	chatID := number(r, "chat_id")
 	if fault := s.writable(chatID); fault != nil {
@@ -75,7 +48,7 @@ func (s *Server) editMessageText(r *http.Request) (any, *Fault) {
 		return nil, refuse("message to edit not found")
 	case m.From != BotID:
 		return nil, refuse("message can't be edited")
-	case m.Document != nil:
+	case m.Text == "":
 		return nil, refuse("there is no text in the message to edit")
 	}
 	edited := *m

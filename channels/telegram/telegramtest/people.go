@@ -38,8 +38,8 @@ type Post struct {
 
 	Photo    []byte
 	Document *File
-	Voice    bool
-	Video    bool
+	// Voice is a voice note, and Video a video, which have no names.
+	Voice, Video []byte
 	// Album is the same for the parts of one album, which are sent one by one.
 	Album string
 	// Fields adds anything else, such as a [Sticker], a [Quote] or a [Rich] message.
@@ -145,10 +145,10 @@ func (s *Server) attachment(p Post) object {
 		return object{"photo": []object{thumbnail, full}}
 	case p.Document != nil:
 		return object{"document": s.keep(*p.Document)}
-	case p.Voice:
-		return object{"voice": s.keep(File{Type: "audio/ogg", Data: []byte("OggS")})}
-	case p.Video:
-		return object{"video": s.keep(File{Type: "video/mp4", Data: []byte("mp4")})}
+	case p.Voice != nil:
+		return object{"voice": s.keep(File{Type: "audio/ogg", Data: p.Voice})}
+	case p.Video != nil:
+		return object{"video": s.keep(File{Type: "video/mp4", Data: p.Video})}
 	}
 	return object{}
 }

@@ -113,6 +113,10 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		name = Download
 	}
 	if fault := s.interfere(r.Context(), name); fault != nil {
+		if fault.lost {
+			s.call(method, r)
+			panic(http.ErrAbortHandler)
+		}
 		fault.write(w)
 		return
 	}
@@ -135,6 +139,7 @@ func (s *Server) call(method string, r *http.Request) (result any, fault *Fault)
 	handler, known := map[string]func(*http.Request) (any, *Fault){
 		"getMe":               s.getMe,
 		"sendMessage":         s.sendMessage,
+		"sendPhoto":           s.sendPhoto,
 		"sendDocument":        s.sendDocument,
 		"editMessageText":     s.editMessageText,
 		"answerCallbackQuery": s.answerCallbackQuery,
