@@ -34,7 +34,7 @@ func TestAlbumIsOneAnswerWithAllItsCaptions(t *testing.T) {
 	id, card := f.ask(bridge.Question{Text: "What do you see?"})
 	f.askYesNo("Ship it?")
 	first := f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Album: "a", Photo: []byte(png + "one"), Text: "before"})
-	f.tg.Send(tg.Post{From: tg.Ada, Album: "a", Video: true, Text: "during"})
+	f.tg.Send(tg.Post{From: tg.Ada, Album: "a", Video: []byte("mp4"), Text: "during"})
 	f.tg.Send(tg.Post{From: tg.Ada, Album: "a", Photo: []byte(png + "two"), Text: "after"})
 
 	equal(t, "images", f.images(id), "one two")

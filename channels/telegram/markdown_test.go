@@ -71,7 +71,7 @@ func TestThePersonIsToldOfWhatIsNotPassedOn(t *testing.T) {
 		"a sticker":            {Fields: tg.Sticker("👍")},
 		"a GIF":                {Fields: tg.GIF()},
 		"a poll":               {Fields: tg.Poll("Ship it?")},
-		"a voice message":      {Voice: true, Fields: tg.Quote("this part")},
+		"a voice message":      {Voice: []byte("OggS"), Fields: tg.Quote("this part")},
 		"a.pdf":                {Document: &tg.File{Name: "a.pdf", Type: "application/pdf", Data: []byte("%PDF")}},
 		"cannot read":          {Fields: tg.Fields{"hologram": tg.Fields{}}},
 		"rich message (video)": {Fields: tg.Rich(`[{"type": "video", "video": {}}]`)},

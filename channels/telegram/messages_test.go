@@ -51,7 +51,7 @@ func TestWhichLosesItsButtonsOnceOneIsTaken(t *testing.T) {
 func TestWhatMakesNoAnswerGetsAReplyThatSaysSo(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.askYesNo("Ship it?")
-	for _, post := range []tg.Post{{Voice: true}, {Video: true, Text: "yes"}, {Document: &tg.File{Name: "a.pdf", Type: "application/pdf"}}} {
+	for _, post := range []tg.Post{{Voice: []byte("OggS")}, {Video: []byte("mp4"), Text: "yes"}, {Document: &tg.File{Name: "a.pdf", Type: "application/pdf"}}} {
 		post.From, post.ReplyTo = tg.Ada, &card
 		contains(t, f.replyTo(f.tg.Send(post)).Text, "only text and images")
 	}
@@ -99,7 +99,7 @@ func TestTalkInATopicAnswersNothingButAReplyDoes(t *testing.T) {
 	f.stillOpen(id)
 	equal(t, "refusals", len(f.Refusals()), 0)
 
-	equal(t, "topic of a reply", f.replyTo(f.tg.Send(tg.Post{From: tg.Bob, ReplyTo: &card, Voice: true})).Topic, tg.Topic)
+	equal(t, "topic of a reply", f.replyTo(f.tg.Send(tg.Post{From: tg.Bob, ReplyTo: &card, Voice: []byte("OggS")})).Topic, tg.Topic)
 	f.tg.Reply(tg.Bob, card, "no")
 	equal(t, "answered by", f.Closed(id).ClosedBy.By, "Bob")
 	equal(t, "messages", len(f.tg.Messages()), 2)
