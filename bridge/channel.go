@@ -110,6 +110,7 @@ type Inbox interface {
 	Find(ctx context.Context, channel, ref string) (Wait, error)
 	OpenWaits(ctx context.Context) ([]Wait, error)
 	ClosedSince(ctx context.Context, t time.Time) ([]Wait, error)
+	Route(name string) (_ Route, served bool)
 
 	Answer(ctx context.Context, id string, a Answer, by Actor) (Wait, []error, error)
 	Retract(ctx context.Context, id, source string) (Wait, error)
@@ -117,6 +118,7 @@ type Inbox interface {
 	Extend(ctx context.Context, id string, d time.Duration) (Wait, error)
 	Pick(ctx context.Context, id, channel string, step, option int, on bool) (Wait, error)
 	GoTo(ctx context.Context, id string, from, to int, by Actor) (Wait, error)
+	Remind(ctx context.Context, id, channel string) (Wait, error)
 	Redeliver(ctx context.Context, channel string) error
 	Redraw(ctx context.Context, channel string) error
 	Away(ctx context.Context) (bool, error)

@@ -16,6 +16,8 @@ type Delivery struct {
 	// Reminders holds the receipts of the later cards, and RemindAt is when the next is due.
 	Reminders []Receipt `json:"reminders,omitempty"`
 	RemindAt  time.Time `json:"remindAt,omitzero"`
+	// Requested is set while that reminder is one that a person has asked for, which nothing holds back.
+	Requested bool `json:"requested,omitempty"`
 	// Turn, when set, is the earliest that the first card is posted.
 	Turn time.Time `json:"turn,omitzero"`
 	// InQuietHours is set when Turn is the end of quiet hours, which no failure elsewhere brings forward.
@@ -122,7 +124,7 @@ func (w Wait) Synced(channel string, a Attempt, now time.Time) Wait {
 		d.SentAt = now
 	}
 	if posted || len(a.Cards) > len(d.Cards()) {
-		if d.RemindAt = (time.Time{}); len(a.Cards) <= a.Plan.Reminders {
+		if d.RemindAt, d.Requested = (time.Time{}), false; len(a.Cards) <= a.Plan.Reminders {
 			d.RemindAt = now.Add(a.Plan.RemindEvery).Truncate(time.Microsecond)
 		}
 	}

@@ -93,7 +93,7 @@ func (w Wait) Hold(channel string, p Plan, away bool, now time.Time) Wait {
 	d := w.Deliveries[channel]
 	present, quietUntil := p.OnlyAway && !away, p.Quiet.end(now)
 	switch first := d.Receipt.Empty(); {
-	case !present && quietUntil.IsZero(), !first && !w.ReminderDue(d, now):
+	case !present && quietUntil.IsZero(), !first && !w.ReminderDue(d, now), d.Requested:
 		return w
 	case first && present:
 		d.Shown = w.Rev() + d.Redraws

@@ -19,6 +19,11 @@ func (s *Dispatcher) Retry(ctx context.Context, id, channel string) (bridge.Wait
 	})
 }
 
+// Remind has a channel post an open wait's card once more.
+func (s *Dispatcher) Remind(ctx context.Context, id, channel string) (bridge.Wait, error) {
+	return s.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return w.Remind(channel, now) })
+}
+
 // Redeliver sends a channel each open wait that it has failed on or never had, and
 // has it try again to settle the cards that it could not.
 func (s *Dispatcher) Redeliver(ctx context.Context, channel string) error {

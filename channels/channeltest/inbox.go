@@ -89,12 +89,18 @@ func (in *Inbox) GoTo(ctx context.Context, id string, _, _ int, _ bridge.Actor) 
 	return in.Get(ctx, id)
 }
 
+// Remind changes nothing.
+func (in *Inbox) Remind(ctx context.Context, id, _ string) (bridge.Wait, error) {
+	return in.Get(ctx, id)
+}
+
 //revive:disable:exported The rest hold nothing and do nothing.
 
 func (*Inbox) ClosedSince(context.Context, time.Time) ([]bridge.Wait, error) { return nil, nil }
 func (*Inbox) Refuse(context.Context, string, bridge.Actor, string)          {}
 func (*Inbox) Redeliver(context.Context, string) error                       { return nil }
 func (*Inbox) Redraw(context.Context, string) error                          { return nil }
+func (*Inbox) Route(string) (bridge.Route, bool)                             { return bridge.Route{}, true }
 func (*Inbox) Away(context.Context) (bool, error)                            { return false, nil }
 func (*Inbox) SetAway(context.Context, bool, bridge.Actor) error             { return nil }
 func (*Inbox) Load(context.Context, string) ([]byte, error)                  { return nil, nil }

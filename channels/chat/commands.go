@@ -5,14 +5,30 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
+
+// MenuItem is a command as a menu shows it.
+type MenuItem struct{ Name, Description string }
+
+// Menu returns the commands that people are offered.
+func Menu(l i18n.Language) []MenuItem {
+	return []MenuItem{
+		{"pending", l.Say("command.about_pending")},
+		{"history", l.Say("command.about_history")},
+		{"away", l.Say("command.about_away")},
+		{"help", l.Say("command.about_help")},
+	}
+}
 
 // IsCommand reports whether name, in lower case, is a command's.
 func IsCommand(name string) bool {
-	return slices.Contains([]string{"start", "help", "pending", "away"}, name)
+	return name == "start" || slices.ContainsFunc(Menu(i18n.English), func(item MenuItem) bool { return item.Name == name })
 }
 
-// Takes reports whether a command can use these arguments.
+// Takes reports whether these arguments can only be meant for the command, even in a reply to a card.
 func Takes(name, arguments string) bool {
 	arguments = strings.ToLower(strings.TrimSpace(arguments))
 	return arguments == "" || name == "away" && (arguments == "on" || arguments == "off")
@@ -26,14 +42,16 @@ func (c *Conversation) Command(ctx context.Context, name string, m Message) (err
 	}
 	c.hear(m)
 	r := m.Routes[0]
-	text := r.Say("command.help", c.account.CommandPrefix)
+	response := Response{Text: card.Literal(c.help(r), 0)}
 	switch name {
 	case "pending":
-		var open []target
-		open, err = c.open(ctx, m.Routes)
-		text = list(r, open)
+		response, err = c.pending(ctx, m)
+	case "history":
+		response, err = c.history(ctx, m)
 	case "away":
+		var text string
 		text, err = c.away(ctx, r, m)
+		response.Text = card.Literal(text, 0)
 	case "start":
 		// Until now the bot may have been unable to write here.
 		for _, r := range m.Routes {
@@ -41,9 +59,18 @@ func (c *Conversation) Command(ctx context.Context, name string, m Message) (err
 		}
 	}
 	if err == nil {
-		r.Reply(ctx, m, text)
+		response.To, response.At = m.From, m.At
+		r.Tell(ctx, response)
 	}
 	return err
+}
+
+func (c *Conversation) help(r Route) string {
+	lines := []string{r.Say("command.help"), ""}
+	for _, item := range Menu(r.Language) {
+		lines = append(lines, c.account.CommandPrefix+item.Name+" "+item.Description)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // toggle is what an away command with no argument has decided. One that is tried again must not switch back.

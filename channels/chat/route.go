@@ -36,6 +36,9 @@ type Adapter interface {
 	DisplayName(ctx context.Context, p Person) string
 	// Tell sends a response, which may be lost. It logs its own failure.
 	Tell(ctx context.Context, r Response)
+	// Post sends a response that stays, is silent, and can be replied to and replaced. It returns where that is.
+	// An error may be a [bridge.PermanentError] or a [bridge.ThrottledError].
+	Post(ctx context.Context, r Response) (Address, error)
 	// Download returns a file's bytes, or tells the person in a phrase why not.
 	Download(ctx context.Context, f File) (data []byte, problem string)
 }
@@ -57,6 +60,8 @@ type Response struct {
 type Button struct {
 	Label string
 	Action
+	// Beside puts it in the row of the button before it.
+	Beside bool
 }
 
 // Say returns a text of the catalogue in the route's language.

@@ -39,7 +39,9 @@ const (
 type Action struct {
 	Verb   Verb
 	WaitID string
-	Option int
+	// AgentID takes the place of WaitID on a button that is about an agent.
+	AgentID string
+	Option  int
 	// Step is the step of a form that the button was drawn for, and 0 on any other card.
 	Step int
 	// Message is the Source of a kept message.
@@ -73,6 +75,8 @@ func (c *Conversation) Tap(ctx context.Context, tap Tap) (Outcome, error) {
 		return Outcome{}, err
 	case !t.Allows(tap.From.ID):
 		return Outcome{Alert: true, Text: c.refuseUser(ctx, t.Route, tap.From, t.wait.ID)}, nil
+	case tap.Verb == Show:
+		return c.show(ctx, t)
 	case tap.Verb == Assign:
 		return c.assign(ctx, t, tap)
 	}

@@ -54,7 +54,7 @@ func (c *Conversation) keep(ctx context.Context, r Route, d draft, prompt string
 	}
 	var buttons []Button
 	for i, title := range titles(open) {
-		buttons = append(buttons, Button{title, Action{Verb: Assign, WaitID: open[i].wait.ID, Message: m.Source}})
+		buttons = append(buttons, Button{Label: title, Action: Action{Verb: Assign, WaitID: open[i].wait.ID, Message: m.Source}})
 	}
 	r.Reply(ctx, m, prompt+"\n\n"+list(r, open), buttons...)
 	return nil
@@ -137,7 +137,7 @@ func (c *Conversation) kept(tap Tap) (d draft, ok bool) {
 func choices(t target) (buttons []Button) {
 	for i, label := range t.Card(t.view()).Buttons {
 		if label != "" {
-			buttons = append(buttons, Button{label, Action{Verb: Choose, Option: i, WaitID: t.wait.ID}})
+			buttons = append(buttons, Button{Label: label, Action: Action{Verb: Choose, Option: i, WaitID: t.wait.ID}})
 		}
 	}
 	return buttons

@@ -62,16 +62,42 @@ func (c *channel) Tell(ctx context.Context, response chat.Response) {
 	c.warn(ctx, "tell a person privately", err)
 }
 
-// responseBlocks gives each button a block, since it is the block that names the wait.
+// Post says something that everyone in the conversation sees.
+func (c *channel) Post(ctx context.Context, response chat.Response) (chat.Address, error) {
+	p, pacer := shown{At: address{Channel: response.At.Chat}, Under: response.At.Thread}, c.posts
+	if response.Replace {
+		p.At.TS, pacer = response.At.ID, c.edits
+	}
+	if err := pacer.Take(); err != nil {
+		return chat.Address{}, err
+	}
+	at, err := c.write(ctx, p, rendered{text: channels.Shorten(response.Text.Plain(), maxLabel), blocks: c.responseBlocks(response)}, true)
+	if code(err) == "message_not_found" {
+		return chat.Address{}, &bridge.PermanentError{Err: err}
+	}
+	return chat.Address{Chat: at.Channel, Thread: p.Under, ID: at.TS}, c.explain(err)
+}
+
+// responseBlocks gives each row of buttons a block, since it is the block that names their wait or agent.
 func (c *channel) responseBlocks(response chat.Response) []slack.Block {
 	blocks := []slack.Block{richText("response", response.Text)}
-	for _, b := range response.Buttons {
-		action, value := actChoose+":"+strconv.Itoa(b.Option), strconv.Itoa(b.Option)
-		if b.Verb == chat.Assign {
-			action, value = actAssign, b.Message
+	for _, row := range response.Rows() {
+		var buttons []slack.BlockElement
+		for _, b := range row {
+			buttons = append(buttons, responseButton(b))
 		}
-		id := cardID{Route: digest(c.Name), Wait: b.WaitID}.block(0, len(blocks))
-		blocks = append(blocks, slack.NewActionBlock(id, slack.NewButtonBlockElement(action, value, plainText(channels.Shorten(b.Label, maxLabel)))))
+		_, about := row[0].Name()
+		blocks = append(blocks, slack.NewActionBlock(cardID{Route: digest(c.Name), Wait: about}.block(0, len(blocks)), buttons...))
 	}
 	return blocks
+}
+
+func responseButton(b chat.Button) slack.BlockElement {
+	action, value := actChoose+":"+strconv.Itoa(b.Option), strconv.Itoa(b.Option)
+	if verb, _ := b.Name(); verb != "" {
+		action, value = verb, b.Message
+	} else if b.Verb == chat.Assign {
+		action, value = actAssign, b.Message
+	}
+	return slack.NewButtonBlockElement(action, value, plainText(channels.Shorten(b.Label, maxLabel)))
 }

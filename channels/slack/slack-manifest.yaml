@@ -13,8 +13,8 @@ features:
     messages_tab_read_only_enabled: false
   slash_commands:
     - command: /askbridge
-      description: List the open questions, or set away
-      usage_hint: pending | away [on | off] | help
+      description: See your agents and their questions
+      usage_hint: agents | pending | history [words] | away [on | off] | help
 oauth_config:
   scopes:
     bot:

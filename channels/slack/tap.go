@@ -27,6 +27,9 @@ func (r *receiver) queueTap(ctx context.Context, i, action gjson.Result) {
 		Source: on.ref() + "/" + person(i).ID + "/" + action.Get("action_ts").Str, Screen: ticked(i, action),
 	}
 	t.Option, _ = strconv.Atoi(number) // some actions have none
+	if a, ok := chat.NamedAction(name, id.Wait); ok {
+		t.Verb, t.WaitID, t.AgentID = a.Verb, a.WaitID, a.AgentID
+	}
 	if i.Get("container.is_ephemeral").Bool() {
 		t.On = chat.Address{Chat: on.Channel, Thread: thread}
 	}
@@ -77,7 +80,7 @@ func (r *receiver) tap(ctx context.Context, t chat.Tap) {
 		// Nothing is lost: the ticks are on the person's screen, where Done reads them.
 	case err != nil:
 		route.Reply(ctx, there, route.Say("chat.not_confirmed"))
-	case outcome.Alert, t.On.ID == "":
+	case outcome.Text != "" && (outcome.Alert || t.On.ID == ""):
 		// A private note cannot change as a card does, so a tap on one is always answered.
 		route.Reply(ctx, there, outcome.Text)
 	}

@@ -142,13 +142,14 @@ func (l *listener) poll(ctx context.Context, hold time.Duration) (n int, failed 
 	return len(updates), nil
 }
 
-func (l *listener) fetch(ctx context.Context, hold time.Duration) (_ []json.RawMessage, err error) {
-	ctx, cancel := context.WithTimeout(ctx, hold+l.timing.slack)
+func (l *listener) fetch(run context.Context, hold time.Duration) (_ []json.RawMessage, err error) {
+	ctx, cancel := context.WithTimeout(run, hold+l.timing.slack)
 	defer cancel()
 	if l.username == "" {
 		if l.username, err = l.api.username(ctx); err != nil {
 			return nil, err
 		}
+		l.setMenu(run)
 	}
 	return l.api.updates(ctx, l.position.offset(time.Now()), hold)
 }

@@ -88,7 +88,7 @@ func (l *listener) setUp(m *message) string {
 
 // onTap acknowledges a tap, and only after its effect is stored.
 func (l *listener) onTap(ctx context.Context, t *tap) error {
-	a, ok := parseAction(t.Data)
+	a, ok := parseTap(t.Data)
 	if !ok || t.Message == nil {
 		l.toast(ctx, t, l.language.Say("chat.unknown_button"), true)
 		return nil
@@ -97,7 +97,7 @@ func (l *listener) onTap(ctx context.Context, t *tap) error {
 		Action: a, From: t.From.person(), On: t.Message.address().common(), Routes: l.routes(l.chatsAt(t.Message.address())), Source: "tap:" + t.ID,
 	}
 	// The bot asked "which?" in reply to the person's message, so the tap brings that along.
-	if typed := t.Message.ReplyTo; a.Verb == chat.Assign && typed != nil {
+	if typed := t.Message.ReplyTo; (a.Verb == chat.Assign || a.Verb == chat.Send) && typed != nil {
 		tapped.Quoted = new(l.translate(typed))
 		tapped.Message = tapped.Quoted.Source
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -56,7 +57,7 @@ func (r route) Settle(ctx context.Context, v bridge.View, duplicate chat.Address
 	p := content(layout.Card(v).Text(), keyboard{}, !r.readReceipt(v.Receipts[0]).Plain)
 	r.l.sendLater(ctx, &r.l.replies, func(ctx context.Context) error {
 		// The full text that follows a card as a file is no card.
-		return ignoring(r.sendInTurn(ctx, "editMessageText", p.replacing(wireAddress(duplicate))), "to edit not found", "no text in the message")
+		return ignoring(r.sendInTurn(ctx, "editMessageText", p.replacing(wireAddress(duplicate)), nil), "to edit not found", "no text in the message")
 	})
 }
 
@@ -65,30 +66,65 @@ func (r route) Allows(user string) bool { return r.allows(number(user)) }
 func (route) DisplayName(_ context.Context, p chat.Person) string { return p.Name }
 
 func (r route) Tell(ctx context.Context, response chat.Response) {
+	if response.Unauthorized {
+		r.l.tellUnauthorized(ctx, wireAddress(response.At), response.Text)
+		return
+	}
+	r.l.sendLater(ctx, &r.l.replies, func(ctx context.Context) error {
+		_, err := r.respond(ctx, response, false)
+		return err
+	})
+}
+
+func (r route) Post(ctx context.Context, response chat.Response) (chat.Address, error) {
+	at, err := r.respond(ctx, response, true)
+	return at.common(), err
+}
+
+// respond sends a response, or replaces one, and returns where it is.
+func (r route) respond(ctx context.Context, response chat.Response, silent bool) (address, error) {
 	at, text := wireAddress(response.At), response.Text
 	if measure(text) > maxText {
 		text = text.Cut(maxText/2 - 1)
 	}
-	if response.Unauthorized {
-		r.l.tellUnauthorized(ctx, at, text)
-		return
-	}
 	var k keyboard
-	for _, b := range response.Buttons {
-		k.Rows = append(k.Rows, []button{newButton(b.Label, b.Verb, b.Option, b.WaitID)})
+	for _, row := range response.Rows() {
+		var buttons []button
+		for _, b := range row {
+			buttons = append(buttons, responseButton(b))
+		}
+		k.Rows = append(k.Rows, buttons)
 	}
-	send := func(ctx context.Context, formatted bool) error {
+	send := func(formatted bool) (address, error) {
+		p := content(text, k, formatted)
 		if response.Replace {
-			return r.sendInTurn(ctx, "editMessageText", content(text, k, formatted).replacing(at))
+			return at, r.sendInTurn(ctx, "editMessageText", p.replacing(at), nil)
 		}
-		return r.sendInTurn(ctx, "sendMessage", content(text, k, formatted).at(at))
+		var sent message
+		p["disable_notification"] = silent
+		err := r.sendInTurn(ctx, "sendMessage", p.at(at), &sent)
+		return sent.address(), err
 	}
-	r.l.sendLater(ctx, &r.l.replies, func(ctx context.Context) error {
-		if err := send(ctx, true); !refusedFor(err, "entit", "url") {
-			return err
-		}
-		return send(ctx, false)
-	})
+	if sent, err := send(true); !refusedFor(err, "entit", "url") {
+		return sent, err
+	}
+	return send(false)
+}
+
+func responseButton(b chat.Button) button {
+	if verb, id := b.Name(); verb != "" {
+		return button{Text: b.Label, Data: verb + ":" + id}
+	}
+	return newButton(b.Label, b.Verb, b.Option, b.WaitID)
+}
+
+// parseTap reads the data of any button.
+func parseTap(data string) (chat.Action, bool) {
+	verb, id, _ := strings.Cut(data, ":")
+	if a, ok := chat.NamedAction(verb, id); ok {
+		return a, true
+	}
+	return parseAction(data)
 }
 
 // common returns a as the conversation names it.
@@ -144,9 +180,9 @@ func (l *listener) sendLater(ctx context.Context, group *errgroup.Group, call fu
 }
 
 // sendInTurn is send for a caller that can sleep until the chat's rate allows it.
-func (c *channel) sendInTurn(ctx context.Context, method string, p params) error {
+func (c *channel) sendInTurn(ctx context.Context, method string, p params, result any) error {
 	for {
-		err := ignoring(c.send(ctx, method, p, nil), "not modified")
+		err := ignoring(c.send(ctx, method, p, result), "not modified")
 		if throttled, ok := errors.AsType[*bridge.ThrottledError](err); !ok || !channels.Sleep(ctx, throttled.After) {
 			return err
 		}

@@ -62,6 +62,7 @@ type Server struct {
 	faults   map[string][]Fault
 	hangs    map[string]chan struct{}
 	calls    map[string]int
+	menu     []string
 	// hearsAll is privacy mode turned off.
 	hearsAll   bool
 	selfHosted bool
@@ -143,6 +144,7 @@ func (s *Server) call(method string, r *http.Request) (result any, fault *Fault)
 		"sendDocument":        s.sendDocument,
 		"editMessageText":     s.editMessageText,
 		"answerCallbackQuery": s.answerCallbackQuery,
+		"setMyCommands":       s.setMyCommands,
 		"getFile":             s.getFile,
 	}[method]
 	if !known {
