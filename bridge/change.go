@@ -40,6 +40,8 @@ type Notice struct {
 	Version int64      `json:"version,omitempty"`
 	Due     []Due      `json:"due,omitempty"`
 	Log     []LogEntry `json:"log,omitempty"`
+	// Documents has the [DocumentKey] of each that a Swap changed.
+	Documents []string `json:"documents,omitempty"`
 	// Missed says that notices may have been lost, so everything is worth reading again.
 	Missed bool `json:"-"`
 }

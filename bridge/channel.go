@@ -124,6 +124,7 @@ type Inbox interface {
 	Away(ctx context.Context) (bool, error)
 	SetAway(ctx context.Context, away bool, by Actor) error
 
+	Messenger
 	// Files stores what a person sends as it is downloaded, ahead of the answer that names it.
 	Files
 

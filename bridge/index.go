@@ -72,6 +72,9 @@ func (w Wait) Indexes() map[string]time.Time {
 	if id := w.Question.Thread.ID; id != "" {
 		in[ThreadIndex(w.Asker, id)] = w.CreatedAt
 	}
+	if w.Agent.ID != "" {
+		in[AgentIndex(w.Agent.ID)] = w.CreatedAt
+	}
 	if due := w.clockDue(); !due.IsZero() {
 		in[ClockLane] = due
 	}

@@ -81,6 +81,16 @@ func (p Policy) Admit(w Wait, by Actor) (Wait, error) {
 	return w, nil
 }
 
+// AdmitMessage refuses someone who could not answer a question from a project.
+func (p Policy) AdmitMessage(by Actor, project string) error {
+	w := Wait{Status: Pending, Asker: Asker{Project: project}, Quorum: p.quorum(Question{}, project)}
+	if approvers := w.Quorum.Approvers; len(approvers) > 0 && !slices.Contains(approvers, by.Person) {
+		return &ForbiddenError{"only " + strings.Join(approvers, ", ") + " may message this agent, from their own chat account or with their own key"}
+	}
+	_, err := p.Admit(w, by)
+	return err
+}
+
 // quorum returns what the first matching rule asks of a question.
 func (p Policy) quorum(q Question, project string) Quorum {
 	i := slices.IndexFunc(p.Rules, func(r Rule) bool { return r.Projects.Match(project) })

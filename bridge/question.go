@@ -164,6 +164,7 @@ func (a Asker) Check() error {
 		line{"branch", a.Branch, MaxLabel},
 		line{"host", a.Host, MaxLabel},
 		line{"dir", a.Dir, MaxDir},
+		line{"conversation", a.Conversation, MaxLabel},
 	)
 }
 

@@ -29,7 +29,7 @@ type Store interface {
 	Log(ctx context.Context) iter.Seq2[LogEntry, error]
 	// Trim drops the log's entries from before a time.
 	Trim(ctx context.Context, before time.Time) error
-	// Watch calls f with each node's Put and Append until ctx ends. Notices may be
+	// Watch calls f with each node's Put, Swap and Append until ctx ends. Notices may be
 	// lost, so it sends one with Missed set first and after each gap. f must not block.
 	Watch(ctx context.Context, f func(Notice))
 
@@ -41,6 +41,9 @@ type Store interface {
 	Load(ctx context.Context, kind, name string) ([]byte, error)
 	// Save stores a document. An empty value deletes it.
 	Save(ctx context.Context, kind, name string, value []byte) error
+	// Swap changes several documents and logs entries, all or nothing. It returns ErrConflict when a
+	// document is not as expected, which it may also do after a write whose reply was lost.
+	Swap(ctx context.Context, swaps []Swap, entries ...LogEntry) error
 	// Names lists the documents of a kind, sorted.
 	Names(ctx context.Context, kind string) ([]string, error)
 }

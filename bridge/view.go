@@ -21,6 +21,8 @@ type View struct {
 	Question Question
 	Asker    Asker
 	Answer   Answer
+	// Agent has no name when the channel shows only a link.
+	Agent AgentRef
 	// Step is [Wait.Step]. While a form is open, Answer.Steps holds the answers so far.
 	Step int
 	// Images and Files count the answer's attachments.
@@ -83,7 +85,7 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 		v.Quorum.Votes = append(v.Quorum.Votes, Vote{Actor: vote.shown(), At: vote.At})
 	}
 	if d.Detail == DetailLink || p.Detail == DetailLink {
-		v.Question.Thread.ID, v.Withheld = q.Thread.ID, DetailLink
+		v.Question.Thread.ID, v.Agent.ID, v.Withheld = q.Thread.ID, w.Agent.ID, DetailLink
 		return v
 	}
 
@@ -91,6 +93,7 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 		Text: q.Text, Context: q.Context, Header: q.Header, Placeholder: q.Placeholder, Thread: Thread{ID: q.Thread.ID, Title: q.Thread.Title},
 		Options: slices.Clone(q.Options), Recommended: q.Recommended, Multiple: q.Multiple, YesNo: q.YesNo, Permission: q.Permission,
 	}
+	v.Agent = AgentRef{ID: w.Agent.ID, Name: w.Agent.Name}
 	v.Asker = Asker{
 		Credential: from.Credential, Session: from.Session, Agent: from.Agent, Client: from.Client,
 		Project: from.Project, Branch: from.Branch, Host: from.Host,

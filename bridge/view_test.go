@@ -41,10 +41,10 @@ func fillTexts(v reflect.Value, path string, text func(path string) string) {
 // If it reaches a view, this fails until someone lists it here, as masked or as safe.
 func TestOnlyListedTextsReachAChannel(t *testing.T) {
 	const (
-		always = "ID Status AtDesk Question.Thread.ID ClosedBy.By ClosedBy.User ClosedBy.Person ClosedBy.Via Events.Type " +
+		always = "ID Agent.ID Status AtDesk Question.Thread.ID ClosedBy.By ClosedBy.User ClosedBy.Person ClosedBy.Via Events.Type " +
 			"Events.Actor.By Events.Actor.User Events.Actor.Person Events.Actor.Via Quorum.Approvers " +
 			"Quorum.Votes.Actor.By Quorum.Votes.Actor.User Quorum.Votes.Actor.Person Quorum.Votes.Actor.Via "
-		neverMasked = "Asker.Credential Asker.Session Asker.Client Asker.Host "
+		neverMasked = "Agent.Name Asker.Credential Asker.Session Asker.Client Asker.Host "
 		masked      = "Question.Text Question.Options Question.Header Question.Placeholder Question.Thread.Title " +
 			"Asker.Agent Asker.Project Asker.Branch Answer.Text Answer.TypedAs " +
 			"Question.Steps.Text Question.Steps.Header Question.Steps.Options.Label Answer.Steps.Text Answer.Steps.Attached "

@@ -37,6 +37,8 @@ type Wait struct {
 
 	Question Question `json:"question"`
 	Asker    Asker    `json:"asker"`
+	// Agent is zero for a wait that a script asked.
+	Agent AgentRef `json:"agent,omitzero"`
 	// Fingerprint digests all that the person is shown, and Matches names the
 	// indexes by which a repeat finds this wait.
 	Fingerprint string   `json:"fingerprint,omitempty"`
@@ -65,6 +67,8 @@ type Wait struct {
 	AtDesk DeskOutcome `json:"atDesk,omitempty"`
 	// Late holds the replies that came after the wait had closed.
 	Late []LateReply `json:"late,omitempty"`
+	// Corrections holds the new words that were sent to the agent, as messages, after the answer.
+	Corrections []LateReply `json:"corrections,omitempty"`
 
 	// Call is the asker's newest call, the only one that may collect.
 	Call string `json:"call,omitempty"`
@@ -99,6 +103,9 @@ type Asker struct {
 	Branch  string `json:"branch,omitempty"`
 	Host    string `json:"host,omitempty"`
 	Dir     string `json:"dir,omitempty"`
+	// Conversation is the same for all the hooks and MCP calls of one agent. MCP is set when Session is an MCP client's.
+	Conversation string `json:"conversation,omitempty"`
+	MCP          bool   `json:"mcp,omitempty"`
 }
 
 // Name is what to call the agent in front of a person. It may be empty.

@@ -14,7 +14,7 @@ const module = "github.com/askbridge/askbridge/"
 // core lists the packages under bridge. Each may import only those before it.
 var core = []string{
 	"bridge/mask", "bridge", "bridge/internal/run", "bridge/internal/lanes", "bridge/records", "bridge/files", "bridge/events", "bridge/policy",
-	"bridge/presence", "bridge/calls", "bridge/waits", "bridge/delivery", "bridge/archive", "bridge/node",
+	"bridge/presence", "bridge/roster", "bridge/calls", "bridge/waits", "bridge/delivery", "bridge/archive", "bridge/node",
 }
 
 // wiring lists what puts the adapters together, for the server or for a command. No adapter may import it.

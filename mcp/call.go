@@ -37,6 +37,8 @@ type peer struct {
 	limits  limits
 	outbox  *outbox
 	watch   Watcher
+	// conversation is [Stdio.Conversation].
+	conversation func(client, sent, tool string, arguments []byte) string
 	// orphaned, if set, is told of a session that was made up for a call whose result was lost.
 	orphaned func(bridge.Caller)
 }
@@ -68,13 +70,17 @@ type Call struct {
 func newCall(ctx context.Context, backend Backend, params mcpgo.CallToolParams) *Call {
 	p := peerFrom(ctx)
 	c := &Call{Backend: backend, Arguments: params.RawArguments, Asker: p.asker(), Transport: p.transport, Timeout: p.choice.Timeout, id: bridge.NewID("call"), peer: p}
-	c.Asker.Client = clientName(ctx)
+	c.Asker.Client, c.Asker.MCP = clientName(ctx), true
 	if meta := params.Meta; meta != nil {
 		c.progress = meta.ProgressToken
 		// An editor runs many conversations over one connection, and each is an agent of its own.
 		if conversation := conversationID(meta); conversation != "" {
 			c.Asker.Session = strings.TrimPrefix(c.Asker.Session+"/"+conversation, "/")
+			c.Asker.Conversation = conversation
 		}
+	}
+	if p.conversation != nil {
+		c.Asker.Conversation = cmp.Or(p.conversation(c.Asker.Client, c.Asker.Conversation, params.Name, c.Arguments), c.Asker.Conversation)
 	}
 	block, givesUp := p.limits.of(c.Asker.Client, p.transport == transportStdio, c.progress != nil)
 	if c.block = block; givesUp > 0 {

@@ -16,6 +16,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/internal/run"
 	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/bridge/records"
+	"github.com/askbridge/askbridge/bridge/roster"
 )
 
 // maxUncollected bounds [bridge.Result.Uncollected].
@@ -26,6 +27,7 @@ type Waiter struct {
 	store    *records.Store
 	files    *files.Store
 	presence *presence.Tracker
+	roster   *roster.Roster
 	log      *run.Logger
 
 	mu sync.Mutex
@@ -34,8 +36,8 @@ type Waiter struct {
 }
 
 // New returns a waiter. Notice and Written must be told of the store's writes.
-func New(store *records.Store, fileStore *files.Store, sessions *presence.Tracker, log *run.Logger) *Waiter {
-	return &Waiter{store: store, files: fileStore, presence: sessions, log: log, blocked: map[string][]*call{}}
+func New(store *records.Store, fileStore *files.Store, sessions *presence.Tracker, agents *roster.Roster, log *run.Logger) *Waiter {
+	return &Waiter{store: store, files: fileStore, presence: sessions, roster: agents, log: log, blocked: map[string][]*call{}}
 }
 
 // Await blocks until the wait closes or goes into overtime, the call's time is up or the node

@@ -21,6 +21,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/internal/run"
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/records"
+	"github.com/askbridge/askbridge/bridge/roster"
 	"github.com/askbridge/askbridge/bridge/waits"
 )
 
@@ -33,6 +34,7 @@ type Dispatcher struct {
 	files   *files.Store
 	policy  *policy.Holder
 	events  *events.Log
+	roster  *roster.Roster
 	waits   *waits.Manager
 	lanes   *lanes.Runner
 	log     *run.Logger
@@ -41,8 +43,8 @@ type Dispatcher struct {
 }
 
 // New returns the dispatcher of a node.
-func New(node string, store *records.Store, fileStore *files.Store, settings *policy.Holder, eventLog *events.Log, manager *waits.Manager, runner *lanes.Runner, log *run.Logger) *Dispatcher {
-	return &Dispatcher{store: store, files: fileStore, policy: settings, events: eventLog, waits: manager, lanes: runner, log: log, node: node, started: time.Now()}
+func New(node string, store *records.Store, fileStore *files.Store, settings *policy.Holder, eventLog *events.Log, agents *roster.Roster, manager *waits.Manager, runner *lanes.Runner, log *run.Logger) *Dispatcher {
+	return &Dispatcher{store: store, files: fileStore, policy: settings, events: eventLog, roster: agents, waits: manager, lanes: runner, log: log, node: node, started: time.Now()}
 }
 
 // router keeps a sender running for each channel and a listener for each account, each under a lease of its own.
@@ -123,7 +125,7 @@ func (r *router) apply(ctx context.Context, routes []bridge.Route) error {
 		g := &group{routes: routes}
 		r.groups[key], started = g, append(started, g)
 		if l := routes[0].Listener; l != nil {
-			in := &inbox{Files: r.files, Dispatcher: r.Dispatcher, Manager: r.waits, Holder: r.policy, Log: r.events, listener: l}
+			in := &inbox{Files: r.files, Dispatcher: r.Dispatcher, Manager: r.waits, Holder: r.policy, Log: r.events, Roster: r.roster, listener: l}
 			g.start(ctx, func(ctx context.Context) { r.whileLeased(ctx, listenerKey(l), in.run) })
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/events"
 	"github.com/askbridge/askbridge/bridge/internal/run"
 	"github.com/askbridge/askbridge/bridge/policy"
+	"github.com/askbridge/askbridge/bridge/roster"
 	"github.com/askbridge/askbridge/bridge/waits"
 )
 
@@ -21,6 +22,7 @@ type inbox struct {
 	*waits.Manager
 	*policy.Holder
 	*events.Log
+	*roster.Roster
 	bridge.Files
 	listener bridge.Listener
 	health   *reporter

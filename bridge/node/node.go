@@ -19,6 +19,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/bridge/records"
+	"github.com/askbridge/askbridge/bridge/roster"
 	"github.com/askbridge/askbridge/bridge/waits"
 )
 
@@ -40,6 +41,7 @@ type Node struct {
 	Events   *events.Log
 	Policy   *policy.Holder
 	Presence *presence.Tracker
+	Roster   *roster.Roster
 	Calls    *calls.Waiter
 	Waits    *waits.Manager
 	Delivery *delivery.Dispatcher
@@ -58,14 +60,15 @@ func New(store bridge.Store, o Options) *Node {
 	n.Events = events.New(store, log)
 	n.Policy = policy.New(n.Records, n.Events, o.Policy, o.Routes)
 	n.Presence = presence.New(id, n.Records, n.Policy, log)
-	n.Calls = calls.New(n.Records, n.Files, n.Presence, log)
-	n.Waits = waits.New(n.Records, n.Files, n.Policy, n.Events, n.Presence, n.Calls, n.lanes, log)
-	n.Delivery = delivery.New(id, n.Records, n.Files, n.Policy, n.Events, n.Waits, n.lanes, log)
+	n.Roster = roster.New(n.Records, n.Policy, n.Presence, log)
+	n.Calls = calls.New(n.Records, n.Files, n.Presence, n.Roster, log)
+	n.Waits = waits.New(n.Records, n.Files, n.Policy, n.Events, n.Presence, n.Roster, n.Calls, n.lanes, log)
+	n.Delivery = delivery.New(id, n.Records, n.Files, n.Policy, n.Events, n.Roster, n.Waits, n.lanes, log)
 	n.Archive = archive.New(n.Records, n.Files, n.Policy, n.Events, n.Presence, n.Waits, n.Delivery, log)
 
 	// These calls go against the order of imports.
 	n.Records.Tick, n.Records.OnWrite, n.Policy.OnAway = n.Waits.Tick, n.Calls.Written, n.Delivery.Redeliver
-	n.Files.Exists = n.Waits.Exists
+	n.Files.Exists, n.Presence.OnLeave = n.Waits.Exists, n.Roster.Left
 	n.Files.PrepareImage, n.Delivery.Translate = o.PrepareImage, o.Translate
 	n.setReady = sync.OnceFunc(func() { close(n.ready) })
 	return n
@@ -74,7 +77,7 @@ func New(store bridge.Store, o Options) *Node {
 // Run does the node's background work until ctx ends. A store that fails is waited out, so nothing else ends it.
 func (n *Node) Run(ctx context.Context) {
 	watch := func(ctx context.Context) { n.Records.Watch(ctx, n.notice) }
-	run.All(ctx, watch, n.Files.Run, n.Presence.Run, n.Calls.Run, n.Waits.Run, n.Delivery.Run, n.Archive.Run)
+	run.All(ctx, watch, n.Files.Run, n.Presence.Run, n.Roster.Run, n.Calls.Run, n.Waits.Run, n.Delivery.Run, n.Archive.Run)
 }
 
 // Ready is closed once the node hears of other nodes' writes.
@@ -83,6 +86,7 @@ func (n *Node) Ready() <-chan struct{} { return n.ready }
 // notice tells each part of a write, made on any node.
 func (n *Node) notice(notice bridge.Notice) {
 	n.Records.Notice(notice)
+	n.Roster.Notice(notice)
 	if len(notice.Log) > 0 && notice.Log[0].Imported() {
 		return // These entries are history. When the import ends, every part reads the store again.
 	}

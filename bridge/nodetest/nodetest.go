@@ -13,6 +13,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/presence"
+	"github.com/askbridge/askbridge/bridge/roster"
 	"github.com/askbridge/askbridge/bridge/waits"
 )
 
@@ -22,6 +23,7 @@ type Node struct {
 	*events.Log
 	*policy.Holder
 	*presence.Tracker
+	*roster.Roster
 	*calls.Waiter
 	*waits.Manager
 	*delivery.Dispatcher
@@ -34,7 +36,7 @@ func New(store bridge.Store, o node.Options) *Node {
 		o.Translate = func(_, id string, args ...any) string { return fmt.Sprint(id, args) }
 	}
 	n := node.New(store, o)
-	return &Node{n, n.Events, n.Policy, n.Presence, n.Calls, n.Waits, n.Delivery, n.Archive}
+	return &Node{n, n.Events, n.Policy, n.Presence, n.Roster, n.Calls, n.Waits, n.Delivery, n.Archive}
 }
 
 // Run is [node.Node.Run].

@@ -88,6 +88,9 @@ func (t *Tracker) CheckNode(ctx context.Context, w bridge.Wait) error {
 	return t.markIfDead(ctx, w.Presence.Node)
 }
 
+// Nodes lists the nodes that have not been found dead.
+func (t *Tracker) Nodes(ctx context.Context) ([]string, error) { return t.store.Names(ctx, nodesKind) }
+
 // AddNode lists a node among those that all nodes check on, so that its sessions are marked as gone if it does not run.
 func (t *Tracker) AddNode(ctx context.Context, node string) error {
 	return t.store.Save(ctx, nodesKind, node, []byte(run.Now().Format(time.RFC3339)))

@@ -19,6 +19,9 @@ import (
 // Tracker follows the sessions that talk to this node, and checks on the other nodes.
 // A session "a/b" is a conversation on the connection "a": it lives while that does, and leaves with it.
 type Tracker struct {
+	// OnLeave is told of each session that closes. It must not block.
+	OnLeave func(bridge.Caller)
+
 	store   *records.Store
 	policy  *policy.Holder
 	log     *run.Logger
@@ -115,9 +118,18 @@ func (t *Tracker) Hold(c bridge.Caller) (release func() (last bool)) {
 	}
 }
 
+// Held reports whether a session has a connection open to this node.
+func (t *Tracker) Held(c bridge.Caller) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	entry := t.sessions[c]
+	return entry != nil && entry.holds > 0 && !entry.left
+}
+
 // Leave says that a session has closed. Its cards then say that the agent has
 // gone, and its waits are interrupted unless it is back within the grace.
 func (t *Tracker) Leave(c bridge.Caller) {
+	t.OnLeave(c)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.touch(c).left = true

@@ -18,6 +18,11 @@ func (s *Store) Save(ctx context.Context, kind, name string, value []byte) error
 	return s.note(s.Store.Save(ctx, kind, name, value))
 }
 
+// Swap implements [bridge.Store], and notes a failure for Check.
+func (s *Store) Swap(ctx context.Context, swaps []bridge.Swap, entries ...bridge.LogEntry) error {
+	return s.note(s.Store.Swap(ctx, swaps, entries...))
+}
+
 func (s *Store) note(err error) error {
 	if errors.Is(err, bridge.ErrUnavailable) {
 		s.failing.Store(true)

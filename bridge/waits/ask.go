@@ -21,6 +21,9 @@ func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 	if err != nil {
 		return bridge.Ticket{}, err
 	}
+	if fresh.Agent, err = m.roster.Introduce(ctx, r.Asker); err != nil {
+		return bridge.Ticket{}, err
+	}
 	w, err := m.withFiles(ctx, fresh.ID, r.Question.Attachments, func() (bridge.Wait, error) { return m.attachOrCreate(ctx, r, fresh) })
 	if err != nil {
 		return bridge.Ticket{}, err
@@ -42,6 +45,9 @@ func (m *Manager) Notify(ctx context.Context, from bridge.Asker, title, message 
 	}
 	w := bridge.NewNotification(m.policy.Policy().Bound(from), title, message, m.policy.Routes(), run.Now())
 	w.Question.Attachments = files
+	if w.Agent, err = m.roster.Introduce(ctx, from); err != nil {
+		return "", err
+	}
 	for channel := range w.Deliveries {
 		w = w.Prioritize(channel, bridge.PriorityNotification)
 	}

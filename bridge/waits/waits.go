@@ -16,6 +16,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/bridge/records"
+	"github.com/askbridge/askbridge/bridge/roster"
 )
 
 // Manager changes waits on behalf of agents and people.
@@ -25,6 +26,7 @@ type Manager struct {
 	policy   *policy.Holder
 	events   *events.Log
 	presence *presence.Tracker
+	roster   *roster.Roster
 	calls    *calls.Waiter
 	lanes    *lanes.Runner
 	log      *run.Logger
@@ -34,9 +36,9 @@ type Manager struct {
 }
 
 // New returns a manager. Notice must be told of the store's writes.
-func New(store *records.Store, fileStore *files.Store, settings *policy.Holder, eventLog *events.Log, sessions *presence.Tracker, waiter *calls.Waiter, runner *lanes.Runner, log *run.Logger) *Manager {
+func New(store *records.Store, fileStore *files.Store, settings *policy.Holder, eventLog *events.Log, sessions *presence.Tracker, agents *roster.Roster, waiter *calls.Waiter, runner *lanes.Runner, log *run.Logger) *Manager {
 	return &Manager{
-		store: store, files: fileStore, policy: settings, events: eventLog, presence: sessions, calls: waiter, lanes: runner, log: log,
+		store: store, files: fileStore, policy: settings, events: eventLog, presence: sessions, roster: agents, calls: waiter, lanes: runner, log: log,
 		closings: closingLog{missed: run.NewSignal()},
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/bridge/calls"
 	"github.com/askbridge/askbridge/bridge/policy"
+	"github.com/askbridge/askbridge/bridge/roster"
 	"github.com/askbridge/askbridge/bridge/waits"
 	"github.com/askbridge/askbridge/mcp"
 	"github.com/askbridge/askbridge/web/rest"
@@ -20,7 +21,8 @@ func (s *server) newMCP() *mcp.HTTP {
 		*calls.Waiter
 		*policy.Holder
 		*archive.Archive
-	}{s.core.Waits, s.core.Calls, s.core.Policy, s.core.Archive}
+		*roster.Roster
+	}{s.core.Waits, s.core.Calls, s.core.Policy, s.core.Archive, s.core.Roster}
 	return mcp.NewHTTP(backend, s.core.Presence, s.about.Version, sets, func() time.Duration { return s.config().Waits.CallLimit }, s.log)
 }
 

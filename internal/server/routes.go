@@ -24,7 +24,7 @@ func (s *server) handler() http.Handler {
 	g := s.guard
 	compatRoutes, taskStream := s.compatRoutes()
 	restAPI := &api.API{
-		Records: s.core.Records, Files: s.core.Files, Events: s.core.Events, Policy: s.core.Policy, Presence: s.core.Presence,
+		Records: s.core.Records, Files: s.core.Files, Events: s.core.Events, Policy: s.core.Policy, Presence: s.core.Presence, Roster: s.core.Roster,
 		Calls: s.core.Calls, Waits: s.core.Waits, Delivery: s.core.Delivery, Archive: s.core.Archive,
 		Guard: g, Admin: s, Server: s.about, MCPPath: s.config().MCPPath, Stop: s.stop,
 		StoreID:    daemon.StoreID(s.config()),

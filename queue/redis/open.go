@@ -35,7 +35,7 @@ func Open(ctx context.Context, url string) (queue.Store, error) {
 	client.AddHook(failureHook{})
 	r := &store{
 		client: client, topic: fmt.Sprintf("{askbridge}:notices:%d", db),
-		put: goredis.NewScript(putSource), lease: goredis.NewScript(leaseSource),
+		put: goredis.NewScript(putSource), swap: goredis.NewScript(swapSource), lease: goredis.NewScript(leaseSource),
 	}
 	if one, ok := client.(*goredis.Client); ok && u.topology == single {
 		err = r.checkRole(ctx, one.Options().Protocol)

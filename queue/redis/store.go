@@ -35,9 +35,9 @@ type store struct {
 	queue.Reader
 	client goredis.UniversalClient
 	// topic carries notices. Its name includes the database number, since all databases share Pub/Sub.
-	topic      string
-	put, lease *goredis.Script
-	puts       *queue.Batcher[*putCall]
+	topic            string
+	put, swap, lease *goredis.Script
+	puts             *queue.Batcher[*putCall]
 	// own holds the notices that this node has published and not yet received, keyed by their JSON. It saves decoding them.
 	own sync.Map
 	// inCluster is set when the one server that the URL names is a node of a cluster.

@@ -13,6 +13,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/bridge/records"
+	"github.com/askbridge/askbridge/bridge/roster"
 	"github.com/askbridge/askbridge/bridge/waits"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/web/client"
@@ -27,6 +28,7 @@ type API struct {
 	Events   *events.Log
 	Policy   *policy.Holder
 	Presence *presence.Tracker
+	Roster   *roster.Roster
 	Calls    *calls.Waiter
 	Waits    *waits.Manager
 	Delivery *delivery.Dispatcher
@@ -80,6 +82,17 @@ func (a *API) Routes() []rest.Route {
 		route("POST /api/waits/{id}/extend", rest.Operator, a.extend),
 		route("POST /api/waits/{id}/freeze", rest.Operator, countdown(a.Waits.Freeze)),
 		route("POST /api/waits/{id}/unfreeze", rest.Operator, countdown(a.Waits.Unfreeze)),
+
+		route("GET /api/agents", rest.Readers, a.listAgents),
+		route("GET /api/agents/{id}", rest.Readers, a.getAgent),
+		route("GET /api/agents/{id}/messages", rest.Readers, a.listMessages),
+		route("POST /api/agents/{id}/messages", rest.Operator, a.tell),
+		route("POST /api/agents/{id}/interrupt", rest.Operator, a.interrupt),
+		route("POST /api/agents/{id}/name", rest.Operator, a.renameAgent),
+		route("POST /api/agent/report", rest.Askers, a.report),
+		route("POST /api/agent/messages/peek", rest.Askers, a.peek),
+		route("POST /api/agent/messages/take", rest.Askers, a.take),
+		route("POST /api/agent/messages/settle", rest.Askers, a.settle),
 
 		route("GET /api/history", rest.Readers, a.history),
 		route("GET /api/history/timeline", rest.Readers, a.timeline),

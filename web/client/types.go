@@ -58,6 +58,10 @@ type Origin struct {
 	Branch  string `json:"branch,omitempty"`
 	Host    string `json:"host,omitempty"`
 	Dir     string `json:"dir,omitempty"`
+	// Conversation is the same for all that one agent sends, and makes it an [Agent] that people can message.
+	Conversation string `json:"conversation,omitempty"`
+	// MCP says that SessionID is an MCP client's, which is an Agent even with no Conversation.
+	MCP bool `json:"mcp,omitempty"`
 }
 
 // Question is a request for a wait.
@@ -108,6 +112,8 @@ type Wait struct {
 	Origin
 	// Attachments are the files that the agent showed.
 	Attachments []File `json:"attachments,omitempty"`
+	// Agent is missing from a wait that a script asked.
+	Agent AgentRef `json:"agent,omitzero"`
 	// Credential names the key that asked. A session is a credential and a SessionID together.
 	Credential string `json:"credential"`
 	Status     string `json:"status"`
@@ -165,6 +171,8 @@ type Ending struct {
 	AtDesk string `json:"atDesk,omitempty"`
 	// Late lists what people wrote after the wait had closed. No agent got it.
 	Late []LateReply `json:"late,omitempty"`
+	// Corrections lists the new words that were sent to the agent, as messages, after the answer.
+	Corrections []LateReply `json:"corrections,omitempty"`
 }
 
 // LateReply is what someone wrote to a wait that had closed.

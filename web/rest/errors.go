@@ -45,6 +45,8 @@ func Translate(err error) *client.Error {
 		fallthrough
 	case errors.Is(err, bridge.ErrNotFound):
 		refusal.HTTPStatus, refusal.Code = http.StatusNotFound, "wait-not-found"
+	case errors.Is(err, bridge.ErrNoAgent):
+		refusal.HTTPStatus, refusal.Code = http.StatusNotFound, "agent-not-found"
 	case isBusy:
 		refusal.HTTPStatus, refusal.Code = http.StatusConflict, "busy"
 		refusal.Scope, refusal.Limit, refusal.ActiveWaitIDs = busy.Scope, busy.Limit, busy.WaitIDs
@@ -65,6 +67,8 @@ func Cause(refusal *client.Error) error {
 		return &bridge.ClosedError{Status: bridge.Status(refusal.Status), Actor: bridge.Actor{By: refusal.By, Via: refusal.Via}, Denied: refusal.Denied}
 	case refusal.Code == "wait-not-found", refusal.Code == "thread-not-found":
 		return bridge.ErrNotFound
+	case refusal.Code == "agent-not-found":
+		return bridge.ErrNoAgent
 	case refusal.Code == "busy":
 		return &bridge.BusyError{Scope: refusal.Scope, Limit: refusal.Limit, WaitIDs: refusal.ActiveWaitIDs}
 	case refusal.Code == "key-in-use":

@@ -65,7 +65,7 @@ func question(p client.Prompt) bridge.Question {
 func ViewAsker(a bridge.Asker) client.Origin {
 	return client.Origin{
 		SessionID: a.Session, AgentName: a.Agent, Client: a.Client,
-		Project: a.Project, Branch: a.Branch, Host: a.Host, Dir: a.Dir,
+		Project: a.Project, Branch: a.Branch, Host: a.Host, Dir: a.Dir, Conversation: a.Conversation, MCP: a.MCP,
 	}
 }
 
@@ -73,7 +73,7 @@ func ViewAsker(a bridge.Asker) client.Origin {
 func (who Identity) Asker(o client.Origin) bridge.Asker {
 	return bridge.Asker{
 		Credential: who.Credential, Session: o.SessionID, Agent: o.AgentName, Client: o.Client,
-		Project: o.Project, Branch: o.Branch, Host: o.Host, Dir: o.Dir,
+		Project: o.Project, Branch: o.Branch, Host: o.Host, Dir: o.Dir, Conversation: o.Conversation, MCP: o.MCP,
 	}
 }
 

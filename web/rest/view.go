@@ -12,7 +12,7 @@ import (
 // View returns a wait as the API shows it. Nothing in it can answer the wait.
 func View(w bridge.Wait) client.Wait {
 	view := client.Wait{
-		ID: w.ID, Prompt: viewQuestion(w.Question), Origin: ViewAsker(w.Asker), Credential: w.Asker.Credential,
+		ID: w.ID, Prompt: viewQuestion(w.Question), Origin: ViewAsker(w.Asker), Credential: w.Asker.Credential, Agent: client.AgentRef(w.Agent),
 		Status: string(w.Status), CreatedAt: bridge.Millis(w.CreatedAt), ExpiresAt: bridge.Millis(w.Deadline),
 		Attachments: ViewFiles(w.ID, w.Question.Attachments),
 	}
@@ -36,13 +36,18 @@ func View(w bridge.Wait) client.Wait {
 	if w.Approved() || w.Denied() {
 		view.Approved = new(w.Approved())
 	}
-	for _, late := range w.Late {
-		view.Late = append(view.Late, client.LateReply{At: bridge.Millis(late.At), By: late.By, Via: late.Via, Message: late.Text})
-	}
+	view.Late, view.Corrections = viewReplies(w.Late), viewReplies(w.Corrections)
 	if w.Status == bridge.Interrupted {
 		view.InterruptReason = bridge.ReasonSessionClosed
 	}
 	return view
+}
+
+func viewReplies(replies []bridge.LateReply) (views []client.LateReply) {
+	for _, r := range replies {
+		views = append(views, client.LateReply{At: bridge.Millis(r.At), By: r.By, Via: r.Via, Message: r.Text})
+	}
+	return views
 }
 
 // Views returns waits as the API lists them: never nil, and each open one with its time left.

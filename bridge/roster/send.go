@@ -1,0 +1,99 @@
+package roster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// quoteLength is how much of a question a reply to it carries.
+const quoteLength = 200
+
+// Tell stores a person's message for an agent, and returns only once it is stored. Of m it reads Text,
+// Interrupt, About, Correction and Source. To an agent that has gone, the message is stored as undeliverable.
+// Someone who may not answer the agent's questions gets a ForbiddenError.
+func (r *Roster) Tell(ctx context.Context, agentID string, m bridge.Message, by bridge.Actor) (bridge.Message, error) {
+	m = bridge.Message{
+		ID: bridge.NewID("message"), Actor: r.policy.Identify(by),
+		Text: m.Text, Interrupt: m.Interrupt, About: m.About, Correction: m.Correction, Source: m.Source,
+	}
+	if m.Source != "" {
+		m.ID = "message-" + bridge.Digest(agentID, by.Via, m.Source)
+	}
+	err := r.policy.Policy().CheckMessage(m)
+	if err == nil && m.About != "" {
+		m.Quote, err = r.quote(ctx, agentID, m)
+	}
+	if err != nil {
+		return bridge.Message{}, err
+	}
+
+	var last *transaction
+	_, err = r.update(ctx, agentID, func(t *transaction, a bridge.Agent) (bridge.Agent, error) {
+		last = t
+		if err := r.policy.MayMessage(m.Actor, a.Project); err != nil {
+			return a, err
+		}
+		if _, err := t.message(ctx, agentID, m.ID); !errors.Is(err, bridge.ErrNotFound) {
+			return a, err
+		}
+		a, queued, err := a.Enqueue(m, t.now)
+		t.log = append(t.log, a.Describe(queued, t.now))
+		return a, cmp.Or(err, t.put(ctx, messageKind(agentID), m.ID, queued))
+	})
+	if err == nil {
+		m, err = last.message(ctx, agentID, m.ID) // As it was stored. This reads nothing, so it cannot fail.
+	}
+	if err != nil {
+		return bridge.Message{}, err
+	}
+	if m.Correction && m.About != "" {
+		_, err := r.store.Update(ctx, m.About, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.Corrected(m), nil })
+		r.log.WarnIf(ctx, "note a correction beside its answer", err, "wait", m.About)
+	}
+	return m, nil
+}
+
+// quote returns how the wait that a message replies to began. The wait may be under a stricter rule than its agent.
+func (r *Roster) quote(ctx context.Context, agentID string, m bridge.Message) (string, error) {
+	w, err := r.store.Wait(ctx, m.About)
+	switch {
+	case err != nil:
+		return "", err
+	case w.Agent.ID != agentID:
+		return "", bridge.Invalid("about", "is not a wait of this agent's")
+	}
+	return bridge.Label(cmp.Or(w.Question.Text, w.Question.Context), quoteLength), r.policy.MayMessage(m.Actor, w.Asker.Project)
+}
+
+// Interrupt is Tell with a message that only asks the agent to stop.
+func (r *Roster) Interrupt(ctx context.Context, agentID string, by bridge.Actor) (bridge.Message, error) {
+	return r.Tell(ctx, agentID, bridge.Message{Interrupt: true}, by)
+}
+
+// Message returns a message as it now stands, or ErrNotFound once retention has deleted it.
+func (r *Roster) Message(ctx context.Context, agentID, id string) (bridge.Message, error) {
+	return r.begin().message(ctx, agentID, id)
+}
+
+// Messages returns all of an agent's messages, oldest first.
+func (r *Roster) Messages(ctx context.Context, agentID string) (messages []bridge.Message, err error) {
+	if _, err := r.read(ctx, agentID); err != nil {
+		return nil, err
+	}
+	ids, err := r.store.Names(ctx, messageKind(agentID))
+	for _, id := range ids {
+		switch m, err := r.Message(ctx, agentID, id); {
+		case err == nil:
+			messages = append(messages, m)
+		case !unreadable(err):
+			return nil, err
+		}
+	}
+	slices.SortFunc(messages, func(a, b bridge.Message) int { return a.Seq - b.Seq })
+	return messages, err
+}
