@@ -28,8 +28,8 @@ func Invalid(field, rule string, args ...any) error {
 	return &InvalidError{Field: field, Rule: fmt.Sprintf(rule, args...)}
 }
 
-// within returns err, with its field named as a part of parent.
-func within(parent string, err error) error {
+// Within returns err, with its field named as a part of parent.
+func Within(parent string, err error) error {
 	if invalid, ok := errors.AsType[*InvalidError](err); ok {
 		return &InvalidError{Field: parent + "." + invalid.Field, Rule: invalid.Rule}
 	}

@@ -46,10 +46,9 @@ func (q Question) Step(n int) Question {
 			described = append(described, "- **"+strings.TrimSpace(option.Label)+"**: "+option.Description)
 		}
 	}
-	return Question{
-		Text: s.Text, Header: s.Header, Options: s.Labels(), Multiple: s.Multiple,
-		Context: paragraphs(q.Context, strings.Join(described, "\n")), Placeholder: q.Placeholder, Labels: q.Labels, Thread: q.Thread,
-	}
+	q.Text, q.Header, q.Options, q.Multiple, q.Steps = s.Text, s.Header, s.Labels(), s.Multiple, nil
+	q.Context = paragraphs(q.Context, strings.Join(described, "\n"))
+	return q
 }
 
 // Title returns what the asker wrote about a form as a whole, which may be nothing.
@@ -82,7 +81,7 @@ func (q Question) checkedForm() (Question, error) {
 		step := Question{Steps: q.Steps}.Step(i + 1)
 		_, err := Question{Text: s.Text, Header: s.Header, Options: step.Options, Multiple: s.Multiple}.checked()
 		if err != nil {
-			return q, within(fmt.Sprintf("questions[%d]", i), err)
+			return q, Within(fmt.Sprintf("questions[%d]", i), err)
 		}
 		size += utf8.RuneCountInString(s.Text + step.Context + strings.Join(step.Options, ""))
 	}
@@ -111,7 +110,7 @@ func (p Policy) checkSteps(form Question, project string) error {
 			return Invalid(field, "asks yes or no, which takes %d approvals in this project; ask it on its own", needed)
 		}
 		if err := p.checkQuestion(step); err != nil {
-			return within(field, err)
+			return Within(field, err)
 		}
 	}
 	return nil

@@ -40,6 +40,9 @@ type StepResult struct {
 	StepAnswer
 }
 
+// Answer is the person's text unchanged, or else the chosen labels.
+func (r StepResult) Answer() string { return cmp.Or(r.Text, strings.Join(r.Selected, ", ")) }
+
 // stepResults returns the answers of an answered form, and nothing for any other wait.
 func (w Wait) stepResults() (results []StepResult) {
 	if w.OneStep && w.Status == Answered {
@@ -100,7 +103,7 @@ func (w Wait) acceptForm(a Answer, by Actor, now time.Time) (Wait, error) {
 			}
 		}
 		if err != nil {
-			return w, within(fmt.Sprintf("answers[%d]", i), err)
+			return w, Within(fmt.Sprintf("answers[%d]", i), err)
 		}
 		replies[i] = StepReply{by, own}
 	}

@@ -22,7 +22,7 @@ func (v *View) showForm(w Wait) {
 	for _, a := range answers[:min(len(answers), len(w.Question.Steps))] {
 		v.Answer.Steps = append(v.Answer.Steps, StepAnswer{Text: a.Text, Selected: a.Selected, Attached: slices.Clone(a.Attached)})
 	}
-	v.Step = w.Step()
+	v.Step, v.OneStep = w.Step(), w.OneStep
 }
 
 // stepTexts returns all that the asker wrote in a form's steps.

@@ -25,6 +25,8 @@ type View struct {
 	Agent AgentRef
 	// Step is [Wait.Step]. While a form is open, Answer.Steps holds the answers so far.
 	Step int
+	// OneStep is [Wait.OneStep].
+	OneStep bool
 	// Images and Files count the answer's attachments.
 	Images, Files int
 	// Opener is for [View.OpenFile]. Whoever hands the view to a channel sets it.
@@ -155,6 +157,6 @@ func (v View) Describe(e Event) LogEntry { return v.wait().Describe(e) }
 func (v View) wait() Wait {
 	return Wait{
 		ID: v.ID, Status: v.Status, Question: v.Question, Asker: v.Asker, Answer: v.Answer,
-		Quorum: v.Quorum, ClosedBy: v.ClosedBy, AtDesk: v.AtDesk, Quiet: v.Quiet,
+		Quorum: v.Quorum, ClosedBy: v.ClosedBy, AtDesk: v.AtDesk, Quiet: v.Quiet, OneStep: v.OneStep,
 	}
 }

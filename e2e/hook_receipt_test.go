@@ -120,16 +120,6 @@ func TestAnAnswerThatAHookCannotHandOverIsNotReceived(t *testing.T) {
 		tg.WaitText("did not reach the agent", "no such session")
 		equal(t, closedWait(h, id).CollectedAt, 0)
 	})
-	t.Run("the second question goes unanswered", func(t *testing.T) {
-		hook := startHook(h, "claude", questionEvent)
-		id := h.AwaitOpen(1)[0].ID
-		h.Respond(id, "Redis")
-		h.AwaitOpen(1)
-		h.Run(0, "away", "off")
-		equal(t, decision(hook), "")
-		tg.WaitText("did not reach the agent", "away is off")
-		equal(t, closedWait(h, id).CollectedAt, 0)
-	})
 }
 
 func TestAPromptFollowsAwayUntilItIsAnsweredAtTheDesk(t *testing.T) {

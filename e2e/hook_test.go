@@ -63,8 +63,8 @@ func TestHooksPrintWhatThePersonDecided(t *testing.T) {
 		}
 
 		hook := startHook(h, "claude", questionEvent)
-		harness.Contains(t, reply(client.Reply{Message: "Postgres"}).Context, "Shared")
-		reply(client.Reply{Options: []string{"Lint", "Test"}})
+		form := reply(client.Reply{Answers: []client.FormReply{{Message: "Postgres"}, {Options: []string{"Lint", "Test"}}}})
+		equal(t, form.Questions[0].Options[0], client.Option{Label: "Redis", Description: "Shared"})
 		equal(t, decision(hook), `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow","updatedInput":`+
 			`{"answers":{"Which checks?":"Lint, Test","Which store?":"Postgres"},"questions":`+questions+`}}}`)
 	})

@@ -42,6 +42,7 @@ func AskTools() Set {
 			mcpgo.WithBoolean("multiple", describe("Let them choose several of the options.")),
 			text("recommended", describe("The exact label of the option that you would choose. It is marked, and never chosen for them.")),
 			mcpgo.WithBoolean("yes_no", describe("Ask for approval with Yes and No buttons, instead of options. Go ahead only if \"approved\" is true.")),
+			formArgument(),
 			text("header", describe("A topic in a word or two, such as Deploy.")),
 			text("placeholder", describe("A hint to show in the reply box.")),
 			project,
@@ -89,16 +90,22 @@ func askHuman(ctx context.Context, c *Call) (*Result, error) {
 		Project        string      `json:"project"`
 		Key            string      `json:"key"`
 		TimeoutSeconds json.Number `json:"timeout_seconds"`
+
+		Questions []json.RawMessage `json:"questions"`
 	}
 	if err := jsonarg.DecodeArguments(c.Arguments, &a); err != nil {
 		return nil, NoAnswer(err)
 	}
-	if a.Question == "" {
+	steps, err := jsonarg.Steps(a.Questions)
+	if err != nil {
+		return nil, NoAnswer(err)
+	}
+	if a.Question == "" && steps == nil {
 		return nil, NoAnswer(bridge.Invalid("question", "is required"))
 	}
 	q := bridge.Question{
 		Text: a.Question, Context: a.Context, Options: a.Options, Multiple: a.Multiple, YesNo: a.YesNo,
-		Header: a.Header, Placeholder: a.Placeholder,
+		Header: a.Header, Placeholder: a.Placeholder, Steps: steps,
 	}
 	if a.Recommended != "" {
 		q.Recommended = []string{a.Recommended}

@@ -36,6 +36,9 @@ func TestEveryArgumentOfAskHumanReachesTheRequest(t *testing.T) {
 	for name, schema := range AskTools().Tools[0].InputSchema.Properties {
 		arguments := map[string]any{"question": "Which?"}
 		arguments[name] = samples[schema.(map[string]any)["type"]]
+		if name == "questions" {
+			arguments[name] = []any{map[string]any{"question": "x"}}
+		}
 		if reflect.DeepEqual(request(arguments), plain) {
 			t.Errorf("ask_human offers %s, and askHuman leaves it out of the request", name)
 		}

@@ -23,6 +23,7 @@ type waitReport struct {
 	WaitID      string        `json:"wait_id"`
 	Answer      string        `json:"answer"`
 	Selected    []string      `json:"selected"`
+	Answers     []stepReport  `json:"answers,omitempty"`
 	Approved    *bool         `json:"approved,omitempty"`
 	Note        string        `json:"note,omitempty"`
 	By          string        `json:"by"`
@@ -43,7 +44,7 @@ func (c *Call) report(ctx context.Context, waitID string, block time.Duration, a
 		return nil, err
 	}
 	return jsonResult(waitReport{
-		Status: r.Status, WaitID: r.WaitID, Answer: r.Answer, Selected: append([]string{}, r.Selected...),
+		Status: r.Status, WaitID: r.WaitID, Answer: r.Answer, Selected: append([]string{}, r.Selected...), Answers: stepReports(r.Answers),
 		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r, resume), Uncollected: r.Uncollected,
 	}, r.Images...), nil
 }

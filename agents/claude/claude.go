@@ -155,14 +155,14 @@ func plan(c hook.Call) (*hook.Prompt, error) {
 
 // questions returns the prompt for Claude Code's own questions, whose answers are added to the tool's input.
 func questions(c hook.Call) (*hook.Prompt, error) {
-	asked, questions, err := hook.Questions(c.ToolInput)
+	asked, form, err := hook.Questions(c.ToolInput)
 	var fields map[string]json.RawMessage
 	if err := errors.Join(err, json.Unmarshal(c.ToolInput, &fields)); err != nil {
 		return nil, err
 	}
-	return &hook.Prompt{Key: askTool, Questions: questions, Deliver: func(_ context.Context, results []bridge.Result) error {
+	return &hook.Prompt{Key: askTool, Questions: []bridge.Question{form}, Deliver: func(_ context.Context, results []bridge.Result) error {
 		answers := map[string]string{}
-		for i, result := range results {
+		for i, result := range hook.Answers(results[0]) {
 			answers[asked[i].Text()] = hook.Answer(result)
 		}
 		fields["answers"], _ = json.Marshal(answers) // Strings cannot fail.

@@ -116,11 +116,13 @@ func stop(c hook.Call) *hook.Prompt {
 }
 
 func questions(c hook.Call) (*hook.Prompt, error) {
-	asked, questions, err := hook.Questions(c.ToolInput)
+	asked, form, err := hook.Questions(c.ToolInput)
 	if err != nil {
 		return nil, err
 	}
-	text := func(answers []bridge.Result) string {
+	questions := []bridge.Question{form}
+	text := func(results []bridge.Result) string {
+		answers := hook.Answers(results[0])
 		parts := make([]string, len(answers))
 		for i, answer := range answers {
 			parts[i] = "> " + strings.ReplaceAll(asked[i].Text(), "\n", "\n> ") + "\n\n" + hook.Answer(answer)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -62,47 +61,4 @@ func withImages(text string, r bridge.Result) string {
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s\n\n(The user attached %d image(s). To see them, call askbridge's resume_wait with wait_id %s.)",
 		text, len(r.Images), r.WaitID))
-}
-
-// Asked is one of an agent's own questions. The programs differ only in the names of its parts.
-type Asked struct {
-	Question, Title, Header string
-	Multiple, MultiSelect   bool
-	Options                 []Option
-}
-
-// Text returns the question itself.
-func (a Asked) Text() string { return cmp.Or(a.Question, a.Title) }
-
-// Option is an object, or only its label.
-type Option struct{ Label, Description string }
-
-// UnmarshalJSON takes either form.
-func (o *Option) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &o.Label) == nil {
-		return nil
-	}
-	return json.Unmarshal(data, (*struct{ Label, Description string })(o))
-}
-
-// Questions reads the input of an agent's own tool for asking.
-func Questions(input json.RawMessage) ([]Asked, []bridge.Question, error) {
-	var form struct{ Questions []Asked }
-	if json.Unmarshal(input, &form) != nil || len(form.Questions) == 0 {
-		return nil, nil, errors.New("the tool's input has no questions that can be read")
-	}
-	questions := make([]bridge.Question, len(form.Questions))
-	for i, asked := range form.Questions {
-		q := bridge.Question{Text: asked.Text(), Header: bridge.Label(asked.Header, bridge.MaxLabel/2), Multiple: asked.Multiple || asked.MultiSelect}
-		if len(questions) > 1 {
-			q.Header = strings.TrimSpace(fmt.Sprintf("%s %d/%d", q.Header, i+1, len(questions)))
-		}
-		for _, option := range asked.Options {
-			if q.Options = append(q.Options, option.Label); option.Description != "" {
-				q.Context += fmt.Sprintf("- **%s**: %s\n", option.Label, option.Description)
-			}
-		}
-		questions[i] = fit.Question(q)
-	}
-	return form.Questions, questions, nil
 }

@@ -120,13 +120,13 @@ func permission(pipe *pipe, name string, subject hook.Object, dir string) *hook.
 }
 
 func questions(pipe *pipe, request json.RawMessage) (*hook.Prompt, error) {
-	_, questions, err := hook.Questions(request)
+	_, form, err := hook.Questions(request)
 	if err != nil {
 		return nil, err
 	}
-	return &hook.Prompt{Key: "question", Questions: questions, Deliver: func(_ context.Context, results []bridge.Result) error {
-		answers := make([][]string, len(results))
-		for i, result := range results {
+	return &hook.Prompt{Key: "question", Questions: []bridge.Question{form}, Deliver: func(_ context.Context, results []bridge.Result) error {
+		answers := make([][]string, len(form.Steps))
+		for i, result := range hook.Answers(results[0]) {
 			answers[i] = result.Selected
 			if typed := hook.Instruction(result); typed != "" {
 				answers[i] = append(answers[i], typed)

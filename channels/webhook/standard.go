@@ -81,36 +81,38 @@ type standardBody struct {
 
 // waitData is a wait and its result under the REST API's names. Times are Unix milliseconds.
 type waitData struct {
-	ID          string        `json:"id"`
-	SessionID   string        `json:"sessionId"`
-	Question    string        `json:"question,omitempty"`
-	Context     string        `json:"context"`
-	Options     []string      `json:"options,omitempty"`
-	Multiple    bool          `json:"multiple,omitempty"`
-	YesNo       bool          `json:"yesNo,omitempty"`
-	Permission  bool          `json:"permission,omitempty"`
-	Recommended []string      `json:"recommended,omitempty"`
-	Header      string        `json:"header,omitempty"`
-	Project     string        `json:"project,omitempty"`
-	Branch      string        `json:"branch,omitempty"`
-	Host        string        `json:"host,omitempty"`
-	AgentName   string        `json:"agentName,omitempty"`
-	Status      bridge.Status `json:"status"`
-	CreatedAt   int64         `json:"createdAt"`
-	ExpiresAt   int64         `json:"expiresAt"`
-	ReplyURL    string        `json:"replyUrl,omitempty"`
-	Reminder    int           `json:"reminder,omitempty"`
+	ID          string         `json:"id"`
+	SessionID   string         `json:"sessionId"`
+	Question    string         `json:"question,omitempty"`
+	Context     string         `json:"context"`
+	Options     []string       `json:"options,omitempty"`
+	Multiple    bool           `json:"multiple,omitempty"`
+	YesNo       bool           `json:"yesNo,omitempty"`
+	Permission  bool           `json:"permission,omitempty"`
+	Recommended []string       `json:"recommended,omitempty"`
+	Header      string         `json:"header,omitempty"`
+	Questions   []formQuestion `json:"questions,omitempty"`
+	Project     string         `json:"project,omitempty"`
+	Branch      string         `json:"branch,omitempty"`
+	Host        string         `json:"host,omitempty"`
+	AgentName   string         `json:"agentName,omitempty"`
+	Status      bridge.Status  `json:"status"`
+	CreatedAt   int64          `json:"createdAt"`
+	ExpiresAt   int64          `json:"expiresAt"`
+	ReplyURL    string         `json:"replyUrl,omitempty"`
+	Reminder    int            `json:"reminder,omitempty"`
 
 	Approvers       []string   `json:"approvers,omitempty"`
 	ApprovalsNeeded int        `json:"approvalsNeeded,omitempty"`
 	Approvals       []approval `json:"approvals,omitzero"`
 
-	Answer   *string  `json:"answer,omitempty"`
-	Selected []string `json:"selected,omitzero"`
-	Approved *bool    `json:"approved,omitempty"`
-	Note     string   `json:"note,omitempty"`
-	By       string   `json:"by,omitempty"`
-	Via      string   `json:"via,omitempty"`
+	Answer   *string      `json:"answer,omitempty"`
+	Selected []string     `json:"selected,omitzero"`
+	Answers  []formAnswer `json:"answers,omitempty"`
+	Approved *bool        `json:"approved,omitempty"`
+	Note     string       `json:"note,omitempty"`
+	By       string       `json:"by,omitempty"`
+	Via      string       `json:"via,omitempty"`
 
 	// Truncated names the fields that were cut.
 	Truncated []string `json:"truncated,omitempty"`
@@ -133,7 +135,7 @@ func describe(v bridge.View, link func(bridge.View) string) waitData {
 	q, from := v.Question, v.Asker
 	d := waitData{
 		ID: v.ID, SessionID: from.Session, Question: q.Text, Context: q.Context,
-		Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo, Recommended: q.Recommended, Header: q.Header,
+		Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo, Recommended: q.Recommended, Header: q.Header, Questions: formQuestions(q.Steps),
 		Project: from.Project, Branch: from.Branch, Host: from.Host, AgentName: from.Name(),
 		Status: v.Status, CreatedAt: bridge.Millis(v.CreatedAt), ExpiresAt: bridge.Millis(v.Deadline),
 		By: v.ClosedBy.By, Via: v.ClosedBy.Via,
@@ -154,6 +156,7 @@ func describe(v bridge.View, link func(bridge.View) string) waitData {
 	}
 	r := v.Result()
 	d.Answer, d.Selected, d.Note, d.Approved = &r.Answer, append([]string{}, r.Selected...), r.Note, r.Approved
+	d.Answers = formAnswers(r.Answers)
 	return d
 }
 
@@ -162,6 +165,10 @@ func describe(v bridge.View, link func(bridge.View) string) waitData {
 func (b *standardBody) within(limit int) []byte {
 	d := &b.Data
 	fits := func() bool { return limit == 0 || len(marshal(b)) <= limit }
+	if d.Answers != nil && !fits() {
+		// The answer has them all as text.
+		d.Answers, d.Truncated = nil, []string{"answers"}
+	}
 	for _, field := range []struct {
 		name string
 		text *string

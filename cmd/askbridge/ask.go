@@ -17,7 +17,7 @@ import (
 func askCommand(s *settings) *cobra.Command {
 	var a cli.Ask
 	var context contextFlags
-	var project string
+	var project, questions string
 	var timeout durationFlag
 	cmd := &cobra.Command{
 		Use:   "ask QUESTION",
@@ -25,13 +25,16 @@ func askCommand(s *settings) *cobra.Command {
 		Long: "Ask a person, and print the answer on stdout. Ctrl-C withdraws the question.\n\n" +
 			"Exit status: 0 answered, 1 anything but yes to a yes-or-no question, 2 error, 3 expired,\n" +
 			"4 canceled or interrupted. --yes-no makes such a question, and so does -o Yes -o No.",
-		Example: `  askbridge ask "Ship it?" -o Yes -o No` + "\n" + `  git diff | askbridge ask "Commit this?" --yes-no --context - && git commit -a`,
-		Args:    arguments(cobra.ExactArgs(1)),
+		Example: `  askbridge ask "Ship it?" -o Yes -o No` + "\n" + `  git diff | askbridge ask "Commit this?" --yes-no --context - && git commit -a` + "\n" + `  askbridge ask "The release" --questions - --json < form.json`,
+		Args:    arguments(askArguments),
 		RunE: with(s.load, func(cmd *cobra.Command, args []string, cfg *configs.Config) (err error) {
+			if a.Question.Steps, err = readForm(cmd, questions, context.text); err != nil {
+				return err
+			}
 			if a.Question.Context, err = context.read(cmd); err != nil {
 				return err
 			}
-			a.Question.Text, a.Asker, a.Timeout, a.DefaultTimeout = args[0], workspace.Here(bridge.NewID("cli")), timeout.value, cfg.OwnTimeout()
+			a.Question.Text, a.Asker, a.Timeout, a.DefaultTimeout = strings.Join(args, ""), workspace.Here(bridge.NewID("cli")), timeout.value, cfg.OwnTimeout()
 			a.Asker.Project = cmp.Or(project, a.Asker.Project)
 			a.Stdout, a.Stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
 			backend := remote.New(cfg, buildVersion(), "cli", newLogger(cmd, cfg))
@@ -43,6 +46,7 @@ func askCommand(s *settings) *cobra.Command {
 	flags.StringArrayVarP(&a.Question.Options, "option", "o", nil, "an `option` to offer; repeat it for each")
 	flags.BoolVar(&a.Question.Multiple, "multiple", false, "let several options be chosen")
 	flags.BoolVar(&a.Question.YesNo, "yes-no", false, "ask for approval, and exit with 0 only for yes")
+	flags.StringVar(&questions, "questions", "", "a form of up to 10 questions as `JSON`, or - to read it from stdin; QUESTION is then its title")
 	context.add(cmd, "question")
 	flags.StringVar(&a.Question.Header, "header", "", "a `topic` in a word or two")
 	flags.StringVar(&project, "project", "", "the project's `name` (default: this repository's)")

@@ -6,7 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -43,17 +43,24 @@ func listCommand(s *settings) *cobra.Command {
 func answerCommand(s *settings) *cobra.Command {
 	var options []string
 	cmd := &cobra.Command{
-		Use:               "answer ID [TEXT]",
+		Use:               "answer ID [TEXT...]",
 		Short:             "Answer a wait",
-		Long:              "Answer a wait. TEXT that is an option's label chooses it, and - reads stdin.",
-		Args:              arguments(cobra.RangeArgs(1, 2)),
+		Long:              "Answer a wait. TEXT that is an option's label chooses it, and - reads stdin.\nA form takes one TEXT for each of its questions, with commas between several labels.",
+		Args:              arguments(cobra.MinimumNArgs(1)),
 		ValidArgsFunction: s.completeWait,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			text, err := textOrStdin(cmd, strings.Join(args[1:], ""))
+			texts := args[1:]
+			if i := slices.Index(texts, "-"); i >= 0 {
+				var err error
+				if texts[i], err = textOrStdin(cmd, "-"); err != nil {
+					return err
+				}
+			}
+			c, err := s.find(cmd.Context())
 			if err != nil {
 				return err
 			}
-			c, err := s.find(cmd.Context())
+			answer, err := replyOf(cmd, c, args, options)
 			if err != nil {
 				return err
 			}
@@ -61,7 +68,7 @@ func answerCommand(s *settings) *cobra.Command {
 				Approvals *client.Approvals
 				Denied    bool
 			}
-			err = c.Do(cmd.Context(), http.MethodPost, "/api/waits/"+url.PathEscape(args[0])+"/respond", client.Reply{Message: text, Options: options}, &reply)
+			err = c.Do(cmd.Context(), http.MethodPost, "/api/waits/"+url.PathEscape(args[0])+"/respond", answer, &reply)
 			switch a := reply.Approvals; {
 			case err != nil:
 			case a != nil:

@@ -105,6 +105,9 @@ func (a Ask) conclude(r bridge.Result) error {
 	if len(r.Images) > 0 && !a.JSON {
 		fmt.Fprintf(a.Stderr, "The answer has %d image(s), which the console shows and --json prints.\n", len(r.Images))
 	}
+	if len(a.Question.Steps) == 1 {
+		a.Question = a.Question.Step(1)
+	}
 	if a.Question.IsYesNo() && !a.Question.Approves(r.Selected) {
 		return ExitNo
 	}

@@ -61,6 +61,8 @@ func Summary(w client.Wait) string {
 	switch {
 	case w.YesNo:
 		return text + " [yes | no]"
+	case len(w.Questions) > 0:
+		return text + fmt.Sprintf(" [a form of %d questions]", len(w.Questions))
 	case len(w.Options) > 0:
 		return text + " [" + terminal.Line(strings.Join(w.Options, " | "), 60) + "]"
 	default:

@@ -73,6 +73,9 @@ func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bri
 	if choices := q.Choices(); len(choices) > 0 && !strings.ContainsAny(choices[0], "'\n") {
 		example = "'" + choices[0] + "'"
 	}
+	if len(q.Steps) > 1 {
+		example = strings.TrimSpace(strings.Repeat("TEXT ", len(q.Steps)))
+	}
 	place("terminal", "askbridge answer "+ticket.WaitID+" "+example)
 	for _, channel := range channels {
 		if channel.State == client.ChannelFailing {

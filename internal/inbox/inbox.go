@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -30,6 +31,7 @@ const (
 const Help = `  2           choose an option; 1,3 chooses several where that is allowed
   any text    send it as the answer
   /text TEXT  send TEXT, even if it looks like a number or a command
+  /back       return to the previous question of a form
   /next       leave this wait open and show the next
   /list       list the open waits
   /cancel     close this wait with no answer
@@ -49,6 +51,8 @@ type inbox struct {
 	held bool
 	// finished holds the waits closed from here, which a list read just before may still have.
 	finished map[string]bool
+	// forms holds the answers so far to each form that has been shown.
+	forms map[string][]client.FormReply
 }
 
 // Run serves the person at screen until they leave, ctx ends or the server refuses the key.
@@ -60,7 +64,7 @@ func Run(ctx context.Context, screen *Screen, connect Connect) error {
 	updates := make(chan update)
 	watcher.Go(func() { watch(ctx, connect, updates) })
 
-	in := &inbox{screen: screen, finished: map[string]bool{}}
+	in := &inbox{screen: screen, finished: map[string]bool{}, forms: map[string][]client.FormReply{}}
 	for {
 		select {
 		case <-ctx.Done():
@@ -133,6 +137,9 @@ func (in *inbox) update(ctx context.Context, u update) {
 		}
 	}
 	in.queue = queue
+	maps.DeleteFunc(in.forms, func(id string, _ []client.FormReply) bool {
+		return !slices.ContainsFunc(queue, func(w client.Wait) bool { return w.ID == id })
+	})
 }
 
 // outcome says how a wait ended, which the server tells in its refusal to show a closed one.
@@ -150,7 +157,7 @@ func (in *inbox) present() {
 	}
 	if in.shownAt.IsZero() {
 		in.shownAt = time.Now()
-		in.screen.say("%s", card(in.queue[0], in.shownAt))
+		in.screen.say("%s", card(in.front(), in.shownAt))
 		in.screen.ring()
 	}
 	switch more := len(in.queue) - 1; {
@@ -184,12 +191,18 @@ func (in *inbox) handle(ctx context.Context, l line) {
 	case command == "":
 	case command == "/next":
 		in.queue, in.shownAt = append(in.queue[1:], in.queue[0]), time.Time{}
+	case command == "/back":
+		in.back()
 	case command == "/cancel":
 		in.finish(ctx, l.text, "Canceled.", in.server.Cancel)
 	default:
-		reply, err := parse(in.queue[0], l.text)
+		reply, err := parse(in.front(), l.text)
 		if err != nil {
 			in.screen.unsent(l.text, err.Error())
+			return
+		}
+		if len(in.queue[0].Questions) > 0 {
+			in.answerStep(ctx, l.text, reply)
 			return
 		}
 		in.finish(ctx, l.text, saved(in.queue[0], reply), func(ctx context.Context, id string) error { return in.server.Respond(ctx, id, reply) })

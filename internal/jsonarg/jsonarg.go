@@ -45,6 +45,26 @@ func (f Fields) decodeStrictly(fields []field) error {
 			return &bridge.InvalidError{Field: fmt.Sprintf("%.50q", name), Rule: "is not a field here; the fields are " + strings.Join(known, ", ")}
 		}
 	}
+	for _, field := range fields {
+		if err := field.checkItems(f[field.name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkItems refuses an unknown field in a list of objects that has been decoded.
+func (f field) checkItems(list json.RawMessage) error {
+	if f.value.Kind() != reflect.Slice || f.value.Type().Elem().Kind() != reflect.Struct {
+		return nil
+	}
+	var items []json.RawMessage
+	_ = json.Unmarshal(list, &items) // One that is absent has no items.
+	for i, item := range items {
+		if err := Decode(item, reflect.New(f.value.Type().Elem()).Interface()); item[0] == '{' && err != nil {
+			return bridge.Within(fmt.Sprintf("%s[%d]", f.name, i), err)
+		}
+	}
 	return nil
 }
 
@@ -119,7 +139,7 @@ func describe(t reflect.Type) string {
 		return "a string"
 	case t.Kind() == reflect.Bool:
 		return "true or false"
-	case t == reflect.TypeFor[[]any]():
+	case t == reflect.TypeFor[[]any](), t == reflect.TypeFor[[]json.RawMessage]():
 		return "an array"
 	case t.Kind() == reflect.Slice:
 		return "an array in which each item is " + describe(t.Elem())

@@ -13,6 +13,14 @@ type FormQuestion struct {
 	Multiple bool     `json:"multiple,omitempty"`
 }
 
+// Labels returns the labels of the question's options.
+func (q FormQuestion) Labels() (labels []string) {
+	for _, option := range q.Options {
+		labels = append(labels, option.Label)
+	}
+	return labels
+}
+
 // Option is one choice of a [FormQuestion].
 type Option struct {
 	Label       string `json:"label"`

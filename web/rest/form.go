@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -38,7 +37,7 @@ func Steps(questions []client.FormQuestion) (steps []bridge.Step) {
 func viewStepResults(results []bridge.StepResult) (answers []client.FormAnswer) {
 	for _, r := range results {
 		answers = append(answers, client.FormAnswer{
-			Question: r.Question, Answer: cmp.Or(r.Text, strings.Join(r.Selected, ", ")),
+			Question: r.Question, Answer: r.Answer(),
 			Selected: append([]string{}, r.Selected...), Attached: r.Attached,
 		})
 	}
