@@ -50,7 +50,8 @@ type Attachment struct {
 	Open func() io.Reader `json:"-"`
 	// Data is set in a [Result], for an image and for text of at most MaxInlineBytes.
 	Data []byte `json:"-"`
-	// Path is where a copy has been saved on the agent's machine.
+	// URL is where the agent can download it, and Path is where a copy has been saved on the agent's machine.
+	URL  string `json:"-"`
 	Path string `json:"-"`
 }
 
@@ -194,4 +195,16 @@ func IsImageType(mediaType string) bool {
 // NewFile returns an attachment that is not stored yet, for bytes that are in memory already.
 func NewFile(name string, data []byte) Attachment {
 	return Attachment{Name: name, Size: len(data), Open: func() io.Reader { return bytes.NewReader(data) }}
+}
+
+// FileRoute is the path at which the REST API serves one of a wait's files.
+func FileRoute(waitID, fileID string) string { return "/api/waits/" + waitID + "/files/" + fileID }
+
+// At returns the result with the URL of each file on the server at base.
+func (r Result) At(base string) Result {
+	r.Files = slices.Clone(r.Files)
+	for i, a := range r.Files {
+		r.Files[i].URL = base + FileRoute(r.WaitID, a.ID)
+	}
+	return r
 }

@@ -43,6 +43,7 @@ func AskTools() Set {
 			text("recommended", describe("The exact label of the option that you would choose. It is marked, and never chosen for them.")),
 			mcpgo.WithBoolean("yes_no", describe("Ask for approval with Yes and No buttons, instead of options. Go ahead only if \"approved\" is true.")),
 			formArgument(),
+			attachmentsArgument(),
 			text("header", describe("A topic in a word or two, such as Deploy.")),
 			text("placeholder", describe("A hint to show in the reply box.")),
 			project,
@@ -63,6 +64,7 @@ func AskTools() Set {
 			mcpgo.WithDescription("Tell a person something on their phone and desktop, such as that a long task is done or has failed. "+
 				"It returns at once, and they cannot reply: to get an answer, use ask_human."),
 			text("message", required, describe("What to tell them, in Markdown. Put the outcome first.")),
+			attachmentsArgument(),
 			text("title", describe("A few words.")),
 			project,
 		)},
@@ -90,6 +92,7 @@ func askHuman(ctx context.Context, c *Call) (*Result, error) {
 		Project        string      `json:"project"`
 		Key            string      `json:"key"`
 		TimeoutSeconds json.Number `json:"timeout_seconds"`
+		Attachments    []string    `json:"attachments"`
 
 		Questions []json.RawMessage `json:"questions"`
 	}
@@ -110,8 +113,14 @@ func askHuman(ctx context.Context, c *Call) (*Result, error) {
 	if a.Recommended != "" {
 		q.Recommended = []string{a.Recommended}
 	}
+	files, done, err := c.openFiles(a.Attachments)
+	if err != nil {
+		return nil, NoAnswer(err)
+	}
+	q.Attachments = files
 	started := time.Now()
 	ticket, err := c.Ask(ctx, bridge.Request{Question: q, Asker: bridge.Asker{Project: a.Project}, Key: a.Key, Timeout: timeout(a.TimeoutSeconds)})
+	done()
 	if err != nil {
 		return nil, NoAnswer(err)
 	}
@@ -180,14 +189,20 @@ func decodeWaitID(arguments []byte, into any, id *string) error {
 
 func notifyHuman(ctx context.Context, c *Call) (*Result, error) {
 	var a struct {
-		Message string `json:"message"`
-		Title   string `json:"title"`
-		Project string `json:"project"`
+		Message     string   `json:"message"`
+		Title       string   `json:"title"`
+		Attachments []string `json:"attachments"`
+		Project     string   `json:"project"`
 	}
 	if err := jsonarg.DecodeArguments(c.Arguments, &a); err != nil {
 		return nil, err
 	}
-	if err := c.Notify(ctx, a.Project, a.Title, a.Message); err != nil {
+	files, done, err := c.openFiles(a.Attachments)
+	if err != nil {
+		return nil, fmt.Errorf("nothing was sent: %w", err)
+	}
+	defer done()
+	if err := c.Notify(ctx, a.Project, a.Title, a.Message, files...); err != nil {
 		return nil, err
 	}
 	return jsonResult(map[string]string{"status": string(bridge.Notified), "next": "It is on its way, and no reply will come. Carry on."}), nil

@@ -39,6 +39,9 @@ type peer struct {
 	watch   Watcher
 	// conversation is [Stdio.Conversation].
 	conversation func(client, sent, tool string, arguments []byte) string
+	// openFiles is set where the client is on this machine, and base is the server's address where it is not.
+	openFiles func(paths []string) ([]bridge.Attachment, func(), error)
+	base      string
 	// orphaned, if set, is told of a session that was made up for a call whose result was lost.
 	orphaned func(bridge.Caller)
 }
@@ -117,10 +120,10 @@ func (c *Call) Caller() bridge.Caller {
 func (c *Call) Actor() bridge.Actor { return bridge.Actor{By: c.Asker.Credential, Via: "mcp"} }
 
 // Notify sends a message that needs no reply. project may be empty.
-func (c *Call) Notify(ctx context.Context, project, title, message string) error {
+func (c *Call) Notify(ctx context.Context, project, title, message string, files ...bridge.Attachment) error {
 	from := c.Asker
 	from.Project = cmp.Or(project, from.Project)
-	_, err := c.Backend.Notify(ctx, from, title, message)
+	_, err := c.Backend.Notify(ctx, from, title, message, files...)
 	return err
 }
 
@@ -147,6 +150,9 @@ func (c *Call) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error)
 func (c *Call) Await(ctx context.Context, waitID string, block time.Duration) (bridge.Result, error) {
 	call := bridge.Call{ID: c.id, WaitID: waitID, Caller: c.Caller(), Block: block, GivesUp: c.givesUp}
 	result, err := c.Backend.Result(ctx, call)
+	if c.peer.base != "" {
+		result = result.At(c.peer.base)
+	}
 	if err == nil && result.Status == bridge.Answered {
 		c.peer.outbox.expect(c.id, func() {
 			// If this fails too, the answer can still be read by id.

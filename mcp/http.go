@@ -15,6 +15,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/presence"
+	"github.com/askbridge/askbridge/internal/netaddr"
 	"github.com/askbridge/askbridge/internal/slowreader"
 )
 
@@ -109,6 +110,7 @@ func (h *HTTP) peer(r *http.Request, who bridge.Caller, transport string) (*peer
 	}
 	asker := bridge.Asker{Credential: who.Credential, Session: who.Session, Project: query.Get("project")}
 	return &peer{
+		base:  netaddr.BaseURL(r),
 		asker: func() bridge.Asker { return asker }, confined: who.Confined, transport: transport,
 		choice: Choice{Listed: sets, Disabled: query.Get("disable_tools"), Timeout: timeout},
 		limits: limits{standard: h.callLimit(), explicit: explicit}, outbox: &outbox{}, orphaned: h.sessions.Leave,

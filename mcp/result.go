@@ -26,6 +26,8 @@ type waitReport struct {
 	Answers     []stepReport  `json:"answers,omitempty"`
 	Approved    *bool         `json:"approved,omitempty"`
 	Note        string        `json:"note,omitempty"`
+	Files       []fileReport  `json:"files,omitempty"`
+	ImagePaths  []string      `json:"image_paths,omitempty"`
 	By          string        `json:"by"`
 	Via         string        `json:"via"`
 	Next        string        `json:"next"`
@@ -46,6 +48,7 @@ func (c *Call) report(ctx context.Context, waitID string, block time.Duration, a
 	return jsonResult(waitReport{
 		Status: r.Status, WaitID: r.WaitID, Answer: r.Answer, Selected: append([]string{}, r.Selected...), Answers: stepReports(r.Answers),
 		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r, resume), Uncollected: r.Uncollected,
+		Files: reportFiles(r.Files), ImagePaths: savedPaths(r.Images),
 	}, r.Images...), nil
 }
 

@@ -32,6 +32,8 @@ type Stdio struct {
 	// Conversation, if set, returns the [bridge.Asker.Conversation] of a call, or nothing where it cannot tell.
 	// It is given the client's name, and the id of the conversation if the client sent one.
 	Conversation func(client, sent, tool string, arguments []byte) string
+	// OpenFiles opens the files that the agent names, or refuses them. They stay open until done is called.
+	OpenFiles func(paths []string) (files []bridge.Attachment, done func(), err error)
 	// Watch may be nil.
 	Watch Watcher
 }
@@ -39,7 +41,7 @@ type Stdio struct {
 // Serve returns when the client closes in, out fails, or ctx ends.
 func (s Stdio) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	p := &peer{
-		asker: s.Asker, transport: transportStdio, choice: s.Choice, timeout: s.Timeout, outbox: &outbox{}, watch: s.Watch, conversation: s.Conversation,
+		asker: s.Asker, transport: transportStdio, choice: s.Choice, timeout: s.Timeout, outbox: &outbox{}, watch: s.Watch, openFiles: s.OpenFiles, conversation: s.Conversation,
 		limits: limits{
 			standard: s.CallLimit, explicit: s.ExplicitCallLimit,
 			foreground: s.Getenv("CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS") == "0",

@@ -15,8 +15,7 @@ import (
 type note struct {
 	Text  string
 	Asker bridge.Asker
-	// Wait is empty if the answer has images, which the agent collects itself.
-	Wait string
+	Wait  string
 }
 
 // finish gives the agent the answers, unless err stands in the way. Only what the agent
@@ -27,7 +26,7 @@ func (r *relay) finish(ctx, showing context.Context, err error) (delivered bool,
 		return false, err
 	}
 	if r.prompt.Key == Idle && Instruction(r.answers[0]) == "" {
-		r.collect(ctx, r.asker, collectable(r.answers[0]))
+		r.collect(ctx, r.asker, r.answers[0].WaitID)
 		return false, nil
 	}
 	if err == nil {
@@ -43,30 +42,20 @@ func (r *relay) finish(ctx, showing context.Context, err error) (delivered bool,
 		return false, err
 	}
 	if text := Note(r.answers[0]); r.prompt.NoteLater && text != "" {
-		if err := r.leaveNote(note{text, r.asker, collectable(r.answers[0])}); err != nil {
+		if err := r.leaveNote(note{text, r.asker, r.answers[0].WaitID}); err != nil {
 			r.tellUndelivered(ctx, r.asker, noteUndelivered, err)
 		}
 		return true, nil
 	}
 	for _, answer := range r.answers {
-		r.collect(ctx, r.asker, collectable(answer))
+		r.collect(ctx, r.asker, answer.WaitID)
 	}
 	return true, nil
 }
 
-// collectable returns an answer's wait, unless the agent has yet to fetch its images, which collects it.
-func collectable(answer bridge.Result) (waitID string) {
-	if len(answer.Images) > 0 {
-		return ""
-	}
-	return answer.WaitID
-}
-
 // collect makes a card say that the agent has its answer. If that fails it goes on saying "saved", which is true too.
 func (h Hook) collect(ctx context.Context, asker bridge.Asker, waitID string) {
-	if waitID != "" {
-		_, _ = h.Server.Result(ctx, bridge.Call{ID: bridge.NewID("call"), WaitID: waitID, Caller: bridge.Caller{Session: asker.Session}})
-	}
+	_, _ = h.Server.Result(ctx, bridge.Call{ID: bridge.NewID("call"), WaitID: waitID, Caller: bridge.Caller{Session: asker.Session}})
 }
 
 // tellUndelivered is the last thing that a hook can do for an answer, so its own failure is not reported.

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/fit"
+	"github.com/askbridge/askbridge/internal/received"
 )
 
 // Permission asks whether a tool may be called.
@@ -24,7 +23,7 @@ func Allowed(r bridge.Result) bool { return r.Approved != nil && *r.Approved }
 
 // Reason returns what to tell the model of a denial.
 func Reason(r bridge.Result) string {
-	return withImages(cmp.Or(r.Typed(), "The user denied this."), r)
+	return withFiles(cmp.Or(r.Typed(), "The user denied this."), r)
 }
 
 // Note returns what the model is still to be told of an Allow, which is mostly nothing.
@@ -49,16 +48,10 @@ func StopPrompt(lastMessage string, sendOn func(ctx context.Context, reply strin
 }
 
 // Instruction returns what the person sent, apart from what they chose.
-func Instruction(r bridge.Result) string { return withImages(r.Typed(), r) }
+func Instruction(r bridge.Result) string { return withFiles(r.Typed(), r) }
 
 // Answer returns the whole of an answer.
-func Answer(r bridge.Result) string { return withImages(r.Message(), r) }
+func Answer(r bridge.Result) string { return withFiles(r.Message(), r) }
 
-// withImages says where an answer's images are, since a hook can hand over only text.
-func withImages(text string, r bridge.Result) string {
-	if len(r.Images) == 0 {
-		return text
-	}
-	return strings.TrimSpace(fmt.Sprintf("%s\n\n(The user attached %d image(s). To see them, call askbridge's resume_wait with wait_id %s.)",
-		text, len(r.Images), r.WaitID))
-}
+// withFiles says where an answer's files are, since a hook can hand over only text.
+func withFiles(text string, r bridge.Result) string { return received.With(text, r.Images, r.Files) }

@@ -20,6 +20,7 @@ import (
 	"github.com/askbridge/askbridge/agents/hook"
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/attach"
 	"github.com/askbridge/askbridge/internal/cli"
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/remote"
@@ -65,6 +66,7 @@ func mcpCommand(s *settings) *cobra.Command {
 			stdio := mcp.Stdio{
 				Backend: backend, Version: buildVersion(), Sets: sets, Choice: choice, CallLimit: cfg.Waits.CallLimit, Timeout: cfg.OwnTimeout(),
 				Asker: func() bridge.Asker { return workspace.Here(session) }, Getenv: os.Getenv, Watch: agents.Watch, ExplicitCallLimit: callLimit.or(0),
+				OpenFiles: attach.Here(cfg.OwnFiles()).Open,
 			}
 			return stdio.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout())
 		}),

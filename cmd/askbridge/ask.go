@@ -9,14 +9,18 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/attach"
 	"github.com/askbridge/askbridge/internal/cli"
 	"github.com/askbridge/askbridge/internal/remote"
 	"github.com/askbridge/askbridge/internal/workspace"
 )
 
+const attachUsage = "a `file` to show, from the workspace or the temporary folder; repeat it for each"
+
 func askCommand(s *settings) *cobra.Command {
 	var a cli.Ask
 	var context contextFlags
+	var paths []string
 	var project, questions string
 	var timeout durationFlag
 	cmd := &cobra.Command{
@@ -37,6 +41,12 @@ func askCommand(s *settings) *cobra.Command {
 			a.Question.Text, a.Asker, a.Timeout, a.DefaultTimeout = strings.Join(args, ""), workspace.Here(bridge.NewID("cli")), timeout.value, cfg.OwnTimeout()
 			a.Asker.Project = cmp.Or(project, a.Asker.Project)
 			a.Stdout, a.Stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
+			files, done, err := attach.Here(cfg.OwnFiles()).Open(paths)
+			if err != nil {
+				return err
+			}
+			defer done()
+			a.Question.Attachments = files
 			backend := remote.New(cfg, buildVersion(), "cli", newLogger(cmd, cfg))
 			defer backend.Close()
 			return a.Run(cmd.Context(), backend)
@@ -48,6 +58,7 @@ func askCommand(s *settings) *cobra.Command {
 	flags.BoolVar(&a.Question.YesNo, "yes-no", false, "ask for approval, and exit with 0 only for yes")
 	flags.StringVar(&questions, "questions", "", "a form of up to 10 questions as `JSON`, or - to read it from stdin; QUESTION is then its title")
 	context.add(cmd, "question")
+	flags.StringArrayVar(&paths, "attach", nil, attachUsage)
 	flags.StringVar(&a.Question.Header, "header", "", "a `topic` in a word or two")
 	flags.StringVar(&project, "project", "", "the project's `name` (default: this repository's)")
 	flags.Var(&timeout, "timeout", "when the question expires, such as 10m; 0 is never (default: waits.timeout)")
@@ -59,6 +70,7 @@ func askCommand(s *settings) *cobra.Command {
 func notifyCommand(s *settings) *cobra.Command {
 	var title, project string
 	var context contextFlags
+	var paths []string
 	cmd := &cobra.Command{
 		Use:   "notify MESSAGE",
 		Short: "Tell a person something, without waiting",
@@ -71,11 +83,16 @@ func notifyCommand(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			files, done, err := attach.Here(cfg.OwnFiles()).Open(paths)
+			if err != nil {
+				return err
+			}
+			defer done()
 			backend := remote.New(cfg, buildVersion(), "cli", newLogger(cmd, cfg))
 			defer backend.Close()
 			from := workspace.Here("")
 			from.Project = cmp.Or(project, from.Project)
-			if _, err := backend.Notify(cmd.Context(), from, title, message); err != nil {
+			if _, err := backend.Notify(cmd.Context(), from, title, message, files...); err != nil {
 				return err
 			}
 			if c, err := backend.Connect(cmd.Context()); err == nil {
@@ -89,6 +106,7 @@ func notifyCommand(s *settings) *cobra.Command {
 	cmd.Flags().StringVar(&title, "title", "", "a `title` of a few words")
 	cmd.Flags().StringVar(&project, "project", "", "the project's `name` (default: this repository's)")
 	context.add(cmd, "message")
+	cmd.Flags().StringArrayVar(&paths, "attach", nil, attachUsage)
 	return cmd
 }
 

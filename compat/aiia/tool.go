@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -101,7 +102,7 @@ func (s *toolSet) feedback(ctx context.Context, c *mcp.Call) (*mcp.Result, error
 	if earlier != nil {
 		text = earlierText(*earlier, r)
 	}
-	return &mcp.Result{Content: append(mcp.ImageBlocks(r.Images), mcpgo.NewTextContent(text))}, nil
+	return &mcp.Result{Content: slices.Concat(mcp.ImageBlocks(r.Images), mcp.Text(text).Content, mcp.FileBlocks(r.Files))}, nil
 }
 
 // askFeedback waits for one round. When earlier is set, the result is that question's.
@@ -161,7 +162,7 @@ func earlierText(earlier bridge.Question, r bridge.Result) string {
 	return "Your new question has not been asked. The person has meanwhile answered your earlier question:\n\n" +
 		quote(fit.Cut(earlier.Context, quotedLength)) +
 		"\n\nTheir answer to that earlier question:\n\n" +
-		quote(cmp.Or(strings.TrimSpace(r.Message()), "(only the attached images)")) +
+		quote(cmp.Or(strings.TrimSpace(r.Message()), "(only the attached files)")) +
 		"\n\nThis does not answer or approve the new question. Call interactive_feedback again if you still need to ask it."
 }
 

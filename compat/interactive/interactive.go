@@ -127,9 +127,9 @@ func requestInput(ctx context.Context, c *mcp.Call, a Arguments) (*mcp.Result, e
 	case r.Status != bridge.Answered:
 		return mcp.Text("User did not reply: Timeout occurred."), nil
 	case reply == "":
-		return mcp.Text("User replied with empty input.", r.Images...), nil
+		return mcp.Answer("User replied with empty input.", r), nil
 	default:
-		return mcp.Text("User replied: "+reply, r.Images...), nil
+		return mcp.Answer("User replied: "+reply, r), nil
 	}
 }
 
@@ -162,9 +162,9 @@ func askChat(ctx context.Context, c *mcp.Call, a Arguments) (*mcp.Result, error)
 	case r.Status != bridge.Answered:
 		return mcp.Text("User did not reply to question in intensive chat: Timeout occurred."), nil
 	case r.Message() == "":
-		return mcp.Text("User replied with empty input in intensive chat.", r.Images...), nil
+		return mcp.Answer("User replied with empty input in intensive chat.", r), nil
 	default:
-		return mcp.Text("User replied: "+r.Message(), r.Images...), nil
+		return mcp.Answer("User replied: "+r.Message(), r), nil
 	}
 }
 

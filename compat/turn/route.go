@@ -58,6 +58,9 @@ func viewResult(result bridge.Result, session string) rest.Object {
 		if reply["message"] = strings.TrimSpace(result.Message()); len(result.Images) > 0 {
 			reply["images"] = rest.ViewImages(result.Images)
 		}
+		if len(result.Files) > 0 {
+			reply["files"] = rest.ViewFiles(result.WaitID, result.Files)
+		}
 	case bridge.Interrupted:
 		reply["reason"] = bridge.ReasonSessionClosed
 	case bridge.Pending:

@@ -81,7 +81,7 @@ func toolResult(r bridge.Result, err error) (*mcp.Result, error) {
 	case err != nil:
 		return mcpgo.NewToolResultError(err.Error()), nil
 	case r.Status == bridge.Answered:
-		return mcp.Text(strings.TrimSpace(r.Message()), r.Images...), nil
+		return mcp.Answer(strings.TrimSpace(r.Message()), r), nil
 	case r.Status == bridge.Expired:
 		return mcp.Text("[timeout] The operator did not reply before the deadline. Call turn.wait again when you are ready."), nil
 	case r.Status == bridge.Canceled:

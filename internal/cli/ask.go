@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,11 +103,8 @@ func (a Ask) conclude(r bridge.Result) error {
 		return a.end(ExitCanceled, fmt.Sprintf("The question was %s. This is not approval.", r.Status))
 	}
 	fmt.Fprintln(a.Stderr, terminal.Text(fmt.Sprintf("Answered by %s via %s.", r.By, r.Via)))
-	if len(r.Images) > 0 && !a.JSON {
-		fmt.Fprintf(a.Stderr, "The answer has %d image(s), which the console shows and --json prints.\n", len(r.Images))
-	}
-	if len(a.Question.Steps) == 1 {
-		a.Question = a.Question.Step(1)
+	for _, file := range slices.Concat(r.Images, r.Files) {
+		fmt.Fprintln(a.Stderr, terminal.Text("Attached: "+cmp.Or(file.Path, file.URL, file.Name)))
 	}
 	if a.Question.IsYesNo() && !a.Question.Approves(r.Selected) {
 		return ExitNo

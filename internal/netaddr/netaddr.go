@@ -3,6 +3,7 @@ package netaddr
 
 import (
 	"net"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -30,4 +31,12 @@ func ParseRange(text string) (netip.Prefix, bool) {
 func IsHost(text string) bool {
 	u, err := url.Parse("//" + text)
 	return err == nil && u.Hostname() != "" && u.Host == text && !strings.ContainsAny(text, "*,")
+}
+
+// BaseURL returns the scheme and host by which a request's sender reached the server. It is only for telling that sender.
+func BaseURL(r *http.Request) string {
+	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
 }

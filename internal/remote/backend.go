@@ -26,19 +26,25 @@ const (
 // because the same session asking the same thing attaches.
 func (b *Backend) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error) {
 	var created client.Created
+	q := rest.ViewRequest(r)
+	b.workIn(r.Asker)
 	session := b.enter(r.Asker.Session)
 	err := b.retry(ctx, func(c *client.Client) error {
 		b.hold(ctx, session)
-		return c.Do(ctx, http.MethodPost, "/api/waits", rest.ViewRequest(r), &created)
+		return c.Post(ctx, "/api/waits", q, q.Attachments, &created)
 	})
 	b.exit(session, created.Wait.ID, err == nil)
 	return rest.Ticket(created), err
 }
 
 // Result implements mcp.Backend. While the server or its store is away, the call goes on waiting.
+// An answer's files are saved on this machine.
 func (b *Backend) Result(ctx context.Context, call bridge.Call) (bridge.Result, error) {
 	session := b.enter(call.Caller.Session)
 	result, err := b.await(ctx, session, call)
+	if err == nil {
+		result, err = b.withFiles(ctx, call, result)
+	}
 	// A call that has outlived its client leaves the answer uncollected.
 	heard := err == nil && result.Status != bridge.Pending && call.Listening(time.Now())
 	b.exit(session, call.WaitID, !heard && !errors.Is(err, bridge.ErrNotFound))

@@ -43,6 +43,8 @@ type Backend struct {
 	startErr error
 	failedAt time.Time
 	sessions map[string]*presence
+	// asker is the latest to ask, in whose folder files are saved.
+	asker bridge.Asker
 
 	lifetime context.Context
 	close    context.CancelFunc

@@ -84,3 +84,9 @@ func read(path string) string {
 	data, _ := os.ReadFile(path)
 	return strings.TrimSpace(string(data))
 }
+
+// Root returns the top of the checkout that holds dir, or nothing.
+func Root(dir string) string {
+	root, _ := findGit(dir)
+	return root
+}

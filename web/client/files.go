@@ -26,7 +26,10 @@ type File struct {
 	Image  bool   `json:"image,omitempty"`
 	SHA256 string `json:"sha256,omitempty"`
 	// URL is where to get the bytes, with the same key. [Client.OpenFile] does that.
-	URL string `json:"url"`
+	// In a [Wait] it is only the path on the server.
+	URL string `json:"url,omitempty"`
+	// Path takes its place in what `askbridge ask --json` prints: the file has been saved there.
+	Path string `json:"path,omitempty"`
 	// Text is the content of a short text file in a [Result].
 	Text string `json:"text,omitempty"`
 }
@@ -49,7 +52,21 @@ func (c *Client) OpenFile(ctx context.Context, waitID, fileID string) (io.ReadCl
 	if err != nil {
 		return nil, err
 	}
-	return response.Body, nil
+	return download{response.Body, func(cause error) error { return c.unreachable(ctx, cause) }}, nil
+}
+
+// download is a body whose failures match ErrUnreachable.
+type download struct {
+	io.ReadCloser
+	lost func(error) error
+}
+
+func (d download) Read(p []byte) (int, error) {
+	n, err := d.ReadCloser.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = d.lost(err)
+	}
+	return n, err
 }
 
 // Post is Do for a route that takes files. With any, it sends a multipart form that has in as its field "json".

@@ -218,6 +218,8 @@ type Image struct {
 	MimeType string `json:"mimeType"`
 	Size     int    `json:"size"`
 	Data     []byte `json:"data,omitempty"`
+	// Path is [File.Path].
+	Path string `json:"path,omitempty"`
 }
 
 // Reply is an answer to a wait: any of text, the labels of options and files.

@@ -2,13 +2,13 @@ package rest
 
 import (
 	"bufio"
+	"cmp"
 	"mime"
 	"net/http"
-	"net/url"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/internal/received"
 	"github.com/askbridge/askbridge/web/client"
 )
 
@@ -40,7 +40,7 @@ func ServeFile(w http.ResponseWriter, r *http.Request, store bridge.FileOpener, 
 func ViewImages(images []bridge.Attachment) []client.Image {
 	views := make([]client.Image, len(images))
 	for i, image := range images {
-		views[i] = client.Image{ID: image.ID, Name: image.Name, MimeType: image.Type, Size: image.Size, Data: image.Data}
+		views[i] = client.Image{ID: image.ID, Name: image.Name, MimeType: image.Type, Size: image.Size, Data: image.Data, Path: image.Path}
 	}
 	return views
 }
@@ -50,10 +50,10 @@ func ViewFiles(waitID string, files []bridge.Attachment) (views []client.File) {
 	for _, a := range files {
 		view := client.File{
 			ID: a.ID, Name: a.Name, Type: a.Type, Size: a.Size, Image: a.Image, SHA256: a.SHA256,
-			URL: "/api/waits/" + url.PathEscape(waitID) + "/files/" + url.PathEscape(a.ID),
+			Path: a.Path, Text: received.Text(a),
 		}
-		if utf8.Valid(a.Data) {
-			view.Text = string(a.Data)
+		if a.Path == "" {
+			view.URL = cmp.Or(a.URL, bridge.FileRoute(waitID, a.ID))
 		}
 		views = append(views, view)
 	}
@@ -63,7 +63,7 @@ func ViewFiles(waitID string, files []bridge.Attachment) (views []client.File) {
 // attachments undoes ViewFiles.
 func attachments(views []client.File) (files []bridge.Attachment) {
 	for _, f := range views {
-		a := bridge.Attachment{ID: f.ID, Name: f.Name, Type: f.Type, Size: f.Size, Image: f.Image, SHA256: f.SHA256}
+		a := bridge.Attachment{ID: f.ID, Name: f.Name, Type: f.Type, Size: f.Size, Image: f.Image, SHA256: f.SHA256, URL: f.URL, Path: f.Path}
 		if f.Text != "" {
 			a.Data = []byte(f.Text)
 		}

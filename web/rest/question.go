@@ -109,7 +109,7 @@ func Result(r client.Result) bridge.Result {
 		Approved: r.Approved, Actor: bridge.Actor{By: r.By, Via: r.Via}, Files: attachments(r.Files), Uncollected: r.Uncollected,
 	}
 	for _, image := range r.Images {
-		result.Images = append(result.Images, bridge.Attachment{ID: image.ID, Image: true, Name: image.Name, Type: image.MimeType, Size: image.Size, Data: image.Data})
+		result.Images = append(result.Images, bridge.Attachment{ID: image.ID, Image: true, Name: image.Name, Type: image.MimeType, Size: image.Size, Data: image.Data, Path: image.Path})
 	}
 	return result
 }
