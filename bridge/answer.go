@@ -97,7 +97,7 @@ type LateReply struct {
 
 // KeepLate keeps the words of an answer that came too late, and reports whether the wait now has them.
 func (w Wait) KeepLate(a Answer, by Actor, now time.Time) (_ Wait, kept bool) {
-	a.Text = a.words(w.Question)
+	a.Text = a.Words(w.Question)
 	size := utf8.RuneCountInString(a.Text)
 	for _, late := range w.Late {
 		if late.Source == a.Source && late.Text == a.Text && late.Actor == by {

@@ -63,8 +63,8 @@ func formText(steps []Step, answers []StepAnswer) string {
 	return paragraphs(parts...)
 }
 
-// words returns what was typed in an answer, which for a whole form is under each question.
-func (a Answer) words(q Question) string {
+// Words returns what was typed in an answer, which for a whole form is under each question.
+func (a Answer) Words(q Question) string {
 	if a.Text == "" && slices.ContainsFunc(a.Steps, func(s StepAnswer) bool { return !Blank(s.Text) }) {
 		return formText(q.Steps, a.Steps)
 	}

@@ -36,6 +36,7 @@ func (h *handler) readForm(w http.ResponseWriter, r *http.Request, q bridge.Ques
 	for i, value := range answer.Selected {
 		answer.Selected[i] = choiceOf(q, value)
 	}
+	readSteps(q, answer.Steps)
 	return answer, err
 }
 
@@ -58,6 +59,6 @@ func choiceOf(q bridge.Question, value string) string {
 // reload is not told that it lost to itself.
 func source(formID string, a bridge.Answer) string {
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q %q %q %s", formID, a.Text, a.Selected, bridge.DigestFiles(a.Attachments))
+	fmt.Fprintf(digest, "%q %q %q %q %s", formID, a.Text, a.Selected, a.Steps, bridge.DigestFiles(a.Attachments))
 	return fmt.Sprintf("form:%x", digest.Sum(nil)[:16])
 }

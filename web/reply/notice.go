@@ -104,6 +104,8 @@ func (p *page) explain(err error) *notice {
 		return &notice{undelivered, p.say("page.too_large")}
 	case len(p.refused) > 0 && refusal.Field == "attachments":
 		return &notice{undelivered, p.say("page.attach_another")}
+	case p.unanswered(refusal.Field) > 0:
+		return &notice{undelivered, p.say("form.unanswered", p.unanswered(refusal.Field))}
 	case refusal.Field == "message" && strings.TrimSpace(p.typed()) == "":
 		return &notice{undelivered, p.say("page.empty_answer")}
 	default:

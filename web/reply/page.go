@@ -76,7 +76,7 @@ func (p *page) typed() string {
 	if p.unsent == nil {
 		return ""
 	}
-	return p.unsent.Text
+	return p.unsent.Words(p.wait.Question)
 }
 
 // hint is the note's placeholder.

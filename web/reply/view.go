@@ -79,6 +79,8 @@ func dock(p *page) g.Node {
 		return nil
 	case p.closed():
 		return closedDock(p)
+	case p.wait.Question.IsForm():
+		return stepsDock(p)
 	case p.link.ReadOnly:
 		return readOnlyDock(p)
 	default:

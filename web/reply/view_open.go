@@ -51,7 +51,8 @@ func readOnlyDock(p *page) g.Node {
 func draftDock(p *page) g.Node {
 	return h.Form(h.Class("dock"), postBack(p, "&draft"),
 		finePrint(p.say("page.draft_kept")),
-		h.Div(h.Class("note"), messageField(p)),
+		g.If(len(p.unsent.Steps) == 0, h.Div(h.Class("note"), messageField(p))),
+		draftSteps(p),
 		g.Map(p.unsent.Selected, func(value string) g.Node { return h.Input(h.Type("hidden"), option(value)) }),
 		sendButton("primary", p.say("page.try_again")),
 	)
