@@ -68,8 +68,8 @@ func TestACardClosesWhenItsConversationEnds(t *testing.T) {
 			hook := startHook(h, agent, c.prompt, "--follow")
 			id := h.AwaitOpen(1)[0].ID
 			startHook(h, agent, c.end, "--follow").Exits(0)
-			equal(t, closedWait(h, id).Status, c.status)
 			equal(t, decision(hook), "")
+			equal(t, closedWait(h, id).Status, c.status)
 		})
 	}
 }

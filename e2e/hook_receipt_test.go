@@ -2,14 +2,18 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 	"github.com/askbridge/askbridge/internal/harness"
@@ -60,7 +64,7 @@ func TestANoteWithAllowIsDeliveredOrThePersonIsTold(t *testing.T) {
 	equal(t, decision(startHook(h, "codex", strings.Replace(toolRanEvent, `"s"`, `"another"`, 1), "--follow")), "")
 	equal(t, decision(startHook(h, "codex", toolRanEvent, "--follow")),
 		`{"hookSpecificOutput":{"additionalContext":"The user allowed this, and added: Then rebuild","hookEventName":"PostToolUse"}}`)
-	equal(t, closedWait(h, id).CollectedAt > 0, true)
+	harness.Eventually(t, "the note to be received", func() bool { return closedWait(h, id).CollectedAt > 0 })
 	equal(t, decision(startHook(h, "codex", toolRanEvent, "--follow")), "")
 
 	id = allowWithNote("--follow")
@@ -151,11 +155,11 @@ func TestAPromptFollowsAwayUntilItIsAnsweredAtTheDesk(t *testing.T) {
 
 func TestACardClosesWhenItsAgentIsKilled(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("sh stands in for the agent")
+		t.Skip("find stands in for the agent")
 	}
 	h, _ := awayHome(t)
 	hook := h.Command("hook", "claude", "--follow")
-	agent := exec.Command("sh", append([]string{"-c", `"$@"; exit`, "sh"}, hook.Args...)...)
+	agent := exec.Command("find", slices.Concat([]string{".", "-prune", "-exec", "sh", "-c", `"$@"; exit`, "sh"}, hook.Args, []string{";"})...)
 	agent.Env, agent.Stdin = hook.Env, strings.NewReader(stopEvent)
 	harness.Must(t, agent.Start())
 	id := h.AwaitOpen(1)[0].ID
@@ -163,4 +167,40 @@ func TestACardClosesWhenItsAgentIsKilled(t *testing.T) {
 	_ = agent.Wait() // It reports the kill.
 	h.AwaitOpen(0)
 	equal(t, closedWait(h, id).Status, client.Interrupted)
+}
+
+// claudeDialog shows a dialog in a simulated terminal. record adds the call's result to its transcript.
+func claudeDialog(h *harness.Home) (hook *harness.Process, id string, record func(result string)) {
+	h.Env = append(h.Env, "CLAUDE_CODE_SESSION_ATTENDED=1", "CLAUDE_CODE_ENTRYPOINT=cli")
+	transcript := filepath.Join(h.Dir, "transcript.jsonl")
+	hook = startHook(h, "claude", strings.Replace(permissionEvent, "{", fmt.Sprintf(`{"transcript_path": %q, `, transcript), 1), "--follow")
+	return hook, h.AwaitOpen(1)[0].ID, func(result string) {
+		h.Write(transcript, fmt.Sprintf(`{"message":{"content":[{"type":"tool_use","id":"t","name":"Bash","input":{"command":"rm -rf build\u202e"}}]}}
+{"timestamp":%q,"message":{"content":[{"tool_use_id":"t","content":%q}]}}
+`, time.Now().Format(time.RFC3339Nano), result))
+	}
+}
+
+func TestACardGetsItsOutcomeAfterItsHookIsKilled(t *testing.T) {
+	h, tg := awayHome(t)
+	hook, _, record := claudeDialog(h)
+	hook.Kill()
+	record("The user doesn't want to proceed with this tool use.")
+	tg.WaitText("rm -rf build", "Answered at the desk: denied")
+}
+
+func TestADenyIsReceivedOnlyIfItStoppedTheCall(t *testing.T) {
+	h, tg := awayHome(t)
+	hook, id, record := claudeDialog(h)
+	h.Respond(id, "no")
+	harness.Contains(t, decision(hook), `"behavior":"deny"`)
+	startHook(h, "claude", toolRanEvent, "--follow").Exits(0)
+	tg.WaitText("did not reach the agent", "allowed at the desk")
+	equal(t, closedWait(h, id).CollectedAt, 0)
+
+	hook, id, _ = claudeDialog(h)
+	h.Respond(id, "no")
+	hook.Exits(0)
+	record("The user denied this.")
+	harness.Eventually(t, "the Deny to be received", func() bool { return closedWait(h, id).CollectedAt > 0 })
 }

@@ -129,6 +129,10 @@ func dialog(c hook.Call) (p *hook.Prompt, err error) {
 	}
 	p.Key, p.ShowsAfter = key(c.Tool, c.ToolInput), attended()
 	p.Outcome = watchDialog(c)
+	if c.Follow && attended() && c.Transcript != "" && c.Tool != askTool {
+		result := watchResult(c)
+		p.CallEnded = func() bool { return result() != nil }
+	}
 	// A subagent in the background shows its dialog only after the hook has returned.
 	if c.Follow && inTerminal() && c.Subagent == "" {
 		p.Mode, p.ShowsAfter = hook.Concurrent, false

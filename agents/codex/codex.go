@@ -54,7 +54,7 @@ const (
 	// askTool waits for its answers. asyncTool returns at once, and its answers come as a user's message.
 	askTool   = "request_user_input"
 	asyncTool = "request_user_input_async"
-	// asyncKey is the key of asyncTool's prompt, which outlasts the call and the turn.
+	// asyncKey is the key of asyncTool's prompt, which outlasts the call, the turn and any message but its answer.
 	asyncKey = "async"
 
 	queueTimeout = time.Minute
@@ -90,7 +90,7 @@ func read(c hook.Call) (e hook.Event, err error) {
 	case c.Name == "Interrupt", c.Name == "SubagentStop":
 		e.Ends = turnEnded
 	case c.Name == "UserPromptSubmit":
-		e.Ends, e.AddContext = hook.EndsAll(bridge.DeskContinued), c.AddContext
+		e.Ends, e.AddContext = turnEnded, c.AddContext
 	case c.Name == "SessionEnd":
 		e.Ends = hook.EndsAll(bridge.DeskGone)
 	}
@@ -125,13 +125,13 @@ func questions(c hook.Call) (*hook.Prompt, error) {
 		answers := hook.Answers(results[0])
 		parts := make([]string, len(answers))
 		for i, answer := range answers {
-			parts[i] = "> " + strings.ReplaceAll(asked[i].Text(), "\n", "\n> ") + "\n\n" + hook.Answer(answer)
+			parts[i] = quote(asked[i].Text()) + "\n\n" + hook.Answer(answer)
 		}
 		return strings.Join(parts, "\n\n")
 	}
 	if c.Tool == asyncTool && hasQueue(c) {
 		return &hook.Prompt{
-			Key: asyncKey, Questions: questions, Mode: hook.Background, Queued: true,
+			Key: asyncKey, Questions: questions, Mode: hook.Background, Queued: true, Outcome: watchAnswer(c, asked),
 			Deliver: func(ctx context.Context, answers []bridge.Result) error { return queue(ctx, c.Session, text(answers)) },
 		}, nil
 	}

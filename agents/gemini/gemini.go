@@ -89,13 +89,12 @@ func dialog(c hook.Call, fields hook.Object) *hook.Prompt {
 		delete(fields, "fileDiff")
 	}
 	details, _ := json.Marshal(fields) // It was JSON before.
-	size := hook.Size(c.Transcript)
 	p := &hook.Prompt{
 		// Gemini CLI shows one dialog at a time, so they share a key.
 		Key: "dialog", Questions: []bridge.Question{{Text: title, Context: hook.Describe(details, c.Dir)}}, Stuck: hook.OnlyAtDesk,
 		// No event follows a no. The transcript grows when the call is over, either way.
 		Outcome: func() bridge.DeskOutcome {
-			if hook.Size(c.Transcript) == size {
+			if hook.Size(c.Transcript) == c.Origin.TranscriptSize {
 				return ""
 			}
 			return bridge.DeskAnswered

@@ -3,96 +3,132 @@ package hook
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// note is what a person added to an Allow, kept for the event that can carry it.
-type note struct {
-	Text  string
-	Asker bridge.Asker
-	Wait  string
-}
+var (
+	errUnread       = errors.New("it is in the agent's queue, which the agent has not read")
+	errAllowedFirst = errors.New("it had been allowed at the desk, and has run")
+	errDeniedFirst  = errors.New("it had been denied at the desk")
+	errTurnEnded    = errors.New("its turn ended before the tool's result came back")
+)
 
 // finish gives the agent the answers, unless err stands in the way. Only what the agent
 // then has is collected, and the person is told of whatever it will never have.
-func (r *relay) finish(ctx, showing context.Context, err error) (delivered bool, _ error) {
-	ctx = context.WithoutCancel(ctx)
-	if len(r.answers) == 0 {
-		return false, err
-	}
-	if r.prompt.Key == Idle && Instruction(r.answers[0]) == "" {
-		r.collect(ctx, r.asker, r.answers[0].WaitID)
-		return false, nil
-	}
-	if err == nil {
-		err = r.prompt.Deliver(ctx, r.answers)
-	}
-	if err == nil && r.prompt.Queued {
-		if pause(showing, r.Timeout) || cmp.Or(r.outcome(), bridge.DeskGone) == bridge.DeskGone {
-			err = errors.New("it is in the agent's queue, which the agent has not read")
+func (r *relay) finish(ctx context.Context, err error) error {
+	switch {
+	case len(r.answers) == 0:
+		return err
+	case r.prompt.Key == Idle && Instruction(r.answers[0]) == "":
+		err = nil
+	case err != nil:
+		r.tellUndelivered(ctx, answerUndelivered, err)
+		return err
+	case r.prompt.NoteLater && Note(r.answers[0]) != "":
+		return r.deliverWithNote(ctx, Note(r.answers[0]))
+	default:
+		if err = r.deliver(ctx); err != nil {
+			return err
 		}
 	}
-	if err != nil {
-		r.tellUndelivered(ctx, r.asker, "Your answer did not reach the agent", err)
-		return false, err
-	}
-	if text := Note(r.answers[0]); r.prompt.NoteLater && text != "" {
-		if err := r.leaveNote(note{text, r.asker, r.answers[0].WaitID}); err != nil {
-			r.tellUndelivered(ctx, r.asker, noteUndelivered, err)
-		}
-		return true, nil
-	}
-	for _, answer := range r.answers {
-		r.collect(ctx, r.asker, answer.WaitID)
-	}
-	return true, nil
-}
-
-// collect makes a card say that the agent has its answer. If that fails it goes on saying "saved", which is true too.
-func (h Hook) collect(ctx context.Context, asker bridge.Asker, waitID string) {
-	_, _ = h.Server.Result(ctx, bridge.Call{ID: bridge.NewID("call"), WaitID: waitID, Caller: bridge.Caller{Session: asker.Session}})
-}
-
-// tellUndelivered is the last thing that a hook can do for an answer, so its own failure is not reported.
-func (h Hook) tellUndelivered(ctx context.Context, asker bridge.Asker, what string, why error) {
-	_, _ = h.Server.Notify(ctx, asker, "Not delivered", fmt.Sprintf("%s: %v.", what, why))
-}
-
-const noteUndelivered = "The agent got your Allow, but not what you sent with it"
-
-func (r *relay) leaveNote(n note) error {
-	if !r.Follow {
-		return fmt.Errorf("its hooks are too old; run `askbridge setup client %s --hooks`", r.asker.Client)
-	}
-	data, _ := json.Marshal(n) // Strings cannot fail.
-	_, err := r.State.create(r.conversation, r.prompt.Key, noteFile, data)
+	r.collect(ctx)
 	return err
 }
 
-// deliverNotes gives the model the notes of the prompts that an event has ended.
-func (h Hook) deliverNotes(ctx context.Context, e Event, files []endedFile) {
-	var notes []note
-	var texts []string
-	for _, file := range files {
-		var n note
-		if data, ok := take(file.path); ok && json.Unmarshal(data, &n) == nil {
-			notes, texts = append(notes, n), append(texts, n.Text)
+// deliver returns nil once the agent has the answers. Otherwise it tells the person.
+func (r *relay) deliver(ctx context.Context) error {
+	err := r.prompt.Deliver(context.WithoutCancel(ctx), r.answers)
+	if err == nil {
+		err = r.link.release(r.prompt.ExitCode, nil)
+	}
+	if err == nil {
+		err = r.confirm(ctx)
+	}
+	if err != nil {
+		r.tellUndelivered(ctx, answerUndelivered, err)
+	}
+	return err
+}
+
+// confirm waits until the agent shows that it has taken what was delivered, where it may yet pass over that.
+func (r *relay) confirm(ctx context.Context) error {
+	switch {
+	case r.prompt.Queued:
+		if !until(ctx, r.Timeout, func() bool { return r.outcome() != "" }) || r.outcome() == bridge.DeskGone {
+			return errUnread
+		}
+	case r.prompt.CallEnded != nil && !Allowed(r.answers[0]):
+		until(ctx, r.Timeout, func() bool { return r.prompt.CallEnded() || r.told() != "" })
+		// A command that starts now belongs to a later call, so only the event counts as a yes.
+		if r.told() == bridge.DeskAllowed {
+			return errAllowedFirst
+		}
+		if r.outcome() == bridge.DeskDenied {
+			return errDeniedFirst
 		}
 	}
-	err := errors.New("its turn ended before the tool's result came back")
-	if e.AddContext != nil && len(notes) > 0 {
-		err = e.AddContext(strings.Join(texts, "\n\n"))
+	return nil
+}
+
+// deliverWithNote is deliver for an Allow with a note, which it leaves for the event that ends the prompt.
+func (r *relay) deliverWithNote(ctx context.Context, note string) error {
+	var path string
+	undelivered := fmt.Errorf("its hooks are too old; run `askbridge setup client %s --hooks`", r.asker.Client)
+	if r.Follow {
+		// Both files are in place before the tool can end.
+		path, undelivered = r.State.create(r.conversation, r.prompt.Key, noteFile, []byte(note))
+		undelivered = cmp.Or(undelivered, r.State.show(&r.job.File, r.conversation, r.prompt.Key))
+		defer func() { _ = os.Remove(path) }() // The event that delivers it removes it.
 	}
-	for _, n := range notes {
-		if err != nil {
-			h.tellUndelivered(ctx, n.Asker, noteUndelivered, err)
-		} else {
-			h.collect(ctx, n.Asker, n.Wait)
+	if err := r.deliver(ctx); err != nil {
+		return err
+	}
+	if undelivered == nil {
+		until(ctx, r.Timeout, func() bool { return r.told() != "" })
+		if os.Remove(path) != nil {
+			r.collect(ctx)
+			return nil
+		}
+		undelivered = errTurnEnded
+	}
+	r.tellUndelivered(ctx, noteUndelivered, undelivered)
+	return nil
+}
+
+// collect makes the cards say that the agent has its answers. If that fails they go on saying "saved", which is true too.
+func (r *relay) collect(ctx context.Context) {
+	for _, answer := range r.answers {
+		call := bridge.Call{ID: bridge.NewID("call"), WaitID: answer.WaitID, Caller: bridge.Caller{Session: r.asker.Session}}
+		_, _ = r.Server.Result(context.WithoutCancel(ctx), call)
+	}
+}
+
+const (
+	answerUndelivered = "Your answer did not reach the agent"
+	noteUndelivered   = "The agent got your Allow, but not what you sent with it"
+)
+
+// tellUndelivered is the last thing that a hook can do for an answer, so its own failure is not reported.
+func (r *relay) tellUndelivered(ctx context.Context, what string, why error) {
+	_, _ = r.Server.Notify(context.WithoutCancel(ctx), r.asker, "Not delivered", fmt.Sprintf("%s: %v.", what, why))
+}
+
+// deliverNotes gives the model the notes of the prompts that an event has ended, and removes those that it has given.
+func deliverNotes(e Event, files []endedFile) {
+	var notes []string
+	for _, file := range files {
+		if note, err := os.ReadFile(file.path); err == nil {
+			notes = append(notes, string(note))
+		}
+	}
+	if len(notes) > 0 && e.AddContext != nil && e.AddContext(strings.Join(notes, "\n\n")) == nil {
+		for _, file := range files {
+			_ = os.Remove(file.path) // Another hook may have been quicker.
 		}
 	}
 }

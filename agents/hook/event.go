@@ -1,15 +1,18 @@
 // Package hook sends an agent's own prompts to a person who is away, and hands their answers back.
 //
 // Each agent program has a [Reader], which turns its hook's input into an [Event]. The rest is
-// the same for all of them. An event that opens a [Prompt] leaves a process running while that prompt shows, which
-// offers it as a card whenever away is on. A later event of the same conversation ends the
-// prompt through a file, so a hook on an ordinary tool call needs no server.
+// the same for all of them. An event that opens a [Prompt] starts a relay, which offers it as a card
+// whenever away is on. A later event of the same conversation ends the prompt through a file.
+//
+// An agent kills its hooks when it likes. So a relay is a detached process, and the hook that
+// started it only carries the answer back.
 package hook
 
 import (
 	"context"
 	"encoding/json"
 	"io"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -24,6 +27,14 @@ type Call struct {
 	// Follow says that all of the program's events are hooked, so that the end of a prompt is reported too.
 	Follow bool
 	State  State
+	Origin Origin
+}
+
+// Origin is how things stood when the agent ran a hook. A detached process starts later, and has another parent.
+type Origin struct {
+	Agent          Process
+	At             time.Time
+	TranscriptSize int64
 }
 
 // Print writes a decision to stdout.
@@ -70,8 +81,10 @@ const (
 	Blocking Mode = iota
 	// Concurrent is for an agent whose terminal stays in use. The hook waits as long as the prompt shows.
 	Concurrent
-	// Background is Concurrent in a second process, for an agent that would stand still.
+	// Background is Concurrent for an agent that would stand still. The hook returns at once, and Deliver does without it.
 	Background
+	// Apart is Concurrent for a hook that a plugin has detached already, and so is its own relay.
+	Apart
 )
 
 // Idle is the key of the prompt of an agent that has finished its turn.
@@ -100,6 +113,8 @@ type Prompt struct {
 	NoteLater bool
 	// Queued is set when Deliver only queues the answer. The event that ends the prompt shows that the agent has it.
 	Queued bool
+	// CallEnded is set when the desk may have allowed the call unseen. It reports whether the call has a result, which settles a Deny.
+	CallEnded func() bool
 }
 
 // fileKey is the key under which events find the prompt and its card.

@@ -3,9 +3,6 @@ package hook
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
-	"syscall"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -13,51 +10,58 @@ import (
 
 const (
 	watchEvery = 200 * time.Millisecond
-	// finalOutcomeTimeout is how long to look for whether an answer at the desk was yes or no.
-	// It is under the time that an agent gives a hook to end.
-	finalOutcomeTimeout = time.Second
-	// shellLife is how long a shell may outlive a hook that has detached. A parent that lives longer is the agent.
-	shellLife = 2 * time.Second
+	// signTimeout is how long a card whose hook was killed stays open for a sign of why.
+	signTimeout = 30 * time.Second
 )
 
 // outcome returns what became of the prompt, or nothing while it shows.
 func (r *relay) outcome() bridge.DeskOutcome {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var seen bridge.DeskOutcome
-	if r.prompt.Outcome != nil {
-		seen = r.prompt.Outcome()
+	// The signs come before the event, so reading them second misses none.
+	told := r.told()
+	if r.prompt.Outcome == nil || told == bridge.DeskAllowed {
+		return told
 	}
-	if told := readOutcome(r.job.File); told == bridge.DeskAllowed || seen == "" {
-		seen = told
-	}
-	if running(r.job.Parent) {
-		r.parentIsAgent = r.parentIsAgent || time.Since(r.started) > shellLife
-	} else if r.parentIsAgent {
-		return cmp.Or(seen, bridge.DeskGone)
-	}
-	return seen
+	return cmp.Or(r.prompt.Outcome(), told)
 }
 
-// finalOutcome is outcome, but waits a moment for the sign that tells yes from no.
-func (r *relay) finalOutcome(ctx context.Context) bridge.DeskOutcome {
-	ctx, cancel := context.WithTimeout(ctx, finalOutcomeTimeout)
-	defer cancel()
-	for {
-		outcome := r.outcome()
-		if vague := outcome == "" || outcome == bridge.DeskAnswered; !vague || !pause(ctx, watchEvery/4) {
-			return outcome
+// told returns the outcome that a later event has given the prompt, or the end of its agent.
+func (r *relay) told() bridge.DeskOutcome {
+	ended := r.job.Origin.Agent.ended()
+	outcome := readOutcome(r.job.File)
+	if outcome == "" && ended {
+		return bridge.DeskGone
+	}
+	return outcome
+}
+
+// endedAs returns the outcome for the card of a prompt that can no longer be answered.
+func (r *relay) endedAs(ctx context.Context) bridge.DeskOutcome {
+	// Without Follow no event will come. With it, one comes unless the agent has only dropped the hook.
+	if r.Follow && r.link.broken() {
+		until(ctx, signTimeout, func() bool { return r.outcome() != "" })
+		return cmp.Or(r.outcome(), bridge.DeskContinued)
+	}
+	return cmp.Or(r.outcome(), bridge.DeskGone)
+}
+
+// tellYesOrNo completes a permission's card that says only "answered", once the agent shows what the answer was.
+func (r *relay) tellYesOrNo(ctx context.Context, waitID string) {
+	until(ctx, r.Timeout, func() bool { return r.told() != "" || r.outcome() != bridge.DeskAnswered })
+	if outcome := r.outcome(); outcome == bridge.DeskAllowed || outcome == bridge.DeskDenied {
+		_ = r.Server.CloseAtDesk(ctx, waitID, outcome) // "Answered" is true too.
+	}
+}
+
+// until reports whether a condition came true in time.
+func until(ctx context.Context, timeout time.Duration, condition func() bool) bool {
+	for giveUp := time.Now().Add(timeout); !condition(); {
+		if time.Now().After(giveUp) || !pause(ctx, watchEvery) {
+			return false
 		}
 	}
-}
-
-func running(pid int) bool {
-	process, err := os.FindProcess(pid)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = process.Release() }()
-	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
+	return true
 }
 
 func pause(ctx context.Context, d time.Duration) bool {

@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/fit"
+	"github.com/askbridge/askbridge/internal/workspace"
 )
 
 const (
@@ -36,39 +36,74 @@ type relay struct {
 	prompt       Prompt
 	conversation string
 	asker        bridge.Asker
-	job          handover
+	job          job
+	link         *link
 	started      time.Time
 	// answers has those given so far. None is collected until the agent has it.
 	answers []bridge.Result
 
+	// answeredAtDesk is the wait of a permission that was closed before its yes or no was known.
+	answeredAtDesk string
+
 	// mu guards outcome, which two goroutines call.
 	mu sync.Mutex
-	// parentIsAgent says that the end of job.Parent is the end of the agent, and not just of a shell.
-	parentIsAgent bool
+}
+
+func (h Hook) newRelay(e Event, j job, l *link) *relay {
+	r := &relay{Hook: h, prompt: *e.Prompt, conversation: e.Conversation, asker: workspace.At(e.Dir), job: j, link: l, started: j.Origin.At}
+	// With no directory, no later hook takes over this one's wait: its Allow is for this prompt alone.
+	r.asker.Client, r.asker.Session, r.asker.Dir = h.Client, bridge.NewID("hook"), ""
+	return r
+}
+
+// serve stays with the prompt until its card is final. It runs where the agent cannot kill it.
+func (r *relay) serve(ctx context.Context) error {
+	defer func() { _ = os.Remove(r.job.File) }() // Without Follow there is none.
+	err := r.run(ctx)
+	if errors.Is(err, errAtDesk) && r.prompt.ShowsAfter && r.Follow {
+		if err = r.State.show(&r.job.File, r.conversation, r.prompt.Key); err == nil && r.link.release(0, nil) == nil {
+			r.leaveToDesk()
+			err = r.run(ctx)
+		}
+	}
+	if errors.Is(err, errAtDesk) || errors.Is(err, errEnded) {
+		err = nil
+	}
+	_ = r.link.release(0, err) // It carries no answer.
+	if r.answeredAtDesk != "" && r.Follow {
+		r.tellYesOrNo(ctx, r.answeredAtDesk)
+	}
+	return err
+}
+
+// leaveToDesk is for a Blocking prompt whose hook has returned. The agent now takes an answer only at its terminal.
+func (r *relay) leaveToDesk() {
+	r.prompt.Mode, r.prompt.Deliver, r.prompt.Stuck, r.answers = Background, nil, OnlyAtDesk, nil
 }
 
 // run returns once the prompt has been answered, has ended or cannot be offered any longer.
-func (r *relay) run(ctx context.Context) (delivered bool, err error) {
+func (r *relay) run(ctx context.Context) error { return r.finish(ctx, r.ask(ctx)) }
+
+// ask gets an answer to each of the prompt's questions.
+func (r *relay) ask(ctx context.Context) (err error) {
 	showing, end := context.WithCancel(ctx)
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	defer end()
 	watching.Go(func() {
-		for showing.Err() == nil && r.outcome() == "" {
-			pause(showing, watchEvery)
-		}
+		until(showing, bridge.Forever, func() bool { return r.link.broken() || r.outcome() != "" })
 		end()
 	})
 
 	if err := r.Server.Start(showing); err != nil && r.prompt.Mode == Blocking {
-		return false, err
+		return err
 	}
 	for len(r.answers) < len(r.prompt.Questions) && err == nil {
 		if err = r.awaitAway(showing); err != nil {
 			break
 		}
 		if r.prompt.Deliver == nil {
-			return false, r.tellStuck(showing)
+			return r.tellStuck(showing)
 		}
 		err = r.askNext(showing)
 		if errors.Is(err, errAtDesk) && r.prompt.Mode != Blocking || errors.Is(err, errCutOff) && r.outcome() == "" {
@@ -77,9 +112,9 @@ func (r *relay) run(ctx context.Context) (delivered bool, err error) {
 	}
 	// Someone at the desk may have been a moment quicker.
 	if showing.Err() != nil || r.outcome() != "" {
-		err = errEnded
+		return errEnded
 	}
-	return r.finish(ctx, showing, err)
+	return err
 }
 
 func (r *relay) deadline() time.Time { return r.started.Add(r.Timeout) }
@@ -124,16 +159,6 @@ func (r *relay) askNext(ctx context.Context) error {
 		return err
 	}
 	call.WaitID = ticket.WaitID
-	if r.Follow {
-		// Without this file, the card of a hook that is killed closes only after the grace.
-		path, _ := r.State.create(r.conversation, r.prompt.fileKey(), cardFile, []byte(call.WaitID))
-		defer func() {
-			// If the desk's answer is not known yet, the file stays for the event that shows it.
-			if !r.prompt.Questions[0].Permission || r.outcome() != bridge.DeskAnswered {
-				_ = os.Remove(path)
-			}
-		}()
-	}
 	answer, err := r.await(ctx, call)
 	if err != nil && !errors.Is(err, bridge.ErrUnavailable) {
 		if last, answered := r.withdraw(context.WithoutCancel(ctx), call, err); answered {
@@ -176,10 +201,12 @@ func (r *relay) await(ctx context.Context, call bridge.Call) (bridge.Result, err
 func (r *relay) withdraw(ctx context.Context, call bridge.Call, why error) (_ bridge.Result, answered bool) {
 	outcome := bridge.DeskContinued
 	if errors.Is(why, errEnded) {
-		// With no outcome, it was a signal that ended the hook.
-		outcome = cmp.Or(r.finalOutcome(ctx), bridge.DeskGone)
+		outcome = r.endedAs(ctx)
 	}
 	if r.Server.CloseAtDesk(ctx, call.WaitID, outcome) == nil {
+		if outcome == bridge.DeskAnswered && r.prompt.Questions[0].Permission {
+			r.answeredAtDesk = call.WaitID
+		}
 		return bridge.Result{}, false
 	}
 	call.Block = 0

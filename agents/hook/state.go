@@ -21,8 +21,7 @@ const leftoverAge = 7 * 24 * time.Hour
 const (
 	// A prompt's file is empty until an event appends its outcome.
 	promptFile = "prompt"
-	// A card's file has the id of a prompt's open wait.
-	cardFile = "card"
+	// A note's file has what a person added to an Allow.
 	noteFile = "note"
 )
 
@@ -60,6 +59,13 @@ func (s State) create(conversation, key, kind string, data []byte) (path string,
 	return path, s.Write(path, data)
 }
 
+// show moves the file of a prompt, which may have been Hidden, to where the call that follows can end it.
+func (s State) show(file *string, conversation, key string) error {
+	from := *file
+	*file = s.newPath(conversation, key, promptFile)
+	return os.Rename(from, *file)
+}
+
 // endedFile is a file of a prompt that an event has ended.
 type endedFile struct {
 	path    string
@@ -88,12 +94,6 @@ func (s State) endedBy(e Event) map[string][]endedFile {
 		}
 	}
 	return files
-}
-
-// take reads and removes a file. Of two hooks that try at once, only one gets it.
-func take(path string) (data []byte, ok bool) {
-	data, err := os.ReadFile(path)
-	return data, err == nil && os.Remove(path) == nil
 }
 
 func appendOutcome(path string, outcome bridge.DeskOutcome) error {

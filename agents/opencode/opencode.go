@@ -100,7 +100,7 @@ func read(c hook.Call) (e hook.Event, err error) {
 		e.Prompt = hook.StopPrompt(in.LastMessage, func(_ context.Context, reply string) error { return pipe.send(hook.Object{"say": reply}) })
 	}
 	if e.Prompt != nil {
-		e.Prompt.Mode, e.Prompt.Outcome = hook.Concurrent, pipe.outcome
+		e.Prompt.Mode, e.Prompt.Outcome = hook.Apart, pipe.outcome
 		go pipe.listen() // It ends with stdin, or with the process.
 	}
 	return e, err

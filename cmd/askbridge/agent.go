@@ -85,6 +85,7 @@ func hookCommand(s *settings) *cobra.Command {
 	var h hook.Hook
 	var timeout durationFlag
 	var url string
+	var launch bool
 	var names []string
 	hooked := agents.Hooked()
 	for _, c := range hooked {
@@ -105,6 +106,15 @@ func hookCommand(s *settings) *cobra.Command {
 				return hookMisused(cmd, errors.New("name the agent: "+strings.Join(names, ", ")))
 			}
 			h.Client, h.Read, h.Timeout = hooked[i].ID, hooked[i].Hooks.Read, timeout.or(hookTimeout)
+			h.Command = func(detached bool) (*exec.Cmd, error) {
+				if detached {
+					return daemon.Detach(append(os.Args[1:], "--detached")...)
+				}
+				return daemon.Detach(append(os.Args[1:], "--launch")...)
+			}
+			if launch && !h.Detached {
+				return h.Launch()
+			}
 			switch status, err := s.runHook(cmd, h, url); {
 			case err != nil:
 				cmd.PrintErrln(daemon.ErrorPrefix + "no decision: " + terminal.Text(err.Error()))
@@ -118,8 +128,9 @@ func hookCommand(s *settings) *cobra.Command {
 	flags.Var(&timeout, "timeout", "how long to wait for a person; keep it under the hook's own time-out (default 9m)")
 	flags.StringVar(&url, "url", "", "the `address` of a server elsewhere, in place of ASKBRIDGE_URL")
 	flags.BoolVar(&h.Follow, "follow", false, "stay with a prompt while the terminal shows it; needs all the events that setup installs")
-	flags.BoolVar(&h.Detached, "detached", false, "go on with the event of a hook that has returned")
-	flags.Lookup("detached").Hidden = true
+	flags.BoolVar(&h.Detached, "detached", false, "do the job that a hook has left")
+	flags.BoolVar(&launch, "launch", false, "start a detached hook, and exit")
+	flags.Lookup("detached").Hidden, flags.Lookup("launch").Hidden = true, true
 	cmd.SetFlagErrorFunc(hookMisused)
 	return cmd
 }
@@ -140,6 +151,5 @@ func (s *settings) runHook(cmd *cobra.Command, h hook.Hook, url string) (status 
 	server := remote.New(cfg, buildVersion(), "cli", slog.New(slog.DiscardHandler))
 	defer server.Close()
 	h.Server, h.State = server, hook.State(filepath.Join(cfg.DataDir, "hooks"))
-	h.Detach = func() (*exec.Cmd, error) { return daemon.Detach(append(os.Args[1:], "--detached")...) }
 	return h.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 }

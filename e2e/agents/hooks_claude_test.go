@@ -5,8 +5,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/askbridge/askbridge/internal/agenttest"
 	"github.com/askbridge/askbridge/internal/harness"
@@ -50,9 +52,26 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 		}
 	}
 
+	t.Log("With another dialog waiting, a yes settles its own card at once, and leaves the other.")
+	pipes := []string{a.Path("one"), a.Path("two")} // It reads in parallel, and asks first outside the project.
+	harness.Must(t, exec.Command("mkfifo", pipes...).Run())
+	s.Submit("Read both")
+	a.Model.Next().Shells("cat "+pipes[0], "cat "+pipes[1])
+	a.Card("cat " + pipes[0])
+	a.Card("cat " + pipes[1])
+	if shown := s.Await(dialog); strings.LastIndex(shown, "cat "+pipes[1]) > strings.LastIndex(shown, "cat "+pipes[0]) {
+		slices.Reverse(pipes)
+	}
+	time.Sleep(time.Second) // Claude Code ignores a key that comes just after its dialog.
+	s.Press("Enter")
+	a.Settled("cat "+pipes[0], "Answered at the desk: allowed")
+	a.reply("cat "+pipes[1], "Not the other")
+	a.Write(pipes[0], "first pipe")
+	turn = a.Model.Next().Heard("first pipe", "Not the other")
+	a.Settled("cat "+pipes[1], received)
+
 	t.Log("Its own question, and its plan.")
-	s.Submit("Ask me")
-	a.Model.Next().Call("AskUserQuestion", harness.Args{"questions": []harness.Args{{
+	turn.Call("AskUserQuestion", harness.Args{"questions": []harness.Args{{
 		"question": "Which store?", "header": "Store", "multiSelect": false,
 		"options": []harness.Args{{"label": "Redis", "description": "Shared"}, {"label": "File", "description": "Local"}},
 	}}})

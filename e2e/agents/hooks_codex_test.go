@@ -69,8 +69,13 @@ func TestHooksInCodex(t *testing.T) {
 
 	t.Log("So is the one that it does not wait for, which outlasts the turn.")
 	turn.Call("request_user_input_async", harness.Args{"questions": []harness.Args{{"title": "Which store?", "options": []string{"Redis", "File"}}}})
+	a.Model.Next().Call("request_user_input_async", harness.Args{"questions": []harness.Args{{"title": "Which queue?", "options": []string{"NATS", "None"}}}})
 	a.Model.Next().Say("I have asked.")
 	a.Card("I have asked.")
+	a.Tap(a.Card("Which queue?"), "NATS")
+	a.Model.Next().Heard("Which queue?", "NATS").Say("One is still open.")
+	a.Settled("Which queue?", received)
+	a.Card("One is still open.")
 	a.Tap(a.Card("Which store?"), "Redis")
 	a.Model.Next().Heard("Which store?", "Redis").Say("Redis it is.")
 	a.Settled("Which store?", received)

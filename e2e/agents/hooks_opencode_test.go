@@ -24,6 +24,17 @@ func TestThePluginInOpencode(t *testing.T) {
 	a.made("first", true)
 	turn = a.allowAndDeny(turn, (*agenttest.Turn).Shell)
 
+	t.Log("A Deny leaves the session's other permissions open.")
+	turn.Shells("touch left", "touch right")
+	right := a.Card("touch right")
+	a.reply("touch left", "Not the left")
+	a.Settled("touch left", "Not the left")
+	a.Tap(right, "Allow")
+	turn = a.Model.Next().Heard("Not the left")
+	a.made("left", false)
+	a.made("right", true)
+	a.Settled("touch left", received)
+
 	t.Log("An answer at the terminal settles the card.")
 	turn.Shell("touch here")
 	a.Card("touch here")

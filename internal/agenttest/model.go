@@ -37,12 +37,16 @@ type Turn struct {
 
 	model *Model
 	reply chan reply
+	// together gathers the calls of Shells.
+	together *[]reply
 }
 
 // reply is some text, or a call of a tool.
 type reply struct {
 	id, text, tool string
 	input          any
+	// more are other calls in the same reply.
+	more []reply
 }
 
 func startModel(t *testing.T, p *Program) *Model {
@@ -138,6 +142,10 @@ func (t *Turn) Call(tool string, input any) {
 	if !slices.Contains(t.Tools, tool) {
 		t.model.t.Fatalf("the model was not offered %s, only %v", tool, t.Tools)
 	}
+	if t.together != nil {
+		*t.together = append(*t.together, reply{tool: tool, input: input})
+		return
+	}
 	t.reply <- reply{tool: tool, input: input}
 }
 
@@ -157,4 +165,24 @@ func (t *Turn) Ask(args harness.Args) {
 func (t *Turn) Shell(command string) {
 	t.model.t.Helper()
 	t.model.program.shell(t, command)
+}
+
+// Shells is Shell for several commands at once, in Claude Code and opencode.
+func (t *Turn) Shells(commands ...string) {
+	t.model.t.Helper()
+	var calls []reply
+	t.together = &calls
+	for _, command := range commands {
+		t.Shell(command)
+	}
+	t.reply <- reply{tool: calls[0].tool, input: calls[0].input, more: calls[1:]}
+}
+
+// all returns the reply and its other calls, each with an id.
+func (r reply) all() []reply {
+	all := append([]reply{r}, r.more...)
+	for i := 1; i < len(all); i++ {
+		all[i].id = fmt.Sprintf("%s_%d", r.id, i)
+	}
+	return all
 }

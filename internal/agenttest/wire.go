@@ -35,19 +35,20 @@ func (anthropic) read(request object) (tools []string, news []any) {
 }
 
 func (anthropic) write(w io.Writer, r reply) {
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": r.text}, "end_turn"
-	if r.tool != "" {
-		block = object{"type": "tool_use", "id": r.id, "name": r.tool, "input": object{}}
-		delta, stop = object{"type": "input_json_delta", "partial_json": encode(r.input)}, "tool_use"
+	usage, stop := object{"input_tokens": 1, "output_tokens": 1}, "end_turn"
+	send(w, object{"type": "message_start", "message": object{"id": "msg_" + r.id, "type": "message", "role": "assistant", "model": "scripted", "content": []any{}, "usage": usage}})
+	for i, r := range r.all() {
+		block, delta := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": r.text}
+		if r.tool != "" {
+			block = object{"type": "tool_use", "id": r.id, "name": r.tool, "input": object{}}
+			delta, stop = object{"type": "input_json_delta", "partial_json": encode(r.input)}, "tool_use"
+		}
+		send(w,
+			object{"type": "content_block_start", "index": i, "content_block": block},
+			object{"type": "content_block_delta", "index": i, "delta": delta},
+			object{"type": "content_block_stop", "index": i})
 	}
-	usage := object{"input_tokens": 1, "output_tokens": 1}
-	send(w,
-		object{"type": "message_start", "message": object{"id": "msg_" + r.id, "type": "message", "role": "assistant", "model": "scripted", "content": []any{}, "usage": usage}},
-		object{"type": "content_block_start", "index": 0, "content_block": block},
-		object{"type": "content_block_delta", "index": 0, "delta": delta},
-		object{"type": "content_block_stop", "index": 0},
-		object{"type": "message_delta", "delta": object{"stop_reason": stop}, "usage": usage},
-		object{"type": "message_stop"})
+	send(w, object{"type": "message_delta", "delta": object{"stop_reason": stop}, "usage": usage}, object{"type": "message_stop"})
 }
 
 // responses is OpenAI's Responses API, which Codex uses.
@@ -125,8 +126,11 @@ func (chatCompletions) read(request object) (tools []string, news []any) {
 func (chatCompletions) write(w io.Writer, r reply) {
 	delta, finish := object{"role": "assistant", "content": r.text}, "stop"
 	if r.tool != "" {
-		call := object{"index": 0, "id": r.id, "type": "function", "function": object{"name": r.tool, "arguments": encode(r.input)}}
-		delta, finish = object{"role": "assistant", "tool_calls": []any{call}}, "tool_calls"
+		var calls []any
+		for i, r := range r.all() {
+			calls = append(calls, object{"index": i, "id": r.id, "type": "function", "function": object{"name": r.tool, "arguments": encode(r.input)}})
+		}
+		delta, finish = object{"role": "assistant", "tool_calls": calls}, "tool_calls"
 	}
 	send(w, object{"id": r.id, "choices": []any{object{"index": 0, "delta": delta, "finish_reason": finish}}})
 	fmt.Fprint(w, "data: [DONE]\n\n")
