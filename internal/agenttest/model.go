@@ -182,7 +182,7 @@ func (t *Turn) Shells(commands ...string) {
 func (r reply) all() []reply {
 	all := append([]reply{r}, r.more...)
 	for i := 1; i < len(all); i++ {
-		all[i].id = fmt.Sprintf("%s_%d", r.id, i)
+		all[i].id = fmt.Sprintf("%sand%d", r.id, i)
 	}
 	return all
 }
