@@ -151,7 +151,7 @@ func plan(c hook.Call) (*hook.Prompt, error) {
 		delete(fields, "plan")
 		delete(fields, "planFilePath")
 		rest, _ := json.Marshal(fields) // It was JSON before.
-		q := &p.Questions[0]
+		q := &p.Question
 		q.Header, q.Text, q.Context = "Plan", "Go ahead with this plan?", hook.Describe(rest, "")+text
 	}
 	return p, nil
@@ -164,9 +164,9 @@ func questions(c hook.Call) (*hook.Prompt, error) {
 	if err := errors.Join(err, json.Unmarshal(c.ToolInput, &fields)); err != nil {
 		return nil, err
 	}
-	return &hook.Prompt{Key: askTool, Questions: []bridge.Question{form}, Deliver: func(_ context.Context, results []bridge.Result) error {
+	return &hook.Prompt{Key: askTool, Question: form, Deliver: func(_ context.Context, answer bridge.Result) error {
 		answers := map[string]string{}
-		for i, result := range hook.Answers(results[0]) {
+		for i, result := range hook.Answers(answer) {
 			answers[asked[i].Text()] = hook.Answer(result)
 		}
 		fields["answers"], _ = json.Marshal(answers) // Strings cannot fail.

@@ -120,9 +120,8 @@ func questions(c hook.Call) (*hook.Prompt, error) {
 	if err != nil {
 		return nil, err
 	}
-	questions := []bridge.Question{form}
-	text := func(results []bridge.Result) string {
-		answers := hook.Answers(results[0])
+	text := func(answer bridge.Result) string {
+		answers := hook.Answers(answer)
 		parts := make([]string, len(answers))
 		for i, answer := range answers {
 			parts[i] = quote(asked[i].Text()) + "\n\n" + hook.Answer(answer)
@@ -131,15 +130,15 @@ func questions(c hook.Call) (*hook.Prompt, error) {
 	}
 	if c.Tool == asyncTool && hasQueue(c) {
 		return &hook.Prompt{
-			Key: asyncKey, Questions: questions, Mode: hook.Background, Queued: true, Outcome: watchAnswer(c, asked),
-			Deliver: func(ctx context.Context, answers []bridge.Result) error { return queue(ctx, c.Session, text(answers)) },
+			Key: asyncKey, Question: form, Mode: hook.Background, Queued: true, Outcome: watchAnswer(c, asked),
+			Deliver: func(ctx context.Context, answer bridge.Result) error { return queue(ctx, c.Session, text(answer)) },
 		}, nil
 	}
 	return &hook.Prompt{
-		Key: hook.ToolKey(c.Tool, c.ToolInput), Questions: questions, ShowsAfter: c.Tool == askTool,
+		Key: hook.ToolKey(c.Tool, c.ToolInput), Question: form, ShowsAfter: c.Tool == askTool,
 		// A hook cannot give a tool's result. It can only stop the call, with a reason.
-		Deliver: func(_ context.Context, answers []bridge.Result) error {
-			reason := "The user has already answered through askbridge, so do not ask again.\n\n" + text(answers)
+		Deliver: func(_ context.Context, answer bridge.Result) error {
+			reason := "The user has already answered through askbridge, so do not ask again.\n\n" + text(answer)
 			return c.Reply(hook.Object{"permissionDecision": "deny", "permissionDecisionReason": reason})
 		},
 	}, nil

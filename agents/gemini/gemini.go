@@ -91,7 +91,7 @@ func dialog(c hook.Call, fields hook.Object) *hook.Prompt {
 	details, _ := json.Marshal(fields) // It was JSON before.
 	p := &hook.Prompt{
 		// Gemini CLI shows one dialog at a time, so they share a key.
-		Key: "dialog", Questions: []bridge.Question{{Text: title, Context: hook.Describe(details, c.Dir)}}, Stuck: hook.OnlyAtDesk,
+		Key: "dialog", Question: bridge.Question{Text: title, Context: hook.Describe(details, c.Dir)}, Stuck: hook.OnlyAtDesk,
 		// No event follows a no. The transcript grows when the call is over, either way.
 		Outcome: func() bridge.DeskOutcome {
 			if hook.Size(c.Transcript) == c.Origin.TranscriptSize {

@@ -18,19 +18,19 @@ var (
 	errTurnEnded    = errors.New("its turn ended before the tool's result came back")
 )
 
-// finish gives the agent the answers, unless err stands in the way. Only what the agent
+// finish gives the agent the answer, unless err stands in the way. Only what the agent
 // then has is collected, and the person is told of whatever it will never have.
 func (r *relay) finish(ctx context.Context, err error) error {
 	switch {
-	case len(r.answers) == 0:
+	case r.answer == nil:
 		return err
-	case r.prompt.Key == Idle && Instruction(r.answers[0]) == "":
+	case r.prompt.Key == Idle && Instruction(*r.answer) == "":
 		err = nil
 	case err != nil:
 		r.tellUndelivered(ctx, answerUndelivered, err)
 		return err
-	case r.prompt.NoteLater && Note(r.answers[0]) != "":
-		return r.deliverWithNote(ctx, Note(r.answers[0]))
+	case r.prompt.NoteLater && Note(*r.answer) != "":
+		return r.deliverWithNote(ctx, Note(*r.answer))
 	default:
 		if err = r.deliver(ctx); err != nil {
 			return err
@@ -40,9 +40,9 @@ func (r *relay) finish(ctx context.Context, err error) error {
 	return err
 }
 
-// deliver returns nil once the agent has the answers. Otherwise it tells the person.
+// deliver returns nil once the agent has the answer. Otherwise it tells the person.
 func (r *relay) deliver(ctx context.Context) error {
-	err := r.prompt.Deliver(context.WithoutCancel(ctx), r.answers)
+	err := r.prompt.Deliver(context.WithoutCancel(ctx), *r.answer)
 	if err == nil {
 		err = r.link.release(r.prompt.ExitCode, nil)
 	}
@@ -62,7 +62,7 @@ func (r *relay) confirm(ctx context.Context) error {
 		if !until(ctx, r.Timeout, func() bool { return r.outcome() != "" }) || r.outcome() == bridge.DeskGone {
 			return errUnread
 		}
-	case r.prompt.CallEnded != nil && !Allowed(r.answers[0]):
+	case r.prompt.CallEnded != nil && !Allowed(*r.answer):
 		until(ctx, r.Timeout, func() bool { return r.prompt.CallEnded() || r.told() != "" })
 		// A command that starts now belongs to a later call, so only the event counts as a yes.
 		if r.told() == bridge.DeskAllowed {
@@ -100,12 +100,10 @@ func (r *relay) deliverWithNote(ctx context.Context, note string) error {
 	return nil
 }
 
-// collect makes the cards say that the agent has its answers. If that fails they go on saying "saved", which is true too.
+// collect makes the card say that the agent has its answer. If that fails it goes on saying "saved", which is true too.
 func (r *relay) collect(ctx context.Context) {
-	for _, answer := range r.answers {
-		call := bridge.Call{ID: bridge.NewID("call"), WaitID: answer.WaitID, Caller: bridge.Caller{Session: r.asker.Session}}
-		_, _ = r.Server.Result(context.WithoutCancel(ctx), call)
-	}
+	call := bridge.Call{ID: bridge.NewID("call"), WaitID: r.answer.WaitID, Caller: bridge.Caller{Session: r.asker.Session}}
+	_, _ = r.Server.Result(context.WithoutCancel(ctx), call)
 }
 
 const (

@@ -93,9 +93,9 @@ const Idle = "idle"
 // Prompt is something that an agent waits for at its terminal.
 type Prompt struct {
 	// Key tells it from the conversation's other prompts. It is made of letters and digits.
-	Key       string
-	Questions []bridge.Question
-	Mode      Mode
+	Key      string
+	Question bridge.Question
+	Mode     Mode
 	// ShowsAfter is set when the terminal shows a Blocking prompt once the hook has returned.
 	ShowsAfter bool
 	// Hidden is set when it shows nothing until then. A call that runs meanwhile is another, though it may have the same key.
@@ -103,8 +103,8 @@ type Prompt struct {
 	// Outcome, if set, looks for signs that the prompt has ended, which no event would bring in time.
 	Outcome func() bridge.DeskOutcome
 
-	// Deliver gives the agent an answer to each question.
-	Deliver func(context.Context, []bridge.Result) error
+	// Deliver gives the agent the answer.
+	Deliver func(context.Context, bridge.Result) error
 	// Stuck takes the place of Deliver, and tells the person why they cannot answer from where they are.
 	Stuck string
 	// ExitCode is the hook's, once Deliver has returned.

@@ -47,7 +47,7 @@ func FuzzToolInputIsShownWholeAsCodeAndOnlyYesAllows(f *testing.F) {
 		if err != nil {
 			return
 		}
-		err = prompt.Deliver(t.Context(), []bridge.Result{{Status: bridge.Answered, Answer: dir, Approved: new(false)}})
+		err = prompt.Deliver(t.Context(), bridge.Result{Status: bridge.Answered, Answer: dir, Approved: new(false)})
 		if err != nil || !strings.Contains(printed.String(), `"decision":{"behavior":"deny"`) {
 			t.Fatalf("a no to %q prints %s: %v", input, &printed, err)
 		}

@@ -63,11 +63,11 @@ func (c Call) PermissionPrompt(allow Object) (*Prompt, error) {
 		return nil, errors.New("the event lacks tool_name or tool_input")
 	}
 	return &Prompt{
-		Key: ToolKey(c.Tool, c.ToolInput), Questions: []bridge.Question{Permission(c.Tool, c.ToolInput, c.Dir)}, NoteLater: true,
-		Deliver: func(_ context.Context, answers []bridge.Result) error {
+		Key: ToolKey(c.Tool, c.ToolInput), Question: Permission(c.Tool, c.ToolInput, c.Dir), NoteLater: true,
+		Deliver: func(_ context.Context, answer bridge.Result) error {
 			decision := allow
-			if !Allowed(answers[0]) {
-				decision = Object{"behavior": "deny", "message": Reason(answers[0])}
+			if !Allowed(answer) {
+				decision = Object{"behavior": "deny", "message": Reason(answer)}
 			}
 			return c.Reply(Object{"decision": decision})
 		},

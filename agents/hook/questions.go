@@ -42,8 +42,8 @@ func StopPrompt(lastMessage string, sendOn func(ctx context.Context, reply strin
 		Header: "Stopped", Options: []string{"Let it stop"}, Placeholder: "What should it do next?",
 	})
 	return &Prompt{
-		Key: Idle, Questions: []bridge.Question{question},
-		Deliver: func(ctx context.Context, answers []bridge.Result) error { return sendOn(ctx, Instruction(answers[0])) },
+		Key: Idle, Question: question,
+		Deliver: func(ctx context.Context, answer bridge.Result) error { return sendOn(ctx, Instruction(answer)) },
 	}
 }
 

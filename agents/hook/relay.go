@@ -39,8 +39,8 @@ type relay struct {
 	job          job
 	link         *link
 	started      time.Time
-	// answers has those given so far. None is collected until the agent has it.
-	answers []bridge.Result
+	// answer is not collected until the agent has it.
+	answer *bridge.Result
 
 	// answeredAtDesk is the wait of a permission that was closed before its yes or no was known.
 	answeredAtDesk string
@@ -78,13 +78,13 @@ func (r *relay) serve(ctx context.Context) error {
 
 // leaveToDesk is for a Blocking prompt whose hook has returned. The agent now takes an answer only at its terminal.
 func (r *relay) leaveToDesk() {
-	r.prompt.Mode, r.prompt.Deliver, r.prompt.Stuck, r.answers = Background, nil, OnlyAtDesk, nil
+	r.prompt.Mode, r.prompt.Deliver, r.prompt.Stuck = Background, nil, OnlyAtDesk
 }
 
 // run returns once the prompt has been answered, has ended or cannot be offered any longer.
 func (r *relay) run(ctx context.Context) error { return r.finish(ctx, r.ask(ctx)) }
 
-// ask gets an answer to each of the prompt's questions.
+// ask gets an answer to the prompt's question.
 func (r *relay) ask(ctx context.Context) (err error) {
 	showing, end := context.WithCancel(ctx)
 	var watching sync.WaitGroup
@@ -98,14 +98,14 @@ func (r *relay) ask(ctx context.Context) (err error) {
 	if err := r.Server.Start(showing); err != nil && r.prompt.Mode == Blocking {
 		return err
 	}
-	for len(r.answers) < len(r.prompt.Questions) && err == nil {
+	for r.answer == nil && err == nil {
 		if err = r.awaitAway(showing); err != nil {
 			break
 		}
 		if r.prompt.Deliver == nil {
 			return r.tellStuck(showing)
 		}
-		err = r.askNext(showing)
+		err = r.showCard(showing)
 		if errors.Is(err, errAtDesk) && r.prompt.Mode != Blocking || errors.Is(err, errCutOff) && r.outcome() == "" {
 			err = nil
 		}
@@ -137,7 +137,7 @@ func (r *relay) awaitAway(ctx context.Context) error {
 }
 
 func (r *relay) tellStuck(ctx context.Context) error {
-	q := r.prompt.Questions[0]
+	q := r.prompt.Question
 	if r.prompt.Key == Idle {
 		q.Text = ""
 	}
@@ -146,13 +146,13 @@ func (r *relay) tellStuck(ctx context.Context) error {
 	return err
 }
 
-// askNext asks the first question that has no answer yet.
-func (r *relay) askNext(ctx context.Context) error {
+// showCard asks the question, and withdraws its card unless that is answered.
+func (r *relay) showCard(ctx context.Context) error {
 	// With GivesUp in the past, the call reads an answer without marking it as received.
 	call := bridge.Call{ID: bridge.NewID("call"), Caller: bridge.Caller{Session: r.asker.Session}, Block: awayEvery, GivesUp: r.started}
 	// Cut short, the request might leave a card whose id nobody knows.
 	ticket, err := r.Server.Ask(context.WithoutCancel(ctx), bridge.Request{
-		Question: r.prompt.Questions[len(r.answers)], Asker: r.asker, Attended: true, Call: call.ID,
+		Question: r.prompt.Question, Asker: r.asker, Attended: true, Call: call.ID,
 		Timeout: new(max(time.Until(r.deadline()), time.Second)),
 	})
 	if err != nil {
@@ -166,7 +166,7 @@ func (r *relay) askNext(ctx context.Context) error {
 		}
 	}
 	if err == nil {
-		r.answers = append(r.answers, answer)
+		r.answer = &answer
 	}
 	return err
 }
@@ -204,7 +204,7 @@ func (r *relay) withdraw(ctx context.Context, call bridge.Call, why error) (_ br
 		outcome = r.endedAs(ctx)
 	}
 	if r.Server.CloseAtDesk(ctx, call.WaitID, outcome) == nil {
-		if outcome == bridge.DeskAnswered && r.prompt.Questions[0].Permission {
+		if outcome == bridge.DeskAnswered && r.prompt.Question.Permission {
 			r.answeredAtDesk = call.WaitID
 		}
 		return bridge.Result{}, false

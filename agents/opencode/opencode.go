@@ -109,12 +109,12 @@ func read(c hook.Call) (e hook.Event, err error) {
 func permission(pipe *pipe, name string, subject hook.Object, dir string) *hook.Prompt {
 	shown, _ := json.Marshal(subject) // It was JSON before.
 	return &hook.Prompt{
-		Key: "permission", Questions: []bridge.Question{hook.Permission(name, shown, dir)},
-		Deliver: func(_ context.Context, answers []bridge.Result) error {
-			if hook.Allowed(answers[0]) {
-				return pipe.send(hook.Object{"reply": hook.Object{"reply": "once"}, "say": hook.Note(answers[0])})
+		Key: "permission", Question: hook.Permission(name, shown, dir),
+		Deliver: func(_ context.Context, answer bridge.Result) error {
+			if hook.Allowed(answer) {
+				return pipe.send(hook.Object{"reply": hook.Object{"reply": "once"}, "say": hook.Note(answer)})
 			}
-			return pipe.send(hook.Object{"reply": hook.Object{"reply": "reject", "message": hook.Reason(answers[0])}})
+			return pipe.send(hook.Object{"reply": hook.Object{"reply": "reject", "message": hook.Reason(answer)}})
 		},
 	}
 }
@@ -124,9 +124,9 @@ func questions(pipe *pipe, request json.RawMessage) (*hook.Prompt, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &hook.Prompt{Key: "question", Questions: []bridge.Question{form}, Deliver: func(_ context.Context, results []bridge.Result) error {
+	return &hook.Prompt{Key: "question", Question: form, Deliver: func(_ context.Context, answer bridge.Result) error {
 		answers := make([][]string, len(form.Steps))
-		for i, result := range hook.Answers(results[0]) {
+		for i, result := range hook.Answers(answer) {
 			answers[i] = result.Selected
 			if typed := hook.Instruction(result); typed != "" {
 				answers[i] = append(answers[i], typed)
