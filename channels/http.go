@@ -17,7 +17,6 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/i18n"
 )
 
@@ -123,12 +122,5 @@ func ReadAtMost(r io.Reader, limit int) ([]byte, error) {
 	return data, err
 }
 
-// MaybeImage reports whether a file of a declared media type is worth downloading. Its bytes decide what it is.
-func MaybeImage(mediaType string) bool {
-	return mediaType == "" || mediaType == "application/octet-stream" || strings.HasPrefix(mediaType, "image/")
-}
-
-// TooLarge says why an image over [bridge.MaxImageBytes] is left out of an answer.
-func TooLarge(l i18n.Language) string {
-	return l.Say("left_out.too_large", bridge.MaxImageBytes>>20)
-}
+// TooLarge says why a person's file of over limit bytes is left out.
+func TooLarge(l i18n.Language, limit int) string { return l.Say("left_out.too_large", limit>>20) }

@@ -78,7 +78,10 @@ func TestStatusSaysWhereTheWaitStandsInBothLanguages(t *testing.T) {
 		{answer, "Answered by Ada via phone · saved\n> Yes", "（Ada，通过 phone） · 已保存\n> 是"},
 		{func(w *bridge.Wait) { answer(w); w.CollectedAt = noon }, "received by the agent", "智能体已收到"},
 		{func(w *bridge.Wait) { answer(w); w.Answer = bridge.Answer{Text: "yes but"} }, "counts as no.\n> yes but", "视为“否”"},
-		{func(w *bridge.Wait) { answer(w); w.Answer.Attachments = make([]bridge.Attachment, 2) }, "2 images", "2 张图片"},
+		{func(w *bridge.Wait) {
+			answer(w)
+			w.Answer.Attachments = []bridge.Attachment{{Image: true}, {Image: true}, {}}
+		}, "2 images, 1 file", "2 张图片、1 个文件"},
 		{func(w *bridge.Wait) { w.Status = bridge.Expired }, "Expired with no answer", "已过期"},
 		{func(w *bridge.Wait) { w.Status, w.ClosedBy.Via = bridge.Canceled, "api" }, "Canceled via api", "已取消"},
 		{func(w *bridge.Wait) { w.Status = bridge.Interrupted }, "Interrupted", "已中断"},

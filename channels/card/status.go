@@ -69,13 +69,7 @@ func (l Layout) answer(v bridge.View) Text {
 	for _, choice := range v.Answer.Selected {
 		chosen = append(chosen, l.label(v.Question, choice))
 	}
-	var images, refusal string
-	switch n := v.Images; {
-	case n == 1:
-		images = l.Say("outcome.one_image")
-	case n > 1:
-		images = l.Say("outcome.images", n)
-	}
+	var refusal string
 	switch {
 	case len(chosen) > 0, !v.Denied():
 	case v.Question.Permission:
@@ -83,7 +77,7 @@ func (l Layout) answer(v bridge.View) Text {
 	default:
 		refusal = l.Say("outcome.counts_as_no")
 	}
-	answer := joinStrings("\n", strings.Join(chosen, ", "), images, strings.TrimSpace(v.Answer.Text))
+	answer := joinStrings("\n", strings.Join(chosen, ", "), l.answerFiles(v), strings.TrimSpace(v.Answer.Text))
 	return Join("\n", Literal(refusal, 0), Literal(answer, Quote))
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // deliver gives a draft to its wait, or asks which that is, and tells its writer of anything amiss.
-func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Attachment, problems []string) error {
+func (c *Conversation) deliver(ctx context.Context, d draft, files []bridge.Attachment, problems []string) error {
 	if d.withdrawn() {
 		return nil
 	}
@@ -47,18 +47,18 @@ func (c *Conversation) deliver(ctx context.Context, d draft, images []bridge.Att
 	if t.wait.Open() && c.mayBeTalk(t, d) {
 		return c.keep(ctx, t.Route, d, t.Say("chat.may_be_talk"), []target{t})
 	}
-	o, err := c.offer(ctx, t, d, images, problems)
+	o, err := c.offer(ctx, t, d, files, problems)
 	if err == nil && o.Alert {
 		t.Reply(ctx, m, o.Text)
 	}
 	return err
 }
 
-// offer answers with whatever of a draft is usable, so that a refused image never costs the person their text.
-func (c *Conversation) offer(ctx context.Context, t target, d draft, images []bridge.Attachment, problems []string) (o Outcome, err error) {
+// offer answers with whatever of a draft is usable, so that a refused file never costs the person their text.
+func (c *Conversation) offer(ctx context.Context, t target, d draft, files []bridge.Attachment, problems []string) (o Outcome, err error) {
 	m := d.first()
 	a := t.typed(d.text(c.account.Limit), c.ticks(t, m.From))
-	a.Source, a.Attachments = m.Source, images
+	a.Source, a.Attachments = m.Source, files
 	if !d.Assigned {
 		a.SentAt = m.SentAt
 	}

@@ -76,6 +76,7 @@ func Start(ctx context.Context, in bridge.Inbox, account Account) (*Conversation
 	for _, d := range slices.Clone(c.stored.Drafts) {
 		c.finishLater(ctx, d)
 	}
+	c.resumeVoices(ctx)
 	return c, nil
 }
 

@@ -3,9 +3,9 @@ package chat
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -53,7 +53,7 @@ func holding(all []draft, m Message) int {
 }
 
 func (d draft) takesEdit(m Message) bool {
-	return d.stage == gathering || d.stage == downloading && slices.Equal(d.images(), d.with(m).images())
+	return d.stage == gathering || d.stage == downloading && slices.Equal(d.files(), d.with(m).files())
 }
 
 func (d draft) first() Message { return d.Parts[0] }
@@ -78,9 +78,9 @@ func (d draft) inOrder() []Message {
 	return slices.SortedFunc(slices.Values(d.Parts), func(a, b Message) int { return a.At.compare(b.At) })
 }
 
-func (d draft) images() (all []File) {
+func (d draft) files() (all []File) {
 	for _, p := range d.inOrder() {
-		all = append(all, p.Images...)
+		all = append(all, p.Files...)
 	}
 	return all
 }
@@ -93,7 +93,7 @@ func (d draft) leftOut() (all []string) {
 }
 
 func (d draft) empty() bool {
-	return !slices.ContainsFunc(d.Parts, func(p Message) bool { return p.Text != "" || len(p.Images) > 0 })
+	return !slices.ContainsFunc(d.Parts, func(p Message) bool { return p.Text != "" || len(p.Files) > 0 })
 }
 
 // openingFence matches the line that starts a block of code.
@@ -177,7 +177,7 @@ func (c *Conversation) join(ctx context.Context, m Message) (joined bool, err er
 	return joined, err
 }
 
-// behindDraft reports whether an earlier reply is on its way to a wait. The first one wins, however long its images take.
+// behindDraft reports whether an earlier reply is on its way to a wait. The first one wins, however long its files take.
 func (c *Conversation) behindDraft(waitID string) bool {
 	return waitID != "" && slices.ContainsFunc(c.memory().Drafts, func(d draft) bool { return d.WaitID == waitID })
 }
@@ -207,13 +207,19 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 		}
 		// The channel may have been removed since the draft was stored.
 		if routes := c.routes(d.Routes...); len(routes) > 0 {
-			images, problems := c.download(ctx, routes[0], d)
+			var files []bridge.Attachment
+			var problems []string
+			unsaved := sync.OnceFunc(func() { routes[0].Reply(ctx, d.first(), routes[0].Say("chat.not_saved_yet")) })
+			c.persist(ctx, func() (err error) {
+				files, problems, err = c.download(ctx, routes[0], d)
+				return err
+			}, unsaved)
 			if !whole {
 				problems = append(problems, routes[0].Say("left_out.unheard_parts"))
 			}
 			d, _ = c.advance(d, sending)
-			c.persist(ctx, func() error { return c.deliver(ctx, d, images, problems) },
-				func() { routes[0].Reply(ctx, d.first(), routes[0].Say("chat.not_saved_yet")) })
+			c.persist(ctx, func() error { return c.deliver(ctx, d, files, problems) }, unsaved)
+			c.in.DiscardFiles(ctx, files...) // This spares those that were taken.
 		}
 		c.persist(ctx, func() error {
 			return c.remember(ctx, func(all *memory) bool {
@@ -264,22 +270,4 @@ func (c *Conversation) advance(d draft, next stage) (now draft, moved bool) {
 		all[i].stage, c.stored.Drafts = next, all
 	}
 	return all[i], moved
-}
-
-// download fetches a draft's images, and returns a phrase for the person about each that it cannot.
-func (c *Conversation) download(ctx context.Context, r Route, d draft) (images []bridge.Attachment, problems []string) {
-	if w, err := c.in.Get(ctx, d.WaitID); d.WaitID == "" || err == nil && !w.Open() {
-		return nil, nil
-	}
-	for i, f := range d.images() {
-		name := channels.Shorten(cmp.Or(f.Name, fmt.Sprintf("photo-%d.jpg", i+1)), bridge.MaxLabel)
-		if len(images) == bridge.MaxAttachments {
-			problems = append(problems, name+": "+r.Say("left_out.too_many_images", bridge.MaxAttachments))
-		} else if data, problem := r.Download(ctx, f); problem != "" {
-			problems = append(problems, name+": "+problem)
-		} else {
-			images = append(images, bridge.NewFile(name, data))
-		}
-	}
-	return images, problems
 }

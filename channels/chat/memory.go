@@ -24,6 +24,8 @@ type memory struct {
 	Drafts []draft `json:"drafts,omitempty"`
 	// Kept holds the messages whose writers have been asked which wait they are for.
 	Kept []draft `json:"kept,omitempty"`
+	// Voices holds the latest voice notes, oldest first.
+	Voices []voiceNote `json:"voices,omitempty"`
 	// Talk holds the waits with choices under whose cards colleagues have talked.
 	Talk map[string]bool `json:"talk,omitempty"`
 	// Ticks holds each person's ticks, by wait and user, where ticks are only on their own screen.
@@ -49,7 +51,7 @@ func (c *Conversation) memory() memory {
 func (c *Conversation) remember(ctx context.Context, change func(*memory) bool) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	next := memory{slices.Clone(c.stored.Drafts), slices.Clone(c.stored.Kept), map[string]bool{}, map[string]map[string][]int{}}
+	next := memory{slices.Clone(c.stored.Drafts), slices.Clone(c.stored.Kept), slices.Clone(c.stored.Voices), map[string]bool{}, map[string]map[string][]int{}}
 	maps.Copy(next.Talk, c.stored.Talk)
 	maps.Copy(next.Ticks, c.stored.Ticks)
 	if !change(&next) {

@@ -50,7 +50,10 @@ type Message struct {
 	// Text is Markdown, and Length its size as the app counted it.
 	Text   string `json:"text,omitempty"`
 	Length int    `json:"length,omitempty"`
-	Images []File `json:"images,omitempty"`
+	// Files is stored under the name that it had when only images were taken.
+	Files []File `json:"images,omitempty"`
+	// Spoken is set for a voice note once its speaker has said what to send of it.
+	Spoken bool `json:"spoken,omitempty"`
 	// LeftOut has a phrase for the person about each thing that cannot be passed on.
 	LeftOut []string `json:"leftOut,omitempty"`
 	// Album is the same for messages that were sent as one.
@@ -74,16 +77,11 @@ type Quote struct {
 	FromBot bool    `json:"fromBot,omitempty"`
 	// Thread is set when the reply is a post in the thread that this message starts, where later cards may be too.
 	Thread bool `json:"thread,omitempty"`
+	// Voice is the Source of the voice note whose transcript the message shows, if it shows one.
+	Voice string `json:"-"`
 	// WaitID returns the wait that the message's own buttons name, or "". It may be nil.
 	// It is asked only when no receipt names the message.
 	WaitID func(ctx context.Context) (string, error) `json:"-"`
-}
-
-// File is an attachment that may be an image.
-type File struct {
-	// ID is whatever its service needs to fetch it.
-	ID   string `json:"id"`
-	Name string `json:"name,omitempty"`
 }
 
 func (m Message) inThread() bool { return m.ReplyTo != nil && m.ReplyTo.Thread }

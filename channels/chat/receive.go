@@ -17,6 +17,9 @@ const maxHeard = 100
 // of one place in order. An error means that nothing was stored and m must be passed again:
 // see [Conversation.Unsaved]. Passing a message twice gives no second answer.
 func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err error) {
+	if m.ReplyTo != nil && m.ReplyTo.Voice != "" {
+		return c.correctVoice(ctx, m)
+	}
 	if !m.Edited {
 		if joined, err := c.join(ctx, m); joined || err != nil {
 			return true, err
@@ -49,6 +52,9 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	case unknown:
 		m.Routes[0].Reply(ctx, m, m.Routes[0].Say("chat.unknown_question"))
 	default:
+		if held, err := c.holdVoice(ctx, m, t); held || err != nil {
+			return true, err
+		}
 		return true, c.take(ctx, m, t)
 	}
 	return true, nil
@@ -74,7 +80,7 @@ func (c *Conversation) take(ctx context.Context, m Message, t target) (err error
 			d.Routes = append(d.Routes, r.Name)
 		}
 	}
-	if len(m.Images) > 0 || c.inParts(m) || c.behindDraft(d.WaitID) || d.Approves && (m.HeldUp || !c.caughtUp()) {
+	if len(m.Files) > 0 || c.inParts(m) || c.behindDraft(d.WaitID) || d.Approves && (m.HeldUp || !c.caughtUp()) {
 		return c.begin(ctx, d)
 	}
 	return c.deliver(ctx, d, nil, nil)

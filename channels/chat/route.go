@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"io"
 	"slices"
 	"time"
 
@@ -39,8 +40,9 @@ type Adapter interface {
 	// Post sends a response that stays, is silent, and can be replied to and replaced. It returns where that is.
 	// An error may be a [bridge.PermanentError] or a [bridge.ThrottledError].
 	Post(ctx context.Context, r Response) (Address, error)
-	// Download returns a file's bytes, or tells the person in a phrase why not.
-	Download(ctx context.Context, f File) (data []byte, problem string)
+	// Download has read stream a file, or tells the person in a phrase why not. An
+	// error from read means that the download broke off, and it may then be called again.
+	Download(ctx context.Context, f File, read func(io.Reader) error) (problem string)
 }
 
 // Response is something that the bot says which is no card.

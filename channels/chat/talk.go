@@ -28,7 +28,7 @@ func (c *Conversation) noteTalk(ctx context.Context, t target, m Message) error 
 // has talked, so may a label. A note from someone who has ticked options on their own screen is not.
 func (c *Conversation) mayBeTalk(t target, d draft) bool {
 	q, m, remembered := t.wait.Question, d.first(), c.memory()
-	if m.Private || d.Assigned || d.empty() || len(q.Options) == 0 || q.IsYesNo() || len(remembered.Ticks[t.wait.ID][m.From.ID]) > 0 {
+	if m.Private || m.Spoken || d.Assigned || d.empty() || len(q.Options) == 0 || q.IsYesNo() || len(remembered.Ticks[t.wait.ID][m.From.ID]) > 0 {
 		return false
 	}
 	return remembered.Talk[t.wait.ID] || !t.chooses(d.text(c.account.Limit), c.ticks(t, m.From))

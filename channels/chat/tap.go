@@ -67,6 +67,9 @@ type Tap struct {
 
 // Tap does what a button says, and returns what to tell the person. With an error nothing is confirmed.
 func (c *Conversation) Tap(ctx context.Context, tap Tap) (Outcome, error) {
+	if tap.Verb.AboutVoice() {
+		return c.tapVoice(ctx, tap)
+	}
 	t, err := c.tapped(ctx, tap)
 	switch {
 	case errors.Is(err, bridge.ErrNotFound):

@@ -90,14 +90,14 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		return Outcome{Alert: true, Text: t.Say("which.message_gone")}, nil
 	case t.wait.Question.IsYesNo():
 		t.Tell(ctx, Response{To: tap.From, At: d.first().At, Text: laid.Text(), Buttons: choices(t)})
-		if _, justAWord := t.decides(d.text(c.account.Limit)); !justAWord || len(d.images())+len(d.leftOut()) > 0 {
+		if _, justAWord := t.decides(d.text(c.account.Limit)); !justAWord || len(d.files())+len(d.leftOut()) > 0 {
 			t.Reply(ctx, d.first(), t.Say("which.words_stay_behind"))
 		}
 		return Outcome{Text: t.Say("which.tap_answer")}, nil
 	}
 
 	d.WaitID, d.Routes, d.Assigned = t.wait.ID, []string{t.Name}, true
-	if len(d.images()) > 0 && t.wait.Open() {
+	if len(d.files()) > 0 && t.wait.Open() {
 		if err := c.begin(ctx, d); err != nil {
 			return Outcome{}, err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/askbridge/askbridge/channels/chat"
 	"github.com/askbridge/askbridge/channels/chat/chattest"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
+	"github.com/askbridge/askbridge/channels/transcribe/transcribetest"
 )
 
 func TestConversation(t *testing.T) {
@@ -72,6 +73,9 @@ func (a *app) Send(p chattest.Post) (last chattest.Message) {
 		if p.File != "" {
 			m.Files = []slacktest.File{{Name: p.File, Data: p.Data}}
 		}
+		if p.Spoken != "" {
+			m.Files = []slacktest.File{{Name: "audio_message.m4a", Type: "audio/mp4", Clip: true, Data: transcribetest.M4A(p.Spoken)}}
+		}
 		if m = a.r.slack.Post(m, ""); a.away && m.Thread == "" {
 			a.unheard = append(a.unheard, m)
 		}
@@ -81,6 +85,11 @@ func (a *app) Send(p chattest.Post) (last chattest.Message) {
 }
 
 func (a *app) Edit(sent chattest.Message, text string) { a.r.slack.Edit(raw(sent), text) }
+
+// Correct types in the transcript's thread, since a private note takes no reply.
+func (a *app) Correct(transcript chattest.Message, text string) {
+	a.Send(chattest.Post{ReplyTo: &chattest.Message{ID: raw(transcript).Thread}, Text: text})
+}
 
 func (a *app) Command(from chattest.Person, text string) {
 	a.r.slack.Command(a.User(from), a.channel, "/askbridge", text)

@@ -1,68 +1,53 @@
 package slack
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/slack-go/slack"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
 // downloadTimeout bounds the fetching of one file.
-const downloadTimeout = 2 * time.Minute
+const downloadTimeout = 5 * time.Minute
 
-func (f file) name() string { return channels.Shorten(cmp.Or(f.Name, f.ID), bridge.MaxLabel) }
+func (f file) name() string { return bridge.FileName(cmp.Or(f.Name, f.ID)) }
 
-// unusable says why a file is not worth fetching, or returns "".
-func (c *channel) unusable(f file) (problem string) {
-	switch {
-	case f.External:
-		return c.Language.Say("left_out.outside_slack")
-	case !channels.MaybeImage(f.Type):
-		return c.Language.Say("left_out.not_an_image")
-	case f.Size > bridge.MaxImageBytes:
-		return channels.TooLarge(c.Language)
-	}
-	return ""
-}
-
-// Download returns a file's bytes, or says why not. Whether they are an image is for the service to judge.
-func (c *channel) Download(ctx context.Context, f chat.File) (data []byte, problem string) {
+// Download implements [chat.Adapter].
+func (c *channel) Download(ctx context.Context, f chat.File, read func(io.Reader) error) (problem string) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	var fetching sync.WaitGroup
+	defer fetching.Wait()
 	defer cancel()
-
+	pipe, into := io.Pipe()
+	defer pipe.Close()
 	// Unlike channels.Send, slack-go sends the token to no host but Slack's.
-	var body cappedBuffer
-	err := c.files.GetFileContext(ctx, f.ID, &body)
+	fetching.Go(func() { into.CloseWithError(c.files.GetFileContext(ctx, f.ID, into)) })
+
+	// A refusal comes before the first byte, and read is then not called.
+	content := bufio.NewReader(pipe)
+	_, err := content.Peek(1)
+	if err == nil || errors.Is(err, io.EOF) {
+		err = read(content)
+	}
 	switch status, _ := errors.AsType[slack.StatusCodeError](err); {
 	case err == nil:
-		return body, ""
-	case errors.Is(err, channels.ErrTooLarge):
-		return nil, channels.TooLarge(c.Language)
+		return ""
 	case status.Code == http.StatusFound || status.Code == http.StatusForbidden:
 		// A token that may not read the file is sent to the sign-in page.
-		return nil, c.Language.Say("left_out.no_files_scope")
+		return c.Language.Say("left_out.no_files_scope")
 	}
-	return nil, c.Language.Say("left_out.slack_download_failed", c.secrets.Scrub(err))
-}
-
-// cappedBuffer holds up to one image's worth of bytes, whatever size the file declared.
-type cappedBuffer []byte
-
-func (b *cappedBuffer) Write(p []byte) (int, error) {
-	if len(*b)+len(p) > bridge.MaxImageBytes {
-		return 0, channels.ErrTooLarge
-	}
-	*b = append(*b, p...)
-	return len(p), nil
+	return c.Language.Say("left_out.slack_download_failed", c.secrets.Scrub(err))
 }
 
 const maxRedirects = 5

@@ -106,10 +106,10 @@ func (r *receiver) translate(ctx context.Context, m message) chat.Message {
 	c := r.responder(msg.Routes).Adapter.(*channel)
 	msg.Text, msg.LeftOut = c.markdown(ctx, m.Text, m.Blocks, m.Attachments)
 	for _, f := range m.Files {
-		if problem := c.unusable(f); problem != "" {
-			msg.LeftOut = append(msg.LeftOut, f.name()+": "+problem)
+		if f.External {
+			msg.LeftOut = append(msg.LeftOut, f.name()+": "+c.Language.Say("left_out.outside_slack"))
 		} else {
-			msg.Images = append(msg.Images, chat.File{ID: f.URL, Name: f.name()})
+			msg.Files = append(msg.Files, chat.File{ID: f.URL, Name: f.name(), Size: f.Size, Voice: f.Subtype == "slack_audio"})
 		}
 	}
 	if m.inThread() {

@@ -107,10 +107,8 @@ func TestRefusedFileNeverCostsTheText(t *testing.T) {
 		file slacktest.File
 		says string
 	}{
-		"a document":      {slacktest.File{Name: "a.pdf", Data: []byte("%PDF")}, "a.pdf: it is not an image"},
-		"a false name":    {slacktest.File{Name: "a.png", Data: []byte("text")}, "a.png: it is not an image"},
-		"declared huge":   {slacktest.File{Name: "a.png", Size: bridge.MaxImageBytes + 1}, "over 20 MiB"},
-		"secretly huge":   {slacktest.File{Name: "a.png", Size: 1, Data: make([]byte, bridge.MaxImageBytes+1)}, "over 20 MiB"},
+		"empty":           {slacktest.File{Name: "a.log"}, "a.log: it is empty"},
+		"declared huge":   {slacktest.File{Name: "a.png", Size: bridge.MaxFileBytes + 1}, "over 50 MiB"},
 		"on another host": {slacktest.File{Name: "a.png", ExternalURL: elsewhere.URL}, "outside Slack"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -130,6 +128,14 @@ func TestRefusedFileNeverCostsTheText(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestDownloadStopsAtTheLimitWhateverSizeWasDeclared(t *testing.T) {
+	r := start(t, nil)
+	id, card := r.ask(whatNow())
+	r.slack.Reply(ann, card, "", slacktest.File{Name: "a.bin", Size: 1, Data: make([]byte, bridge.MaxFileBytes+1)})
+	r.slack.WaitEphemeral(ann, "over 50 MiB", "still open")
+	r.stillOpen(id)
 }
 
 func TestNoMoreImagesAreFetchedThanAnAnswerTakes(t *testing.T) {
@@ -219,7 +225,7 @@ func TestLinkPreviewIsNoEditAndARetriedMessageIsAskedAboutOnce(t *testing.T) {
 	said := r.slack.Say(ann, card.Channel, "see https://example.com")
 	r.slack.Unfurl(said, "https://example.com")
 	r.slack.Retry(said)
-	r.slack.Say(ann, card.Channel, "", slacktest.File{Name: "a.pdf", Data: []byte("%PDF")})
+	r.slack.Say(ann, card.Channel, "", slacktest.File{Name: "a.pdf", ExternalURL: "https://drive.example/a"})
 	r.slack.WaitEphemeral(ann, "a.pdf")
 	equal(t, "notes", len(r.slack.Ephemerals(ann)), 2)
 }
@@ -251,7 +257,7 @@ func TestDirectMessagesTypedWhileDownAreCaughtUpOnce(t *testing.T) {
 	for range 3 {
 		r.slack.Say(ann, card.Channel, "meanwhile")
 	}
-	r.slack.Say(ann, card.Channel, "", slacktest.File{Name: "last.pdf", Data: []byte("%PDF")})
+	r.slack.Say(ann, card.Channel, "", slacktest.File{Name: "last.pdf", ExternalURL: "https://drive.example/a"})
 	r.Restart(r.route())
 	r.slack.WaitEphemeral(ann, "last.pdf")
 	equal(t, "notes, one for each message", len(r.slack.Ephemerals(ann)), 5)

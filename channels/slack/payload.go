@@ -40,7 +40,7 @@ type message struct {
 type file struct {
 	ID       string `json:"id"`
 	Name     string `json:"name"`
-	Type     string `json:"mimetype"`
+	Subtype  string `json:"subtype"`
 	Size     int    `json:"size"`
 	External bool   `json:"is_external"`
 	URL      string `json:"url_private"`

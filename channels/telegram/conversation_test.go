@@ -15,6 +15,7 @@ import (
 	"github.com/askbridge/askbridge/channels/chat/chattest"
 	"github.com/askbridge/askbridge/channels/telegram"
 	tg "github.com/askbridge/askbridge/channels/telegram/telegramtest"
+	"github.com/askbridge/askbridge/channels/transcribe/transcribetest"
 )
 
 func TestConversation(t *testing.T) {
@@ -71,6 +72,9 @@ func (a *app) Send(p chattest.Post) chattest.Message {
 	if p.File != "" {
 		post.Document = &tg.File{Name: p.File, Type: mime.TypeByExtension(path.Ext(p.File)), Data: p.Data}
 	}
+	if p.Spoken != "" {
+		post.Voice = transcribetest.Ogg(p.Spoken)
+	}
 	sent := a.tg.Send(post)
 	a.writers[sent.ID] = p.From
 	delete(a.taps, p.From)
@@ -80,6 +84,10 @@ func (a *app) Send(p chattest.Post) chattest.Message {
 func (a *app) Edit(sent chattest.Message, text string) {
 	delete(a.taps, a.writers[raw(sent).ID])
 	a.tg.Edit(raw(sent), text)
+}
+
+func (a *app) Correct(transcript chattest.Message, text string) {
+	a.Send(chattest.Post{ReplyTo: &transcript, Text: text})
 }
 
 func (a *app) Command(from chattest.Person, text string) {

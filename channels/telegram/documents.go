@@ -72,7 +72,10 @@ type upload struct {
 		At      address `json:"at"`
 		Caption string  `json:"caption"`
 		// Image is zero if the part holds something else, such as a video.
-		Image file `json:"image"`
+		Image struct {
+			ID   string `json:"file_id"`
+			Name string `json:"file_name"`
+		} `json:"image"`
 	} `json:"parts"`
 }
 
@@ -92,7 +95,7 @@ func (l *listener) adoptUploads(ctx context.Context) error {
 			if p.Image.ID == "" {
 				m.LeftOut = []string{l.language.Say("left_out.album_item")}
 			} else {
-				m.Images = []chat.File{{ID: p.Image.ID, Name: p.Image.Name}}
+				m.Files = []chat.File{{ID: p.Image.ID, Name: p.Image.Name}}
 			}
 			parts = append(parts, m)
 		}

@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -20,13 +21,18 @@ func TestSelfHostedBotAPI(t *testing.T) {
 	fake.Send(tg.Post{From: tg.Ada, Document: &tg.File{Data: []byte("picture")}})
 
 	fake.SelfHost("")
-	if _, err := a.download(t.Context(), "file1"); !errors.Is(err, errNoFiles) {
+	if _, err := a.open(t.Context(), "file1"); !errors.Is(err, errNoFiles) {
 		t.Errorf("without --local, the error is %v", err)
 	}
 
 	dir := t.TempDir()
 	fake.SelfHost(dir)
-	if data, err := a.download(t.Context(), "file1"); string(data) != "picture" {
+	file, err := a.open(t.Context(), "file1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if data, err := io.ReadAll(file); string(data) != "picture" {
 		t.Errorf("with --local, got %q, %v", data, err)
 	}
 
@@ -35,8 +41,8 @@ func TestSelfHostedBotAPI(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, path := range []string{outside, dir + "/4242~fake-Secret_ofTheTestBot/../notes.txt"} {
-		if data, err := a.readLocal(path); err == nil {
-			t.Errorf("read %q from outside the bot's folder", data)
+		if _, err := a.openLocal(path); err == nil {
+			t.Errorf("opened %s, outside the bot's folder", path)
 		}
 	}
 }

@@ -26,20 +26,20 @@ func TestImageSentAsAFileAnswersWithItsNameAndCaption(t *testing.T) {
 	f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Text: "this", Document: &tg.File{Name: "screen.png", Type: "image/png", Data: []byte(png + "screen")}})
 	equal(t, "images", f.images(id), "screen")
 	answer := f.Closed(id).Answer
-	equal(t, "text and name", answer.Text+" "+answer.Images[0].Name, "this screen.png")
+	equal(t, "text and name", answer.Text+" "+answer.Attachments[0].Name, "this screen.png")
 }
 
 func TestAlbumIsOneAnswerWithAllItsCaptions(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.ask(bridge.Question{Text: "What do you see?"})
 	f.askYesNo("Ship it?")
-	first := f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Album: "a", Photo: []byte(png + "one"), Text: "before"})
+	f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Album: "a", Photo: []byte(png + "one"), Text: "before"})
 	f.tg.Send(tg.Post{From: tg.Ada, Album: "a", Video: []byte("mp4"), Text: "during"})
 	f.tg.Send(tg.Post{From: tg.Ada, Album: "a", Photo: []byte(png + "two"), Text: "after"})
 
 	equal(t, "images", f.images(id), "one two")
 	equal(t, "text", f.Closed(id).Answer.Text, "before\n\nduring\n\nafter")
-	contains(t, f.replyTo(first).Text, "saved, but without", "a video")
+	equal(t, "the video", f.Closed(id).Answer.Attachments[1].Name, "video.mp4")
 }
 
 func TestLatePartOfAnAlbumAnswersNoOtherWait(t *testing.T) {
@@ -56,7 +56,7 @@ func TestLatePartOfAnAlbumAnswersNoOtherWait(t *testing.T) {
 func TestImageThatIsTooLargeNeverCostsTheText(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.ask(bridge.Question{Text: "What do you see?"})
-	huge := &tg.File{Name: "huge.png", Type: "image/png", Data: make([]byte, bridge.MaxImageBytes+1)}
+	huge := &tg.File{Name: "huge.png", Type: "image/png", Data: make([]byte, 20<<20+1)}
 	contains(t, f.replyTo(f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Document: huge, Text: "a chart"})).Text, "huge.png: it is over 20 MiB")
 	equal(t, "text", f.Closed(id).Answer.Text, "a chart")
 }

@@ -30,7 +30,7 @@ type timing struct {
 }
 
 func defaultTiming() timing {
-	return timing{Timing: chat.DefaultTiming(), poll: 25 * time.Second, slack: 15 * time.Second, download: 2 * time.Minute}
+	return timing{Timing: chat.DefaultTiming(), poll: 25 * time.Second, slack: 15 * time.Second, download: 5 * time.Minute}
 }
 
 // listener is one run of a bot's Listen. Its poll loop waits only on the store:

@@ -20,11 +20,6 @@ func marks() markup.Marks { return markup.Marks{Bold: "**", Italic: "__"} }
 // unusable returns the catalogue's id for a field of a message that no answer can hold, or "".
 func unusable(field string) string {
 	return map[string]string{
-		"voice":      "left_out.voice",
-		"audio":      "left_out.audio",
-		"video":      "left_out.video",
-		"video_note": "left_out.video",
-		"animation":  "left_out.gif",
 		"live_photo": "left_out.live_photo",
 		"paid_media": "left_out.paid_media",
 		// A sticker is filed under an emoji, but may show anything, so it is not read as one.
@@ -49,11 +44,11 @@ func (m *message) known() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc([]string{"text", "rich_message", "photo", "document", "location", "contact", "checklist"}, m.has)
+	return len(m.files()) > 0 || slices.ContainsFunc([]string{"text", "rich_message", "location", "contact", "checklist"}, m.has)
 }
 
 // markdown returns the message as Markdown, and names for the person each part that it leaves out.
-// An image is in neither: see [message.image].
+// A file is in neither: see [message.files].
 func (m *message) markdown(language i18n.Language) (markdown string, leftOut []string) {
 	r, get := reader{markup.LeftOut{Language: language}}, m.raw.Get
 	words := spans(get("text"), get("entities"))
@@ -68,18 +63,13 @@ func (m *message) markdown(language i18n.Language) (markdown string, leftOut []s
 		author := cmp.Or(name(from.Get("sender_user")), from.Get("sender_user_name").Str, from.Get("sender_chat.title").Str, from.Get("chat").Get("title").Str)
 		markdown = markup.Forwarded(author, markdown)
 	}
-	// Only a quotation that the person selected is theirs. Beside nothing but a voice message, say, it alone would pass for an answer.
-	_, hasImage := m.image()
-	if get("quote.is_manual").Bool() && (markdown != "" || hasImage) {
+	// Only a quotation that the person selected is theirs. Beside nothing but a sticker, say, it alone would pass for an answer.
+	if get("quote.is_manual").Bool() && (markdown != "" || len(m.files()) > 0) {
 		markdown = markup.Paragraphs(markup.Quoted(marks().Write(spans(get("quote.text"), get("quote.entities")))), markdown)
 	}
 
-	// A GIF is described as a document too.
-	if d := m.Document; d != nil && !hasImage && !m.has("animation") {
-		r.Add("left_out.file", cmp.Or(d.Name, d.Type))
-	}
 	for field := range m.raw.ForEach {
-		if id := unusable(field.Str); id != "" && (field.Str != "animation" || !hasImage) {
+		if id := unusable(field.Str); id != "" {
 			r.Add(id)
 		}
 	}

@@ -68,11 +68,9 @@ func TestEachKindOfMessageThatIsPassedOn(t *testing.T) {
 func TestThePersonIsToldOfWhatIsNotPassedOn(t *testing.T) {
 	f := start(t, nil)
 	for told, post := range map[string]tg.Post{
-		"a sticker":            {Fields: tg.Sticker("👍")},
-		"a GIF":                {Fields: tg.GIF()},
+		"a sticker": {Fields: tg.Sticker("👍")},
+		"animation.mp4: it could not be downloaded": {Fields: tg.Fields{"animation": tg.Fields{"file_id": "gone"}}},
 		"a poll":               {Fields: tg.Poll("Ship it?")},
-		"a voice message":      {Voice: []byte("OggS"), Fields: tg.Quote("this part")},
-		"a.pdf":                {Document: &tg.File{Name: "a.pdf", Type: "application/pdf", Data: []byte("%PDF")}},
 		"cannot read":          {Fields: tg.Fields{"hologram": tg.Fields{}}},
 		"rich message (video)": {Fields: tg.Rich(`[{"type": "video", "video": {}}]`)},
 	} {

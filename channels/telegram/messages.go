@@ -50,9 +50,7 @@ func (l *listener) translate(m *message) chat.Message {
 		language = msg.Routes[0].Language
 	}
 	msg.Text, msg.LeftOut = m.markdown(language)
-	if image, ok := m.image(); ok {
-		msg.Images = []chat.File{{ID: image.ID, Name: image.Name}}
-	}
+	msg.Files = m.files()
 	if quoted := m.repliedTo(); quoted != nil {
 		// A quoted message may not say which topic it is in.
 		at := m.address()
@@ -60,6 +58,9 @@ func (l *listener) translate(m *message) chat.Message {
 		msg.ReplyTo = &chat.Quote{At: at.common(), FromBot: quoted.From.ID == l.id, WaitID: func(context.Context) (string, error) {
 			return quoted.Keyboard.waitID(), nil
 		}}
+		if msg.ReplyTo.FromBot {
+			msg.ReplyTo.Voice = quoted.Keyboard.voiceNote()
+		}
 	} else if m.has("external_reply") {
 		msg.ReplyTo = &chat.Quote{}
 	}

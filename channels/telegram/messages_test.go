@@ -8,8 +8,11 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/channeltest"
+	"github.com/askbridge/askbridge/channels/chat/chattest"
 	"github.com/askbridge/askbridge/channels/telegram"
 	tg "github.com/askbridge/askbridge/channels/telegram/telegramtest"
+	"github.com/askbridge/askbridge/channels/transcribe"
+	"github.com/askbridge/askbridge/channels/transcribe/transcribetest"
 )
 
 func TestReplyToAMessageElsewhereIsNotTakenForABareOne(t *testing.T) {
@@ -51,9 +54,9 @@ func TestWhichLosesItsButtonsOnceOneIsTaken(t *testing.T) {
 func TestWhatMakesNoAnswerGetsAReplyThatSaysSo(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.askYesNo("Ship it?")
-	for _, post := range []tg.Post{{Voice: []byte("OggS")}, {Video: []byte("mp4"), Text: "yes"}, {Document: &tg.File{Name: "a.pdf", Type: "application/pdf"}}} {
+	for _, post := range []tg.Post{{Fields: tg.Sticker("👍")}, {Video: []byte{}, Text: "yes"}, {Document: &tg.File{Name: "a.pdf", Type: "application/pdf"}}} {
 		post.From, post.ReplyTo = tg.Ada, &card
-		contains(t, f.replyTo(f.tg.Send(post)).Text, "only text and images")
+		contains(t, f.replyTo(f.tg.Send(post)).Text, "could not pass on")
 	}
 	f.stillOpen(id)
 }
@@ -99,7 +102,7 @@ func TestTalkInATopicAnswersNothingButAReplyDoes(t *testing.T) {
 	f.stillOpen(id)
 	equal(t, "refusals", len(f.Refusals()), 0)
 
-	equal(t, "topic of a reply", f.replyTo(f.tg.Send(tg.Post{From: tg.Bob, ReplyTo: &card, Voice: []byte("OggS")})).Topic, tg.Topic)
+	equal(t, "topic of a reply", f.replyTo(f.tg.Send(tg.Post{From: tg.Bob, ReplyTo: &card, Fields: tg.Sticker("👍")})).Topic, tg.Topic)
 	f.tg.Reply(tg.Bob, card, "no")
 	equal(t, "answered by", f.Closed(id).ClosedBy.By, "Bob")
 	equal(t, "messages", len(f.tg.Messages()), 2)
@@ -200,5 +203,17 @@ func TestReplyThatOnlyStartsLikeACommandIsAnAnswer(t *testing.T) {
 	}
 	id, sent := f.replyWith(bridge.Question{}, tg.Post{Text: "/away on"})
 	contains(t, f.replyTo(sent).Text, "Away is on")
+	f.stillOpen(id)
+}
+
+func TestOKUnderATranscriptIsNeitherTheAnswerNorAConfirmation(t *testing.T) {
+	f := start(t, nil)
+	f.Stop()
+	spec := channeltest.Spec("phone", settings(f.tg.URL, nil))
+	spec.Transcribe = transcribe.New(transcribetest.Whisper(t, true).URL, "whisper-1", "").Text
+	f.Restart(channeltest.Open(t, telegram.NewOpenerWith(chattest.Timing()), spec))
+	id, card := f.askYesNo("Drop the table?")
+	transcript := f.replyTo(f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Voice: transcribetest.Ogg("Not before Friday.")}))
+	contains(t, f.replyTo(f.tg.Reply(tg.Ada, transcript, "ok")).Text, "could be about the transcript")
 	f.stillOpen(id)
 }

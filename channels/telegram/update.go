@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/askbridge/askbridge/channels"
 )
 
 // The types below are the parts of the Bot API's own that we read.
@@ -55,8 +53,6 @@ type message struct {
 
 	Text     string   `json:"text"`
 	Keyboard keyboard `json:"reply_markup"`
-	Photo    []file   `json:"photo"`
-	Document *file    `json:"document"`
 
 	MovedTo   int64 `json:"migrate_to_chat_id"`
 	MovedFrom int64 `json:"migrate_from_chat_id"`
@@ -72,14 +68,6 @@ func (m *message) has(field string) bool { return m.raw.Get(field).Exists() }
 
 // anonymous reports whether an admin or a channel wrote m, with From naming nobody.
 func (m *message) anonymous() bool { return m.has("sender_chat") }
-
-type file struct {
-	ID     string `json:"file_id"`
-	Name   string `json:"file_name"`
-	Type   string `json:"mime_type"`
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-}
 
 // address names a message, and the topic that it is in.
 type address struct {
@@ -109,17 +97,4 @@ func (m *message) repliedTo() *message {
 		return nil
 	}
 	return m.ReplyTo
-}
-
-// image returns the largest size of a photo, or a document that may be an image.
-func (m *message) image() (image file, ok bool) {
-	if d := m.Document; d != nil {
-		return *d, channels.MaybeImage(d.Type)
-	}
-	for _, size := range m.Photo {
-		if size.Width*size.Height >= image.Width*image.Height {
-			image = size
-		}
-	}
-	return image, image.ID != ""
 }

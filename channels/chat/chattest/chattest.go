@@ -40,6 +40,8 @@ type Post struct {
 	// File, if named, is attached. Its type follows from its name.
 	File string
 	Data []byte
+	// Spoken, if set, is recorded as a voice note.
+	Spoken string
 	// At is when it was sent. The default is now.
 	At time.Time
 }
@@ -57,6 +59,8 @@ type App interface {
 
 	Send(p Post) Message
 	Edit(sent Message, text string)
+	// Correct types the right words for a transcript of Ada's.
+	Correct(transcript Message, text string)
 	// Command sends a command such as "away on".
 	Command(from Person, text string)
 	// Tap presses a button, and Tick toggles an option.
@@ -93,7 +97,7 @@ const (
 
 // Run runs the suite. start returns a new fake, with a group or shared channel if shared, and else Ada's private chat.
 func Run(t *testing.T, start func(t *testing.T, shared bool) App) {
-	for _, group := range [][]test{answering(), guessing(), typing(), corrections(), colleagues(), faults(), commands()} {
+	for _, group := range [][]test{answering(), guessing(), typing(), corrections(), colleagues(), faults(), filesFromPeople(), voice(), commands()} {
 		for _, test := range group {
 			t.Run(test.name, func(t *testing.T) {
 				t.Parallel()

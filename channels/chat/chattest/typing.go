@@ -130,29 +130,21 @@ func typing() []test {
 			}
 		}},
 		{"WhatCannotBePassedOnIsToldAndNeverCostsTheText", private, func(s *scene) {
-			for _, file := range []string{"a.pdf", "notes.png"} {
-				id, card := s.ask(free("What is in " + file))
-				s.Send(Post{ReplyTo: &card, File: file, Data: []byte("words")})
-				s.Told(Ada, "still open", file+": it is not an image")
-				s.stillOpen(id)
-				s.Send(Post{ReplyTo: &card, File: file, Data: []byte("words"), Text: "a chart"})
-				s.Told(Ada, "saved, but without", file+": it is not an image")
-				equal(s, "text", s.closed(id).Answer.Text, "a chart")
-			}
+			id, card := s.ask(free("What is in the log?"))
+			s.Send(Post{ReplyTo: &card, File: "a.log"})
+			s.Told(Ada, "still open", "a.log: it is empty")
+			s.stillOpen(id)
+			s.Send(Post{ReplyTo: &card, File: "a.log", Text: "a chart"})
+			s.Told(Ada, "saved, but without", "a.log: it is empty")
+			equal(s, "text", s.closed(id).Answer.Text, "a chart")
 		}},
 		{"YesBesideSomethingLeftOutApprovesNothing", private, func(s *scene) {
 			id, card := s.ask(yesNo("Ship it?"))
-			s.Send(Post{ReplyTo: &card, File: "conditions.pdf", Data: []byte("%PDF"), Text: "yes"})
+			s.Send(Post{ReplyTo: &card, File: "conditions.pdf", Text: "yes"})
 			offer := s.Told(Ada, "still open", "conditions.pdf")
 			s.stillOpen(id)
 			s.Tap(Ada, offer, "Yes")
 			equal(s, "approved", s.closed(id).Approved(), true)
-		}},
-		{"YesBesideAnImageThatCannotBeReadApprovesNothing", private, func(s *scene) {
-			id, card := s.ask(yesNo("Ship it?"))
-			s.Send(Post{ReplyTo: &card, File: "conditions.png", Data: []byte("words"), Text: "yes"})
-			s.contains(s.Told(Ada, "conditions.png").Text, "still open")
-			s.stillOpen(id)
 		}},
 		{"TapOnYesDoesNotOvertakeANoWhoseImageIsOnItsWay", shared, func(s *scene) {
 			id, card := s.ask(yesNo("Ship it?"))

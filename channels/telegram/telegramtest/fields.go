@@ -10,12 +10,6 @@ func Sticker(emoji string) Fields {
 	return Fields{"sticker": object{"file_id": "sticker", "type": "regular", "width": 512, "height": 512, "emoji": emoji}}
 }
 
-// GIF is an animation, which Telegram also describes as a document.
-func GIF() Fields {
-	file := object{"file_id": "gif", "file_name": "giphy.mp4", "mime_type": "video/mp4"}
-	return Fields{"animation": file, "document": file}
-}
-
 // Location is a point on the map.
 func Location(latitude, longitude float64) Fields {
 	return Fields{"location": object{"latitude": latitude, "longitude": longitude}}
