@@ -81,7 +81,7 @@ func TestStatusSaysWhereTheWaitStandsInBothLanguages(t *testing.T) {
 		{func(w *bridge.Wait) {
 			answer(w)
 			w.Answer.Attachments = []bridge.Attachment{{Image: true}, {Image: true}, {}}
-		}, "2 images, 1 file", "2 张图片、1 个文件"},
+		}, "2 images, 📎 1 file", "2 张图片、📎 1 个文件"},
 		{func(w *bridge.Wait) { w.Status = bridge.Expired }, "Expired with no answer", "已过期"},
 		{func(w *bridge.Wait) { w.Status, w.ClosedBy.Via = bridge.Canceled, "api" }, "Canceled via api", "已取消"},
 		{func(w *bridge.Wait) { w.Status = bridge.Interrupted }, "Interrupted", "已中断"},

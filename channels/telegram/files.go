@@ -20,7 +20,7 @@ func (m *message) files() []chat.File {
 	}
 	// An animation, which may be a screen recording, is described as a document too.
 	for _, kind := range []struct{ field, name string }{
-		{"voice", "voice.ogg"}, {"audio", "audio.mp3"}, {"video", "video.mp4"}, {"video_note", "video.mp4"}, {"animation", "animation.mp4"}, {"document", "file"},
+		{"voice", "voice-note.ogg"}, {"audio", "audio.mp3"}, {"video", "video.mp4"}, {"video_note", "video.mp4"}, {"animation", "animation.mp4"}, {"document", "file"},
 	} {
 		if f := described(m.raw.Get(kind.field), kind.name); f.ID != "" {
 			f.Voice = kind.field == "voice"

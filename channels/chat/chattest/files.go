@@ -11,7 +11,7 @@ import (
 // content returns the bytes of a stored file.
 func (s *scene) content(file bridge.Attachment) []byte {
 	s.t.Helper()
-	data, err := io.ReadAll(s.service.OpenFile(s.t.Context(), file))
+	data, err := io.ReadAll(s.service.Files.OpenFile(s.t.Context(), file))
 	equal(s, "error", err, nil)
 	return data
 }
