@@ -107,6 +107,31 @@ func (*Inbox) Load(context.Context, string) ([]byte, error)                  { r
 func (*Inbox) Save(context.Context, string, []byte) error                    { return nil }
 func (*Inbox) Report(context.Context, error)                                 {}
 
+func (*Inbox) Agents(context.Context) ([]bridge.Agent, error) { return nil, nil }
+func (*Inbox) MessagesChanged() <-chan struct{}               { return nil }
+func (*Inbox) Agent(context.Context, string) (bridge.Agent, error) {
+	return bridge.Agent{}, bridge.ErrNotFound
+}
+
+func (*Inbox) Rename(context.Context, string, string, bridge.Actor) (bridge.Agent, error) {
+	return bridge.Agent{}, bridge.ErrNotFound
+}
+
+func (*Inbox) Tell(context.Context, string, bridge.Message, bridge.Actor) (bridge.Message, error) {
+	return bridge.Message{}, bridge.ErrNotFound
+}
+
+func (*Inbox) Message(context.Context, string, string) (bridge.Message, error) {
+	return bridge.Message{}, bridge.ErrNotFound
+}
+
+func (*Inbox) DiscardFiles(context.Context, ...bridge.Attachment)    {}
+func (*Inbox) OpenFile(context.Context, bridge.Attachment) io.Reader { return strings.NewReader("") }
+
+func (*Inbox) SaveFile(context.Context, string, io.Reader) (bridge.Attachment, error) {
+	return bridge.Attachment{}, bridge.ErrFileEmpty
+}
+
 // Canned is an HTTP transport that sends nothing, and gives every request itself as the reply.
 type Canned string
 
