@@ -56,6 +56,24 @@ type Call struct {
 	Continued bool
 	// Alone leaves the session's other uncollected answers out of the result, which saves a read.
 	Alone bool
+	// Messages is set by an MCP client's call, and Conversation is then its [Asker.Conversation].
+	Messages     MessageMode
+	Conversation string
+}
+
+// MessageMode says what a message to its agent does to a call.
+type MessageMode string
+
+const (
+	// MessagesNote only sets [Result.Unread].
+	MessagesNote MessageMode = "note"
+	// MessagesEnd also ends the call, which must be one that can be resumed.
+	MessagesEnd MessageMode = "end"
+)
+
+// AgentID returns the id of the agent whose messages the call watches.
+func (c Call) AgentID() string {
+	return Asker{Credential: c.Caller.Credential, Session: c.Caller.Session, Conversation: c.Conversation, MCP: true}.AgentID()
 }
 
 // Check refuses ids that are too long, or not on one line.
@@ -95,6 +113,10 @@ type Result struct {
 	// Images and Files are the answer's attachments.
 	Images, Files []Attachment
 	Actor
+	// AnsweredAt is set for an answer.
+	AnsweredAt time.Time
+	// Unread says that the caller's agent has been sent a message, which is there to take.
+	Unread bool
 	// Uncollected lists the session's other waits whose answers nobody has fetched.
 	Uncollected []string
 }
@@ -103,6 +125,9 @@ type Result struct {
 func (w Wait) Result() Result {
 	r := Result{WaitID: w.ID, Status: w.Status, Answer: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs, Actor: w.ClosedBy}
 	r.Overtime, r.Answers = w.Open() && w.Overtime.Running, w.stepResults()
+	if w.Status == Answered {
+		r.AnsweredAt = w.ClosedAt
+	}
 	if w.Question.YesNo && w.Status == Answered {
 		r.Approved = new(w.Approved())
 	}

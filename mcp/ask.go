@@ -23,7 +23,9 @@ Call ask_human when you need a decision, an approval or a fact that only they ha
 
 Only status "answered" is an answer. Anything else is not approval. While the status is "pending", call resume_wait as "next" says, as often as it takes: a person may need hours, and that is normal. Do not ask again in other words, and do not carry out the step that you asked about.
 
-Use notify_human to tell them something that needs no reply, such as that a long task is done.`
+Use notify_human to tell them something that needs no reply, such as that a long task is done.
+
+A result may carry "messages": what the person has said to you unasked. Follow them as you would a prompt. A message never answers or approves a question.`
 
 // AskTools returns askbridge's own tools.
 func AskTools() Set {
@@ -62,7 +64,7 @@ func AskTools() Set {
 		)},
 		{Handle: notifyHuman, Tool: mcpgo.NewTool("notify_human", Harmless("Notify a person"),
 			mcpgo.WithDescription("Tell a person something on their phone and desktop, such as that a long task is done or has failed. "+
-				"It returns at once, and they cannot reply: to get an answer, use ask_human."),
+				"It returns at once, and waits for no reply: to get an answer, use ask_human."),
 			text("message", required, describe("What to tell them, in Markdown. Put the outcome first.")),
 			attachmentsArgument(),
 			text("title", describe("A few words.")),
@@ -205,5 +207,10 @@ func notifyHuman(ctx context.Context, c *Call) (*Result, error) {
 	if err := c.Notify(ctx, a.Project, a.Title, a.Message, files...); err != nil {
 		return nil, err
 	}
-	return jsonResult(map[string]string{"status": string(bridge.Notified), "next": "It is on its way, and no reply will come. Carry on."}), nil
+	messages := c.takeMessages(ctx)
+	return jsonResult(struct {
+		Status   bridge.Status   `json:"status"`
+		Messages []messageReport `json:"messages,omitempty"`
+		Next     string          `json:"next"`
+	}{bridge.Notified, reportMessages(messages), withMessages(messages, "It is on its way. Do not wait for a reply. Carry on.")}), nil
 }

@@ -68,6 +68,10 @@ type Call struct {
 	// when the client is known to stop listening, or zero.
 	block   time.Duration
 	givesUp time.Time
+
+	takers *takers
+	// noMessages is set once the call has taken the agent's messages, or has heard that there are none.
+	noMessages bool
 }
 
 func newCall(ctx context.Context, backend Backend, params mcpgo.CallToolParams) *Call {
@@ -148,8 +152,16 @@ func (c *Call) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error)
 // Await blocks on a wait for up to block. The answer counts as collected only if
 // this call's result is then written out.
 func (c *Call) Await(ctx context.Context, waitID string, block time.Duration) (bridge.Result, error) {
+	return c.await(ctx, waitID, block, bridge.MessagesNote)
+}
+
+func (c *Call) await(ctx context.Context, waitID string, block time.Duration, messages bridge.MessageMode) (bridge.Result, error) {
 	call := bridge.Call{ID: c.id, WaitID: waitID, Caller: c.Caller(), Block: block, GivesUp: c.givesUp}
+	if c.Asker.AgentID() != "" {
+		call.Messages, call.Conversation = messages, c.Asker.Conversation
+	}
 	result, err := c.Backend.Result(ctx, call)
+	c.noMessages = !result.Unread
 	if c.peer.base != "" {
 		result = result.At(c.peer.base)
 	}

@@ -16,15 +16,26 @@ type outbox struct {
 	mu sync.Mutex
 	// undo holds, for each call, what to do if its result is never written.
 	undo map[string][]func()
+	// written holds, for some of them, what to do once it is. It must not block.
+	written map[string]func()
+	// settling is the work that those start.
+	settling sync.WaitGroup
 }
 
 func (o *outbox) expect(call string, undo func()) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.undo == nil {
-		o.undo = map[string][]func(){}
+		o.undo, o.written = map[string][]func(){}, map[string]func(){}
 	}
 	o.undo[call] = append(o.undo[call], undo)
+}
+
+// then adds the other half to an expect.
+func (o *outbox) then(call string, written func()) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.written[call] = written
 }
 
 // stamp puts the call's id in the result's _meta, which models are not shown.
@@ -41,7 +52,16 @@ func (o *outbox) stamp(call string, result *Result) *Result {
 func (o *outbox) wrote(message []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	maps.DeleteFunc(o.undo, func(call string, _ []func()) bool { return bytes.Contains(message, []byte(call)) })
+	for call := range o.undo {
+		if !bytes.Contains(message, []byte(call)) {
+			continue
+		}
+		if written := o.written[call]; written != nil {
+			written()
+		}
+		delete(o.undo, call)
+		delete(o.written, call)
+	}
 }
 
 // drop undoes a call whose result will not be written.
@@ -49,13 +69,14 @@ func (o *outbox) drop(call string) {
 	o.mu.Lock()
 	undo := o.undo[call]
 	delete(o.undo, call)
+	delete(o.written, call)
 	o.mu.Unlock()
 	for _, f := range undo {
 		f()
 	}
 }
 
-// dropAll undoes every call whose result has not been written.
+// dropAll undoes every call whose result has not been written, and waits for what is being settled.
 func (o *outbox) dropAll() {
 	o.mu.Lock()
 	calls := slices.Collect(maps.Keys(o.undo))
@@ -63,4 +84,5 @@ func (o *outbox) dropAll() {
 	for _, call := range calls {
 		o.drop(call)
 	}
+	o.settling.Wait()
 }

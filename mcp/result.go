@@ -19,35 +19,39 @@ type Result = mcpgo.CallToolResult
 
 // waitReport is the JSON that the ask tools return.
 type waitReport struct {
-	Status      bridge.Status `json:"status"`
-	WaitID      string        `json:"wait_id"`
-	Answer      string        `json:"answer"`
-	Selected    []string      `json:"selected"`
-	Answers     []stepReport  `json:"answers,omitempty"`
-	Approved    *bool         `json:"approved,omitempty"`
-	Note        string        `json:"note,omitempty"`
-	Files       []fileReport  `json:"files,omitempty"`
-	ImagePaths  []string      `json:"image_paths,omitempty"`
-	By          string        `json:"by"`
-	Via         string        `json:"via"`
-	Next        string        `json:"next"`
-	Uncollected []string      `json:"uncollected,omitempty"`
+	Status      bridge.Status   `json:"status"`
+	WaitID      string          `json:"wait_id"`
+	Answer      string          `json:"answer"`
+	Selected    []string        `json:"selected"`
+	Answers     []stepReport    `json:"answers,omitempty"`
+	Approved    *bool           `json:"approved,omitempty"`
+	Note        string          `json:"note,omitempty"`
+	Files       []fileReport    `json:"files,omitempty"`
+	ImagePaths  []string        `json:"image_paths,omitempty"`
+	By          string          `json:"by"`
+	Via         string          `json:"via"`
+	AnsweredAt  time.Time       `json:"answered_at,omitzero"`
+	Messages    []messageReport `json:"messages,omitempty"`
+	Next        string          `json:"next"`
+	Uncollected []string        `json:"uncollected,omitempty"`
 }
 
 // report waits for up to block and tells the model how the wait stands. attempt is
 // the number for its next call.
 func (c *Call) report(ctx context.Context, waitID string, block time.Duration, attempt int) (*Result, error) {
 	resume := fmt.Sprintf(`resume_wait with {"wait_id": %q, "attempt": %d}`, waitID, attempt)
-	r, err := c.Await(ctx, waitID, block)
+	r, err := c.await(ctx, waitID, block, bridge.MessagesEnd)
 	if errors.Is(err, bridge.ErrUnavailable) {
 		return nil, fmt.Errorf("%w. This is not approval, and the question is kept: call %s", err, resume)
 	}
 	if err != nil {
 		return nil, err
 	}
+	messages := c.takeMessages(ctx)
 	return jsonResult(waitReport{
 		Status: r.Status, WaitID: r.WaitID, Answer: r.Answer, Selected: append([]string{}, r.Selected...), Answers: stepReports(r.Answers),
-		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r, resume), Uncollected: r.Uncollected,
+		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Uncollected: r.Uncollected,
+		AnsweredAt: r.AnsweredAt.UTC().Truncate(time.Second), Messages: reportMessages(messages), Next: withMessages(messages, next(r, resume)),
 		Files: reportFiles(r.Files), ImagePaths: savedPaths(r.Images),
 	}, r.Images...), nil
 }

@@ -25,6 +25,9 @@ type Backend interface {
 	Cancel(ctx context.Context, c bridge.Caller, id string, by bridge.Actor) error
 	Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (string, error)
 
+	Take(ctx context.Context, from bridge.Asker, claim string) ([]bridge.Message, error)
+	Settle(ctx context.Context, from bridge.Asker, o bridge.Outcome) error
+
 	OpenThread(ctx context.Context, from bridge.Asker, title string) (bridge.Thread, error)
 	Thread(ctx context.Context, c bridge.Caller, id string) (bridge.Thread, error)
 	CloseThread(ctx context.Context, c bridge.Caller, id string, by bridge.Actor) error
@@ -43,7 +46,7 @@ func answersEndedCall(message []byte) bool {
 }
 
 func newServer(backend Backend, version string, sets []Set) *server.MCPServer {
-	tools := map[string]Tool{}
+	tools, takers := map[string]Tool{}, &takers{}
 	s := server.NewMCPServer("askbridge", version, server.WithHooks(choiceHooks(tools)),
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false), server.WithRecovery())
 	s.AddTool(mcpgo.NewTool(unknownTool), func(_ context.Context, request mcpgo.CallToolRequest) (*Result, error) {
@@ -54,6 +57,7 @@ func newServer(backend Backend, version string, sets []Set) *server.MCPServer {
 			tools[t.Name] = t
 			s.AddTool(t.Tool, func(ctx context.Context, request mcpgo.CallToolRequest) (*Result, error) {
 				c := newCall(ctx, backend, request.Params)
+				c.takers = takers
 				defer c.reportProgress(ctx, s)()
 				return c.run(ctx, t)
 			})
@@ -71,6 +75,9 @@ func newServer(backend Backend, version string, sets []Set) *server.MCPServer {
 // run returns a tool's result, and undoes a call that has none to write.
 func (c *Call) run(ctx context.Context, t Tool) (*Result, error) {
 	result, err := c.handleWatched(ctx, t)
+	if err == nil && ctx.Err() == nil {
+		c.appendMessages(ctx, result)
+	}
 	if err == nil && ctx.Err() == nil {
 		return c.peer.outbox.stamp(c.id, result), nil
 	}

@@ -14,9 +14,10 @@ import (
 // call is one [bridge.Call] in progress.
 type call struct {
 	bridge.Call
-	waiter *Waiter
-	active presence.ActiveCall
-	woken  run.Signal
+	waiter   *Waiter
+	active   presence.ActiveCall
+	woken    run.Signal
+	messages messageWatch
 	// collected is the wait, if this node's latest write of it gave the answer to this call. It saves a read.
 	collected atomic.Pointer[bridge.Wait]
 }
@@ -35,10 +36,14 @@ func (c *call) await(ctx context.Context) (w bridge.Wait, err error) {
 	if w, err = c.join(ctx); err != nil || !w.Open() {
 		return w, err
 	}
-	for last := !w.BlocksCalls(); ; {
+	for last := !w.BlocksCalls() || c.endedByMessage(ctx); ; {
 		if !last {
 			select {
 			case <-c.woken:
+			case <-c.messages.changed:
+				if last = c.endedByMessage(ctx); !last {
+					continue
+				}
 			case <-c.waiter.presence.Draining():
 				last = true
 			case <-timeUp:

@@ -44,7 +44,11 @@ func New(store *records.Store, fileStore *files.Store, sessions *presence.Tracke
 // shuts down. It returns the wait as it then stands. If the caller is the asker, an answer is
 // marked as collected before it is returned; call Abandon if it then fails to reach the agent.
 func (wt *Waiter) Await(ctx context.Context, request bridge.Call) (bridge.Wait, error) {
-	c := &call{Call: request, waiter: wt, woken: run.NewSignal()}
+	return wt.run(ctx, &call{Call: request})
+}
+
+func (wt *Waiter) run(ctx context.Context, c *call) (bridge.Wait, error) {
+	c.waiter, c.woken = wt, run.NewSignal()
 	w, err := c.await(ctx)
 	if ctx.Err() != nil {
 		wt.giveUp(ctx, c.Call)
@@ -55,7 +59,8 @@ func (wt *Waiter) Await(ctx context.Context, request bridge.Call) (bridge.Wait, 
 
 // Result is Await, with the outcome in the form that an agent gets.
 func (wt *Waiter) Result(ctx context.Context, c bridge.Call) (bridge.Result, error) {
-	w, err := wt.Await(ctx, c)
+	running := &call{Call: c}
+	w, err := wt.run(ctx, running)
 	if err != nil {
 		return bridge.Result{}, err
 	}
@@ -64,7 +69,7 @@ func (wt *Waiter) Result(ctx context.Context, c bridge.Call) (bridge.Result, err
 		wt.giveUp(ctx, c)
 		return bridge.Result{}, err
 	}
-	r.Undelivered = w.Undelivered(run.Now())
+	r.Undelivered, r.Unread = w.Undelivered(run.Now()), running.unread(ctx)
 	if c.Caller.Session != "" && !c.Alone {
 		// The answer in hand matters more than this reminder, so a failure only leaves it out.
 		index := bridge.SessionIndex(bridge.Answered, c.Caller.Resuming(w).Credential, c.Caller.Session)

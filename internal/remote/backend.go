@@ -28,6 +28,7 @@ func (b *Backend) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 	var created client.Created
 	q := rest.ViewRequest(r)
 	b.workIn(r.Asker)
+	defer b.holdConnection(ctx, r.Asker)
 	session := b.enter(r.Asker.Session)
 	err := b.retry(ctx, func(c *client.Client) error {
 		b.hold(ctx, session)
@@ -61,7 +62,7 @@ func (b *Backend) await(ctx context.Context, session *presence, call bridge.Call
 			// The server may have collected for a reply that was never read.
 			_ = b.Abandon(context.WithoutCancel(ctx), call)
 			return bridge.Result{}, ctx.Err()
-		case err == nil && (timeUp || result.Overtime || result.Status != client.Pending):
+		case err == nil && (timeUp || result.Overtime || result.Unread && call.Messages == bridge.MessagesEnd || result.Status != client.Pending):
 			return rest.Result(result), nil
 		case err == nil:
 			// Only a server that is stopping returns early; the pause keeps that from spinning.
@@ -75,7 +76,7 @@ func (b *Backend) await(ctx context.Context, session *presence, call bridge.Call
 func (b *Backend) poll(ctx context.Context, session *presence, call *bridge.Call, block time.Duration) (result client.Result, err error) {
 	err = b.try(ctx, true, func(c *client.Client) error {
 		b.hold(ctx, session)
-		poll := client.Poll{SessionID: call.Caller.Session, Block: block, Call: call.ID, Continued: call.Continued}
+		poll := client.Poll{SessionID: call.Caller.Session, Block: block, Call: call.ID, Continued: call.Continued, Messages: string(call.Messages), Conversation: call.Conversation}
 		if !call.GivesUp.IsZero() {
 			poll.CollectWithin = new(time.Until(call.GivesUp))
 		}
@@ -104,6 +105,7 @@ func (b *Backend) Cancel(ctx context.Context, _ bridge.Caller, id string, _ brid
 
 // Notify implements mcp.Backend.
 func (b *Backend) Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error) {
+	defer b.holdConnection(ctx, from)
 	err = b.retry(ctx, func(c *client.Client) (err error) {
 		id, err = c.Notify(ctx, client.Notification{Title: title, Message: message, Origin: rest.ViewAsker(from), Attachments: rest.Uploads(files)})
 		return err

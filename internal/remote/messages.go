@@ -56,3 +56,10 @@ func (b *Backend) Hold(ctx context.Context, session string) {
 	b.hold(ctx, p)
 	b.exit(p, "", false)
 }
+
+// holdConnection shows that an MCP client's agents are alive, also between their calls.
+func (b *Backend) holdConnection(ctx context.Context, from bridge.Asker) {
+	if from.MCP {
+		b.Hold(ctx, from.Connection())
+	}
+}

@@ -42,6 +42,10 @@ func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	call := bridge.Call{
 		ID: cmp.Or(query.Get("call"), bridge.NewID("call")), WaitID: r.PathValue("id"),
 		Caller: who.Caller(query.Get("sessionId")), Continued: query.Get("continued") == "true",
+		Messages: bridge.MessageMode(query.Get("messages")), Conversation: query.Get("conversation"),
+	}
+	if m := call.Messages; m != "" && m != bridge.MessagesNote && m != bridge.MessagesEnd {
+		return bridge.Invalid("messages", "must be note or end")
 	}
 	block, err := seconds(query, "wait")
 	within, withinErr := seconds(query, "collectWithin")

@@ -29,6 +29,9 @@ type Poll struct {
 	Continued bool
 	// CollectWithin, when set, leaves an answer that comes any later uncollected.
 	CollectWithin *time.Duration
+	// Messages is "note" to learn of messages to the agent, and "end" to return for one too.
+	// The agent is Conversation, or else the MCP session SessionID.
+	Messages, Conversation string
 }
 
 // Result returns how a wait stands. A Status of Pending means that nobody has answered yet.
@@ -36,6 +39,9 @@ func (c *Client) Result(ctx context.Context, id string, p Poll) (r Result, err e
 	query := url.Values{"wait": {seconds(p.Block)}, "sessionId": {p.SessionID}, "call": {p.Call}}
 	if p.Continued {
 		query.Set("continued", "true")
+	}
+	if p.Messages != "" {
+		query["messages"], query["conversation"] = []string{p.Messages}, []string{p.Conversation}
 	}
 	if p.CollectWithin != nil {
 		query.Set("collectWithin", seconds(*p.CollectWithin))

@@ -207,6 +207,10 @@ type Result struct {
 	Images   []Image `json:"images"`
 	// Files are the answer's other attachments.
 	Files []File `json:"files,omitempty"`
+	// AnsweredAt is set for an answer.
+	AnsweredAt int64 `json:"answeredAt,omitempty"`
+	// Unread says that the agent has a message to take. It needs [Poll.Messages].
+	Unread bool `json:"unread,omitempty"`
 	// Uncollected lists the session's other waits whose answers nobody has fetched.
 	Uncollected []string `json:"uncollected,omitempty"`
 }

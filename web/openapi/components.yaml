@@ -80,6 +80,21 @@ components:
       content:
         application/json:
           schema: {type: object, required: [thread], properties: {thread: {$ref: "#/components/schemas/Thread"}}}
+    Agent:
+      description: The agent as it now stands.
+      content:
+        application/json:
+          schema: {type: object, required: [agent], properties: {agent: &agent {$ref: "#/components/schemas/Agent"}}}
+    Sent:
+      description: The message is stored. To an agent that has gone it is undeliverable.
+      content:
+        application/json:
+          schema: {type: object, required: [ok, message], properties: {ok: *flag, message: &message {$ref: "#/components/schemas/Message"}}}
+    Messages:
+      description: Messages, oldest first.
+      content:
+        application/json:
+          schema: {type: object, required: [messages], properties: {messages: {type: array, items: *message}}}
     Stream:
       description: Server-sent events, starting with the comment ":connected".
       content: {text/event-stream: {schema: *text}}
@@ -123,6 +138,8 @@ components:
             branch: *label
             host: *label
             dir: *text
+            conversation: {<<: *label, description: The same for all that one agent sends. It makes the sender an agent that people can message.}
+            mcp: {type: boolean, description: sessionId is an MCP client's. That is an agent even with no conversation.}
         key: {<<: *label, description: The same key attaches to the wait while it is open or its answer uncollected.}
         timeoutSeconds: &timeout {type: integer, minimum: 0, maximum: 31536000, description: 0 is never.}
         defaultTimeoutSeconds: {<<: *timeout, description: The caller's own default. One that an operator has set outranks it.}
@@ -143,6 +160,7 @@ components:
       properties:
         <<: [*prompt, *origin]
         id: *text
+        agent: {type: object, description: The agent that asked under the name that it had then. A script's wait has none., properties: {id: *text, name: *text}}
         credential: &credential {type: string, description: "Names the key that asked, such as operator or agent/shop."}
         status: &status {type: string, enum: [pending, answered, expired, canceled, interrupted]}
         createdAt: *time
@@ -170,10 +188,11 @@ components:
         atDesk: {type: string, enum: [allowed, denied, answered, continued]}
         collectedAt: *time
         approved: {type: boolean, description: For an answered yes-or-no question or one whose only options are Yes and No.}
-        late:
+        late: &late
           type: array
           description: What people wrote after the wait had closed. No agent got it.
           items: {type: object, required: [at, message], properties: {at: *time, by: *text, via: *text, message: *text}}
+        corrections: {<<: *late, description: New words that were sent to the agent as messages after the answer.}
     Approvals:
       type: object
       description: Set when a rule names who may answer.
@@ -199,6 +218,8 @@ components:
         via: *text
         next: *text
         images: *images
+        answeredAt: *time
+        unread: {type: boolean, description: The agent has a message to take. It needs the parameter messages.}
         uncollected: {<<: *texts, description: The session's other waits whose answers nobody has fetched.}
     Image:
       type: object
@@ -237,6 +258,55 @@ components:
         answer: {type: string, description: The person's text unchanged or else the chosen labels.}
         selected: *texts
         attached: {<<: *texts, description: The names of the files that came with it.}
+    Agent:
+      type: object
+      description: One conversation of one agent program.
+      required: [id, name, kind, project, branch, host, state, since, task, lastMessage, hooks, wakes, queued]
+      properties:
+        id: *text
+        name: {type: string, description: Differs from that of every other agent that has not gone.}
+        kind: *text
+        project: *text
+        branch: *text
+        host: *text
+        credential: *credential
+        state: &agentState
+          type: string
+          enum: [working, waiting, idle, gone]
+          description: Without hooks, working says only that it is neither waiting nor gone.
+        since: *time
+        task: {type: string, description: The start of what it was last asked to do.}
+        lastMessage: {type: string, description: The start of what it last said.}
+        hooks: {type: boolean, description: It gets a message at its next step and an interrupt stops it. Otherwise both go with its next askbridge result.}
+        wakes: {type: boolean, description: A message wakes it from idle.}
+        queued: {<<: *count, description: The messages that it has yet to get.}
+    NewMessage:
+      type: object
+      required: [message]
+      properties:
+        message: *text
+        about: &about {type: string, description: The id of the agent's wait or notification that this replies to.}
+        correction: &correction {type: boolean, description: New words for an answer or a message that had already gone.}
+        key: {<<: *label, description: Makes the request safe to repeat. An agent gets one message for each key.}
+    Message:
+      type: object
+      required: [id, agentId, seq, text, by, via, at, state]
+      properties:
+        id: *text
+        agentId: *text
+        seq: {<<: *count, description: Numbers an agent's messages from 1 in the order that it gets them.}
+        text: *text
+        by: *text
+        via: *text
+        at: *time
+        interrupt: *flag
+        about: *about
+        quote: {type: string, description: How the wait that it replies to began.}
+        correction: *correction
+        state: &messageState {type: string, enum: [queued, delivered, undeliverable]}
+        settledAt: *time
+        reason: {type: string, description: "Why it is undeliverable: gone, unconfirmed, idle, or a hook's own words."}
+        repeated: {type: boolean, description: It was taken before and never settled. The agent may get it twice.}
     Session:
       type: object
       required: [sessionId, interactionCount, lastActivity, status]

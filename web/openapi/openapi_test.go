@@ -23,6 +23,7 @@ func TestEveryFieldOfTheClientIsDescribed(t *testing.T) {
 	for _, value := range []any{
 		client.Question{}, client.Created{}, client.Wait{}, client.Thread{}, client.Approvals{}, client.Result{}, client.Image{},
 		client.FormQuestion{}, client.FormReply{}, client.FormAnswer{},
+		client.Agent{}, client.NewMessage{}, client.Message{},
 		client.Reply{}, client.Channel{}, client.ChannelType{}, client.Health{}, client.ImportReport{}, client.Error{},
 	} {
 		typ := reflect.TypeOf(value)

@@ -115,6 +115,8 @@ paths:
         - {name: call, in: query, schema: *text, description: "Names this look, so that abandon can undo it."}
         - {name: continued, in: query, schema: *flag, description: "An earlier request had the same call."}
         - {name: collectWithin, in: query, schema: {type: number}, description: "An answer that comes more seconds later stays uncollected."}
+        - {name: messages, in: query, schema: {type: string, enum: [note, end]}, description: "Sets unread when the agent has a message. With end, a message also ends the request."}
+        - {name: conversation, in: query, schema: *text, description: "With messages, the agent. The default is the MCP session sessionId."}
       responses:
         "200":
           description: The result, which may still be pending.
@@ -286,6 +288,143 @@ paths:
       x-roles: [operator, agent]
       responses:
         "200": *reDone
+        default: *reError
+  /api/agents:
+    get:
+      operationId: listAgents
+      summary: List the live agents by name, and then those that have gone within the hour
+      x-roles: [operator, viewer]
+      responses:
+        "200":
+          description: The agents.
+          content: {application/json: {schema: {type: object, required: [agents], properties: {agents: {type: array, items: *agent}}}}}
+        default: *reError
+  /api/agents/{id}:
+    parameters: [*id]
+    get:
+      operationId: getAgent
+      summary: Read one agent, live or gone
+      x-roles: [operator, viewer]
+      responses:
+        "200": {$ref: "#/components/responses/Agent"}
+        default: *reError
+  /api/agents/{id}/name:
+    parameters: [*id]
+    post:
+      operationId: renameAgent
+      summary: Give an agent a name that no other live agent has
+      x-roles: [operator]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string, maxLength: 60}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Agent"}
+        default: *reError
+  /api/agents/{id}/messages:
+    parameters: [*id]
+    get:
+      operationId: listMessages
+      summary: List an agent's messages, and what became of each
+      x-roles: [operator, viewer]
+      responses:
+        "200": {$ref: "#/components/responses/Messages"}
+        default: *reError
+    post:
+      operationId: sendMessage
+      summary: Send an agent a message
+      x-roles: [operator]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewMessage"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Sent"}
+        default: *reError
+  /api/agents/{id}/interrupt:
+    parameters: [*id]
+    post:
+      operationId: interruptAgent
+      summary: Stop an agent at its next step
+      x-roles: [operator]
+      responses:
+        "201": {$ref: "#/components/responses/Sent"}
+        default: *reError
+  /api/agent/report:
+    post:
+      operationId: reportAgent
+      summary: Say what the caller's own agent is doing. With a sessionId, it has gone once that session's /api/presence closes
+      x-roles: [operator, agent]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [conversation, state]
+              properties:
+                <<: *origin
+                state: *agentState
+                task: {type: string, description: Empty leaves the last one.}
+                lastMessage: {type: string, description: Empty leaves the last one.}
+                wakes: *flag
+      responses:
+        "200": {$ref: "#/components/responses/Agent"}
+        default: *reError
+  /api/agent/messages/peek:
+    post:
+      operationId: peekMessages
+      summary: Read the messages that the caller's own agent could take
+      x-roles: [operator, agent]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                <<: *origin
+                waitSeconds: {type: number, description: How long to wait for a message whose seq is above after. At most 3600.}
+                after: *count
+      responses:
+        "200": {$ref: "#/components/responses/Messages"}
+        default: *reError
+  /api/agent/messages/take:
+    post:
+      operationId: takeMessages
+      summary: Claim the queued messages of the caller's own agent. Those not settled in 20 seconds are queued again
+      x-roles: [operator, agent]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [claim]
+              properties:
+                <<: *origin
+                claim: {<<: *label, description: New for each take. After a lost reply the same one gets the same messages.}
+      responses:
+        "200": {$ref: "#/components/responses/Messages"}
+        default: *reError
+  /api/agent/messages/settle:
+    post:
+      operationId: settleMessages
+      summary: Say what became of messages that were taken
+      x-roles: [operator, agent]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [state]
+              properties:
+                <<: *origin
+                state: {<<: *messageState, description: queued gives back all that claim took. The others apply to ids.}
+                ids: *texts
+                claim: *label
+                reason: {type: string, description: Why they are undeliverable.}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
         default: *reError
   /api/history:
     get:

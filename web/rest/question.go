@@ -98,6 +98,7 @@ func ViewResult(r bridge.Result) client.Result {
 		Answer: r.Answer, Selected: append([]string{}, r.Selected...), TypedAs: r.TypedAs, Answers: viewStepResults(r.Answers),
 		Approved: r.Approved, Note: r.Note, By: r.By, Via: r.Via, Next: next(r),
 		Images: ViewImages(r.Images), Files: ViewFiles(r.WaitID, r.Files), Uncollected: r.Uncollected,
+		AnsweredAt: bridge.Millis(r.AnsweredAt), Unread: r.Unread,
 	}
 }
 
@@ -107,6 +108,7 @@ func Result(r client.Result) bridge.Result {
 		WaitID: r.WaitID, Status: bridge.Status(r.Status), Overtime: r.Overtime, Undelivered: r.Undelivered,
 		Answer: r.Answer, Note: r.Note, Selected: r.Selected, TypedAs: r.TypedAs, Answers: stepResults(r.Answers),
 		Approved: r.Approved, Actor: bridge.Actor{By: r.By, Via: r.Via}, Files: attachments(r.Files), Uncollected: r.Uncollected,
+		AnsweredAt: client.Time(r.AnsweredAt), Unread: r.Unread,
 	}
 	for _, image := range r.Images {
 		result.Images = append(result.Images, bridge.Attachment{ID: image.ID, Image: true, Name: image.Name, Type: image.MimeType, Size: image.Size, Data: image.Data, Path: image.Path})
