@@ -21,10 +21,11 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 		return t.Format(layout)
 	}
 	d := bridge.Delivery{Priority: bridge.PriorityNotification, Detail: route.Plan.Detail, Unmasked: route.Plan.Unmasked}
-	from := all[0].Asker
-	mixed := slices.ContainsFunc(all, func(w bridge.Wait) bool { return w.Asker.Source() != from.Source() })
+	// A reply to a summary goes to its agent, so it has one only if all that it holds is from that one.
+	from, agent := all[0].Asker, all[0].Agent
+	mixed := slices.ContainsFunc(all, func(w bridge.Wait) bool { return w.Asker.Source() != from.Source() || w.Agent.ID != agent.ID })
 	if mixed {
-		from = bridge.Asker{}
+		from, agent = bridge.Asker{}, bridge.AgentRef{}
 	}
 
 	var items []string
@@ -35,7 +36,7 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 		w := run[0].ViewUnder(route.Name, route.Plan)
 		if w.Withheld == bridge.DetailLink {
 			// The channel gets only a link to the summary, whose page needs the text.
-			w.Question, w.Asker, d.Detail = run[0].Question, run[0].Asker, bridge.DetailLink
+			w.Question, w.Asker, w.Agent, d.Detail = run[0].Question, run[0].Asker, run[0].Agent, bridge.DetailLink
 		}
 		if w.Question.Text == "" {
 			omitted += len(run)
@@ -45,7 +46,9 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 		if len(run) > 1 {
 			head[0] += fmt.Sprintf("–%s ×%d", clockTime(run[len(run)-1].CreatedAt, time.TimeOnly), len(run))
 		}
-		if mixed {
+		if mixed && w.Agent.Name != "" {
+			head = append(head, w.Agent.Name)
+		} else if mixed {
 			head = append(head, w.Asker.Project, w.Asker.Branch, w.Asker.Name())
 		}
 		head = append(head, w.Question.Header)
@@ -66,7 +69,7 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 	summary := bridge.NewNotification(from, header, strings.Join(items, "\n"), nil, now)
 	// The list names every file, and the summary carries the latest. They stay their own notifications' to delete.
 	summary.Question.Attachments = files[max(len(files)-bridge.MaxAttachments, 0):]
-	summary.Deliveries = map[string]bridge.Delivery{route.Name: d}
+	summary.Agent, summary.Deliveries = agent, map[string]bridge.Delivery{route.Name: d}
 	return summary
 }
 
@@ -74,7 +77,7 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 func repeats(all []bridge.Wait) (runs [][]bridge.Wait) {
 	latest := map[string]int{}
 	for _, w := range all {
-		source := w.Asker.Source()
+		source := w.Asker.Source() + w.Agent.ID
 		if i, ok := latest[source]; ok && textKey(runs[i][0]) == textKey(w) {
 			runs[i] = append(runs[i], w)
 		} else {

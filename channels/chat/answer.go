@@ -12,7 +12,7 @@ import (
 	"github.com/askbridge/askbridge/channels/card"
 )
 
-// deliver gives a draft to its wait, or asks which that is, and tells its writer of anything amiss.
+// deliver gives a draft to its wait or its agent, or asks which that is, and tells its writer of anything amiss.
 func (c *Conversation) deliver(ctx context.Context, d draft, files []bridge.Attachment, problems []string) error {
 	if d.withdrawn() {
 		return nil
@@ -23,6 +23,9 @@ func (c *Conversation) deliver(ctx context.Context, d draft, files []bridge.Atta
 	routes := c.admit(ctx, m, d.WaitID)
 	if len(routes) == 0 {
 		return nil
+	}
+	if d.WaitID == "" && d.AgentID != "" {
+		return c.send(ctx, routes, d, bridge.Wait{}, problems)
 	}
 	if d.WaitID == "" {
 		return c.askWhich(ctx, routes, d)
@@ -35,6 +38,9 @@ func (c *Conversation) deliver(ctx context.Context, d draft, files []bridge.Atta
 		return nil
 	case err != nil:
 		return err
+	case !d.Assigned && t.becomesMessage(m.Source, d.text(c.account.Limit)):
+		d.AgentID = w.Agent.ID
+		return c.send(ctx, routes, d, w, problems)
 	}
 	problems = append(d.leftOut(), problems...)
 	if text := c.whyLeftOpen(t, d, problems); text != "" {

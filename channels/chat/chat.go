@@ -1,5 +1,5 @@
-// Package chat holds the rules of a conversation with people: which wait a message is
-// for, what a tap does, the commands, and what the person is told.
+// Package chat holds the rules of a conversation with people: which wait or agent a
+// message is for, what a tap does, the commands, and what the person is told.
 //
 // A chat service's package turns its own payloads into a [Message] or a [Tap] for a
 // [Conversation], and carries out what that asks of each [Route].
@@ -51,6 +51,7 @@ type Conversation struct {
 	account Account
 	in      bridge.Inbox
 	tasks   Tasks
+	posts   postList
 	// assigning keeps two taps from giving one kept message to two waits.
 	assigning sync.Mutex
 
@@ -71,6 +72,9 @@ type Conversation struct {
 func Start(ctx context.Context, in bridge.Inbox, account Account) (*Conversation, error) {
 	c := &Conversation{account: account, in: in}
 	if err := Load(ctx, in, memoryDocument, &c.stored); err != nil {
+		return nil, err
+	}
+	if err := c.resumePosts(ctx); err != nil {
 		return nil, err
 	}
 	for _, d := range slices.Clone(c.stored.Drafts) {

@@ -16,6 +16,7 @@ type MenuItem struct{ Name, Description string }
 // Menu returns the commands that people are offered.
 func Menu(l i18n.Language) []MenuItem {
 	return []MenuItem{
+		{"agents", l.Say("command.about_agents")},
 		{"pending", l.Say("command.about_pending")},
 		{"history", l.Say("command.about_history")},
 		{"away", l.Say("command.about_away")},
@@ -44,6 +45,8 @@ func (c *Conversation) Command(ctx context.Context, name string, m Message) (err
 	r := m.Routes[0]
 	response := Response{Text: card.Literal(c.help(r), 0)}
 	switch name {
+	case "agents":
+		response, err = c.listAgents(ctx, m)
 	case "pending":
 		response, err = c.pending(ctx, m)
 	case "history":

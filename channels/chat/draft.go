@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -27,6 +26,8 @@ const (
 type draft struct {
 	// WaitID is empty when the person has not shown which wait it is for.
 	WaitID string `json:"waitId,omitempty"`
+	// AgentID is the agent that gets it as a message, if there is no wait or that has closed.
+	AgentID string `json:"agentId,omitempty"`
 	// Routes names that wait's route, or else all on which the person may answer.
 	Routes []string  `json:"routes"`
 	Parts  []Message `json:"parts"`
@@ -177,9 +178,11 @@ func (c *Conversation) join(ctx context.Context, m Message) (joined bool, err er
 	return joined, err
 }
 
-// behindDraft reports whether an earlier reply is on its way to a wait. The first one wins, however long its files take.
-func (c *Conversation) behindDraft(waitID string) bool {
-	return waitID != "" && slices.ContainsFunc(c.memory().Drafts, func(d draft) bool { return d.WaitID == waitID })
+// behindDraft reports whether an earlier reply is on its way to where d goes. That one is first, however long its files take.
+func (c *Conversation) behindDraft(d draft) bool {
+	return slices.ContainsFunc(c.memory().Drafts, func(earlier draft) bool {
+		return d.WaitID != "" && earlier.WaitID == d.WaitID || d.AgentID != "" && earlier.AgentID == d.AgentID
+	})
 }
 
 // begin stores d, and has it finished in the background.
@@ -200,7 +203,7 @@ func (c *Conversation) begin(ctx context.Context, d draft) error {
 // finishLater gathers a stored draft's parts, delivers it and forgets it. If ctx ends first, the next run starts again.
 func (c *Conversation) finishLater(ctx context.Context, d draft) {
 	source := d.first().Source
-	c.tasks.InTurn(cmp.Or(d.WaitID, source), func() {
+	c.inTurn(d, func() {
 		d, whole := c.gather(ctx, d)
 		if ctx.Err() != nil {
 			return
@@ -235,6 +238,11 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 			c.in.Report(ctx, nil)
 		}
 	})
+}
+
+// inTurn runs f in the background, behind the earlier drafts for d's wait and those for its agent.
+func (c *Conversation) inTurn(d draft, f func()) {
+	c.tasks.InTurns(slices.DeleteFunc([]string{d.first().Source, d.WaitID, d.AgentID}, bridge.Blank), f)
 }
 
 // gather returns d with all its parts, once no more come. Silence counts only while the listener could have heard them.

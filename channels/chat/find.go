@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -23,12 +24,28 @@ func (c *Conversation) quoted(ctx context.Context, m Message) (target, error) {
 		}
 		if id != "" {
 			t, err = c.byID(ctx, m.Routes, id)
+		} else if err == nil && q.FromBot && !q.Thread {
+			t, err = c.justPosted(ctx, m.Routes, q.At)
 		}
 	}
 	if err != nil {
 		return target{}, err
 	}
 	return t, nil
+}
+
+// justPosted returns the notification that a message shows, if its receipt is about to be stored, and else the zero target.
+// It has no buttons to name it by.
+func (c *Conversation) justPosted(ctx context.Context, here []Route, message Address) (target, error) {
+	recent, err := c.in.ClosedSince(ctx, time.Now().Add(-time.Minute))
+	settling, cancel := context.WithTimeout(ctx, receiptWait)
+	defer cancel()
+	for _, t := range among(recent, here) {
+		if t = c.recorded(settling, t); slices.ContainsFunc(t.cards(), message.same) {
+			return t, nil
+		}
+	}
+	return target{}, err
 }
 
 // tapped returns the wait that a tap names. A client is free to make up a button's data,

@@ -21,6 +21,9 @@ func (c *Conversation) impliedWait(ctx context.Context, m Message) (target, erro
 	if err != nil {
 		return target{}, err
 	}
+	if m.AgentID != "" {
+		open = slices.DeleteFunc(open, func(t target) bool { return t.wait.Agent.ID != m.AgentID })
+	}
 	return c.beyondDoubt(ctx, m, open)
 }
 
@@ -71,7 +74,7 @@ func (c *Conversation) beyondDoubt(ctx context.Context, m Message, open []target
 	doubt := slices.ContainsFunc(c.heard, newer) || time.Since(c.inUseAt) < inUseMemory ||
 		slices.ContainsFunc(c.stored.Kept, func(d draft) bool { return newer(d.first().At) })
 	c.mu.Unlock()
-	if doubt {
+	if doubt || len(c.posts.where(func(p post) bool { return newer(p.At) })) > 0 {
 		return target{}, nil
 	}
 	closed, err := c.in.ClosedSince(ctx, t.wait.CreatedAt.Add(-maxHoldBack))

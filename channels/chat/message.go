@@ -46,6 +46,8 @@ type Message struct {
 	// Private is set in a chat between one person and the bot. Anywhere else, colleagues talk.
 	Private bool   `json:"private,omitempty"`
 	ReplyTo *Quote `json:"replyTo,omitempty"`
+	// AgentID is the agent in whose topic it is, or to whose post it replies.
+	AgentID string `json:"agentId,omitempty"`
 
 	// Text is Markdown, and Length its size as the app counted it.
 	Text   string `json:"text,omitempty"`
@@ -94,5 +96,5 @@ func (m Message) allowed() bool {
 // forBot reports whether m is meant for the bot even if it is about no card. In a
 // group the bot may hear all the talk, and people are free to use any thread.
 func (m Message) forBot() bool {
-	return m.Private || m.ReplyTo != nil && m.ReplyTo.FromBot && !m.ReplyTo.Thread
+	return m.Private || m.ReplyTo == nil && m.AgentID != "" || m.ReplyTo != nil && m.ReplyTo.FromBot && !m.ReplyTo.Thread
 }

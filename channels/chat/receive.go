@@ -27,18 +27,24 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	}
 	t, err := c.quoted(ctx, m)
 	unknown := errors.Is(err, bridge.ErrNotFound)
-	// A notification may ask something too. It takes no answer, so a reply to it may be meant for any open wait.
-	toNotification := t.wait.Status == bridge.Notified
-	if toNotification {
-		t = target{}
+	var p post
+	if err == nil && t.wait.ID == "" {
+		p = c.repliedPost(ctx, m)
 	}
+	// Neither a notification nor a post asks anyone in particular, so others may talk under it.
+	toNews := t.wait.Status == bridge.Notified || p.Key != ""
 	switch {
 	case err != nil && !unknown:
 		return true, err
+	case !unknown && !m.forBot() && (t.wait.ID == "" && !toNews || toNews && !m.allowed()):
+		return false, nil
+	case p.Key != "":
+		m.AgentID, m.Routes = p.AgentID, c.routes(p.Route)
+	case toNews && t.wait.Agent.ID == "":
+		// It is a script's, or a summary of several agents', so a reply may be meant for anyone.
+		t, m.AgentID = target{}, ""
 	case t.wait.ID != "":
 		m.Routes = []Route{t.Route}
-	case !unknown && !m.forBot() && (!toNotification || !m.allowed()):
-		return false, nil
 	}
 	// Talk counts whoever it comes from, since a colleague need not be allowed to answer.
 	if err := c.noteTalk(ctx, t, m); err != nil {
@@ -47,6 +53,8 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	c.hear(m)
 	switch m.Routes = c.admit(ctx, m, t.wait.ID); {
 	case len(m.Routes) == 0:
+	case p.Kind == renamePrompt:
+		return true, c.rename(ctx, m)
 	case m.Edited:
 		return true, c.edit(ctx, m, t)
 	case unknown:
@@ -60,18 +68,25 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	return true, nil
 }
 
-// take gives m to the wait that it is for, or asks which that is. t is the card that m replies to, if any.
+// take gives m to the wait or the agent that it is for, or asks which that is. t is the card that m replies to, if any.
 func (c *Conversation) take(ctx context.Context, m Message, t target) (err error) {
 	switch {
 	case m.ReplyTo == nil:
 		t, err = c.impliedWait(ctx, m)
 	case m.inThread() && t.wait.Question.Thread.ID != "":
-		t, err = c.amongCards(ctx, m, t)
+		if t, err = c.amongCards(ctx, m, t); err == nil && !t.wait.Open() && t.wait.Agent.ID != "" && !t.took(m.Source) {
+			t, err = c.oneAgentsThread(ctx, m, t)
+		}
 	}
 	if err != nil {
 		return err
 	}
 	d := draft{WaitID: t.wait.ID, Parts: []Message{m}}
+	if t.wait.ID == "" {
+		d.AgentID = m.AgentID
+	} else if !t.wait.Open() {
+		d.AgentID = t.wait.Agent.ID
+	}
 	if t.wait.Question.IsYesNo() {
 		d.Approves, _ = t.decides(m.Text)
 	}
@@ -80,7 +95,7 @@ func (c *Conversation) take(ctx context.Context, m Message, t target) (err error
 			d.Routes = append(d.Routes, r.Name)
 		}
 	}
-	if len(m.Files) > 0 || c.inParts(m) || c.behindDraft(d.WaitID) || d.Approves && (m.HeldUp || !c.caughtUp()) {
+	if len(m.Files) > 0 || c.inParts(m) || c.behindDraft(d) || d.Approves && (m.HeldUp || !c.caughtUp()) {
 		return c.begin(ctx, d)
 	}
 	return c.deliver(ctx, d, nil, nil)
@@ -94,7 +109,8 @@ func (c *Conversation) hear(m Message) {
 }
 
 // edit takes a new version of a message that has not yet become an answer. A yes that is still
-// waiting for others' no longer counts once it says anything else. t is the card that m replies to, if any.
+// waiting for others' no longer counts once it says anything else. One that has gone is corrected.
+// t is the card that m replies to, if any.
 func (c *Conversation) edit(ctx context.Context, m Message, t target) error {
 	r, told := m.Routes[0], ""
 	err := c.remember(ctx, func(all *memory) bool {
@@ -105,6 +121,11 @@ func (c *Conversation) edit(ctx context.Context, m Message, t target) error {
 		}
 		return told != ""
 	})
+	if err == nil && told == "" {
+		if done, err := c.correct(ctx, m); done || err != nil {
+			return err
+		}
+	}
 	switch {
 	case err != nil, told != "":
 	case t.wait.Open() && slices.ContainsFunc(t.wait.Quorum.Votes, func(v bridge.Vote) bool { return v.Answer.Source == m.Source }):

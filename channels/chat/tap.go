@@ -70,6 +70,9 @@ func (c *Conversation) Tap(ctx context.Context, tap Tap) (Outcome, error) {
 	if tap.Verb.AboutVoice() {
 		return c.tapVoice(ctx, tap)
 	}
+	if tap.AgentID != "" {
+		return c.tapAgent(ctx, tap)
+	}
 	t, err := c.tapped(ctx, tap)
 	switch {
 	case errors.Is(err, bridge.ErrNotFound):

@@ -12,16 +12,25 @@ type Tasks struct {
 }
 
 // InTurn runs f once the earlier tasks of the same key have ended.
-func (t *Tasks) InTurn(key string, f func()) {
+func (t *Tasks) InTurn(key string, f func()) { t.InTurns([]string{key}, f) }
+
+// InTurns runs f once the earlier tasks of each of the keys, which must differ, have ended.
+func (t *Tasks) InTurns(keys []string, f func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.last == nil {
 		t.last = map[string]chan struct{}{}
 	}
-	previous, done := t.last[key], make(chan struct{})
-	t.last[key] = done
+	var earlier []chan struct{}
+	done := make(chan struct{})
+	for _, key := range keys {
+		if previous := t.last[key]; previous != nil {
+			earlier = append(earlier, previous)
+		}
+		t.last[key] = done
+	}
 	t.Go(func() {
-		if previous != nil {
+		for _, previous := range earlier {
 			<-previous
 		}
 		f()
@@ -29,8 +38,10 @@ func (t *Tasks) InTurn(key string, f func()) {
 
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if t.last[key] == done {
-			delete(t.last, key)
+		for _, key := range keys {
+			if t.last[key] == done {
+				delete(t.last, key)
+			}
 		}
 	})
 }

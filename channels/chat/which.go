@@ -19,7 +19,7 @@ const (
 	excerptLength = 60
 )
 
-// askWhich keeps a message that could be for any of the open waits, and offers a button for each.
+// askWhich keeps a message that could be for any of the open waits or live agents, and offers a button for each.
 func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) error {
 	r, m := routes[0], d.first()
 	open, err := c.open(ctx, routes)
@@ -29,21 +29,32 @@ func (c *Conversation) askWhich(ctx context.Context, routes []Route, d draft) er
 			open = here
 		}
 	}
+	if err != nil {
+		return err
+	}
+	agents, err := c.agents(ctx, routes)
+	agents = slices.DeleteFunc(agents, agent.gone)
 	switch {
 	case err != nil:
 		return err
-	case len(open) == 0:
+	case len(open)+len(agents) == 0:
 		r.Reply(ctx, m, r.Say("which.none_open"))
 		return nil
 	case d.empty():
 		r.Reply(ctx, m, notSent(r, d.leftOut()))
 		return nil
 	}
-	return c.keep(ctx, r, d, r.Say("which.ask"), open)
+	prompt := r.Say("which.ask")
+	if len(open) == 0 {
+		prompt = r.Say("which.ask_agent")
+	} else if len(agents) > 0 {
+		prompt += r.Say("format.sentence_gap") + r.Say("which.or_agent")
+	}
+	return c.keep(ctx, r, d, prompt, open, agents...)
 }
 
-// keep stores a draft until its writer taps one of the waits that it is offered with.
-func (c *Conversation) keep(ctx context.Context, r Route, d draft, prompt string, open []target) error {
+// keep stores a draft until its writer taps one of the waits or agents that it is offered with.
+func (c *Conversation) keep(ctx context.Context, r Route, d draft, prompt string, open []target, agents ...agent) error {
 	m := d.first()
 	d.KeptAt = time.Now()
 	if err := c.remember(ctx, func(all *memory) bool {
@@ -56,7 +67,15 @@ func (c *Conversation) keep(ctx context.Context, r Route, d draft, prompt string
 	for i, title := range titles(open) {
 		buttons = append(buttons, Button{Label: title, Action: Action{Verb: Assign, WaitID: open[i].wait.ID, Message: m.Source}})
 	}
-	r.Reply(ctx, m, prompt+"\n\n"+list(r, open), buttons...)
+	for _, a := range agents[:min(len(agents), maxListed)] {
+		b := a.button("💬 "+a.view.Name, Send)
+		b.Message = m.Source
+		buttons = append(buttons, b)
+	}
+	if len(open) > 0 {
+		prompt += "\n\n" + list(r, open)
+	}
+	r.Reply(ctx, m, prompt, buttons...)
 	return nil
 }
 

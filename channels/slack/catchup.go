@@ -45,11 +45,16 @@ func (r *receiver) connected(ctx context.Context, err error) {
 			channels.Sleep(ctx, r.timing.retryDelay)
 		}
 		r.connection.mu.Lock()
-		defer r.connection.mu.Unlock()
 		if current() && err == nil {
 			r.connection.caughtUp.Store(true)
 			r.conversation.Report(ctx, nil)
 		}
+		r.connection.mu.Unlock()
+		r.tasks.InTurn("finding missed messages", func() {
+			if current() {
+				r.findMissedMessages(ctx)
+			}
+		})
 	})
 }
 

@@ -24,16 +24,15 @@ func (r *receiver) queueMessage(ctx context.Context, m message, ack func()) {
 	case m.Subtype == slack.MsgSubTypeMessageDeleted:
 		r.queueDeletion(ctx, m)
 	case !m.human():
-	case m.inThread():
-		told := r.heldUp(ctx, m)
-		r.tasks.InTurn(m.thread().ref(), func() {
-			r.receiveEarlier(ctx, m)
-			r.receive(ctx, m, told)
-		})
-	case m.direct(), strings.HasPrefix(m.Text, "<@"):
+	case m.inThread(), m.direct(), strings.HasPrefix(m.Text, "<@"):
+		turn := m.Channel
+		if m.inThread() {
+			turn = m.thread().ref()
+		}
 		// Catching up may not find this one, so after a crash Slack's retry may be the only copy.
 		tooSlow, told := time.AfterFunc(lookupTimeout, ack), r.heldUp(ctx, m)
-		r.tasks.InTurn(m.Channel, func() {
+		r.tasks.InTurn(turn, func() {
+			r.receiveEarlier(ctx, m)
 			r.receive(ctx, m, told)
 			if tooSlow.Stop() && ctx.Err() == nil {
 				ack()
@@ -55,7 +54,7 @@ func (r *receiver) heldUp(ctx context.Context, m message) bool {
 
 // receiveEarlier reads m's thread in a shared channel if catching up may not have. Talk that was missed bears on a typed yes.
 func (r *receiver) receiveEarlier(ctx context.Context, m message) {
-	if m.direct() || r.connection.caughtUp.Load() {
+	if m.direct() || !m.inThread() || r.connection.caughtUp.Load() {
 		return
 	}
 	if c, _ := r.botOf(ctx, m.ParentUser); c != nil {

@@ -22,6 +22,8 @@ type channel struct {
 	id    atomic.Int64
 	topic int64
 	allow []int64
+	// topics is the bot's.
+	topics *topicList
 }
 
 func newChannel(spec channels.Spec, s settings, api *api) *channel {

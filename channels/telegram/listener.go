@@ -66,6 +66,9 @@ func (b *bot) start(ctx context.Context, in bridge.Inbox) (_ *listener, err erro
 	if err := chat.Load(ctx, in, positionDocument, &l.position); err != nil {
 		return nil, err
 	}
+	if err := l.topics.load(ctx, in); err != nil {
+		return nil, err
+	}
 	if err := l.adoptUploads(ctx); err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func (l *listener) translate(m *message) chat.Message {
 	msg := chat.Message{
 		At: m.address().common(), Source: m.address().source(), From: m.From.person(), SentAt: time.Unix(m.raw.Get("date").Int(), 0),
 		Private: m.private(), Anonymous: m.anonymous(), Routes: l.routes(l.chatsAt(m.address())),
-		Length: channels.UTF16Len(m.Text), Album: m.raw.Get("media_group_id").Str,
+		Length: channels.UTF16Len(m.Text), Album: m.raw.Get("media_group_id").Str, AgentID: l.topics.at(m.address()).AgentID,
 	}
 	language := l.language
 	if len(msg.Routes) > 0 {

@@ -51,6 +51,8 @@ func (r *refusal) fix() string {
 		return "another program is polling this bot and takes its answers: stop it, give this askbridge a bot of its own, or " + channels.ErrInUse.Error()
 	case r.code == http.StatusTooManyRequests:
 		return "if this recurs, lower messages_per_minute"
+	case r.says("to create a topic"):
+		return "make the bot an admin who may manage topics"
 	case r.says("thread not found", "topic_closed"):
 		return "set thread_id to an open topic, or leave it out"
 	case r.says("chat not found", "initiate conversation"):

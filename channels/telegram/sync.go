@@ -87,7 +87,7 @@ func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card car
 	if !s.Plain {
 		link = c.page(v).URL
 	}
-	p, home := content(card.Text(), c.keyboard(v, card.Buttons, link), !s.Plain), c.home()
+	p, home := content(card.Text(), c.keyboard(v, card.Buttons, link), !s.Plain), c.placeFor(v.Agent.ID)
 	// With Redraws in the digest, a redraw always reaches Telegram. Its reply is how a node that
 	// is not listening learns that the group has become a supergroup.
 	digest := channels.Digest(fmt.Sprint(p, v.Redraws))[:16]
@@ -122,7 +122,13 @@ func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card car
 		p["disable_notification"] = true
 	}
 	var sent message
-	if err := call(ctx, "sendMessage", p.at(home), &sent); err != nil {
+	err := call(ctx, "sendMessage", p.at(home), &sent)
+	if home.Topic != c.topic && refusedFor(err, "thread not found", "topic_closed", "topic_deleted") {
+		// Someone has closed or deleted the agent's topic.
+		delete(p, "message_thread_id")
+		err = c.api.call(ctx, "sendMessage", p.at(c.home()), &sent)
+	}
+	if err != nil {
 		return err
 	}
 	s.Card, s.Digest, s.Attached, s.partial = sent.address(), digest, false, card.Partial

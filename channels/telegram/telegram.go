@@ -147,6 +147,8 @@ type bot struct {
 	language i18n.Language
 	log      *slog.Logger
 
+	topics topicList
+
 	mu    sync.Mutex
 	chats []*channel
 }
@@ -158,7 +160,7 @@ func (b *bot) Name() string { return "telegram:" + strconv.FormatInt(b.id, 10) }
 func (b *bot) add(c *channel) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	c.refPrefix = strconv.FormatInt(b.id, 10) + ":"
+	c.refPrefix, c.topics = strconv.FormatInt(b.id, 10)+":", &b.topics
 	b.chats = append(slices.DeleteFunc(b.chats, func(old *channel) bool { return old.spec.Name == c.spec.Name }), c)
 }
 
@@ -170,6 +172,9 @@ func (b *bot) all() []*channel {
 
 // chatsAt returns the routes that post where a message is: those of its topic, or else those of its chat that name none.
 func (b *bot) chatsAt(a address) []*channel {
+	if opener := b.topics.at(a).Route; opener != "" {
+		return slices.DeleteFunc(b.all(), func(c *channel) bool { return c.spec.Name != opener || c.home().Chat != a.Chat })
+	}
 	in := func(topic int64) []*channel {
 		return slices.DeleteFunc(b.all(), func(c *channel) bool { return c.home() != address{Chat: a.Chat, Topic: topic} })
 	}

@@ -22,6 +22,7 @@ const (
 func (s *Server) getMe(*http.Request) (any, *Fault) {
 	me := encodeUser(BotID)
 	me["username"], me["can_read_all_group_messages"] = Username, s.hearsAll
+	me["has_topics_enabled"] = s.privateTopics
 	return me, nil
 }
 
@@ -103,7 +104,7 @@ func (s *Server) addressed(r *http.Request) (*Message, *Fault) {
 	switch {
 	case m.Chat < 0 && m.Chat != Forum:
 		m.Topic = 0
-	case m.Topic != 0 && m.Topic != Topic:
+	case m.Topic != 0 && m.Topic != Topic && s.topics[topicID{m.Chat, m.Topic}] == "":
 		return nil, refuse("message thread not found")
 	}
 	if m.ReplyTo != 0 && s.lookup(m.Chat, m.ReplyTo) == nil {

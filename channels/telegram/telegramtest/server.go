@@ -63,6 +63,9 @@ type Server struct {
 	hangs    map[string]chan struct{}
 	calls    map[string]int
 	menu     []string
+	// topics holds the name of each that the bot has made.
+	topics                       map[topicID]string
+	managesTopics, privateTopics bool
 	// hearsAll is privacy mode turned off.
 	hearsAll   bool
 	selfHosted bool
@@ -82,6 +85,7 @@ func Start(t testing.TB) *Server {
 		changed: make(chan struct{}),
 		chats:   map[int64]*chat{Ada: {}, Group: {}, Forum: {lastMessage: Topic}},
 		files:   map[string][]byte{},
+		topics:  map[topicID]string{},
 		taps:    map[string]*Tap{},
 		queue:   queue{nextID: 500_000},
 		faults:  map[string][]Fault{},
@@ -145,6 +149,9 @@ func (s *Server) call(method string, r *http.Request) (result any, fault *Fault)
 		"editMessageText":     s.editMessageText,
 		"answerCallbackQuery": s.answerCallbackQuery,
 		"setMyCommands":       s.setMyCommands,
+		"getChat":             s.getChat,
+		"createForumTopic":    s.createForumTopic,
+		"editForumTopic":      s.editForumTopic,
 		"getFile":             s.getFile,
 	}[method]
 	if !known {
