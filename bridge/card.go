@@ -31,6 +31,17 @@ func (w Wait) Redraw(channel string) Wait {
 	return w.withDelivery(channel, d)
 }
 
+// RedrawDue redraws each card whose [Receipt.RedrawAt] has come.
+func (w Wait) RedrawDue(now time.Time) Wait {
+	for channel, d := range w.Deliveries {
+		if at := d.Receipt.RedrawAt; w.Open() && !at.IsZero() && !now.Before(at) {
+			d.Receipt.RedrawAt = time.Time{}
+			w = w.withDelivery(channel, d).Redraw(channel)
+		}
+	}
+	return w
+}
+
 // Pick ticks or unticks an option on one channel's card. step is the [Wait.Step] that the card showed.
 func (w Wait) Pick(channel string, step, option int, on bool) (Wait, error) {
 	d, q := w.Deliveries[channel], w.Asking()

@@ -69,6 +69,8 @@ type Receipt struct {
 	State json.RawMessage `json:"state,omitempty"`
 	// Partial says that the card does not show the whole question.
 	Partial bool `json:"partial,omitempty"`
+	// RedrawAt, when set, is when an open card is to be synced again though its wait has not changed.
+	RedrawAt time.Time `json:"redrawAt,omitzero"`
 }
 
 // PermanentError stops a delivery until the wait changes or someone retries it.

@@ -79,6 +79,9 @@ func (w Wait) Indexes() map[string]time.Time {
 		in[ClockLane] = due
 	}
 	for channel, d := range w.Deliveries {
+		if at := d.Receipt.RedrawAt; w.Open() && !at.IsZero() && (in[ClockLane].IsZero() || at.Before(in[ClockLane])) {
+			in[ClockLane] = at
+		}
 		if due := w.Due(d); !due.IsZero() {
 			in[d.Priority.Lane(channel)] = due
 		} else if !w.Open() && d.Error != "" && !d.Receipt.Empty() {

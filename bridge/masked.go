@@ -11,6 +11,10 @@ import (
 // mask hides likely secrets in all that the agent and the person wrote. original is the stored question.
 func (v *View) mask(original Question) {
 	q, a := &v.Question, &v.Answer
+	repeats := q.RepeatsContext()
+	if repeats {
+		q.Text = "" // It may end in a part of a secret, which would not be known for one.
+	}
 	texts := []*string{&q.Text, &q.Context, &q.Header, &q.Placeholder, &q.Thread.Title}
 	for i := range q.Options {
 		texts = append(texts, &q.Options[i])
@@ -24,6 +28,9 @@ func (v *View) mask(original Question) {
 	}
 	v.HidesCode = mask.Texts(append(texts, q.stepTexts()...)...) && q.Permission
 	keepApart(q.Options, original.Options)
+	if repeats {
+		q.Text = Lead(q.Context)
+	}
 	q.Recommended, a.Selected = relabel(q.Recommended, original, *q), relabel(a.Selected, original, *q)
 
 	if original.IsForm() {

@@ -110,6 +110,9 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 	if d.Detail != DetailQuestion && p.Detail != DetailQuestion {
 		return v
 	}
+	if q.RepeatsContext() {
+		v.Question.Text = ""
+	}
 	v.withholdDescriptions()
 	if q.Context != "" || len(q.Labels) > 0 || len(q.Attachments) > 0 {
 		v.Question.Context, v.Question.Attachments, v.Withheld = "", nil, DetailQuestion

@@ -12,9 +12,10 @@ import (
 
 // Permission asks whether a tool may be called.
 func Permission(tool string, input json.RawMessage, dir string) bridge.Question {
+	context := heading(tool, input, dir) + Describe(input, dir)
 	return bridge.Question{
-		Text: "Allow " + visible(bridge.Label(tool, bridge.MaxLabel)) + "?", Context: Describe(input, dir),
-		Header: "Permission", YesNo: true, Permission: true,
+		Text: bridge.Lead(context), Context: context,
+		Header: bridge.Label(visible(tool), bridge.MaxLabel/2) + " permission", YesNo: true, Permission: true,
 	}
 }
 
@@ -38,7 +39,7 @@ func Note(r bridge.Result) string {
 // sendOn with the person's reply, unless they let it stop.
 func StopPrompt(lastMessage string, sendOn func(ctx context.Context, reply string) error) *Prompt {
 	question := fit.Question(bridge.Question{
-		Text: "The agent has stopped. Reply to send it on.", Context: lastMessage,
+		Text: cmp.Or(bridge.Lead(lastMessage), "The agent has stopped."), Context: lastMessage,
 		Header: "Stopped", Options: []string{"Let it stop"}, Placeholder: "What should it do next?",
 	})
 	return &Prompt{

@@ -18,10 +18,10 @@ const catchUpPoll = 100 * time.Millisecond
 func (m *Manager) runClock(ctx context.Context) {
 	m.lanes.Run(ctx, m.lanes.OneByOne(bridge.ClockLane, run.BatchSize, func(ctx context.Context, id string) error {
 		held := false
-		// Update ticks before any transition, and that is all there is to do.
+		// Update ticks before any transition, which leaves only the cards that asked to be redrawn.
 		_, err := m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 			held = w.Overdue(now)
-			return w, nil
+			return w.RedrawDue(now), nil
 		})
 		if err == nil && held {
 			return &bridge.ThrottledError{After: catchUpPoll}

@@ -63,7 +63,7 @@ func TestTapOpensTheReplyLink(t *testing.T) {
 	if push.Title != "shop · main: Which database?" || strings.Contains(push.Body, "Which database?") || !push.Sounds() {
 		t.Errorf("got %+v", push)
 	}
-	contains(t, push.Body, "We need joins.", "1. Postgres\n2. Redis", "Expires at", "Tap to answer.")
+	contains(t, push.Body, "We need joins.", "1. Postgres\n2. Redis", "⏳ until", "Tap to answer.")
 	w, link, err := s.OpenLink(t.Context(), strings.TrimPrefix(push.URL, publicURL+"/r/"))
 	if err != nil || w.ID != id || link != (bridge.Link{Channel: name}) {
 		t.Errorf("%s opens %s as %+v: %v", push.URL, w.ID, link, err)

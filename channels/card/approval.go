@@ -57,27 +57,16 @@ func (l Layout) forbidden(v bridge.View, refusal *bridge.ForbiddenError) string 
 	return text
 }
 
-// yesOrNo says what a typed reply means on a card that asks yes or no, and where to allow one that cannot.
-func (l Layout) yesOrNo(v bridge.View, partial bool) string {
-	if !v.Question.IsYesNo() || !l.Replies {
-		return ""
-	}
-	say := l.Say
-	other := say("hint.other_text_is_no")
+// cannotAllow says where to allow a permission whose card is partial.
+func (l Layout) cannotAllow(v bridge.View, partial bool) string {
 	switch {
-	case l.Shared:
-		other = say("hint.other_text_leaves_open")
-	case v.Question.Permission:
-		other = say("hint.other_text_denies")
+	case !v.Question.Permission || !partial || !l.Replies:
+		return ""
+	case l.Page.Answers:
+		return l.Say("hint.cannot_allow", l.Say("hint.place_browser"))
+	default:
+		return l.Say("hint.cannot_allow", l.Say("hint.place_console"))
 	}
-	if !v.Question.Permission || !partial {
-		return say("hint.yes_or_no") + other
-	}
-	where := say("hint.place_console")
-	if l.Page.Answers {
-		where = say("hint.place_browser")
-	}
-	return say("hint.cannot_allow", where) + other
 }
 
 // withheld ends the body of a wait that the channel may not show in full.

@@ -22,8 +22,8 @@ func TestAllowIsOfferedOnlyOnAWholeCard(t *testing.T) {
 		buttons  []string
 		says     string
 	}{
-		"whole":            {short.View("phone"), i18n.English, channels.Page{}, []string{"Allow", "Deny"}, "denies with that reason"},
-		"whole, Chinese":   {short.View("phone"), i18n.Chinese, channels.Page{}, []string{"允许", "拒绝"}, "并作为理由"},
+		"whole":            {short.View("phone"), i18n.English, channels.Page{}, []string{"Allow", "Deny"}, "or reply why not"},
+		"whole, Chinese":   {short.View("phone"), i18n.Chinese, channels.Page{}, []string{"允许", "拒绝"}, "拒绝理由"},
 		"cut":              {pending(channeltest.Permission(channeltest.LongCommand())).View("phone"), i18n.English, channels.Page{}, []string{"", "Deny"}, "allow it in the askbridge console"},
 		"withheld":         {withheld.View("phone"), i18n.English, channels.Page{}, []string{"", "Deny"}, "Open the askbridge console to read it"},
 		"withheld, linked": {withheld.View("phone"), i18n.Chinese, channels.Page{URL: "https://a.example/r/1", Answers: true}, []string{"", "拒绝"}, "https://a.example/r/1"},
@@ -90,15 +90,6 @@ func TestANoNeverWearsATick(t *testing.T) {
 		w.Status, w.Answer, w.Deliveries = bridge.Answered, c.answer, map[string]bridge.Delivery{"phone": {Detail: c.detail}}
 		if got := (card.Layout{}).Card(w.View("phone")).Status.Plain(); got != c.want {
 			t.Errorf("status = %q, want %q", got, c.want)
-		}
-	}
-}
-
-func TestHintSaysWhatOtherTextDoesInEachPlace(t *testing.T) {
-	w := pending(bridge.Question{Text: "Ship it?", Options: []string{"Yes", "No"}})
-	for shared, want := range map[bool]string{false: "Other text counts as no", true: "Other text leaves this open"} {
-		if got := (card.Layout{Replies: true, Shared: shared}).Card(w.View("")).Status.Plain(); !strings.Contains(got, want) {
-			t.Errorf("status = %q, want %q in it", got, want)
 		}
 	}
 }

@@ -54,6 +54,29 @@ func (l Layout) buttons(q bridge.Question, partial bool) (labels []string) {
 	return labels
 }
 
+// Tone is the meaning that a button's colour conveys.
+type Tone int
+
+// The tones of a button.
+const (
+	Neutral Tone = iota
+	Approving
+	Refusing
+)
+
+// ToneOf returns the tone of the button for a question's nth choice. Only a permission has any:
+// the yes to "Drop the table?" is no safer than its no.
+func ToneOf(q bridge.Question, n int) Tone {
+	switch {
+	case !q.Permission:
+		return Neutral
+	case q.Choices()[n] == bridge.Yes:
+		return Approving
+	default:
+		return Refusing
+	}
+}
+
 // label returns a choice as it is shown. Only Yes and No are ours to translate.
 func (l Layout) label(q bridge.Question, choice string) string {
 	switch {

@@ -39,7 +39,7 @@ type Layout struct {
 	// LabelLimit is the most UTF-16 units on a button. If a label is longer, all are
 	// numbered and listed in the body. Zero means no buttons, so they always are.
 	LabelLimit int
-	// Hint ends an open card, and says how to answer it.
+	// Hint ends an open card, and says how to answer it. With Replies, there is a default.
 	Hint string
 	// Replies is set where a person can answer by typing a reply to the card.
 	Replies bool
@@ -83,7 +83,7 @@ func (l Layout) Card(v bridge.View) Card {
 	c := Card{Title: b.title(), Numbered: len(b.options) > 0}
 	c.Body, c.Cut = l.fitBody(b, v.Status != bridge.Notified)
 	c.Partial = c.Cut || !v.Whole()
-	c.Status = l.fitStatus(c.Body, l.status(v, c.Partial))
+	c.Status = l.fitStatus(c.Body, l.status(v, c.Partial, Join(" ", b.question, b.context)))
 	if v.Open() && l.LabelLimit > 0 {
 		c.Buttons = l.buttons(v.Question, c.Partial)
 	}
@@ -100,7 +100,10 @@ func (l Layout) File(v bridge.View) (name string, content []byte) {
 	for i, option := range q.Options {
 		options = append(options, fmt.Sprintf("%d. %s%s", i+1, option, l.recommendation(q, option)))
 	}
-	from := joinStrings(" · ", v.Asker.Project, v.Asker.Branch, q.Thread.Title, q.Header, v.Asker.Name(), v.Asker.Host)
+	if q.RepeatsContext() {
+		q.Text = ""
+	}
+	from := joinStrings(" · ", v.Asker.Project, v.Asker.Branch, q.Thread.Title, q.Header, agentName(v), v.Asker.Host)
 	return name, []byte(joinStrings("\n\n", from, q.Text, q.Context, strings.Join(options, "\n")) + "\n")
 }
 
@@ -110,6 +113,8 @@ type body struct {
 	options                        []Text
 	// withheld outlasts every cut, since it may hold the only way to the rest.
 	withheld Text
+	// runsOn is set when the question and the context are one message.
+	runsOn bool
 }
 
 func (l Layout) body(v bridge.View, context Text) body {
@@ -130,19 +135,41 @@ func (l Layout) body(v bridge.View, context Text) body {
 		b.question = Literal(l.Say("card.has_question"), 0)
 	case v.Status == bridge.Notified && strings.TrimSpace(header) != "":
 		b.question, b.context, header = Literal(strings.TrimSpace(header), 0), b.question, ""
+	case q.RepeatsContext() && len(context) > 0:
+		b.question, b.context = lead(q, context)
+		b.runsOn = !q.Permission
 	case len(b.question) == 0 && len(context) > 0:
 		b.question, b.context = context, nil
 	case len(b.question) == 0:
 		// Some Markdown, such as an empty code block, shows nothing.
 		b.question = Literal(strings.TrimSpace(q.Context), 0)
 	}
-	b.from = Literal(joinStrings(" · ", threadTitle(q.Thread), header, channels.Shorten(v.Asker.Name(), nameLength), channels.Shorten(v.Asker.Host, nameLength)), Italic)
+	b.from = Literal(joinStrings(" · ", threadTitle(q.Thread), header, agentName(v), channels.Shorten(v.Asker.Host, nameLength)), Italic)
 	if l.numbered(q) {
 		for i, choice := range q.Choices() {
 			b.options = append(b.options, Literal(fmt.Sprintf("%d. %s%s", i+1, l.label(q, choice), l.recommendation(q, choice)), 0))
 		}
 	}
 	return b
+}
+
+// lead splits a context into the line that its card starts with, and the rest. A permission that has
+// no such line starts with its own text. Any other question then starts with the whole context.
+func lead(q bridge.Question, context Text) (first, rest Text) {
+	first, rest = context.FirstLine()
+	line := first.Plain()
+	// A line of a longer code block or quote stays with the others.
+	apart := len(rest) == 0 || len(first) > 0 && !first[len(first)-1].Style.Has(rest[0].Style&(Pre|Quote))
+	switch {
+	case q.Permission && apart && line == q.Text && !strings.Contains(line, "\t"):
+		return Literal(line, Code), rest.trimStart()
+	case q.Permission:
+		return Literal(q.Text, Code), context
+	case apart:
+		return first, rest.trimStart()
+	default:
+		return context, nil
+	}
 }
 
 // Message returns a notification's Markdown, or its source if that shows nothing.
@@ -162,8 +189,22 @@ func (b body) text() Text {
 }
 
 func (b body) title() string {
+	start := b.question
+	if plain := start.Cut(titleLength).Plain(); b.runsOn && Width(plain) < titleLength/4 {
+		// A first line such as "Summary" says too little.
+		start = Join(" ", start, b.context)
+	}
 	// Runs of blanks collapse, so more than a title's length is read.
-	return channels.Shorten(Join(" ", b.place, b.question.Cut(10*titleLength)).Plain(), titleLength)
+	return channels.Shorten(Join(" ", b.place, start.Cut(10*titleLength)).Plain(), titleLength)
+}
+
+// agentName returns the name that the asker chose, and the one that tells it from other agents.
+func agentName(v bridge.View) string {
+	chosen, listed := channels.Shorten(v.Asker.Name(), nameLength), channels.Shorten(v.Agent.Name, nameLength)
+	if listed != "" && (v.Asker.Agent == "" || chosen == listed) {
+		return listed
+	}
+	return joinStrings(" · ", chosen, listed)
 }
 
 // threadTitle is on every card of a thread, since not every channel can group them.

@@ -23,7 +23,7 @@ func TestCardGivesQuestionAskerContextAndDeadlineInOrder(t *testing.T) {
 		Text: "Ship *it*?", Header: "Release", Context: "All **tests** pass.", Options: []string{"Now", "Later"}, Recommended: []string{"Later"},
 	}).View(""))
 	want := "shop · main: Ship *it*?\nRelease · claude · laptop\n\nAll tests pass.\n\n" +
-		"⏳ No deadline: the agent waits for an answer.\n★ recommended\nTap one."
+		"★ recommended · Tap one."
 	if got := card.Text().Plain(); got != want {
 		t.Errorf("text:\n%s\nwant:\n%s", got, want)
 	}
@@ -72,7 +72,7 @@ func TestStatusSaysWhereTheWaitStandsInBothLanguages(t *testing.T) {
 		change           func(*bridge.Wait)
 		english, chinese string
 	}{
-		{func(w *bridge.Wait) { w.Deadline = noon }, "Expires at 2030-01-02 12:00", "未回答不代表同意"},
+		{func(w *bridge.Wait) { w.Deadline = noon }, "⏳ until Jan 2, 12:00", "⏳ 截至 1月2日 12:00"},
 		{func(w *bridge.Wait) { w.Frozen = 90 * time.Minute }, "frozen, with 1 h 30 min left", "剩余 1 小时 30 分钟"},
 		{func(w *bridge.Wait) { w.Presence.GraceEnds = noon }, "The agent has gone", "智能体已离开"},
 		{answer, "Answered by Ada via phone · saved\n> Yes", "（Ada，通过 phone） · 已保存\n> 是"},

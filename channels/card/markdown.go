@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -26,13 +27,13 @@ const (
 var languages = channels.Pattern(`^(?i:|go|golang|[jt]sx?|mjs|(?:java|type)script|py|python3?|rs|rust|c|h|cc|cpp|c\+\+|cs|csharp|java|kt|kotlin|swift|rb|ruby|php|lua|` +
 	`(?:ba|z)?sh|shell|powershell|console|sql|docker(?:file)?|make(?:file)?|jsonc?|ya?ml|toml|ini|css|html|xml|md|markdown|diff|patch|text|txt|plain|plaintext|log)$`)
 
-// Markdown parses source by the rule of package markup. Tables stay as they were written,
+// Markdown parses source by the rule of package markup. A table is laid out for a phone,
 // and an image becomes a link. Whatever follows the first 12,000 characters is kept as literal text.
 func Markdown(source string) Text {
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
 	head := bridge.Head(source, maxParsed)
 	f := flattener{source: []byte(head + "\n")}
-	f.blocks(markup.Parse(f.source, markup.Extra{}), Span{}, "\n\n")
+	f.blocks(markup.Parse(f.source, markup.Extra{Paragraphs: []parser.ParagraphTransformer{markup.Tables{Cells: new(maxCells)}}}), Span{}, "\n\n")
 	return append(f.text, Literal(source[len(head):], 0)...)
 }
 
@@ -106,6 +107,8 @@ func (f *flattener) block(n ast.Node, look Span) {
 		f.blocks(n, look, "\n")
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
 		f.code(n, look)
+	case *extast.Table:
+		f.table(n, look)
 	case *ast.ThematicBreak:
 		f.write("———", look)
 	default:

@@ -17,7 +17,7 @@ func TestMarkdownStaysReadableAsPlainText(t *testing.T) {
 		"# Plan\n3. a\n   - b\n4. c":                               "Plan\n\n3. a\n  • b\n4. c",
 		"do ~~*not* ever~~ drop it":                                "do ~~not ever~~ drop it",
 		"> a\n>\n> b\n\nc":                                         "> a\n> \n> b\n\nc",
-		"| a | b |\n|---|---|\n| 1 | 2 |":                          "| a | b |\n|---|---|\n| 1 | 2 |",
+		"| a | b |\n|---|---|\n| 1 | 2 |":                          "a │ b\n1 │ 2",
 		`\*a\* &lt; C:\dir ` + "`&lt; \\*`":                        `\*a\* &lt; C:\dir &lt; \*`,
 		"[a *b*](https://go.dev) <https://go.dev> <a@go.dev>":      "a b (https://go.dev) https://go.dev a@go.dev",
 		"[x](javascript:go()) ![](/a.png) <tg://user?id=1>":        "[x](javascript:go()) ![](/a.png) <tg://user?id=1>",

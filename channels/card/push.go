@@ -12,7 +12,7 @@ import (
 func PushLayout(s channels.Spec, v bridge.View) Layout {
 	l := Layout{Language: s.Language, Page: s.Page(v, v.Status == bridge.Notified)}
 	l.Page.OnTap = true
-	l.Hint = l.Say("hint.console_on_computer")
+	l.Hint = l.Say("hint.console")
 	if l.Page.Answers {
 		l.Hint = l.Say("hint.tap")
 	}

@@ -8,16 +8,12 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-func (l Layout) status(v bridge.View, partial bool) Text {
+func (l Layout) status(v bridge.View, partial bool, asked Text) Text {
 	switch v.Status {
 	case bridge.Notified:
 		return nil
 	case bridge.Pending:
-		var legend string
-		if len(v.Question.Recommended) > 0 && !l.numbered(v.Question) {
-			legend = l.starLegend()
-		}
-		return Literal(joinStrings("\n", l.presence(v), l.rule(v.Quorum), l.deadline(v), legend, l.yesOrNo(v, partial), l.Hint), 0)
+		return l.footer(v, partial, asked)
 	case bridge.Answered:
 		// The answer comes last, so that it is what a cut shortens.
 		return Join("\n", Literal(l.outcome(v, !l.Duplicate), Bold), l.answer(v))
@@ -25,33 +21,6 @@ func (l Layout) status(v bridge.View, partial bool) Text {
 		return Literal(l.outcome(v, !l.Duplicate), Bold)
 	}
 }
-
-func (l Layout) presence(v bridge.View) string {
-	if v.StoppedWaiting {
-		return l.Say("status.stopped_waiting")
-	}
-	if v.GraceEnds.IsZero() {
-		return ""
-	}
-	return l.Say("status.agent_gone", timestamp(v.GraceEnds))
-}
-
-func (l Layout) deadline(v bridge.View) string {
-	switch {
-	case v.Frozen > 0:
-		return l.Say("status.frozen", l.duration(v.Frozen))
-	case v.Deadline.IsZero():
-		return l.Say("status.no_deadline")
-	case v.InRounds:
-		// No time is named, or the card would be redrawn twice in every round.
-		return l.Say("status.open_while_asking")
-	default:
-		return l.Say("status.expires", timestamp(v.Deadline))
-	}
-}
-
-// timestamp is absolute and names its zone, because a card is not redrawn as time passes.
-func timestamp(t time.Time) string { return t.Local().Format("2006-01-02 15:04 MST") }
 
 func (l Layout) duration(d time.Duration) string {
 	switch minutes := int(d / time.Minute); {

@@ -78,6 +78,30 @@ func (t Text) Cut(n int) Text {
 	return t
 }
 
+// FirstLine splits t before its first line break.
+func (t Text) FirstLine() (line, rest Text) {
+	for i, span := range t {
+		if at := strings.IndexByte(span.Text, '\n'); at >= 0 {
+			line, rest = slices.Clone(t[:i]), slices.Clone(t[i:])
+			if span.Text, rest[0].Text = span.Text[:at], span.Text[at:]; at > 0 {
+				line = append(line, span)
+			}
+			return line, rest
+		}
+	}
+	return t, nil
+}
+
+// trimStart drops the line breaks that t starts with.
+func (t Text) trimStart() Text {
+	for i, span := range t {
+		if span.Text = strings.TrimLeft(span.Text, "\n"); span.Text != "" {
+			return append(Text{span}, t[i+1:]...)
+		}
+	}
+	return nil
+}
+
 // Plain renders t with no styles. A link's address follows its label, quoted lines start
 // with "> ", and text that is struck out keeps its ~~, without which it would say the opposite.
 func (t Text) Plain() string {

@@ -44,6 +44,13 @@ func (s *Service) Require(approvals int, users map[string]string) {
 	s.SetPolicy(policy)
 }
 
+// Timeout sets how long the waits that are asked from now on stay open.
+func (s *Service) Timeout(d time.Duration) {
+	policy := s.Policy()
+	policy.Timeout = d
+	s.SetPolicy(policy)
+}
+
 // Approve says yes as a person does in the console, with their own key.
 func (s *Service) Approve(id, person string) {
 	s.t.Helper()
@@ -71,6 +78,7 @@ func Withholds(t *testing.T, start func(t *testing.T) Fake) {
 			route := Reminding(fake.Route, 1)
 			route.Plan.Detail = detail
 			s := Start(t, route)
+			s.Timeout(10 * time.Minute) // Near its deadline, even a card that shows nothing has a button.
 			var seen string
 			look := func(id string) { seen += fake.Seen(s, s.Synced(id, route.Name)) + "\n" }
 
@@ -85,6 +93,8 @@ func Withholds(t *testing.T, start func(t *testing.T) Fake) {
 				t.Fatal(err)
 			}
 			look(id)
+			command := "```sh\nrm PRIVATE\n```"
+			look(s.Post(bridge.Question{Text: bridge.Lead(command), Context: command, YesNo: true, Permission: true}))
 			id, err := s.Notify(t.Context(), bridge.Asker{Project: "shop"}, "PLAINtitle", "PLAINmessage")
 			if err != nil {
 				t.Fatal(err)

@@ -14,7 +14,10 @@ func TestPermissionShowsTheExactCommand(t *testing.T) {
 	const command = "printf '*a* &amp; <!here> \\_' <<EOF\n\t[x](y)  `z`\nEOF"
 	r := start(t, nil)
 	id, card := r.ask(channeltest.Permission(command))
-	shows(t, card, command, "Other text leaves this open")
+	shows(t, card, command)
+	if got := fmt.Sprint(card.ButtonStyles()); got != "map[Allow:primary Deny:danger]" {
+		t.Errorf("styles = %s", got)
+	}
 	same(t, "buttons", card.Buttons(), "Allow", "Deny", "Reply…")
 	r.slack.Tap(ann, card, "Allow")
 	equal(t, "approved", r.Closed(id).Approved(), true)

@@ -83,7 +83,7 @@ func (c *channel) card(v bridge.View, f form, p shown) rendered {
 		blocks = append(blocks, slack.NewContextBlock(id.block(v.Rev, len(blocks)), slack.NewTextBlockObject(slack.MarkdownType, mention, false, true)))
 	}
 	if v.Open() {
-		rows := buttonRows(laid.Buttons)
+		rows := buttonRows(v.Question, laid.Buttons)
 		if v.Question.Multiple {
 			rows = checkboxRows(laid.Buttons, v.Picked)
 		}
@@ -100,7 +100,6 @@ func (c *channel) layout(q bridge.Question, f form) card.Layout {
 		Shared:   c.shared(),
 		Replies:  true,
 		CutNote:  c.Language.Say("slack.cut"),
-		Hint:     c.Language.Say("slack.hint_thread"),
 	}
 	perLabel, visible := labelBudget/max(len(q.Choices()), 1), maxLabel
 	// A checkbox's label wraps, so all of it shows.
@@ -116,18 +115,18 @@ func (c *channel) layout(q bridge.Question, f form) card.Layout {
 		l.Limit, l.Measure = maxText, measureEscaped
 		l.Hint = c.Language.Say("slack.hint_type_option")
 	}
-	if q.IsYesNo() {
-		// The layout says what a reply means.
-		l.Hint = c.Language.Say("slack.hint_any_reply")
+	if q.IsYesNo() && f == textOnly {
+		l.Hint = c.Language.Say("slack.hint_yes_or_no")
 	}
 	return l
 }
 
-func buttonRows(labels []string) [][]slack.BlockElement {
+func buttonRows(q bridge.Question, labels []string) [][]slack.BlockElement {
+	styles := map[card.Tone]slack.Style{card.Approving: slack.StylePrimary, card.Refusing: slack.StyleDanger}
 	var buttons []slack.BlockElement
 	for i, label := range labels {
 		if n := strconv.Itoa(i); label != "" {
-			buttons = append(buttons, slack.NewButtonBlockElement(actChoose+":"+n, n, plainText(label)))
+			buttons = append(buttons, slack.NewButtonBlockElement(actChoose+":"+n, n, plainText(label)).WithStyle(styles[card.ToneOf(q, i)]))
 		}
 	}
 	return slices.Collect(slices.Chunk(buttons, maxButtons))

@@ -18,7 +18,8 @@ func TestPermissionShowsTheExactCommandAndAReplyDenies(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.ask(channeltest.Permission(command))
 	equal(t, "code", strings.Join(card.Styled("pre"), "|"), strings.ReplaceAll(command, "\t", "⇥"))
-	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Allow|Deny|+10 min")
+	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Allow|Deny")
+	equal(t, "styles", card.Keyboard[0][0].Style+" "+card.Keyboard[0][1].Style, "success danger")
 	contains(t, card.Text, "denies with that reason")
 	f.tg.Reply(tg.Ada, card, "not on Friday")
 	equal(t, "approved", f.Closed(id).Approved(), false)
@@ -29,7 +30,7 @@ func TestCutCommandCannotBeAllowed(t *testing.T) {
 	f := start(t, nil, public("https://ask.example"))
 	id, card := f.ask(channeltest.Permission(channeltest.LongCommand()))
 	equal(t, "partial", f.Synced(id, "phone").Deliveries["phone"].Receipt.Partial, true)
-	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Deny|+10 min|Open in browser")
+	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Deny|Open in browser")
 	contains(t, card.Text, "read and allow it in the browser")
 
 	contains(t, f.tg.TapData(tg.Ada, card, "c:0:"+id).Answer(), "does not show all")

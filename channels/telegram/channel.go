@@ -60,19 +60,12 @@ func (c *channel) page(v bridge.View) channels.Page { return c.spec.Page(v, !c.a
 
 func (c *channel) layout(v bridge.View) card.Layout {
 	say := c.spec.Language.Say
-	hint := say("telegram.hint_reply")
-	switch q := v.Question; {
-	case crowded(q):
+	var hint string
+	if crowded(v.Question) {
 		hint = say("telegram.hint_tick_and_reply")
-	case q.IsYesNo():
-		hint = "" // The layout says what a reply means.
-	case q.Multiple:
-		hint = say("telegram.hint_tick")
-	case len(q.Choices()) > 0:
-		hint = say("telegram.hint_tap")
 	}
 	if placeholder := channels.Shorten(v.Question.Placeholder, bridge.MaxLabel); placeholder != "" {
-		hint = strings.TrimSpace(hint + "\n" + say("telegram.placeholder", placeholder))
+		hint = strings.TrimSpace(hint + "\n↩ " + placeholder)
 	}
 	return card.Layout{
 		Language:   c.spec.Language,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/card"
@@ -30,6 +31,13 @@ type button struct {
 	Text string `json:"text"`
 	Data string `json:"callback_data,omitempty"`
 	URL  string `json:"url,omitempty"`
+	// Style is the button's colour. An older app draws it plain.
+	Style string `json:"style,omitempty"`
+}
+
+func (b button) in(tone card.Tone) button {
+	b.Style = map[card.Tone]string{card.Approving: "success", card.Refusing: "danger"}[tone]
+	return b
 }
 
 // verbCodes returns the letter that stands for each verb in a button. Cards outlive the process, so these never change.
@@ -83,7 +91,7 @@ func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard
 	if v.Question.Multiple {
 		controls = append(controls, newButton(c.spec.Language.Say("telegram.done"), chat.Done, 0, v.ID))
 	}
-	if !v.Deadline.IsZero() || v.Frozen > 0 {
+	if offers, _ := card.OffersMoreTime(v, time.Now()); offers {
 		controls = append(controls, newButton(c.spec.Language.Say("button.extend"), chat.Extend, 0, v.ID))
 	}
 	if linkable(link) {
@@ -97,7 +105,7 @@ func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard
 		switch {
 		case label == "":
 		case !v.Question.Multiple:
-			choices = append(choices, newButton(label, chat.Choose, i, v.ID))
+			choices = append(choices, newButton(label, chat.Choose, i, v.ID).in(card.ToneOf(v.Question, i)))
 		case slices.Contains(v.Picked, i):
 			choices = append(choices, newButton("☑ "+label, chat.Untick, i, v.ID))
 		default:

@@ -89,6 +89,7 @@ func TestNothingIsConfirmedOrLostWhileTheStoreIsDown(t *testing.T) {
 
 func TestRestartDoesNotRepeatAnUpdateThatWasStoredButNotConfirmed(t *testing.T) {
 	f := start(t, nil)
+	f.Timeout(10 * time.Minute)
 	id, card := f.askYesNo("Ship it?")
 	deadline := f.Synced(id, "phone").Deadline
 	f.tg.WaitIdle()

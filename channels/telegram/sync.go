@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -14,8 +15,9 @@ import (
 
 // shown is what a receipt records of a card.
 type shown struct {
-	refs    []string
-	partial bool
+	refs     []string
+	partial  bool
+	redrawAt time.Time
 
 	Card address `json:"card,omitzero"`
 	// Digest stands for the card's content, so that no turn is spent on an edit that changes nothing.
@@ -40,7 +42,9 @@ func (s shown) receipt() bridge.Receipt {
 	if len(s.refs) == 0 {
 		return bridge.Receipt{}
 	}
-	return channels.NewReceipt(s, s.partial, s.refs...)
+	r := channels.NewReceipt(s, s.partial, s.refs...)
+	r.RedrawAt = s.redrawAt
+	return r
 }
 
 func (s shown) posted() bool { return s.Card.Message != 0 }
@@ -48,6 +52,7 @@ func (s shown) posted() bool { return s.Card.Message != 0 }
 // Sync posts or edits v's card, and follows a card that was cut with the full text.
 func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	s, home := c.readReceipt(last), c.home()
+	_, s.redrawAt = card.OffersMoreTime(v, time.Now())
 	err := c.show(ctx, v, &s)
 	if r, ok := errors.AsType[*refusal](err); ok && r.movedTo != 0 {
 		if !v.Wanted() {

@@ -160,7 +160,7 @@ func TestAddressThatAPhoneOrTelegramCannotUseGivesNoLink(t *testing.T) {
 		t.Run(url, func(t *testing.T) {
 			f := start(t, nil, public(url))
 			_, card := f.askYesNo("Ship it?")
-			equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Yes|No|+10 min")
+			equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Yes|No")
 			equal(t, "sends", f.tg.Calls("sendMessage"), 1)
 		})
 	}

@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels/card"
 	tg "github.com/askbridge/askbridge/channels/telegram/telegramtest"
 )
 
 func TestTapAnswersAndTheCardSettles(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.ask(bridge.Question{Text: "Which database?", Options: []string{"Postgres", "SQLite"}, Recommended: []string{"SQLite"}})
-	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Postgres|★ SQLite|+10 min")
+	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Postgres|★ SQLite")
 
 	contains(t, f.tg.Tap(tg.Ada, card, "SQLite").Answer(), "Saved")
 	w, err := f.Get(t.Context(), id)
@@ -32,7 +33,7 @@ func TestTapAnswersAndTheCardSettles(t *testing.T) {
 func TestTicksAreNoAnswerUntilDone(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.ask(bridge.Question{Text: "Which checks?", Options: []string{"lint", "unit", "e2e"}, Multiple: true, Recommended: []string{"unit"}})
-	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "☐ lint|☐ ★ unit|☐ e2e|✔ Done|+10 min")
+	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "☐ lint|☐ ★ unit|☐ e2e|✔ Done")
 	contains(t, f.tg.Tap(tg.Ada, card, "Done").Answer(), "Tick at least one")
 
 	// The second tap on lint comes from a screen that has yet to show the first.
@@ -48,13 +49,15 @@ func TestTicksAreNoAnswerUntilDone(t *testing.T) {
 	equal(t, "answer", f.Closed(id).Chosen(), "lint, e2e")
 }
 
-func TestTenMoreMinutesMoveTheDeadline(t *testing.T) {
+func TestTenMoreMinutesAreOfferedOnlyNearTheDeadline(t *testing.T) {
 	f := start(t, nil)
-	id, card := f.askYesNo("Ship it?")
+	f.Timeout(card.NearDeadline + time.Second)
+	id, _ := f.askYesNo("Ship it?")
+	near := f.tg.WaitMessage(func(m tg.Message) bool { return len(m.Buttons()) == 3 })
 	before := f.Synced(id, "phone").Deadline
-	contains(t, f.tg.Tap(tg.Ada, card, "+10 min").Answer(), "10 minutes")
+	contains(t, f.tg.Tap(tg.Ada, near, "+10 min").Answer(), "10 minutes")
 	equal(t, "time added", f.Synced(id, "phone").Deadline.Sub(before), 10*time.Minute)
-	equal(t, "buttons", len(f.tg.WaitMessage(func(m tg.Message) bool { return m.Edits == 1 }).Buttons()), 3)
+	equal(t, "buttons", len(f.tg.WaitMessage(func(m tg.Message) bool { return m.Edits > near.Edits }).Buttons()), 2)
 }
 
 func TestTapDuringAnOutageCountsThoughTooOldToAcknowledge(t *testing.T) {
@@ -112,7 +115,7 @@ func TestDataThatMatchesNoButtonAnswersNothing(t *testing.T) {
 func TestStrangersAndAnonymousAdminsAreTurnedAwayAndLogged(t *testing.T) {
 	f := start(t, inGroup(tg.Group))
 	id, card := f.askYesNo("Ship it?")
-	contains(t, f.tg.Tap(tg.Eve, card, "+10 min").Answer(), "may not answer")
+	contains(t, f.tg.Tap(tg.Eve, card, "No").Answer(), "may not answer")
 	contains(t, f.replyTo(f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Text: "yes", Anonymous: true})).Text, "cannot tell who")
 	f.tg.Say(tg.Eve, "yes")
 	f.stillOpen(id)

@@ -52,7 +52,7 @@ func summarize(spec channels.Spec, e event, contextLength int) summary {
 	add(say("label.context"), card.Markdown(q.Context), contextLength)
 	if v.Status == bridge.Notified {
 		add(say("label.message"), card.Message(q.Text), optionsLength)
-	} else {
+	} else if !q.RepeatsContext() {
 		add(say("label.question"), card.Literal(q.Text, 0), questionLength)
 	}
 	if v.Open() {

@@ -43,7 +43,7 @@ func TestMessageStartsWithProjectBranchAndQuestion(t *testing.T) {
 		if !strings.HasPrefix(text, "shop · main: Which database?\n") {
 			t.Errorf("got:\n%s", text)
 		}
-		contains(t, text, "4. None", "Expires at")
+		contains(t, text, "4. None", "⏳ until")
 	})
 }
 

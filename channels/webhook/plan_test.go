@@ -43,7 +43,7 @@ func TestNtfyOffersAllowOnlyWithTheWholeCommand(t *testing.T) {
 	post(s, channeltest.Permission("ls"))
 	post(s, channeltest.Permission(channeltest.LongCommand()))
 	// ntfy takes each of these whole. A push to a phone holds the first, and cuts the rest.
-	for _, command := range []string{strings.Repeat("a", 580), strings.Repeat("a", 1000), strings.Repeat("&", 200), "ls" + strings.Repeat("\n", 40) + "rm -rf /"} {
+	for _, command := range []string{strings.Repeat("a", 640), strings.Repeat("a", 1000), strings.Repeat("&", 200), "ls" + strings.Repeat("\n", 40) + "rm -rf /"} {
 		post(s, channeltest.Permission(command))
 	}
 	for i, want := range []string{"Allow Deny Reply… ", "Reply… ", "Allow Deny ", "Reply… ", "Reply… ", "Reply… "} {

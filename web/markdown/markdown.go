@@ -31,7 +31,7 @@ func Render(source string) HTML {
 	meter := newMeter()
 	document, data := parse(source, meter, markup.Extra{
 		Blocks:     []parser.BlockParser{blockMeter{meter}, mathBlockParser{}},
-		Paragraphs: []parser.ParagraphTransformer{tableFinder{meter}},
+		Paragraphs: []parser.ParagraphTransformer{markup.Tables{Cells: &meter.cells}},
 	})
 	if document == nil {
 		return plain(source)

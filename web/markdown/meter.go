@@ -1,11 +1,7 @@
 package markdown
 
 import (
-	"bytes"
-
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
@@ -72,47 +68,3 @@ func (blockMeter) Continue(ast.Node, text.Reader, parser.Context) parser.State {
 func (blockMeter) Close(ast.Node, text.Reader, parser.Context)                 {}
 func (blockMeter) CanInterruptParagraph() bool                                 { return true }
 func (blockMeter) CanAcceptIndentedLine() bool                                 { return false }
-
-// tableFinder is goldmark's, but metered, and it drops no cell.
-type tableFinder struct{ *meter }
-
-func (f tableFinder) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	source := reader.Source()
-	if f.cells -= mostCells(paragraph.Lines(), source); f.spent() {
-		return
-	}
-	parent, next := paragraph.Parent(), paragraph.NextSibling()
-	extension.NewTableParagraphTransformer().Transform(paragraph, reader, pc)
-	last := parent.LastChild()
-	if next != nil {
-		last = next.PreviousSibling()
-	}
-	if table, ok := last.(*extast.Table); ok {
-		for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-			keepSurplus(row.LastChild(), source)
-		}
-	}
-}
-
-// mostCells returns how many cells the lines could make, since short rows are padded.
-func mostCells(lines *text.Segments, source []byte) int {
-	columns := 0
-	for i := 1; i < lines.Len(); i++ {
-		segment := lines.At(i)
-		if line := segment.Value(source); len(bytes.Trim(line, "|-: \t\n\v\f")) == 0 {
-			columns = max(columns, bytes.Count(bytes.Trim(line, "| \n"), []byte("|"))+1)
-		}
-	}
-	return columns * lines.Len()
-}
-
-// keepSurplus stretches a row's last cell over any that the header has no column for.
-func keepSurplus(cell ast.Node, source []byte) {
-	if cell == nil || cell.Lines().Len() == 0 {
-		return
-	}
-	segment := cell.Lines().At(0)
-	rest, _, _ := bytes.Cut(source[segment.Stop:], []byte("\n"))
-	segment.Stop += len(bytes.TrimRight(rest, "| \t"))
-	cell.Lines().Set(0, segment)
-}

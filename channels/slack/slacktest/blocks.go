@@ -89,6 +89,7 @@ func (c *checker) element(at string, e node) {
 		c.plain(at+"/text", e.Text, 75)
 		c.length(at+"/value", e.Value, 0, 2000)
 		c.length(at+"/url", e.URL, 0, 3000)
+		c.require(at+"/style", e.Style == nil || e.Style == "primary" || e.Style == "danger", "must be a valid enum value")
 	case "checkboxes", "radio_buttons":
 		c.options(at, e, 10)
 	case "static_select", "multi_static_select":

@@ -54,6 +54,17 @@ func (m Message) Buttons() (labels []string) {
 	return labels
 }
 
+// ButtonStyles returns the style of each button that has one, by its label.
+func (m Message) ButtonStyles() map[string]any {
+	styles := map[string]any{}
+	for _, button := range elements(m.blocks, "button") {
+		if button.Style != nil {
+			styles[button.Text.label()] = button.Style
+		}
+	}
+	return styles
+}
+
 // Checkboxes returns the labels of the checkboxes, and of those that are drawn ticked.
 func (m Message) Checkboxes() (labels, ticked []string) {
 	for _, group := range elements(m.blocks, "checkboxes") {

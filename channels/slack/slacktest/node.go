@@ -18,6 +18,8 @@ type node struct {
 	URL      string `json:"url"`
 	Verbatim bool   `json:"verbatim"`
 	Optional bool   `json:"optional"`
+	// Style is a string on a button or a list, and an object on text.
+	Style any `json:"style"`
 
 	Text        *node `json:"text"`
 	Label       *node `json:"label"`

@@ -92,6 +92,10 @@ func TestRefusesWhatSlackRefuses(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", args[0], got, want)
 		}
 	}
+	green := strings.Replace(button("a"), "{", `{"style": "success", `, 1)
+	if got := call(t, s, "chat.postMessage", "blocks", actions(1, green)).Error; got != "invalid_blocks" {
+		t.Errorf("a style of Telegram's: got %q", got)
+	}
 	s.LimitRates(1)
 	for range 3 {
 		if strings.HasPrefix(call(t, s, "chat.postMessage", "text", "a").Error, "429") {

@@ -91,6 +91,8 @@ func readKeyboard(encoded string) ([][]Button, *Fault) {
 			return nil, refuse("can't parse inline keyboard button: the button has no text")
 		case b.Data == "" && b.URL == "":
 			return nil, refuse("can't parse inline keyboard button: Text buttons are unallowed in the inline keyboard")
+		case !slices.Contains([]string{"", "primary", "success", "danger"}, b.Style):
+			return nil, refuse("can't parse inline keyboard button: invalid button style specified")
 		case len(b.Data) > 64:
 			return nil, refuse("BUTTON_DATA_INVALID")
 		case b.URL != "" && !validURL(b.URL):
