@@ -2,7 +2,6 @@ package card
 
 import (
 	"time"
-	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -17,25 +16,23 @@ func (l Layout) footer(v bridge.View, partial bool, asked Text) Text {
 		legend = l.starLegend()
 	}
 	line := joinStrings(" · ", l.deadline(v), legend, l.Hint)
-	// Beside buttons, the way to reply is worth saying only under a question that outweighs it.
+	// The way to reply is worth saying only under a question that outweighs it.
 	with := joinStrings(" · ", line, l.replyHint(v.Question))
-	if l.Hint == "" && (len(v.Question.Choices()) == 0 || Width(with) < Width(asked.Cut(utf8.RuneCountInString(with)*2).Plain())) {
+	if l.Hint == "" && Width(with) < Width(asked.Cut(len(with)).Plain()) {
 		line = with
 	}
 	return Literal(joinStrings("\n", l.presence(v), l.rule(v.Quorum), l.cannotAllow(v, partial), line), 0)
 }
 
-// replyHint says what a typed reply does.
+// replyHint says what a typed reply does, where there are buttons too.
 func (l Layout) replyHint(q bridge.Question) string {
 	switch {
-	case !l.Replies, q.IsYesNo() && l.Shared:
+	case !l.Replies, len(q.Choices()) == 0, q.IsYesNo() && l.Shared:
 		return ""
 	case q.IsYesNo():
 		return l.Say("hint.reply_why_not")
-	case len(q.Choices()) > 0:
-		return l.Say("hint.or_reply")
 	default:
-		return l.Say("hint.reply")
+		return l.Say("hint.or_reply")
 	}
 }
 

@@ -32,6 +32,16 @@ func TestCardLeadsWithItsContextAndSaysItOnce(t *testing.T) {
 	}
 }
 
+func TestCardNamesItsAgent(t *testing.T) {
+	for chosen, want := range map[string]string{"": "codex-otter · laptop", "reviewer": "reviewer · codex-otter · laptop"} {
+		w := pending(bridge.Question{Text: "Ship it?"})
+		w.Asker.Agent, w.Asker.Client, w.Agent.Name = chosen, "codex", "codex-otter"
+		if got := (card.Layout{}).Card(w.View("")).Body.Plain(); got != "shop · main: Ship it?\n"+want {
+			t.Errorf("body = %q", got)
+		}
+	}
+}
+
 func TestLeadNeverEndsInAPartOfASecret(t *testing.T) {
 	for padding := bridge.LeadLength - 50; padding < bridge.LeadLength; padding++ {
 		w := leading("```sh\necho "+strings.Repeat("a", padding)+" ghp_"+strings.Repeat("Zq7", 12)+"\n```", true)
@@ -55,7 +65,7 @@ func TestFooterIsShorterThanTheQuestion(t *testing.T) {
 		{bridge.Question{Text: long, YesNo: true}, false, until + " · ↩ or reply why not"},
 		{bridge.Question{Text: long, YesNo: true}, true, until},
 		{bridge.Question{Text: long, Options: []string{"Now", "Later"}}, false, until + " · ↩ or reply"},
-		{bridge.Question{Text: long}, false, until + " · ↩ reply"},
+		{bridge.Question{Text: long}, false, until},
 	} {
 		w := pending(c.question)
 		w.CreatedAt, w.Deadline = morning, morning.Add(time.Hour)

@@ -91,6 +91,10 @@ func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard
 	if v.Question.Multiple {
 		controls = append(controls, newButton(c.spec.Language.Say("telegram.done"), chat.Done, 0, v.ID))
 	}
+	if len(labels) == 0 {
+		// A reply to a card that no receipt names, as after a crash, finds its wait by a button. This one says how to reply.
+		controls = append(controls, newButton(c.spec.Language.Say("button.reply"), chat.Done, 0, v.ID))
+	}
 	if offers, _ := card.OffersMoreTime(v, time.Now()); offers {
 		controls = append(controls, newButton(c.spec.Language.Say("button.extend"), chat.Extend, 0, v.ID))
 	}
