@@ -138,7 +138,7 @@ func (r *relay) awaitAway(ctx context.Context) error {
 
 func (r *relay) tellStuck(ctx context.Context) error {
 	q := r.prompt.Question
-	if r.prompt.Key == Idle {
+	if r.prompt.Key == Idle || q.RepeatsContext() {
 		q.Text = ""
 	}
 	message := fit.Question(bridge.Question{Text: r.prompt.Stuck + "\n\n" + q.Text + bridge.ContextRule + q.Context}).Text

@@ -42,6 +42,15 @@ func TestCardNamesItsAgent(t *testing.T) {
 	}
 }
 
+func TestLeadIsWithheldWithItsContext(t *testing.T) {
+	for _, w := range []bridge.Wait{leading("```sh\nrm PRIVATE\n```", true), leading("PRIVATE is done.", false)} {
+		v := w.ViewUnder("", bridge.Plan{Detail: bridge.DetailQuestion})
+		if got := (card.Layout{}).Card(v); v.Question.Text != "" || got.Title != "shop · main: An agent has a question." || !got.Partial {
+			t.Errorf("the view has %q, and its card is %+v", v.Question.Text, got)
+		}
+	}
+}
+
 func TestLeadNeverEndsInAPartOfASecret(t *testing.T) {
 	for padding := bridge.LeadLength - 50; padding < bridge.LeadLength; padding++ {
 		w := leading("```sh\necho "+strings.Repeat("a", padding)+" ghp_"+strings.Repeat("Zq7", 12)+"\n```", true)

@@ -93,8 +93,6 @@ func Withholds(t *testing.T, start func(t *testing.T) Fake) {
 				t.Fatal(err)
 			}
 			look(id)
-			command := "```sh\nrm PRIVATE\n```"
-			look(s.Post(bridge.Question{Text: bridge.Lead(command), Context: command, YesNo: true, Permission: true}))
 			id, err := s.Notify(t.Context(), bridge.Asker{Project: "shop"}, "PLAINtitle", "PLAINmessage")
 			if err != nil {
 				t.Fatal(err)

@@ -20,7 +20,7 @@ func TestPermissionShowsTheExactCommandAndAReplyDenies(t *testing.T) {
 	equal(t, "code", strings.Join(card.Styled("pre"), "|"), strings.ReplaceAll(command, "\t", "⇥"))
 	equal(t, "buttons", strings.Join(card.Buttons(), "|"), "Allow|Deny")
 	equal(t, "styles", card.Keyboard[0][0].Style+" "+card.Keyboard[0][1].Style, "success danger")
-	contains(t, card.Text, "denies with that reason")
+	contains(t, card.Text, "or reply why not")
 	f.tg.Reply(tg.Ada, card, "not on Friday")
 	equal(t, "approved", f.Closed(id).Approved(), false)
 	f.tg.WaitText("Denied, with this reason:\nnot on Friday")
