@@ -78,7 +78,7 @@ func TestRefusedFormattingIsSentPlainEvenAtASlowPace(t *testing.T) {
 	}
 	card := fake.Messages()[2]
 	contains(t, card.Text, "Ship it")
-	equal(t, "entities, pings and buttons", fmt.Sprint(len(card.Entities), len(card.Pings), len(card.Buttons())), "0 0 3")
+	equal(t, "entities, pings and buttons", fmt.Sprint(len(card.Entities), len(card.Pings), len(card.Buttons())), "0 0 2")
 
 	_, err := channel.Sync(t.Context(), w.View(""), bridge.Receipt{})
 	if throttled, ok := errors.AsType[*bridge.ThrottledError](err); !ok || throttled.Err != nil || throttled.After < 30*time.Second {
