@@ -47,9 +47,12 @@ func (w Wait) CollectAgain(call string, now time.Time) Wait {
 }
 
 // StoppedWaiting reports whether an agent that is still there has given up its call, as after Esc.
-// The answer then reaches it only if it calls again.
+// The answer then reaches it only if it calls again. So does an answer whose agent has gone.
 func (w Wait) StoppedWaiting() bool {
-	return w.Live() && w.Presence.Node != "" && !w.Gone() && w.Call == "" && w.Abandoned != ""
+	if w.Gone() {
+		return w.Live() && !w.Open()
+	}
+	return w.Live() && w.Presence.Node != "" && w.Call == "" && w.Abandoned != ""
 }
 
 // Abandon notes that call's result does not reach the agent: the call may no

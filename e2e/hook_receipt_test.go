@@ -204,3 +204,25 @@ func TestADenyIsReceivedOnlyIfItStoppedTheCall(t *testing.T) {
 	record("The user denied this.")
 	harness.Eventually(t, "the Deny to be received", func() bool { return closedWait(h, id).CollectedAt > 0 })
 }
+
+func TestLetItStopWithANoteStopsTheAgent(t *testing.T) {
+	h, tg := awayHome(t)
+	hook := startHook(h, "codex", stopEvent)
+	id := h.AwaitOpen(1)[0].ID
+	harness.Must(t, h.Client().Respond(t.Context(), id, client.Reply{Options: []string{"Let it stop"}, Message: "Thanks"}))
+	equal(t, decision(hook), "")
+	tg.WaitText("did not get your note", "you let it stop")
+	equal(t, closedWait(h, id).CollectedAt, 0)
+}
+
+func TestAnAnswerToAHookThatWasKilledPromisesNoDelivery(t *testing.T) {
+	h, tg := awayHome(t)
+	hook := startHook(h, "codex", permissionEvent)
+	id := h.AwaitOpen(1)[0].ID
+	tg.WaitText("rm -rf build")
+	hook.Kill()
+	tg.WaitText("rm -rf build", "The agent has gone")
+	h.Respond(id, "yes")
+	tg.WaitText("rm -rf build", "saved, but the agent stopped waiting")
+	equal(t, closedWait(h, id).StoppedWaiting, true)
+}

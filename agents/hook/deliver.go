@@ -16,6 +16,7 @@ var (
 	errAllowedFirst = errors.New("it had been allowed at the desk, and has run")
 	errDeniedFirst  = errors.New("it had been denied at the desk")
 	errTurnEnded    = errors.New("its turn ended before the tool's result came back")
+	errLetStop      = errors.New("you let it stop")
 )
 
 // finish gives the agent the answer, unless err stands in the way. Only what the agent
@@ -26,6 +27,10 @@ func (r *relay) finish(ctx context.Context, err error) error {
 		return err
 	case r.prompt.Key == Idle && Instruction(*r.answer) == "":
 		err = nil
+	case r.prompt.Key == Idle && len(r.answer.Selected) > 0:
+		// The only choice on a Stop card lets the agent stop, whatever is sent with it.
+		r.tellUndelivered(ctx, "The agent did not get your note", errLetStop)
+		return nil
 	case err != nil:
 		r.tellUndelivered(ctx, answerUndelivered, err)
 		return err

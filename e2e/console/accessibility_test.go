@@ -37,7 +37,7 @@ func (p *tab) audit(name string) {
 		}
 		p.Screenshot("console-" + name + "-" + string(scheme))
 	}
-	p.check(`[...document.querySelectorAll("html, #stage, .wait, .reading")].every((e) => e.scrollWidth <= e.clientWidth)`)
+	p.check(`[...document.querySelectorAll("html, #stage, .above-bar, .reading")].every((e) => e.scrollWidth <= e.clientWidth)`)
 }
 
 const answerBarInView = `[...document.querySelectorAll(".send, .choice")].every((e) => e.getBoundingClientRect().bottom <= innerHeight)`
@@ -59,16 +59,17 @@ func TestEveryViewIsAccessibleOnADesktop(t *testing.T) {
 	s.showing(s.retries)
 	s.check(answerBarInView)
 	s.audit("options")
-	s.key("jj")
+	s.step(kb.ArrowDown)
+	s.step(kb.ArrowDown)
 	s.showing(s.regions)
-	s.key("1")
+	s.Click(".choice")
 	s.upload("images", "graph.png", picture(t))
 	s.write("#answer", "Hold the others until Monday.")
 	s.audit("multiple")
 	s.home.Expect(200, "POST /api/waits/"+s.regions.ID+"/cancel", "")
 	s.UntilText("Not delivered: this wait closed")
 	s.audit("not-delivered")
-	s.key(kb.Escape + "?")
+	s.control('/')
 	s.has("dialog")
 	s.audit("keys")
 	s.key(kb.Escape)
@@ -129,22 +130,25 @@ func TestKeysMoveSearchAndOpenADialogThatKeepsTheFocus(t *testing.T) {
 	first, second := p.ask("Rename the package?"), p.ask("Delete the branch?")
 	p.visit("/")
 	p.showing(first)
-	p.key("j")
+	p.step(kb.ArrowDown)
 	p.showing(second)
-	p.key("k")
+	p.step(kb.ArrowUp)
 	p.showing(first)
 
-	p.key("?")
+	p.control('/')
 	p.has("dialog[open]")
 	for range 3 {
 		p.key(kb.Tab + "j")
+		p.step(kb.ArrowDown)
 		p.check(`document.activeElement.closest("dialog")`)
 	}
 	p.key(kb.Escape)
 	p.Until(`!document.querySelector("dialog") && document.activeElement.matches(".reading")`)
 	p.showing(first)
 
-	p.key("/branch")
+	p.wantDraft("")
+	p.control('k')
+	p.key("branch")
 	p.count(".row", 1)
 	p.check(`document.querySelector(".row").innerText.includes("Delete the branch?")`)
 }

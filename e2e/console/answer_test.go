@@ -92,13 +92,14 @@ func TestOptionsAreSentOnlyByAChoice(t *testing.T) {
 	p.Click(".send")
 	p.UntilText("nothing to send")
 	p.Click("h1")
-	p.key("1") // Only the second of these is followed by Enter.
-	p.key("2" + kb.Enter)
+	p.key("1" + kb.Backspace + "2")
+	p.Until(`document.querySelector("[data-named]").innerText.startsWith("No")`)
+	p.controlEnter()
 	p.wantAnswer(approval, "no")
 
 	p.showing(regions)
 	p.check(`document.querySelector("#answer").placeholder === "Any other region" && !document.querySelector(":checked")`)
-	p.key("13")
+	p.key("1 3")
 	p.controlEnter()
 	p.wantAnswer(regions, "eu, ap")
 }
@@ -141,26 +142,16 @@ func TestADoubleClickOrAHeldKeyDoesNotAnswerTheNextWait(t *testing.T) {
 
 	p.showing(second)
 	p.Do(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(2)))
-	p.key("2" + kb.Enter)
+	p.key("2")
+	p.controlEnter()
 	p.wantAnswer(second, "Stop")
 
 	p.showing(third)
-	held := input.DispatchKeyEventParams{AutoRepeat: new(true)}
-	p.keyDown('\r', held)
 	p.key("1")
-	p.keyDown('\r', held)
-	p.key("2" + kb.Enter)
+	p.keyDown('\r', input.DispatchKeyEventParams{AutoRepeat: new(true), Modifiers: 2})
+	p.key(kb.Backspace + "2")
+	p.controlEnter()
 	p.wantAnswer(third, "Stop")
-}
-
-func TestProseTypedOutsideTheReplyBoxChoosesNothing(t *testing.T) {
-	p := start(t)
-	w := p.ask("Drop it?", "Drop", "Keep")
-	p.visit("/")
-	p.showing(w)
-	p.key("1 then step 1 is bad" + kb.Enter)
-	p.Click(".choice:nth-child(2)")
-	p.wantAnswer(w, "Keep")
 }
 
 func TestEarlierTurnsStayBehindTheAnswerBarOnAPhone(t *testing.T) {
@@ -199,7 +190,7 @@ func TestInputMethodsAndTypedDigitsSendNothing(t *testing.T) {
 	p.press("Inbox\n2")
 	p.showing(w)
 
-	p.key("r12jk/?")
+	p.key("12jk/?")
 	call(p, input.ImeSetComposition, input.ImeSetCompositionParams{Text: "にほん", SelectionStart: 3, SelectionEnd: 3})
 	enter := input.DispatchKeyEventParams{Type: "rawKeyDown", Key: "Enter", WindowsVirtualKeyCode: 13}
 	call(p, input.DispatchKeyEvent, enter)

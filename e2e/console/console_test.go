@@ -169,7 +169,19 @@ func (p *tab) keyDown(r rune, how input.DispatchKeyEventParams) {
 
 func (p *tab) controlEnter() {
 	p.t.Helper()
-	p.keyDown('\r', input.DispatchKeyEventParams{Modifiers: 2})
+	p.control('\r')
+}
+
+// step presses Alt with the down arrow, or with the up arrow.
+func (p *tab) step(arrow string) {
+	p.t.Helper()
+	p.keyDown([]rune(arrow)[0], input.DispatchKeyEventParams{Modifiers: 1})
+}
+
+// control presses a key with Ctrl.
+func (p *tab) control(r rune) {
+	p.t.Helper()
+	p.keyDown(r, input.DispatchKeyEventParams{Modifiers: 2})
 }
 
 // write puts text in a field in one go.

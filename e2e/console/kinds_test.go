@@ -30,8 +30,10 @@ func TestAwayAndAPermissionWithItsAudit(t *testing.T) {
 	})
 	p.showing(w)
 	p.has("[data-type=wait_delivered]")
-	harness.Contains(t, p.Text(), "Allow", "Deny", "Text sent without pressing Allow denies", "Bash", "Held back", "Until ")
+	harness.Contains(t, p.Text(), "Allow", "Deny", "Bash", "Held back", "Until ")
 	p.count(".reply", 0)
+	p.key("Go on")
+	p.UntilText("Text sent without pressing Allow denies")
 	p.auditBothSizes("permission")
 
 	p.home.Run(0, "away", "off")

@@ -132,7 +132,8 @@ func TestTheListStaysUsableWithAThousandWaits(t *testing.T) {
 	p.count(".row", 1001)
 	p.check(`rows.every((row) => row.isConnected) && moved <= 3`)
 
-	p.key("/file-7-33.go")
+	p.control('k')
+	p.key("file-7-33.go")
 	p.count(".row", 1)
 	p.visit("/?wait=" + last.ID)
 	p.showing(last)

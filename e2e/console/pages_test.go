@@ -26,7 +26,8 @@ func TestHistorySessionsAndTheLogLookBack(t *testing.T) {
 	p.choose("outcome", "")
 	p.choose("session", "operator\nlong run")
 	p.UntilText("1–25 of 26")
-	p.key("/answer-17")
+	p.control('k')
+	p.key("answer-17")
 	p.count(".records a", 1)
 	p.Click(".records a")
 	p.UntilText("Answered by operator via api")
@@ -62,7 +63,8 @@ func TestTheEmptyInboxSendsATestQuestion(t *testing.T) {
 	p.press("Send a test question")
 	w := p.home.AwaitOpen(1)[0]
 	p.showing(w)
-	p.key("1" + kb.Enter)
+	p.key("1")
+	p.controlEnter()
 	p.wantAnswer(w, "yes")
 	p.count(".checklist [data-done]", 1)
 }

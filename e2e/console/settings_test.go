@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp/kb"
-
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 )
 
@@ -130,6 +128,7 @@ func TestAViewerSeesNoControlsAndTheKeyIsHiddenFromScripts(t *testing.T) {
 	p.signIn(operatorKey)
 	p.press("Inbox\n1")
 	p.showing(w)
-	p.key("1" + kb.Enter)
+	p.key("1")
+	p.controlEnter()
 	p.wantAnswer(w, "Now")
 }

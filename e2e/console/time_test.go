@@ -52,7 +52,7 @@ func TestTypingHoldsOffADeadlineAndNeverMakesOne(t *testing.T) {
 	hurried := p.askFor(59, "Quickly?")
 	p.Click("a[href$=" + hurried.ID + "]")
 	p.showing(hurried)
-	p.key("rThinking")
+	p.key("Thinking")
 	p.awaitDeadline(hurried, hurried.ExpiresAt+60_000)
 	p.awaitDeadline(endless, 0)
 }

@@ -45,6 +45,7 @@ func Routes(manager *waits.Manager, history *archive.Archive, stored *policy.Hol
 
 		route("GET /api/console/waits", rest.Readers, c.list),
 		route("GET /api/console/waits/{id}", rest.Readers, c.show),
+		route("POST /api/console/cancel", rest.Operator, c.cancel),
 	}
 }
 

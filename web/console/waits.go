@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -77,6 +78,26 @@ func (c console) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 	p.TitleHTML, p.BodyHTML = markdown.Question(strings.TrimSpace(wait.Question.Text), wait.Question.Context)
 	p.Question, p.Context = preview(wait.Question), ""
 	return replyCompressed(w, r, p)
+}
+
+// cancel cancels the waits that the page showed, less any that have closed since.
+func (c console) cancel(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	var body struct {
+		IDs []string `json:"ids"`
+	}
+	if err := rest.ReadJSON(w, r, &body); err != nil {
+		return err
+	}
+	canceled := 0
+	for _, id := range body.IDs {
+		err := c.waits.Cancel(r.Context(), who.Caller(""), id, who.Actor(r))
+		if err == nil {
+			canceled++
+		} else if _, closed := errors.AsType[*bridge.ClosedError](err); !closed && !errors.Is(err, bridge.ErrNotFound) {
+			return err
+		}
+	}
+	return rest.OK(w, rest.Object{"canceled": canceled})
 }
 
 func deliveries(w bridge.Wait) []delivery {

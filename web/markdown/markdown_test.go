@@ -79,6 +79,7 @@ func TestWhatIsNotMarkdownStaysAsWritten(t *testing.T) {
 		"Vec<T> && <!channel>", "<script>alert(1)</script>", `<img src=x onerror="y">`, "<!-- and then drop it -->", "Box<std::io::Error>",
 		"[//]: # (and then drop it)", "rm -rf build/*/tmp/* a/**/b/**/c", "2*3*4", "1~2 or 3~4",
 		"$5 or $6", "$5-$6", "US$5 or 6$", "$HOME/$USER", "${A}/${B}", "$PATH:$(pwd)", "$ 1 $", "$$", "$$ unclosed",
+		`\[x\]`, `\[ \] and \[x\] done`, `see \[1\]`, `grep \[0-9\]`, `\[^a\]`, `\[a=b\]`, `\[i_0, j\]`,
 	} {
 		for _, got := range []string{string(Render(source)), string(Inline(source))} {
 			if strings.TrimSpace(visible(got)) != source || strings.Contains(got, "<math") {
@@ -128,6 +129,9 @@ func TestMathKeepsItsBackslashes(t *testing.T) {
 		"> $$\n> \\{x\\}\n> $$":    `<math display="block">` + braces,
 		"```math\n\\{x\\}\n```":    `<math display="block">` + braces,
 		"$$\na\n=\nb\n$$":          "<mi>a</mi><mo>=</mo><mi>b</mi>",
+		`\[a = b\]`:                `<math display="block"><mi>a</mi><mo>=</mo>`,
+		`so \[x^2\]`:               `<math display="block"><msup>`,
+		`\[\alpha\]`:               `<math display="block"><mi>α`,
 		"$a*b*c$":                  "<mo>∗</mo><mi>b</mi><mo>∗</mo>",
 		`$\odd{<x>}\,$`:            `<code class="tex">$\odd{&lt;x&gt;}\,$</code>`,
 		"`$x$` \\$x$":              "<code>$x$</code> \\$x$",

@@ -103,7 +103,8 @@ func (mathParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.No
 	if end == 0 || d.open == "$" && !dollarsAreMath(line[1:end-1], line[end:]) {
 		return nil
 	}
-	if inner := line[len(d.open) : end-len(d.close)]; notTeX().Match(texWords().ReplaceAll(inner, []byte(`\`))) || d.open == "$" && price().Match(inner) {
+	inner := line[len(d.open) : end-len(d.close)]
+	if notTeX().Match(texWords().ReplaceAll(inner, []byte(`\`))) || d.open == "$" && price().Match(inner) || d.open == `\[` && !surelyTeX().Match(inner) {
 		return nil
 	}
 	reader.Advance(end)
@@ -116,6 +117,8 @@ var (
 	// expression's marks, a shell's special variable, or an operator with nothing after it.
 	notTeX = markup.Pattern(`^\s*$|[a-zA-Z]{4}|^[A-Z]{3}|\b(?:and|or)\b|["#%]|\\\||\.[*+]|\][*+]|^\[\w-|^[?!@*]|[-+/:,;=(]$`)
 	price  = markup.Pattern(`^\d[\d.,]*[kKmM]?(?:$|[-/~]\d+$|\s+[a-zA-Z(]{2})`)
+	// surelyTeX tells a formula from escaped brackets, such as \[x\] or \[0-9\]: it has a command, a power or a relation.
+	surelyTeX = markup.Pattern(`\\[a-zA-Z]{2}|[\w)}]\^|\s[=<>]\s`)
 )
 
 // dollarsAreMath tells $x$ from "$5 or $6", "$5-$6" and "$HOME/${USER}": a formula

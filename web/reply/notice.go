@@ -18,7 +18,9 @@ type notice struct{ title, detail string }
 func (p *page) deadline() string {
 	w := p.wait
 	switch {
-	case w.Gone() && (w.Deadline.IsZero() || w.Presence.GraceEnds.Before(w.Deadline)):
+	case w.Gone() && !w.Deadline.IsZero() && w.Deadline.Before(w.Presence.GraceEnds):
+		return p.say("page.agent_gone", p.span(w.Deadline.Sub(p.now)), p.clock(w.Deadline))
+	case w.Gone():
 		return p.say("page.agent_gone", p.span(w.Presence.GraceEnds.Sub(p.now)), p.clock(w.Presence.GraceEnds))
 	case w.StoppedWaiting():
 		return p.say("page.stopped_waiting")
@@ -68,6 +70,8 @@ func (p *page) outcome() notice {
 		return notice{title: p.say("page.takes_no_answer")}
 	case p.following && w.Collected():
 		return notice{p.say("page.received"), p.say("page.can_close")}
+	case p.following && w.StoppedWaiting():
+		return notice{p.say("page.saved"), p.say("page.stopped_waiting")}
 	case p.following:
 		return notice{p.say("page.saved"), p.say("page.saved_detail")}
 	case w.Collected():

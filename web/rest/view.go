@@ -14,14 +14,14 @@ func View(w bridge.Wait) client.Wait {
 	view := client.Wait{
 		ID: w.ID, Prompt: viewQuestion(w.Question), Origin: ViewAsker(w.Asker), Credential: w.Asker.Credential, Agent: client.AgentRef(w.Agent),
 		Status: string(w.Status), CreatedAt: bridge.Millis(w.CreatedAt), ExpiresAt: bridge.Millis(w.Deadline),
-		Attachments: ViewFiles(w.ID, w.Question.Attachments),
+		Attachments: ViewFiles(w.ID, w.Question.Attachments), StoppedWaiting: w.StoppedWaiting(),
 	}
 	if w.Quorum.Needed > 0 {
 		view.Approvals = &client.Approvals{Approvers: w.Quorum.Approvers, Needed: w.Quorum.Needed, Given: w.Quorum.Voters()}
 	}
 	if w.Open() {
 		view.FrozenSeconds, view.InterruptsAt = wholeSeconds(w.Frozen), bridge.Millis(w.Presence.GraceEnds)
-		view.Overtime, view.Quiet, view.StoppedWaiting = w.Overtime.Running, w.Quiet, w.StoppedWaiting()
+		view.Overtime, view.Quiet = w.Overtime.Running, w.Quiet
 		view.Progress = viewProgress(w.Progress)
 		return view
 	}

@@ -4,6 +4,7 @@ import { effect } from "./lib/signal.js";
 import { app } from "./shell/app.js";
 import { offlinePage, signInPage } from "./shell/gate.js";
 import { registerWorker } from "./shell/install.js";
+import { fitAboveKeyboard } from "./shell/room.js";
 import { liveRegions } from "./shell/toasts.js";
 import { checkAccess, role } from "./state/access.js";
 import { theme } from "./state/preferences.js";
@@ -27,5 +28,6 @@ append(document.body, [
 
 effect(() => role.get() === "nobody" && focus("#key"));
 
+fitAboveKeyboard();
 await checkAccess();
 registerWorker();

@@ -1,29 +1,32 @@
 // The answer bar, pinned below the question.
 
 import { focus, h, when } from "../lib/dom.js";
+import { literal, outcome } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
 import { effect, signal } from "../lib/signal.js";
-import { button, copyButton, problem } from "../shell/controls.js";
+import { button, copyButton, problem, written } from "../shell/controls.js";
 import { confirmed } from "../shell/dialog.js";
 import { composing, shortcuts } from "../shell/shortcuts.js";
+import { enterSends } from "../shell/typing.js";
 import { discardDraft, draftOf, drafts, draftsAtRisk, editDraft } from "../state/drafts.js";
-import { quickReplies, sendKey, sendKeyName } from "../state/preferences.js";
-import { choices, deliberate } from "./choices.js";
+import { quickReplies, sendKeyName } from "../state/preferences.js";
+import { choices, deliberate, fitInBar, keepCaret } from "./choices.js";
 import { deadlineHolder } from "./countdown.js";
 import { imageInput } from "./images.js";
-import { sender } from "./send.js";
+import { numbered } from "./numbers.js";
 
 /** @import { Wait } from "../types.js" */
+/** @import { Sender } from "./send.js" */
 
 /**
- * When the wait closes, the bar stays for as long as it holds a draft or the caret:
- * the text is kept, and the next keystrokes do not turn into shortcuts.
+ * When the wait closes, the bar stays for as long as it holds a draft or the caret.
  * @param {() => Wait} wait
+ * @param {Sender} outbox
  * @param {() => void} changed
  */
-export function answerBar(wait, changed) {
-  const [outbox, typing] = [sender(wait, changed), signal(false)];
+export function answerBar(wait, outbox, changed) {
+  const typing = signal(false);
   return when(
     () => wait().status === "pending" || drafts.get().has(wait().id) || typing.get(),
     () => bar(wait, outbox, deadlineHolder(wait, changed), typing.set),
@@ -32,7 +35,7 @@ export function answerBar(wait, changed) {
 
 /**
  * @param {() => Wait} wait
- * @param {import("./send.js").Sender} outbox
+ * @param {Sender} outbox
  * @param {() => void} typed
  * @param {(typing: boolean) => void} setTyping
  */
@@ -41,30 +44,31 @@ function bar(wait, outbox, typed, setTyping) {
   const labels = options.map((label) => label.trim().toLowerCase());
   const yesNo = wait().yesNo || labels.sort().join() === "no,yes";
   const open = () => wait().status === "pending";
+  const prose = () => draftOf(id).text !== "" && numbered(wait(), draftOf(id).text).length === 0;
 
   const images = imageInput(wait(), outbox);
-  const box = textBox(wait(), outbox.sending.get, typed);
+  const box = textBox(wait(), outbox, typed);
   box.onfocus = () => setTyping(true);
   box.onblur = () => queueMicrotask(() => setTyping(false));
-  shortcuts({ r: () => box.focus() });
+  shortcuts({ "Mod+Enter": (event) => event.repeat || outbox.send("shortcut") });
 
   const risk = () => (draftsAtRisk.get() && drafts.get().has(id) ? t("draft.atRisk") : "");
   const send = button(
     [() => t(outbox.sending.get() ? "answer.sending" : "answer.send"), h("kbd", { "aria-hidden": true }, sendKeyName)],
-    deliberate(() => outbox.send()),
+    deliberate(() => outbox.send("click")),
     { class: "button primary send", "aria-disabled": () => !outbox.ready() },
   );
+  send.onmousedown = keepCaret;
   return h(
     "section",
-    { class: "dock", "aria-label": t("answer"), on: { keydown: (event) => press(event, box, outbox.send) } },
+    { class: "dock", "aria-label": t("answer") },
     when(
       () => open() || outbox.sending.get(),
-      () => [problem(() => outbox.error.get() || risk()), choices(wait(), outbox)],
-      () =>
-        when(
-          () => drafts.get().has(id),
-          () => notDelivered(id),
-        ),
+      () => [
+        problem(() => (outbox.tooSoon.get() ? t("answer.tooSoon") : outbox.error.get() || risk())),
+        fitInBar(wait()) && choices(wait(), outbox),
+      ],
+      () => closedNotice(wait()),
     ),
     h(
       "div",
@@ -74,7 +78,7 @@ function bar(wait, outbox, typed, setTyping) {
       yesNo &&
         h(
           "p",
-          { class: "fine", hidden: () => !(permission || draftOf(id).text) || !open() },
+          { class: "fine", hidden: () => !prose() || !open() },
           t(permission ? "answer.textDenies" : "answer.textIsNo"),
         ),
       h("footer", {}, images.picker, replies(box, permission), counter(id), send),
@@ -83,24 +87,31 @@ function bar(wait, outbox, typed, setTyping) {
 }
 
 /**
+ * The box takes text even while an answer is on its way.
  * @param {Wait} wait
- * @param {() => boolean} readonly
+ * @param {Sender} outbox
  * @param {() => void} typed
  */
-function textBox(wait, readonly, typed) {
+function textBox(wait, outbox, typed) {
   const input = () => {
     editDraft(wait, { text: box.value });
     typed();
   };
-  const placeholder = wait.placeholder || t(wait.yesNo || wait.options ? "answer.noteHint" : "answer.hint");
+  /** @param {KeyboardEvent} event */
+  const keydown = (event) => {
+    if (event.key === "Escape" && !composing(event)) focus(".reading");
+    if (!enterSends(event)) return;
+    event.preventDefault();
+    if (!event.repeat) outbox.send("enter");
+  };
+  const hint = wait.yesNo || wait.options ? "answer.noteHint" : "answer.hint";
   const box = h("textarea", {
     id: "answer",
     rows: 2,
     dir: "auto",
     "aria-label": t("answer"),
-    placeholder,
-    readonly,
-    on: { input },
+    placeholder: wait.placeholder || t(wait.permission ? "answer.permissionHint" : hint),
+    on: { input, keydown },
   });
   effect(() => {
     // Setting the same value would still end a composition and move the caret.
@@ -111,26 +122,6 @@ function textBox(wait, readonly, typed) {
 }
 
 /**
- * @param {KeyboardEvent} event
- * @param {HTMLTextAreaElement} box
- * @param {() => void} send
- */
-function press(event, box, send) {
-  if (composing(event)) return;
-  if (event.key === "Escape") return focus(".reading");
-  if (event.key !== "Enter") return;
-  const modified = event.ctrlKey || event.metaKey;
-  const plainSends = event.target === box && sendKey.peek() === "enter" && !event.shiftKey && !event.altKey;
-  if (event.target instanceof HTMLButtonElement) {
-    // A held Enter would click the button over and over.
-    if (event.repeat) event.preventDefault();
-  } else if (modified || plainSends) {
-    event.preventDefault();
-    if (!event.repeat) send();
-  }
-}
-
-/**
  * A quick reply goes into the box at the caret, and is not sent. A permission has none, since most would deny it.
  * @param {HTMLTextAreaElement} box
  * @param {boolean | undefined} permission
@@ -138,7 +129,6 @@ function press(event, box, send) {
 function replies(box, permission) {
   /** @param {string} text */
   const insert = (text) => {
-    if (box.readOnly) return;
     const gap = /\S$/.test(box.value.slice(0, box.selectionStart)) ? " " : "";
     box.setRangeText(gap + text, box.selectionStart, box.selectionEnd, "end");
     box.dispatchEvent(new Event("input"));
@@ -159,19 +149,38 @@ function counter(id) {
   });
 }
 
-/** @param {string} id */
-function notDelivered(id) {
+/**
+ * Says, right above the box, how the wait closed and what of the draft did not go.
+ * @param {Wait} wait
+ */
+function closedNotice(wait) {
+  const { id, userMessage } = wait;
   const discard = async () => {
     if (!(await confirmed(t("draft.discard.ask"), t("draft.discard.consequence"), t("draft.discard")))) return;
     discardDraft(id);
     focus(".reading");
   };
+  const drafted = () => drafts.get().has(id);
+  const ticks = () => literal(draftOf(id).picked.join(", "));
   return h(
     "div",
-    { class: "warning" },
+    { class: "warning closed" },
     icon("alert"),
-    h("p", { role: "alert" }, t("answer.closed")),
-    copyButton(() => draftOf(id).text),
-    button(t("draft.discard"), discard, { class: "button small" }),
+    h(
+      "p",
+      { role: "alert" },
+      h("b", {}, outcome(wait)),
+      userMessage && written("title", userMessage),
+      () => drafted() && h("span", {}, t("answer.closed")),
+      () => ticks() && written("", t("answer.ticked", { labels: ticks() })),
+    ),
+    when(drafted, () =>
+      h(
+        "div",
+        { class: "actions" },
+        copyButton(() => draftOf(id).text),
+        button(t("draft.discard"), discard, { class: "button small" }),
+      ),
+    ),
   );
 }

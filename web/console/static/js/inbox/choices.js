@@ -3,49 +3,59 @@
 import { h } from "../lib/dom.js";
 import { literal } from "../lib/format.js";
 import { t } from "../lib/language.js";
-import { effect, lifetime } from "../lib/signal.js";
+import { computed, effect } from "../lib/signal.js";
 import { button, written } from "../shell/controls.js";
-import { inField, shortcuts } from "../shell/shortcuts.js";
 import { draftOf, editDraft } from "../state/drafts.js";
+import { hasNumbers, labelsOf, numbered } from "./numbers.js";
 
 /** @import { Wait } from "../types.js" */
 /** @import { Sender } from "./send.js" */
 
-const DIGITS = 9;
 const SHORT_LABEL = 30;
-const PROSE_MS = 1000;
+const PINNED = { options: 6, characters: 100 };
+
+/**
+ * A few short options are pinned in the answer bar. More would crowd out the question, so they follow it.
+ * @param {Wait} wait
+ */
+export const fitInBar = (wait) =>
+  labelsOf(wait).length <= PINNED.options && labelsOf(wait).join("").length <= PINNED.characters;
 
 /**
  * @param {Wait} wait
  * @param {Sender} sender
  */
 export function choices(wait, { send, ready, sending }) {
-  const labels = wait.yesNo ? ["Yes", "No"] : (wait.options ?? []);
+  const labels = labelsOf(wait);
   if (labels.length === 0) return null;
   const yes = wait.permission ? "allow" : "yes";
   const no = wait.permission ? "deny" : "no";
+  const [numbers, named] = [hasNumbers(wait), computed(() => numbered(wait, draftOf(wait.id).text))];
 
   const elements = labels.map((label, i) => {
     const content = [
       written("label", wait.yesNo ? t(label === "Yes" ? yes : no) : literal(label)),
       wait.recommended?.includes(label) && h("span", { class: "chip" }, t("answer.suggested")),
-      i < DIGITS && h("kbd", { "aria-hidden": true }, String(i + 1)),
+      numbers && h("kbd", { "aria-hidden": true }, String(i + 1)),
     ];
-    if (wait.multiple) return h("label", { class: "choice" }, checkbox(wait, label, sending.get), content);
+    const look = { class: "choice", "data-named": () => named.get().includes(label) };
+    if (wait.multiple) return h("label", look, checkbox(wait, label, sending.get), content);
     return button(
       content,
-      deliberate(() => send([label])),
-      { class: "choice", "aria-disabled": () => !ready() },
+      deliberate(() => send("click", label)),
+      { ...look, "aria-disabled": () => !ready() },
     );
   });
-
-  // A digit ticks a box, but only moves the focus to a button that would send.
-  const pick = picker();
-  shortcuts(Object.fromEntries(elements.slice(0, DIGITS).map((element, i) => [i + 1, () => pick(element)])));
   const short = labels.every((label) => label.length <= SHORT_LABEL);
   return h(
     "div",
-    { class: "choices", role: "group", "aria-label": t("answer.options"), "data-short": short },
+    {
+      class: "choices",
+      role: "group",
+      "aria-label": t("answer.options"),
+      "data-short": short,
+      on: { mousedown: keepCaret },
+    },
     elements,
   );
 }
@@ -57,30 +67,10 @@ export function choices(wait, { send, ready, sending }) {
 export const deliberate = (action) => (/** @type {MouseEvent} */ event) => event.detail <= 1 && action();
 
 /**
- * Returns what a digit does to its option. Someone who types prose outside the reply box
- * has chosen nothing: a digit just after other text is ignored, and text just after a digit
- * takes the focus off its button, which the next space or Enter would press.
+ * Leaves the focus where it is. A phone's keyboard then stays up, and nothing moves under the finger.
+ * @param {MouseEvent} event
  */
-function picker() {
-  let strayAt = -Infinity;
-  /** @type {HTMLElement | null} */
-  let picked = null;
-  /** @param {KeyboardEvent} event */
-  const press = (event) => {
-    if (event.key.length !== 1 || /[1-9jk]/.test(event.key) || inField(event)) return;
-    strayAt = performance.now();
-    if (picked !== document.activeElement) return;
-    event.preventDefault();
-    picked?.blur();
-  };
-  addEventListener("keydown", press, { signal: lifetime(), capture: true });
-  return (/** @type {HTMLElement} */ element) => {
-    if (performance.now() - strayAt < PROSE_MS) return;
-    element.focus();
-    if (element instanceof HTMLLabelElement) element.click();
-    else picked = element;
-  };
-}
+export const keepCaret = (event) => event.preventDefault();
 
 /**
  * @param {Wait} wait

@@ -24,7 +24,7 @@ const STEP_SECONDS = 60;
  * @returns {{kind: "gone" | "stopped" | "running" | "round" | "overtime" | "frozen" | "none", left: number}}
  */
 function clock({ expiresAt, frozenSeconds, interruptsAt, stoppedWaiting, inRounds, overtime }) {
-  if (interruptsAt && (!expiresAt || interruptsAt < expiresAt)) return { kind: "gone", left: interruptsAt - now.get() };
+  if (interruptsAt) return { kind: "gone", left: Math.min(interruptsAt, expiresAt || Infinity) - now.get() };
   if (stoppedWaiting) return { kind: "stopped", left: 0 };
   if (expiresAt && overtime) return { kind: "overtime", left: expiresAt - now.get() };
   if (expiresAt) return { kind: inRounds ? "round" : "running", left: expiresAt - now.get() };

@@ -19,10 +19,9 @@ const TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"
  * @param {Wait} wait
  * @param {Sender} sender
  */
-export function imageInput(wait, { error, sending }) {
+export function imageInput(wait, { error }) {
   /** @param {File[]} files */
   const add = (files) => {
-    if (sending.peek()) return;
     error.set("");
     for (const file of files) {
       const fault = faultOf(file, draftOf(wait.id).images.length);

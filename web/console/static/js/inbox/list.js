@@ -4,7 +4,7 @@ import { post } from "../lib/api.js";
 import { each, h, when } from "../lib/dom.js";
 import { agentOf, dotted, summary, threadTitle } from "../lib/format.js";
 import { t } from "../lib/language.js";
-import { computed, effect, signal } from "../lib/signal.js";
+import { computed, effect } from "../lib/signal.js";
 import { refreshWaits } from "../live/sync.js";
 import { button, searchBox, written } from "../shell/controls.js";
 import { confirmed } from "../shell/dialog.js";
@@ -16,23 +16,14 @@ import { go, route, waitLink } from "../state/route.js";
 import { sessionName } from "../state/sessions.js";
 import { openWaits } from "../state/waits.js";
 import { shortCountdown } from "./countdown.js";
-import { outline } from "./outline.js";
 
 /** @import { Readable } from "../lib/signal.js" */
-/** @import { Row } from "../types.js" */
 /** @import { Line } from "./outline.js" */
 
-export function waitList() {
-  const filter = signal("");
-  // While the pointer is on the list, what was there when it came keeps its place.
-  const pinned = signal(/** @type {Set<string> | undefined} */ (undefined));
+/** @param {import("./listing.js").Listing} listing */
+export function waitList({ filter, pinned, lines, ids }) {
   const pin = () => pinned.set(new Set(openWaits.peek()?.map(({ id }) => id)));
-  const lines = computed(() => {
-    const [words, known] = [filter.get().toLowerCase().split(/\s+/), pinned.get()];
-    const waits = (openWaits.get() ?? []).filter((wait) => !filter.get() || matches(wait, words));
-    return outline(waits, ({ id }) => known !== undefined && !known.has(id));
-  });
-  shortcuts({ j: () => step(lines.peek(), 1), k: () => step(lines.peek(), -1) });
+  shortcuts({ "Alt+ArrowDown": () => step(ids.peek(), 1), "Alt+ArrowUp": () => step(ids.peek(), -1) });
 
   const none = () => !openWaits.get()?.length;
   const pane = h(
@@ -42,7 +33,11 @@ export function waitList() {
       "header",
       {},
       h("h2", { tabindex: -1 }, t("list.title")),
-      isOperator() && button(t("cancelAll"), cancelAll, { class: "button quiet small", disabled: none }),
+      isOperator() &&
+        button(t("cancelAll"), () => cancelAll(ids.peek()), {
+          class: "button quiet small",
+          disabled: () => ids.get().length === 0,
+        }),
       searchBox(t("list.filter"), filter.set),
     ),
     h(
@@ -106,32 +101,19 @@ function undelivered() {
 }
 
 /**
- * @param {Row} wait
- * @param {string[]} words
- */
-function matches(wait, words) {
-  const { question, header, project, branch, host } = wait;
-  const text = [question, header, threadTitle(wait), project, branch, host, agentOf(wait), sessionName(wait)]
-    .join(" ")
-    .toLowerCase();
-  return words.every((word) => text.includes(word));
-}
-
-/**
- * @param {Line[]} lines
+ * @param {string[]} ids
  * @param {1 | -1} direction
  */
-function step(lines, direction) {
-  const ids = lines.filter(({ kind }) => kind === "wait").map(({ key }) => key);
+function step(ids, direction) {
   const at = ids.indexOf(route.peek().wait);
   const next = ids[at < 0 ? 0 : at + direction];
   if (next) go(waitLink(next));
 }
 
-async function cancelAll() {
-  const count = openWaits.peek()?.length ?? 0;
-  if (!(await confirmed(t("cancelAll.ask", { count }), t("cancelAll.consequence"), t("cancelAll")))) return;
-  await post("/api/waits/cancel-all").then(
+/** @param {string[]} ids are the waits in the list as the person asks. No other is canceled. */
+async function cancelAll(ids) {
+  if (!(await confirmed(t("cancelAll.ask", { count: ids.length }), t("cancelAll.consequence"), t("cancelAll")))) return;
+  await post("/api/console/cancel", { ids }).then(
     ({ canceled }) => toast(t("cancelAll.done", { count: canceled })),
     toastError,
   );

@@ -49,11 +49,12 @@ export function loadWait(id) {
 }
 
 /**
- * Not every step of a delivery has an event, and with the stream down none tells that the agent has its answer.
+ * No event tells of every step of a delivery, or that an agent has gone without its answer.
+ * With the stream down, none tells that it has come back for it.
  * @param {FullWait | undefined} wait
  */
 function mayChangeUnannounced(wait) {
   if (!wait || wait.deliveries.some(({ state }) => state === "queued" || state === "retrying")) return true;
   if (wait.status === "pending") return !openWaits.peek()?.some(({ id }) => id === wait.id);
-  return wait.status === "answered" && !wait.collectedAt && connection() !== "good";
+  return wait.status === "answered" && !wait.collectedAt && (!wait.stoppedWaiting || connection() !== "good");
 }

@@ -14,6 +14,7 @@ export function outcomeCard(wait) {
   const { status, resolvedAt = 0, approved } = wait();
   const ending = approved === false ? "denied" : status;
   const fate = () => {
+    if (wait().stoppedWaiting) return t("outcome.unwaited");
     if (status === "answered") return t(wait().collectedAt ? "outcome.received" : "outcome.saved");
     return status !== "notified" && t("outcome.noAnswer");
   };

@@ -3,46 +3,50 @@
 import { ApiError, post, reason, url } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { lifetime, signal } from "../lib/signal.js";
-import { after } from "../lib/timing.js";
 import { toast } from "../shell/toasts.js";
-import { discardDraft, draftOf, drafts, editDraft, imageFile } from "../state/drafts.js";
-import { go, waitLink } from "../state/route.js";
+import { draftOf, drafts, editDraft, imageFile, removeSent } from "../state/drafts.js";
+import { waitLink } from "../state/route.js";
 import { markClosed } from "../state/waits.js";
+import { momentumGuard } from "./momentum.js";
+import { numbered } from "./numbers.js";
 
 /** @import { Wait } from "../types.js" */
 
-/** A wait that has only just appeared takes no answer: that click was meant for whatever was there before. */
-const SETTLING = 500;
-
 /** @typedef {ReturnType<typeof sender>} Sender */
+/** @typedef {{slidIn: boolean, moveOn(): void}} Stage how a wait came on, and how to bring on the next. */
 
 /**
  * @param {() => Wait} wait
+ * @param {Stage} stage
  * @param {() => void} changed
  */
-export function sender(wait, changed) {
-  const [settled, sending, error] = [signal(false), signal(false), signal("")];
-  const shown = lifetime();
+export function sender(wait, { slidIn, moveOn }, changed) {
+  const [sending, error] = [signal(false), signal("")];
+  const [shown, guard] = [lifetime(), momentumGuard(slidIn)];
   const { id } = wait();
-  after(SETTLING, () => settled.set(true));
-  const ready = () => settled.get() && !sending.get() && wait().status === "pending";
+  const idle = () => !sending.get() && wait().status === "pending";
+  const ready = () => guard.settled.get() && idle();
 
-  /** @param {string[]} [options] are the chosen labels, when they are not the ticked ones. */
-  async function send(options = draftOf(id).picked) {
-    if (!ready()) return;
-    const { text, images } = draftOf(id);
-    if (!text.trim() && options.length === 0 && images.length === 0) return error.set(t("answer.empty"));
+  /**
+   * @param {import("./momentum.js").Gesture} gesture
+   * @param {string} [choice] is the option that was pressed, if one was.
+   */
+  async function send(gesture, choice) {
+    if (!idle() || !guard.admits(gesture)) return;
+    const draft = draftOf(id);
+    const { text, options } = meaning(wait(), draft, choice);
+    if (!text.trim() && options.length === 0 && draft.images.length === 0) return error.set(t("answer.empty"));
     error.set("");
     sending.set(true);
     editDraft(wait(), { sent: true });
     try {
-      const reply = await post(url`/api/waits/${id}/respond`, await body(text, options, images));
-      discardDraft(id);
-      acknowledge(id, reply);
-      // A yes that needs others leaves the wait open.
-      if (reply.approvals) sending.set(false);
-      else markClosed(id);
-      if (!reply.approvals && !shown.aborted) go("/");
+      const reply = await post(url`/api/waits/${id}/respond`, await body(text, options, draft.images));
+      removeSent(wait(), draft);
+      acknowledge(wait(), reply);
+      // A yes that needs others leaves the wait open, and what was typed meanwhile keeps it on the stage.
+      if (!reply.approvals) markClosed(id);
+      if (reply.approvals || drafts.peek().has(id)) sending.set(false);
+      else if (!shown.aborted) moveOn();
     } catch (failure) {
       const status = failure instanceof ApiError && failure.status;
       const message = status === 0 ? t("answer.unreachable") : t("answer.refused", { reason: reason(failure) });
@@ -54,7 +58,19 @@ export function sender(wait, changed) {
     }
     changed();
   }
-  return { send, ready, sending, error };
+  return { send, ready, sending, error, tooSoon: guard.refused };
+}
+
+/**
+ * What a draft says: text that only gives the numbers of options chooses them.
+ * @param {Wait} wait
+ * @param {import("../state/drafts.js").Draft} draft
+ * @param {string | undefined} choice
+ */
+function meaning(wait, { text, picked }, choice) {
+  const named = numbered(wait, text);
+  if (choice !== undefined) return { text: named.includes(choice) ? "" : text, options: [choice] };
+  return { text: named.length > 0 ? "" : text, options: [...new Set([...picked, ...named])] };
 }
 
 /**
@@ -75,12 +91,13 @@ async function body(message, options, images) {
 }
 
 /**
- * @param {string} id
+ * @param {Wait} wait
  * @param {{refusedImages?: string[], approvals?: object, denied?: boolean}} reply
  */
-function acknowledge(id, { refusedImages, approvals, denied }) {
+function acknowledge({ id, interruptsAt, stoppedWaiting }, { refusedImages, approvals, denied }) {
   if (denied) toast(t("answer.savedAsNo"), { link: waitLink(id) });
   if (refusedImages)
     toast(refusedImages.join("\n"), { heading: t("answer.savedWithout"), link: waitLink(id), stays: true });
+  else if (interruptsAt || stoppedWaiting) toast(t("outcome.unwaited"), { link: waitLink(id), stays: true });
   else if (!denied) toast(t(approvals ? "answer.counted" : "answer.saved"), { link: waitLink(id) });
 }

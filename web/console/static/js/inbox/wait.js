@@ -4,34 +4,42 @@ import { h, when } from "../lib/dom.js";
 import { agentOf, dotted } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
-import { effect } from "../lib/signal.js";
+import { computed, effect } from "../lib/signal.js";
 import { refreshWaits } from "../live/sync.js";
 import { button, problem, written } from "../shell/controls.js";
 import { keptText } from "../shell/gate.js";
+import { catchTyping, resume } from "../shell/typing.js";
 import { isOperator } from "../state/access.js";
-import { discardDraft, draftOf, drafts } from "../state/drafts.js";
+import { discardDraft, draftOf, drafts, editDraft } from "../state/drafts.js";
+import { openWaits } from "../state/waits.js";
 import { answerBar } from "./answer.js";
+import { choices, fitInBar } from "./choices.js";
 import { countdown } from "./countdown.js";
 import { loadWait } from "./load.js";
+import { numbered } from "./numbers.js";
 import { outcomeCard } from "./outcome.js";
 import { question } from "./question.js";
+import { sender } from "./send.js";
 import { sidePane } from "./side.js";
 
 /** @import { FullWait } from "../types.js" */
+/** @import { Stage } from "./send.js" */
 
 /**
  * All that is built here is bound to this one id, and is thrown away when another wait is shown.
  * @param {string} id
+ * @param {Stage} stage
  */
-export function waitPane(id) {
+export function waitPane(id, stage) {
   const { wait, error, missing, reload } = loadWait(id);
   const changed = () => {
     reload();
     refreshWaits();
   };
+  if (isOperator()) typeInto(id, wait);
   return when(
     wait.get,
-    () => loaded(() => /** @type {FullWait} */ (wait.get()), changed),
+    () => loaded(() => /** @type {FullWait} */ (wait.get()), stage, changed),
     () =>
       h(
         "div",
@@ -46,10 +54,38 @@ export function waitPane(id) {
 }
 
 /**
+ * Sends typing to the wait's draft even with no box: before the wait has loaded, and once it has closed on the stage.
+ * @param {string} id
+ * @param {import("../lib/signal.js").Readable<FullWait | undefined>} wait
+ */
+function typeInto(id, wait) {
+  const listed = computed(() => openWaits.get()?.find((row) => row.id === id));
+  let [row, typed] = [listed.peek(), false];
+  const takeCaret = () => {
+    const box = document.querySelector("#answer");
+    if (!typed || !(box instanceof HTMLTextAreaElement)) return;
+    typed = false;
+    resume(box);
+  };
+  effect(() => {
+    row = listed.get() ?? row;
+    if (wait.get()) queueMicrotask(takeCaret);
+  });
+  catchTyping("#answer", (character) => {
+    if (!row || !(draftOf(id).text + character).trim()) return;
+    typed = true;
+    editDraft(row, { text: draftOf(id).text + character });
+    takeCaret();
+  });
+}
+
+/**
  * @param {() => FullWait} wait
+ * @param {Stage} stage
  * @param {() => void} changed
  */
-function loaded(wait, changed) {
+function loaded(wait, stage, changed) {
+  const outbox = sender(wait, stage, changed);
   const open = () => wait().status === "pending";
   const reading = h(
     "article",
@@ -66,6 +102,7 @@ function loaded(wait, changed) {
       () => outcomeCard(wait),
     ),
     question(wait()),
+    isOperator() && !fitInBar(wait()) && when(open, () => choices(wait(), outbox)),
   );
   // Someone who came here by a link or a key can now scroll with the keyboard.
   queueMicrotask(() => document.activeElement?.id === "stage" && reading.focus({ preventScroll: true }));
@@ -73,9 +110,8 @@ function loaded(wait, changed) {
   return h(
     "div",
     { class: "wait", "data-id": wait().id },
-    reading,
-    isOperator() && answerBar(wait, changed),
-    sidePane(wait, changed),
+    h("div", { class: "above-bar" }, reading, sidePane(wait, changed)),
+    isOperator() && answerBar(wait, outbox, changed),
   );
 }
 
@@ -117,11 +153,13 @@ function rule({ approvals }) {
  * A send whose reply was lost leaves its draft behind, though the answer did arrive.
  * @param {FullWait} wait
  */
-function forgetIfDelivered({ id, status, via, userMessage = "", images = [] }) {
+function forgetIfDelivered(wait) {
+  const { id, status, via, userMessage = "", images = [] } = wait;
   const draft = drafts.peek().get(id);
   if (!draft?.sent || status !== "answered" || via !== "console" || images.length !== draft.images.length) return;
   // The message is the chosen labels, a blank line, and what was typed.
-  const typed = !draft.text || `\n\n${userMessage}`.endsWith(`\n\n${draft.text}`);
+  const typed =
+    !draft.text || numbered(wait, draft.text).length > 0 || `\n\n${userMessage}`.endsWith(`\n\n${draft.text}`);
   if (typed && draft.picked.every((label) => userMessage.includes(label))) discardDraft(id);
 }
 

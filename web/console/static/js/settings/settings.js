@@ -4,12 +4,12 @@ import { page } from "../pages/paged.js";
 import { button, select } from "../shell/controls.js";
 import { toastError } from "../shell/toasts.js";
 import { isOperator, needsKey, signOut } from "../state/access.js";
-import { MODIFIER, sendKey, singleKeys, theme } from "../state/preferences.js";
+import { MODIFIER, sendKey, theme } from "../state/preferences.js";
 import { agentSettings } from "./agents.js";
 import { alertSettings } from "./alerts.js";
 import { channelSettings } from "./channels.js";
 import { replySettings } from "./replies.js";
-import { actions, group, setting, toggle } from "./rows.js";
+import { actions, group, setting } from "./rows.js";
 import { timeoutSettings } from "./timeouts.js";
 
 export const settingsPage = () =>
@@ -42,7 +42,6 @@ function browserSettings() {
         select({ modifier: `${MODIFIER}+Enter`, enter: "Enter" }, sendKey, { name: "sendKey" }),
         t("settings.sendKey.help"),
       ),
-    setting(t("settings.singleKeys"), toggle(singleKeys, "singleKeys"), t("settings.singleKeys.help")),
   );
 }
 

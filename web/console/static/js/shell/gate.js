@@ -47,7 +47,7 @@ export function signInPage() {
 export function offlinePage() {
   every(2000, checkAccess);
   addEventListener("online", checkAccess, { signal: lifetime() });
-  const unsent = [...drafts.peek().values()].filter(({ text }) => text);
+  const unsent = [...drafts.peek().values()].filter(({ text, picked }) => text || picked.length > 0);
   return h(
     "main",
     { class: "gate" },
@@ -63,10 +63,11 @@ export function offlinePage() {
  * A draft whose wait cannot be shown.
  * @param {import("../state/drafts.js").Draft} draft
  */
-export const keptText = ({ title, text }) =>
+export const keptText = ({ title, text, picked }) =>
   h(
     "div",
     { class: "kept" },
     h("label", {}, title, h("textarea", { readonly: true, rows: 5, dir: "auto" }, text)),
+    picked.length > 0 && h("p", { dir: "auto" }, t("answer.ticked", { labels: picked.join(", ") })),
     copyButton(() => text),
   );

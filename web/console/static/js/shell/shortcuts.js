@@ -1,9 +1,9 @@
-// Single-key shortcuts. None of them sends anything, so a stray key cannot answer a wait.
+// The keyboard. Every shortcut needs a modifier, so a character that is typed is always text.
 
 import { focus, h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { lifetime } from "../lib/signal.js";
-import { sendKeyName, singleKeys } from "../state/preferences.js";
+import { MODIFIER, sendKeyName } from "../state/preferences.js";
 import { openDialog } from "./dialog.js";
 
 /**
@@ -18,41 +18,41 @@ export const inField = (event) =>
   event.target instanceof Element && event.target.matches("textarea, select, input:not([type=checkbox])");
 
 /**
- * Binds keys while the current effect lasts. They rest while the person types or a dialog is open.
- * @param {Record<string, () => void>} actions by key
+ * Listens to keys anywhere on the page while the current effect lasts, except behind a dialog.
+ * @param {(event: KeyboardEvent) => void} listener
  */
-export function shortcuts(actions) {
-  /** @param {KeyboardEvent} event */
-  const press = (event) => {
-    const action = actions[event.key];
-    const modified = event.ctrlKey || event.metaKey || event.altKey;
-    if (
-      !action ||
-      modified ||
-      inField(event) ||
-      composing(event) ||
-      !singleKeys.peek() ||
-      document.querySelector("dialog")
-    )
-      return;
-    event.preventDefault();
-    action();
-  };
-  addEventListener("keydown", press, { signal: lifetime() });
+export function onKey(listener) {
+  addEventListener("keydown", (event) => composing(event) || document.querySelector("dialog") || listener(event), {
+    signal: lifetime(),
+  });
 }
 
-export const pageShortcuts = () => shortcuts({ "?": showCheatSheet, "/": () => focus("[type=search]") });
+/** @param {Record<string, (event: KeyboardEvent) => void>} actions by chord, such as "Mod+k" or "Alt+ArrowUp" */
+export function shortcuts(actions) {
+  onKey((event) => {
+    const { ctrlKey, metaKey, altKey, key, target } = event;
+    // On a Mac, Ctrl with a letter and Alt with an arrow edit the text in a field.
+    const editing = target instanceof HTMLTextAreaElement && target.value !== "" && MODIFIER !== "Ctrl";
+    if (editing && !metaKey && key !== "Enter") return;
+    const action = actions[`${ctrlKey || metaKey ? "Mod+" : ""}${altKey ? "Alt+" : ""}${key}`];
+    if (!action) return;
+    event.preventDefault();
+    action(event);
+  });
+}
+
+export const pageShortcuts = () => shortcuts({ "Mod+/": showCheatSheet, "Mod+k": () => focus("[type=search]") });
 
 export function showCheatSheet() {
   /** @type {[string[], string][]} */
   const rows = [
-    [["j", "k"], t("keys.move")],
+    [["a", "…", "z"], t("keys.reply")],
     [["1", "…", "9"], t("keys.pick")],
-    [["r"], t("keys.reply")],
     [[sendKeyName()], t("keys.send")],
+    [["Alt+↓", "Alt+↑"], t("keys.move")],
     [["Esc"], t("keys.escape")],
-    [["/"], t("keys.search")],
-    [["?"], t("keys.help")],
+    [[`${MODIFIER}+K`], t("keys.search")],
+    [[`${MODIFIER}+/`], t("keys.help")],
   ];
   const entries = rows.map(([keys, meaning]) => [
     h(

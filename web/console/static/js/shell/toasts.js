@@ -1,15 +1,17 @@
-// Short messages that take no focus and move nothing.
+// Short messages that take no focus. They have room of their own, so they cover no control.
 
 import { reason } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
+import { reportHeight } from "./room.js";
 
 const SHOWN_FOR = 5000;
 const MOST = 3;
 
 const stack = h("div", { class: "toasts", role: "log" });
 const spoken = h("div", { class: "unseen", role: "status" });
+reportHeight(stack, "--toasts-height");
 
 /** These must be in the page before a screen reader will speak what is put in them. */
 export const liveRegions = [stack, spoken];

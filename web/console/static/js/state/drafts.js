@@ -47,6 +47,22 @@ export function editDraft(wait, change) {
   put(wait.id, kept);
 }
 
+/**
+ * Takes what the server has stored out of a draft, and leaves whatever was added while it was on its way.
+ * @param {Wait} wait
+ * @param {Draft} sent
+ */
+export function removeSent(wait, sent) {
+  const { text, images } = draftOf(wait.id);
+  sent.images.forEach(forgetImage);
+  const added = text.startsWith(sent.text) ? text.slice(sent.text.length) : text;
+  editDraft(wait, {
+    text: added.trim() && added,
+    picked: [],
+    images: images.filter((key) => !sent.images.includes(key)),
+  });
+}
+
 /** @param {string} id */
 export function discardDraft(id) {
   draftOf(id).images.forEach(forgetImage);

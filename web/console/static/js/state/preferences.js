@@ -7,7 +7,6 @@ import { stored } from "../lib/storage.js";
 export const theme = stored("theme", "auto");
 /** "enter", or "modifier" for Ctrl or Cmd with Enter. */
 export const sendKey = stored("sendKey", "modifier");
-export const singleKeys = stored("singleKeys", true);
 export const notifications = stored("notifications", true);
 export const muted = stored("muted", false);
 export const volume = stored("volume", 0.6);
