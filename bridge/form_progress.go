@@ -101,18 +101,12 @@ func (w Wait) GoTo(from, to int, by Actor, now time.Time) (Wait, error) {
 	return w.moveTo(to, w.Progress.Replies, by, now), nil
 }
 
-// moveTo has every card show a step, with the ticks of the answer that it already has.
+// moveTo has every card show a step, with nothing ticked.
 func (w Wait) moveTo(step int, replies []StepReply, by Actor, now time.Time) Wait {
 	w = w.edit()
 	w.Progress = Progress{Replies: replies, Step: step, MovedAt: now, MovedBy: by}
-	var picked []int
-	if s := w.Question.Steps[step-1]; s.Multiple && step <= len(replies) {
-		for _, label := range replies[step-1].Answer.Selected {
-			picked = append(picked, slices.Index(s.Labels(), label))
-		}
-	}
 	for channel, d := range w.Deliveries {
-		d.Picked, d.StepShownAt = picked, time.Time{}
+		d.Picked, d.StepShownAt = nil, time.Time{}
 		w.Deliveries[channel] = d
 	}
 	return w.record(Event{Type: EventStepped, At: now, Actor: by})

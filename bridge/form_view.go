@@ -78,11 +78,11 @@ func (v *View) withholdDescriptions() {
 	}
 }
 
-// Asking is [Wait.Asking], for a channel whose card steps through a form. Any other channel shows
-// Question, which lists the steps and has no options, so that no tap there can answer a part of it.
-func (v View) Asking() Question {
-	if !v.Open() || !v.Question.IsForm() {
-		return v.Question
+// AtStep returns an open form's view with its current step as the Question, for a channel whose card can step
+// through it. In any other view a form has no options, so that no tap can answer only a part of it.
+func (v View) AtStep() View {
+	if v.Open() && v.Question.IsForm() {
+		v.Form, v.Question = v.Question, v.Question.Step(v.Step)
 	}
-	return v.Question.Step(v.Step)
+	return v
 }

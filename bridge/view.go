@@ -25,6 +25,8 @@ type View struct {
 	Agent AgentRef
 	// Step is [Wait.Step]. While a form is open, Answer.Steps holds the answers so far.
 	Step int
+	// Form is set by [View.AtStep], and is the form that Question is a step of.
+	Form Question
 	// OneStep is [Wait.OneStep].
 	OneStep bool
 	// Images and Files count the answer's attachments.

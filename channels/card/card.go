@@ -57,8 +57,8 @@ type Card struct {
 	// Title is the start of Body as one line of at most 60 characters: project,
 	// branch and question. It is for a push's title or a list of waits.
 	Title string
-	// Body is the question, who asks, the context and any list of options. It stays
-	// the same for the wait's whole life.
+	// Body is the question, who asks, the context and any list of options. Unless
+	// it is a form's, it stays the same for the wait's whole life.
 	Body Text
 	// Cut reports that Body leaves something out, which [Layout.File] has.
 	Cut bool
@@ -79,7 +79,7 @@ func (c Card) Text() Text { return Join("\n\n", c.Body, c.Status) }
 
 // Card lays out v.
 func (l Layout) Card(v bridge.View) Card {
-	b := l.body(v, Markdown(v.Question.Context))
+	b := l.body(v, l.context(v))
 	c := Card{Title: b.title(), Numbered: len(b.options) > 0}
 	c.Body, c.Cut = l.fitBody(b, v.Status != bridge.Notified)
 	c.Partial = c.Cut || !v.Whole()
@@ -92,7 +92,7 @@ func (l Layout) Card(v bridge.View) Card {
 
 // File returns all that v asks, uncut and as the agent wrote it, to attach to a card that was cut.
 func (l Layout) File(v bridge.View) (name string, content []byte) {
-	q, name := v.Question, "question.txt"
+	q, name := wholeForm(v), "question.txt"
 	if v.Status == bridge.Notified {
 		name = "message.txt"
 	}
@@ -127,7 +127,7 @@ func (l Layout) body(v bridge.View, context Text) body {
 		b.question = Message(q.Text)
 	}
 	b.withheld = l.withheld(v)
-	header := q.Header
+	header := l.header(v)
 	switch {
 	case v.Withheld == bridge.DetailLink && v.Status == bridge.Notified:
 		b.question = Literal(l.Say("card.has_message"), 0)

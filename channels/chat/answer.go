@@ -50,6 +50,9 @@ func (c *Conversation) deliver(ctx context.Context, d draft, files []bridge.Atta
 	if t.wait.Open() && !d.Assigned && c.restMayBeHidden(d) {
 		return c.keep(ctx, t.Route, d, t.Say("chat.rest_may_be_hidden"), []target{t})
 	}
+	if c.mayMeanOtherStep(t, d) {
+		return c.keep(ctx, t.Route, d, t.Say("form.which_step"), []target{t})
+	}
 	if t.wait.Open() && c.mayBeTalk(t, d) {
 		return c.keep(ctx, t.Route, d, t.Say("chat.may_be_talk"), []target{t})
 	}
@@ -65,6 +68,7 @@ func (c *Conversation) offer(ctx context.Context, t target, d draft, files []bri
 	m := d.first()
 	a := t.typed(d.text(c.account.Limit), c.ticks(t, m.From))
 	a.Source, a.Attachments = m.Source, files
+	a.ForStep = d.step(t)
 	if !d.Assigned {
 		a.SentAt = m.SentAt
 	}
@@ -75,6 +79,8 @@ func (c *Conversation) offer(ctx context.Context, t target, d draft, files []bri
 	if o.Taken && d.inOrder()[len(d.Parts)-1].Length == c.account.Limit {
 		o.Alert, o.Text = true, o.Text+" "+t.Say("chat.split_text")
 	}
+	// In a thread, the card that shows a form's next question may be out of sight.
+	o.Alert = o.Alert || m.inThread() && t.wait.Open() && t.wait.Question.IsForm()
 	// In a thread that cards share, the first one is no duplicate of the others.
 	if q := m.ReplyTo; q != nil && !d.Assigned && !slices.ContainsFunc(t.cards(), func(card Address) bool { return q.Thread && m.At.near(card) }) {
 		c.settleDuplicate(ctx, t, q.At)
@@ -110,7 +116,7 @@ func (c *Conversation) answer(ctx context.Context, t *target, a bridge.Answer, b
 
 // typed returns the answer that text makes, along with the options that are ticked.
 func (t target) typed(text string, ticks []int) bridge.Answer {
-	q := t.wait.Question
+	q := t.wait.Asking()
 	label, isLabel := q.Choice(text)
 	numbers := t.numbers(text)
 	switch word := strings.ToLower(strings.Trim(text, ".!。！ \n")); {
@@ -131,7 +137,7 @@ func (t target) typed(text string, ticks []int) bridge.Answer {
 // numbers returns the positions of the options that text names by number, such as "2" or,
 // with multiple choice, "1, 3". That needs a card that shows numbers, and no label that is one.
 func (t target) numbers(text string) (positions []int) {
-	q := t.wait.Question
+	q := t.wait.Asking()
 	for _, word := range strings.FieldsFunc(strings.TrimRight(text, ".。 \n"), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",，、", r) }) {
 		n, err := strconv.Atoi(word)
 		if err != nil || n < 1 || n > len(q.Choices()) || strconv.Itoa(n) != word {
@@ -163,7 +169,7 @@ func Labels(q bridge.Question, positions []int) (chosen []string) {
 // ticks returns the options that a person has ticked, or sees ticked, on t's card.
 func (c *Conversation) ticks(t target, p Person) []int {
 	if screens, ok := c.memory().Ticks[t.wait.ID]; ok && len(t.wait.Deliveries[t.Name].Picked) > 0 {
-		return screens[p.ID]
+		return screens[t.screen(p)]
 	}
 	return t.wait.Deliveries[t.Name].Picked
 }
@@ -192,6 +198,10 @@ func (t target) saved() Outcome {
 func (t target) outcome(err error) (Outcome, error) {
 	v, words := t.view(), card.Layout{Language: t.Language}
 	switch {
+	case err == nil && v.Open() && t.wait.Question.IsForm():
+		return t.stepSaved(), nil
+	case errors.Is(err, bridge.ErrOtherStep):
+		return t.otherStep(), nil
 	case err == nil && v.Open():
 		return Outcome{Taken: true, Alert: true, Text: words.Counted(v)}, nil
 	case err == nil:

@@ -21,6 +21,8 @@ import (
 type Timing struct {
 	// Reading is how long a card must have been there before a message that replies to nothing can answer it.
 	Reading time.Duration
+	// DoubleTap is how long a form's card takes no tap after it has moved to another step.
+	DoubleTap time.Duration
 	// Quiet is the silence that ends an album or a long text, whose parts come with no count.
 	Quiet time.Duration
 	// Retry is the first pause after the store has failed.
@@ -29,7 +31,7 @@ type Timing struct {
 
 // DefaultTiming returns the durations for real people.
 func DefaultTiming() Timing {
-	return Timing{Reading: 3 * time.Second, Quiet: 2 * time.Second, Retry: time.Second}
+	return Timing{Reading: 3 * time.Second, DoubleTap: 600 * time.Millisecond, Quiet: 2 * time.Second, Retry: time.Second}
 }
 
 // Account describes one bot on one service.

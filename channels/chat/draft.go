@@ -34,6 +34,8 @@ type draft struct {
 	KeptAt time.Time `json:"keptAt,omitzero"`
 	// Assigned is set once a tap has named the wait.
 	Assigned bool `json:"assigned,omitempty"`
+	// Step is the step of a form that the tap named.
+	Step int `json:"step,omitempty"`
 	// Approves is set if it began as a yes to a yes-or-no question.
 	Approves bool `json:"approves,omitempty"`
 	stage    stage

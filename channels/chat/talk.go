@@ -9,12 +9,12 @@ func (t target) chooses(text string, ticks []int) bool {
 		return decides
 	}
 	a := t.typed(text, ticks)
-	return a.Text == "" && len(a.Selected) > 0 || len(t.wait.Question.ChoicesIn(a.Text)) > 0
+	return a.Text == "" && len(a.Selected) > 0 || len(t.wait.Asking().ChoicesIn(a.Text)) > 0
 }
 
 // noteTalk remembers that colleagues have talked under a card with choices, if m is such talk.
 func (c *Conversation) noteTalk(ctx context.Context, t target, m Message) error {
-	if m.Private || !t.wait.Open() || len(t.wait.Question.Choices()) == 0 || t.chooses(m.Text, c.ticks(t, m.From)) {
+	if m.Private || !t.wait.Open() || len(t.wait.Asking().Choices()) == 0 || t.chooses(m.Text, c.ticks(t, m.From)) {
 		return nil
 	}
 	return c.remember(ctx, func(all *memory) bool {
@@ -28,7 +28,7 @@ func (c *Conversation) noteTalk(ctx context.Context, t target, m Message) error 
 // has talked, so may a label. A note from someone who has ticked options on their own screen is not.
 func (c *Conversation) mayBeTalk(t target, d draft) bool {
 	q, m, remembered := t.wait.Question, d.first(), c.memory()
-	if m.Private || m.Spoken || d.Assigned || d.empty() || len(q.Options) == 0 || q.IsYesNo() || len(remembered.Ticks[t.wait.ID][m.From.ID]) > 0 {
+	if m.Private || m.Spoken || d.Assigned || d.empty() || len(t.wait.Asking().Options) == 0 || q.IsYesNo() || len(remembered.Ticks[t.wait.ID][t.screen(m.From)]) > 0 {
 		return false
 	}
 	return remembered.Talk[t.wait.ID] || !t.chooses(d.text(c.account.Limit), c.ticks(t, m.From))

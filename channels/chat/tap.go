@@ -31,6 +31,10 @@ const (
 	Submit
 	// Extend moves the deadline.
 	Extend
+	// GoTo moves a form to the step that Action.Option names.
+	GoTo
+	// SubmitForm answers the rest of a form with Tap.Form.
+	SubmitForm
 	// Assign gives the kept Action.Message to the wait.
 	Assign
 )
@@ -61,6 +65,7 @@ type Tap struct {
 	// Screen holds the options that are ticked on the person's own screen. It is nil where the card holds the ticks.
 	Screen []int
 	Text   string
+	Form   []Filled
 	// Quoted is the message to assign, if the service sends that along.
 	Quoted *Message
 }
@@ -95,7 +100,10 @@ func (c *Conversation) Tap(ctx context.Context, tap Tap) (Outcome, error) {
 
 // act does what a card's button says, and leaves in t the wait as it then stands.
 func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, err error) {
-	q, ticks := t.wait.Question, tap.Screen
+	if refusal := c.refuseTap(*t, tap); refusal.Text != "" {
+		return refusal, nil
+	}
+	q, ticks := t.wait.Asking(), tap.Screen
 	if ticks == nil {
 		ticks = t.wait.Deliveries[t.Name].Picked
 	}
@@ -103,14 +111,14 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 		if c.overtakesDraft(*t, a) {
 			return Outcome{Alert: true, Text: t.Say("chat.earlier_reply")}, nil
 		}
-		if q.IsYesNo() && len(a.Selected) > 0 && !q.Approves(a.Selected) && t.wait.Overdue(time.Now()) {
+		if t.wait.Question.IsYesNo() && len(a.Selected) > 0 && !q.Approves(a.Selected) && t.wait.Overdue(time.Now()) {
 			// This no is too late to count, but it still takes back its maker's own yes.
 			ownYes := func(d draft, p Message) bool { return d.Approves && d.WaitID == t.wait.ID && p.From.ID == tap.From.ID }
 			if err := c.withdraw(ctx, ownYes); err != nil {
 				return Outcome{}, err
 			}
 		}
-		a.Source = tap.Source
+		a.Source, a.ForStep = tap.Source, tap.Step
 		return c.answer(ctx, t, a, tap.From, nil)
 	}
 	switch tap.Verb {
@@ -121,6 +129,10 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 	case Extend:
 		t.wait, err = c.in.Extend(ctx, t.wait.ID, extension)
 		o.Text = t.Say("chat.extended")
+	case GoTo:
+		t.wait, err = c.in.GoTo(ctx, t.wait.ID, tap.Step, tap.Option, t.actor(ctx, tap.From))
+	case SubmitForm:
+		return c.submitForm(ctx, t, tap)
 	case Choose:
 		if chosen := Labels(q, []int{tap.Option}); len(chosen) > 0 {
 			return answer(bridge.Answer{Selected: chosen})
@@ -163,11 +175,11 @@ func (c *Conversation) keepTicks(ctx context.Context, t target, tap Tap) (w brid
 	err = c.remember(ctx, func(all *memory) bool {
 		screens := map[string][]int{}
 		maps.Copy(screens, all.Ticks[w.ID])
-		screens[tap.From.ID], all.Ticks[w.ID] = tap.Screen, screens
+		screens[t.screen(tap.From)], all.Ticks[w.ID] = tap.Screen, screens
 		return true
 	})
 	picked := w.Deliveries[t.Name].Picked
-	for option := range w.Question.Options {
+	for option := range w.Asking().Options {
 		if on := slices.Contains(tap.Screen, option); err == nil && on != slices.Contains(picked, option) {
 			w, err = c.in.Pick(ctx, t.wait.ID, t.Name, tap.Step, option, on)
 		}

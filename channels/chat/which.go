@@ -65,7 +65,7 @@ func (c *Conversation) keep(ctx context.Context, r Route, d draft, prompt string
 	}
 	var buttons []Button
 	for i, title := range titles(open) {
-		buttons = append(buttons, Button{Label: title, Action: Action{Verb: Assign, WaitID: open[i].wait.ID, Message: m.Source}})
+		buttons = append(buttons, Button{Label: title, Action: Action{Verb: Assign, WaitID: open[i].wait.ID, Step: open[i].wait.Step(), Message: m.Source}})
 	}
 	for _, a := range agents[:min(len(agents), maxListed)] {
 		b := a.button("💬 "+a.view.Name, Send)
@@ -105,6 +105,8 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 	case !t.wait.Open() && (!kept || t.wait.Question.IsYesNo()):
 		o, _ := t.outcome(&bridge.ClosedError{Status: t.wait.Status}) // a refusal is no error
 		return refuse(o), nil
+	case t.wait.Open() && tap.Step != t.wait.Step() && !t.wait.Progress.HasReply(tap.Message):
+		return t.otherStep(), nil
 	case !kept:
 		return Outcome{Alert: true, Text: t.Say("which.message_gone")}, nil
 	case t.wait.Question.IsYesNo():
@@ -115,7 +117,7 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		return Outcome{Text: t.Say("which.tap_answer")}, nil
 	}
 
-	d.WaitID, d.Routes, d.Assigned = t.wait.ID, []string{t.Name}, true
+	d.WaitID, d.Step, d.Routes, d.Assigned = t.wait.ID, tap.Step, []string{t.Name}, true
 	if len(d.files()) > 0 && t.wait.Open() {
 		if err := c.begin(ctx, d); err != nil {
 			return Outcome{}, err
@@ -156,7 +158,7 @@ func (c *Conversation) kept(tap Tap) (d draft, ok bool) {
 func choices(t target) (buttons []Button) {
 	for i, label := range t.Card(t.view()).Buttons {
 		if label != "" {
-			buttons = append(buttons, Button{Label: label, Action: Action{Verb: Choose, Option: i, WaitID: t.wait.ID}})
+			buttons = append(buttons, Button{Label: label, Action: Action{Verb: Choose, Option: i, WaitID: t.wait.ID, Step: t.wait.Step()}})
 		}
 	}
 	return buttons

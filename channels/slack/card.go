@@ -11,6 +11,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
 // form is a way to draw a card. When Slack refuses one, the next is tried.
@@ -74,7 +75,7 @@ func (c *channel) card(v bridge.View, f form, p shown) rendered {
 		return rendered{text: laid.Text().Plain(), mention: mention, cut: laid.Cut, partial: laid.Partial}
 	}
 	laid := layout.Card(v)
-	id := cardID{Route: digest(c.Name), Wait: v.ID}
+	id := cardID{Route: digest(c.Name), Wait: v.ID, Step: v.Step}
 	blocks := []slack.Block{richText(id.block(v.Rev, 0), laid.Text())}
 	if f == short {
 		blocks[0] = slack.NewSectionBlock(plainText(laid.Text().Plain()), nil, nil, slack.SectionBlockOptionBlockID(id.block(v.Rev, 0)))
@@ -157,6 +158,7 @@ func (c *channel) controls(v bridge.View, link string) (row []slack.BlockElement
 		row = append(row, button(actDone, "button.done").WithStyle(slack.StylePrimary))
 	}
 	row = append(row, button(actReply, "button.reply"))
+	row = append(row, c.formControls(v)...)
 	if link != "" {
 		row = append(row, button(actBrowse, "button.open_in_browser").WithURL(link))
 	}
@@ -194,11 +196,13 @@ type cardID struct {
 	// Route is a digest, because a channel's name may be of any length.
 	Route string `json:"route"`
 	Wait  string `json:"wait"`
+	// Step is the step that a form's card shows.
+	Step int `json:"step,omitempty"`
 }
 
 // block returns the id of a card's nth block. Slack wants new ids at each update.
 func (id cardID) block(rev, n int) string {
-	return fmt.Sprintf("%d.%d:%s:%s", rev, n, id.Route, id.Wait)
+	return fmt.Sprintf("%d.%d:%s:%s", rev, n, id.Route, chat.Subject(id.Wait, id.Step))
 }
 
 // parseBlockID returns the zero cardID for a block that is not a card's.
@@ -207,7 +211,8 @@ func parseBlockID(block string) cardID {
 	if len(parts) < 3 {
 		return cardID{}
 	}
-	return cardID{Route: parts[1], Wait: parts[2]}
+	wait, step := chat.ParseSubject(parts[2])
+	return cardID{Route: parts[1], Wait: wait, Step: step}
 }
 
 // digest tells values apart without showing them.

@@ -62,6 +62,7 @@ func (c *channel) Allows(user string) bool { return slices.Contains(c.allow, use
 
 // Sync posts or redraws v's card, then attaches whatever the card leaves out.
 func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
+	v = v.AtStep()
 	p, err := c.show(ctx, v, readReceipt(last))
 	if err == nil && p.Cut && !p.Attached {
 		err = c.attach(ctx, v, p.head())

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -31,11 +32,13 @@ const (
 type dialogState struct {
 	Card   cardID `json:"card"`
 	Ticked []int  `json:"ticked,omitempty"`
+	// Steps is set in the dialog for the rest of a form, which runs from Card.Step to this one.
+	Steps int `json:"steps,omitempty"`
 }
 
-// openDialog shows the Reply dialog, and reports whether that has dealt with the tap. If the store
-// is slow or down it opens all the same, without the question, because the tap's right to open it is brief.
-func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigger string) bool {
+// openDialog shows the Reply dialog, or that for all of a form, and reports whether that has dealt with the tap. If the
+// store is slow or down the first opens all the same, without the question, because the tap's right to open it is brief.
+func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, all bool, trigger string) bool {
 	read, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	i := slices.IndexFunc(r.routes, func(c *channel) bool { return digest(c.Name) == id.Route })
@@ -50,14 +53,20 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, trigge
 		return false
 	}
 	w, err := r.in.Get(read, t.WaitID)
-	if errors.Is(err, bridge.ErrNotFound) || err == nil && !w.Open() {
+	if errors.Is(err, bridge.ErrNotFound) || err == nil && (!w.Open() || !all && t.Step != w.Step()) {
 		return false
 	}
 
 	c := r.routes[i]
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if _, err := c.api.OpenViewContext(call, trigger, c.dialog(w.View(c.Name), dialogState{cardID{digest(c.Name), t.WaitID}, t.Screen})); err != nil {
+	v := w.View(c.Name).AtStep()
+	id.Route = digest(c.Name)
+	dialog := c.dialog(v, dialogState{Card: id, Ticked: t.Screen})
+	if all && v.Form.IsForm() {
+		dialog = c.formDialog(v, id)
+	}
+	if _, err := c.api.OpenViewContext(call, trigger, dialog); err != nil {
 		c.warn(ctx, "open the reply dialog", err)
 		c.route().Reply(ctx, chat.Message{From: t.From, At: t.On}, c.Language.Say("dialog.not_opened"))
 	}
@@ -68,12 +77,7 @@ func (c *channel) dialog(w bridge.View, d dialogState) slack.ModalViewRequest {
 	say := func(id string) *slack.TextBlockObject { return plainText(c.Language.Say(id)) }
 	var blocks []slack.Block
 	if w.ID != "" {
-		layout := card.Layout{
-			Language: c.Language, Limit: dialogText, LabelLimit: bridge.MaxText,
-			CutNote: c.Language.Say("dialog.cut"),
-			Page:    c.Page(w, true),
-		}
-		blocks = append(blocks, richText("question", layout.Card(w).Body))
+		blocks = append(blocks, c.dialogHeading(w))
 	}
 
 	input := slack.NewPlainTextInputBlockElement(nil, inputID)
@@ -87,7 +91,7 @@ func (c *channel) dialog(w bridge.View, d dialogState) slack.ModalViewRequest {
 		hint = plainText(c.Language.Say("dialog.sent_with", channels.Shorten(strings.Join(chosen, ", "), dialogText)))
 	case w.Question.Permission:
 		hint = say("dialog.other_text_denies")
-	case w.Question.IsYesNo():
+	case w.Question.IsYesNo() && w.Step == 0:
 		hint = say("dialog.other_text_is_no")
 	}
 
@@ -100,6 +104,16 @@ func (c *channel) dialog(w bridge.View, d dialogState) slack.ModalViewRequest {
 		PrivateMetadata: string(metadata),
 		Blocks:          slack.Blocks{BlockSet: append(blocks, slack.NewInputBlock(inputID, say("dialog.label"), hint, input))},
 	}
+}
+
+// dialogHeading repeats the start of a card.
+func (c *channel) dialogHeading(v bridge.View) slack.Block {
+	layout := card.Layout{
+		Language: c.Language, Limit: dialogText, LabelLimit: bridge.MaxText,
+		CutNote: c.Language.Say("dialog.cut"),
+		Page:    c.Page(v, true),
+	}
+	return richText("question", layout.Card(v).Body)
 }
 
 // submit takes a dialog's answer. The dialog closes only once that is stored; in
@@ -115,13 +129,28 @@ func (r *receiver) submit(ctx context.Context, i gjson.Result, ack func(payload 
 		}
 	}
 	t := chat.Tap{
-		Action: chat.Action{Verb: chat.Submit, WaitID: d.Card.Wait},
+		Action: chat.Action{Verb: chat.Submit, WaitID: d.Card.Wait, Step: d.Card.Step},
 		From:   person(i), Routes: r.cardRoutes(d.Card),
 		// Sending again is a repeat only if the text is the same.
 		Source: i.Get("view.id").Str + "/" + digest(text), Text: text, Screen: append([]int{}, d.Ticked...),
 	}
-	keepOpen := func(why string) { ack(slack.NewErrorsViewSubmissionResponse(map[string]string{inputID: why})) }
-	route := r.responder(t.Routes)
+	// under names the blocks that a refusal is shown under.
+	route, under := r.responder(t.Routes), []string{inputID}
+	keepOpen := func(why string) {
+		problems := map[string]string{}
+		for _, block := range under {
+			problems[block] = why
+		}
+		ack(slack.NewErrorsViewSubmissionResponse(problems))
+	}
+	if d.Steps > 0 {
+		values := i.Get("view.state.values")
+		if t.Form, under = readFormDialog(values, d); under != nil {
+			keepOpen(route.Say("form.needs_answer"))
+			return
+		}
+		t.Verb, t.Source, under = chat.SubmitForm, i.Get("view.id").Str+"/"+digest(values.Raw), []string{inputID + strconv.Itoa(d.Steps)}
+	}
 	unconfirmed := route.Say("chat.not_confirmed")
 
 	tooSlow := time.AfterFunc(saveWithin, func() { keepOpen(unconfirmed) })

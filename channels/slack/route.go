@@ -17,6 +17,7 @@ import (
 func (c *channel) route() chat.Route { return chat.Route{Spec: c.Spec, Adapter: c} }
 
 func (c *channel) Card(v bridge.View) card.Card {
+	v = v.AtStep()
 	// A response may repeat the card, so it is laid out in the form that Slack took.
 	layout := c.layout(v.Question, readReceipt(v.Receipts[0]).Form)
 	layout.Page = c.Page(v, !c.Allows(c.target))
@@ -87,7 +88,7 @@ func (c *channel) responseBlocks(response chat.Response) []slack.Block {
 			buttons = append(buttons, responseButton(b))
 		}
 		_, about := row[0].Name()
-		blocks = append(blocks, slack.NewActionBlock(cardID{Route: digest(c.Name), Wait: about}.block(0, len(blocks)), buttons...))
+		blocks = append(blocks, slack.NewActionBlock(cardID{Route: digest(c.Name), Wait: about, Step: row[0].Step}.block(0, len(blocks)), buttons...))
 	}
 	return blocks
 }

@@ -20,9 +20,9 @@ func (r *receiver) queueTap(ctx context.Context, i, action gjson.Result) {
 	id, on := parseBlockID(action.Get("block_id").Str), address{i.Get("channel.id").Str, i.Get("container.message_ts").Str}
 	thread := i.Get("container.thread_ts").Str
 	name, number, _ := strings.Cut(action.Get("action_id").Str, ":")
-	verbs := map[string]chat.Verb{actChoose: chat.Choose, actTick: chat.Ticked, actDone: chat.Done, actAssign: chat.Assign}
+	verbs := map[string]chat.Verb{actChoose: chat.Choose, actTick: chat.Ticked, actDone: chat.Done, actAssign: chat.Assign, actGoTo: chat.GoTo}
 	t := chat.Tap{
-		Action: chat.Action{Verb: verbs[name], WaitID: id.Wait, Message: action.Get("value").Str},
+		Action: chat.Action{Verb: verbs[name], WaitID: id.Wait, Step: id.Step, Message: action.Get("value").Str},
 		From:   person(i), On: chat.Address{Chat: on.Channel, ID: on.TS}, Routes: r.cardRoutes(id),
 		Source: on.ref() + "/" + person(i).ID + "/" + action.Get("action_ts").Str, Screen: ticked(i, action),
 	}
@@ -42,7 +42,7 @@ func (r *receiver) queueTap(ctx context.Context, i, action gjson.Result) {
 	default:
 		r.tasks.Go(func() {
 			// When there is to be no dialog, the conversation says why.
-			if name != actReply || !r.openDialog(ctx, t, id, i.Get("trigger_id").Str) {
+			if name != actReply && name != actAnswerAll || !r.openDialog(ctx, t, id, name == actAnswerAll, i.Get("trigger_id").Str) {
 				r.tap(ctx, t)
 			}
 		})

@@ -43,12 +43,12 @@ func (b button) in(tone card.Tone) button {
 // verbCodes returns the letter that stands for each verb in a button. Cards outlive the process, so these never change.
 // Tick and Untick name the state to reach, so a tap that arrives twice does no harm.
 func verbCodes() map[chat.Verb]string {
-	return map[chat.Verb]string{chat.Choose: "c", chat.Tick: "t", chat.Untick: "u", chat.Done: "d", chat.Extend: "x", chat.Assign: "a"}
+	return map[chat.Verb]string{chat.Choose: "c", chat.Tick: "t", chat.Untick: "u", chat.Done: "d", chat.Extend: "x", chat.Assign: "a", chat.GoTo: "g"}
 }
 
-// newButton returns a button whose data holds all that a tap needs, so it works after any restart.
-func newButton(label string, verb chat.Verb, option int, waitID string) button {
-	return button{Text: label, Data: fmt.Sprintf("%s:%d:%s", verbCodes()[verb], option, waitID)}
+// newButton returns a button whose data holds all that a tap needs, so it works after any restart. It is about a [chat.Subject].
+func newButton(label string, verb chat.Verb, option int, subject string) button {
+	return button{Text: label, Data: fmt.Sprintf("%s:%d:%s", verbCodes()[verb], option, subject)}
 }
 
 // parseAction reads a button's data, which a client is free to make up.
@@ -56,7 +56,8 @@ func parseAction(data string) (chat.Action, bool) {
 	for verb, code := range verbCodes() {
 		if parts := strings.SplitN(data, ":", 3); len(parts) == 3 && parts[0] == code {
 			option, err := strconv.Atoi(parts[1])
-			return chat.Action{Verb: verb, Option: option, WaitID: parts[2]}, err == nil && option >= 0
+			waitID, step := chat.ParseSubject(parts[2])
+			return chat.Action{Verb: verb, Option: option, WaitID: waitID, Step: step}, err == nil && option >= 0
 		}
 	}
 	return chat.Action{}, false
@@ -87,40 +88,42 @@ func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard
 	if !v.Open() {
 		return keyboard{}
 	}
-	var controls []button
+	subject := chat.Subject(v.ID, v.Step)
+	var controls, moves []button
+	for _, move := range (card.Layout{Language: c.spec.Language}).Moves(v) {
+		moves = append(moves, newButton(move.Label, chat.GoTo, move.To, subject))
+	}
 	if v.Question.Multiple {
-		controls = append(controls, newButton(c.spec.Language.Say("telegram.done"), chat.Done, 0, v.ID))
+		controls = append(controls, newButton(c.spec.Language.Say("telegram.done"), chat.Done, 0, subject))
 	}
 	if len(labels) == 0 {
 		// A reply to a card that no receipt names, as after a crash, finds its wait by a button. This one says how to reply.
-		controls = append(controls, newButton(c.spec.Language.Say("button.reply"), chat.Done, 0, v.ID))
+		controls = append(controls, newButton(c.spec.Language.Say("button.reply"), chat.Done, 0, subject))
 	}
 	if offers, _ := card.OffersMoreTime(v, time.Now()); offers {
-		controls = append(controls, newButton(c.spec.Language.Say("button.extend"), chat.Extend, 0, v.ID))
+		controls = append(controls, newButton(c.spec.Language.Say("button.extend"), chat.Extend, 0, subject))
 	}
 	if linkable(link) {
 		controls = append(controls, button{Text: c.spec.Language.Say("button.open_in_browser"), URL: link})
 	}
 	// Every option has a button, and the controls get the room that is left.
 	controls = controls[:min(len(controls), maxButtons-len(labels))]
+	moves = moves[:min(len(moves), maxButtons-len(labels)-len(controls))]
 
 	var choices []button
 	for i, label := range labels {
 		switch {
 		case label == "":
 		case !v.Question.Multiple:
-			choices = append(choices, newButton(label, chat.Choose, i, v.ID).in(card.ToneOf(v.Question, i)))
+			choices = append(choices, newButton(label, chat.Choose, i, subject).in(card.ToneOf(v.Question, i)))
 		case slices.Contains(v.Picked, i):
-			choices = append(choices, newButton("☑ "+label, chat.Untick, i, v.ID))
+			choices = append(choices, newButton("☑ "+label, chat.Untick, i, subject))
 		default:
-			choices = append(choices, newButton("☐ "+label, chat.Tick, i, v.ID))
+			choices = append(choices, newButton("☐ "+label, chat.Tick, i, subject))
 		}
 	}
 	rows := slices.Collect(slices.Chunk(choices, columns(labels)))
-	if len(controls) > 0 {
-		rows = append(rows, controls)
-	}
-	return keyboard{rows}
+	return keyboard{slices.DeleteFunc(append(rows, controls, moves), func(row []button) bool { return len(row) == 0 })}
 }
 
 func columns(labels []string) int {

@@ -38,7 +38,10 @@ func (l *listener) routes(all []*channel) (routes []chat.Route) {
 	return routes
 }
 
-func (r route) Card(v bridge.View) card.Card { return r.layout(v).Card(v) }
+func (r route) Card(v bridge.View) card.Card {
+	v = v.AtStep()
+	return r.layout(v).Card(v)
+}
 
 func (r route) Ref(a chat.Address) string { return r.refPrefix + wireAddress(a).ref() }
 
@@ -115,7 +118,7 @@ func responseButton(b chat.Button) button {
 	if verb, id := b.Name(); verb != "" {
 		return button{Text: b.Label, Data: verb + ":" + id}
 	}
-	return newButton(b.Label, b.Verb, b.Option, b.WaitID)
+	return newButton(b.Label, b.Verb, b.Option, chat.Subject(b.WaitID, b.Step))
 }
 
 // parseTap reads the data of any button.

@@ -51,6 +51,7 @@ func (s shown) posted() bool { return s.Card.Message != 0 }
 
 // Sync posts or edits v's card, and follows a card that was cut with the full text.
 func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
+	v = v.AtStep()
 	s, home := c.readReceipt(last), c.home()
 	_, s.redrawAt = card.OffersMoreTime(v, time.Now())
 	err := c.show(ctx, v, &s)

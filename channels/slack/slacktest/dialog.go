@@ -92,6 +92,10 @@ func (s *Server) Submit(d Dialog, text string) Ack {
 		s.t.Fatalf("slacktest: cannot type %d characters into a dialog with %d inputs", units(text), len(inputs))
 	}
 	values := object{inputs[0].BlockID: object{inputs[0].ActionID: object{"type": "plain_text_input", "value": text}}}
+	return s.submit(d, values)
+}
+
+func (s *Server) submit(d Dialog, values object) Ack {
 	ack := s.exchange(func() string {
 		return s.send(object{"type": "interactive", "accepts_response_payload": true, "payload": object{
 			"type": "view_submission", "team": object{"id": "T01"}, "user": wireUser(d.user),
