@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -182,7 +181,7 @@ func (w Wait) Attachment(id string) (Attachment, error) {
 func DigestFiles(files []Attachment) string {
 	var parts []string
 	for _, a := range files {
-		parts = append(parts, a.Name, cmp.Or(a.SHA256, a.ID))
+		parts = append(parts, a.Name, a.SHA256)
 	}
 	return Digest(parts...)
 }

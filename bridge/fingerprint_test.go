@@ -9,6 +9,11 @@ import (
 func eachChange(t *testing.T, v reflect.Value, name string, f func(name string)) {
 	defer v.SetZero()
 	switch kind := v.Kind(); {
+	case v.Type() == reflect.TypeFor[Attachment]():
+		// The rest of a file follows from its bytes, or differs between two uploads of it.
+		eachChange(t, v.FieldByName("Name"), name+".Name", f)
+		eachChange(t, v.FieldByName("SHA256"), name+".SHA256", f)
+		return
 	case kind == reflect.Struct:
 		for field, value := range v.Fields() {
 			eachChange(t, value, name+"."+field.Name, f)

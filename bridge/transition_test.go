@@ -62,7 +62,7 @@ func TestOnlyYesApproves(t *testing.T) {
 		{Answer{Text: "yes|y"}, false, "yes|y", ""},
 		{Answer{Text: "!"}, false, "!", ""},
 		{Answer{Text: " yes but not on production "}, false, " yes but not on production ", ""},
-		{Answer{Images: []Image{{ID: "i"}}}, false, "", ""},
+		{Answer{Attachments: []Attachment{{ID: "i"}}}, false, "", ""},
 	} {
 		w, err := asked(Question{Text: "Drop table?", YesNo: true, Recommended: []string{Yes}}).Accept(tc.given, Actor{}, start)
 		if r := w.Result(); err != nil || *r.Approved != tc.approved || r.Answer != tc.answer || r.Note != tc.note {

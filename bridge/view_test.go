@@ -48,6 +48,8 @@ func TestOnlyListedTextsReachAChannel(t *testing.T) {
 		masked      = "Question.Text Question.Options Question.Header Question.Placeholder Question.Thread.Title " +
 			"Asker.Agent Asker.Project Asker.Branch Answer.Text Answer.TypedAs " +
 			"Question.Steps.Text Question.Steps.Header Question.Steps.Options.Label Answer.Steps.Text Answer.Steps.Attached "
+		// The server makes these up. A file's name is masked.
+		files = "Question.Attachments.ID Question.Attachments.Type Question.Attachments.Location "
 		// These hold labels of options, and are masked as those are.
 		labels = "Question.Recommended Answer.Selected Answer.Steps.Selected "
 	)
@@ -57,11 +59,11 @@ func TestOnlyListedTextsReachAChannel(t *testing.T) {
 		plan   Plan
 		want   string
 	}{
-		{Delivery{Unmasked: true}, Plan{Unmasked: true}, always + neverMasked + masked + labels + "Question.Context Question.Steps.Options.Description"},
+		{Delivery{Unmasked: true}, Plan{Unmasked: true}, always + neverMasked + masked + labels + files + "Question.Attachments.Name Question.Context Question.Steps.Options.Description"},
 		{Delivery{Unmasked: true, Detail: DetailQuestion}, Plan{Unmasked: true}, always + neverMasked + masked + labels},
 		{Delivery{Unmasked: true}, Plan{Unmasked: true, Detail: DetailQuestion}, always + neverMasked + masked + labels},
-		{Delivery{}, Plan{Unmasked: true}, always + neverMasked},
-		{Delivery{Unmasked: true}, Plan{}, always + neverMasked},
+		{Delivery{}, Plan{Unmasked: true}, always + neverMasked + files},
+		{Delivery{Unmasked: true}, Plan{}, always + neverMasked + files},
 		{Delivery{Unmasked: true, Detail: DetailLink}, Plan{Unmasked: true}, always},
 		{Delivery{Unmasked: true}, Plan{Unmasked: true, Detail: DetailLink}, always},
 	} {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -76,21 +77,19 @@ func TestANoteWithAllowIsDeliveredOrThePersonIsTold(t *testing.T) {
 	tg.WaitText("not what you sent with it", "setup client codex --hooks")
 }
 
-func TestAPhotoWithDenyIsReceivedOnceTheAgentHasFetchedIt(t *testing.T) {
+func TestAPhotoWithDenyIsSavedWhereTheAgentCanReadIt(t *testing.T) {
 	h, tg := awayHome(t)
 	var photo bytes.Buffer
 	harness.Must(t, png.Encode(&photo, image.NewGray(image.Rect(0, 0, 4, 4))))
 	hook := startHook(h, "claude", permissionEvent)
 	id, card := h.AwaitOpen(1)[0].ID, tg.WaitText("rm -rf build")
 	tg.Send(telegramtest.Post{From: ada, ReplyTo: &card, Text: "See this", Photo: photo.Bytes()})
-	harness.Contains(t, decision(hook), `"behavior":"deny"`, "See this", "resume_wait with wait_id "+id)
-	equal(t, closedWait(h, id).CollectedAt, 0)
-
-	// The server takes a moment to see that the hook has gone, and only then lets another session collect.
-	harness.Eventually(t, "the answer to be collected", func() bool {
-		result, err := h.Client().Result(t.Context(), id, client.Poll{SessionID: "the agent's"})
-		return err == nil && len(result.Images) == 1 && closedWait(h, id).CollectedAt > 0
-	})
+	said := decision(hook)
+	harness.Contains(t, said, `"behavior":"deny"`, "See this", "Read it at ")
+	saved, err := os.ReadFile(regexp.MustCompile(`Read it at ([^"]+)`).FindStringSubmatch(said)[1])
+	harness.Must(t, err)
+	equal(t, saved, photo.Bytes())
+	equal(t, closedWait(h, id).CollectedAt > 0, true)
 }
 
 func TestAnAnswerThatAHookCannotHandOverIsNotReceived(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
+	"fmt"
 	"image"
 	"image/color"
 	"runtime"
@@ -198,7 +199,7 @@ func TestDeclaredHugeSizeIsRefusedBeforeDecoding(t *testing.T) {
 	}
 }
 
-func TestRefusedImageLeavesTheRestOfTheAnswer(t *testing.T) {
+func TestWhatCannotBecomeAnImageGoesOnAsAFile(t *testing.T) {
 	store, err := bolt.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -209,15 +210,22 @@ func TestRefusedImageLeavesTheRestOfTheAnswer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, refused, err := service.Answer(t.Context(), ticket.WaitID, bridge.Answer{Text: "Like this", Images: []bridge.Attachment{
-		{Name: "logo.svg", Data: []byte("<svg/>")},
-		{Name: "page.png", Data: encoded(t, "jpeg", corners(8, 8))},
+	const heic = "\x00\x00\x00\x18ftypheic\x00\x00\x00\x00"
+	w, refused, err := service.Answer(t.Context(), ticket.WaitID, bridge.Answer{Attachments: []bridge.Attachment{
+		bridge.NewFile("logo.svg", []byte("<svg/>")),
+		bridge.NewFile("IMG_1.HEIC", []byte(heic)),
+		bridge.NewFile("torn.png", encoded(t, "png", corners(8, 8))[:40]),
+		bridge.NewFile("page.png", encoded(t, "jpeg", corners(8, 8))),
 	}}, bridge.Actor{Via: "console"})
-	if err != nil || len(refused) != 1 || !strings.HasPrefix(refused[0].Error(), "logo.svg: SVG") {
+	if err != nil || len(refused) > 0 {
 		t.Fatalf("refused %v, error %v", refused, err)
 	}
-	if a := w.Answer; a.Text != "Like this" || len(a.Images) != 1 || a.Images[0].Type != "image/jpeg" {
-		t.Errorf("stored %+v", a)
+	var got []string
+	for _, a := range w.Answer.Attachments {
+		got = append(got, fmt.Sprint(a.Name, " ", a.Type, " ", a.Image))
+	}
+	if want := "logo.svg text/plain false, IMG_1.HEIC image/heic false, torn.png image/png false, page.jpg image/jpeg true"; strings.Join(got, ", ") != want {
+		t.Errorf("stored %q", got)
 	}
 }
 

@@ -22,10 +22,13 @@ func (b *requestRecorder) Ask(_ context.Context, r bridge.Request) (bridge.Ticke
 }
 
 func TestEveryArgumentOfAskHumanReachesTheRequest(t *testing.T) {
+	open := func(paths []string) ([]bridge.Attachment, func(), error) {
+		return []bridge.Attachment{{Name: paths[0]}}, func() {}, nil
+	}
 	request := func(arguments map[string]any) *bridge.Request {
 		backend := &requestRecorder{}
 		data, _ := json.Marshal(arguments)
-		_, err := askHuman(t.Context(), &Call{Backend: backend, Arguments: data, Asker: bridge.Asker{Session: "s"}, peer: &peer{}})
+		_, err := askHuman(t.Context(), &Call{Backend: backend, Arguments: data, Asker: bridge.Asker{Session: "s"}, peer: &peer{openFiles: open}})
 		if backend.request == nil {
 			t.Fatalf("%s asks nothing: %v", data, err)
 		}

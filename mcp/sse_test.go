@@ -160,7 +160,7 @@ func TestAnswerOfAnEndedStreamStaysUncollectedAndReachesAnotherWhole(t *testing.
 		image := append([]byte("GIF89a"), bytes.Repeat([]byte{1}, 2*large)...)
 		stuck := n.connect()
 		id := stuck.ask("Which?")
-		answer := bridge.Answer{Text: "This one", Images: []bridge.Attachment{{Name: "a.gif", Data: image}}}
+		answer := bridge.Answer{Text: "This one", Attachments: []bridge.Attachment{bridge.NewFile("a.gif", image)}}
 		if _, refused, err := n.service.Answer(t.Context(), id, answer, bridge.Actor{By: "ada", Via: "console"}); err != nil || len(refused) > 0 {
 			t.Fatal(refused, err)
 		}

@@ -63,7 +63,7 @@ func notSearched() []string {
 		question.thread.id question.thread.title question.steps.header question.steps.options
 		asker.credential asker.session asker.agent asker.client asker.project asker.branch asker.host asker.dir
 		closedBy.by closedBy.user closedBy.person closedBy.via
-		answer.source answer.images answer.steps quorum progress
+		answer.source answer.attachments question.attachments answer.steps quorum progress
 		late.by late.user late.person late.via late.source`)
 }
 

@@ -2,7 +2,9 @@ package aiia
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
@@ -11,6 +13,10 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/askbridge/askbridge/bridge/node"
+	"github.com/askbridge/askbridge/queue/bolt"
+	"github.com/askbridge/askbridge/queue/storetest"
 )
 
 func FuzzSubmissionReadsAlikeInEachEncodingAndNeverInPart(f *testing.F) {
@@ -18,10 +24,13 @@ func FuzzSubmissionReadsAlikeInEachEncodingAndNeverInPart(f *testing.F) {
 	for _, cut := range []uint16{89, 125, 230, 999} {
 		f.Add("yes\nbut not; a=b&c+%", `"中"`, []byte("\r\n--"), cut)
 	}
+	store := storetest.Must(bolt.Open(f.TempDir()))
+	defer store.Close()
+	api := &API{Files: node.New(store, node.Options{}).Files}
 	read := func(kind, body string) (submission, error) {
 		r := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body))
 		r.Header.Set("Content-Type", kind)
-		return readSubmission(httptest.NewRecorder(), r)
+		return api.readSubmission(httptest.NewRecorder(), r)
 	}
 	f.Fuzz(func(t *testing.T, text, option string, image []byte, cut uint16) {
 		if !utf8.ValidString(text) || !utf8.ValidString(option) || strings.Contains(text, "\r") {
@@ -47,7 +56,7 @@ func FuzzSubmissionReadsAlikeInEachEncodingAndNeverInPart(f *testing.F) {
 			}
 		}
 		sent := upload.String()[:min(int(cut), upload.Len())]
-		if s, err := read(parts.FormDataContentType(), sent); err == nil && (s.Text != text || len(s.Images) != 1 || !bytes.Equal(s.Images[0].Data, image)) {
+		if s, err := read(parts.FormDataContentType(), sent); err == nil && (s.Text != text || len(s.Attachments) != 1 || len(image) > 0 && s.Attachments[0].SHA256 != fmt.Sprintf("%x", sha256.Sum256(image))) {
 			t.Fatalf("%q reads as %+v", sent, s)
 		}
 	})

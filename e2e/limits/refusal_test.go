@@ -76,14 +76,14 @@ func TestAFieldOverItsLimitIsNamedAndNothingIsStored(t *testing.T) {
 	s.AwaitOpen(1)
 }
 
-func TestAnImageOverALimitIsLeftOutOfItsAnswer(t *testing.T) {
+func TestAFileOverALimitIsLeftOutOfItsAnswer(t *testing.T) {
 	s := start(t)
 	var small, body bytes.Buffer
 	harness.Must(t, png.Encode(&small, image.NewGray(image.Rect(0, 0, 1, 1))))
 	claimsTooMany := []byte("GIF89a\xff\xff\xff\xff\x00\x00\x00")
 	form := multipart.NewWriter(&body)
 	harness.Must(t, form.WriteField("message", "Like these"))
-	for _, data := range append([][]byte{make([]byte, 20<<20+1), claimsTooMany}, slices.Repeat([][]byte{small.Bytes()}, 11)...) {
+	for _, data := range append([][]byte{make([]byte, 50<<20+1), claimsTooMany}, slices.Repeat([][]byte{small.Bytes()}, 11)...) {
 		file, _ := form.CreateFormFile("images", "a.png")
 		_, _ = file.Write(data)
 	}
@@ -91,8 +91,8 @@ func TestAnImageOverALimitIsLeftOutOfItsAnswer(t *testing.T) {
 
 	wait := "/api/waits/" + s.Create(client.Prompt{Question: "How?"}).ID
 	harness.Contains(t, s.Expect(200, "POST "+wait+"/respond", body.String(), "Content-Type", form.FormDataContentType()).Body,
-		"over 20 MiB", "65535 by 65535 pixels it is too large", "at most 10 images")
-	if got := s.Expect(200, "GET "+wait+"/result", "").JSON; got["answer"] != "Like these" || len(got["images"].([]any)) != 10 {
+		"a.png: it is over 50 MiB", "at most 10 files")
+	if got := s.Expect(200, "GET "+wait+"/result", "").JSON; got["answer"] != "Like these" || len(got["images"].([]any)) != 9 || len(got["files"].([]any)) != 1 {
 		t.Errorf("the agent got %v", got)
 	}
 }

@@ -60,7 +60,7 @@ func TestImportNamesEachLineThatItCannotRead(t *testing.T) {
 		{historyLine("a/b", time.Minute), "id must be"},
 		{strings.Replace(good, "好", "\xe9", 1), "not UTF-8"},
 		{`{"name":"package"}`, "from neither"},
-		{`{"askbridge":2,"wait":{}}`, "format 2"},
+		{`{"askbridge":3,"wait":{}}`, "format 3"},
 		{open + `"veto":true}}`, `unknown field "veto"`},
 		{open + `"question":{}}}`, "question must not be blank"},
 		{open + `"question":{"text":"?"},"answer":{"selected":["Yes"]}}}`, "answer must be left out"},

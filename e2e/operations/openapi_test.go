@@ -122,6 +122,7 @@ func followOneWait(c *contract) {
 	c.call(404, "POST "+wait+"/respond", `{"message": "Too late"}`)
 	result := c.call(200, "GET "+wait+"/result?sessionId=run-1&call=c1&wait=5", "")
 	c.call(200, "GET "+wait+"/images/"+field(c.T, result, "images", "id"), "")
+	c.call(200, "GET "+wait+"/files/"+field(c.T, result, "images", "id"), "")
 	c.call(200, "POST "+wait+"/abandon", `{"call": "c1"}`)
 	c.call(200, "DELETE /api/threads/"+thread, "")
 }
@@ -133,6 +134,11 @@ func endWaitsInOtherWays(c *contract, hook *webhooktest.Receiver) {
 	c.call(200, "GET "+link, "")
 	c.call(404, "GET "+link+"x", "")
 	c.call(200, "POST "+link, `{"options": ["Yes"], "message": "Carefully"}`)
+
+	body, header := imageAnswer(c.T)
+	created := c.call(201, "POST /api/waits", strings.Replace(body, `name="message"`, `name="question"`, 1), header...)
+	link = "/r/" + filepath.Base(event(hook, field(c.T, created, "wait", "id"), "wait.created").Data["replyUrl"].(string))
+	c.call(200, "GET "+link+"/files/"+field(c.T, created, "wait", "attachments", "id"), "")
 	c.call(200, "GET /api/waits/"+id+"/result", "")
 
 	c.call(200, "POST /api/waits/"+ask(`{"question": "Never mind?"}`)+"/cancel", "")

@@ -9,10 +9,12 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"io"
 	"mime/multipart"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
@@ -88,6 +90,12 @@ func (f *fixture) makeClosedWaits(h *harness.Home) {
 	h.Expect(200, "POST "+path+"/respond", body.String(), "Content-Type", form.FormDataContentType())
 	f.ImagePath = path + "/images/" + regexp.MustCompile(`image-\w+`).FindString(h.Expect(200, "GET /api/export", "").Body)
 	f.Image = []byte(h.Expect(200, "GET "+f.ImagePath, "").Body)
+
+	// The log takes two chunks of the store, and two lines of an export.
+	log := []client.Upload{{Name: "build.log", Open: func() io.Reader { return strings.NewReader(strings.Repeat("ok\n", 90_000)) }}}
+	shown, _, err := h.Client().Create(h.T.Context(), client.Question{Prompt: client.Prompt{Question: "Is this log clean?"}, Attachments: log})
+	harness.Must(h.T, err)
+	harness.Must(h.T, h.Client().Respond(h.T.Context(), shown.ID, client.Reply{Attachments: log}))
 }
 
 func (f *fixture) makeOpenWaits(h *harness.Home, tg *telegramtest.Server) {

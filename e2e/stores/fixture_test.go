@@ -89,7 +89,7 @@ func TestStoreOfEachEarlierReleaseOpens(t *testing.T) {
 
 func (f fixture) checkAllIsThere(h *harness.Home) {
 	lines := exportOf(h)
-	for _, want := range f.Export {
+	for _, want := range inThisFormat(f.Export) {
 		// The chat's address differs from run to run, so the cards of open waits are being checked anew.
 		if w, _ := want.(harness.Args)["wait"].(harness.Args); w["status"] == "pending" && w["deliveries"] != nil {
 			delete(w, "deliveries")
@@ -105,6 +105,45 @@ func (f fixture) checkAllIsThere(h *harness.Home) {
 		}
 	}
 	equal(h.T, h.Expect(200, "GET "+f.ImagePath, "").Body, string(f.Image))
+	equal(h.T, string(result(h, f.IDs["image"]).Images[0].Data), string(f.Image))
+}
+
+// inThisFormat returns the lines of an export with any images of format 1 as attachments, on lines of their own.
+func inThisFormat(export []any) (lines []any) {
+	for _, line := range export {
+		line := line.(harness.Args)
+		if images, ok := line["images"].(harness.Args); ok {
+			wait := line["wait"].(harness.Args)
+			answer := wait["answer"].(harness.Args)
+			answer["attachments"] = answer["images"]
+			delete(answer, "images")
+			delete(line, "images")
+			for id, data := range images {
+				lines = append(lines, harness.Args{"file": harness.Args{"wait": wait["id"], "id": id, "data": data}})
+			}
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func TestExportOfTheFirstReleaseImportsWithItsImages(t *testing.T) {
+	harness.EachStore(t, func(t *testing.T, h *harness.Home) {
+		var f fixture
+		_, said := fixturePaths(h, "format-1")
+		harness.Must(t, json.Unmarshal(must(os.ReadFile(said)), &f))
+		configureForFixture(h, "36500d")
+		h.Serve()
+		var export bytes.Buffer
+		for _, line := range f.Export {
+			line.(harness.Args)["askbridge"] = 1
+			harness.Must(t, json.NewEncoder(&export).Encode(line))
+		}
+		report := must(h.Client().Import(t.Context(), &export))
+		equal(t, len(report.Problems), 0)
+		equal(t, h.Expect(200, "GET "+f.ImagePath, "").Body, string(f.Image))
+		equal(t, string(result(h, f.IDs["image"]).Images[0].Data), string(f.Image))
+	})
 }
 
 func (f fixture) checkWorkGoesOn(h *harness.Home, tg *telegramtest.Server) {

@@ -12,7 +12,7 @@ import (
 // The names that hold secrets by convention, as patterns in lower case. Nothing under such a folder is sent.
 const (
 	secretFolders = `.ssh .gnupg .aws .azure .kube .docker .git .password-store`
-	secretFiles   = `.env .env[._-]* *.env .envrc .dev.vars
+	secretFiles   = `.env .env.* .env-* .env_* *.env .envrc .dev.vars
 		id_rsa* id_dsa* id_ecdsa* id_ed25519* *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx
 		.netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd .git-credentials .vault-token .mcp.json kubeconfig *.kubeconfig
 		credentials credentials.json .credentials.json credentials.toml secrets.json secrets.toml secrets.yml secrets.yaml

@@ -13,6 +13,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/askbridge/askbridge/bridge"
+
+	"github.com/askbridge/askbridge/web/client"
 )
 
 // Args are the arguments of a tool call, or any other JSON object.
@@ -126,15 +128,17 @@ func (key bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // Result is a tool's result. The tagged fields are read from its first text block, if that is JSON.
 type Result struct {
-	Status      string   `json:"status"`
-	WaitID      string   `json:"wait_id"`
-	Answer      string   `json:"answer"`
-	Selected    []string `json:"selected"`
-	Approved    *bool    `json:"approved"`
-	By          string   `json:"by"`
-	Via         string   `json:"via"`
-	Next        string   `json:"next"`
-	Uncollected []string `json:"uncollected"`
+	Status      string        `json:"status"`
+	WaitID      string        `json:"wait_id"`
+	Answer      string        `json:"answer"`
+	Selected    []string      `json:"selected"`
+	Approved    *bool         `json:"approved"`
+	By          string        `json:"by"`
+	Via         string        `json:"via"`
+	Next        string        `json:"next"`
+	Uncollected []string      `json:"uncollected"`
+	Files       []client.File `json:"files"`
+	ImagePaths  []string      `json:"image_paths"`
 
 	Text   string              `json:"-"`
 	Images []*sdk.ImageContent `json:"-"`

@@ -30,7 +30,8 @@ components:
             properties:
               message: *text
               options: &texts {type: array, items: *text}
-              images: {type: array, maxItems: 10, items: {type: string, format: binary}}
+              json: &asJSON {type: string, description: The JSON body. It can say what plain fields cannot.}
+              attachments: &uploads {type: array, maxItems: 10, items: {type: string, format: binary}, description: Up to 50 MiB each. Any other name for the field will do.}
 
   responses:
     Error:
@@ -48,7 +49,8 @@ components:
             required: [ok]
             properties:
               ok: *flag
-              refusedImages: {<<: *texts, description: Why each image that was left out could not be used.}
+              refusedFiles: {<<: *texts, description: Why each file that was left out could not be used.}
+              refusedImages: {<<: *texts, deprecated: true, description: The same as refusedFiles.}
               denied: {<<: *flag, description: The answer to a yes-or-no wait counted as a no. A reply link does not give this.}
               approvals: &approvals {$ref: "#/components/schemas/Approvals"}
     Countdown:
@@ -95,6 +97,11 @@ components:
       content:
         application/json:
           schema: {type: object, required: [messages], properties: {messages: {type: array, items: *message}}}
+    File:
+      description: The bytes. An image has its own type, and anything else is a download.
+      content:
+        image/*: &bytes {schema: {type: string, format: binary}}
+        application/octet-stream: *bytes
     Stream:
       description: Server-sent events, starting with the comment ":connected".
       content: {text/event-stream: {schema: *text}}
@@ -183,6 +190,8 @@ components:
         selected: *texts
         answers: &answers {type: array, description: For an answered form., items: {$ref: "#/components/schemas/FormAnswer"}}
         images: &images {type: array, items: {$ref: "#/components/schemas/Image"}}
+        files: &files {type: array, items: {$ref: "#/components/schemas/File"}, description: The answer's other attachments.}
+        attachments: {<<: *files, description: The files that the agent showed.}
         by: *text
         via: *text
         atDesk: {type: string, enum: [allowed, denied, answered, continued]}
@@ -220,11 +229,25 @@ components:
         images: *images
         answeredAt: *time
         unread: {type: boolean, description: The agent has a message to take. It needs the parameter messages.}
+        files: *files
         uncollected: {<<: *texts, description: The session's other waits whose answers nobody has fetched.}
     Image:
       type: object
       required: [id, mimeType, size]
-      properties: {id: *text, name: *text, mimeType: *text, size: *count, data: {type: string, format: byte}}
+      properties: {id: *text, name: *text, mimeType: *text, size: *count, data: {type: string, format: byte}, path: &path {type: string, description: Only in what `askbridge ask --json` prints.}}
+    File:
+      type: object
+      required: [id, name, type, size]
+      properties:
+        id: *text
+        name: *text
+        type: {type: string, description: A media type that was told from the bytes.}
+        size: *count
+        image: {type: boolean, description: It is a picture that a browser can show.}
+        sha256: *text
+        url: {type: string, description: Where to get the bytes with the same key. It is whole in a result and a path on the server elsewhere.}
+        path: *path
+        text: {type: string, description: In a result. The content of a text file of up to 8 KiB.}
     Reply:
       type: object
       properties:

@@ -23,7 +23,14 @@ paths:
       x-roles: [operator, agent]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/Question"}}}
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/Question"}}
+          multipart/form-data: &withFiles
+            schema:
+              type: object
+              description: The JSON body's fields and the files. A list of texts is a repeated field. Any other value that is not text is written as JSON.
+              properties: {json: *asJSON, attachments: *uploads}
+              additionalProperties: true
       responses:
         "201":
           description: A new wait.
@@ -68,6 +75,7 @@ paths:
                   sessionId: *text
                   reason: {type: string, enum: [shutdown, session-closed]}
                   images: {type: array, items: {$ref: "#/components/schemas/Image"}}
+                  files: *files
         default: *reError
   /api/waits/cancel-all:
     post:
@@ -197,17 +205,22 @@ paths:
       responses:
         "200": *reCountdown
         default: *reError
-  /api/waits/{id}/images/{image}:
-    parameters: [*id, {name: image, in: path, required: true, schema: *text}]
+  /api/waits/{id}/files/{file}:
+    parameters: [*id, &file {name: file, in: path, required: true, schema: *text}]
+    get:
+      operationId: getFile
+      summary: Fetch a file or an image of a question, a notification or an answer
+      x-roles: [operator, viewer, agent]
+      responses: &fileResponses
+        "200": {$ref: "#/components/responses/File"}
+        default: *reError
+  /api/waits/{id}/images/{file}:
+    parameters: [*id, *file]
     get:
       operationId: getImage
-      summary: Fetch one of an answer's images
+      summary: Fetch one of an answer's images, as getFile does
       x-roles: [operator, viewer, agent]
-      responses:
-        "200":
-          description: The image.
-          content: {image/*: {schema: {type: string, format: binary}}}
-        default: *reError
+      responses: *fileResponses
   /api/waits/{id}/deliveries/{channel}/retry:
     parameters: [*id, {name: channel, in: path, required: true, schema: *text}]
     post:
@@ -243,6 +256,7 @@ paths:
                 <<: *origin
                 message: *text
                 title: *label
+          multipart/form-data: *withFiles
       responses:
         "201":
           description: It is stored.
@@ -685,7 +699,7 @@ paths:
   /api/export:
     get:
       operationId: export
-      summary: Stream the waits, images, log and settings
+      summary: Stream the waits, files, log and settings
       x-roles: [operator]
       parameters:
         - {name: since, in: query, schema: {type: string, format: date-time}, description: "Leaves out earlier events and closed waits."}
@@ -708,6 +722,14 @@ paths:
           description: What was added, and each line that could not be read.
           content: {application/json: {schema: {$ref: "#/components/schemas/ImportReport"}}}
         default: *reError
+  /r/{token}/files/{file}:
+    parameters: [{name: token, in: path, required: true, schema: *text}, *file]
+    get:
+      operationId: getFileByLink
+      summary: Fetch one of a wait's files by its reply link
+      x-roles: [operator, viewer, agent, nobody]
+      security: []
+      responses: *fileResponses
   /r/{token}:
     parameters: [{name: token, in: path, required: true, schema: *text}]
     get:

@@ -61,7 +61,7 @@ func start(t *testing.T) *fixture {
 	f := &fixture{t: t, store: &failingStore{Store: embedded}}
 	f.Node = nodetest.New(f.store, node.Options{Policy: bridge.Policy{Timeout: time.Hour}, PrepareImage: images.Prepare})
 	rules := guard.Rules{Loopback: true, Keys: []guard.Key{{Credential: "operator", Secret: "a-key-that-no-test-sends"}}}
-	f.handler = guard.New(rules, f.RecordRefusal).Handler(Routes(f.Waits, f.Events))
+	f.handler = guard.New(rules, f.RecordRefusal).Handler(Routes(f.Waits, f.Files, f.Events))
 	server := httptest.NewServer(f.handler)
 	t.Cleanup(server.Close)
 	f.url = server.URL
@@ -130,10 +130,10 @@ func (f *fixture) submit(url string, a bridge.Answer) response {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	must(f.t, form.WriteField("message", a.Text))
-	for _, image := range a.Images {
-		part, err := form.CreateFormFile("images", image.Name)
+	for _, file := range a.Attachments {
+		part, err := form.CreateFormFile("attachments", file.Name)
 		must(f.t, err)
-		_, err = part.Write(image.Data)
+		_, err = part.Write(file.Data)
 		must(f.t, err)
 	}
 	for _, label := range a.Selected {

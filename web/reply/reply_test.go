@@ -158,7 +158,7 @@ func TestSavedPageRefreshesOnlyUntilReceivedOrTired(t *testing.T) {
 func TestDoubleTapIsOneAnswerButAChangeOfMindIsLate(t *testing.T) {
 	f := start(t)
 	_, link := f.ask(migration())
-	yes := bridge.Answer{Selected: []string{"Yes"}, Images: []bridge.Attachment{{Name: "a.png", Data: picture(t)}}}
+	yes := bridge.Answer{Selected: []string{"Yes"}, Attachments: []bridge.Attachment{{Name: "a.png", Data: picture(t)}}}
 	f.submit(link+"?form=A", yes).has(303)
 	f.submit(link+"?form=A", yes).has(303)
 	f.submit(link+"?form=A", bridge.Answer{Selected: []string{"No"}}).has(404, "Not delivered")
@@ -184,16 +184,16 @@ func TestLateVisitAndLatePostSayHowTheWaitEnded(t *testing.T) {
 	f.submit(f.link(ticket.WaitID, bridge.Link{}), late).has(404, append(kept, "Expired with no answer", "Nothing was approved")...)
 }
 
-func TestRefusedImageNeverCostsTheText(t *testing.T) {
+func TestRefusedFileNeverCostsTheText(t *testing.T) {
 	f := start(t)
 	id, link := f.ask(backoff())
-	bad := bridge.Attachment{Name: "notes.png", Data: []byte("not a picture")}
-	f.submit(link, bridge.Answer{Images: []bridge.Attachment{bad}}).has(400, "Not delivered", "notes.png: ", "<form")
+	bad := bridge.Attachment{Name: "notes.png"}
+	f.submit(link, bridge.Answer{Attachments: []bridge.Attachment{bad}}).has(400, "Not delivered", "notes.png: it is empty", "<form")
 
-	huge := bridge.Attachment{Name: "huge.png", Data: make([]byte, bridge.MaxImageBytes+1024)}
-	r := f.submit(link, bridge.Answer{Text: "30 s", Images: []bridge.Attachment{bad, huge, {Name: "good.png", Data: picture(t)}}})
-	r.has(200, "Saved", "Sent without these images", "notes.png: ", "huge.png: ", "1 image")
-	if a := f.wait(id).Answer; a.Text != "30 s" || len(a.Images) != 1 || r.Header().Get("Refresh") != "" {
+	huge := bridge.Attachment{Name: "huge.png", Data: make([]byte, bridge.MaxFileBytes+1024)}
+	r := f.submit(link, bridge.Answer{Text: "30 s", Attachments: []bridge.Attachment{bad, huge, {Name: "good.png", Data: picture(t)}}})
+	r.has(200, "Saved", "Sent without these files", "notes.png: ", "huge.png: it is over 50 MiB", ">good.png<")
+	if a := f.wait(id).Answer; a.Text != "30 s" || len(a.Attachments) != 1 || r.Header().Get("Refresh") != "" {
 		t.Errorf("the answer is %+v, and the page refreshes with %q", a, r.Header().Get("Refresh"))
 	}
 }
@@ -207,9 +207,9 @@ func TestAnswerThatCannotBeTakenComesBackInTheForm(t *testing.T) {
 
 	flood := bridge.Answer{Text: "mine"}
 	for i := range 300 {
-		flood.Images = append(flood.Images, bridge.Attachment{Name: fmt.Sprint(i, ".png")})
+		flood.Attachments = append(flood.Attachments, bridge.Attachment{Name: fmt.Sprint(i, ".png")})
 	}
-	f.submit(link, flood).has(400, "mine</textarea>", "Images must be attached again")
+	f.submit(link, flood).has(400, "mine</textarea>", "Files must be attached again")
 	if !f.wait(id).Open() {
 		t.Error("the wait closed")
 	}

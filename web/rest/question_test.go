@@ -15,6 +15,8 @@ import (
 func eachField(t *testing.T, v reflect.Value, path string, f func(path string)) {
 	defer v.SetZero()
 	switch kind := v.Kind(); {
+	case v.Type() == reflect.TypeFor[[]bridge.Attachment](), v.Type() == reflect.TypeFor[[]client.Upload]():
+		return // Files travel beside the JSON, and have tests of their own.
 	case kind == reflect.Struct:
 		for field, value := range v.Fields() {
 			eachField(t, value, path+"."+field.Name, f)
@@ -90,6 +92,17 @@ func TestEveryFieldOfAResultReachesTheAsker(t *testing.T) {
 		}
 		return got
 	}, "bridge.Result.Actor.User", "bridge.Result.Actor.Person")
+}
+
+func TestTheFilesOfAResultReachTheAsker(t *testing.T) {
+	sent := bridge.Result{
+		WaitID: "wait_1", Selected: []string{"A"},
+		Images: []bridge.Attachment{{ID: "image-1", Name: "a.png", Type: "image/png", Size: 1, Image: true, Data: []byte{0xff}}},
+		Files:  []bridge.Attachment{{ID: "file-1", Name: "a.log", Type: "text/plain", Size: 3, SHA256: "00", Data: []byte("好")}},
+	}.At("https://ask.example.com")
+	if got := Result(overJSON(t, ViewResult(sent))); !reflect.DeepEqual(got, sent) || got.Files[0].URL != "https://ask.example.com/api/waits/wait_1/files/file-1" {
+		t.Errorf("%+v comes back as %+v", sent, got)
+	}
 }
 
 func TestAnErrorComesBackAsItself(t *testing.T) {

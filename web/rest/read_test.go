@@ -2,7 +2,9 @@ package rest_test
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
@@ -13,13 +15,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/node"
+	"github.com/askbridge/askbridge/queue/bolt"
+	"github.com/askbridge/askbridge/queue/storetest"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-func readAnswer(kind, body string) (bridge.Answer, error) {
+func readAnswer(store bridge.Files, kind, body string) (bridge.Answer, error) {
 	r := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body))
 	r.Header.Set("Content-Type", kind)
-	return rest.ReadAnswer(httptest.NewRecorder(), r)
+	return rest.ReadAnswer(httptest.NewRecorder(), r, store)
 }
 
 func FuzzAnswerReadsAlikeInEachEncodingAndNeverInPart(f *testing.F) {
@@ -27,6 +32,9 @@ func FuzzAnswerReadsAlikeInEachEncodingAndNeverInPart(f *testing.F) {
 	for _, cut := range []uint16{89, 125, 230, 999} {
 		f.Add("yes\nbut not; a=b&c+%", "{中}", []byte("\r\n--"), cut)
 	}
+	embedded := storetest.Must(bolt.Open(f.TempDir()))
+	defer embedded.Close()
+	store := node.New(embedded, node.Options{}).Files
 	f.Fuzz(func(t *testing.T, message, option string, image []byte, cut uint16) {
 		if !utf8.ValidString(message) || !utf8.ValidString(option) || strings.Contains(message+option, "\r") {
 			return
@@ -47,14 +55,14 @@ func FuzzAnswerReadsAlikeInEachEncodingAndNeverInPart(f *testing.F) {
 			{form, url.Values{"message": {typed(message)}, "options": {typed(option)}}.Encode()},
 			{parts.FormDataContentType(), upload.String()},
 		} {
-			if a, err := readAnswer(body[0], body[1]); err != nil || a.Text != message || !slices.Equal(a.Selected, []string{option}) {
+			if a, err := readAnswer(store, body[0], body[1]); err != nil || a.Text != message || !slices.Equal(a.Selected, []string{option}) {
 				t.Fatalf("%q reads as %+v: %v", body, a, err)
 			}
 		}
 		// An upload that breaks off must not pass for a shorter answer.
 		sent := upload.String()[:min(int(cut), upload.Len())]
-		a, err := readAnswer(parts.FormDataContentType(), sent)
-		whole := a.Text == message && len(a.Images) == 1 && bytes.Equal(a.Images[0].Data, image)
+		a, err := readAnswer(store, parts.FormDataContentType(), sent)
+		whole := a.Text == message && len(a.Attachments) == 1 && (len(image) == 0 || a.Attachments[0].SHA256 == fmt.Sprintf("%x", sha256.Sum256(image)))
 		if err == nil && !whole || err != nil && rest.Translate(err).HTTPStatus != http.StatusBadRequest {
 			t.Fatalf("%q reads as %+v: %v", sent, a, err)
 		}

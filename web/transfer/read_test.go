@@ -68,8 +68,8 @@ func TestALineThatCannotBeReadIsToldItsFix(t *testing.T) {
 		"// mine":           "remove comments",
 		"[" + end + "]":     "jq -c",
 		`{"askbridge":1,}`:  "trailing comma",
-		`{"askbridge":"1"}`: `write "askbridge": 1`,
-		`{"askbridge":1.0}`: `write "askbridge": 1`,
+		`{"askbridge":"1"}`: `write "askbridge": 2`,
+		`{"askbridge":1.0}`: `write "askbridge": 2`,
 		`{"askbridge":1,"start":{"at":"2030-01-01 00:00:00Z"}}`: "write it as 2030-01-02T15:04:05Z",
 	} {
 		if _, err := parse([]byte(text)); err == nil || !strings.Contains(err.Error(), fix) {

@@ -28,7 +28,7 @@ func TestEventsPastTheMemoryLimitAreLoggedInTheSameOrder(t *testing.T) {
 	file, dir := eventLines(count), t.TempDir()
 	logged := func(limit int) (types []string) {
 		service := channeltest.Start(t)
-		im := &importRun{Transfer: &Transfer{}, events: spool{dir: dir, limit: limit}}
+		im := &importRun{Transfer: &Transfer{}, events: heldEvents{spool: spool{dir: dir, limit: limit}}}
 		defer im.events.close()
 		if err := im.read(t.Context(), strings.NewReader(file)); err != nil || len(im.events.recent) > limit {
 			t.Fatalf("%d bytes are in memory: %v", len(im.events.recent), err)
@@ -51,7 +51,7 @@ func TestEventsPastTheMemoryLimitAreLoggedInTheSameOrder(t *testing.T) {
 }
 
 func TestOnlyEventsPastTheMemoryLimitNeedTheFolder(t *testing.T) {
-	im := &importRun{Transfer: &Transfer{}, events: spool{dir: filepath.Join(t.TempDir(), "missing"), limit: 500}}
+	im := &importRun{Transfer: &Transfer{}, events: heldEvents{spool: spool{dir: filepath.Join(t.TempDir(), "missing"), limit: 500}}}
 	if err := im.read(t.Context(), strings.NewReader(eventLines(3))); err != nil {
 		t.Fatal(err)
 	}
