@@ -111,7 +111,7 @@ func (p Policy) CheckMessage(m Message) error {
 // Enqueue numbers a message, and puts it at the end of the agent's queue.
 func (a Agent) Enqueue(m Message, now time.Time) (Agent, Message, error) {
 	if len(a.Queue) >= MaxQueued {
-		return a, m, Invalid("message", "cannot be queued: %s has yet to take %d others", a.Name, MaxQueued)
+		return a, m, Invalid("message", "cannot be queued: the agent has yet to take %d others", MaxQueued)
 	}
 	a.Sent++
 	a.Queue = append(slices.Clip(a.Queue), QueueEntry{ID: m.ID, Interrupt: m.Interrupt})

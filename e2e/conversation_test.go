@@ -46,3 +46,27 @@ func TestPasteThatTelegramSplitsSurvivesAKill(t *testing.T) {
 	h.Serve()
 	call.Answered(text)
 }
+
+func TestReplyToAClosedCardReachesItsAgentAcrossAKill(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	tg := withTelegram(h)
+	server := h.Serve()
+	const origin = `"conversation": "one", "client": "claude", "project": "shop"`
+	h.Expect(200, "POST /api/agent/report", `{`+origin+`, "state": "idle"}`)
+	h.Expect(201, "POST /api/waits", `{`+origin+`, "question": "Which name?"}`)
+	card := tg.WaitText("Which name?")
+	tg.Reply(ada, card, "orders")
+	tg.WaitText("Answered")
+
+	tg.Reply(ada, card, "now open a PR")
+	tg.WaitText("Queued for")
+	server.Kill()
+	h.Serve()
+	taken := h.Expect(200, "POST /api/agent/messages/take", `{`+origin+`, "claim": "first"}`).JSON["messages"].([]any)
+	equal(t, len(taken), 1)
+	message := taken[0].(map[string]any)
+	equal(t, message["text"], any("now open a PR"))
+	h.Expect(200, "POST /api/agent/messages/settle", `{`+origin+`, "state": "delivered", "ids": ["`+message["id"].(string)+`"]}`)
+	tg.WaitText("Delivered to")
+}

@@ -24,7 +24,7 @@ func (c *Conversation) quoted(ctx context.Context, m Message) (target, error) {
 		}
 		if id != "" {
 			t, err = c.byID(ctx, m.Routes, id)
-		} else if err == nil && q.FromBot && !q.Thread {
+		} else if err == nil && q.FromBot {
 			t, err = c.justPosted(ctx, m.Routes, q.At)
 		}
 	}
@@ -34,18 +34,23 @@ func (c *Conversation) quoted(ctx context.Context, m Message) (target, error) {
 	return t, nil
 }
 
-// justPosted returns the notification that a message shows, if its receipt is about to be stored, and else the zero target.
-// It has no buttons to name it by.
+// justPosted returns the notification or summary that a message shows, once the deliveries that are under
+// way have their receipts, or else the zero target. Neither has buttons to name it by.
 func (c *Conversation) justPosted(ctx context.Context, here []Route, message Address) (target, error) {
 	recent, err := c.in.ClosedSince(ctx, time.Now().Add(-time.Minute))
+	if err != nil {
+		return target{}, err
+	}
 	settling, cancel := context.WithTimeout(ctx, receiptWait)
 	defer cancel()
 	for _, t := range among(recent, here) {
-		if t = c.recorded(settling, t); slices.ContainsFunc(t.cards(), message.same) {
-			return t, nil
-		}
+		c.recorded(settling, t)
 	}
-	return target{}, err
+	t, err := c.byReceipt(ctx, here, message)
+	if errors.Is(err, bridge.ErrNotFound) {
+		err = nil
+	}
+	return t, err
 }
 
 // tapped returns the wait that a tap names. A client is free to make up a button's data,

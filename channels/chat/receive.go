@@ -74,7 +74,7 @@ func (c *Conversation) take(ctx context.Context, m Message, t target) (err error
 	case m.ReplyTo == nil:
 		t, err = c.impliedWait(ctx, m)
 	case m.inThread() && t.wait.Question.Thread.ID != "":
-		if t, err = c.amongCards(ctx, m, t); err == nil && !t.wait.Open() && t.wait.Agent.ID != "" && !t.took(m.Source) {
+		if t, err = c.amongCards(ctx, m, t); err == nil && !t.wait.Open() && t.wait.Agent.ID != "" {
 			t, err = c.oneAgentsThread(ctx, m, t)
 		}
 	}

@@ -43,6 +43,11 @@ func (c *Conversation) oneAgentsThread(ctx context.Context, m Message, t target)
 // send gives a draft to its agent as a message, and tells its writer of anything amiss. about is the wait that it replies to, if any.
 func (c *Conversation) send(ctx context.Context, routes []Route, d draft, about bridge.Wait, problems []string) error {
 	r, m := routes[0], d.first()
+	m.Routes = routes
+	// After a crash, an answer that named no card may come again and seem to be for another.
+	if answered, err := c.answeredBy(ctx, m); err != nil || answered.wait.ID != "" {
+		return err
+	}
 	a, err := c.agent(ctx, routes, d.AgentID)
 	var o Outcome
 	switch {

@@ -60,6 +60,7 @@ func (a *app) Away() {
 }
 
 func (*app) User(p chattest.Person) string { return []string{ann, bob, stranger}[p] }
+func (*app) FlatThreads() bool             { return true }
 func (*app) Limit() int                    { return 4000 }
 
 func (a *app) Send(p chattest.Post) (last chattest.Message) {

@@ -61,6 +61,7 @@ func (*app) Listening() {}
 func (*app) Away()      {}
 
 func (*app) User(p chattest.Person) string { return fmt.Sprint(user(p)) }
+func (*app) FlatThreads() bool             { return false }
 func (*app) Limit() int                    { return 4096 }
 
 func (a *app) Send(p chattest.Post) chattest.Message {

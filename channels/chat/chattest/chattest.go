@@ -56,6 +56,8 @@ type App interface {
 	User(p Person) string
 	// Limit is the length at which the app splits a text.
 	Limit() int
+	// FlatThreads reports whether a reply to any card of a thread is only a post in that thread.
+	FlatThreads() bool
 
 	Send(p Post) Message
 	Edit(sent Message, text string)

@@ -80,12 +80,26 @@ func messages() []test {
 		{"SummaryOfOneAgentTakesAReply", private, func(s *scene) {
 			a := s.agent("a", bridge.AgentIdle)
 			s.stop()
-			for i := range 6 {
-				a.send(strings.Repeat("step ", i+1))
-			}
+			a.send("Building")
+			id := a.send("Tests pass")
 			s.start()
+			s.service.Synced(id, s.name)
 			s.reply(Ada, s.shows("summary.title"), "carry on")
 			a.gets("carry on")
+		}},
+		{"ReplyInAThreadOfTwoAgentsNeverReachesTheOther", private, func(s *scene) {
+			a, b := s.agent("a", bridge.AgentIdle), s.agent("b", bridge.AgentIdle)
+			first, card := a.ask(bridge.Question{Text: "Which name?", Thread: bridge.Thread{ID: "release"}})
+			second, _ := b.ask(bridge.Question{Text: "Which port?", Thread: bridge.Thread{ID: "release"}})
+			s.answerInConsole(first, "orders")
+			s.answerInConsole(second, "80")
+			s.reply(Ada, card, "and index it")
+			// Where a reply is a post in a flat thread, it does not show which card it is for.
+			if s.FlatThreads() {
+				s.Tap(Ada, s.Told(Ada, "Who is this for"), a.Name)
+			}
+			a.gets("and index it")
+			b.has()
 		}},
 		{"BareMessageIsOfferedQuestionsAndAgentsAndNeverGuessed", private, func(s *scene) {
 			a := s.agent("a", bridge.AgentWorking)
