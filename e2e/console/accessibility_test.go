@@ -63,7 +63,7 @@ func TestEveryViewIsAccessibleOnADesktop(t *testing.T) {
 	s.step(kb.ArrowDown)
 	s.showing(s.regions)
 	s.Click(".choice")
-	s.upload("images", "graph.png", picture(t))
+	s.upload("attachments", "graph.png", picture(t))
 	s.write("#answer", "Hold the others until Monday.")
 	s.audit("multiple")
 	s.home.Expect(200, "POST /api/waits/"+s.regions.ID+"/cancel", "")

@@ -65,15 +65,15 @@ func TestImagesAreDroppedPickedKeptAndRemoved(t *testing.T) {
 	p.showing(w)
 	p.run(`const dataTransfer = new DataTransfer(); dataTransfer.items.add(` + pngBlob(t) + `);
 		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}))`)
-	p.upload("images", "picked.png", picture(t))
-	p.upload("images", "notes.txt", []byte("no picture"))
+	p.upload("attachments", "picked.png", picture(t))
+	p.upload("attachments", "notes.txt", nil)
 	p.UntilText("notes.txt was not attached")
 	p.count(".composer img[src]", 2)
 
 	p.visit("/")
 	p.showing(w)
 	p.count(".composer img[src]", 2)
-	p.press("Remove this image")
+	p.press("Remove this file")
 	p.Click(".send")
 	if images := p.result(w)["images"].([]any); len(images) != 1 || images[0].(harness.Args)["name"] != "picked.png" {
 		t.Fatalf("want only picked.png, got %v", images)

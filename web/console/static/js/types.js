@@ -18,6 +18,7 @@
  * @property {{id: string, title?: string}} [thread]
  * @property {string} sessionId
  * @property {string} credential
+ * @property {{id: string, name: string}} [agent] has the name that it had when it asked.
  * @property {string} [agentName]
  * @property {string} [client]
  * @property {string} [project]
@@ -38,10 +39,48 @@
  * @property {"allowed" | "denied" | "answered" | "continued"} [atDesk]
  * @property {string} [userMessage]
  * @property {boolean} [approved] is set once a yes-or-no question has been answered.
- * @property {{at: number, by?: string, via?: string, message: string}[]} [late]
- * @property {{id: string, name?: string}[]} [images]
+ * @property {LateReply[]} [late]
+ * @property {LateReply[]} [corrections]
+ * @property {StoredFile[]} [attachments] are the agent's. The next two are the answer's.
+ * @property {{id: string, name?: string, size: number}[]} [images]
+ * @property {StoredFile[]} [files]
  * @property {string} [by]
  * @property {string} [via]
+ */
+
+/** @typedef {{at: number, by?: string, via?: string, message: string}} LateReply */
+
+/** @typedef {{name?: string, size: number, url: string, image?: boolean}} StoredFile */
+
+/**
+ * @typedef {object} Agent
+ * @property {string} id
+ * @property {string} name
+ * @property {string} kind
+ * @property {string} project
+ * @property {string} branch
+ * @property {string} host
+ * @property {"working" | "waiting" | "idle" | "gone"} state
+ * @property {number} since
+ * @property {string} task
+ * @property {string} lastMessage
+ * @property {boolean} hooks
+ * @property {boolean} wakes
+ * @property {number} queued
+ */
+
+/**
+ * @typedef {object} Message
+ * @property {string} id
+ * @property {string} text
+ * @property {string} by
+ * @property {string} via
+ * @property {number} at
+ * @property {boolean} [interrupt]
+ * @property {boolean} [correction]
+ * @property {string} [quote]
+ * @property {"queued" | "delivered" | "undeliverable"} state
+ * @property {string} [reason]
  */
 
 /** @typedef {Wait & {version: number}} Row */

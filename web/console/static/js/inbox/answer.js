@@ -1,19 +1,21 @@
 // The answer bar, pinned below the question.
 
+import { tell } from "../agents/tell.js";
 import { focus, h, when } from "../lib/dom.js";
 import { literal, outcome } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
-import { effect, signal } from "../lib/signal.js";
+import { signal } from "../lib/signal.js";
+import { deliberate, draftBox, riskToDraft, sendButton } from "../shell/composer.js";
 import { button, copyButton, problem, written } from "../shell/controls.js";
 import { confirmed } from "../shell/dialog.js";
-import { composing, shortcuts } from "../shell/shortcuts.js";
-import { enterSends } from "../shell/typing.js";
-import { discardDraft, draftOf, drafts, draftsAtRisk, editDraft } from "../state/drafts.js";
-import { quickReplies, sendKeyName } from "../state/preferences.js";
-import { choices, deliberate, fitInBar, keepCaret } from "./choices.js";
+import { toastError } from "../shell/toasts.js";
+import { discardDraft, draftOf, drafts } from "../state/drafts.js";
+import { quickReplies } from "../state/preferences.js";
+import { agentLink, go } from "../state/route.js";
+import { fileInput } from "./attach.js";
+import { choices, fitInBar } from "./choices.js";
 import { deadlineHolder } from "./countdown.js";
-import { imageInput } from "./images.js";
 import { numbered } from "./numbers.js";
 
 /** @import { Wait } from "../types.js" */
@@ -46,79 +48,39 @@ function bar(wait, outbox, typed, setTyping) {
   const open = () => wait().status === "pending";
   const prose = () => draftOf(id).text !== "" && numbered(wait(), draftOf(id).text).length === 0;
 
-  const images = imageInput(wait(), outbox);
-  const box = textBox(wait(), outbox, typed);
+  const files = fileInput(wait(), outbox);
+  const hint = wait().yesNo || wait().options ? "answer.noteHint" : "answer.hint";
+  const placeholder = wait().placeholder || t(permission ? "answer.permissionHint" : hint);
+  const box = draftBox(wait(), outbox.send, { id: "answer", "aria-label": t("answer"), placeholder });
+  box.oninput = typed;
   box.onfocus = () => setTyping(true);
   box.onblur = () => queueMicrotask(() => setTyping(false));
-  shortcuts({ "Mod+Enter": (event) => event.repeat || outbox.send("shortcut") });
 
-  const risk = () => (draftsAtRisk.get() && drafts.get().has(id) ? t("draft.atRisk") : "");
-  const send = button(
-    [() => t(outbox.sending.get() ? "answer.sending" : "answer.send"), h("kbd", { "aria-hidden": true }, sendKeyName)],
-    deliberate(() => outbox.send("click")),
-    { class: "button primary send", "aria-disabled": () => !outbox.ready() },
-  );
-  send.onmousedown = keepCaret;
   return h(
     "section",
     { class: "dock", "aria-label": t("answer") },
     when(
       () => open() || outbox.sending.get(),
       () => [
-        problem(() => (outbox.tooSoon.get() ? t("answer.tooSoon") : outbox.error.get() || risk())),
+        problem(() => (outbox.tooSoon.get() ? t("answer.tooSoon") : outbox.error.get() || riskToDraft(id))),
         fitInBar(wait()) && choices(wait(), outbox),
       ],
       () => closedNotice(wait()),
     ),
     h(
       "div",
-      { class: "composer", "data-dragging": images.dragging.get },
+      { class: "composer", "data-dragging": files.dragging.get },
       box,
-      images.previews,
+      files.previews,
       yesNo &&
         h(
           "p",
           { class: "fine", hidden: () => !prose() || !open() },
           t(permission ? "answer.textDenies" : "answer.textIsNo"),
         ),
-      h("footer", {}, images.picker, replies(box, permission), counter(id), send),
+      h("footer", {}, files.picker, replies(box, permission), counter(id), sendButton(outbox)),
     ),
   );
-}
-
-/**
- * The box takes text even while an answer is on its way.
- * @param {Wait} wait
- * @param {Sender} outbox
- * @param {() => void} typed
- */
-function textBox(wait, outbox, typed) {
-  const input = () => {
-    editDraft(wait, { text: box.value });
-    typed();
-  };
-  /** @param {KeyboardEvent} event */
-  const keydown = (event) => {
-    if (event.key === "Escape" && !composing(event)) focus(".reading");
-    if (!enterSends(event)) return;
-    event.preventDefault();
-    if (!event.repeat) outbox.send("enter");
-  };
-  const hint = wait.yesNo || wait.options ? "answer.noteHint" : "answer.hint";
-  const box = h("textarea", {
-    id: "answer",
-    rows: 2,
-    dir: "auto",
-    "aria-label": t("answer"),
-    placeholder: wait.placeholder || t(wait.permission ? "answer.permissionHint" : hint),
-    on: { input, keydown },
-  });
-  effect(() => {
-    // Setting the same value would still end a composition and move the caret.
-    const { text } = draftOf(wait.id);
-    if (box.value !== text) box.value = text;
-  });
-  return box;
 }
 
 /**
@@ -178,9 +140,24 @@ function closedNotice(wait) {
       h(
         "div",
         { class: "actions" },
+        wait.agent &&
+          when(
+            () => draftOf(id).text.trim(),
+            () => asMessage(wait),
+          ),
         copyButton(() => draftOf(id).text),
         button(t("draft.discard"), discard, { class: "button small" }),
       ),
     ),
   );
+}
+
+/**
+ * Text that came too late to be an answer can still reach the agent that asked.
+ * @param {Wait} wait
+ */
+function asMessage(wait) {
+  const agent = wait.agent?.id ?? "";
+  const send = () => tell(agent, wait, wait.id).then(() => go(agentLink(agent)), toastError);
+  return button(t("message.instead"), deliberate(send), { class: "button small" });
 }

@@ -8,12 +8,12 @@ import { t } from "../lib/language.js";
 import { refreshWaits } from "../live/sync.js";
 import { localAgents, snippet } from "../settings/agents.js";
 import { channelHealth, loadChannels } from "../settings/channels.js";
+import { deliberate } from "../shell/composer.js";
 import { button, problem } from "../shell/controls.js";
 import { toastError } from "../shell/toasts.js";
 import { isLocal, isOperator, mcpUrl, needsKey } from "../state/access.js";
 import { followSessions, sessions } from "../state/sessions.js";
 import { now } from "../state/waits.js";
-import { deliberate } from "./choices.js";
 
 /** @import { Child } from "../lib/dom.js" */
 

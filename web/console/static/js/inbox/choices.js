@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { literal } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { computed, effect } from "../lib/signal.js";
+import { deliberate, keepCaret } from "../shell/composer.js";
 import { button, written } from "../shell/controls.js";
 import { draftOf, editDraft } from "../state/drafts.js";
 import { hasNumbers, labelsOf, numbered } from "./numbers.js";
@@ -59,18 +60,6 @@ export function choices(wait, { send, ready, sending }) {
     elements,
   );
 }
-
-/**
- * Ignores all but the first of a run of clicks, since the next wait may be under the pointer by then.
- * @param {() => void} action
- */
-export const deliberate = (action) => (/** @type {MouseEvent} */ event) => event.detail <= 1 && action();
-
-/**
- * Leaves the focus where it is. A phone's keyboard then stays up, and nothing moves under the finger.
- * @param {MouseEvent} event
- */
-export const keepCaret = (event) => event.preventDefault();
 
 /**
  * @param {Wait} wait

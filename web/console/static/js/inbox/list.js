@@ -2,7 +2,7 @@
 
 import { post } from "../lib/api.js";
 import { each, h, when } from "../lib/dom.js";
-import { agentOf, dotted, summary, threadTitle } from "../lib/format.js";
+import { dotted, summary, threadTitle } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { computed, effect } from "../lib/signal.js";
 import { refreshWaits } from "../live/sync.js";
@@ -11,8 +11,9 @@ import { confirmed } from "../shell/dialog.js";
 import { shortcuts } from "../shell/shortcuts.js";
 import { toast, toastError } from "../shell/toasts.js";
 import { isOperator } from "../state/access.js";
+import { AGENT_DRAFT, agentOf } from "../state/agents.js";
 import { drafts } from "../state/drafts.js";
-import { go, route, waitLink } from "../state/route.js";
+import { agentLink, go, route, waitLink } from "../state/route.js";
 import { sessionName } from "../state/sessions.js";
 import { openWaits } from "../state/waits.js";
 import { shortCountdown } from "./countdown.js";
@@ -84,7 +85,11 @@ function buildLine(line) {
 const row = (id, title, details) =>
   h(
     "a",
-    { class: "row", href: waitLink(id), "aria-current": () => (route.get().wait === id ? "true" : null) },
+    {
+      class: "row",
+      href: id.startsWith(AGENT_DRAFT) ? agentLink(id.slice(AGENT_DRAFT.length)) : waitLink(id),
+      "aria-current": () => (route.get().wait === id ? "true" : null),
+    },
     written("title", title),
     h("span", { class: "details" }, details),
   );

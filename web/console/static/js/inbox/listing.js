@@ -1,7 +1,8 @@
 // Which open waits the list shows, and in what order. The stage, the keys and Cancel all go by this.
 
-import { agentOf, threadTitle } from "../lib/format.js";
+import { threadTitle } from "../lib/format.js";
 import { computed, effect, signal } from "../lib/signal.js";
+import { agentOf } from "../state/agents.js";
 import { route } from "../state/route.js";
 import { sessionName } from "../state/sessions.js";
 import { openWaits } from "../state/waits.js";

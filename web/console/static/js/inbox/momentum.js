@@ -7,7 +7,7 @@ const SLID_IN = 2000;
 /** A wait that the person opened ignores only the second half of a double tap. */
 const OPENED = 500;
 
-/** @typedef {"click" | "shortcut" | "enter"} Gesture */
+/** @import { Gesture } from "../shell/composer.js" */
 
 /** @param {boolean} slidIn is whether the wait took the stage without the person choosing it. */
 export function momentumGuard(slidIn) {

@@ -6,6 +6,7 @@ import { dotted, moment, outcome } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
 import { openWaits } from "../state/waits.js";
+import { storedFiles } from "./files.js";
 
 /** @import { Wait } from "../types.js" */
 
@@ -38,24 +39,26 @@ export function outcomeCard(wait) {
 }
 
 /** @param {Wait} wait */
-const lateReplies = ({ late = [] }) =>
-  late.flatMap(({ at, by, via, message }) => [
-    h("p", { class: "fine" }, dotted(t("outcome.late"), by, via, moment(at))),
+const lateReplies = ({ late, corrections }) => [
+  replies(t("outcome.correction"), corrections),
+  replies(t("outcome.late"), late),
+];
+
+/**
+ * @param {string} what
+ * @param {Wait["late"]} list
+ */
+const replies = (what, list = []) =>
+  list.flatMap(({ at, by, via, message }) => [
+    h("p", { class: "fine" }, dotted(what, by, via, moment(at))),
     h("p", { class: "said", dir: "auto" }, message),
   ]);
 
 /** @param {Wait} wait */
-export function givenAnswer({ id, userMessage, images = [] }) {
-  const pictures = images.map((image) => {
-    const address = url`/api/waits/${id}/images/${image.id}`;
-    return h(
-      "a",
-      { href: address, target: "_blank" },
-      h("img", { src: address, alt: image.name || t("image"), loading: "lazy" }),
-    );
-  });
+export function givenAnswer({ id, userMessage, images = [], files = [] }) {
+  const pictures = images.map((image) => ({ ...image, image: true, url: url`/api/waits/${id}/files/${image.id}` }));
   return [
     userMessage && h("p", { class: "said", dir: "auto" }, userMessage),
-    pictures.length > 0 && h("div", { class: "thumbnails" }, pictures),
+    storedFiles([...pictures, ...files], "thumbnails"),
   ];
 }

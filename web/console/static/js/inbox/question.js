@@ -7,6 +7,7 @@ import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
 import { copyButton, written } from "../shell/controls.js";
 import { isOperator } from "../state/access.js";
+import { storedFiles } from "./files.js";
 
 /** @param {import("../types.js").FullWait} wait */
 export function question(wait) {
@@ -30,6 +31,7 @@ export function question(wait) {
     title,
     labels && labelList(labels),
     body,
+    storedFiles(wait.attachments ?? [], "attachments"),
     options &&
       !answerable &&
       h(

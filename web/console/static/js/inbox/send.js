@@ -4,7 +4,7 @@ import { ApiError, post, reason, url } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { lifetime, signal } from "../lib/signal.js";
 import { toast } from "../shell/toasts.js";
-import { draftOf, drafts, editDraft, imageFile, removeSent } from "../state/drafts.js";
+import { attachedFile, draftOf, drafts, editDraft, removeSent } from "../state/drafts.js";
 import { waitLink } from "../state/route.js";
 import { markClosed } from "../state/waits.js";
 import { momentumGuard } from "./momentum.js";
@@ -28,19 +28,19 @@ export function sender(wait, { slidIn, moveOn }, changed) {
   const ready = () => guard.settled.get() && idle();
 
   /**
-   * @param {import("./momentum.js").Gesture} gesture
+   * @param {import("../shell/composer.js").Gesture} gesture
    * @param {string} [choice] is the option that was pressed, if one was.
    */
   async function send(gesture, choice) {
     if (!idle() || !guard.admits(gesture)) return;
     const draft = draftOf(id);
     const { text, options } = meaning(wait(), draft, choice);
-    if (!text.trim() && options.length === 0 && draft.images.length === 0) return error.set(t("answer.empty"));
+    if (!text.trim() && options.length === 0 && draft.files.length === 0) return error.set(t("answer.empty"));
     error.set("");
     sending.set(true);
     editDraft(wait(), { sent: true });
     try {
-      const reply = await post(url`/api/waits/${id}/respond`, await body(text, options, draft.images));
+      const reply = await post(url`/api/waits/${id}/respond`, await body(text, options, draft.files));
       removeSent(wait(), draft);
       acknowledge(wait(), reply);
       // A yes that needs others leaves the wait open, and what was typed meanwhile keeps it on the stage.
@@ -76,28 +76,28 @@ function meaning(wait, { text, picked }, choice) {
 /**
  * @param {string} message
  * @param {string[]} options
- * @param {string[]} images
+ * @param {string[]} files
  */
-async function body(message, options, images) {
-  if (images.length === 0) return { message, options };
+async function body(message, options, files) {
+  if (files.length === 0) return { message, options };
   const form = new FormData();
   form.append("message", message);
   for (const label of options) form.append("options", label);
-  for (const file of await Promise.all(images.map(imageFile))) {
-    if (!file) throw new Error(t("image.lost"));
-    form.append("images", file, file.name || "image");
+  for (const file of await Promise.all(files.map(attachedFile))) {
+    if (!file) throw new Error(t("file.lost"));
+    form.append("attachments", file);
   }
   return form;
 }
 
 /**
  * @param {Wait} wait
- * @param {{refusedImages?: string[], approvals?: object, denied?: boolean}} reply
+ * @param {{refusedFiles?: string[], approvals?: object, denied?: boolean}} reply
  */
-function acknowledge({ id, interruptsAt, stoppedWaiting }, { refusedImages, approvals, denied }) {
+function acknowledge({ id, interruptsAt, stoppedWaiting }, { refusedFiles, approvals, denied }) {
   if (denied) toast(t("answer.savedAsNo"), { link: waitLink(id) });
-  if (refusedImages)
-    toast(refusedImages.join("\n"), { heading: t("answer.savedWithout"), link: waitLink(id), stays: true });
+  if (refusedFiles)
+    toast(refusedFiles.join("\n"), { heading: t("answer.savedWithout"), link: waitLink(id), stays: true });
   else if (interruptsAt || stoppedWaiting) toast(t("outcome.unwaited"), { link: waitLink(id), stays: true });
   else if (!denied) toast(t(approvals ? "answer.counted" : "answer.saved"), { link: waitLink(id) });
 }

@@ -1,7 +1,7 @@
 // One wait: its question, its answer bar and what led up to it.
 
 import { h, when } from "../lib/dom.js";
-import { agentOf, dotted } from "../lib/format.js";
+import { dotted } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
 import { computed, effect } from "../lib/signal.js";
@@ -10,7 +10,9 @@ import { button, problem, written } from "../shell/controls.js";
 import { keptText } from "../shell/gate.js";
 import { catchTyping, resume } from "../shell/typing.js";
 import { isOperator } from "../state/access.js";
+import { agentOf } from "../state/agents.js";
 import { discardDraft, draftOf, drafts, editDraft } from "../state/drafts.js";
+import { agentLink } from "../state/route.js";
 import { openWaits } from "../state/waits.js";
 import { answerBar } from "./answer.js";
 import { choices, fitInBar } from "./choices.js";
@@ -119,7 +121,7 @@ function loaded(wait, stage, changed) {
 function origin(wait) {
   /**
    * @param {"branch" | "agent" | "host"} kind
-   * @param {string | undefined} name
+   * @param {import("../lib/dom.js").Child} name
    */
   const fact = (kind, name) =>
     name &&
@@ -129,7 +131,7 @@ function origin(wait) {
     { class: "origin" },
     h("b", { dir: "auto", title: wait.dir }, wait.project || t("list.noProject")),
     fact("branch", wait.branch),
-    fact("agent", agentOf(wait)),
+    fact("agent", wait.agent ? h("a", { href: agentLink(wait.agent.id) }, () => agentOf(wait)) : agentOf(wait)),
     fact("host", wait.host),
   );
 }
@@ -154,9 +156,10 @@ function rule({ approvals }) {
  * @param {FullWait} wait
  */
 function forgetIfDelivered(wait) {
-  const { id, status, via, userMessage = "", images = [] } = wait;
+  const { id, status, via, userMessage = "", images = [], files = [] } = wait;
   const draft = drafts.peek().get(id);
-  if (!draft?.sent || status !== "answered" || via !== "console" || images.length !== draft.images.length) return;
+  if (!draft?.sent || status !== "answered" || via !== "console" || images.length + files.length !== draft.files.length)
+    return;
   // The message is the chosen labels, a blank line, and what was typed.
   const typed =
     !draft.text || numbered(wait, draft.text).length > 0 || `\n\n${userMessage}`.endsWith(`\n\n${draft.text}`);

@@ -5,7 +5,8 @@ import { effect, lifetime, signal } from "./signal.js";
 
 const READ_PATIENCE = 15_000;
 const WRITE_PATIENCE = 30_000;
-const UPLOAD_PATIENCE = 300_000;
+/** An upload gets time for as slow a line as this, in bytes a millisecond. */
+const SLOWEST_UPLOAD = 20;
 
 /** A request that failed. Its status is 0 when no reply came, so it may have taken effect. */
 export class ApiError extends Error {
@@ -31,7 +32,8 @@ export const refusals = new EventTarget();
  */
 export async function request(method, path, body, unwanted) {
   const upload = body instanceof FormData;
-  const writePatience = upload ? UPLOAD_PATIENCE : WRITE_PATIENCE;
+  const bytes = upload ? [...body.values()].reduce((sum, part) => sum + (part instanceof File ? part.size : 0), 0) : 0;
+  const writePatience = WRITE_PATIENCE + Math.ceil(bytes / SLOWEST_UPLOAD);
   const late = AbortSignal.timeout(method === "GET" ? READ_PATIENCE : writePatience);
   const response = await fetch(path, {
     method,

@@ -15,6 +15,21 @@ export function duration(milliseconds) {
 }
 
 /**
+ * How long something has lasted, in its largest unit.
+ * @param {number} milliseconds
+ */
+export function elapsed(milliseconds) {
+  const seconds = Math.max(0, milliseconds / 1000);
+  const units = /** @type {const} */ ([
+    ["day", 86_400],
+    ["hour", 3600],
+    ["minute", 60],
+  ]);
+  const [unit, length] = units.find(([, length]) => seconds >= length) ?? ["second", 1];
+  return Math.floor(seconds / length).toLocaleString(language(), { style: "unit", unit });
+}
+
+/**
  * @param {number} then
  * @param {number} now
  */
@@ -44,7 +59,7 @@ export const literal = (text) =>
 /**
  * A question as one line of plain text. Only fences, a heading's mark, and the marks
  * around code or bold words are left out: any other star or backtick may be part of a command.
- * @param {Wait} wait
+ * @param {Pick<Wait, "question" | "context">} wait
  */
 export function summary(wait) {
   const start = (wait.question || wait.context).slice(0, 300);
@@ -57,8 +72,11 @@ export function summary(wait) {
   );
 }
 
-/** @param {Wait} wait */
-export const agentOf = (wait) => wait.agentName || wait.client || "";
+/** @param {number} bytes */
+export function fileSize(bytes) {
+  const [size, unit] = bytes < 1 << 20 ? [Math.ceil(bytes / 1024), "KiB"] : [bytes / (1 << 20), "MiB"];
+  return `${size.toLocaleString(language(), { maximumFractionDigits: 1 })} ${unit}`;
+}
 
 /**
  * How a wait stands, with who closed it and where.

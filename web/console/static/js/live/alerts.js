@@ -1,10 +1,11 @@
 // Tells the person of a new wait or a notification, by title, sound and system notification.
 
-import { agentOf, dotted, summary } from "../lib/format.js";
+import { dotted, summary } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { effect, lifetime, untracked } from "../lib/signal.js";
 import { onChange, read, write } from "../lib/storage.js";
 import { announce, toast } from "../shell/toasts.js";
+import { agentOf } from "../state/agents.js";
 import { muted, notifications } from "../state/preferences.js";
 import { waitLink } from "../state/route.js";
 import { openWaits } from "../state/waits.js";

@@ -94,7 +94,7 @@ function lead() {
     },
     onEvent(event) {
       share({ kind: "event", event });
-      if (event.type !== "notification") refreshWaits();
+      if (!/^(notification|agent_|message_)/.test(event.type)) refreshWaits();
     },
   });
 }

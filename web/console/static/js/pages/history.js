@@ -1,11 +1,12 @@
 // Closed waits, newest first.
 
 import { each, h, keyed } from "../lib/dom.js";
-import { agentOf, dotted, moment, outcome, summary } from "../lib/format.js";
+import { dotted, moment, outcome, summary } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { effect, signal } from "../lib/signal.js";
 import { after } from "../lib/timing.js";
 import { searchBox, select, written } from "../shell/controls.js";
+import { agentOf } from "../state/agents.js";
 import { waitLink } from "../state/route.js";
 import { followSessions, sessionKey, sessionName, sessions } from "../state/sessions.js";
 import { page, paged } from "./paged.js";

@@ -1,11 +1,11 @@
 // The agents on the server's machine, and the buttons that put askbridge in their configs or take it out.
 
-import { deliberate } from "../inbox/choices.js";
 import { post, reason, resource } from "../lib/api.js";
 import { each, h, keyed } from "../lib/dom.js";
 import { dotted } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { signal } from "../lib/signal.js";
+import { deliberate } from "../shell/composer.js";
 import { button, copyButton, problem } from "../shell/controls.js";
 import { isLocal } from "../state/access.js";
 import { actions, group } from "./rows.js";

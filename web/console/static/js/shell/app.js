@@ -1,8 +1,10 @@
 // The console as someone who has been let in sees it.
 
+import { agentsPage } from "../agents/agents.js";
 import { inbox } from "../inbox/inbox.js";
 import { focus, h, keyed } from "../lib/dom.js";
 import { t } from "../lib/language.js";
+import { followAgents } from "../live/agents.js";
 import { watchForNews } from "../live/alerts.js";
 import { stayLive } from "../live/sync.js";
 import { eventsPage } from "../pages/events.js";
@@ -17,10 +19,18 @@ import { installHint } from "./install.js";
 import { pageShortcuts } from "./shortcuts.js";
 import { topBar } from "./topbar.js";
 
-const PAGES = { inbox, history: historyPage, sessions: sessionsPage, events: eventsPage, settings: settingsPage };
+const PAGES = {
+  inbox,
+  agents: agentsPage,
+  history: historyPage,
+  sessions: sessionsPage,
+  events: eventsPage,
+  settings: settingsPage,
+};
 
 export function app() {
   stayLive();
+  followAgents();
   watchForNews();
   pageShortcuts();
 
@@ -31,6 +41,6 @@ export function app() {
     button(t("skip"), () => focus("#stage"), { class: "button skip" }),
     topBar(views, current),
     installHint(),
-    keyed(current, (view) => h("main", { class: view }, PAGES[view]())),
+    keyed(current, (view) => h("main", { class: view === "agents" ? "roster" : view }, PAGES[view]())),
   ];
 }

@@ -29,7 +29,7 @@ export const iconButton = (name, label, click, attributes) =>
 /**
  * A button that opens the file picker.
  * @param {Child} label
- * @param {{accept: string, multiple?: boolean, name: string}} picker
+ * @param {{accept?: string, multiple?: boolean, name: string}} picker
  * @param {(files: File[]) => void} chosen
  * @param {Attributes} [attributes]
  */

@@ -24,7 +24,7 @@ export function toast(message, { heading, link, stays } = {}) {
   const dismiss = () => element.remove();
   const element = h(
     "div",
-    { class: "toast" },
+    { class: "toast", "data-stays": stays },
     h("p", { dir: "auto" }, heading && h("b", {}, heading), message),
     link && h("a", { href: link, on: { click: dismiss } }, t("view")),
     h(

@@ -9,7 +9,7 @@ import { awaySwitch } from "./away.js";
 import { button, iconButton } from "./controls.js";
 import { showCheatSheet } from "./shortcuts.js";
 
-/** @typedef {"inbox" | "history" | "sessions" | "events" | "settings"} View */
+/** @typedef {"inbox" | "agents" | "history" | "sessions" | "events" | "settings"} View */
 
 export const logo = () => h("span", { class: "logo" }, icon("logo"));
 

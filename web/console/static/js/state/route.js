@@ -27,6 +27,9 @@ export function redirect(address) {
 /** @param {string} id */
 export const waitLink = (id) => `/?wait=${encodeURIComponent(id)}`;
 
+/** @param {string} id */
+export const agentLink = (id) => `/?view=agents&agent=${encodeURIComponent(id)}`;
+
 /** @param {import("./sessions.js").SessionRef} session */
 export const sessionLink = ({ sessionId, credential }) =>
   `/?${new URLSearchParams({ view: "sessions", session: sessionId, credential })}`;
@@ -36,6 +39,7 @@ function parse() {
   return {
     view: query.get("view") ?? "inbox",
     wait: query.get("wait") ?? query.get("task_id") ?? "",
+    agent: query.get("agent") ?? "",
     session: query.get("session") ?? "",
     credential: query.get("credential") ?? "",
   };
@@ -44,7 +48,7 @@ function parse() {
 addEventListener("popstate", () => route.set(parse()));
 
 addEventListener("click", (event) => {
-  const link = event.target instanceof Element ? event.target.closest("a[href^='/']:not([target])") : null;
+  const link = event.target instanceof Element ? event.target.closest("a[href^='/']:not([target], [download])") : null;
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   go(link.getAttribute("href") ?? "/");
