@@ -55,7 +55,7 @@ func (a *API) stream(w http.ResponseWriter, r *http.Request, _ rest.Identity) er
 }
 
 // relay keeps a stream open until its reader or the server goes, and sends it the
-// entries about waits, notifications and settings. It also ends when entries closes, since a
+// entries that are streamed. It also ends when entries closes, since a
 // reader that has missed some must reconnect and read the state afresh.
 func (a *API) relay(ctx context.Context, stream *rest.Stream, entries <-chan *bridge.LogEntry) {
 	keepAlive := time.NewTicker(rest.KeepAliveEvery)
@@ -73,9 +73,15 @@ func (a *API) relay(ctx context.Context, stream *rest.Stream, entries <-chan *br
 			if !ok {
 				return
 			}
-			if strings.HasPrefix(string(entry.Type), "wait_") || entry.Type == bridge.EventNotified || entry.Type == bridge.EventSettings {
+			if streamed(entry.Type) {
 				stream.Event(string(entry.Type), entry.Payload())
 			}
 		}
 	}
+}
+
+// streamed reports whether an event is about a wait, an agent, a message, a notification or the settings.
+func streamed(event bridge.EventType) bool {
+	subject, _, _ := strings.Cut(string(event), "_")
+	return subject == "wait" || subject == "agent" || subject == "message" || event == bridge.EventNotified || event == bridge.EventSettings
 }
