@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 	"unicode"
 )
 
-// Limits on the attachments of one question, notification or answer.
+// Limits on the attachments of one question, notification, answer or message.
 const (
 	MaxAttachments = 10
 	MaxFileBytes   = 50 << 20
@@ -30,7 +31,7 @@ var (
 	ErrTooManyFiles = fmt.Errorf("at most %d files can be sent together", MaxAttachments)
 )
 
-// Attachment is a file on a question, a notification or an answer. Its bytes are stored apart from the wait.
+// Attachment is a file on a question, a notification, an answer or a message. Its bytes are stored apart from that.
 type Attachment struct {
 	ID string `json:"id"`
 	// Name has been through [FileName].
@@ -68,6 +69,9 @@ type FileOpener interface {
 
 // IsText reports whether the file starts as text does.
 func (a Attachment) IsText() bool { return strings.HasPrefix(a.Type, "text/") }
+
+// IsShortText reports whether the file's content comes with a result.
+func (a Attachment) IsShortText() bool { return a.IsText() && a.Size <= MaxInlineBytes }
 
 // Check refuses a file by its size and its position in a list. The error names the file.
 func (a Attachment) Check(position int) (err error) {
@@ -196,14 +200,23 @@ func NewFile(name string, data []byte) Attachment {
 	return Attachment{Name: name, Size: len(data), Open: func() io.Reader { return bytes.NewReader(data) }}
 }
 
-// FileRoute is the path at which the REST API serves one of a wait's files.
-func FileRoute(waitID, fileID string) string { return "/api/waits/" + waitID + "/files/" + fileID }
-
-// At returns the result with the URL of each file on the server at base.
-func (r Result) At(base string) Result {
-	r.Files = slices.Clone(r.Files)
-	for i, a := range r.Files {
-		r.Files[i].URL = base + FileRoute(r.WaitID, a.ID)
-	}
+// ServedBy returns the result with the URL of each file on the server at base.
+func (r Result) ServedBy(base string) Result {
+	r.Files = locate(r.Files, base+"/api/waits/"+r.WaitID)
 	return r
+}
+
+// ServedBy returns the message with the URL of each file on the server at base.
+func (m Message) ServedBy(base string) Message {
+	m.Attachments = locate(m.Attachments, base+"/api/agents/"+m.AgentID+"/messages/"+m.ID)
+	return m
+}
+
+// locate gives each file that has no URL the one under which the REST API serves it.
+func locate(files []Attachment, owner string) []Attachment {
+	files = slices.Clone(files)
+	for i, a := range files {
+		files[i].URL = cmp.Or(a.URL, owner+"/files/"+a.ID)
+	}
+	return files
 }

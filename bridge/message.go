@@ -45,6 +45,8 @@ type Message struct {
 	Actor
 	At   time.Time `json:"at"`
 	Text string    `json:"text,omitempty"`
+	// Attachments have been stored by [Files.SaveFile]. With any, it needs no Text.
+	Attachments []Attachment `json:"attachments,omitempty"`
 	// Interrupt asks the agent to stop at its next step. It needs no Text.
 	Interrupt bool `json:"interrupt,omitempty"`
 	// About is the id of the wait or notification that this replies to, and Quote is how that began.
@@ -102,10 +104,10 @@ func CheckClaim(claim string) error {
 
 // CheckMessage refuses a message that is blank, or longer than an answer may be.
 func (p Policy) CheckMessage(m Message) error {
-	if Blank(m.Text) && !m.Interrupt {
+	if Blank(m.Text) && !m.Interrupt && len(m.Attachments) == 0 {
 		return Invalid("message", "must not be blank")
 	}
-	return cmp.Or(checkLength("message", m.Text, MaxText, ""), p.CheckAnswer(Answer{Text: m.Text}), checkLines(line{"key", m.Source, MaxLabel}))
+	return cmp.Or(CheckAttachments(m.Attachments), checkLength("message", m.Text, MaxText, ""), p.CheckAnswer(Answer{Text: m.Text}), checkLines(line{"key", m.Source, MaxLabel}))
 }
 
 // Enqueue numbers a message, and puts it at the end of the agent's queue.
@@ -218,12 +220,12 @@ func (m Message) Preface() string {
 	return text + ". It does not approve anything that you have asked about."
 }
 
-// ForModel returns messages as the text that a model reads: for each, its preface and then the person's words unchanged.
+// ForModel returns messages as the text that a model reads: for each, its preface, the person's words unchanged, and where its files are.
 func ForModel(messages ...Message) string {
 	parts := make([]string, len(messages))
 	for i, m := range messages {
-		if parts[i] = "[" + m.Preface() + "]"; m.Text != "" {
-			parts[i] += "\n" + m.Text
+		if parts[i] = "[" + m.Preface() + "]"; m.Text != "" || len(m.Attachments) > 0 {
+			parts[i] += "\n" + WithFiles(m.Text, m.Attachments)
 		}
 	}
 	return strings.Join(parts, "\n\n")

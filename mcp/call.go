@@ -163,7 +163,7 @@ func (c *Call) await(ctx context.Context, waitID string, block time.Duration, me
 	result, err := c.Backend.Result(ctx, call)
 	c.noMessages = !result.Unread
 	if c.peer.base != "" {
-		result = result.At(c.peer.base)
+		result = result.ServedBy(c.peer.base)
 	}
 	if err == nil && result.Status == bridge.Answered {
 		c.peer.outbox.expect(c.id, func() {

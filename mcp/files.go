@@ -6,7 +6,6 @@ import (
 	mcpgo "github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/internal/received"
 )
 
 func attachmentsArgument() mcpgo.ToolOption {
@@ -38,7 +37,7 @@ type fileReport struct {
 
 func reportFiles(files []bridge.Attachment) (reports []fileReport) {
 	for _, a := range files {
-		report := fileReport{Name: a.Name, Type: a.Type, Size: a.Size, Path: a.Path, Text: received.Text(a)}
+		report := fileReport{Name: a.Name, Type: a.Type, Size: a.Size, Path: a.Path, Text: a.Text()}
 		if a.Path == "" {
 			report.URL = a.URL
 		}
@@ -70,5 +69,5 @@ func FileBlocks(files []bridge.Attachment) []mcpgo.Content {
 	if len(files) == 0 {
 		return nil
 	}
-	return []mcpgo.Content{mcpgo.NewTextContent(received.With("", files))}
+	return []mcpgo.Content{mcpgo.NewTextContent(bridge.WithFiles("", files))}
 }

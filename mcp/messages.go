@@ -20,20 +20,21 @@ const (
 
 // messageReport is a message as the ask tools return it.
 type messageReport struct {
-	Text       string    `json:"text"`
-	By         string    `json:"by"`
-	Via        string    `json:"via"`
-	At         time.Time `json:"at"`
-	Interrupt  bool      `json:"interrupt,omitempty"`
-	Correction bool      `json:"correction,omitempty"`
-	Repeated   bool      `json:"repeated,omitempty"`
-	Note       string    `json:"note"`
+	Text       string       `json:"text"`
+	Files      []fileReport `json:"files,omitempty"`
+	By         string       `json:"by"`
+	Via        string       `json:"via"`
+	At         time.Time    `json:"at"`
+	Interrupt  bool         `json:"interrupt,omitempty"`
+	Correction bool         `json:"correction,omitempty"`
+	Repeated   bool         `json:"repeated,omitempty"`
+	Note       string       `json:"note"`
 }
 
 func reportMessages(messages []bridge.Message) (reports []messageReport) {
 	for _, m := range messages {
 		reports = append(reports, messageReport{
-			Text: m.Text, By: m.By, Via: m.Via, At: m.At.UTC().Truncate(time.Second),
+			Text: m.Text, Files: reportFiles(m.Attachments), By: m.By, Via: m.Via, At: m.At.UTC().Truncate(time.Second),
 			Interrupt: m.Interrupt, Correction: m.Correction, Repeated: m.Repeated, Note: m.Preface(),
 		})
 	}
@@ -93,6 +94,9 @@ func (c *Call) takeMessages(ctx context.Context) []bridge.Message {
 	}
 	c.peer.outbox.expect(c.id, settle(bridge.MessageQueued))
 	c.peer.outbox.then(c.id, settle(bridge.MessageDelivered))
+	for i, m := range messages {
+		messages[i] = m.ServedBy(c.peer.base)
+	}
 	return messages
 }
 

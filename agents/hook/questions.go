@@ -7,7 +7,6 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/fit"
-	"github.com/askbridge/askbridge/internal/received"
 )
 
 // Permission asks whether a tool may be called.
@@ -55,4 +54,4 @@ func Instruction(r bridge.Result) string { return withFiles(r.Typed(), r) }
 func Answer(r bridge.Result) string { return withFiles(r.Message(), r) }
 
 // withFiles says where an answer's files are, since a hook can hand over only text.
-func withFiles(text string, r bridge.Result) string { return received.With(text, r.Images, r.Files) }
+func withFiles(text string, r bridge.Result) string { return bridge.WithFiles(text, r.Images, r.Files) }

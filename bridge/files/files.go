@@ -27,12 +27,15 @@ type Store struct {
 	// PrepareImage returns a person's picture, which is in Data, as a model should receive it.
 	// With an error, or when PrepareImage is nil, the picture goes on unchanged as a file.
 	PrepareImage func(bridge.Attachment) (bridge.Attachment, error)
-	// Exists reports whether the record with an id is stored. Set it before Run.
-	Exists func(ctx context.Context, owner string) (bool, error)
+	// Owners has one function for each kind of record that has files. Set it before Run.
+	Owners []Exists
 
 	store bridge.Store
 	log   *run.Logger
 }
+
+// Exists reports whether the record that an owner's name stands for is stored.
+type Exists func(ctx context.Context, owner string) (bool, error)
 
 // New returns the files of a store.
 func New(store bridge.Store, log *run.Logger) *Store { return &Store{store: store, log: log} }
@@ -159,7 +162,7 @@ func (r *reader) Read(p []byte) (n int, err error) {
 func (s *Store) ForResult(ctx context.Context, all []bridge.Attachment) (images, files []bridge.Attachment, err error) {
 	var kept []bridge.Attachment
 	for _, a := range all {
-		if a.Image || a.IsText() && a.Size <= bridge.MaxInlineBytes {
+		if a.Image || a.IsShortText() {
 			if a.Data, err = io.ReadAll(s.OpenFile(ctx, a)); errors.Is(err, bridge.ErrNotFound) {
 				continue
 			} else if err != nil {

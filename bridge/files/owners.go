@@ -160,8 +160,8 @@ func (s *Store) sweep(ctx context.Context, location string, cutoff time.Time) er
 		return err
 	}
 	keep := false
-	if u.Owner != "" {
-		if keep, err = s.Exists(ctx, u.Owner); err != nil {
+	for i := 0; u.Owner != "" && !keep && i < len(s.Owners); i++ {
+		if keep, err = s.Owners[i](ctx, u.Owner); err != nil {
 			return err
 		}
 	}

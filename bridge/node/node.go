@@ -60,7 +60,7 @@ func New(store bridge.Store, o Options) *Node {
 	n.Events = events.New(store, log)
 	n.Policy = policy.New(n.Records, n.Events, o.Policy, o.Routes)
 	n.Presence = presence.New(id, n.Records, n.Policy, log)
-	n.Roster = roster.New(n.Records, n.Policy, n.Presence, log)
+	n.Roster = roster.New(n.Records, n.Files, n.Policy, n.Presence, log)
 	n.Calls = calls.New(n.Records, n.Files, n.Presence, n.Roster, log)
 	n.Waits = waits.New(n.Records, n.Files, n.Policy, n.Events, n.Presence, n.Roster, n.Calls, n.lanes, log)
 	n.Delivery = delivery.New(id, n.Records, n.Files, n.Policy, n.Events, n.Roster, n.Waits, n.lanes, log)
@@ -68,7 +68,7 @@ func New(store bridge.Store, o Options) *Node {
 
 	// These calls go against the order of imports.
 	n.Records.Tick, n.Records.OnWrite, n.Policy.OnAway = n.Waits.Tick, n.Calls.Written, n.Delivery.Redeliver
-	n.Files.Exists, n.Presence.OnLeave = n.Waits.Exists, n.Roster.Left
+	n.Files.Owners, n.Presence.OnLeave = []files.Exists{n.Waits.Exists, n.Roster.Exists}, n.Roster.Left
 	n.Files.PrepareImage, n.Delivery.Translate = o.PrepareImage, o.Translate
 	n.setReady = sync.OnceFunc(func() { close(n.ready) })
 	return n

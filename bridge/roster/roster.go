@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/files"
 	"github.com/askbridge/askbridge/bridge/internal/run"
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/presence"
@@ -33,6 +34,7 @@ func messageKind(agentID string) string { return "messages:" + agentID }
 // Roster is one node's way to the agents.
 type Roster struct {
 	store    *records.Store
+	files    *files.Store
 	policy   *policy.Holder
 	presence *presence.Tracker
 	log      *run.Logger
@@ -42,8 +44,8 @@ type Roster struct {
 }
 
 // New returns a roster. Notice must be told of the store's writes, and Left of the sessions that close.
-func New(store *records.Store, settings *policy.Holder, sessions *presence.Tracker, log *run.Logger) *Roster {
-	return &Roster{store: store, policy: settings, presence: sessions, log: log}
+func New(store *records.Store, fileStore *files.Store, settings *policy.Holder, sessions *presence.Tracker, log *run.Logger) *Roster {
+	return &Roster{store: store, files: fileStore, policy: settings, presence: sessions, log: log}
 }
 
 // Introduce returns the asker's agent, and stores it if it is new. For a script it returns nothing.

@@ -14,12 +14,12 @@ import (
 const quoteLength = 200
 
 // Tell stores a person's message for an agent, and returns only once it is stored. Of m it reads Text,
-// Interrupt, About, Correction and Source. To an agent that has gone, the message is stored as undeliverable.
+// Attachments, Interrupt, About, Correction and Source. To an agent that has gone, the message is stored as undeliverable.
 // Someone who may not answer the agent's questions gets a ForbiddenError.
 func (r *Roster) Tell(ctx context.Context, agentID string, m bridge.Message, by bridge.Actor) (bridge.Message, error) {
 	m = bridge.Message{
 		ID: bridge.NewID("message"), Actor: r.policy.Identify(by),
-		Text: m.Text, Interrupt: m.Interrupt, About: m.About, Correction: m.Correction, Source: m.Source,
+		Text: m.Text, Attachments: m.Attachments, Interrupt: m.Interrupt, About: m.About, Correction: m.Correction, Source: m.Source,
 	}
 	if m.Source != "" {
 		m.ID = "message-" + bridge.Digest(agentID, by.Via, m.Source)
@@ -32,8 +32,24 @@ func (r *Roster) Tell(ctx context.Context, agentID string, m bridge.Message, by 
 		return bridge.Message{}, err
 	}
 
+	err = r.files.Attach(ctx, owner(agentID, m.ID), m.Attachments, func() (_ []bridge.Attachment, err error) {
+		m, err = r.enqueue(ctx, agentID, m)
+		return m.Attachments, err
+	})
+	if err != nil {
+		return bridge.Message{}, err
+	}
+	if m.Correction && m.About != "" {
+		_, err := r.store.Update(ctx, m.About, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.Corrected(m), nil })
+		r.log.WarnIf(ctx, "note a correction beside its answer", err, "wait", m.About)
+	}
+	return m, nil
+}
+
+// enqueue stores a message unless its id is taken, and returns the one that is stored.
+func (r *Roster) enqueue(ctx context.Context, agentID string, m bridge.Message) (bridge.Message, error) {
 	var last *transaction
-	_, err = r.update(ctx, agentID, func(t *transaction, a bridge.Agent) (bridge.Agent, error) {
+	_, err := r.update(ctx, agentID, func(t *transaction, a bridge.Agent) (bridge.Agent, error) {
 		last = t
 		if err := r.policy.MayMessage(m.Actor, a.Project); err != nil {
 			return a, err
@@ -45,17 +61,10 @@ func (r *Roster) Tell(ctx context.Context, agentID string, m bridge.Message, by 
 		t.log = append(t.log, a.Describe(queued, t.now))
 		return a, cmp.Or(err, t.put(ctx, messageKind(agentID), m.ID, queued))
 	})
-	if err == nil {
-		m, err = last.message(ctx, agentID, m.ID) // As it was stored. This reads nothing, so it cannot fail.
-	}
 	if err != nil {
 		return bridge.Message{}, err
 	}
-	if m.Correction && m.About != "" {
-		_, err := r.store.Update(ctx, m.About, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.Corrected(m), nil })
-		r.log.WarnIf(ctx, "note a correction beside its answer", err, "wait", m.About)
-	}
-	return m, nil
+	return last.message(ctx, agentID, m.ID) // This reads nothing, so it cannot fail.
 }
 
 // quote returns how the wait that a message replies to began. The wait may be under a stricter rule than its agent.

@@ -30,7 +30,7 @@ func (r *Roster) Take(ctx context.Context, from bridge.Asker, claim string) (mes
 	if err != nil {
 		return nil, exceptNoAgent(err)
 	}
-	return messages, nil
+	return r.withText(ctx, messages), nil
 }
 
 // queued returns those of an agent's queued messages that match and can be read.

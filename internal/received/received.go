@@ -1,4 +1,4 @@
-// Package received hands a person's files to an agent: it saves them on the agent's machine, and says where.
+// Package received saves a person's files on the agent's machine.
 //
 // They go under the working directory, because that is where agents read without a prompt.
 package received

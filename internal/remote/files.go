@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/received"
@@ -26,10 +27,7 @@ func (b *Backend) workIn(from bridge.Asker) {
 
 // saveFiles sets the Path of each file. If one cannot be saved, the person is told and the agent gets its URL,
 // since their words must still reach it. Only a server that has gone is an error.
-func (b *Backend) saveFiles(ctx context.Context, files []bridge.Attachment, open download) error {
-	b.mu.Lock()
-	from := b.asker
-	b.mu.Unlock()
+func (b *Backend) saveFiles(ctx context.Context, from bridge.Asker, files []bridge.Attachment, open download) error {
 	here, _ := os.Getwd()
 	for i, a := range files {
 		err := b.retry(ctx, func(c *client.Client) (err error) {
@@ -55,8 +53,11 @@ func (b *Backend) saveFiles(ctx context.Context, files []bridge.Attachment, open
 
 // withFiles saves an answer's files. If the server goes meanwhile, the answer is left for the next call.
 func (b *Backend) withFiles(ctx context.Context, call bridge.Call, r bridge.Result) (bridge.Result, error) {
+	b.mu.Lock()
+	from := b.asker
+	b.mu.Unlock()
 	for _, files := range [][]bridge.Attachment{r.Images, r.Files} {
-		err := b.saveFiles(ctx, files, func(c *client.Client, a bridge.Attachment) (io.ReadCloser, error) {
+		err := b.saveFiles(ctx, from, files, func(c *client.Client, a bridge.Attachment) (io.ReadCloser, error) {
 			return c.OpenFile(ctx, r.WaitID, a.ID)
 		})
 		if err != nil {
@@ -65,4 +66,23 @@ func (b *Backend) withFiles(ctx context.Context, call bridge.Call, r bridge.Resu
 		}
 	}
 	return r, nil
+}
+
+// messageFilesTimeout bounds the download of the files that one take brings.
+const messageFilesTimeout = 2 * time.Minute
+
+// saveMessageFiles outlasts ctx. A take is given only seconds, and a large file would be queued again for ever.
+func (b *Backend) saveMessageFiles(ctx context.Context, from bridge.Asker, messages []bridge.Message) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), messageFilesTimeout)
+	defer cancel()
+	defer context.AfterFunc(b.lifetime, cancel)()
+	for _, m := range messages {
+		open := func(c *client.Client, a bridge.Attachment) (io.ReadCloser, error) {
+			return c.OpenMessageFile(ctx, m.AgentID, m.ID, a.ID)
+		}
+		if err := b.saveFiles(ctx, from, m.Attachments, open); err != nil {
+			return err
+		}
+	}
+	return nil
 }

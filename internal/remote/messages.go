@@ -33,13 +33,16 @@ func (b *Backend) Peek(ctx context.Context, from bridge.Asker, after int, block 
 	return messages, translate(err)
 }
 
-// Take implements mcp.Backend. The claim makes it safe to repeat.
+// Take implements mcp.Backend. The claim makes it safe to repeat. The messages' files are saved on this machine.
 func (b *Backend) Take(ctx context.Context, from bridge.Asker, claim string) (messages []bridge.Message, err error) {
 	err = b.retry(ctx, func(c *client.Client) error {
 		views, err := c.Take(ctx, client.Take{Origin: rest.ViewAsker(from), Claim: claim})
 		messages = rest.Messages(views...)
 		return err
 	})
+	if err == nil {
+		err = b.saveMessageFiles(ctx, from, messages)
+	}
 	return messages, err
 }
 

@@ -42,10 +42,20 @@ func (a *API) listMessages(w http.ResponseWriter, r *http.Request, _ rest.Identi
 
 func (a *API) tell(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	var body client.NewMessage
-	if err := rest.ReadJSON(w, r, &body); err != nil {
+	files, err := rest.ReadRequest(w, r, a.Files.SaveFile, &body)
+	defer a.Files.DiscardFiles(r.Context(), files...)
+	if err != nil {
 		return err
 	}
-	return a.send(w, r, who, bridge.Message{Text: body.Message, About: body.About, Correction: body.Correction, Source: body.Key})
+	return a.send(w, r, who, bridge.Message{Text: body.Message, Attachments: files, About: body.About, Correction: body.Correction, Source: body.Key})
+}
+
+func (a *API) getMessageFile(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	file, err := a.Roster.File(r.Context(), who.Caller(""), r.PathValue("id"), r.PathValue("message"), r.PathValue("file"))
+	if err != nil {
+		return err
+	}
+	return rest.ServeFile(w, r, a.Files, file)
 }
 
 func (a *API) interrupt(w http.ResponseWriter, r *http.Request, who rest.Identity) error {

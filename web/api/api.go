@@ -87,6 +87,7 @@ func (a *API) Routes() []rest.Route {
 		route("GET /api/agents/{id}", rest.Readers, a.getAgent),
 		route("GET /api/agents/{id}/messages", rest.Readers, a.listMessages),
 		route("POST /api/agents/{id}/messages", rest.Operator, a.tell),
+		route("GET /api/agents/{id}/messages/{message}/files/{file}", rest.AnyKey, a.getMessageFile),
 		route("POST /api/agents/{id}/interrupt", rest.Operator, a.interrupt),
 		route("POST /api/agents/{id}/name", rest.Operator, a.renameAgent),
 		route("POST /api/agent/report", rest.Askers, a.report),

@@ -17,7 +17,7 @@ const maxBlock = time.Hour
 
 func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	var q client.Question
-	files, err := rest.ReadRequest(w, r, a.Files, &q)
+	files, err := rest.ReadRequest(w, r, a.Files.SaveOriginal, &q)
 	defer a.Files.DiscardFiles(r.Context(), files...)
 	if err != nil {
 		return err
@@ -85,7 +85,7 @@ func (a *API) abandon(w http.ResponseWriter, r *http.Request, who rest.Identity)
 
 func (a *API) notify(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	var n client.Notification
-	files, err := rest.ReadRequest(w, r, a.Files, &n)
+	files, err := rest.ReadRequest(w, r, a.Files.SaveOriginal, &n)
 	defer a.Files.DiscardFiles(r.Context(), files...)
 	if err != nil {
 		return err

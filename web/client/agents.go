@@ -45,6 +45,8 @@ type NewMessage struct {
 	Correction bool `json:"correction,omitempty"`
 	// Key makes the request safe to repeat: an agent gets one message for each key.
 	Key string `json:"key,omitempty"`
+	// Attachments are files to send with it, or in its place.
+	Attachments []Upload `json:"-"`
 }
 
 // Message is a stored message.
@@ -58,6 +60,7 @@ type Message struct {
 	Via       string `json:"via"`
 	At        int64  `json:"at"`
 	Interrupt bool   `json:"interrupt,omitempty"`
+	Files     []File `json:"files,omitempty"`
 	// About and Correction are as in NewMessage, and Quote is how that wait began.
 	About      string `json:"about,omitempty"`
 	Quote      string `json:"quote,omitempty"`
@@ -86,7 +89,7 @@ func (c *Client) Rename(ctx context.Context, agentID, name string) (Agent, error
 // Tell stores a message for an agent. To one that has gone, it comes back undeliverable.
 func (c *Client) Tell(ctx context.Context, agentID string, m NewMessage) (Message, error) {
 	var reply struct{ Message Message }
-	err := c.Do(ctx, http.MethodPost, agentPath(agentID, "/messages"), m, &reply)
+	err := c.Post(ctx, agentPath(agentID, "/messages"), m, m.Attachments, &reply)
 	return reply.Message, err
 }
 

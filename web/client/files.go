@@ -8,6 +8,7 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 )
@@ -26,7 +27,7 @@ type File struct {
 	Image  bool   `json:"image,omitempty"`
 	SHA256 string `json:"sha256,omitempty"`
 	// URL is where to get the bytes, with the same key. [Client.OpenFile] does that.
-	// In a [Wait] it is only the path on the server.
+	// Outside a [Result] it is only the path on the server.
 	URL string `json:"url,omitempty"`
 	// Path takes its place in what `askbridge ask --json` prints: the file has been saved there.
 	Path string `json:"path,omitempty"`
@@ -48,7 +49,16 @@ func Attach(file *os.File) Upload {
 
 // OpenFile streams one of a wait's files or images. The caller must close it.
 func (c *Client) OpenFile(ctx context.Context, waitID, fileID string) (io.ReadCloser, error) {
-	response, err := c.open(ctx, http.MethodGet, waitPath(waitID, "/files/"+fileID), nil, http.Header{})
+	return c.download(ctx, waitPath(waitID, "/files/"+url.PathEscape(fileID)))
+}
+
+// OpenMessageFile is OpenFile for a file that was sent to an agent with a message.
+func (c *Client) OpenMessageFile(ctx context.Context, agentID, messageID, fileID string) (io.ReadCloser, error) {
+	return c.download(ctx, agentPath(agentID, "/messages/"+url.PathEscape(messageID)+"/files/"+url.PathEscape(fileID)))
+}
+
+func (c *Client) download(ctx context.Context, path string) (io.ReadCloser, error) {
+	response, err := c.open(ctx, http.MethodGet, path, nil, http.Header{})
 	if err != nil {
 		return nil, err
 	}

@@ -322,6 +322,7 @@ components:
         by: *text
         via: *text
         at: *time
+        files: {<<: *files, description: The files and images that were sent with it.}
         interrupt: *flag
         about: *about
         quote: {type: string, description: How the wait that it replies to began.}

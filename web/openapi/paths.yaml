@@ -349,10 +349,19 @@ paths:
       x-roles: [operator]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/NewMessage"}}}
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/NewMessage"}}
+          multipart/form-data: *withFiles
       responses:
         "201": {$ref: "#/components/responses/Sent"}
         default: *reError
+  /api/agents/{id}/messages/{message}/files/{file}:
+    parameters: [*id, {name: message, in: path, required: true, schema: *text}, *file]
+    get:
+      operationId: getMessageFile
+      summary: Fetch a file that was sent with a message
+      x-roles: [operator, viewer, agent]
+      responses: *fileResponses
   /api/agents/{id}/interrupt:
     parameters: [*id]
     post:

@@ -22,6 +22,7 @@ func ViewMessages(messages ...bridge.Message) []client.Message {
 			ID: m.ID, AgentID: m.AgentID, Seq: m.Seq, Text: m.Text, By: m.By, Via: m.Via, At: bridge.Millis(m.At),
 			Interrupt: m.Interrupt, About: m.About, Quote: m.Quote, Correction: m.Correction,
 			State: string(m.State), SettledAt: bridge.Millis(m.SettledAt), Reason: m.Reason, Repeated: m.Repeated,
+			Files: viewFiles(m.ServedBy("").Attachments),
 		}
 	}
 	return views
@@ -34,6 +35,7 @@ func Messages(views ...client.Message) (messages []bridge.Message) {
 			ID: m.ID, AgentID: m.AgentID, Seq: m.Seq, Text: m.Text, Actor: bridge.Actor{By: m.By, Via: m.Via}, At: client.Time(m.At),
 			Interrupt: m.Interrupt, About: m.About, Quote: m.Quote, Correction: m.Correction,
 			State: bridge.MessageState(m.State), SettledAt: client.Time(m.SettledAt), Reason: m.Reason, Repeated: m.Repeated,
+			Attachments: attachments(m.Files),
 		})
 	}
 	return messages

@@ -2,13 +2,11 @@ package rest
 
 import (
 	"bufio"
-	"cmp"
 	"mime"
 	"net/http"
 	"strconv"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/internal/received"
 	"github.com/askbridge/askbridge/web/client"
 )
 
@@ -46,14 +44,18 @@ func ViewImages(images []bridge.Attachment) []client.Image {
 }
 
 // ViewFiles returns some of a wait's files as the API shows them.
-func ViewFiles(waitID string, files []bridge.Attachment) (views []client.File) {
+func ViewFiles(waitID string, files []bridge.Attachment) []client.File {
+	return viewFiles(bridge.Result{WaitID: waitID, Files: files}.ServedBy("").Files)
+}
+
+func viewFiles(files []bridge.Attachment) (views []client.File) {
 	for _, a := range files {
 		view := client.File{
 			ID: a.ID, Name: a.Name, Type: a.Type, Size: a.Size, Image: a.Image, SHA256: a.SHA256,
-			Path: a.Path, Text: received.Text(a),
+			Path: a.Path, Text: a.Text(),
 		}
 		if a.Path == "" {
-			view.URL = cmp.Or(a.URL, bridge.FileRoute(waitID, a.ID))
+			view.URL = a.URL
 		}
 		views = append(views, view)
 	}

@@ -99,7 +99,7 @@ func TestTheFilesOfAResultReachTheAsker(t *testing.T) {
 		WaitID: "wait_1", Selected: []string{"A"},
 		Images: []bridge.Attachment{{ID: "image-1", Name: "a.png", Type: "image/png", Size: 1, Image: true, Data: []byte{0xff}}},
 		Files:  []bridge.Attachment{{ID: "file-1", Name: "a.log", Type: "text/plain", Size: 3, SHA256: "00", Data: []byte("好")}},
-	}.At("https://ask.example.com")
+	}.ServedBy("https://ask.example.com")
 	if got := Result(overJSON(t, ViewResult(sent))); !reflect.DeepEqual(got, sent) || got.Files[0].URL != "https://ask.example.com/api/waits/wait_1/files/file-1" {
 		t.Errorf("%+v comes back as %+v", sent, got)
 	}

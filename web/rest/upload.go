@@ -13,13 +13,15 @@ import (
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/bridge/files"
 	"github.com/askbridge/askbridge/internal/jsonarg"
 )
 
-// ReadRequest is ReadJSON for an agent's request, which may instead be a multipart form with files.
-// The first file that is past a limit refuses the whole. Defer store.DiscardFiles, even with an error.
-func ReadRequest(w http.ResponseWriter, r *http.Request, store *files.Store, into any) (saved []bridge.Attachment, err error) {
+// SaveFunc stores one file, as [bridge.Files.SaveFile] does.
+type SaveFunc func(ctx context.Context, name string, content io.Reader) (bridge.Attachment, error)
+
+// ReadRequest is ReadJSON for a request that may instead be a multipart form with files.
+// The first file that is past a limit refuses the whole. Defer DiscardFiles, even with an error.
+func ReadRequest(w http.ResponseWriter, r *http.Request, save SaveFunc, into any) (saved []bridge.Attachment, err error) {
 	var data []byte
 	if IsUpload(r) {
 		var values url.Values
@@ -27,7 +29,7 @@ func ReadRequest(w http.ResponseWriter, r *http.Request, store *files.Store, int
 			if len(saved) == bridge.MaxAttachments {
 				return bridge.Unusable(fmt.Errorf("%s: %w", bridge.FileName(name), bridge.ErrTooManyFiles))
 			}
-			a, err := store.SaveOriginal(ctx, name, content)
+			a, err := save(ctx, name, content)
 			if saved = append(saved, a); pastLimit(err) {
 				return bridge.Unusable(err)
 			}

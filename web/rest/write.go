@@ -103,7 +103,7 @@ func (s *Stream) write(format string, args ...any) {
 // Await makes a call, and replies with what view makes of its end. If the reply does not get out, the answer stays uncollected.
 func Await(w http.ResponseWriter, r *http.Request, waiter *calls.Waiter, call bridge.Call, view func(bridge.Result, error) (any, error)) error {
 	result, err := waiter.Result(r.Context(), call)
-	reply, err := view(result.At(netaddr.BaseURL(r)), err)
+	reply, err := view(result.ServedBy(netaddr.BaseURL(r)), err)
 	if err == nil && (r.Context().Err() != nil || Send(w, http.StatusOK, reply) != nil) {
 		// If the store is down too, the answer can still be read by its id.
 		_ = waiter.Abandon(context.WithoutCancel(r.Context()), call)

@@ -1,25 +1,22 @@
-package received
+package bridge
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/internal/markup"
 )
 
-// Text returns the content of a short text file, or nothing for any other.
-func Text(a bridge.Attachment) string {
+// Text returns the content of a short text file in a result, or nothing for any other.
+func (a Attachment) Text() string {
 	if a.Image || !utf8.Valid(a.Data) {
 		return ""
 	}
 	return string(a.Data)
 }
 
-// With returns what a person wrote, followed by where their files are, for a model that can be handed only text.
-func With(text string, files ...[]bridge.Attachment) string {
+// WithFiles returns what a person wrote, followed by where their files are, for a model that can be handed only text.
+func WithFiles(text string, files ...[]Attachment) string {
 	var parts []string
 	if text != "" {
 		parts = append(parts, text)
@@ -30,8 +27,12 @@ func With(text string, files ...[]bridge.Attachment) string {
 			where = "It is not on this machine. Download it from " + a.URL
 		}
 		part := fmt.Sprintf("The user attached %s (%s, %d bytes). %s", a.Name, a.Type, a.Size, where)
-		if content := Text(a); content != "" {
-			part += "\n" + markup.Fence(content)
+		if content := a.Text(); content != "" {
+			fence := "```"
+			for strings.Contains(content, fence) {
+				fence += "`"
+			}
+			part += "\n" + fence + "\n" + strings.TrimSuffix(content, "\n") + "\n" + fence
 		}
 		parts = append(parts, part)
 	}
