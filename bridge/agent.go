@@ -140,9 +140,9 @@ func (a Agent) Heard(from Asker, now time.Time) Agent {
 	if now.Sub(a.HeardAt) > heardPrecision {
 		a.HeardAt = now
 	}
-	if from.MCP && (!a.Hooks || a.Session == "") {
+	if from.MCP && !a.Ended && (!a.Hooks || a.Session == "") {
 		a.Branch = cmp.Or(from.Branch, a.Branch)
-		a = a.on(from.Connection())
+		a = a.on(from.Connection()).Return(now)
 	}
 	if a.Gone() && !a.Ended {
 		a = a.Return(now)

@@ -56,6 +56,22 @@ func (w Wait) CheckImported() error {
 	return w.Asker.Check()
 }
 
+// CheckImported refuses an agent, or any of its messages, that the roster could not work with.
+func (a Agent) CheckImported(messages []Message) error {
+	switch {
+	case !plainID(a.ID):
+		return Invalid("id", "must be 1 to %d letters, digits, - or _", MaxLabel)
+	case !slices.Contains([]AgentState{AgentWorking, AgentWaiting, AgentIdle, AgentGone}, a.State):
+		return Invalid("state", "must be working, waiting, idle or gone")
+	}
+	for _, m := range messages {
+		if !plainID(m.ID) || m.AgentID != a.ID || !slices.Contains([]MessageState{MessageQueued, MessageDelivered, MessageUndeliverable}, m.State) {
+			return Invalid("messages", "must each have an id, a state and this agent's id")
+		}
+	}
+	return CheckAgentName(a.Name)
+}
+
 // plainID reports whether id can stand in a path, a store's key and a reply link.
 func plainID(id string) bool {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"

@@ -12,5 +12,6 @@ func SearchedFields() []string {
 		"answer.selected",
 		"answer.text",
 		"late.text",
+		"corrections.text",
 	}
 }

@@ -28,8 +28,8 @@ type world struct {
 // faultyStore fails writes, or loses notices, on request.
 type faultyStore struct {
 	bridge.Store
-	full, deaf atomic.Bool
-	puts       atomic.Int32
+	full, deaf, losesReplies atomic.Bool
+	puts                     atomic.Int32
 }
 
 func (s *faultyStore) Put(ctx context.Context, c bridge.Change) error {

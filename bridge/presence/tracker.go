@@ -118,12 +118,14 @@ func (t *Tracker) Hold(c bridge.Caller) (release func() (last bool)) {
 	}
 }
 
-// Held reports whether a session has a connection open to this node.
-func (t *Tracker) Held(c bridge.Caller) bool {
+// Active reports whether a session has a lasting connection open to this node, and whether it has a call in progress.
+func (t *Tracker) Active(c bridge.Caller) (held, calling bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	entry := t.sessions[c]
-	return entry != nil && entry.holds > 0 && !entry.left
+	if entry := t.sessions[c]; entry != nil && !entry.left {
+		return entry.holds > 0, entry.calls > 0
+	}
+	return false, false
 }
 
 // Leave says that a session has closed. Its cards then say that the agent has

@@ -60,6 +60,9 @@ func (r *Roster) Notice(n bridge.Notice) {
 		if id, ok := strings.CutPrefix(key, bridge.DocumentKey(agentKind, "")); ok {
 			delete(c.agents, id)
 		}
+		if strings.HasPrefix(key, bridge.DocumentKey(listedKind, "")) {
+			r.joined.Wake()
+		}
 		wake = wake || strings.HasPrefix(key, messageKind(""))
 	}
 	if wake && c.changed != nil {

@@ -41,11 +41,13 @@ type Roster struct {
 
 	cache   cache
 	watcher watcher
+	// joined is woken by a change to the list of agents.
+	joined run.Signal
 }
 
 // New returns a roster. Notice must be told of the store's writes, and Left of the sessions that close.
 func New(store *records.Store, fileStore *files.Store, settings *policy.Holder, sessions *presence.Tracker, log *run.Logger) *Roster {
-	return &Roster{store: store, files: fileStore, policy: settings, presence: sessions, log: log}
+	return &Roster{store: store, files: fileStore, policy: settings, presence: sessions, log: log, joined: run.NewSignal()}
 }
 
 // Introduce returns the asker's agent, and stores it if it is new. For a script it returns nothing.

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	sweepEvery = time.Second
+	sweepEvery, longestPause = time.Second, 10 * time.Second
 	// reconnectTime is how long an agent's connection may be closed before the agent has gone.
 	reconnectTime = 3 * time.Second
 	// claimTime is how long a taker has to settle its messages.
@@ -52,21 +52,28 @@ func (r *Roster) Left(c bridge.Caller) {
 	run.Set(&r.watcher.left, bridge.Caller{Credential: c.Credential, Session: c.Session}, true)
 }
 
-// Run marks agents as gone when their connections close, and queues again what a taker never settled, until ctx ends.
-func (r *Roster) Run(ctx context.Context) {
-	for pause := sweepEvery; run.Sleep(ctx, pause, r.presence.Draining()); {
+// Run makes the changes that nobody asks for, until ctx ends.
+func (r *Roster) Run(ctx context.Context) { run.All(ctx, r.runSweeps, r.runRetention) }
+
+// runSweeps marks agents as gone when their connections close, and queues again what a taker never settled.
+func (r *Roster) runSweeps(ctx context.Context) {
+	for pause, wake := sweepEvery, run.Signal(nil); run.Sleep(ctx, pause, wake); {
 		select {
 		case <-r.presence.Draining():
 			return // Connections drop now because this node is going, not their agents.
 		default:
 		}
 		started := time.Now()
-		r.log.WarnIf(ctx, "check on the agents", r.sweep(ctx))
-		pause = min(max(sweepEvery, 20*time.Since(started)), 10*sweepEvery) // Thousands of agents are checked less often.
+		listed, err := r.sweep(ctx)
+		r.log.WarnIf(ctx, "check on the agents", err)
+		// Thousands of agents are checked less often, and so are none.
+		if pause, wake = min(max(sweepEvery, 20*time.Since(started)), longestPause), nil; listed == 0 && err == nil {
+			pause, wake = longestPause, r.joined
+		}
 	}
 }
 
-func (r *Roster) sweep(ctx context.Context) error {
+func (r *Roster) sweep(ctx context.Context) (listed int, err error) {
 	w := &r.watcher
 	w.seen, w.stillSeen = w.stillSeen, map[string]time.Time{}
 	w.mu.Lock()
@@ -76,7 +83,7 @@ func (r *Roster) sweep(ctx context.Context) error {
 
 	agents, err := r.all(ctx, listedKind, r.cached)
 	var nodes []string
-	if len(agents) > 0 {
+	if err == nil && len(agents) > 0 {
 		nodes, err = r.presence.Nodes(ctx)
 	}
 	if err == nil {
@@ -91,7 +98,7 @@ func (r *Roster) sweep(ctx context.Context) error {
 			r.Left(c)
 		}
 	}
-	return err
+	return len(agents), err
 }
 
 // check returns the writes that one agent needs.
@@ -99,13 +106,16 @@ func (r *Roster) check(ctx context.Context, seen bridge.Agent, nodes []string, l
 	session := bridge.Caller{Credential: seen.Credential, Session: seen.Session}
 	overdue := seen.Lost && r.watcher.age(seen.ID) >= reconnectTime
 	follow := func(a bridge.Agent, now time.Time) bridge.Agent {
-		node, held := r.presence.Node(), r.presence.Held(session)
+		node := r.presence.Node()
+		held, calling := r.presence.Active(session)
 		elsewhere := a.Node != node && slices.Contains(nodes, a.Node)
 		switch {
 		case a.Ended || a.Session != seen.Session:
 		case held && !elsewhere:
 			a = a.Return(now)
 			a.Node = node
+		case calling && a.Node == "":
+			a = a.Return(now) // A client over HTTP may call on without its stream.
 		case a.Gone() || elsewhere:
 		case a.Node != "" || left[session]:
 			a.Node, a.Lost = "", true

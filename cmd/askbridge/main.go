@@ -89,6 +89,7 @@ func newRoot(name string) *cobra.Command {
 
 	root.AddCommand(
 		askCommand(s), notifyCommand(s), listCommand(s), forPeople(answerCommand(s), ""), cancelCommand(s), forPeople(inboxCommand(s), ""), awayCommand(s),
+		agentsCommand(s), tellCommand(s), interruptCommand(s), renameCommand(s), messagesCommand(s), historyCommand(s),
 		mcpCommand(s), hookCommand(s),
 		serveCommand(s), statusCommand(s), stopCommand(s), forPeople(signInCommand(s), ""), doctorCommand(s), configCommand(s),
 		forPeople(exportCommand(s), "secrets"), forPeople(importCommand(s), ""), setupCommand(s),
@@ -112,7 +113,7 @@ func addVersionFlag(root *cobra.Command, name string) {
 }
 
 // forPeople has a command refuse to run in an agent's shell, because with it the agent could answer
-// its own question. With a flag named, it refuses only when that is on. This stops an agent
+// its own question, or speak as its user. With a flag named, it refuses only when that is on. This stops an agent
 // that means well; one that is set on it can do all that its account can.
 func forPeople(cmd *cobra.Command, flag string) *cobra.Command {
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {

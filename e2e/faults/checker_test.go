@@ -24,6 +24,12 @@ const (
 	badWebhook   kind = "webhook incomplete or out of order"
 	unsettled    kind = "card unsettled"
 	strayTwin    kind = "twin that no fault explains"
+
+	messageLost  kind = "message lost"
+	strayMessage kind = "message to the wrong agent"
+	messageTwice kind = "message repeated with no mark"
+	outOfOrder   kind = "messages out of order"
+	falseReceipt kind = "message heard but given up"
 )
 
 // checker holds a history, indexed, and what has been found in it.
@@ -51,6 +57,7 @@ func check(h history) verdict {
 	c.checkLog()
 	c.checkWebhook()
 	c.checkCards()
+	c.checkMessages()
 	return c.verdict
 }
 

@@ -23,8 +23,10 @@ func soundHistory() history {
 		cards: map[cardID]card{
 			{telegram, "m1"}: {tag: q.tag, wait: "w1", faces: []face{{buttons: true}, {outcome: won}, {outcome: won, received: true}}},
 		},
-		hooks:  []hook{{id: "e1", wait: "w1"}, {id: "e2", wait: "w1", outcome: won}},
-		faults: map[fault]int{}, lostPosts: map[post]int{},
+		hooks:     []hook{{id: "e1", wait: "w1"}, {id: "e2", wait: "w1", outcome: won}},
+		exchanges: map[string]exchange{"a": {confirmed: []string{"a-1", "a-2"}, heard: []heard{{text: "a-1"}, {text: "a-2"}}}},
+		messages:  []bridge.Message{{Text: "a-1", State: bridge.MessageDelivered}, {Text: "a-2", State: bridge.MessageDelivered}},
+		faults:    map[fault]int{}, lostPosts: map[post]int{},
 		waits: []bridge.Wait{{
 			ID: "w1", Question: bridge.Question{Text: q.text()}, Status: bridge.Answered, Answer: bridge.Answer{Selected: []string{won.answer}},
 			ClosedAt: now, ClosedBy: bridge.Actor{Via: "telegram-1"}, CollectedAt: now,
@@ -43,6 +45,10 @@ func TestCheckerFindsEachKindOfViolation(t *testing.T) {
 	cardShows := func(faces ...face) func(*history) {
 		return func(h *history) { h.cards[cardID{telegram, "m1"}] = card{tag, "w1", faces} }
 	}
+	hears := func(more ...heard) func(*history) {
+		return func(h *history) { h.exchanges["a"] = exchange{confirmed: h.exchanges["a"].confirmed, heard: more} }
+	}
+	one, two := heard{text: "a-1"}, heard{text: "a-2"}
 	addTwins := func(h *history, refs ...string) {
 		for _, ref := range refs {
 			h.cards[cardID{telegram, ref}] = card{tag, "w1", []face{{buttons: true}}}
@@ -86,6 +92,16 @@ func TestCheckerFindsEachKindOfViolation(t *testing.T) {
 		"the webhook is out of order":  {func(h *history) { slices.Reverse(h.hooks) }, []kind{badWebhook}},
 		"an event repeats":             {func(h *history) { h.hooks = append(h.hooks, h.hooks...) }, nil},
 		"a repeat has a new id":        {func(h *history) { h.hooks = append(h.hooks, hook{"e3", "w1", won}) }, []kind{badWebhook}},
+
+		"a confirmed message is gone":   {func(h *history) { h.messages = h.messages[1:] }, []kind{messageLost}},
+		"a message is stored twice":     {func(h *history) { h.messages = append(h.messages, h.messages[0]) }, []kind{messageTwice}},
+		"a message stays queued":        {func(h *history) { h.messages[0].State = bridge.MessageQueued }, []kind{neverEnded}},
+		"a heard message is given up":   {func(h *history) { h.messages[0].Reason = bridge.ReasonGone }, []kind{falseReceipt}},
+		"a message is never heard":      {hears(two), []kind{messageLost}},
+		"messages change places":        {hears(two, one), []kind{outOfOrder}},
+		"another agent's message":       {hears(one, two, heard{text: "b-1"}), []kind{strayMessage}},
+		"a message comes again":         {hears(one, two, one), []kind{messageTwice}},
+		"a message comes again, marked": {hears(one, two, heard{"a-1", true}), nil},
 
 		"a card stays open":        {cardShows(face{buttons: true}), []kind{unsettled}},
 		"a card keeps its buttons": {cardShows(face{won, true, true}), []kind{unsettled}},

@@ -22,10 +22,13 @@ type history struct {
 	faults   map[fault]int
 	// lostPosts counts the new cards that a service took while its reply was thrown away.
 	lostPosts map[post]int
+	// exchanges is by the name of the listener.
+	exchanges map[string]exchange
 
-	// waits and log are the export. The log is in the order of the store's writes.
-	waits []bridge.Wait
-	log   []bridge.LogEntry
+	// waits, messages and log are the export. The log is in the order of the store's writes.
+	waits    []bridge.Wait
+	messages []bridge.Message
+	log      []bridge.LogEntry
 }
 
 // outcome is how someone was told that a wait ended. It is zero for one that is open.
@@ -122,8 +125,8 @@ type ledger struct {
 
 func newLedger(questions []question) *ledger {
 	return &ledger{history: history{
-		questions: questions,
-		agents:    map[string]agentView{}, cards: map[cardID]card{}, faults: map[fault]int{}, lostPosts: map[post]int{},
+		questions: questions, exchanges: map[string]exchange{},
+		agents: map[string]agentView{}, cards: map[cardID]card{}, faults: map[fault]int{}, lostPosts: map[post]int{},
 	}}
 }
 
@@ -141,6 +144,7 @@ func (h *history) readExport(export io.Reader) error {
 		var line struct {
 			Wait  *bridge.Wait
 			Event *bridge.LogEntry
+			Agent struct{ Messages []bridge.Message }
 			End   bool
 		}
 		switch err := lines.Decode(&line); {
@@ -148,6 +152,8 @@ func (h *history) readExport(export io.Reader) error {
 			return err
 		case line.Wait != nil:
 			h.waits = append(h.waits, *line.Wait)
+		case line.Agent.Messages != nil:
+			h.messages = append(h.messages, line.Agent.Messages...)
 		case line.Event != nil:
 			h.log = append(h.log, *line.Event)
 		case line.End:

@@ -1,5 +1,5 @@
 // Package faults tests the promises of docs/reliability.md on real processes. Agents ask
-// and people answer while nodes, Redis, its links and the chat services fail. Each side
+// and people answer and send messages while nodes, Redis, its links and the chat services fail. Each side
 // writes what it sees in a ledger, and a checker then reads the whole history.
 package faults
 

@@ -34,7 +34,7 @@ type play struct {
 	ledger  *ledger
 	chats   *chats
 	cluster *cluster
-	// waiting counts the agents that have yet to learn how their waits ended.
+	// waiting counts the agents that have yet to learn how their waits ended, or to get their messages.
 	waiting atomic.Int64
 }
 
@@ -53,6 +53,9 @@ func run(t *testing.T, s setUp, binary string) history {
 	finish := func() { calm(); stop(); faults.Wait(); cast.Wait() }
 	defer finish()
 	cast.Go(func() { (&people{play: p}).run(ctx) })
+	for _, l := range p.listeners() {
+		cast.Go(func() { l.run(ctx, storm) })
+	}
 	for _, target := range p.targets() {
 		faults.Go(func() { p.inflict(storm, target) })
 	}

@@ -78,6 +78,7 @@ func TestRealRepliesFitTheDescription(t *testing.T) {
 
 	followOneWait(c)
 	endWaitsInOtherWays(c, hook)
+	messageAnAgent(c)
 
 	for _, path := range strings.Fields(`/api/history?limit=5&q=a&resolution=message /api/history /api/history/timeline?sessionId=run-1
 		/api/sessions /api/events?type=wait_created /api/events /api/stream /api/presence?sessionId=run-1 /api/settings
@@ -148,4 +149,22 @@ func endWaitsInOtherWays(c *contract, hook *webhooktest.Receiver) {
 	// The answer is there already, so the blocking call attaches and returns.
 	c.Respond(ask(`{"context": "Blocked?", "key": "blocking"}`), "No")
 	c.call(200, "POST /api/waits/create-and-wait", `{"context": "Blocked?", "key": "blocking"}`)
+}
+
+func messageAnAgent(c *contract) {
+	const own = `{"conversation": "c1", `
+	agent := "/api/agents/" + field(c.T, c.call(200, "POST /api/agent/report", own+`"client": "codex", "state": "working", "task": "Tidy up"}`), "agent", "id")
+	wait := field(c.T, c.call(201, "POST /api/waits", own+`"question": "Which?"}`), "wait", "id")
+	c.call(200, "POST /api/waits/"+wait+"/respond", `{"message": "A"}`)
+	c.call(200, "POST "+agent+"/name", `{"name": "tidy"}`)
+	c.call(201, "POST "+agent+"/messages", fmt.Sprintf(`{"message": "B", "about": %q, "correction": true, "key": "k"}`, wait))
+	c.call(201, "POST "+agent+"/interrupt", "")
+	c.call(404, "POST /api/agents/nobody/interrupt", "")
+	c.call(200, "GET /api/waits/"+wait+"/result?messages=end&conversation=c1", "")
+	c.call(200, "POST /api/agent/messages/peek", own+`"waitSeconds": 5}`)
+	taken := field(c.T, c.call(200, "POST /api/agent/messages/take", own+`"claim": "1"}`), "messages", "id")
+	c.call(200, "POST /api/agent/messages/settle", own+fmt.Sprintf(`"state": "undeliverable", "reason": "no room", "ids": [%q]}`, taken))
+	for _, path := range []string{"/api/agents", agent, agent + "/messages"} {
+		c.call(200, "GET "+path, "")
+	}
 }

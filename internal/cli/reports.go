@@ -12,6 +12,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/doctor"
@@ -34,10 +35,27 @@ func PrintWaits(out io.Writer, waits []client.Wait) error {
 	table := newTable(out)
 	fmt.Fprintln(table, "ID\tFROM\tLEFT\tQUESTION")
 	for _, w := range waits {
-		from := cmp.Or(strings.Trim(w.Project+"@"+w.Branch, "@"), w.AgentName, w.Client, "-")
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", w.ID, terminal.Line(from, 30), left(w), Summary(w))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", w.ID, from(w), left(w), Summary(w))
 	}
 	return table.Flush()
+}
+
+// from says where a wait was asked, and by which agent.
+func from(w client.Wait) string {
+	place := strings.Trim(w.Project+"@"+w.Branch, "@")
+	if place == "" || w.Agent.Name == "" {
+		return cell(cmp.Or(place, w.AgentName, w.Agent.Name, w.Client), 30)
+	}
+	return cell(place, 30) + " " + cell(w.Agent.Name, 30)
+}
+
+// subject is a wait's question on one line. A permission's includes the start of what it would allow.
+func subject(w client.Wait) string {
+	text := terminal.Line(cmp.Or(w.Question, w.Context), 80)
+	if lead := bridge.Lead(w.Context); w.Permission && !strings.Contains(w.Question, lead) {
+		return strings.TrimSpace(terminal.Line(w.Question, 40) + " " + terminal.Line(lead, 80))
+	}
+	return text
 }
 
 func left(w client.Wait) string {
@@ -57,7 +75,7 @@ func left(w client.Wait) string {
 
 // Summary is a wait's question and options on one line.
 func Summary(w client.Wait) string {
-	text := terminal.Line(cmp.Or(w.Question, w.Context), 80)
+	text := subject(w)
 	switch {
 	case w.YesNo:
 		return text + " [yes | no]"
@@ -94,7 +112,6 @@ func ReadStatus(ctx context.Context, c *client.Client) (s Status, err error) {
 // PrintStatus writes a status as a table.
 func PrintStatus(out io.Writer, s Status) error {
 	table := newTable(out)
-	ago := func(millis int64) string { return terminal.Duration(time.Since(client.Time(millis))) }
 	fmt.Fprintf(table, "Server\t%s (version %s, pid %d, up %s)\n", s.URL, s.Version, s.PID, ago(s.StartedAt))
 	if s.ConfigError != "" {
 		fmt.Fprintln(table, "Config\tFAILING: the latest edit is not in force")
@@ -195,6 +212,9 @@ func PrintImport(stdout, stderr io.Writer, r client.ImportReport) error {
 	const row = "%s: %d added, %d already here\n"
 	_, err := fmt.Fprintf(stdout, row+row+row,
 		"Waits", r.Waits.Added, r.Waits.Existing, "Events", r.Events.Added, r.Events.Existing, "Settings", r.Settings.Added, r.Settings.Existing)
+	if err == nil && r.Agents != (client.Tally{}) {
+		_, err = fmt.Fprintf(stdout, row, "Agents", r.Agents.Added, r.Agents.Existing)
+	}
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"testing"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -137,6 +138,8 @@ type Result struct {
 	Via         string        `json:"via"`
 	Next        string        `json:"next"`
 	Uncollected []string      `json:"uncollected"`
+	AnsweredAt  time.Time     `json:"answered_at"`
+	Messages    []Message     `json:"messages"`
 	Files       []client.File `json:"files"`
 	ImagePaths  []string      `json:"image_paths"`
 
@@ -145,6 +148,13 @@ type Result struct {
 	Raw    *sdk.CallToolResult `json:"-"`
 	// Err is set when the call itself failed.
 	Err error `json:"-"`
+}
+
+// Message is one of a result's messages.
+type Message struct {
+	Text, By, Via       string
+	At                  time.Time
+	Interrupt, Repeated bool
 }
 
 // Call is a tool call in progress.

@@ -68,7 +68,7 @@ func (s *server) setupRoutes() []rest.Route {
 
 func (s *server) transferRoutes() []rest.Route {
 	// The store cannot list its groups, so one that is missing here is missing from backups.
-	transfers := &transfer.Transfer{Files: s.core.Files, Events: s.core.Events, Policy: s.core.Policy, Archive: s.core.Archive, Version: s.about.Version, Dir: s.config().DataDir, Foreign: foreignFormats(), Groups: []transfer.Group{
+	transfers := &transfer.Transfer{Files: s.core.Files, Events: s.core.Events, Policy: s.core.Policy, Archive: s.core.Archive, Roster: s.core.Roster, Version: s.about.Version, Dir: s.config().DataDir, Foreign: foreignFormats(), Groups: []transfer.Group{
 		{Name: settings.General, Secret: secretSetting},
 		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: s.SaveChannel},
 		{Name: settings.SessionNames},

@@ -45,7 +45,7 @@ type Outcome struct {
 
 // Report stores an agent's state, and returns the agent.
 func (c *Client) Report(ctx context.Context, r Report) (Agent, error) {
-	return c.agent(ctx, "/api/agent/report", r)
+	return c.agent(ctx, http.MethodPost, "/api/agent/report", r)
 }
 
 // Peek returns the messages that Take would, and takes none.

@@ -6,6 +6,12 @@ import (
 	"net/url"
 )
 
+// The states of an Agent, and of a Message.
+const (
+	Working, Waiting, Idle, Gone     = "working", "waiting", "idle", "gone"
+	Queued, Delivered, Undeliverable = "queued", "delivered", "undeliverable"
+)
+
 // Agent is one conversation of one agent program.
 type Agent struct {
 	ID string `json:"id"`
@@ -81,9 +87,14 @@ func (c *Client) Agents(ctx context.Context) ([]Agent, error) {
 	return reply.Agents, err
 }
 
+// Agent returns one agent, live or gone.
+func (c *Client) Agent(ctx context.Context, id string) (Agent, error) {
+	return c.agent(ctx, http.MethodGet, agentPath(id, ""), nil)
+}
+
 // Rename gives an agent a name that no other live agent has.
 func (c *Client) Rename(ctx context.Context, agentID, name string) (Agent, error) {
-	return c.agent(ctx, agentPath(agentID, "/name"), map[string]string{"name": name})
+	return c.agent(ctx, http.MethodPost, agentPath(agentID, "/name"), map[string]string{"name": name})
 }
 
 // Tell stores a message for an agent. To one that has gone, it comes back undeliverable.
@@ -105,9 +116,9 @@ func (c *Client) Messages(ctx context.Context, agentID string) ([]Message, error
 	return c.messages(ctx, http.MethodGet, agentPath(agentID, "/messages"), nil)
 }
 
-func (c *Client) agent(ctx context.Context, path string, body any) (Agent, error) {
+func (c *Client) agent(ctx context.Context, method, path string, body any) (Agent, error) {
 	var reply struct{ Agent Agent }
-	err := c.Do(ctx, http.MethodPost, path, body, &reply)
+	err := c.Do(ctx, method, path, body, &reply)
 	return reply.Agent, err
 }
 

@@ -84,6 +84,16 @@ func (c *Client) Waits(ctx context.Context) ([]Wait, error) {
 	return reply.Waits, err
 }
 
+// History returns the newest closed waits that hold a phrase, which may be empty, and how many there are in all.
+func (c *Client) History(ctx context.Context, phrase string, limit int) (waits []Wait, total int, err error) {
+	var reply struct {
+		History []Wait
+		Total   int
+	}
+	err = c.Do(ctx, http.MethodGet, "/api/history?"+url.Values{"q": {phrase}, "limit": {strconv.Itoa(limit)}}.Encode(), nil, &reply)
+	return reply.History, reply.Total, err
+}
+
 // Channels returns the health of each channel.
 func (c *Client) Channels(ctx context.Context) ([]Channel, error) {
 	var reply struct{ Channels []Channel }

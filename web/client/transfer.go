@@ -33,9 +33,11 @@ func (c *Client) Export(ctx context.Context, o ExportOptions) (io.ReadCloser, er
 // ImportReport says what an import did.
 type ImportReport struct {
 	// Waits includes notifications.
-	Waits    Tally    `json:"waits"`
-	Events   Tally    `json:"events"`
-	Settings Tally    `json:"settings"`
+	Waits    Tally `json:"waits"`
+	Events   Tally `json:"events"`
+	Settings Tally `json:"settings"`
+	// Agents counts them whatever their messages.
+	Agents   Tally    `json:"agents"`
 	Warnings []string `json:"warnings"`
 	// Unread counts the lines that could not be read. Problems has the first 10,000.
 	Unread   int       `json:"unread"`

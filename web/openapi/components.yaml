@@ -415,6 +415,7 @@ components:
         waits: &tally {$ref: "#/components/schemas/Tally"}
         events: *tally
         settings: *tally
+        agents: *tally
         warnings: *texts
         unread: {type: integer, description: How many lines could not be read.}
         problems: {type: array, maxItems: 10000, items: {type: object, properties: {line: *count, error: *text}}}

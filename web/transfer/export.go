@@ -93,6 +93,13 @@ func (t *Transfer) writeLines(ctx context.Context, write func(line) bool, head s
 			return false
 		}
 	}
+	for agent, err := range t.Roster.Export(ctx, head.Since) {
+		if errors.Is(err, bridge.ErrDamaged) {
+			damaged = true
+		} else if err != nil || !write(line{Agent: &agent}) {
+			return false
+		}
+	}
 	// An earlier import may have put old entries after new ones, so the whole log is read.
 	for e, err := range t.Events.Entries(ctx) {
 		if err != nil || !e.At.Before(head.Since) && !write(line{Event: &e}) {

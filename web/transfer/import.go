@@ -14,6 +14,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/bridge/roster"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -94,6 +95,8 @@ func (im *importRun) importLine(ctx context.Context, group *errgroup.Group, numb
 		group.Go(func() error { return im.addWait(ctx, number, *l.Wait) })
 	case l.Wait != nil:
 		return im.addWait(ctx, number, *l.Wait)
+	case l.Agent != nil:
+		return im.reportInvalid(number, im.addAgent(ctx, *l.Agent))
 	case l.Setting != nil:
 		return im.reportInvalid(number, im.addSetting(ctx, *l.Setting))
 	case l.Event != nil && l.Event.At.Before(im.cutoff):
@@ -123,6 +126,18 @@ func (im *importRun) addWait(ctx context.Context, number int, w bridge.Wait) err
 		im.report.wait(w, stored, added, im.cutoff)
 	}
 	return im.reportInvalid(number, err)
+}
+
+func (im *importRun) addAgent(ctx context.Context, agent roster.History) error {
+	added, err := im.Roster.Import(ctx, agent)
+	switch {
+	case err != nil:
+	case added:
+		im.report.Agents.Added++
+	default:
+		im.report.Agents.Existing++
+	}
+	return err
 }
 
 func (im *importRun) addSetting(ctx context.Context, s setting) (err error) {

@@ -135,7 +135,7 @@ func parseExported(text []byte) (l line, err error) {
 		return l, errors.New("an event needs its type and at")
 	case l.Setting != nil && (l.Setting.Name == "" || l.Setting.Value == ""):
 		return l, errors.New("a setting needs its name and value")
-	case l.Event == nil && l.Setting == nil && l.File == nil && l.Start == nil && !l.End:
+	case l.Event == nil && l.Setting == nil && l.Agent == nil && l.File == nil && l.Start == nil && !l.End:
 		return l, errors.New("it holds no wait, event or setting")
 	}
 	return l, nil

@@ -58,7 +58,7 @@ func (r *report) finish() client.ImportReport {
 			done.Warnings = append(done.Warnings, fmt.Sprintf("%s: %d; %s", what, count, fix))
 		}
 	}
-	if none := (client.Tally{}); r.Waits == none && r.Events == none && r.Settings == none && r.starts+r.oldEvents+r.Unread == 0 {
+	if none := (client.Tally{}); r.Waits == none && r.Events == none && r.Settings == none && r.Agents == none && r.starts+r.oldEvents+r.Unread == 0 {
 		done.Warnings = append(done.Warnings, "the file is empty; check that what wrote it did not fail")
 	}
 	const keep = `raise waits.retention ("0" is for ever) and import again`

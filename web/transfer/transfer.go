@@ -9,6 +9,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/bridge/events"
 	"github.com/askbridge/askbridge/bridge/policy"
+	"github.com/askbridge/askbridge/bridge/roster"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -21,6 +22,7 @@ type Transfer struct {
 	Events  *events.Log
 	Policy  *policy.Holder
 	Archive *archive.Archive
+	Roster  *roster.Roster
 
 	// Groups lists the stored settings that move.
 	Groups []Group
@@ -57,13 +59,14 @@ func (t *Transfer) Routes() []rest.Route {
 	}
 }
 
-// line is one line of an export. It has one of Start, Setting, File, Wait, Event and End.
+// line is one line of an export. It has one of Start, Setting, File, Wait, Agent, Event and End.
 type line struct {
-	Format  int          `json:"askbridge"`
-	Start   *start       `json:"start,omitempty"`
-	Setting *setting     `json:"setting,omitempty"`
-	Wait    *bridge.Wait `json:"wait,omitempty"`
-	File    *filePart    `json:"file,omitempty"`
+	Format  int             `json:"askbridge"`
+	Start   *start          `json:"start,omitempty"`
+	Setting *setting        `json:"setting,omitempty"`
+	Wait    *bridge.Wait    `json:"wait,omitempty"`
+	File    *filePart       `json:"file,omitempty"`
+	Agent   *roster.History `json:"agent,omitempty"`
 	// Images is from format 1, where a wait's line also had the bytes of its images, by id.
 	Images map[string][]byte `json:"images,omitempty"`
 	Event  *bridge.LogEntry  `json:"event,omitempty"`
