@@ -165,7 +165,9 @@ const (
 func Tools() []string { return []string{"ask_human", "resume_wait", "cancel_wait", "notify_human"} }
 
 // PeopleOnly lists the askbridge commands with which an agent could answer its own question, or speak as its user.
-func PeopleOnly() []string { return []string{"answer", "inbox", "sign-in", "import", "export", "tell", "interrupt", "rename"} }
+func PeopleOnly() []string {
+	return []string{"answer", "inbox", "sign-in", "import", "export", "tell", "interrupt", "rename"}
+}
 
 // Each returns a setting for each of the names.
 func Each(names []string, setting func(name string) Setting) (all []Setting) {

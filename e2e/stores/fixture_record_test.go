@@ -43,6 +43,7 @@ func recordFixtures(t *testing.T) {
 		f.makeClosedWaits(h)
 		f.makeOpenWaits(h, tg)
 		f.makeSettings(h)
+		f.makeAgent(h)
 		f.listen(h)
 		server.Interrupt().Exits(0)
 
@@ -127,12 +128,24 @@ func (f *fixture) makeSettings(h *harness.Home) {
 	h.Expect(200, "PUT /api/channels/ops", `{"type": "webhook", "format": "json", "url": "https://hook.invalid/", "projects": ["none"]}`)
 }
 
+// makeAgent ends its conversation, since a live agent would go as the fixture aged.
+func (f *fixture) makeAgent(h *harness.Home) {
+	api, ctx, origin := h.Client(), h.T.Context(), client.Origin{Conversation: "talk-1", Client: "codex", Project: "shop"}
+	id := must(api.Report(ctx, client.Report{Origin: origin, State: client.Working, Task: "Tidy up"})).ID
+	h.Expect(200, "POST "+f.ask(h, "corrected", `{"question": "Which port?", "conversation": "talk-1"}`)+"/respond", `{"message": "80"}`)
+	correction := must(api.Tell(ctx, id, client.NewMessage{Message: "8080", About: f.IDs["corrected"], Correction: true}))
+	harness.Must(h.T, api.Settle(ctx, client.Outcome{Origin: origin, State: client.Delivered, IDs: []string{correction.ID}}))
+	must(api.Interrupt(ctx, id))
+	f.IDs["agent"] = must(api.Report(ctx, client.Report{Origin: origin, State: client.Gone})).ID
+}
+
 // listen notes what the server says about its store, once the channels have caught up.
 func (f *fixture) listen(h *harness.Home) {
 	awaitDelivered(h)
 	for _, path := range []string{
 		"waits", "history", "history?q=walrus", "history?q=数据库", "history?resolution=timeout", "history/timeline?sessionId=run-1",
 		"sessions", "settings/timeouts", "away", "threads/" + f.IDs["thread"], "waits/" + f.IDs["answered"] + "/result",
+		"agents/" + f.IDs["agent"], "agents/" + f.IDs["agent"] + "/messages",
 	} {
 		f.Replies["GET /api/"+path] = h.Expect(200, "GET /api/"+path, "").JSON
 	}
