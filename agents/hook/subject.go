@@ -3,7 +3,6 @@ package hook
 import (
 	"encoding/json"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -15,7 +14,7 @@ func heading(tool string, input json.RawMessage, dir string) string {
 	var fields Object
 	_ = json.Unmarshal(input, &fields) // Input of another shape has no subject but its tool.
 	command, _ := fields["command"].(string)
-	var subjects []string
+	var subjects []change
 	if tool == "apply_patch" {
 		subjects = patched(command)
 	} else if !bridge.Blank(command) {
@@ -24,26 +23,14 @@ func heading(tool string, input json.RawMessage, dir string) string {
 	for _, name := range []string{"file_path", "filePath", "filepath", "notebook_path", "url", "query", "pattern", "path"} {
 		// A part of a longer text could be a part of a secret, which masking would not know.
 		if text, _ := fields[name].(string); len(subjects) == 0 && text != "" && !strings.Contains(text, "\n") && len(text) <= bridge.MaxDir {
-			subjects = []string{text}
+			subjects = []change{edited(text, fields)}
 		}
 	}
-	for i, subject := range subjects {
+	for i, c := range subjects {
 		// A path is shortened only where that hides no "..".
-		if inside, ok := strings.CutPrefix(subject, dir+string(filepath.Separator)); ok && dir != "" && filepath.Clean(subject) == subject {
-			subjects[i] = inside
+		if inside, ok := strings.CutPrefix(c.subject, dir+string(filepath.Separator)); ok && dir != "" && filepath.Clean(c.subject) == c.subject {
+			subjects[i].subject = inside
 		}
 	}
-	return block("", strings.TrimSpace(bridge.Label(tool, bridge.MaxLabel)+" "+strings.Join(subjects, ", "))) + "\n"
-}
-
-// patched returns the files that a patch in Codex's format touches.
-func patched(patch string) (files []string) {
-	for line := range strings.Lines(patch) {
-		for _, mark := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
-			if file, ok := strings.CutPrefix(strings.TrimSpace(line), mark); ok && !slices.Contains(files, file) {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
+	return block("", strings.TrimSpace(bridge.Label(tool, bridge.MaxLabel)+" "+listChanges(subjects))) + "\n"
 }

@@ -55,3 +55,15 @@ func TestWithheldTextNeverReachesBark(t *testing.T) {
 		}
 	})
 }
+
+func TestNotificationWithFilesNamesThemAndOpensTheirPage(t *testing.T) {
+	phone := barktest.Start(t, barktest.Options{})
+	s := start(t, spec(phone.URL, nil))
+	id, err := s.Notify(t.Context(), bridge.Asker{}, "", "Done", s.Stored(bridge.NewFile("report.txt", []byte("ok")))...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	token := s.Synced(id, name).Token(bridge.Link{Channel: name, ReadOnly: true})
+	contains(t, phone.Wait(nil).Body, "📎 report.txt · tap to open")
+	contains(t, phone.Wait(nil).URL, token)
+}

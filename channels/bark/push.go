@@ -55,7 +55,7 @@ func (c *channel) push(v bridge.View, first bool) push {
 	if !first || v.Quiet {
 		p.Level, p.Volume, p.Sound, p.Call = "passive", "", "", ""
 	}
-	if v.Status == bridge.Notified && !card.Partial {
+	if v.Status == bridge.Notified && !card.Partial && len(v.Question.Attachments) == 0 {
 		p.URL = ""
 	}
 	p.Title, p.Body = card.Title, card.UnderTitle(v.Open())

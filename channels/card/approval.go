@@ -62,6 +62,8 @@ func (l Layout) cannotAllow(v bridge.View, partial bool) string {
 	switch {
 	case !v.Question.Permission || !partial || !l.Replies:
 		return ""
+	case l.paged:
+		return l.Say("pages.allow_follows")
 	case l.Page.Answers:
 		return l.Say("hint.cannot_allow", l.Say("hint.place_browser"))
 	default:

@@ -36,6 +36,13 @@ type Layout struct {
 	// CutNote follows a body that was cut, and says where the rest is.
 	CutNote string
 
+	// PageLimit bounds Measure of each of [Card.Pages]. With zero there are none.
+	PageLimit int
+	// FilesNote says where the channel puts an agent's files. It is empty where it does not send them.
+	FilesNote string
+	// Sent is how much of what follows the wait's own card has been sent.
+	Sent Progress
+
 	// LabelLimit is the most UTF-16 units on a button. If a label is longer, all are
 	// numbered and listed in the body. Zero means no buttons, so they always are.
 	LabelLimit int
@@ -50,6 +57,9 @@ type Layout struct {
 	// Duplicate is set for a card that no receipt names, as after a crash. It is edited only
 	// once, so it leaves out whether the agent has the answer, which would go stale.
 	Duplicate bool
+
+	// paged is set while a card that has pages is laid out.
+	paged bool
 }
 
 // Card is a wait as a person sees it.
@@ -57,12 +67,15 @@ type Card struct {
 	// Title is the start of Body as one line of at most 60 characters: project,
 	// branch and question. It is for a push's title or a list of waits.
 	Title string
-	// Body is the question, who asks, the context and any list of options. Unless
-	// it is a form's, it stays the same for the wait's whole life.
+	// Body is the question, who asks, the context and any list of options. It stays the same
+	// for the wait's whole life, unless it is a form's or a file cannot be sent.
 	Body Text
-	// Cut reports that Body leaves something out, which [Layout.File] has.
+	// Cut reports that Body leaves something out, which only [Layout.File] has.
 	Cut bool
-	// Partial reports that Body was cut, that something was withheld or that masking may hide code, for [bridge.Receipt].
+	// Pages has the whole of a permission that is too long for Body, as messages to follow the card.
+	Pages []Text
+	// Partial reports, for [bridge.Receipt], that Body was cut, that a page has yet to be sent,
+	// that something was withheld or that masking may hide code.
 	Partial bool
 	// Status says what happens at the deadline, or how the wait ended. A notification has none.
 	Status Text
@@ -82,7 +95,14 @@ func (l Layout) Card(v bridge.View) Card {
 	b := l.body(v, l.context(v))
 	c := Card{Title: b.title(), Numbered: len(b.options) > 0}
 	c.Body, c.Cut = l.fitBody(b, v.Status != bridge.Notified)
-	c.Partial = c.Cut || !v.Whole()
+	if c.Cut {
+		c.Pages = l.pages(v, b)
+	}
+	if len(c.Pages) > 0 {
+		l.CutNote, l.paged = l.Say("pages.note", len(c.Pages)), true
+		c.Body, c.Cut = l.cutBody(b, pagedRoom), false
+	}
+	c.Partial = c.Cut || !v.Whole() || len(l.Sent.Unsent(c.Pages)) > 0
 	c.Status = l.fitStatus(c.Body, l.status(v, c.Partial, Join(" ", b.question, b.context)))
 	if v.Open() && l.LabelLimit > 0 {
 		c.Buttons = l.buttons(v.Question, c.Partial)
@@ -111,7 +131,7 @@ func (l Layout) File(v bridge.View) (name string, content []byte) {
 type body struct {
 	place, question, from, context Text
 	options                        []Text
-	// withheld outlasts every cut, since it may hold the only way to the rest.
+	// withheld names the files and what is kept back. It outlasts every cut, since it may hold the only way to the rest.
 	withheld Text
 	// runsOn is set when the question and the context are one message.
 	runsOn bool
@@ -126,7 +146,7 @@ func (l Layout) body(v bridge.View, context Text) body {
 	if v.Status == bridge.Notified {
 		b.question = Message(q.Text)
 	}
-	b.withheld = l.withheld(v)
+	b.withheld = Join("\n", l.Files(v), l.withheld(v))
 	header := l.header(v)
 	switch {
 	case v.Withheld == bridge.DetailLink && v.Status == bridge.Notified:

@@ -17,6 +17,8 @@ const (
 	// maxParsed is how many characters are read as Markdown. Parsing takes quadratic
 	// time on some input, and no chat message holds more than this.
 	maxParsed = 12_000
+	// maxParsedCode is the same for nothing but code blocks, which take linear time. It is more than all of a card's pages hold.
+	maxParsedCode = 160_000
 	// maxURL is the longest target, in bytes, that every service takes as a link.
 	maxURL = 2000
 	// maxIndent is the deepest level of a list that is indented further.
@@ -28,13 +30,35 @@ var languages = channels.Pattern(`^(?i:|go|golang|[jt]sx?|mjs|(?:java|type)scrip
 	`(?:ba|z)?sh|shell|powershell|console|sql|docker(?:file)?|make(?:file)?|jsonc?|ya?ml|toml|ini|css|html|xml|md|markdown|diff|patch|text|txt|plain|plaintext|log)$`)
 
 // Markdown parses source by the rule of package markup. A table is laid out for a phone,
-// and an image becomes a link. Whatever follows the first 12,000 characters is kept as literal text.
+// and an image becomes a link. Whatever follows the first 12,000 characters is kept as literal text,
+// unless it is all code blocks, as a tool's input is.
 func Markdown(source string) Text {
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
 	head := bridge.Head(source, maxParsed)
+	if code := bridge.Head(source, maxParsedCode); len(code) > len(head) && onlyCode(code) {
+		head = code
+	}
 	f := flattener{source: []byte(head + "\n")}
 	f.blocks(markup.Parse(f.source, markup.Extra{Paragraphs: []parser.ParagraphTransformer{markup.Tables{Cells: new(maxCells)}}}), Span{}, "\n\n")
 	return append(f.text, Literal(source[len(head):], 0)...)
+}
+
+// onlyCode reports whether every line of source is blank, or belongs to a block that is fenced with backticks.
+func onlyCode(source string) bool {
+	var fence string
+	for line := range strings.Lines(source) {
+		switch trimmed, info := strings.TrimSpace(line), strings.TrimLeft(line, "`"); {
+		case fence != "":
+			if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, "`") == "" {
+				fence = ""
+			}
+		case strings.HasPrefix(line, "```") && !strings.Contains(info, "`"):
+			fence = strings.TrimSuffix(line, info)
+		case trimmed != "":
+			return false
+		}
+	}
+	return true
 }
 
 // flattener turns a syntax tree into spans. Its methods take the look of the enclosing node.

@@ -15,8 +15,8 @@ func Permission(command string) bridge.Question {
 	return bridge.Question{Text: "Run this command?", Context: "```sh\n" + command + "\n```", YesNo: true, Permission: true}
 }
 
-// LongCommand is over 5,000 characters long, and only its last line does harm.
-func LongCommand() string { return strings.Repeat("echo all is well here\n", 240) + "rm -rf ./data" }
+// LongCommand is too long for any chat, even in pages, and only its last line does harm.
+func LongCommand() string { return strings.Repeat("echo all is well here\n", 6800) + "rm -rf ./data" }
 
 // Reminding returns route with n reminders, which follow at once.
 func Reminding(route bridge.Route, n int) bridge.Route {

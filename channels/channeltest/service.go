@@ -71,9 +71,10 @@ func (s *Service) Restart(routes ...bridge.Route) {
 // FailWrites makes the store refuse every write with [bridge.ErrUnavailable], or take them again.
 func (s *Service) FailWrites(fail bool) { s.store.failing.Store(fail) }
 
-// Post asks q from project "shop" on branch "main", and returns the wait's id.
+// Post asks q from project "shop" on branch "main", and returns the wait's id. It stores q's files first.
 func (s *Service) Post(q bridge.Question) string {
 	s.t.Helper()
+	q.Attachments = s.Stored(q.Attachments...)
 	ticket, err := s.Ask(s.t.Context(), bridge.Request{
 		Question: q,
 		Asker:    bridge.Asker{Project: "shop", Branch: "main", Agent: "claude", Host: "laptop"},
@@ -82,6 +83,19 @@ func (s *Service) Post(q bridge.Question) string {
 		s.t.Fatalf("ask: %v", err)
 	}
 	return ticket.WaitID
+}
+
+// Stored stores files from [bridge.NewFile] as an agent's.
+func (s *Service) Stored(files ...bridge.Attachment) (stored []bridge.Attachment) {
+	s.t.Helper()
+	for _, file := range files {
+		a, err := s.Files.SaveOriginal(s.t.Context(), file.Name, file.Open())
+		if err != nil {
+			s.t.Fatalf("store %s: %v", file.Name, err)
+		}
+		stored = append(stored, a)
+	}
+	return stored
 }
 
 // Collect fetches a closed wait's result as its asker, so that its cards say "received by the agent".

@@ -68,6 +68,9 @@ func (c *channel) card(v bridge.View, f form, p shown) rendered {
 	layout := c.layout(v.Question, f)
 	// Only people are allowed, so the page answers just in a direct message to one who may.
 	layout.Page, layout.Duplicate = c.Page(v, !c.Allows(p.Target)), p.duplicate
+	if layout.Sent = p.Sent; v.Reminder > 0 {
+		layout.Sent = readReceipt(v.Receipts[0]).Sent
+	}
 	mention := c.mention(v)
 	if f == textOnly {
 		layout.Limit -= len(mention + "\n")
@@ -97,10 +100,11 @@ func (c *channel) card(v bridge.View, f form, p shown) rendered {
 
 func (c *channel) layout(q bridge.Question, f form) card.Layout {
 	l := card.Layout{
-		Language: c.Language,
-		Shared:   c.shared(),
-		Replies:  true,
-		CutNote:  c.Language.Say("slack.cut"),
+		Language:  c.Language,
+		Shared:    c.shared(),
+		Replies:   true,
+		FilesNote: c.Language.Say("slack.files"),
+		CutNote:   c.Language.Say("slack.cut"),
 	}
 	perLabel, visible := labelBudget/max(len(q.Choices()), 1), maxLabel
 	// A checkbox's label wraps, so all of it shows.
@@ -110,6 +114,7 @@ func (c *channel) layout(q bridge.Question, f form) card.Layout {
 	switch f {
 	case rich:
 		l.Limit, l.Measure, l.LabelLimit = richBudget, measureRich, min(perLabel, visible)
+		l.PageLimit = richBudget
 	case short:
 		l.Limit, l.LabelLimit = maxSection, min(perLabel/2, visible)
 	default:

@@ -60,10 +60,15 @@ func newChannel(spec channels.Spec, s settings) (*channel, error) {
 // Allows reports whether a user may answer.
 func (c *channel) Allows(user string) bool { return slices.Contains(c.allow, user) }
 
-// Sync posts or redraws v's card, then attaches whatever the card leaves out.
+// Sync posts or redraws v's card, and follows it with its pages, its files and any text that was cut.
 func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	v = v.AtStep()
 	p, err := c.show(ctx, v, readReceipt(last))
+	if err == nil {
+		if err := c.followUp(ctx, v, &p); err != nil {
+			return p.receipt(), err
+		}
+	}
 	if err == nil && p.Cut && !p.Attached {
 		err = c.attach(ctx, v, p.head())
 		p.Attached = err == nil

@@ -1,7 +1,9 @@
 package slack
 
 import (
+	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -122,4 +124,18 @@ func (a *app) Twin(card chattest.Message) chattest.Message {
 
 func (a *app) HangDownloads() (started, release func()) {
 	return func() { a.r.slack.WaitCalls(slacktest.Download, 1) }, a.r.slack.Hang(slacktest.Download)
+}
+
+func (a *app) HangUploads() (started, release func()) {
+	return func() { a.r.slack.WaitCalls(slacktest.Upload, 1) }, a.r.slack.Hang(slacktest.Upload)
+}
+
+func (a *app) Uploads() (all []chattest.Upload) {
+	for _, m := range a.r.slack.Messages() {
+		for _, f := range m.Files {
+			inline := strings.HasPrefix(http.DetectContentType(f.Data), "image/")
+			all = append(all, chattest.Upload{Name: f.Name, Data: f.Data, Inline: inline, In: chattest.Message{ID: m.Thread}})
+		}
+	}
+	return all
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
 )
 
 // address names a message. Without a TS, it names a conversation.
@@ -28,8 +29,9 @@ type shown struct {
 	Digest string `json:"digest,omitempty"`
 	Form   form   `json:"form,omitempty"`
 	// Cut is set once the card has left text out, and Attached once its thread has that text.
-	Cut      bool `json:"cut,omitempty"`
-	Attached bool `json:"attached,omitempty"`
+	Cut      bool          `json:"cut,omitempty"`
+	Attached bool          `json:"attached,omitempty"`
+	Sent     card.Progress `json:"sent,omitzero"`
 	partial  bool
 	// duplicate is set for a card that no receipt names.
 	duplicate bool

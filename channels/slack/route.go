@@ -20,7 +20,7 @@ func (c *channel) Card(v bridge.View) card.Card {
 	v = v.AtStep()
 	// A response may repeat the card, so it is laid out in the form that Slack took.
 	layout := c.layout(v.Question, readReceipt(v.Receipts[0]).Form)
-	layout.Page = c.Page(v, !c.Allows(c.target))
+	layout.Page, layout.Sent = c.Page(v, !c.Allows(c.target)), readReceipt(v.Receipts[0]).Sent
 	layout.Hint = "" // The hint speaks of a thread, which a private note lacks.
 	return layout.Card(v)
 }

@@ -23,8 +23,8 @@ oauth_config:
       - channels:history # thread replies in a public channel
       - groups:history # thread replies in a private channel
       - im:history # replies in a direct message
-      - files:read # images in a reply
-      - files:write # the full text of a long question
+      - files:read # files and voice clips in a reply
+      - files:write # an agent's files, and the full text of a long question
       - users:read # the name of who answered
 settings:
   socket_mode_enabled: true

@@ -1,15 +1,15 @@
 package telegram
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"mime/multipart"
+	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -29,35 +29,32 @@ type params map[string]any
 
 // attachment is a file to upload.
 type attachment struct {
-	name string
-	data []byte
+	name    string
+	content io.Reader
+	size    int
 }
 
 // encode returns p as a form, which is multipart only if it has an attachment.
-// It cannot fail, since it writes plain values to memory.
-func (p params) encode() (contentType string, body []byte) {
-	var parts bytes.Buffer
-	w, form := multipart.NewWriter(&parts), url.Values{}
+func (p params) encode() (contentType string, body io.Reader, size int64) {
+	form := url.Values{}
+	var file channels.FormFile
 	for key, value := range p {
 		switch value := value.(type) {
 		case attachment:
-			part, _ := w.CreateFormFile(key, value.name)
-			_, _ = part.Write(value.data)
+			file, size = channels.FormFile{Field: key, Name: value.name, Content: value.content}, int64(value.size)
 		case string:
 			form.Set(key, value)
 		default:
-			encoded, _ := json.Marshal(value)
+			encoded, _ := json.Marshal(value) // Plain values cannot fail.
 			form.Set(key, string(encoded))
 		}
 	}
-	if parts.Len() == 0 {
-		return "application/x-www-form-urlencoded", []byte(form.Encode())
+	if file.Content == nil {
+		encoded := form.Encode()
+		return "application/x-www-form-urlencoded", strings.NewReader(encoded), int64(len(encoded))
 	}
-	for key := range form {
-		_ = w.WriteField(key, form.Get(key))
-	}
-	_ = w.Close()
-	return w.FormDataContentType(), parts.Bytes()
+	contentType, body, overhead := channels.Multipart(form, file)
+	return contentType, body, size + overhead
 }
 
 // api calls the Bot API.
@@ -70,8 +67,8 @@ type api struct {
 // call runs a method and decodes its result, unless result is nil. Its errors hold
 // no secret. When Telegram says no, the error wraps a *refusal.
 func (a *api) call(ctx context.Context, method string, p params, result any) error {
-	contentType, body := p.encode()
-	r, err := channels.Send(ctx, a.client, http.MethodPost, a.base+"/bot"+a.token+"/"+method, http.Header{"Content-Type": {contentType}}, body, maxResponse)
+	contentType, body, size := p.encode()
+	r, err := channels.Stream(ctx, a.client, http.MethodPost, a.base+"/bot"+a.token+"/"+method, http.Header{"Content-Type": {contentType}}, body, size, maxResponse)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("telegram: no response in time; check the network and the proxy setting: %w", context.DeadlineExceeded)

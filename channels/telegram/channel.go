@@ -70,6 +70,8 @@ func (c *channel) layout(v bridge.View) card.Layout {
 	return card.Layout{
 		Language:   c.spec.Language,
 		Limit:      maxText,
+		PageLimit:  maxText,
+		FilesNote:  say("telegram.files"),
 		Measure:    measure,
 		CutNote:    say("telegram.cut"),
 		LabelLimit: labelLimit(v.Question),

@@ -133,3 +133,18 @@ func (a *app) Twin(card chattest.Message) chattest.Message { return seen(a.tg.Tw
 func (a *app) HangDownloads() (started, release func()) {
 	return func() { a.tg.WaitCalls(tg.Download, 1) }, a.tg.Hang(tg.Download)
 }
+
+func (a *app) HangUploads() (started, release func()) {
+	return func() { a.tg.WaitCalls("sendDocument", 1) }, a.tg.Hang("sendDocument")
+}
+
+func (a *app) Uploads() (all []chattest.Upload) {
+	for _, m := range a.tg.Messages() {
+		if m.Photo != nil {
+			all = append(all, chattest.Upload{Name: m.Caption, Data: m.Photo, Inline: true, In: seen(m)})
+		} else if m.Document != nil {
+			all = append(all, chattest.Upload{Name: m.Document.Name, Data: m.Document.Data, In: seen(m)})
+		}
+	}
+	return all
+}

@@ -3,6 +3,7 @@ package telegram
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/url"
 	"regexp"
 	"slices"
@@ -33,7 +34,8 @@ func FuzzMarkup(f *testing.F) {
 	f.Fuzz(func(t *testing.T, markdown string, formatted bool) {
 		v := bridge.View{Status: bridge.Pending, Question: bridge.Question{Text: "Ship it?", Context: markdown}}
 		text := c.layout(v).Card(v).Text()
-		_, body := content(text, keyboard{}, formatted).encode()
+		_, encoded, _ := content(text, keyboard{}, formatted).encode()
+		body, _ := io.ReadAll(encoded)
 		form, err := url.ParseQuery(string(body))
 		if err != nil {
 			t.Fatal(err)

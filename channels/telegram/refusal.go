@@ -72,7 +72,7 @@ func (r *refusal) classify(pause time.Duration) error {
 	switch r.code {
 	case http.StatusTooManyRequests:
 		return &bridge.ThrottledError{After: pause, Err: r}
-	case http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound:
+	case http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusRequestEntityTooLarge:
 		return &bridge.PermanentError{Err: r}
 	}
 	return r

@@ -40,7 +40,9 @@ func (l *listener) routes(all []*channel) (routes []chat.Route) {
 
 func (r route) Card(v bridge.View) card.Card {
 	v = v.AtStep()
-	return r.layout(v).Card(v)
+	layout := r.layout(v)
+	layout.Sent = r.readReceipt(v.Receipts[0]).Sent
+	return layout.Card(v)
 }
 
 func (r route) Ref(a chat.Address) string { return r.refPrefix + wireAddress(a).ref() }
@@ -55,6 +57,9 @@ func (r route) Posted(d bridge.Delivery) (cards []chat.Address) {
 }
 
 func (r route) Settle(ctx context.Context, v bridge.View, duplicate chat.Address) {
+	if r.isFollowUp(v, wireAddress(duplicate)) {
+		return
+	}
 	layout := r.layout(v)
 	layout.Duplicate = true
 	p := content(layout.Card(v).Text(), keyboard{}, !r.readReceipt(v.Receipts[0]).Plain)

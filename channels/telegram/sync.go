@@ -1,6 +1,7 @@
 package telegram
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/channels/chat"
 )
 
 // shown is what a receipt records of a card.
@@ -25,7 +27,8 @@ type shown struct {
 	// Plain is set once Telegram has refused the card's formatting or its link.
 	Plain bool `json:"plain,omitempty"`
 	// Attached is set once the full text has been sent as a file.
-	Attached bool `json:"attached,omitempty"`
+	Attached bool          `json:"attached,omitempty"`
+	Sent     card.Progress `json:"sent,omitzero"`
 }
 
 // readReceipt returns the zero shown for a receipt that another bot, or another type of channel, wrote.
@@ -49,7 +52,7 @@ func (s shown) receipt() bridge.Receipt {
 
 func (s shown) posted() bool { return s.Card.Message != 0 }
 
-// Sync posts or edits v's card, and follows a card that was cut with the full text.
+// Sync posts or edits v's card, and follows it with its pages, its files and any text that was cut.
 func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) (bridge.Receipt, error) {
 	v = v.AtStep()
 	s, home := c.readReceipt(last), c.home()
@@ -71,12 +74,20 @@ func (c *channel) show(ctx context.Context, v bridge.View, s *shown) error {
 		return nil
 	}
 	layout := c.layout(v)
+	if layout.Sent = s.Sent; v.Reminder > 0 {
+		layout.Sent = c.readReceipt(v.Receipts[0]).Sent
+	}
 	card := layout.Card(v)
 	err := c.draw(ctx, c.send, v, card, s)
 	if !s.Plain && refusedFor(err, "entit", "url", "markup") {
 		// The second try skips the pacer. The first has used the turn, and at a slow pace another might never come.
 		s.Plain = true
 		err = c.draw(ctx, c.api.call, v, card, s)
+	}
+	if err == nil {
+		err = chat.FollowUp(ctx, followUps{c, s}, layout, v, card.Pages, &s.Sent)
+		// The receipt takes a yes from the last page on, so Allow works as soon as it shows.
+		s.partial = s.partial && (len(card.Pages) == 0 || len(s.Sent.Unsent(card.Pages)) > 0)
 	}
 	if err != nil || !card.Cut || s.Attached || !v.Wanted() {
 		return err
@@ -121,6 +132,11 @@ func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card car
 		// The wait's own card is enough in the new place.
 		return nil
 	}
+	if s.Sent.Begun() {
+		// A new card starts afresh, or it could offer Allow without the pages.
+		*s = shown{refs: s.refs, partial: true, Plain: s.Plain}
+		return &bridge.UnfinishedError{}
+	}
 	if start := c.readReceipt(v.ThreadStart).Card; start.Chat == home.Chat && start.Topic == home.Topic {
 		home.Message = start.Message
 	}
@@ -145,12 +161,9 @@ func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card car
 // attach sends the full text in reply to the card. A reply to the file answers the wait too.
 func (c *channel) attach(ctx context.Context, v bridge.View, layout card.Layout, s *shown) error {
 	name, text := layout.File(v)
-	var sent message
-	if err := c.send(ctx, "sendDocument", params{"document": attachment{name, text}, "disable_notification": true}.at(s.Card), &sent); err != nil {
-		return err
-	}
-	s.Attached, s.refs = true, append(s.refs, c.refPrefix+sent.address().ref())
-	return nil
+	err := followUps{c, s}.post(ctx, c.send, "sendDocument", params{"document": attachment{name, bytes.NewReader(text), len(text)}})
+	s.Attached = err == nil
+	return err
 }
 
 // send makes a call that counts against the chat's rate.

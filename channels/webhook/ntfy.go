@@ -91,7 +91,7 @@ func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
 	}
 	card := layout.Card(v)
 	m.Title, m.Message = card.Title, card.UnderTitle(v.Open())
-	if v.Status == bridge.Notified && !card.Partial {
+	if v.Status == bridge.Notified && !card.Partial && len(v.Question.Attachments) == 0 {
 		m.Click = ""
 	}
 	return m

@@ -102,6 +102,8 @@ type waitData struct {
 	ReplyURL    string         `json:"replyUrl,omitempty"`
 	Reminder    int            `json:"reminder,omitempty"`
 
+	Attachments []attachment `json:"attachments,omitempty"`
+
 	Approvers       []string   `json:"approvers,omitempty"`
 	ApprovalsNeeded int        `json:"approvalsNeeded,omitempty"`
 	Approvals       []approval `json:"approvals,omitzero"`
@@ -117,6 +119,14 @@ type waitData struct {
 	// Truncated names the fields that were cut.
 	Truncated []string `json:"truncated,omitempty"`
 	Withheld  string   `json:"withheld,omitempty"`
+}
+
+// attachment is a file from the agent. It has a URL wherever a reply link could be reached.
+type attachment struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	Size int    `json:"size"`
+	URL  string `json:"url,omitempty"`
 }
 
 // approval is one person's yes under a rule that needs several.
@@ -147,6 +157,15 @@ func describe(v bridge.View, link func(bridge.View) string) waitData {
 	}
 	for _, vote := range v.Quorum.Votes {
 		d.Approvals = append(d.Approvals, approval{vote.Person, vote.Via, bridge.Millis(vote.At)})
+	}
+	// A file's link only reads, so a rule is no reason to leave it out.
+	page := link(bridge.View{AnswerToken: v.ReadToken})
+	for _, a := range q.Attachments {
+		file := attachment{Name: a.Name, Type: a.Type, Size: a.Size}
+		if page != "" {
+			file.URL = page + "/files/" + a.ID
+		}
+		d.Attachments = append(d.Attachments, file)
 	}
 	if v.Open() {
 		d.ReplyURL = link(v)

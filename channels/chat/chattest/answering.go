@@ -66,6 +66,7 @@ func answering() []test {
 		}},
 		{"CutCommandCannotBeAllowed", private, func(s *scene) {
 			id, card := s.ask(channeltest.Permission(channeltest.LongCommand()))
+			s.contains(string(s.Uploads()[0].Data), "rm -rf ./data")
 			equal(s, "has Allow", slices.Contains(card.Buttons, "Allow"), false)
 			s.reply(Ada, card, "yes")
 			s.Told(Ada, "does not show all")

@@ -77,6 +77,10 @@ type App interface {
 	Twin(card Message) Message
 	// HangDownloads stalls the fetching of files. started waits until one is being fetched.
 	HangDownloads() (started, release func())
+	// HangUploads does the same for the sending of a file that is no picture.
+	HangUploads() (started, release func())
+	// Uploads returns the files that the bot has posted so far.
+	Uploads() []Upload
 }
 
 // Timing returns durations that a test can sit out.
@@ -99,7 +103,7 @@ const (
 
 // Run runs the suite. start returns a new fake, with a group or shared channel if shared, and else Ada's private chat.
 func Run(t *testing.T, start func(t *testing.T, shared bool) App) {
-	for _, group := range [][]test{answering(), guessing(), typing(), corrections(), colleagues(), faults(), filesFromPeople(), voice(), commands(), messages(), forms()} {
+	for _, group := range [][]test{answering(), guessing(), typing(), corrections(), colleagues(), faults(), filesFromPeople(), followUps(), voice(), commands(), messages(), forms()} {
 		for _, test := range group {
 			t.Run(test.name, func(t *testing.T) {
 				t.Parallel()

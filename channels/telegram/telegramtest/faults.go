@@ -68,6 +68,9 @@ func (s *Server) Fail(method string, faults ...Fault) {
 	s.change(func() { s.faults[method] = append(s.faults[method], faults...) })
 }
 
+// Pass lets the next n calls of a method work, ahead of any fault that is set after it.
+func (s *Server) Pass(method string, n int) { s.Fail(method, make([]Fault, n)...) }
+
 // Hang leaves new calls of a method open and unanswered until release is called.
 func (s *Server) Hang(method string) (release func()) {
 	released := make(chan struct{})

@@ -117,7 +117,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if isFile {
 		name = Download
 	}
-	if fault := s.interfere(r.Context(), name); fault != nil {
+	if fault := s.interfere(r.Context(), name); fault != nil && *fault != (Fault{}) {
 		if fault.lost {
 			s.call(method, r)
 			panic(http.ErrAbortHandler)
