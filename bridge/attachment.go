@@ -159,6 +159,11 @@ func (w Wait) Attachments() iter.Seq[*Attachment] {
 	}
 }
 
+// Files yields the message's attachments in place.
+func (m Message) Files() iter.Seq[*Attachment] {
+	return Wait{Answer: Answer{Attachments: m.Attachments}}.Attachments()
+}
+
 // CloneAttachments returns a wait that shares none of its lists of files with w.
 func (w Wait) CloneAttachments() Wait { return w.WithoutFiles(func(Attachment) bool { return false }) }
 

@@ -35,14 +35,6 @@ func (w Wait) CheckImported() error {
 	case slices.ContainsFunc(w.Matches, func(match string) bool { return !strings.HasPrefix(match, matchPrefix) }):
 		return Invalid("matches", "must each start with %q", matchPrefix)
 	}
-	for a := range w.Attachments() {
-		if !plainID(a.ID) || a.Open == nil || a.Check(0) != nil || a.Image && !IsImageType(a.Type) {
-			return Invalid("attachments", "must each have an id and all its bytes, and an image the type of a bitmap")
-		}
-	}
-	if err := w.checkProgress(); err != nil {
-		return err
-	}
 	for _, d := range w.Deliveries {
 		if slices.ContainsFunc(d.Picked, func(i int) bool { return i < 0 || i >= len(w.Asking().Options) }) {
 			return Invalid("deliveries", "must tick only options that the question offers")
@@ -70,6 +62,14 @@ func (a Agent) CheckImported(messages []Message) error {
 		}
 	}
 	return CheckAgentName(a.Name)
+}
+
+// CheckImported refuses a file that lacks some of its bytes, or that would be served as what it is not.
+func (a Attachment) CheckImported() error {
+	if !plainID(a.ID) || a.Open == nil || a.Check(0) != nil || a.Image && !IsImageType(a.Type) {
+		return Invalid("attachments", "must each have an id and all its bytes, and an image the type of a bitmap")
+	}
+	return nil
 }
 
 // plainID reports whether id can stand in a path, a store's key and a reply link.

@@ -90,7 +90,7 @@ func TestFilesGoBothWaysOverStdioAndOutliveACrashAndAMove(t *testing.T) {
 		slices.Reverse(lines)
 		moved := harness.NewHome(t)
 		moved.Serve()
-		part := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, `"file":{"wait":"`+w.ID) })
+		part := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, `"file":{"owner":"`+w.ID) })
 		cut := strings.Join(slices.Delete(slices.Clone(lines), part, part+1), "")
 		harness.Contains(t, moved.Expect(200, "POST /api/import", cut).Body, "all its bytes")
 		moved.Expect(200, "POST /api/import", strings.Join(lines, ""))
@@ -204,4 +204,30 @@ func TestEveryWayOfAskingGetsAPersonsFile(t *testing.T) {
 	equal(t, []string{file.Path, file.Text}, []string{"", shortLog})
 	route, onServer := strings.CutPrefix(file.URL, h.URL)
 	equal(t, []any{onServer, h.Expect(200, "GET "+route, "").Body}, []any{true, shortLog})
+}
+
+func TestAMessageCarriesFilesToItsAgentAndThroughAMove(t *testing.T) {
+	t.Parallel()
+	h, moved := harness.NewHome(t), harness.NewHome(t)
+	h.Serve()
+	moved.Serve()
+	own := h.Agent(harness.Stdio)
+	agent := agentOf(h, own, "Working")
+	m, err := h.Client().Tell(t.Context(), agent.ID, client.NewMessage{Attachments: []client.Upload{upload("crash.log", shortLog), upload("core", coreDump())}})
+	harness.Must(t, err)
+
+	var got struct {
+		Messages []struct{ Files []client.File }
+	}
+	harness.Must(t, json.Unmarshal([]byte(own.Call("notify_human", harness.Args{"message": "Still working"}).Text), &got))
+	files := got.Messages[0].Files
+	equal(t, files[0].Text, shortLog)
+	holds(h, files[0].Path, shortLog)
+	holds(h, files[1].Path, coreDump())
+
+	backup := h.Expect(200, "GET /api/export", "").Body
+	for range 2 {
+		moved.Expect(200, "POST /api/import", backup)
+		equal(t, moved.Expect(200, "GET "+m.Files[1].URL, "").Body == coreDump(), true)
+	}
 }

@@ -35,7 +35,11 @@ func (im *Importer) Add(ctx context.Context, w bridge.Wait) (stored bridge.Wait,
 		return bridge.Wait{}, false, err
 	}
 	if stored, err = im.archive.store.Wait(ctx, w.ID); errors.Is(err, bridge.ErrNotFound) {
-		stored, err = im.archive.storeWithFiles(ctx, w)
+		w = w.CloneAttachments()
+		err = im.archive.files.Import(ctx, w.ID, w.Attachments(), func() (err error) {
+			stored, err = im.archive.storeImported(ctx, w)
+			return err
+		})
 		if added = err == nil; errors.Is(err, bridge.ErrConflict) {
 			stored, err = im.archive.store.Wait(ctx, w.ID)
 		}

@@ -62,7 +62,7 @@ func (s *Store) SaveFile(ctx context.Context, name string, content io.Reader) (b
 			}
 		}
 	}
-	return s.Write(ctx, a, content)
+	return s.write(ctx, a, content)
 }
 
 // SaveOriginal is SaveFile for a file from an agent, which is never changed.
@@ -71,7 +71,7 @@ func (s *Store) SaveOriginal(ctx context.Context, name string, content io.Reader
 	if err != nil {
 		return a, err
 	}
-	return s.Write(ctx, a, content)
+	return s.write(ctx, a, content)
 }
 
 // describe tells what a file is from its start. It returns a reader of the whole.
@@ -86,8 +86,8 @@ func describe(name string, content io.Reader) (bridge.Attachment, io.Reader, err
 	return a, buffered, err
 }
 
-// Write stores content as the bytes of a, and returns a with its Size, SHA256 and Location. It fails as SaveFile does.
-func (s *Store) Write(ctx context.Context, a bridge.Attachment, content io.Reader) (_ bridge.Attachment, err error) {
+// write stores content as the bytes of a, and returns a with its Size, SHA256 and Location. It fails as SaveFile does.
+func (s *Store) write(ctx context.Context, a bridge.Attachment, content io.Reader) (_ bridge.Attachment, err error) {
 	a.Location, a.Size, a.Open, a.Data = bridge.NewID(locationPrefix), 0, nil, nil
 	digest := sha256.New()
 	content = io.TeeReader(content, digest)

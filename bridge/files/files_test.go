@@ -66,7 +66,7 @@ func start(t *testing.T) fixture {
 	embedded := storetest.Must(bolt.Open(t.TempDir()))
 	t.Cleanup(func() { storetest.Check(t, embedded.Close()) })
 	store := &watchedStore{Store: embedded, documents: map[string]int{}}
-	return fixture{node.New(store, node.Options{Policy: bridge.Policy{Retention: 24 * time.Hour}}), t, store}
+	return fixture{node.New(store, node.Options{Policy: bridge.Policy{Retention: 4 * time.Hour}}), t, store}
 }
 
 func (f fixture) save(text string) []bridge.Attachment {
@@ -168,7 +168,7 @@ func TestAnAnswerThatIsSentAgainKeepsItsFiles(t *testing.T) {
 	storetest.Equal(t, string(storetest.Must(f.Calls.Result(t.Context(), bridge.Call{WaitID: id})).Files[0].Data), "log")
 }
 
-func TestRetentionDeletesAWaitsFilesWithIt(t *testing.T) {
+func TestRetentionDeletesFilesWithTheirWaitOrMessage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := start(t)
 		id := storetest.Must(f.ask("Log?", f.save("shown"))).WaitID
@@ -176,6 +176,9 @@ func TestRetentionDeletesAWaitsFilesWithIt(t *testing.T) {
 		storetest.Check(t, err)
 		storetest.Must(f.Waits.Notify(t.Context(), bridge.Asker{}, "", "Done", f.save("noted")...))
 		storetest.Check(t, f.store.Save(t.Context(), bridge.FilesKind(id), "image-old", []byte("as format 1 stored it")))
+		agent := storetest.Must(f.Roster.Report(t.Context(), bridge.Report{Asker: bridge.Asker{Conversation: "c"}, State: bridge.AgentWorking}))
+		m := storetest.Must(f.Roster.Tell(t.Context(), agent.ID, bridge.Message{Attachments: f.save("told")}, bridge.Actor{}))
+		storetest.Check(t, f.Roster.Settle(t.Context(), bridge.Asker{Conversation: "c"}, bridge.Outcome{IDs: []string{m.ID}, State: bridge.MessageDelivered}))
 		kept := f.store.files()
 
 		ctx, stop := context.WithCancel(t.Context())
@@ -183,10 +186,11 @@ func TestRetentionDeletesAWaitsFilesWithIt(t *testing.T) {
 		defer running.Wait()
 		defer stop()
 		running.Go(func() { f.Archive.Run(ctx) })
+		running.Go(func() { f.Roster.Run(ctx) })
 		running.Go(func() { f.Files.Run(ctx) })
-		time.Sleep(23 * time.Hour)
+		time.Sleep(3 * time.Hour)
 		storetest.Equal(t, f.store.files(), kept)
-		time.Sleep(2 * time.Hour)
+		time.Sleep(3 * time.Hour)
 		storetest.Equal(t, len(f.store.files()), 0)
 	})
 }

@@ -59,7 +59,7 @@ func (r *Roster) Import(ctx context.Context, h History) (added bool, err error) 
 		return false, err
 	}
 	slices.SortFunc(h.Messages, func(a, b bridge.Message) int { return a.Seq - b.Seq })
-	err = r.transact(ctx, func(t *transaction) error {
+	store := func(t *transaction) error {
 		old, err := t.agent(ctx, h.ID)
 		a := old
 		if added = errors.Is(err, bridge.ErrNoAgent); added {
@@ -76,7 +76,8 @@ func (r *Roster) Import(ctx context.Context, h History) (added bool, err error) 
 		}
 		t.log = nil // The log's own import brings the past.
 		return err
-	})
+	}
+	err = r.importFiles(ctx, h.Messages, func() error { return r.transact(ctx, store) })
 	return added, err
 }
 
@@ -112,11 +113,11 @@ func (r *Roster) purge(ctx context.Context, cutoff time.Time) error {
 	agents, err := r.all(ctx, agentKind, r.read)
 	agents = slices.DeleteFunc(agents, func(a bridge.Agent) bool { return a.Sent == 0 && !goneBefore(History{Agent: a}, cutoff) })
 	return cmp.Or(err, run.Parallel(agents, func(a bridge.Agent) error {
-		return exceptNoAgent(r.transact(ctx, func(t *transaction) error { return t.purge(ctx, a.ID, cutoff) }))
+		return exceptNoAgent(r.transact(ctx, func(t *transaction) error { return r.purgeAgent(ctx, t, a.ID, cutoff) }))
 	}))
 }
 
-func (t *transaction) purge(ctx context.Context, agentID string, cutoff time.Time) error {
+func (r *Roster) purgeAgent(ctx context.Context, t *transaction, agentID string, cutoff time.Time) error {
 	a, err := t.agent(ctx, agentID)
 	if err != nil {
 		return err
@@ -126,7 +127,7 @@ func (t *transaction) purge(ctx context.Context, agentID string, cutoff time.Tim
 	for _, id := range ids {
 		switch m, readErr := t.message(ctx, agentID, id); {
 		case unreadable(readErr) || readErr == nil && settledBefore(m, cutoff):
-			err = cmp.Or(err, t.put(ctx, messageKind(agentID), id, nil))
+			err = cmp.Or(err, r.files.DeleteOwned(ctx, owner(agentID, id)), t.put(ctx, messageKind(agentID), id, nil))
 		default:
 			h.Messages, err = append(h.Messages, m), cmp.Or(err, readErr)
 		}

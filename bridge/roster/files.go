@@ -54,3 +54,18 @@ func (r *Roster) File(ctx context.Context, c bridge.Caller, agentID, messageID, 
 	}
 	return bridge.Attachment{}, cmp.Or(err, bridge.ErrNotFound)
 }
+
+// importFiles saves the files of those messages that are not stored yet, and then calls write to store the messages.
+func (r *Roster) importFiles(ctx context.Context, messages []bridge.Message, write func() error) error {
+	for i, m := range messages {
+		if len(m.Attachments) == 0 {
+			continue
+		}
+		if stored, err := r.Exists(ctx, owner(m.AgentID, m.ID)); err != nil {
+			return err
+		} else if !stored {
+			return r.files.Import(ctx, owner(m.AgentID, m.ID), m.Files(), func() error { return r.importFiles(ctx, messages[i+1:], write) })
+		}
+	}
+	return write()
+}

@@ -164,6 +164,8 @@ func messageAnAgent(c *contract) {
 	c.call(200, "POST /api/agent/messages/peek", own+`"waitSeconds": 5}`)
 	taken := field(c.T, c.call(200, "POST /api/agent/messages/take", own+`"claim": "1"}`), "messages", "id")
 	c.call(200, "POST /api/agent/messages/settle", own+fmt.Sprintf(`"state": "undeliverable", "reason": "no room", "ids": [%q]}`, taken))
+	body, header := imageAnswer(c.T)
+	c.call(200, "GET "+field(c.T, c.call(201, "POST "+agent+"/messages", body, header...), "message", "files", "url"), "")
 	for _, path := range []string{"/api/agents", agent, agent + "/messages"} {
 		c.call(200, "GET "+path, "")
 	}

@@ -119,7 +119,7 @@ func inThisFormat(export []any) (lines []any) {
 			delete(answer, "images")
 			delete(line, "images")
 			for id, data := range images {
-				lines = append(lines, harness.Args{"file": harness.Args{"wait": wait["id"], "id": id, "data": data}})
+				lines = append(lines, harness.Args{"file": harness.Args{"owner": wait["id"], "id": id, "data": data}})
 			}
 		}
 		lines = append(lines, line)

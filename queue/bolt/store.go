@@ -25,6 +25,9 @@ const (
 	bucketDocs  = "docs"  // kind and name to document
 )
 
+// largeDocument is the size from which a document is taken to be part of an attachment, which is seldom read twice.
+const largeDocument = 128 << 10
+
 // Store is an open file of waits. Every write is synced to disk before it returns.
 type Store struct {
 	queue.Reader
@@ -213,15 +216,25 @@ func (s *Store) Lease(_ context.Context, name, holder string, ttl time.Duration)
 
 // Load implements bridge.Store.
 func (s *Store) Load(_ context.Context, kind, name string) (value []byte, err error) {
-	err = s.view(func(tx *bbolt.Tx) { value = bytes.Clone(bucket(tx, bucketDocs).Get(append(prefix(kind), name...))) })
+	err = s.view(func(tx *bbolt.Tx) {
+		if value = bytes.Clone(bucket(tx, bucketDocs).Get(append(prefix(kind), name...))); len(value) >= largeDocument {
+			releasePages(tx)
+		}
+	})
 	return value, err
 }
 
 // Save implements bridge.Store.
 func (s *Store) Save(_ context.Context, kind, name string, value []byte) error {
-	return s.write(write{apply: func(tx *bbolt.Tx) error {
-		return set(bucket(tx, bucketDocs), append(prefix(kind), name...), value)
+	key, large := append(prefix(kind), name...), false
+	err := s.write(write{apply: func(tx *bbolt.Tx) error {
+		large = max(len(value), len(bucket(tx, bucketDocs).Get(key))) >= largeDocument
+		return set(bucket(tx, bucketDocs), key, value)
 	}})
+	if large {
+		_ = s.view(releasePages) // The write's own outcome is what counts.
+	}
+	return err
 }
 
 // Names implements bridge.Store.

@@ -96,7 +96,7 @@ func (t *Transfer) writeLines(ctx context.Context, write func(line) bool, head s
 	for agent, err := range t.Roster.Export(ctx, head.Since) {
 		if errors.Is(err, bridge.ErrDamaged) {
 			damaged = true
-		} else if err != nil || !write(line{Agent: &agent}) {
+		} else if err != nil || !t.writeAgent(ctx, write, agent) {
 			return false
 		}
 	}

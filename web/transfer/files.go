@@ -5,38 +5,59 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
+	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/roster"
 )
 
 // partBytes is how much of a file goes on one line.
 const partBytes = 192 << 10
 
-// filePart is a piece of a file. It names its wait, so that a filter by that id keeps both.
+// filePart is a piece of a file. Owner is the id of its wait or message, so a filter by that id keeps both.
 type filePart struct {
-	Wait   string `json:"wait"`
+	Owner  string `json:"owner"`
 	ID     string `json:"id"`
 	Offset int    `json:"offset"`
 	Data   []byte `json:"data"`
 }
 
-// writeWait writes a wait's files, and then the wait, less any file that retention has deleted meanwhile.
+// writeWait writes a wait's files, and then the wait.
 func (t *Transfer) writeWait(ctx context.Context, write func(line) bool, w bridge.Wait, secrets bool) bool {
 	if w = w.CloneAttachments(); !secrets {
 		w.Secret = ""
 	}
+	gone, ok := t.writeFiles(ctx, write, w.ID, w.Attachments())
+	return ok && write(line{Wait: new(w.WithoutFiles(gone))})
+}
+
+// writeAgent writes the files of an agent's messages, and then the agent.
+func (t *Transfer) writeAgent(ctx context.Context, write func(line) bool, agent roster.History) bool {
+	for i, m := range agent.Messages {
+		m.Attachments = slices.Clone(m.Attachments)
+		gone, ok := t.writeFiles(ctx, write, m.ID, m.Files())
+		if !ok {
+			return false
+		}
+		agent.Messages[i].Attachments = slices.DeleteFunc(m.Attachments, gone)
+	}
+	return write(line{Agent: &agent})
+}
+
+// writeFiles writes each file once, and clears its Location. gone tells which of them retention has deleted meanwhile.
+func (t *Transfer) writeFiles(ctx context.Context, write func(line) bool, owner string, files iter.Seq[*bridge.Attachment]) (gone func(bridge.Attachment) bool, ok bool) {
 	outcomes := map[string]error{}
-	for a := range w.Attachments() {
+	for a := range files {
 		if _, done := outcomes[a.ID]; !done {
-			outcomes[a.ID] = writeFile(write, filePart{Wait: w.ID, ID: a.ID}, t.Files.OpenFile(ctx, *a))
+			outcomes[a.ID] = writeFile(write, filePart{Owner: owner, ID: a.ID}, t.Files.OpenFile(ctx, *a))
 		}
 		if err := outcomes[a.ID]; err != nil && !errors.Is(err, bridge.ErrNotFound) {
-			return false
+			return nil, false
 		}
 		a.Location = ""
 	}
-	w = w.WithoutFiles(func(a bridge.Attachment) bool { return outcomes[a.ID] != nil })
-	return write(line{Wait: &w})
+	return func(a bridge.Attachment) bool { return outcomes[a.ID] != nil }, true
 }
 
 func writeFile(write func(line) bool, part filePart, content io.Reader) error {
@@ -52,73 +73,87 @@ func writeFile(write func(line) bool, part filePart, content io.Reader) error {
 	}
 }
 
-// heldFiles sets aside an import's files, and the waits that name them, since their lines may come in any order.
-type heldFiles struct {
-	spool
-	parts map[partKey]place
-	waits []heldWait
+// files returns the files that a line names, by the id of their wait or message.
+func (l line) files() map[string][]*bridge.Attachment {
+	files := map[string][]*bridge.Attachment{}
+	if l.Wait != nil {
+		files[l.Wait.ID] = slices.Collect(l.Wait.Attachments())
+	} else if l.Agent != nil {
+		for _, m := range l.Agent.Messages {
+			files[m.ID] = slices.AppendSeq(files[m.ID], m.Files())
+		}
+	}
+	return files
 }
 
-type partKey struct {
-	wait, id string
-	offset   int
-}
-
-type heldWait struct {
-	number int
-	line   place
-}
-
-func (h *heldFiles) addPart(part filePart) (err error) {
-	h.parts[partKey{part.Wait, part.ID, part.Offset}], err = h.write(part.Data)
-	return err
-}
-
-func (h *heldFiles) addWait(number int, text []byte) error {
-	at, err := h.write(text)
-	h.waits = append(h.waits, heldWait{number, at})
-	return err
-}
-
-// needsParts reports whether a wait names a file whose bytes were not on its own line.
-func needsParts(w bridge.Wait) bool {
-	for a := range w.Attachments() {
-		if a.Open == nil {
+// needsParts reports whether a line names a file whose bytes are on other lines.
+func (l line) needsParts() bool {
+	for _, files := range l.files() {
+		if slices.ContainsFunc(files, func(a *bridge.Attachment) bool { return a.Open == nil }) {
 			return true
 		}
 	}
 	return false
 }
 
-// wait reads a wait back, with Open set on each file that has all its parts.
-func (h *heldFiles) wait(held heldWait) (bridge.Wait, error) {
-	text, err := io.ReadAll(h.open(held.line))
-	if err != nil {
-		return bridge.Wait{}, err
-	}
-	l, err := parse(text)
-	if err != nil {
-		return bridge.Wait{}, err
-	}
-	for a := range l.Wait.Attachments() {
-		var parts []place
-		key := partKey{l.Wait.ID, a.ID, 0}
-		for ; h.parts[key].size > 0; key.offset += h.parts[key].size {
-			parts = append(parts, h.parts[key])
-		}
-		if key.offset == a.Size {
-			a.Open = func() io.Reader { return h.open(parts...) }
-		}
-	}
-	return *l.Wait, nil
+// heldFiles sets aside an import's files, and the lines that name them, since they may come in any order.
+type heldFiles struct {
+	spool
+	parts map[partKey]place
+	lines []heldLine
 }
 
-// addHeldWaits stores the waits that have files, once every line has been read.
-func (im *importRun) addHeldWaits(ctx context.Context) error {
-	for _, held := range im.files.waits {
-		w, err := im.files.wait(held)
-		if err == nil {
-			err = im.addWait(ctx, held.number, w)
+type partKey struct {
+	owner, id string
+	offset    int
+}
+
+type heldLine struct {
+	number int
+	text   place
+}
+
+func (h *heldFiles) addPart(part filePart) (err error) {
+	h.parts[partKey{part.Owner, part.ID, part.Offset}], err = h.write(part.Data)
+	return err
+}
+
+func (h *heldFiles) addLine(number int, text []byte) error {
+	at, err := h.write(text)
+	h.lines = append(h.lines, heldLine{number, at})
+	return err
+}
+
+// line reads a line back, with Open set on each file that has all its parts.
+func (h *heldFiles) line(held heldLine) (line, error) {
+	text, err := io.ReadAll(h.open(held.text))
+	if err != nil {
+		return line{}, err
+	}
+	l, err := parse(text)
+	for owner, files := range l.files() {
+		for _, a := range files {
+			var parts []place
+			key := partKey{owner, a.ID, 0}
+			for ; h.parts[key].size > 0; key.offset += h.parts[key].size {
+				parts = append(parts, h.parts[key])
+			}
+			if key.offset == a.Size {
+				a.Open = func() io.Reader { return h.open(parts...) }
+			}
+		}
+	}
+	return l, err
+}
+
+// addHeldLines stores the waits and agents that have files, once every line has been read.
+func (im *importRun) addHeldLines(ctx context.Context) error {
+	for _, held := range im.files.lines {
+		l, err := im.files.line(held)
+		if err == nil && l.Wait != nil {
+			err = im.addWait(ctx, held.number, *l.Wait)
+		} else if err == nil {
+			err = im.reportInvalid(held.number, im.addAgent(ctx, *l.Agent))
 		}
 		if err != nil {
 			return err

@@ -51,7 +51,7 @@ func (t *Transfer) importLines(w http.ResponseWriter, r *http.Request, who rest.
 	}
 	err := im.read(ctx, r.Body)
 	if err == nil {
-		err = im.addHeldWaits(ctx)
+		err = im.addHeldLines(ctx)
 	}
 	if err = cmp.Or(err, im.waits.Finish(ctx)); err == nil && len(im.events.events) > 0 {
 		im.report.Events.Added, err = t.Archive.ImportLog(ctx, im.events.oldestFirst)
@@ -89,8 +89,8 @@ func (im *importRun) importLine(ctx context.Context, group *errgroup.Group, numb
 		im.report.problem(number, err)
 	case l.File != nil:
 		return im.files.addPart(*l.File)
-	case l.Wait != nil && needsParts(*l.Wait):
-		return im.files.addWait(number, text)
+	case l.needsParts():
+		return im.files.addLine(number, text)
 	case l.Wait != nil && len(text) < smallLine:
 		group.Go(func() error { return im.addWait(ctx, number, *l.Wait) })
 	case l.Wait != nil:
