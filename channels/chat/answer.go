@@ -25,7 +25,7 @@ func (c *Conversation) deliver(ctx context.Context, d draft, files []bridge.Atta
 		return nil
 	}
 	if d.WaitID == "" && d.AgentID != "" {
-		return c.send(ctx, routes, d, bridge.Wait{}, problems)
+		return c.send(ctx, routes, d, bridge.Wait{}, files, problems)
 	}
 	if d.WaitID == "" {
 		return c.askWhich(ctx, routes, d)
@@ -40,7 +40,7 @@ func (c *Conversation) deliver(ctx context.Context, d draft, files []bridge.Atta
 		return err
 	case !d.Assigned && t.becomesMessage(m.Source, d.text(c.account.Limit)):
 		d.AgentID = w.Agent.ID
-		return c.send(ctx, routes, d, w, problems)
+		return c.send(ctx, routes, d, w, files, problems)
 	}
 	problems = append(d.leftOut(), problems...)
 	if text := c.whyLeftOpen(t, d, problems); text != "" {

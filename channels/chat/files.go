@@ -26,7 +26,8 @@ type File struct {
 // download stores a draft's files, and returns a phrase for the person about each that cannot be passed on.
 // An error is the store's, and then none is kept.
 func (c *Conversation) download(ctx context.Context, r Route, d draft) (files []bridge.Attachment, problems []string, err error) {
-	if w, err := c.in.Get(ctx, d.WaitID); d.WaitID == "" || err == nil && !w.Open() {
+	// Nothing is fetched for a draft that has nowhere to go yet, or any more.
+	if w, err := c.in.Get(ctx, d.WaitID); d.AgentID == "" && (d.WaitID == "" || err == nil && !w.Open() && w.Agent.ID == "") {
 		return nil, nil, nil
 	}
 	for i, f := range d.files() {

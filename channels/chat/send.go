@@ -41,7 +41,7 @@ func (c *Conversation) oneAgentsThread(ctx context.Context, m Message, t target)
 }
 
 // send gives a draft to its agent as a message, and tells its writer of anything amiss. about is the wait that it replies to, if any.
-func (c *Conversation) send(ctx context.Context, routes []Route, d draft, about bridge.Wait, problems []string) error {
+func (c *Conversation) send(ctx context.Context, routes []Route, d draft, about bridge.Wait, files []bridge.Attachment, problems []string) error {
 	r, m := routes[0], d.first()
 	m.Routes = routes
 	// After a crash, an answer that named no card may come again and seem to be for another.
@@ -53,12 +53,12 @@ func (c *Conversation) send(ctx context.Context, routes []Route, d draft, about 
 	switch {
 	case err != nil:
 		o, err = c.refusal(ctx, r, m.From, err)
-	case !m.Private && strings.HasPrefix(m.Text, "@"):
+	case !d.Assigned && !m.Private && strings.HasPrefix(m.Text, "@"):
 		return c.keep(ctx, r, d, r.Say("to_agent.may_be_talk"), nil, a)
-	case c.restMayBeHidden(d):
+	case !d.Assigned && c.restMayBeHidden(d):
 		return c.keep(ctx, r, d, r.Say("to_agent.rest_may_be_hidden"), nil, a)
 	default:
-		o, err = c.sendTo(ctx, a, d, about, problems)
+		o, err = c.sendTo(ctx, a, d, about, files, problems)
 	}
 	if err == nil && o.Alert {
 		r.Reply(ctx, m, o.Text)
@@ -66,14 +66,11 @@ func (c *Conversation) send(ctx context.Context, routes []Route, d draft, about 
 	return err
 }
 
-// sendTo stores a draft's text as a message. Its receipt says what the message is not, and what it is without.
-func (c *Conversation) sendTo(ctx context.Context, a agent, d draft, about bridge.Wait, problems []string) (Outcome, error) {
+// sendTo stores a draft's text and its files as a message. Its receipt says what the message is not, and what it is without.
+func (c *Conversation) sendTo(ctx context.Context, a agent, d draft, about bridge.Wait, files []bridge.Attachment, problems []string) (Outcome, error) {
 	m, text := d.first(), d.text(c.account.Limit)
-	if problems = append(d.leftOut(), problems...); len(d.files()) > 0 {
-		problems = append(problems, a.Say("left_out.files_in_message"))
-	}
-	if bridge.Blank(text) {
-		return Outcome{Alert: true, Text: a.Say("to_agent.only_text")}, nil
+	if problems = append(d.leftOut(), problems...); bridge.Blank(text) && len(files) == 0 {
+		return Outcome{Alert: true, Text: a.Say("to_agent.nothing_usable") + bullets(problems)}, nil
 	}
 	open, err := c.open(ctx, []Route{a.Route})
 	if err != nil {
@@ -89,7 +86,7 @@ func (c *Conversation) sendTo(ctx context.Context, a agent, d draft, about bridg
 	if len(problems) > 0 {
 		notes = append(notes, a.Say("to_agent.without")+bullets(problems))
 	}
-	return c.tell(ctx, a, bridge.Message{Text: text, About: about.ID, Source: m.Source}, receiptFor(m, about.ID, notes...))
+	return c.tell(ctx, a, bridge.Message{Text: text, Attachments: files, About: about.ID, Source: m.Source}, receiptFor(m, about.ID, notes...))
 }
 
 // receiptFor starts the receipt for something that a person wrote.
@@ -121,7 +118,14 @@ func (c *Conversation) sendKept(ctx context.Context, a agent, tap Tap) (Outcome,
 		return Outcome{Alert: true, Text: a.Say("to_agent.already_sent")}, nil
 	}
 	d.WaitID, d.AgentID, d.Routes, d.Assigned = "", a.view.ID, []string{a.Name}, true
-	o, err := c.sendTo(ctx, a, d, bridge.Wait{}, nil)
+	var o Outcome
+	var err error
+	if len(d.files()) > 0 {
+		// The files may take long, and the message's receipt follows them.
+		o.Taken, err = true, c.begin(ctx, d)
+	} else {
+		o, err = c.sendTo(ctx, a, d, bridge.Wait{}, nil, nil)
+	}
 	if err != nil || !o.Taken {
 		return o, err
 	}

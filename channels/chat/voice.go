@@ -239,7 +239,7 @@ func (c *Conversation) correctVoice(ctx context.Context, m Message) (ours bool, 
 		r.Reply(ctx, m, r.Say("voice.yes_to_what"))
 		return true, nil
 	}
-	m.ReplyTo = note.Message.ReplyTo
+	m.ReplyTo, m.AgentID = note.Message.ReplyTo, note.Message.AgentID
 	if ours, err = c.Receive(ctx, m); err == nil {
 		c.closeVoice(ctx, r, note, transcript.At, r.Say("voice.corrected"))
 	}

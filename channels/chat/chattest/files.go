@@ -43,6 +43,16 @@ func filesFromPeople() []test {
 				s.contains(s.settled(card).Text, "1 file")
 			}
 		}},
+		{"FileGoesToAnAgentAsAMessage", private, func(s *scene) {
+			a := s.agent("a", bridge.AgentIdle)
+			news := a.notify("Done")
+			s.Send(Post{ReplyTo: &news, File: "build.log", Data: []byte("failed")})
+			equal(s, "in a reply", string(s.content(a.gets("")[0].Attachments[0])), "failed")
+
+			s.Send(Post{File: "notes.txt", Data: []byte("later"), Text: "and this"})
+			s.Tap(Ada, s.Told(Ada, "Not sent yet"), a.Name)
+			equal(s, "after a tap", string(s.content(a.gets("", "and this")[1].Attachments[0])), "later")
+		}},
 		{"FileNameChoosesNoFolder", private, func(s *scene) {
 			id, card := s.ask(free("Which key?"))
 			s.Send(Post{ReplyTo: &card, File: "../../.ssh/authorized_keys", Data: []byte("words")})

@@ -216,10 +216,10 @@ func messages() []test {
 			s.reply(Ada, news, "open a PR")
 			s.Told(Ada, "Not saved yet")
 			s.service.FailWrites(false)
-			s.Send(Post{ReplyTo: &news, Text: "like this", File: "a.png", Data: []byte(png)})
-			s.shows("without", "only text")
-			s.Send(Post{ReplyTo: &news, File: "b.png", Data: []byte(png)})
-			s.Told(Ada, "Not sent", "only text")
+			s.Send(Post{ReplyTo: &news, Text: "like this", File: "a.png"})
+			s.shows("without", "a.png: it is empty")
+			s.Send(Post{ReplyTo: &news, File: "b.png"})
+			s.Told(Ada, "Not sent", "b.png: it is empty")
 			a.gets("open a PR", "like this")
 		}},
 	}

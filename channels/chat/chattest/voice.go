@@ -65,6 +65,15 @@ func voice() []test {
 			equal(s, "text", s.closed(second).Answer.Text, said)
 			s.stillOpen(first)
 		}},
+		{"VoiceNoteGoesToAnAgentAsAMessage", private, func(s *scene) {
+			s.withTranscription()
+			a := s.agent("a", bridge.AgentIdle)
+			s.speak(a.notify("Done"), said)
+			offer := s.Told(Ada, said)
+			a.has()
+			s.Tap(Ada, offer, "Send this text")
+			a.gets(said)
+		}},
 		{"SpokenYesNeverApproves", private, func(s *scene) {
 			s.withTranscription()
 			id, card := s.ask(yesNo("Drop the table?"))

@@ -11,7 +11,10 @@ import (
 )
 
 // Download and Upload stand for the transfer of a file's bytes wherever a method is named.
-const Download, Upload = "download", "upload"
+const (
+	Download = "download"
+	Upload   = "upload"
+)
 
 // Fault is a failure to give in place of a call's result. The zero Fault is a
 // reply of "ok": false with no error code.

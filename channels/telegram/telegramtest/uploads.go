@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"unicode/utf8"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // likewise
 )
 
 // Telegram's published limits on what a bot sends.
