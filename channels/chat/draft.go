@@ -191,6 +191,8 @@ func (c *Conversation) behindDraft(d draft) bool {
 func (c *Conversation) begin(ctx context.Context, d draft) error {
 	known := false
 	err := c.remember(ctx, func(all *memory) bool {
+		// A quick tap can assign a draft that has asked where it should go, and has yet to be forgotten.
+		all.Drafts = slices.DeleteFunc(all.Drafts, func(old draft) bool { return d.Assigned && !old.Assigned && old.has(d.first()) && old.stage == sending })
 		known = holding(all.Drafts, d.first()) >= 0
 		all.Drafts = append(all.Drafts, d)
 		all.markAssigned(d)
@@ -228,7 +230,8 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 		}
 		c.persist(ctx, func() error {
 			return c.remember(ctx, func(all *memory) bool {
-				all.Drafts, d.stage = without(all.Drafts, source), sending
+				all.Drafts = slices.DeleteFunc(all.Drafts, func(old draft) bool { return old.first().Source == source && old.Assigned == d.Assigned })
+				d.stage = sending
 				c.sent = append(without(last(c.sent, maxHeard), source), d)
 				return true
 			})
