@@ -28,6 +28,7 @@ const slackUser = "U01"
 // everywhere is a server with all four channels, and an agent.
 type everywhere struct {
 	*harness.Home
+	server   *harness.Process
 	agent    *harness.Agent
 	telegram *telegramtest.Server
 	slack    *slacktest.Server
@@ -54,7 +55,7 @@ func startEverywhere(h *harness.Home, tables ...string) *everywhere {
 	h.Configure(keys, "public_url = '"+publicURL+"'", strings.Join(tables, "\n"), telegramTable(e.telegram), slackTable(e.slack),
 		fmt.Sprintf("[channels.iphone]\ntype = 'bark'\nurl = '%s'\ndevice_key = '%s'", e.bark.URL, barktest.DeviceKey),
 		fmt.Sprintf("[channels.ops]\ntype = 'webhook'\nurl = '%s'\nsecret = '%s'", e.webhook.URL, webhooktest.Secret))
-	h.Serve()
+	e.server = h.Serve()
 	e.slack.WaitSocket()
 	e.agent = h.Connect(harness.Connection{Transport: harness.Stdio, Flags: []string{"--call-limit", "5m"}})
 

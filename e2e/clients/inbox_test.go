@@ -148,3 +148,20 @@ func TestInboxInATerminalKeepsADraftAndAPasteWhole(t *testing.T) {
 	tmux("set-buffer", log, ";", "paste-buffer", "-p", ";", "send-keys", "endx", "BSpace", "Enter")
 	expectAnswer(t, h, w, log+"end")
 }
+
+func TestInboxAsksAFormOneQuestionAtATime(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	h.Serve()
+	w := h.Create(client.Prompt{Questions: []client.FormQuestion{
+		{Question: "Store?", Options: []client.Option{{Label: "Redis", Description: "Shared"}, {Label: "File"}}},
+		{Question: "Checks?", Multiple: true, Options: []client.Option{{Label: "Lint"}, {Label: "Test"}}}, {Question: "Name?"},
+	}})
+	in := startInbox(t, h)
+	in.enter("question 1 of 3.*Shared", "2\n")
+	in.enter("question 2 of 3.*→ File", "/back\n")
+	in.enter("→ File.*question 1 of 3", "1\n")
+	in.enter("→ Redis", "1,2\n")
+	in.enter("question 3 of 3", "Heron\n")
+	expectAnswer(t, h, w, "1. Store?\nRedis\n\n2. Checks?\nLint, Test\n\n3. Name?\nHeron")
+}

@@ -121,8 +121,8 @@ func rows(waits []bridge.Wait) []row {
 	for i, w := range waits {
 		view := whole(w)
 		view.Prompt = client.Prompt{Question: preview(w.Question), Header: w.Question.Header, Thread: view.Thread}
-		if view.Ending != nil {
-			view.UserMessage = cut(view.UserMessage)
+		if view.Progress = nil; view.Ending != nil {
+			view.UserMessage, view.Answers = cut(view.UserMessage), nil
 		}
 		all[i] = view
 	}

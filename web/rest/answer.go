@@ -20,7 +20,8 @@ const (
 	// MaxUpload bounds a multipart body. It has room for one file too many, or too
 	// large, so that the usual mistakes refuse the file and not the text with it.
 	MaxUpload = (bridge.MaxAttachments+1)*bridge.MaxFileBytes + MaxBody
-	maxParts  = bridge.MaxSteps*(bridge.MaxOptions+1) + 10*bridge.MaxAttachments
+	maxFiles  = 10 * bridge.MaxAttachments
+	maxParts  = bridge.MaxSteps*(bridge.MaxOptions+1) + maxFiles
 )
 
 // Posted is a body that a person has sent.
@@ -107,7 +108,7 @@ func readMultipart(w http.ResponseWriter, r *http.Request, file func(ctx context
 	r.Body = io.NopCloser(io.MultiReader(http.MaxBytesReader(w, r.Body, MaxUpload), strings.NewReader("\r\n"), cutShort{}))
 	values, room := url.Values{}, int64(MaxBody)
 	parts, err := r.MultipartReader()
-	for n := 0; err == nil; n++ {
+	for n, files := 0, 0; err == nil; n++ {
 		var part *multipart.Part
 		switch part, err = parts.NextPart(); {
 		case err == io.EOF: //nolint:errorlint // a wrapped EOF is a body that was cut short
@@ -115,7 +116,10 @@ func readMultipart(w http.ResponseWriter, r *http.Request, file func(ctx context
 		case err != nil:
 		case n == maxParts:
 			err = fmt.Errorf("it has too many parts; send fewer than %d", maxParts)
+		case part.FileName() != "" && files == maxFiles:
+			err = bridge.ErrTooManyFiles
 		case part.FileName() != "":
+			files++
 			err = file(r.Context(), part.FileName(), part)
 		default:
 			var data []byte

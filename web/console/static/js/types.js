@@ -11,6 +11,8 @@
  * @property {boolean} [multiple]
  * @property {boolean} [yesNo]
  * @property {boolean} [permission]
+ * @property {FormQuestion[]} [questions]
+ * @property {FormReply[]} [progress] holds the answers that an open form has been given in a chat.
  * @property {string[]} [recommended]
  * @property {string} [header]
  * @property {string} [placeholder]
@@ -82,6 +84,16 @@
  * @property {"queued" | "delivered" | "undeliverable"} state
  * @property {string} [reason]
  */
+
+/**
+ * @typedef {object} FormQuestion
+ * @property {string} question
+ * @property {string} [header]
+ * @property {{label: string, description?: string}[]} [options]
+ * @property {boolean} [multiple]
+ */
+
+/** @typedef {{message?: string, options?: string[], attached?: string[]}} FormReply */
 
 /** @typedef {Wait & {version: number}} Row */
 

@@ -42,7 +42,7 @@ export function answerBar(wait, outbox, changed) {
  * @param {(typing: boolean) => void} setTyping
  */
 function bar(wait, outbox, typed, setTyping) {
-  const { id, options = [], permission } = wait();
+  const { id, options = [], permission, questions } = wait();
   const labels = options.map((label) => label.trim().toLowerCase());
   const yesNo = wait().yesNo || labels.sort().join() === "no,yes";
   const open = () => wait().status === "pending";
@@ -70,7 +70,7 @@ function bar(wait, outbox, typed, setTyping) {
     h(
       "div",
       { class: "composer", "data-dragging": files.dragging.get },
-      box,
+      !questions && box,
       files.previews,
       yesNo &&
         h(
@@ -78,7 +78,7 @@ function bar(wait, outbox, typed, setTyping) {
           { class: "fine", hidden: () => !prose() || !open() },
           t(permission ? "answer.textDenies" : "answer.textIsNo"),
         ),
-      h("footer", {}, files.picker, replies(box, permission), counter(id), sendButton(outbox)),
+      h("footer", {}, files.picker, !questions && [replies(box, permission), counter(id)], sendButton(outbox)),
     ),
   );
 }

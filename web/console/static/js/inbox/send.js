@@ -7,10 +7,11 @@ import { toast } from "../shell/toasts.js";
 import { attachedFile, draftOf, drafts, editDraft, removeSent } from "../state/drafts.js";
 import { waitLink } from "../state/route.js";
 import { markClosed } from "../state/waits.js";
+import { answersOf, showUnanswered } from "./form.js";
 import { momentumGuard } from "./momentum.js";
 import { numbered } from "./numbers.js";
 
-/** @import { Wait } from "../types.js" */
+/** @import { FormReply, Wait } from "../types.js" */
 
 /** @typedef {ReturnType<typeof sender>} Sender */
 /** @typedef {{slidIn: boolean, moveOn(): void}} Stage how a wait came on, and how to bring on the next. */
@@ -35,12 +36,14 @@ export function sender(wait, { slidIn, moveOn }, changed) {
     if (!idle() || !guard.admits(gesture)) return;
     const draft = draftOf(id);
     const { text, options } = meaning(wait(), draft, choice);
-    if (!text.trim() && options.length === 0 && draft.files.length === 0) return error.set(t("answer.empty"));
-    error.set("");
+    const empty = !text.trim() && options.length === 0 && draft.files.length === 0;
+    error.set(wait().questions ? showUnanswered(wait()) : empty ? t("answer.empty") : "");
+    if (error.peek()) return;
+    const answer = wait().questions ? { answers: answersOf(wait()) } : { message: text, options };
     sending.set(true);
     editDraft(wait(), { sent: true });
     try {
-      const reply = await post(url`/api/waits/${id}/respond`, await body(text, options, draft.files));
+      const reply = await post(url`/api/waits/${id}/respond`, await body(answer, draft.files));
       removeSent(wait(), draft);
       acknowledge(wait(), reply);
       // A yes that needs others leaves the wait open, and what was typed meanwhile keeps it on the stage.
@@ -74,15 +77,17 @@ function meaning(wait, { text, picked }, choice) {
 }
 
 /**
- * @param {string} message
- * @param {string[]} options
+ * @param {FormReply & {answers?: FormReply[]}} answer
  * @param {string[]} files
  */
-async function body(message, options, files) {
-  if (files.length === 0) return { message, options };
+async function body(answer, files) {
+  if (files.length === 0) return answer;
   const form = new FormData();
-  form.append("message", message);
-  for (const label of options) form.append("options", label);
+  for (const [i, { message = "", options = [] }] of (answer.answers ?? [answer]).entries()) {
+    const prefix = answer.answers ? `answers[${i}].` : "";
+    form.append(`${prefix}message`, message);
+    for (const label of options) form.append(`${prefix}options`, label);
+  }
   for (const file of await Promise.all(files.map(attachedFile))) {
     if (!file) throw new Error(t("file.lost"));
     form.append("attachments", file);

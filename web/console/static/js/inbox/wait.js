@@ -16,7 +16,8 @@ import { agentLink } from "../state/route.js";
 import { openWaits } from "../state/waits.js";
 import { answerBar } from "./answer.js";
 import { choices, fitInBar } from "./choices.js";
-import { countdown } from "./countdown.js";
+import { countdown, deadlineHolder } from "./countdown.js";
+import { formFields } from "./form.js";
 import { loadWait } from "./load.js";
 import { numbered } from "./numbers.js";
 import { outcomeCard } from "./outcome.js";
@@ -74,7 +75,7 @@ function typeInto(id, wait) {
     if (wait.get()) queueMicrotask(takeCaret);
   });
   catchTyping("#answer", (character) => {
-    if (!row || !(draftOf(id).text + character).trim()) return;
+    if (!row || wait.peek()?.questions || !(draftOf(id).text + character).trim()) return;
     typed = true;
     editDraft(row, { text: draftOf(id).text + character });
     takeCaret();
@@ -104,6 +105,7 @@ function loaded(wait, stage, changed) {
       () => outcomeCard(wait),
     ),
     question(wait()),
+    wait().questions && formFields(wait, deadlineHolder(wait, changed)),
     isOperator() && !fitInBar(wait()) && when(open, () => choices(wait(), outbox)),
   );
   // Someone who came here by a link or a key can now scroll with the keyboard.

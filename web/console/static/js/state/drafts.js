@@ -12,6 +12,7 @@ import { keys, onChange, read, readFile, stored, write, writeFile } from "../lib
  * @property {string} title names the wait once the server no longer can.
  * @property {string} text
  * @property {string[]} picked
+ * @property {Record<number, import("../types.js").FormReply>} [answers] are those to a form, by position.
  * @property {string[]} files are keys for `attachedFile`.
  * @property {boolean} [sent] is set when a send got no reply, and so may have arrived.
  * @property {string} [key] makes it safe to send a message again.
