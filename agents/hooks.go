@@ -19,6 +19,9 @@ import (
 const (
 	hookWait    = "12h"
 	hookTimeout = 12*time.Hour + 5*time.Minute
+	// listenTimeout is about the longest that a timer in JavaScript can run.
+	listenTimeout = 24 * 24 * time.Hour
+	listenFlag    = " --listen"
 )
 
 // hooked reports whether the client has askbridge's hooks.
@@ -48,19 +51,27 @@ func (m Machine) hooksPart(c Client) part {
 // setHooks leaves a document with askbridge's hook on the wanted events, and on no others.
 func (m Machine) setHooks(d *document, c Client, wanted program.Hooks, command string) (note string) {
 	for _, e := range wanted.Events {
-		handler := map[string]any{"type": "command", "command": command}
-		if maps.Copy(handler, e.Keys); e.Waits {
-			handler["timeout"] = int64(hookTimeout / cmp.Or(wanted.TimeoutUnit, time.Second))
+		handler, unit := map[string]any{"type": "command", "command": command}, cmp.Or(wanted.TimeoutUnit, time.Second)
+		switch maps.Copy(handler, e.Keys); {
+		case e.Waits:
+			handler["timeout"] = int64(hookTimeout / unit)
+		case e.Listens:
+			handler["command"], handler["timeout"] = command+listenFlag, int64(listenTimeout/unit)
 		}
-		if path := findHook(d, e.Name, m.plainHook(c)); path != nil {
+		find := func(pattern string) []string {
+			return findHook(d, e.Name, func(command string) bool {
+				return matches(pattern)(command) && strings.HasSuffix(command, listenFlag) == e.Listens
+			})
+		}
+		if path := find(m.plainHook(c)); path != nil && e.AllTools && edit.Get(d.get(path[:3]...), "matcher") != nil {
+			removeHooks(d, e.Name, m.plainHook(c))
+		}
+		if path := find(m.plainHook(c)); path != nil {
 			for _, key := range slices.Sorted(maps.Keys(handler)) {
 				d.set(handler[key], append(path, key)...)
 			}
-		} else if findHook(d, e.Name, m.anyHook(c)) == nil {
-			d.set(struct {
-				Matcher string `json:"matcher,omitempty"`
-				Hooks   []any  `json:"hooks"`
-			}{e.Matcher, []any{handler}}, "hooks", e.Name, strconv.Itoa(len(list(d.get("hooks", e.Name)))))
+		} else if find(m.anyHook(c)) == nil {
+			d.set(map[string]any{"hooks": []any{handler}}, "hooks", e.Name, strconv.Itoa(len(list(d.get("hooks", e.Name)))))
 		}
 	}
 	events, _ := d.get("hooks").(map[string]any)
@@ -68,7 +79,7 @@ func (m Machine) setHooks(d *document, c Client, wanted program.Hooks, command s
 		if !slices.ContainsFunc(wanted.Events, func(e program.Event) bool { return e.Name == event }) {
 			removeHooks(d, event, m.plainHook(c))
 		}
-		if findHook(d, event, m.plainHook(c)) == nil && findHook(d, event, m.anyHook(c)) != nil {
+		if findHook(d, event, func(command string) bool { return matches(m.anyHook(c))(command) && !matches(m.plainHook(c))(command) }) != nil {
 			note = "A hook of your own that runs askbridge is left as it is."
 		}
 	}
@@ -77,7 +88,7 @@ func (m Machine) setHooks(d *document, c Client, wanted program.Hooks, command s
 
 // removeHooks removes an event's handlers whose command matches a pattern, and whatever held nothing else.
 func removeHooks(d *document, event, pattern string) {
-	for path := findHook(d, event, pattern); path != nil; path = findHook(d, event, pattern) {
+	for path := findHook(d, event, matches(pattern)); path != nil; path = findHook(d, event, matches(pattern)) {
 		if handlers, group := path[:4], path[:3]; len(list(d.get(handlers...))) == 1 {
 			path = group
 		}
@@ -96,12 +107,13 @@ func (m Machine) plainHook(c Client) string {
 	return `^(('[^']*'\\')*'[^']*|"[^"]*|[^\s'";&|=]*)` + m.anyHook(c) + `( ` + word + `)*$`
 }
 
-// findHook returns the path of an event's first handler whose command matches a pattern.
-func findHook(d *document, event, pattern string) []string {
-	ours := regexp.MustCompile(pattern)
+func matches(pattern string) func(string) bool { return regexp.MustCompile(pattern).MatchString }
+
+// findHook returns the path of an event's first handler whose command is ours.
+func findHook(d *document, event string, ours func(command string) bool) []string {
 	for i, group := range list(d.get("hooks", event)) {
 		for j, h := range list(edit.Get(group, "hooks")) {
-			if command, _ := edit.Get(h, "command").(string); ours.MatchString(command) {
+			if command, _ := edit.Get(h, "command").(string); ours(command) {
 				return []string{"hooks", event, strconv.Itoa(i), "hooks", strconv.Itoa(j)}
 			}
 		}

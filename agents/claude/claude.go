@@ -65,29 +65,42 @@ func hooks() *program.Hooks {
 		Events: []program.Event{
 			{Name: "PermissionRequest", Waits: true},
 			// It runs in the background, and wakes the model by exiting with 2.
-			{Name: "Stop", Waits: true, Keys: hook.Object{
-				"asyncRewake": true, "rewakeSummary": "A reply from askbridge",
-				"rewakeMessage": "The user is away from the terminal, and replied to your last message through askbridge:",
-			}},
-			{Name: "PostToolUse"}, {Name: "PostToolUseFailure"}, {Name: "UserPromptSubmit"}, {Name: "SubagentStop"}, {Name: "SessionEnd"},
+			{Name: "Stop", Waits: true, Keys: rewake("A reply from askbridge", "The user is away from the terminal, and replied to your last message through askbridge:")},
+			{Name: "PreToolUse", AllTools: true}, {Name: "PostToolUse"}, {Name: "PostToolUseFailure"}, {Name: "PostToolBatch"},
+			{Name: "SessionStart"}, {Name: "UserPromptSubmit"}, {Name: "SubagentStop"}, {Name: "SessionEnd"},
+			// A listener outlasts Esc, which brings no event. It ends when it wakes the model, so each of these starts one if need be.
+			listener("SessionStart"), listener("UserPromptSubmit"), listener("Stop"),
 		},
 	}
 }
 
+func rewake(summary, message string) hook.Object {
+	return hook.Object{"asyncRewake": true, "rewakeSummary": summary, "rewakeMessage": message}
+}
+
+func listener(event string) program.Event {
+	return program.Event{Name: event, Listens: true, Keys: rewake("A message from askbridge", "The user is away from the terminal, and has written to you:")}
+}
+
 func read(c hook.Call) (e hook.Event, err error) {
-	// Two terminals that have resumed one session share its id, and each has prompts of its own.
+	// Two terminals that have resumed one session share its id, and each is an agent of its own.
 	c.Session += "/" + os.Getenv("CLAUDE_PID")
-	switch e = c.Event(); {
+	e = c.Event()
+	e.Agent = agent(c, e.Agent)
+	switch {
+	case c.Listen:
 	case c.Name == "PermissionRequest" && (c.Tool != askTool || c.Follow):
 		// End any earlier prompt for the same call, or it would be given this one's outcome.
 		e.Ends = hook.EndsOnly(key(c.Tool, c.ToolInput), bridge.DeskContinued)
 		e.Prompt, err = dialog(c)
-	case c.Name == "PreToolUse" && c.Tool == askTool:
+	case c.Name == "PreToolUse" && c.Tool == askTool && !c.Follow:
 		e.Prompt, err = questions(c)
 	case c.Name == "PostToolUse" && c.Tool == askTool:
 		e.Ends = hook.EndsOnly(key(c.Tool, c.ToolInput), bridge.DeskAnswered)
 	case c.Name == "PostToolUse", c.Name == "PostToolUseFailure":
 		e.Ends, e.AddContext = hook.EndsOnly(key(c.Tool, c.ToolInput), bridge.DeskAllowed), c.AddContext
+	case c.Name == "PostToolBatch":
+		e.AddContext = c.AddContext
 	case c.Name == "UserPromptSubmit":
 		e.Ends, e.AddContext = hook.EndsAll(bridge.DeskContinued), c.AddContext
 	case c.Name == "Stop":

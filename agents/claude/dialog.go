@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/askbridge/askbridge/agents/hook"
-	"github.com/askbridge/askbridge/agents/program"
 	"github.com/askbridge/askbridge/bridge"
 )
 
@@ -25,14 +23,12 @@ const commandsEvery = time.Second
 // So this reads the session's status, which shows that the last dialog has closed, the transcript,
 // which shows a no, and the agent's processes, which show a yes to a command.
 func watchDialog(c hook.Call) func() bridge.DeskOutcome {
-	statusFile := program.Path(folder + "/sessions/" + os.Getenv("CLAUDE_PID") + ".json")
 	result, started := watchResult(c), watchCommand(c)
 	var opened bool
 	var outcome bridge.DeskOutcome
 	return func() bridge.DeskOutcome {
-		var session struct{ Status string }
-		if data, err := os.ReadFile(statusFile); err == nil && json.Unmarshal(data, &session) == nil && c.Subagent == "" {
-			if opened = opened || session.Status == "waiting"; opened && session.Status != "waiting" {
+		if state, _ := sessionState(); state != "" && c.Subagent == "" {
+			if opened = opened || state == bridge.AgentWaiting; opened && state != bridge.AgentWaiting {
 				outcome = cmp.Or(outcome, bridge.DeskAnswered)
 			}
 		}

@@ -67,7 +67,7 @@ func hooks() *program.Hooks {
 		Note: "Codex runs a new hook only once you have trusted it. It asks when it next starts.",
 		Events: []program.Event{
 			{Name: "PermissionRequest", Waits: true, Keys: status},
-			{Name: "PreToolUse", Matcher: askTool + "|" + asyncTool, Waits: true},
+			{Name: "PreToolUse", AllTools: true, Waits: true},
 			{Name: "Stop", Waits: true},
 			{Name: "PostToolUse"}, {Name: "UserPromptSubmit"}, {Name: "Interrupt"}, {Name: "SubagentStop"}, {Name: "SessionEnd"},
 		},
@@ -75,7 +75,9 @@ func hooks() *program.Hooks {
 }
 
 func read(c hook.Call) (e hook.Event, err error) {
-	switch e = c.Event(); {
+	e = c.Event()
+	e.Agent = agent(c, e.Agent)
+	switch {
 	case c.Name == "PermissionRequest":
 		// Codex takes any other field as a refusal.
 		if e.Prompt, err = c.PermissionPrompt(hook.Object{"behavior": "allow"}); err == nil {

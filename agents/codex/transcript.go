@@ -19,19 +19,28 @@ func watchAnswer(c hook.Call, asked []hook.Asked) func() bridge.DeskOutcome {
 		_ = hook.Call{Stdout: &quoted}.Print(question.Text()) // A string cannot fail.
 		repeats = append(repeats, strings.TrimSpace(quoted.String()), quote(question.Text())+"\n\n")
 	}
-	offset := c.Origin.TranscriptSize
-	var outcome bridge.DeskOutcome
+	answered := watchUser(c.Transcript, c.Origin.TranscriptSize, repeats...)
 	return func() bridge.DeskOutcome {
-		for line := range bytes.Lines(hook.ReadFrom(c.Transcript, offset)) {
+		if answered() {
+			return bridge.DeskAnswered
+		}
+		return ""
+	}
+}
+
+// watchUser returns a check for whether a transcript, after an offset, has a user's message with any of some texts.
+func watchUser(transcript string, offset int64, texts ...string) func() bool {
+	var found bool
+	return func() bool {
+		for line := range bytes.Lines(hook.ReadFrom(transcript, offset)) {
 			if !bytes.HasSuffix(line, []byte("\n")) {
 				break // The rest of it is still to come.
 			}
 			offset += int64(len(line))
-			if text := userText(line); slices.ContainsFunc(repeats, func(repeat string) bool { return strings.Contains(text, repeat) }) {
-				outcome = bridge.DeskAnswered
-			}
+			said := userText(line)
+			found = found || slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(said, text) })
 		}
-		return outcome
+		return found
 	}
 }
 

@@ -49,7 +49,7 @@ func hooks() *program.Hooks {
 			{Name: "Notification"},
 			// Its name is what the terminal shows while the hook runs.
 			{Name: "AfterAgent", Waits: true, Keys: hook.Object{"name": "askbridge, until you reply or turn away off"}},
-			{Name: "BeforeAgent"}, {Name: "SessionEnd"},
+			{Name: "SessionStart"}, {Name: "BeforeAgent"}, {Name: "BeforeTool"}, {Name: "AfterTool"}, {Name: "SessionEnd"},
 		},
 	}
 }
@@ -65,15 +65,24 @@ func read(c hook.Call) (e hook.Event, err error) {
 	}
 	e = c.Event()
 	e.Ends = hook.EndsAll(bridge.DeskContinued)
-	switch {
+	switch a := &e.Agent; {
+	case c.Name == "SessionStart":
+		a.State = bridge.AgentIdle
+	case c.Name == "BeforeAgent":
+		a.State, a.Begins, a.Task, a.Step, e.AddContext = bridge.AgentWorking, true, c.Prompt, true, c.AddContext
+	case c.Name == "BeforeTool", c.Name == "AfterTool":
+		// Another call's dialog may be showing.
+		a.State, a.Step, a.HaltEnds, e.AddContext, e.Ends = bridge.AgentWorking, c.Name == "AfterTool", true, c.AddContext, nil
+		a.Halt = func(text string) error { return c.Print(hook.Object{"continue": false, "stopReason": text}) }
 	case c.Name == "Notification" && in.Notification == "ToolPermission":
-		e.Prompt = dialog(c, in.Details)
+		a.State, e.Prompt = bridge.AgentWaiting, dialog(c, in.Details)
 	case c.Name == "AfterAgent":
+		a.State, a.LastMessage = bridge.AgentIdle, in.Response
 		e.Prompt = hook.StopPrompt(in.Response, func(_ context.Context, reply string) error {
 			return c.Print(hook.Object{"decision": "deny", "reason": reply, "systemMessage": "A reply from askbridge: " + reply})
 		})
 	case c.Name == "SessionEnd":
-		e.Ends = hook.EndsAll(bridge.DeskGone)
+		a.State, e.Ends = bridge.AgentGone, hook.EndsAll(bridge.DeskGone)
 	}
 	return e, nil
 }

@@ -47,9 +47,12 @@ func (r *relay) finish(ctx context.Context, err error) error {
 
 // deliver returns nil once the agent has the answer. Otherwise it tells the person.
 func (r *relay) deliver(ctx context.Context) error {
-	err := r.prompt.Deliver(context.WithoutCancel(ctx), *r.answer)
-	if err == nil {
-		err = r.link.release(r.prompt.ExitCode, nil)
+	give := func() error { return r.handOver(r.prompt.Deliver(context.WithoutCancel(ctx), *r.answer)) }
+	var err error
+	if r.prompt.Key == Idle {
+		err = r.sendOn(r.event.Agent, r.answer.Typed(), give)
+	} else {
+		err = give()
 	}
 	if err == nil {
 		err = r.confirm(ctx)
@@ -58,6 +61,14 @@ func (r *relay) deliver(ctx context.Context) error {
 		r.tellUndelivered(ctx, answerUndelivered, err)
 	}
 	return err
+}
+
+// handOver has the hook give the agent what was printed, unless that failed.
+func (r *relay) handOver(err error) error {
+	if err != nil {
+		return err
+	}
+	return r.link.release(r.prompt.ExitCode, nil)
 }
 
 // confirm waits until the agent shows that it has taken what was delivered, where it may yet pass over that.
@@ -86,8 +97,8 @@ func (r *relay) deliverWithNote(ctx context.Context, note string) error {
 	undelivered := fmt.Errorf("its hooks are too old; run `askbridge setup client %s --hooks`", r.asker.Client)
 	if r.Follow {
 		// Both files are in place before the tool can end.
-		path, undelivered = r.State.create(r.conversation, r.prompt.Key, noteFile, []byte(note))
-		undelivered = cmp.Or(undelivered, r.State.show(&r.job.File, r.conversation, r.prompt.Key))
+		path, undelivered = r.State.create(r.event.Conversation, r.prompt.Key, noteFile, []byte(note))
+		undelivered = cmp.Or(undelivered, r.State.show(&r.job.File, r.event.Conversation, r.prompt.Key))
 		defer func() { _ = os.Remove(path) }() // The event that delivers it removes it.
 	}
 	if err := r.deliver(ctx); err != nil {
@@ -121,17 +132,25 @@ func (r *relay) tellUndelivered(ctx context.Context, what string, why error) {
 	_, _ = r.Server.Notify(context.WithoutCancel(ctx), r.asker, "Not delivered", fmt.Sprintf("%s: %v.", what, why))
 }
 
-// deliverNotes gives the model the notes of the prompts that an event has ended, and removes those that it has given.
-func deliverNotes(e Event, files []endedFile) {
-	var notes []string
-	for _, file := range files {
+// addContext gives the model the notes of the prompts that an event has ended, and then any more text. It removes the notes that it has given.
+func addContext(e Event, notes []endedFile, more string) error {
+	var texts []string
+	for _, file := range notes {
 		if note, err := os.ReadFile(file.path); err == nil {
-			notes = append(notes, string(note))
+			texts = append(texts, string(note))
 		}
 	}
-	if len(notes) > 0 && e.AddContext != nil && e.AddContext(strings.Join(notes, "\n\n")) == nil {
-		for _, file := range files {
-			_ = os.Remove(file.path) // Another hook may have been quicker.
-		}
+	if more != "" {
+		texts = append(texts, more)
 	}
+	if len(texts) == 0 || e.AddContext == nil {
+		return nil
+	}
+	if err := e.AddContext(strings.Join(texts, "\n\n")); err != nil {
+		return err
+	}
+	for _, file := range notes {
+		_ = os.Remove(file.path) // Another hook may have been quicker.
+	}
+	return nil
 }

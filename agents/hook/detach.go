@@ -20,6 +20,8 @@ type job struct {
 	File string
 	// Linked says that the hook is still there, to give the agent an answer.
 	Linked bool
+	// Watch says that the job is to watch the agent, and not to relay the prompt.
+	Watch bool
 }
 
 // Launch starts a detached process on this one's streams, and leaves it with no parent.
@@ -158,8 +160,11 @@ func (l *link) broken() bool {
 
 // release ends the hook, if it is still there. It returns nil once the agent has what was printed.
 func (l *link) release(exitCode int, why error) error {
-	if l == nil || l.released {
+	if l == nil {
 		return nil
+	}
+	if l.released {
+		return errKilled
 	}
 	l.released = true
 	end := ending{Stdout: l.stdout.String(), Stderr: l.stderr.String(), ExitCode: exitCode}

@@ -1,4 +1,5 @@
 // Package hook sends an agent's own prompts to a person who is away, and hands their answers back.
+// It also tells the server what the agent is doing, and gives the agent the person's messages.
 //
 // Each agent program has a [Reader], which turns its hook's input into an [Event]. The rest is
 // the same for all of them. An event that opens a [Prompt] starts a relay, which offers it as a card
@@ -6,6 +7,9 @@
 //
 // An agent kills its hooks when it likes. So a relay is a detached process, and the hook that
 // started it only carries the answer back.
+//
+// Each agent also has one detached watcher, which reports the status that its hooks write down. A working agent
+// gets its messages from the hook of its next step, and an idle one from a listener.
 package hook
 
 import (
@@ -26,6 +30,8 @@ type Call struct {
 	Stdout, Stderr io.Writer
 	// Follow says that all of the program's events are hooked, so that the end of a prompt is reported too.
 	Follow bool
+	// Listen says that the hook is only there to call [Agent.Wake].
+	Listen bool
 	State  State
 	Origin Origin
 }
@@ -50,6 +56,7 @@ type Reader func(Call) (Event, error)
 // Event is what a hook tells of a conversation. Any event also shows that the agent is no longer idle.
 type Event struct {
 	Conversation, Dir string
+	Agent             Agent
 	// Ends returns what became of an earlier prompt, or nothing if it may still be showing.
 	Ends func(key string) bridge.DeskOutcome
 	// AddContext gives the model some text, where the event allows that.
@@ -105,6 +112,8 @@ type Prompt struct {
 
 	// Deliver gives the agent the answer.
 	Deliver func(context.Context, bridge.Result) error
+	// SendOn is what Deliver does with the text of a reply, in an Idle prompt.
+	SendOn func(ctx context.Context, text string) error
 	// Stuck takes the place of Deliver, and tells the person why they cannot answer from where they are.
 	Stuck string
 	// ExitCode is the hook's, once Deliver has returned.
@@ -115,6 +124,11 @@ type Prompt struct {
 	Queued bool
 	// CallEnded is set when the desk may have allowed the call unseen. It reports whether the call has a result, which settles a Deny.
 	CallEnded func() bool
+}
+
+// holdsTurn reports whether the prompt is the last chance to give the agent a message.
+func (p Prompt) holdsTurn(a Agent) bool {
+	return a.ID != "" && p.Key == Idle && p.Mode == Blocking && p.Deliver != nil
 }
 
 // fileKey is the key under which events find the prompt and its card.

@@ -22,6 +22,11 @@ type Server interface {
 	Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error)
 	Result(ctx context.Context, call bridge.Call) (bridge.Result, error)
 	CloseAtDesk(ctx context.Context, id string, outcome bridge.DeskOutcome) error
+	Report(ctx context.Context, r bridge.Report) (queued int, err error)
+	Hold(ctx context.Context, session string)
+	Peek(ctx context.Context, from bridge.Asker, after int, block time.Duration) ([]bridge.Message, error)
+	Take(ctx context.Context, from bridge.Asker, claim string) ([]bridge.Message, error)
+	Settle(ctx context.Context, from bridge.Asker, o bridge.Outcome) error
 	Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error)
 }
 
@@ -34,8 +39,8 @@ type Hook struct {
 	Client string
 	// Timeout is how long a prompt is offered.
 	Timeout time.Duration
-	// Follow is [Call.Follow].
-	Follow bool
+	// Follow and Listen are as in [Call].
+	Follow, Listen bool
 
 	// Command returns the command for the same hook in a session of its own. That
 	// calls Launch, or if detached is set, Run with Detached set.
@@ -45,7 +50,7 @@ type Hook struct {
 
 // Run handles the event on stdin, and returns the hook's exit code. After an error the agent has been given no decision.
 func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) (exitCode int, err error) {
-	c := Call{Stdin: json.NewDecoder(stdin), Stdout: stdout, Stderr: stderr, Follow: h.Follow, State: h.State}
+	c := Call{Stdin: json.NewDecoder(stdin), Stdout: stdout, Stderr: stderr, Follow: h.Follow, Listen: h.Listen, State: h.State}
 	if h.Detached {
 		return 0, h.runDetached(ctx, c)
 	}
@@ -54,25 +59,55 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 	}
 	c.Origin = Origin{Agent: agentProcess(), At: time.Now(), TranscriptSize: Size(c.Transcript)}
 	j := job{Input: c.Raw, Origin: c.Origin}
-	e, err := h.Read(c)
-	if err == nil && h.Follow {
-		if err = h.endPrompts(e); err == nil && e.Prompt != nil {
-			// The file is made before the agent goes on, so that no later event can miss it.
-			j.File, err = h.State.create(e.Conversation, e.Prompt.fileKey(), promptFile, nil)
+	e, err := h.read(c)
+	switch {
+	case err != nil:
+		return 0, err
+	case h.Listen:
+		return h.listen(ctx, e, c.Origin)
+	case h.Follow:
+		if err := h.keepUp(ctx, &e, &j); err != nil {
+			return 0, err
 		}
 	}
-	if err != nil || e.Prompt == nil {
-		return 0, err
+	if e.Prompt == nil {
+		return 0, nil
 	}
 	return h.offer(ctx, c, e, j)
 }
 
-// endPrompts deals with the earlier prompts that an event has ended.
-func (h Hook) endPrompts(e Event) (err error) {
-	files := h.State.endedBy(e)
+func (h Hook) read(c Call) (Event, error) {
+	e, err := h.Read(c)
+	if e.Agent.At = cmp.Or(e.Agent.At, c.Origin.At); !h.Follow {
+		e.Agent = Agent{} // It would miss most of what the agent does.
+	}
+	return e, err
+}
+
+// keepUp does what every event needs: it ends earlier prompts, notes the agent's state, and gives the agent what is waiting for it.
+func (h Hook) keepUp(ctx context.Context, e *Event, j *job) (err error) {
+	ended := h.State.endedBy(*e)
+	if e.Prompt != nil {
+		// The file is made before the agent goes on or shows as idle, so that nothing later can miss it.
+		j.File, err = h.State.create(e.Conversation, e.Prompt.fileKey(), promptFile, nil)
+	}
+	if e.Agent.ID != "" && err == nil {
+		err = h.follow(e.Agent, *j)
+	}
+	tell := func(text string) error { return addContext(*e, ended[noteFile], text) }
+	printed, stepErr := h.step(ctx, e.Agent, tell)
+	if !printed {
+		stepErr = tell("")
+	} else if e.Prompt != nil {
+		e.Prompt, stepErr = nil, errors.Join(stepErr, os.Remove(j.File))
+	}
 	// The notes go first. A relay takes one that is still there after the outcome for undelivered.
-	deliverNotes(e, files[noteFile])
-	for _, file := range files[promptFile] {
+	return errors.Join(err, stepErr, endPrompts(ended))
+}
+
+// endPrompts tells the relays of some prompts what became of them.
+func endPrompts(ended map[string][]endedFile) (err error) {
+	for _, file := range ended[promptFile] {
 		err = errors.Join(err, appendOutcome(file.path, file.outcome))
 	}
 	return err
@@ -88,6 +123,9 @@ func (h Hook) offer(ctx context.Context, c Call, e Event, j job) (exitCode int, 
 	case Concurrent:
 		return h.attach(ctx, j, c)
 	default:
+		if e.Prompt.holdsTurn(e.Agent) && len(h.peek(ctx, e.Agent)) > 0 && h.wake(ctx, e, func(text string) error { return e.Prompt.SendOn(ctx, text) }) {
+			return e.Prompt.ExitCode, os.Remove(j.File)
+		}
 		// At the desk, the agent does not wait for another process to start.
 		var away bool
 		if err = h.Server.Start(ctx); err == nil {
@@ -116,9 +154,13 @@ func (h Hook) runDetached(ctx context.Context, c Call) error {
 	if j.Linked {
 		l = newLink(&c)
 	}
-	e, err := h.Read(c)
+	e, err := h.read(c)
 	if err != nil {
 		return err
+	}
+	if j.Watch {
+		h.watch(ctx, e, j.Origin)
+		return nil
 	}
 	r := h.newRelay(e, j, l)
 	if !j.Linked && r.prompt.Mode == Blocking {

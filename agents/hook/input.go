@@ -23,6 +23,8 @@ type Input struct {
 	Transcript string          `json:"transcript_path"`
 	Tool       string          `json:"tool_name"`
 	ToolInput  json.RawMessage `json:"tool_input"`
+	// Prompt comes when a turn begins.
+	Prompt string `json:"prompt"`
 	// LastMessage comes with Stop. Continued says that a hook had the agent carry on from its last one.
 	LastMessage string `json:"last_assistant_message"`
 	Continued   bool   `json:"stop_hook_active"`
@@ -46,7 +48,9 @@ func ToolKey(tool string, input json.RawMessage) string {
 }
 
 // Event returns an event of the call's conversation. A subagent has its own, since it can outlast its parent's turn.
-func (c Call) Event() Event { return Event{Conversation: c.Session + "/" + c.Subagent, Dir: c.Dir} }
+func (c Call) Event() Event {
+	return Event{Conversation: c.Session + "/" + c.Subagent, Dir: c.Dir, Agent: Agent{ID: c.Session, Subagent: c.Subagent != ""}}
+}
 
 // AddContext is the [Event.AddContext] of the events whose output the model sees.
 func (c Call) AddContext(text string) error { return c.Reply(Object{"additionalContext": text}) }

@@ -42,7 +42,7 @@ func StopPrompt(lastMessage string, sendOn func(ctx context.Context, reply strin
 		Header: "Stopped", Options: []string{"Let it stop"}, Placeholder: "What should it do next?",
 	})
 	return &Prompt{
-		Key: Idle, Question: question,
+		Key: Idle, Question: question, SendOn: sendOn,
 		Deliver: func(ctx context.Context, answer bridge.Result) error { return sendOn(ctx, Instruction(answer)) },
 	}
 }

@@ -33,12 +33,12 @@ var (
 // relay offers one prompt to the person, whenever they are away.
 type relay struct {
 	Hook
-	prompt       Prompt
-	conversation string
-	asker        bridge.Asker
-	job          job
-	link         *link
-	started      time.Time
+	prompt  Prompt
+	event   Event
+	asker   bridge.Asker
+	job     job
+	link    *link
+	started time.Time
 	// answer is not collected until the agent has it.
 	answer *bridge.Result
 
@@ -50,9 +50,10 @@ type relay struct {
 }
 
 func (h Hook) newRelay(e Event, j job, l *link) *relay {
-	r := &relay{Hook: h, prompt: *e.Prompt, conversation: e.Conversation, asker: workspace.At(e.Dir), job: j, link: l, started: j.Origin.At}
+	r := &relay{Hook: h, prompt: *e.Prompt, event: e, asker: workspace.At(e.Dir), job: j, link: l, started: j.Origin.At}
 	// With no directory, no later hook takes over this one's wait: its Allow is for this prompt alone.
 	r.asker.Client, r.asker.Session, r.asker.Dir = h.Client, bridge.NewID("hook"), ""
+	r.asker.Conversation = e.Agent.ID
 	return r
 }
 
@@ -61,7 +62,7 @@ func (r *relay) serve(ctx context.Context) error {
 	defer func() { _ = os.Remove(r.job.File) }() // Without Follow there is none.
 	err := r.run(ctx)
 	if errors.Is(err, errAtDesk) && r.prompt.ShowsAfter && r.Follow {
-		if err = r.State.show(&r.job.File, r.conversation, r.prompt.Key); err == nil && r.link.release(0, nil) == nil {
+		if err = r.State.show(&r.job.File, r.event.Conversation, r.prompt.Key); err == nil && r.link.release(0, nil) == nil {
 			r.leaveToDesk()
 			err = r.run(ctx)
 		}
@@ -95,6 +96,10 @@ func (r *relay) ask(ctx context.Context) (err error) {
 		end()
 	})
 
+	if r.prompt.holdsTurn(r.event.Agent) {
+		watching.Go(func() { r.passMessages(showing) })
+	}
+
 	if err := r.Server.Start(showing); err != nil && r.prompt.Mode == Blocking {
 		return err
 	}
@@ -115,6 +120,13 @@ func (r *relay) ask(ctx context.Context) (err error) {
 		return errEnded
 	}
 	return err
+}
+
+// passMessages lets a message send the agent on, as a reply to the card would. That ends the prompt.
+func (r *relay) passMessages(ctx context.Context) {
+	e := r.event
+	e.Agent.Wake = func(ctx context.Context, text string) error { return r.handOver(r.prompt.SendOn(ctx, text)) }
+	r.awaitMessages(ctx, e, func(status) bool { return true })
 }
 
 func (r *relay) deadline() time.Time { return r.started.Add(r.Timeout) }

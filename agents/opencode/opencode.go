@@ -66,11 +66,16 @@ var plugin string
 type input struct {
 	Type, Directory string
 	Properties      json.RawMessage
-	// Arguments are those of the tool call that needs a permission.
+	// Arguments are those of the tool call that needs a permission, or that is for askbridge.
 	Arguments hook.Object
-	// LastMessage and Subagent describe a session that is idle.
+	// LastMessage is that of a session that is idle.
 	LastMessage string
-	Subagent    bool
+	// Agent is the session itself, or the one whose subagent it is.
+	Agent string
+	// At is when the event came, in milliseconds. The hooks of two events may run in either order.
+	At int64
+	// Task is what a turn begins with.
+	Task string
 }
 
 func read(c hook.Call) (e hook.Event, err error) {
@@ -85,7 +90,12 @@ func read(c hook.Call) (e hook.Event, err error) {
 	}
 	e = hook.Event{Conversation: properties.SessionID, Dir: in.Directory}
 	pipe := &pipe{call: c, failure: make(chan string, 1)}
+	e.Agent = agent(in, properties.SessionID)
 	switch {
+	case c.Listen:
+		e.Agent.Wake = func(_ context.Context, text string) error { return pipe.send(hook.Object{"say": text}) }
+		e.Agent.Halt = func(text string) error { return pipe.send(hook.Object{"abort": true, "say": text}) }
+		go pipe.listen() // It ends with stdin, or with the process.
 	case in.Type == "permission.asked":
 		subject := hook.Object{"patterns": properties.Patterns}
 		if len(properties.Metadata) > 0 {
@@ -96,14 +106,39 @@ func read(c hook.Call) (e hook.Event, err error) {
 		e.Prompt = permission(pipe, properties.Permission, subject, in.Directory)
 	case in.Type == "question.asked":
 		e.Prompt, err = questions(pipe, in.Properties)
-	case in.Type == "session.idle" && !in.Subagent:
+	case in.Type == "session.idle" && !e.Agent.Subagent:
 		e.Prompt = hook.StopPrompt(in.LastMessage, func(_ context.Context, reply string) error { return pipe.send(hook.Object{"say": reply}) })
+	default:
+		e.Conversation = "" // The plugin ends prompts itself, in the order of its events.
 	}
 	if e.Prompt != nil {
 		e.Prompt.Mode, e.Prompt.Outcome = hook.Apart, pipe.outcome
 		go pipe.listen() // It ends with stdin, or with the process.
 	}
 	return e, err
+}
+
+// agent returns what an event of a session tells of its agent.
+func agent(in input, session string) hook.Agent {
+	a := hook.Agent{ID: in.Agent, Subagent: in.Agent != "" && in.Agent != session, Shared: true, Wakes: true, Task: in.Task, LastMessage: in.LastMessage}
+	if in.At != 0 {
+		a.At = time.UnixMilli(in.At)
+	}
+	switch in.Type {
+	case "chat.message":
+		a.State, a.Begins = bridge.AgentWorking, true
+	case "tool.execute.before":
+		a.Call, _ = json.Marshal(in.Arguments) // It was JSON before.
+	case "permission.asked", "question.asked":
+		a.State = bridge.AgentWaiting
+	case "permission.replied", "question.replied", "question.rejected":
+		a.State = bridge.AgentWorking
+	case "session.idle":
+		a.State = bridge.AgentIdle
+	case "session.deleted":
+		a.State = bridge.AgentGone
+	}
+	return a
 }
 
 func permission(pipe *pipe, name string, subject hook.Object, dir string) *hook.Prompt {

@@ -1,7 +1,8 @@
-// Sends opencode's prompts to askbridge. `askbridge setup client opencode --hooks` writes this file, over any edit.
+// Connects opencode's sessions to askbridge. `askbridge setup client opencode --hooks` writes this file, over any edit.
 //
-// Each prompt gets one `askbridge hook` process, and three lines of JSON at most. The event goes in, and a decision
+// Each event gets one `askbridge hook` process, and three lines of JSON at most. The event goes in, and a decision
 // may come out. A last line says whether opencode took it, or what became of the prompt at the terminal.
+// Each session also has one process that listens, whose decision is a message or an interrupt.
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
@@ -14,9 +15,22 @@ export const Askbridge = async ({ client, directory }) => {
   const calls = new Map();
   /** For each session, the ids of the requests that it has made in this turn. */
   const requests = new Map();
-
   /** For each permission that opencode still waits for, its session, and any Deny that is being held back. */
   const permissions = new Map();
+  /** For each session, the one that its user talks to: itself, unless it is a subagent's. */
+  const agents = new Map();
+  /** The sessions that have a listener. */
+  const listening = new Set();
+  /** The texts that are being added to a session, and need no reply. */
+  const silent = new Set();
+
+  const agentOf = (id) => {
+    if (!agents.has(id)) {
+      const parent = client.session.get({ path: { id } }).then(({ data }) => data?.parentID);
+      agents.set(id, parent.then((parentID) => (parentID ? agentOf(parentID) : id)).catch(() => id));
+    }
+    return agents.get(id);
+  };
 
   const lastOf = async (id, role) => {
     const { data } = await client.session.messages({ path: { id }, throwOnError: true });
@@ -27,6 +41,7 @@ export const Askbridge = async ({ client, directory }) => {
   const say = async (id, text, noReply) => {
     const { agent, model } = (await lastOf(id, "user")).info;
     const body = { agent, model, variant: model?.variant, noReply, parts: [{ type: "text", text }] };
+    if (noReply) silent.add(text);
     await client.session[noReply ? "prompt" : "promptAsync"]({ path: { id }, body, throwOnError: true });
   };
 
@@ -55,7 +70,8 @@ export const Askbridge = async ({ client, directory }) => {
   };
 
   const apply = async ({ type, properties: { id, sessionID } }, decision) => {
-    if (decision.say) await say(sessionID, decision.say, Boolean(decision.reply));
+    if (decision.abort) await client.session.abort({ path: { id: sessionID }, throwOnError: true });
+    if (decision.say) await say(sessionID, decision.say, Boolean(decision.reply || decision.abort));
     if (decision.reply?.reply === "reject" && permissions.has(id)) {
       await new Promise((resolve, reject) => {
         permissions.get(id).denial = { message: decision.reply.message, resolve, reject };
@@ -64,21 +80,22 @@ export const Askbridge = async ({ client, directory }) => {
     } else if (decision.reply) await post(type.split(".")[0], id, decision.reply);
   };
 
-  const offer = (id, event, details = {}) => {
-    if (showing.has(id)) return;
+  /** Runs a hook for an event. The promise says, once the hook has ended, whether it gave a decision. */
+  const run = (id, event, details = {}, flags = []) => {
+    const at = Date.now();
     // Detached, it lives to close its card when opencode or its terminal is killed.
     const options = { stdio: ["pipe", "pipe", "ignore"], detached: true, windowsHide: true };
-    const hook = spawn(command[0], command.slice(1), options);
-    const started = Promise.resolve(details)
-      .catch(() => ({}))
-      .then((more) => hook.stdin.write(`${JSON.stringify({ ...event, directory, ...more })}\n`));
+    const hook = spawn(command[0], [...command.slice(1), ...flags], options);
+    const started = Promise.all([agentOf(event.properties.sessionID), Promise.resolve(details).catch(() => ({}))]).then(
+      ([agent, more]) => hook.stdin.write(`${JSON.stringify({ ...event, directory, agent, at, ...more })}\n`),
+    );
     const finish = (last) => started.then(() => hook.stdin.end(`${JSON.stringify(last)}\n`));
     const forget = () => showing.get(id) === finish && showing.delete(id);
     showing.set(id, finish);
-    // If askbridge is missing or fails, the terminal's own prompt is still there.
-    hook.on("error", forget).on("close", forget).stdin.on("error", forget);
+    let decided = false;
     createInterface({ input: hook.stdout }).once("line", async (line) => {
       if (!forget()) return;
+      decided = true;
       try {
         await apply(event, JSON.parse(line));
         finish({});
@@ -86,6 +103,20 @@ export const Askbridge = async ({ client, directory }) => {
         finish({ error: `opencode refused it: ${error?.message ?? JSON.stringify(error)}` });
       }
     });
+    // If askbridge is missing or fails, the terminal's own prompt is still there.
+    hook.stdin.on("error", forget);
+    return new Promise((ended) => hook.on("error", ended).on("close", ended)).then(forget).then(() => decided);
+  };
+
+  const offer = (id, event, details) => void (showing.has(id) || run(id, event, details));
+
+  const report = (type, sessionID, details) => run(Symbol(), { type, properties: { sessionID } }, details);
+
+  const listen = async (sessionID) => {
+    if ((await agentOf(sessionID)) !== sessionID || listening.has(sessionID)) return;
+    listening.add(sessionID);
+    while (await run(Symbol(), { type: "listen", properties: { sessionID } }, {}, ["--listen"]));
+    listening.delete(sessionID);
   };
 
   const end = (id, outcome) => {
@@ -93,21 +124,32 @@ export const Askbridge = async ({ client, directory }) => {
     showing.delete(id);
   };
 
+  const textOf = (parts) =>
+    parts
+      .filter((part) => part.type === "text" && !part.synthetic)
+      .map((part) => part.text)
+      .join("\n\n");
+
   const describeIdle = async (id) => {
-    const [session, last] = await Promise.all([client.session.get({ path: { id } }), lastOf(id, "assistant")]);
-    const texts = (last?.parts ?? []).filter((part) => part.type === "text").map((part) => part.text);
-    return {
-      subagent: Boolean(session.data?.parentID),
-      lastMessage: texts.join("\n\n") || last?.info.error?.data?.message,
-    };
+    const last = await lastOf(id, "assistant");
+    return { lastMessage: textOf(last?.parts ?? []) || last?.info.error?.data?.message };
   };
 
   return {
-    "tool.execute.before": async ({ sessionID, callID }, { args }) => {
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const task = textOf(parts);
+      // What needs no reply begins no turn.
+      if (!silent.delete(task)) report("chat.message", sessionID, { task });
+      listen(sessionID);
+    },
+    "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
       calls.set(sessionID, { ...calls.get(sessionID), [callID]: args });
+      // The call itself does not say which session makes it.
+      if (tool.startsWith("askbridge_")) await report("tool.execute.before", sessionID, { arguments: args });
     },
     event: async ({ event }) => {
       const { id, sessionID, requestID, reply, status, tool, info } = event.properties;
+      if (/^(permission|question)\.(replied|rejected)$/.test(event.type)) report(event.type, sessionID);
       switch (event.type) {
         case "permission.asked":
         case "question.asked":
@@ -133,6 +175,7 @@ export const Askbridge = async ({ client, directory }) => {
         case "session.status":
           return status.type === "idle" ? undefined : end(sessionID, "continued");
         case "session.deleted":
+          if (agents.has(info.id)) report(event.type, info.id);
           return end(info.id, "gone");
       }
     },

@@ -123,10 +123,13 @@ type Hooks struct {
 
 // Event is one of a program's hook events.
 type Event struct {
-	// Matcher narrows it to some tools.
-	Name, Matcher string
+	Name string
+	// AllTools replaces a hook that a matcher has narrowed to some.
+	AllTools bool
 	// Waits says that the hook may wait for a person.
 	Waits bool
+	// Listens says that it runs with --listen, beside the event's other hook, for as long as the program allows.
+	Listens bool
 	// Keys are any more that its handler needs.
 	Keys hook.Object
 }

@@ -68,6 +68,9 @@ func mcpCommand(s *settings) *cobra.Command {
 				Asker: func() bridge.Asker { return workspace.Here(session) }, Getenv: os.Getenv, Watch: agents.Watch, ExplicitCallLimit: callLimit.or(0),
 				OpenFiles: attach.Here(cfg.OwnFiles()).Open,
 			}
+			stdio.Conversation = func(_, sent, _ string, arguments []byte) string {
+				return cmp.Or(sent, hookState(cfg).Conversation(arguments))
+			}
 			return stdio.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout())
 		}),
 	}
@@ -128,11 +131,16 @@ func hookCommand(s *settings) *cobra.Command {
 	flags.Var(&timeout, "timeout", "how long to wait for a person; keep it under the hook's own time-out (default 9m)")
 	flags.StringVar(&url, "url", "", "the `address` of a server elsewhere, in place of ASKBRIDGE_URL")
 	flags.BoolVar(&h.Follow, "follow", false, "stay with a prompt while the terminal shows it; needs all the events that setup installs")
+	flags.BoolVar(&h.Listen, "listen", false, "wait for a message to the agent, and wake it with that; setup installs it where it is needed")
 	flags.BoolVar(&h.Detached, "detached", false, "do the job that a hook has left")
 	flags.BoolVar(&launch, "launch", false, "start a detached hook, and exit")
 	flags.Lookup("detached").Hidden, flags.Lookup("launch").Hidden = true, true
 	cmd.SetFlagErrorFunc(hookMisused)
 	return cmd
+}
+
+func hookState(cfg *configs.Config) hook.State {
+	return hook.State(filepath.Join(cfg.DataDir, "hooks"))
 }
 
 // hookMisused ends with 1. To an agent, the usual 2 is a decision.
@@ -150,6 +158,6 @@ func (s *settings) runHook(cmd *cobra.Command, h hook.Hook, url string) (status 
 	cfg.URL = cmp.Or(url, cfg.URL)
 	server := remote.New(cfg, buildVersion(), "cli", slog.New(slog.DiscardHandler))
 	defer server.Close()
-	h.Server, h.State = server, hook.State(filepath.Join(cfg.DataDir, "hooks"))
+	h.Server, h.State = server, hookState(cfg)
 	return h.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 }

@@ -45,6 +45,7 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	a.Card("touch refused")
 	s.Choose(dialog, "Escape")
 	a.Settled("touch refused", "Answered at the desk: denied")
+	a.listed("Begin", "idle") // No event says so.
 	history := a.Expect(200, "GET /api/history", "").Body
 	for fact, want := range map[string]int{`"atDesk":"allowed"`: 1, `"atDesk":"denied"`: 1, `"approved":true`: 2, `"approved":false`: 1} {
 		if strings.Count(history, fact) != want {
@@ -100,8 +101,9 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	turn = a.Model.Next().Heard("One more thing")
 	a.Settled("All finished.", "Continued at the desk")
 
+	turn = a.wake(a.speakFirst(turn, "One more thing"))
+
 	t.Log("An agent that stopped just before away was turned on gets a card, which closes when it exits.")
-	a.away("off")
 	turn.Say("That too.")
 	s.Await("That too")
 	a.neverSent("That too.")
@@ -109,6 +111,7 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	a.Card("That too.")
 	s.Submit("/exit")
 	a.Settled("That too.", "the agent has gone")
+	a.listed("", "gone")
 }
 
 func TestHooksInClaudeCodeWithOnePrompt(t *testing.T) {

@@ -12,17 +12,11 @@ import (
 
 func TestHooksInCodex(t *testing.T) {
 	a := withHooks(t, agenttest.Codex)
-	harness.Must(t, os.Mkdir(a.Path("bin"), 0o700))
-	harness.Must(t, os.Symlink(a.Cmd().Path, a.Path("bin/codex")))
-	a.Env = append(a.Env, "PATH="+a.Path("bin")+":"+os.Getenv("PATH"))
 	// A command needs a permission only outside the sandbox.
 	escalate := func(turn *agenttest.Turn, command string) {
 		turn.Call("exec", fmt.Sprintf(`text(await tools.exec_command({cmd: %q, sandbox_permissions: "require_escalated", justification: "May I?"}))`, command))
 	}
-	s := a.Terminal()
-	s.Await("Trust all")
-	s.Press("2", "Enter")
-	s.Await("Ask Codex")
+	s := a.open(true)
 
 	a.away("on")
 	s.Submit("Begin")
@@ -88,6 +82,8 @@ func TestHooksInCodex(t *testing.T) {
 	s.Submit("One more thing")
 	turn = a.Model.Next().Heard("One more thing")
 	a.Settled("All finished.", "Continued at the desk")
+	turn = a.wake(a.speakFirst(turn, "One more thing"))
+	a.away("on")
 	turn.Say("That too.") // A request that got no reply would be sent again, in the middle of the next step.
 	a.Card("That too.")
 	notShown(t, s, "hook failed")

@@ -10,7 +10,7 @@ import (
 func TestThePluginInOpencode(t *testing.T) {
 	a := withHooks(t, agenttest.Opencode)
 	// By default it runs commands without asking.
-	a.Env = append(a.Env, `OPENCODE_PERMISSION={"bash": "ask"}`)
+	a.Env = append(a.Env, `OPENCODE_PERMISSION={"bash": {"*": "ask", "echo *": "allow"}}`)
 	s := a.Open()
 
 	t.Log("A prompt that is already showing reaches the phone when away is turned on.")
@@ -56,6 +56,10 @@ func TestThePluginInOpencode(t *testing.T) {
 	a.Settled("Redis it is.", received)
 	a.Card("All finished.")
 	s.Submit("One more thing")
-	a.Model.Next().Heard("One more thing")
+	turn = a.Model.Next().Heard("One more thing")
 	a.Settled("All finished.", "Continued at the desk")
+
+	a.wake(a.speakFirst(turn, "One more thing"))
+	s.Kill()
+	a.listed("", "gone")
 }

@@ -25,6 +25,26 @@ func withHooks(t *testing.T, p *agenttest.Program) hooked {
 	return a
 }
 
+// open starts the agent in a terminal. The first time, Codex is put on the PATH and told to trust the hooks.
+func (a hooked) open(first bool) *agenttest.Screen {
+	a.T.Helper()
+	if a.Program != agenttest.Codex {
+		return a.Open()
+	}
+	if first {
+		harness.Must(a.T, os.Mkdir(a.Path("bin"), 0o700))
+		harness.Must(a.T, os.Symlink(a.Cmd().Path, a.Path("bin/codex")))
+		a.Env = append(a.Env, "PATH="+a.Path("bin")+":"+os.Getenv("PATH"))
+	}
+	s := a.Terminal()
+	if first {
+		s.Await("Trust all")
+		s.Press("2", "Enter")
+	}
+	s.Await("Ask Codex")
+	return s
+}
+
 func (a hooked) away(state string) { a.Run(0, "away", state) }
 
 // reply answers the card that has a fragment.

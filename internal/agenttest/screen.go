@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/askbridge/askbridge/internal/harness"
@@ -101,4 +102,11 @@ func (s *Screen) Submit(line string) {
 	// The agents take an Enter that comes hard on other keys for part of a paste.
 	time.Sleep(300 * time.Millisecond)
 	s.Press("Enter")
+}
+
+// Kill ends the program that the terminal runs with SIGKILL, which leaves it no time for a hook.
+func (s *Screen) Kill() {
+	s.agent.T.Helper()
+	group := "-" + strings.TrimSpace(s.tmux("display-message", "-p", "#{pane_pid}"))
+	harness.Must(s.agent.T, exec.Command("sh", "-c", `kill -s KILL -- "$0"`, group).Run())
 }

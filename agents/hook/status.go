@@ -1,0 +1,82 @@
+package hook
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// The files that an agent has, whatever its prompts.
+const (
+	statusFile = "status"
+	// Each of these is locked by whoever does that job.
+	statusLock, watcherLock, listenerLock, messagesLock = "writing", "watching", "listening", "delivering"
+)
+
+// status is what an agent's hooks know of it. They only write it down, and the watcher tells the server.
+type status struct {
+	State             bridge.AgentState
+	At                time.Time
+	Task, LastMessage string
+	Wakes             bool
+	// Halted is set from an interrupt until the next turn.
+	Halted bool
+	// SilentAt is when the server last left a hook waiting.
+	SilentAt time.Time
+}
+
+// after returns the status once an event is known.
+func (s status) after(a Agent) status {
+	continues := a.State == bridge.AgentWorking && !a.Begins
+	if a.State == "" || a.Subagent || a.At.Before(s.At) || continues && (s.State == a.State || s.Halted) {
+		return s
+	}
+	s.State, s.At = a.State, a.At
+	if a.Begins || a.State == bridge.AgentIdle {
+		s.Wakes, s.Halted = a.Wakes, false
+	}
+	// A message that woke the agent is its task already, without the preface.
+	if !strings.Contains(a.Task, "through askbridge") {
+		s.Task = cmp.Or(bridge.Head(a.Task, bridge.MaxAgentText), s.Task)
+	}
+	s.LastMessage = cmp.Or(bridge.Head(a.LastMessage, bridge.MaxAgentText), s.LastMessage)
+	return s
+}
+
+// status returns the zero status while its file is being written, and ok unless there is no such file.
+func (s State) status(agent string) (now status, ok bool) {
+	data, err := os.ReadFile(s.Path(agent, statusFile))
+	_ = json.Unmarshal(data, &now)
+	return now, !errors.Is(err, fs.ErrNotExist)
+}
+
+// update changes an agent's status. Where nothing changes, which is usual, it only reads.
+func (s State) update(agent string, change func(status) status) (status, error) {
+	if old, _ := s.status(agent); old.State != "" && change(old) == old {
+		return old, nil
+	}
+	lock := flock.New(s.Path(agent, statusLock))
+	defer lock.Close()
+	if err := cmp.Or(os.MkdirAll(string(s), 0o700), lock.Lock()); err != nil {
+		return status{}, err
+	}
+	old, _ := s.status(agent)
+	now := change(old)
+	data, _ := json.Marshal(now) // Its fields cannot fail.
+	return now, s.Write(s.Path(agent, statusFile), data)
+}
+
+// tryLock takes one of an agent's locks, unless another process has it.
+func (s State) tryLock(agent, name string) (unlock func(), ok bool) {
+	lock := flock.New(s.Path(agent, name))
+	ok, _ = lock.TryLock() // One that cannot be made is as good as taken.
+	return func() { _ = lock.Close() }, ok
+}
