@@ -33,6 +33,8 @@ func BenchmarkHookAtTheDesk(b *testing.B) {
 
 	for _, tc := range []struct{ name, agent, event, ends string }{
 		{name: "tool call", agent: "claude", event: toolRanEvent},
+		// This one asks the server for messages.
+		{name: "step", agent: "claude", event: `{"session_id": "s", "hook_event_name": "PostToolBatch"}`},
 		{name: "stop", agent: "gemini", event: `{"session_id": "s", "hook_event_name": "AfterAgent", "prompt_response": "Done"}`},
 		// This one asks the server and starts a background process, which the next event ends.
 		{name: "permission", agent: "codex", event: permissionEvent, ends: toolRanEvent},

@@ -12,7 +12,7 @@ import (
 
 const (
 	// readTimeout is how long Codex may leave a message in its queue.
-	readTimeout = time.Hour
+	readTimeout = 2 * time.Minute
 	readEvery   = 100 * time.Millisecond
 )
 
@@ -36,7 +36,9 @@ func agent(c hook.Call, a hook.Agent) hook.Agent {
 		a.State, a.Step = bridge.AgentWorking, true
 	case "PermissionRequest":
 		a.State = bridge.AgentWaiting
-	case "Stop", "Interrupt":
+	case "Interrupt":
+		a.State = bridge.AgentIdle // After Esc it leaves its queue unread, so nothing wakes it.
+	case "Stop":
 		a.State, a.LastMessage, a.Wakes = bridge.AgentIdle, c.LastMessage, hasQueue(c)
 	case "SessionEnd":
 		a.State = bridge.AgentGone

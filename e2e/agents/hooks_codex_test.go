@@ -53,8 +53,13 @@ func TestHooksInCodex(t *testing.T) {
 	a.Settled("touch interrupted", "Continued at the desk")
 
 	t.Log("The question that it waits for is a card.")
+	if agent := a.listed("Begin", "idle"); agent.Wakes {
+		t.Error("after Esc nothing can wake it")
+	} else {
+		a.tell(agent, "For your next turn")
+	}
 	s.Submit("Ask me")
-	a.Model.Next().Call("request_user_input", harness.Args{"questions": []harness.Args{{
+	a.Model.Next().Heard("For your next turn").Call("request_user_input", harness.Args{"questions": []harness.Args{{
 		"id": "port", "header": "Port", "question": "Which port?",
 		"options": []harness.Args{{"label": "8080", "description": "Usual"}, {"label": "9090", "description": "Free"}},
 	}}})

@@ -2,10 +2,12 @@ package agents_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 	"github.com/askbridge/askbridge/internal/agenttest"
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/web/client"
@@ -109,6 +111,8 @@ func (a hooked) speakFirst(turn *agenttest.Turn, task string) client.Agent {
 	}
 	onceEach(a.T, turn, "Use the other database", "Keep the old schema", "Never mind that")
 	a.delivered(agent)
+	open := a.AwaitOpen(1)[0]
+	harness.Must(a.T, a.Client().Cancel(a.T.Context(), open.ID))
 
 	a.T.Log("An interrupt stops it before its next call.")
 	_, err := a.Client().Interrupt(a.T.Context(), agent.ID)
@@ -153,10 +157,10 @@ func (a hooked) wake(agent client.Agent) *agenttest.Turn {
 	if said := a.listed("", "idle").LastMessage; said != "Nothing is left." {
 		a.T.Fatalf("its last message is %q", said)
 	}
-	a.tell(agent, "Now open a PR")
+	a.Telegram.Reply(telegramtest.Ada, a.Settled("The migration has run"), "Now open a PR")
 	turn = a.Model.Next().Heard("Now open a PR")
 	onceEach(a.T, turn, "Use the other database", "Carry on now", "Now open a PR")
-	a.delivered(agent)
+	a.Telegram.WaitText("Delivered to " + agent.Name)
 	return turn
 }
 
@@ -165,20 +169,25 @@ func TestEachOfThreeAgentsOnOneBranchGetsOnlyItsOwnMessages(t *testing.T) {
 	agenttest.Each(t, func(t *testing.T, agent *agenttest.Agent) {
 		a := hooked{agent}
 		a.Setup("--hooks")
+		if a.Program == agenttest.Codex {
+			// Its daemon keeps a conversation for a time after the terminal has gone.
+			config, err := os.ReadFile(a.Path(".codex/config.toml"))
+			harness.Must(t, err)
+			a.Write(a.Path(".codex/config.toml"), "thread_unload_delay_secs = 1\n"+string(config))
+		}
 		tasks := []string{"alpha", "beta", "gamma"}
 		var screens []*agenttest.Screen
-		var agents []client.Agent
 		for i, task := range tasks {
 			screens = append(screens, a.open(i == 0))
 			screens[i].Submit("Work on " + task)
 			a.Model.Connected().Use("notify_human", harness.Args{"title": "Done", "message": "Finished " + task})
 			a.Model.Next().Say("That is all.")
-			agents = append(agents, a.listed(task, "idle"))
+			a.listed(task, "idle")
 		}
 		a.count(len(tasks))
 
 		for _, i := range []int{1, 2, 0} {
-			a.tell(agents[i], "More for "+tasks[i])
+			a.Telegram.Reply(telegramtest.Ada, a.Settled("Finished "+tasks[i]), "More for "+tasks[i])
 		}
 		var woken []string
 		for range tasks {
@@ -193,7 +202,7 @@ func TestEachOfThreeAgentsOnOneBranchGetsOnlyItsOwnMessages(t *testing.T) {
 		}
 
 		t.Log("One that is killed has gone, and the others have not.")
-		a.listed("alpha", "idle")
+		a.listed("More for alpha", "idle")
 		screens[0].Kill()
 		a.listed("alpha", "gone")
 		a.listed("beta", "idle")

@@ -1,0 +1,93 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/askbridge/askbridge/internal/harness"
+	"github.com/askbridge/askbridge/web/client"
+)
+
+// simulated is a conversation of Claude Code in a terminal, whose events the test sends.
+type simulated struct {
+	*harness.Home
+	id string
+}
+
+func simulate(t *testing.T) (simulated, *harness.Process) {
+	t.Parallel()
+	s := simulated{Home: harness.NewHome(t)}
+	s.Env = append(s.Env, "CLAUDE_CODE_SESSION_ATTENDED=1", "CLAUDE_CODE_ENTRYPOINT=cli")
+	server := s.Serve()
+	decision(s.send("UserPromptSubmit", `, "prompt": "Fix it"`))
+	s.id = s.await("working").ID
+	return s, server
+}
+
+func (s simulated) send(event, more string, flags ...string) *harness.Process {
+	return startHook(s.Home, "claude", fmt.Sprintf(`{"session_id": "s", "hook_event_name": %q%s}`, event, more), append(flags, "--follow")...)
+}
+
+func (s simulated) await(state string) (agent client.Agent) {
+	s.T.Helper()
+	harness.Eventually(s.T, "the agent to be "+state, func() bool {
+		if agents, _ := s.Client().Agents(s.T.Context()); len(agents) == 1 {
+			agent = agents[0]
+		}
+		return agent.State == state
+	})
+	return agent
+}
+
+func (s simulated) tell(text string) {
+	s.T.Helper()
+	_, err := s.Client().Tell(s.T.Context(), s.id, client.NewMessage{Message: text})
+	harness.Must(s.T, err)
+}
+
+func (s simulated) states() (states string) {
+	s.T.Helper()
+	messages, err := s.Client().Messages(s.T.Context(), s.id)
+	harness.Must(s.T, err)
+	for _, m := range messages {
+		states += " " + m.State
+	}
+	return strings.TrimSpace(states)
+}
+
+func TestAnInterruptStopsSubagentsTooAndOnlyALaterMessageWakesTheAgent(t *testing.T) {
+	s, _ := simulate(t)
+	const subagent = `, "agent_id": "helper"`
+	listener := s.send("UserPromptSubmit", "", "--listen")
+	s.tell("Before")
+	equal(t, decision(s.send("PostToolBatch", subagent)), "")
+	equal(t, decision(s.send("PreToolUse", "")), "")
+	_, err := s.Client().Interrupt(t.Context(), s.id)
+	harness.Must(t, err)
+	s.tell("After")
+
+	harness.Contains(t, decision(s.send("PreToolUse", subagent)), `"continue":false`)
+	equal(t, s.states(), "queued queued queued")
+	printed := decision(s.send("PostToolBatch", ""))
+	harness.Contains(t, printed, `"continue":false`, "Before", "An interrupt")
+	woken := listener.Exits(2).Stderr.String()
+	equal(t, strings.Contains(printed, "After") || strings.Contains(woken, "Before"), false)
+	harness.Contains(t, woken, "After")
+	equal(t, s.states(), "delivered delivered delivered")
+	equal(t, decision(s.send("PreToolUse", "")), "")
+}
+
+func TestAnIdleAgentIsWokenAfterItsServerWasKilled(t *testing.T) {
+	s, server := simulate(t)
+	listener := s.send("Stop", "", "--listen")
+	server.Kill()
+	// Only the watcher is left to say this, once there is a server again.
+	decision(s.send("SessionStart", ""))
+	s.Serve()
+	s.await("idle")
+	s.tell("Now open a PR")
+	harness.Contains(t, listener.Exits(2).Stderr.String(), "Now open a PR")
+	equal(t, s.await("working").Task, "Now open a PR")
+	equal(t, decision(s.send("PostToolBatch", "")), "")
+}
