@@ -214,12 +214,12 @@ func TestLetItStopWithANoteStopsTheAgent(t *testing.T) {
 	equal(t, closedWait(h, id).CollectedAt, 0)
 }
 
-func TestAnAnswerToAHookThatWasKilledPromisesNoDelivery(t *testing.T) {
+func TestAnAnswerToAnAskerThatWasKilledPromisesNoDelivery(t *testing.T) {
 	h, tg := awayHome(t)
-	hook := startHook(h, "codex", permissionEvent)
+	agent := h.Start("ask", "May I run rm -rf build?") // A hook's card would close instead.
 	id := h.AwaitOpen(1)[0].ID
 	tg.WaitText("rm -rf build")
-	hook.Kill()
+	agent.Kill()
 	tg.WaitText("rm -rf build", "The agent has gone")
 	h.Respond(id, "yes")
 	tg.WaitText("rm -rf build", "saved, but the agent stopped waiting")
