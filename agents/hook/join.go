@@ -26,6 +26,10 @@ func (s State) join(process Process, a Agent) error {
 // Conversation returns the agent that has called a tool of this `askbridge mcp` process, or nothing if it has no hooks.
 func (s State) Conversation(arguments []byte) string {
 	process := agentProcess()
+	if arguments == nil {
+		arguments = []byte("{}")
+	}
+	defer func() { _ = os.Remove(s.joinFile(process, arguments)) }() // It was for this call alone, if there was one.
 	for _, call := range [][]byte{arguments, nil} {
 		id, _ := os.ReadFile(s.joinFile(process, call))
 		if now, ok := s.status(string(id)); ok && now.State != bridge.AgentGone {
@@ -36,8 +40,11 @@ func (s State) Conversation(arguments []byte) string {
 }
 
 func (s State) joinFile(process Process, call []byte) string {
+	if call == nil {
+		return s.Path(fmt.Sprint(process), "agent") // It is for every call.
+	}
 	var arguments any
-	_ = json.Unmarshal(call, &arguments)    // With none, the file is for every call.
+	_ = json.Unmarshal(call, &arguments)    // The tool refuses what does not parse.
 	canonical, _ := json.Marshal(arguments) // It was JSON before.
 	return s.Path(fmt.Sprint(process, string(canonical)), "agent")
 }

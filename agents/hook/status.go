@@ -36,10 +36,13 @@ type status struct {
 // after returns the status once an event is known.
 func (s status) after(a Agent) status {
 	continues := a.State == bridge.AgentWorking && !a.Begins
-	if a.State == "" || a.Subagent || a.At.Before(s.At) || continues && (s.State == a.State || s.Halted) {
+	// An event that comes late can still add its words to the state that it shows.
+	if a.State == "" || a.Subagent || a.At.Before(s.At) && a.State != s.State || continues && (s.State == a.State || s.Halted) {
 		return s
 	}
-	s.State, s.At = a.State, a.At
+	if s.State = a.State; a.At.After(s.At) {
+		s.At = a.At
+	}
 	if a.Begins || a.State == bridge.AgentIdle {
 		s.Wakes, s.Halted = a.Wakes, false
 	}

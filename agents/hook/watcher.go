@@ -14,6 +14,8 @@ import (
 const (
 	// retryEvery is the pause after a request that failed.
 	retryEvery = time.Second
+	// eventDelay is how long an event has to report a change, before the program's own note of it is used.
+	eventDelay = 2 * time.Second
 	// renewEvery is how often an agent whose status stands is reported all the same, and its files kept from being cleared away.
 	renewEvery = time.Hour
 )
@@ -21,7 +23,7 @@ const (
 // follow writes down what an event tells of its agent, and makes sure that the agent has a watcher.
 func (h Hook) follow(a Agent, j job) error {
 	now, err := h.State.update(a.ID, func(s status) status { return s.after(a) })
-	if err != nil || now.State == "" || now.State == bridge.AgentGone {
+	if err != nil || a.Subagent && a.Call == nil || now.State == "" || now.State == bridge.AgentGone {
 		return err
 	}
 	if unlock, unwatched := h.State.tryLock(a.ID, watcherLock); unwatched {
@@ -91,7 +93,7 @@ func (h Hook) observe(a Agent, process Process) status {
 	if a.Observe != nil {
 		state, at := a.Observe()
 		stopped := state == bridge.AgentIdle && (now.State == bridge.AgentWorking || now.State == bridge.AgentWaiting)
-		if at.After(now.At) && (stopped || state == bridge.AgentWorking && now.State == bridge.AgentWaiting) {
+		if at.After(now.At) && time.Since(at) > eventDelay && (stopped || state == bridge.AgentWorking && now.State == bridge.AgentWaiting) {
 			now, _ = h.State.update(a.ID, func(s status) status { return s.after(Agent{State: state, At: at, Wakes: s.Wakes}) }) // The next look tries again.
 		}
 	}

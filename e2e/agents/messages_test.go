@@ -154,9 +154,7 @@ func (a hooked) wake(agent client.Agent) *agenttest.Turn {
 	a.T.Log("A reply to its notification wakes it, after the turn has ended.")
 	turn.Use("notify_human", harness.Args{"title": "Done", "message": "The migration has run"})
 	a.Model.Next().Say("Nothing is left.")
-	if said := a.listed("", "idle").LastMessage; said != "Nothing is left." {
-		a.T.Fatalf("its last message is %q", said)
-	}
+	harness.Eventually(a.T, "its last message", func() bool { return a.listed("", "idle").LastMessage == "Nothing is left." })
 	a.Telegram.Reply(telegramtest.Ada, a.Settled("The migration has run"), "Now open a PR")
 	turn = a.Model.Next().Heard("Now open a PR")
 	onceEach(a.T, turn, "Use the other database", "Carry on now", "Now open a PR")

@@ -1,0 +1,31 @@
+package hook
+
+import (
+	"testing"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+func TestEventsThatRunOutOfOrderLeaveTheLatestState(t *testing.T) {
+	early, late := time.Unix(1, 0), time.Unix(2, 0)
+	idle := status{State: bridge.AgentIdle, At: late, Task: "Fix it"}
+	halted := status{State: bridge.AgentIdle, At: early, Halted: true}
+	for name, c := range map[string]struct {
+		before status
+		event  Agent
+		want   status
+	}{
+		"a late start": {idle, Agent{State: bridge.AgentWorking, At: early, Begins: true}, idle},
+		"a late stop": {
+			idle, Agent{State: bridge.AgentIdle, At: early, LastMessage: "Done"}, status{State: bridge.AgentIdle, At: late, Task: "Fix it", LastMessage: "Done"},
+		},
+		"a subagent":                  {idle, Agent{State: bridge.AgentWorking, At: late, Subagent: true}, idle},
+		"a call beside an interrupt":  {halted, Agent{State: bridge.AgentWorking, At: late}, halted},
+		"the turn after an interrupt": {halted, Agent{State: bridge.AgentWorking, At: late, Begins: true}, status{State: bridge.AgentWorking, At: late}},
+	} {
+		if got := c.before.after(c.event); got != c.want {
+			t.Errorf("after %s the status is %+v, not %+v", name, got, c.want)
+		}
+	}
+}
