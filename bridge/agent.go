@@ -75,8 +75,10 @@ type Report struct {
 }
 
 const (
-	// MaxAgentName and MaxAgentText are the most characters in an agent's name, and in its task or last message.
-	MaxAgentName, MaxAgentText = 60, 1000
+	// MaxAgentName is the most characters in an agent's name.
+	MaxAgentName = 60
+	// MaxAgentText is the most that are kept of its task, and of its last message.
+	MaxAgentText = 1000
 	// heardPrecision keeps an agent's calls from each costing a write.
 	heardPrecision = time.Hour
 )

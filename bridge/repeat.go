@@ -50,6 +50,11 @@ func (w Wait) Repeat(r Request, fresh Wait, matches []string, now time.Time) (Wa
 		w = w.edit()
 		w.Asker.Anonymous = fresh.Asker.Anonymous
 	}
+	if w.Agent.ID != fresh.Agent.ID {
+		// The wait passes to the session that repeats it, so a reply to its card must too.
+		w = w.edit()
+		w.Agent = fresh.Agent
+	}
 	w, session := w.nextRound(fresh, now), fresh.Asker.Session
 	if r.Attended {
 		return w.Attend(session, fresh.Presence.Node, now).Follow(r.Call, now), nil

@@ -87,6 +87,18 @@ func TestHooksAndMCPAreOneAgentWhoseWaitsCostNoExtraWrite(t *testing.T) {
 	})
 }
 
+func TestWaitPassesToTheAgentThatRepeatsIt(t *testing.T) {
+	simulate(t, func(w world) {
+		n := w.node()
+		r := bridge.Request{Question: bridge.Question{Text: "Deploy?"}, Key: "deploy", Asker: overMCP("before")}
+		id := n.ask(r)
+		r.Asker = overMCP("restarted")
+		w.equal(n.ask(r), id)
+		restarted := n.agent(r.Asker.AgentID())
+		w.equal([]any{n.wait(id).Agent, restarted.State}, []any{restarted.Ref(), bridge.AgentWaiting})
+	})
+}
+
 func TestNameIsKeptUnlessAnotherAgentHasTakenIt(t *testing.T) {
 	simulate(t, func(w world) {
 		n := w.node()
