@@ -157,9 +157,12 @@ func TestAgentWithNoConnectionGoesAfterADayOfSilence(t *testing.T) {
 	simulate(t, func(w world) {
 		n := w.node()
 		id := n.report(hooked("c"), bridge.AgentIdle).ID
-		pass(23 * time.Hour)
+		n.stop() // A day of sweeps would make this slow.
+		pass(24*time.Hour - time.Minute)
+		n = w.node()
+		pass(30 * time.Second)
 		w.equal(n.agent(id).State, bridge.AgentIdle)
-		pass(61 * time.Minute)
+		pass(time.Minute)
 		w.equal(n.agent(id).State, bridge.AgentGone)
 	})
 }

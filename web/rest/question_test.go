@@ -17,6 +17,8 @@ func eachField(t *testing.T, v reflect.Value, path string, f func(path string)) 
 	switch kind := v.Kind(); {
 	case v.Type() == reflect.TypeFor[[]bridge.Attachment](), v.Type() == reflect.TypeFor[[]client.Upload]():
 		return // Files travel beside the JSON, and have tests of their own.
+	case v.Type() == reflect.TypeFor[time.Time]():
+		v.Set(reflect.ValueOf(time.UnixMilli(7)))
 	case kind == reflect.Struct:
 		for field, value := range v.Fields() {
 			eachField(t, value, path+"."+field.Name, f)
