@@ -163,7 +163,9 @@ func TestACardClosesWhenItsAgentIsKilled(t *testing.T) {
 	harness.Must(t, agent.Start())
 	id := h.AwaitOpen(1)[0].ID
 	harness.Must(t, agent.Process.Kill())
-	_ = agent.Wait() // It reports the kill.
+	if runtime.GOOS != "linux" {
+		_ = agent.Wait() // Only Linux shows that a process which nobody has reaped has ended.
+	}
 	h.AwaitOpen(0)
 	equal(t, closedWait(h, id).Status, client.Interrupted)
 }

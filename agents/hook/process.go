@@ -3,6 +3,7 @@ package hook
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -31,6 +32,11 @@ func agentProcess() Process {
 // ended reports whether the process is known to have ended.
 func (p Process) ended() bool {
 	exists, err := process.PidExists(int32(p))
+	if exists && runtime.GOOS == "linux" { // Elsewhere this would run ps.
+		// A parent, tmux for one, may be slow to reap it.
+		status, _ := (&process.Process{Pid: int32(p)}).Status()
+		return slices.Contains(status, process.Zombie)
+	}
 	return err == nil && !exists
 }
 

@@ -27,7 +27,10 @@ export const Askbridge = async ({ client, directory }) => {
   const agentOf = (id) => {
     if (!agents.has(id)) {
       const parent = client.session.get({ path: { id } }).then(({ data }) => data?.parentID);
-      agents.set(id, parent.then((parentID) => (parentID ? agentOf(parentID) : id)).catch(() => id));
+      agents.set(
+        id,
+        parent.then((parentID) => (parentID ? agentOf(parentID) : id)).catch(() => id),
+      );
     }
     return agents.get(id);
   };
