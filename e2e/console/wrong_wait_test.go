@@ -184,16 +184,27 @@ func TestCancelAllCancelsOnlyWhatWasShown(t *testing.T) {
 	}
 }
 
-func TestAnAnswerToAnAgentThatHasGonePromisesNoDelivery(t *testing.T) {
+func TestAnAnswerToAHookOrAnAgentThatHasExitedPromisesNoDelivery(t *testing.T) {
 	p := start(t)
 	p.home.Run(0, "away", "on")
 	cmd := p.home.Command("hook", "codex")
-	cmd.Stdin = strings.NewReader(`{"session_id": "s", "hook_event_name": "Stop", "last_assistant_message": "Done."}`)
+	cmd.Stdin = strings.NewReader(`{"session_id": "s", "hook_event_name": "PermissionRequest", "tool_name": "Bash", "tool_input": {"command": "rm -r build/*"}}`)
 	hook := harness.Launch(t, cmd)
 	w := p.home.AwaitOpen(1)[0]
 	p.visit("/")
 	p.showing(w)
+	p.Until(`document.querySelector(".row .title").textContent.includes("rm -r build/*")`)
+	p.key("Not that")
 	hook.Kill()
+	p.Until(`/Interrupted\s+Not delivered/.test(document.querySelector(".dock").innerText)`)
+
+	agent := p.home.Agent(harness.Stdio)
+	// The deadline is nearer than the end of the grace.
+	agent.Ask(harness.Args{"question": "What next?", "timeout_seconds": 280})
+	w = p.home.AwaitOpen(1)[0]
+	p.Click("a[href$=" + w.ID + "]")
+	p.showing(w)
+	agent.Process.Kill()
 	p.UntilText("The agent has gone")
 	p.key("Now the docs")
 	p.controlEnter()
