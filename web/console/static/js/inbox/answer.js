@@ -126,8 +126,8 @@ function closedNotice(wait) {
   const ticks = () => literal(draftOf(id).picked.join(", "));
   return h(
     "div",
-    { class: "warning closed" },
-    icon("alert"),
+    { class: () => (drafted() ? "closed warning" : "closed") },
+    when(drafted, () => icon("alert")),
     h(
       "p",
       { role: "alert" },

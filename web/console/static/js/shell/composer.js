@@ -60,7 +60,9 @@ export const riskToDraft = (id) => (draftsAtRisk.get() && drafts.get().has(id) ?
 export const deliberate = (action) => (/** @type {MouseEvent} */ event) => event.detail <= 1 && action();
 
 /**
- * Leaves the focus where it is. A phone's keyboard then stays up, and nothing moves under the finger.
+ * Leaves the caret in the box. A phone's keyboard then stays up, and nothing moves under the finger.
  * @param {MouseEvent} event
  */
-export const keepCaret = (event) => event.preventDefault();
+export const keepCaret = (event) => {
+  if (document.activeElement instanceof HTMLTextAreaElement) event.preventDefault();
+};
