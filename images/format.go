@@ -1,7 +1,6 @@
 package images
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -74,18 +73,7 @@ func identify(data []byte) (format, error) {
 	if f := formatOf(mediaType); f.name != "" {
 		return f, nil
 	}
-	switch {
-	case len(data) == 0:
-		return format{}, errors.New("the file is empty; attach it again")
-	case hasAt(data, 4, "ftyphei"), hasAt(data, 4, "ftypmif1"):
-		return format{}, errors.New("HEIC photos are not supported; export it as JPEG, or send a screenshot of it")
-	case hasAt(data, 4, "ftypavi"):
-		return format{}, errors.New("AVIF images are not supported; export it as JPEG or PNG, or send a screenshot of it")
-	case strings.HasPrefix(mediaType, "text/") && bytes.Contains(data[:min(len(data), 4096)], []byte("<svg")):
-		return format{}, errors.New("SVG drawings are not supported; export it as PNG, or paste its source as text")
-	default:
-		return format{}, errors.New("it is not a PNG, JPEG, GIF, WebP, BMP or TIFF image; send a screenshot of it")
-	}
+	return format{}, errors.New("it is not a PNG, JPEG, GIF, WebP, BMP or TIFF image")
 }
 
 func (f format) unreadable() error {

@@ -41,7 +41,7 @@ var memory = semaphore.NewWeighted(maxMemory)
 
 // Prepare returns an upload with its true Type, a Name to match and no metadata. An upright
 // PNG, JPEG, GIF or WebP within the limits keeps its pixels as they were compressed. Any
-// other image becomes an upright PNG or JPEG. The error tells the person what to send instead.
+// other image becomes an upright PNG or JPEG. With an error, the caller passes the upload on as a file.
 //
 // It is safe for concurrent use, and blocks while other large images are in work.
 func Prepare(upload bridge.Attachment) (bridge.Attachment, error) {

@@ -168,13 +168,9 @@ func TestScaledPhotoIsUpright(t *testing.T) {
 	}
 }
 
-func TestRefusalSaysWhatToSend(t *testing.T) {
+func TestRefusalSaysWhy(t *testing.T) {
 	whole := encoded(t, "png", noise(64, 64))
 	for want, data := range map[string][]byte{
-		"empty; attach it again":  nil,
-		"export it as PNG":        []byte(`<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg"/>`),
-		"HEIC photos":             []byte("\x00\x00\x00\x18ftypheic\x00\x00\x00\x00mif1heic"),
-		"AVIF images":             []byte("\x00\x00\x00\x18ftypavif\x00\x00\x00\x00mif1avif"),
 		"not a PNG, JPEG":         []byte("%PDF-1.7"),
 		"PNG is damaged":          whole[:len(whole)/2],
 		"animated WebP too large": animatedWebP(3000, 100),

@@ -206,7 +206,7 @@ func TestAnswerThatCannotBeTakenComesBackInTheForm(t *testing.T) {
 	f.submit(link, bridge.Answer{Text: strings.Repeat("a", bridge.MaxText) + "z"}).has(400, "the most is", "az</textarea>")
 
 	flood := bridge.Answer{Text: "mine"}
-	for i := range 300 {
+	for i := range 1200 {
 		flood.Attachments = append(flood.Attachments, bridge.Attachment{Name: fmt.Sprint(i, ".png")})
 	}
 	f.submit(link, flood).has(400, "mine</textarea>", "Files must be attached again")
