@@ -15,10 +15,10 @@ func askIn(editor *harness.Agent, conversation string) *harness.Call {
 	})
 }
 
-// awaitSessions waits until the server counts n sessions as alive. Over stdio each has a stream.
-func awaitSessions(h *harness.Home, n int) {
+// awaitConversations waits until n conversations have a stream. Their one connection has another, which shows that its agents are alive.
+func awaitConversations(h *harness.Home, n int) {
 	h.T.Helper()
-	harness.Eventually(h.T, fmt.Sprint(n, " sessions"), func() bool { return h.Expect(200, "GET /healthz", "").JSON["activeSessions"] == float64(n) })
+	harness.Eventually(h.T, fmt.Sprint(n, " conversations"), func() bool { return h.Expect(200, "GET /healthz", "").JSON["activeSessions"] == float64(n+1) })
 }
 
 func TestConversationKeepsItsStreamOnlyWhileItHasAWait(t *testing.T) {
@@ -32,7 +32,7 @@ func TestConversationKeepsItsStreamOnlyWhileItHasAWait(t *testing.T) {
 		h.Respond(h.AwaitOpen(1)[0].ID, "done")
 		call.Answered("done")
 	}
-	awaitSessions(h, 0)
+	awaitConversations(h, 0)
 
 	// Between its calls, a wait still has the stream, whose end says at once that the agent has gone.
 	brief := h.Connect(harness.Connection{Transport: harness.Stdio, Flags: []string{"--call-limit", "1ms"}})
@@ -49,7 +49,7 @@ func TestConversationThatNeverComesBackForItsAnswerLosesItsStream(t *testing.T) 
 	h.Configure("[waits]", "grace = '1s'")
 	h.Serve()
 	id := askIn(h.Connect(harness.Connection{Transport: harness.Stdio, Flags: []string{"--call-limit", "1ms"}}), "a").Result().WaitID
-	awaitSessions(h, 1)
+	awaitConversations(h, 1)
 	h.Respond(id, "unheard")
-	awaitSessions(h, 0)
+	awaitConversations(h, 0)
 }
