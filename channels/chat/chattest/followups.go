@@ -48,7 +48,7 @@ func followUps() []test {
 			s.contains(card.Text, "shot.png, build.log")
 			sent := s.Uploads()
 			equal(s, "files", len(sent), 2)
-			equal(s, "picture", fmt.Sprint(sent[0].Inline, sent[0].Data), fmt.Sprint(true, channeltest.PNG(40, 30)))
+			equal(s, "picture", sent[0].Inline && slices.Equal(sent[0].Data, channeltest.PNG(40, 30)), true)
 			equal(s, "log", fmt.Sprint(sent[1].Inline, sent[1].Name, string(sent[1].Data)), fmt.Sprint(false, "build.log", "ok\n"))
 
 			s.restart()

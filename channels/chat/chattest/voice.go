@@ -23,9 +23,7 @@ func (s *scene) withTranscription() *transcribetest.Server {
 	return service
 }
 
-func (s *scene) speak(to Message, words string) Message {
-	return s.Send(Post{ReplyTo: &to, Spoken: words})
-}
+func (s *scene) speak(to Message, words string) { s.Send(Post{ReplyTo: &to, Spoken: words}) }
 
 func voice() []test {
 	const said = "Use Postgres. Keep the old table."
