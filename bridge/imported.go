@@ -35,6 +35,9 @@ func (w Wait) CheckImported() error {
 	case slices.ContainsFunc(w.Matches, func(match string) bool { return !strings.HasPrefix(match, matchPrefix) }):
 		return Invalid("matches", "must each start with %q", matchPrefix)
 	}
+	if err := w.checkProgress(); err != nil {
+		return err
+	}
 	for _, d := range w.Deliveries {
 		if slices.ContainsFunc(d.Picked, func(i int) bool { return i < 0 || i >= len(w.Asking().Options) }) {
 			return Invalid("deliveries", "must tick only options that the question offers")

@@ -19,8 +19,8 @@ const (
 	// locationPrefix starts the kind of a file's chunks.
 	locationPrefix = "chunks"
 
-	// An upload is deleted once it has lain for UploadTTL. One that is being written is renewed every renewEvery chunks.
-	UploadTTL  = time.Hour
+	// An upload is deleted once it has lain for uploadTTL. One that is being written is renewed every renewEvery chunks.
+	uploadTTL  = time.Hour
 	renewEvery = 16
 	sweepEvery = 10 * time.Minute
 )
@@ -141,7 +141,7 @@ func (s *Store) DeleteOwned(ctx context.Context, owner string) error {
 // Run sweeps until ctx ends.
 func (s *Store) Run(ctx context.Context) {
 	for running := true; running; running = run.Sleep(ctx, sweepEvery, nil) {
-		s.log.WarnIf(ctx, "delete abandoned uploads", s.Sweep(ctx, run.Now().Add(-UploadTTL)))
+		s.log.WarnIf(ctx, "delete abandoned uploads", s.Sweep(ctx, run.Now().Add(-uploadTTL)))
 	}
 }
 

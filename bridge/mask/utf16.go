@@ -12,7 +12,7 @@ import (
 func asUTF8(r io.Reader) (io.Reader, error) {
 	source := bufio.NewReader(r)
 	switch mark, err := source.Peek(2); {
-	case len(mark) < 2 && err != io.EOF: //nolint:errorlint // a reader returns EOF itself
+	case len(mark) < 2 && err != io.EOF:
 		return nil, err
 	case string(mark) == "\xff\xfe":
 		return &utf16Reader{source: source, order: binary.LittleEndian}, nil

@@ -102,7 +102,7 @@ func (r Rules) walk(top folder, path string) (*os.File, fs.FileInfo, error) {
 	dir, err := os.OpenRoot(top.path)
 	names, want := strings.Split(path, string(filepath.Separator)), top.info
 	for ; err == nil; names = names[1:] {
-		defer dir.Close() //nolint:gocritic // a path has few folders
+		defer dir.Close()
 		if err := same(want, func() (fs.FileInfo, error) { return dir.Stat(".") }); err != nil {
 			return nil, nil, err
 		}

@@ -106,6 +106,9 @@ func (a Ask) conclude(r bridge.Result) error {
 	for _, file := range slices.Concat(r.Images, r.Files) {
 		fmt.Fprintln(a.Stderr, terminal.Text("Attached: "+cmp.Or(file.Path, file.URL, file.Name)))
 	}
+	if len(a.Question.Steps) == 1 {
+		a.Question = a.Question.Step(1)
+	}
 	if a.Question.IsYesNo() && !a.Question.Approves(r.Selected) {
 		return ExitNo
 	}

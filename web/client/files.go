@@ -58,7 +58,7 @@ func (c *Client) OpenMessageFile(ctx context.Context, agentID, messageID, fileID
 }
 
 func (c *Client) download(ctx context.Context, path string) (io.ReadCloser, error) {
-	response, err := c.open(ctx, http.MethodGet, path, nil, http.Header{})
+	response, err := c.open(ctx, http.MethodGet, path, nil, http.Header{}) //nolint:bodyclose // the caller closes it
 	if err != nil {
 		return nil, err
 	}
