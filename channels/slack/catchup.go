@@ -79,7 +79,7 @@ func (r *receiver) catchUp(ctx context.Context) (done bool) {
 	oldestDirect := map[*channel]address{}
 	for _, w := range slices.Backward(open) {
 		for _, c := range r.routes {
-			done = r.findDeletedVotes(ctx, c, w) && done
+			done = r.findDeletedVotes(ctx, c, w.Quorum.Votes) && done
 			for _, head := range heads(w.Deliveries[c.Name]) {
 				read(c, head.ref(), head, true)
 				if oldest, ok := oldestDirect[c]; !c.shared() && (!ok || head.TS < oldest.TS) {

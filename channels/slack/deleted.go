@@ -23,11 +23,11 @@ func (r *receiver) queueDeletion(ctx context.Context, m message) {
 	})
 }
 
-// findDeletedVotes takes back each typed yes to w that was deleted while there was no socket.
+// findDeletedVotes takes back each typed yes that was deleted while there was no socket.
 // It reports whether there is nothing to try again.
-func (r *receiver) findDeletedVotes(ctx context.Context, c *channel, w bridge.Wait) (done bool) {
+func (r *receiver) findDeletedVotes(ctx context.Context, c *channel, votes []bridge.Vote) (done bool) {
 	done = true
-	for _, vote := range w.Quorum.Votes {
+	for _, vote := range votes {
 		// The source of a tap has more parts, and that of a dialog starts with no conversation.
 		at := strings.Split(vote.Answer.Source, "/")
 		if vote.Via != c.Name || len(at) != 2 || !conversationID().MatchString(at[0]) {
