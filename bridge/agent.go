@@ -51,6 +51,8 @@ type Agent struct {
 	Ended bool `json:"ended,omitempty"`
 	// Was is the state that it had when it was taken for gone.
 	Was AgentState `json:"was,omitempty"`
+	// JoinedAt is when it first called, or last came back after it had gone.
+	JoinedAt time.Time `json:"joinedAt,omitzero"`
 	// HeardAt is when it last called, to within an hour.
 	HeardAt time.Time `json:"heardAt"`
 

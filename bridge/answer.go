@@ -21,6 +21,8 @@ type Answer struct {
 	// TypedAs is what was typed to make the selection, such as "ok" for Yes. It is empty for a tap, and for an option's exact label.
 	TypedAs     string       `json:"typedAs,omitempty"`
 	Attachments []Attachment `json:"attachments,omitempty"`
+	// ForSession makes a yes to a permission a grant. It is a yes by itself.
+	ForSession bool `json:"forSession,omitempty"`
 	// Steps answer the whole of a form. Once they are accepted, Text holds them all as plain text.
 	Steps []StepAnswer `json:"steps,omitempty"`
 	// ForStep makes this the answer to only that step of a form, counting from 1.
@@ -55,6 +57,9 @@ func (a Answer) checked(q Question) (Answer, error) {
 	if Blank(a.Text) {
 		a.Text = ""
 	}
+	if a.ForSession && len(a.Selected) == 0 {
+		a.Selected = []string{Yes}
+	}
 	if named := q.ChoicesIn(a.Text); len(named) > 0 && len(a.Selected) == 0 {
 		if a.Text != named[0] || q.YesNo {
 			a.TypedAs = a.Text
@@ -76,6 +81,8 @@ func (a Answer) checked(q Question) (Answer, error) {
 		}
 	}
 	switch {
+	case a.ForSession && !q.Approves(a.Selected):
+		return a, Invalid("forSession", "goes only with a yes")
 	case len(a.Selected) > 1 && !q.Multiple:
 		return a, Invalid("options", "has %d labels; this question takes one", len(a.Selected))
 	case a.Text == "" && len(a.Selected) == 0 && len(a.Attachments) == 0:

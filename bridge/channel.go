@@ -127,6 +127,7 @@ type Inbox interface {
 	SetAway(ctx context.Context, away bool, by Actor) error
 
 	Messenger
+	Grants
 	// Files stores what a person sends as it is downloaded, ahead of the answer that names it.
 	Files
 

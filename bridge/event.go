@@ -31,6 +31,7 @@ const (
 	EventResolved    EventType = "wait_resolved"
 	EventCollected   EventType = "wait_collected"
 	EventUncollected EventType = "wait_uncollected"
+	EventRevoked     EventType = "wait_grant_revoked"
 	EventNotified    EventType = "notification"
 )
 
@@ -149,6 +150,10 @@ func (w Wait) Describe(e Event) LogEntry {
 	case EventResponded:
 		length := utf8.RuneCountInString(w.Message())
 		data["userMessageLength"], data["finalMessageLength"] = length, length
+		optional("grantId", w.Grant)
+		if w.Answer.ForSession {
+			data["forSession"] = true
+		}
 		fallthrough
 	case EventCanceled:
 		actor(w.ClosedBy)
@@ -156,7 +161,7 @@ func (w Wait) Describe(e Event) LogEntry {
 	case EventApproved:
 		data["approvals"], data["needed"] = slices.Index(w.Quorum.Voters(), e.Actor.Person)+1, w.Quorum.Needed
 		actor(e.Actor)
-	case EventStepped:
+	case EventStepped, EventRevoked:
 		actor(e.Actor)
 	case EventInterrupted:
 		data["reason"] = ReasonSessionClosed

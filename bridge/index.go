@@ -69,6 +69,9 @@ func (w Wait) Indexes() map[string]time.Time {
 	default:
 		in[IndexClosed], in[HistoryIndex(w.Asker.Session)] = w.ClosedAt, w.ClosedAt
 	}
+	if w.IsGrant() {
+		in[GrantIndex(w.Agent.ID)] = w.ClosedAt
+	}
 	if id := w.Question.Thread.ID; id != "" {
 		in[ThreadIndex(w.Asker, id)] = w.CreatedAt
 	}

@@ -15,7 +15,7 @@ func (v *View) mask(original Question) {
 	if repeats {
 		q.Text = "" // It may end in a part of a secret, which would not be known for one.
 	}
-	texts := []*string{&q.Text, &q.Context, &q.Header, &q.Placeholder, &q.Thread.Title}
+	texts := []*string{&q.Text, &q.Context, &q.Header, &q.Placeholder, &q.Thread.Title, &q.Scope.Command, &q.Scope.Dir, &q.Scope.File}
 	for i := range q.Options {
 		texts = append(texts, &q.Options[i])
 	}

@@ -36,6 +36,8 @@ type Question struct {
 	// Permission marks a yes-or-no question whose context is the exact thing to allow. Its
 	// choices are shown as Allow and Deny, and Allow only where the whole can be read.
 	Permission bool `json:"permission,omitempty"`
+	// Scope, on a permission, is what allowing it for the session would cover.
+	Scope Scope `json:"scope,omitzero"`
 	// Recommended choices are marked for the person, and never chosen for them.
 	Recommended []string `json:"recommended,omitempty"`
 	Header      string   `json:"header,omitempty"`
@@ -151,7 +153,7 @@ func (q Question) checkExtras() error {
 			return Invalid("labels", "must each have at most %d characters", maxLabelPair)
 		}
 	}
-	return cmp.Or(CheckAttachments(q.Attachments), q.Thread.Check(), checkLines(line{"header", q.Header, MaxLabel}, line{"placeholder", q.Placeholder, MaxLabel}))
+	return cmp.Or(CheckAttachments(q.Attachments), q.Thread.Check(), q.Scope.check(q.Permission), checkLines(line{"header", q.Header, MaxLabel}, line{"placeholder", q.Placeholder, MaxLabel}))
 }
 
 // Check refuses names that are too long, or not on one line.

@@ -17,10 +17,13 @@ func (w Wait) Accept(a Answer, by Actor, now time.Time) (Wait, error) {
 		}
 		return w, w.closedError()
 	}
+	if a.ForSession && w.Grantable().IsZero() {
+		return w, Invalid("forSession", "is not offered for this wait; allow it once instead")
+	}
 	if w.Question.IsForm() || len(a.Steps) > 0 {
 		return w.acceptForm(a, by, now)
 	}
-	typed := len(a.Selected) == 0 || a.TypedAs != ""
+	typed := len(a.Selected) == 0 && !a.ForSession || a.TypedAs != ""
 	a, err := a.checked(w.Question)
 	if err == nil {
 		err = w.permit(a, typed, by)

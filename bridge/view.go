@@ -50,6 +50,9 @@ type View struct {
 	ClosedBy                  Actor
 	AtDesk                    DeskOutcome
 
+	// Revoked is set once the wait's grant has been.
+	Revoked bool
+
 	// AnswerToken and ReadToken end this channel's reply links. The second only reads.
 	AnswerToken, ReadToken string
 	// Receipts is [Delivery.Cards]. The four fields after it are the delivery's too.
@@ -96,13 +99,15 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 	v.Question = Question{
 		Text: q.Text, Context: q.Context, Header: q.Header, Placeholder: q.Placeholder, Thread: Thread{ID: q.Thread.ID, Title: q.Thread.Title},
 		Options: slices.Clone(q.Options), Recommended: q.Recommended, Multiple: q.Multiple, YesNo: q.YesNo, Permission: q.Permission,
+		Scope: w.Grantable(),
 	}
 	v.Agent = AgentRef{ID: w.Agent.ID, Name: w.Agent.Name}
 	v.Asker = Asker{
 		Credential: from.Credential, Session: from.Session, Agent: from.Agent, Client: from.Client,
 		Project: from.Project, Branch: from.Branch, Host: from.Host,
 	}
-	v.Answer = Answer{Text: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs}
+	v.Answer = Answer{Text: w.Answer.Text, Selected: w.Answer.Selected, TypedAs: w.Answer.TypedAs, ForSession: w.Answer.ForSession}
+	v.Revoked = w.Revoked
 	images, files := SplitImages(w.Answer.Attachments)
 	v.Question.Attachments, v.Images, v.Files = shownFiles(q.Attachments), len(images), len(files)
 	v.showForm(w)
@@ -116,6 +121,7 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 		v.Question.Text = ""
 	}
 	v.withholdDescriptions()
+	v.Question.Scope = Scope{}
 	if q.Context != "" || len(q.Labels) > 0 || len(q.Attachments) > 0 {
 		v.Question.Context, v.Question.Attachments, v.Withheld = "", nil, DetailQuestion
 	}

@@ -65,6 +65,9 @@ type Wait struct {
 	OneStep  bool     `json:"oneStep,omitempty"`
 	// AtDesk is set on a canceled wait whose prompt was dealt with at the agent's terminal.
 	AtDesk DeskOutcome `json:"atDesk,omitempty"`
+	// Grant is the id of the grant that answered the wait. Revoked is set on a grant that has been revoked.
+	Grant   string `json:"grant,omitempty"`
+	Revoked bool   `json:"revoked,omitempty"`
 	// Late holds the replies that came after the wait had closed.
 	Late []LateReply `json:"late,omitempty"`
 	// Corrections holds the new words that were sent to the agent, as messages, after the answer.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/askbridge/askbridge/agents/scope"
 	"github.com/askbridge/askbridge/bridge"
 )
 
@@ -66,8 +67,10 @@ func (c Call) PermissionPrompt(allow Object) (*Prompt, error) {
 	if c.Tool == "" || len(c.ToolInput) == 0 {
 		return nil, errors.New("the event lacks tool_name or tool_input")
 	}
+	question := Permission(c.Tool, c.ToolInput, c.Dir)
+	question.Scope = scope.Of(c.Tool, c.ToolInput, c.Dir)
 	return &Prompt{
-		Key: ToolKey(c.Tool, c.ToolInput), Question: Permission(c.Tool, c.ToolInput, c.Dir), NoteLater: true,
+		Key: ToolKey(c.Tool, c.ToolInput), Question: question, NoteLater: true,
 		Deliver: func(_ context.Context, answer bridge.Result) error {
 			decision := allow
 			if !Allowed(answer) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/askbridge/askbridge/agents/hook"
 	"github.com/askbridge/askbridge/agents/program"
+	"github.com/askbridge/askbridge/agents/scope"
 	"github.com/askbridge/askbridge/bridge"
 )
 
@@ -104,6 +105,9 @@ func read(c hook.Call) (e hook.Event, err error) {
 			subject = in.Arguments
 		}
 		e.Prompt = permission(pipe, properties.Permission, subject, in.Directory)
+		// Only the call's own arguments say where a command runs.
+		arguments, _ := json.Marshal(in.Arguments) // It was JSON before.
+		e.Prompt.Question.Scope = scope.Of(properties.Permission, arguments, in.Directory)
 	case in.Type == "question.asked":
 		e.Prompt, err = questions(pipe, in.Properties)
 	case in.Type == "session.idle" && !e.Agent.Subagent:

@@ -104,6 +104,7 @@ func (t *transaction) putAgent(ctx context.Context, old, a bridge.Agent) (_ brid
 		return a, err
 	}
 	if !a.Gone() && (old.ID == "" || old.Gone()) {
+		a.JoinedAt = t.now
 		if err := t.put(ctx, listedKind, a.ID, true); err != nil {
 			return a, err
 		}

@@ -24,7 +24,7 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 	if a.Attachments, refused, err = m.usableFiles(ctx, a.Attachments); err != nil {
 		return bridge.Wait{}, refused, err
 	}
-	if len(refused) > 0 && len(a.Attachments) == 0 && len(a.Selected)+len(a.Steps) == 0 && bridge.Blank(a.Text) {
+	if len(refused) > 0 && len(a.Attachments) == 0 && len(a.Selected)+len(a.Steps) == 0 && !a.ForSession && bridge.Blank(a.Text) {
 		return bridge.Wait{}, refused, bridge.Unusable(refused[0])
 	}
 	accept := func(w bridge.Wait, now time.Time) (bridge.Wait, error) {

@@ -24,6 +24,9 @@ func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 	if fresh.Agent, err = m.roster.Introduce(ctx, r.Asker); err != nil {
 		return bridge.Ticket{}, err
 	}
+	if fresh, err = m.underGrants(ctx, fresh); err != nil {
+		return bridge.Ticket{}, err
+	}
 	w, err := m.withFiles(ctx, fresh.ID, r.Question.Attachments, func() (bridge.Wait, error) { return m.attachOrCreate(ctx, r, fresh) })
 	if err != nil {
 		return bridge.Ticket{}, err

@@ -83,6 +83,8 @@ type Card struct {
 	// the wait is open. A recommended one is starred; none is ever chosen beforehand.
 	// A choice with an empty label gets no button: that is Allow, on a partial card.
 	Buttons []string
+	// Grant is the label of the button that allows a permission for the session, if the card has one.
+	Grant string
 	// Numbered reports that the card shows each choice with its number.
 	Numbered bool
 }
@@ -106,6 +108,9 @@ func (l Layout) Card(v bridge.View) Card {
 	c.Status = l.fitStatus(c.Body, l.status(v, c.Partial, Join(" ", b.question, b.context)))
 	if v.Open() && l.LabelLimit > 0 {
 		c.Buttons = l.buttons(v.Question, c.Partial)
+	}
+	if l.offersGrant(v) && !c.Partial {
+		c.Grant = l.Say("button.allow_for_session")
 	}
 	return c
 }
@@ -164,6 +169,7 @@ func (l Layout) body(v bridge.View, context Text) body {
 		// Some Markdown, such as an empty code block, shows nothing.
 		b.question = Literal(strings.TrimSpace(q.Context), 0)
 	}
+	b.context = Join("\n\n", b.context, l.grantNote(v))
 	b.from = Literal(joinStrings(" · ", threadTitle(q.Thread), header, agentName(v), channels.Shorten(v.Asker.Host, nameLength)), Italic)
 	if l.numbered(q) {
 		for i, choice := range q.Choices() {

@@ -39,6 +39,11 @@ func (l Layout) answer(v bridge.View) Text {
 		chosen = append(chosen, l.label(v.Question, choice))
 	}
 	var refusal string
+	if v.Revoked {
+		chosen = []string{l.Say("grant.revoked")}
+	} else if v.Answer.ForSession {
+		chosen = []string{l.Say("button.allow_for_session")}
+	}
 	switch {
 	case len(chosen) > 0, !v.Denied():
 	case v.Question.Permission:

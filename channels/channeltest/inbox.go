@@ -139,3 +139,9 @@ func (c Canned) RoundTrip(*http.Request) (*http.Response, error) {
 	header := http.Header{"Content-Type": {"application/json"}}
 	return &http.Response{StatusCode: http.StatusOK, Header: header, Body: io.NopCloser(strings.NewReader(string(c)))}, nil
 }
+
+// Grants finds none.
+func (*Inbox) Grants(context.Context, bridge.Agent) ([]bridge.Wait, error) { return nil, nil }
+
+// Revoke finds none.
+func (*Inbox) Revoke(context.Context, string, bridge.Actor) error { return bridge.ErrNotFound }

@@ -144,7 +144,8 @@ func (c *Conversation) cardOf(ctx context.Context, a agent, inItsTopic bool) Res
 	if topics, ok := a.Adapter.(Topics); ok && !inItsTopic && topics.HasTopics(ctx) {
 		buttons = append(buttons, a.button(a.Say("agents.open_topic"), OpenTopic))
 	}
-	return Response{Text: card.Join("\n\n", a.describe(cardTextLength), card.Literal(hint, card.Italic)), Buttons: buttons}
+	grants, revoke := c.grantsOn(ctx, a)
+	return Response{Text: card.Join("\n\n", a.describe(cardTextLength), grants, card.Literal(hint, card.Italic)), Buttons: append(buttons, revoke...)}
 }
 
 // tapAgent does what a button about an agent says.
@@ -167,6 +168,8 @@ func (c *Conversation) tapAgent(ctx context.Context, tap Tap) (Outcome, error) {
 	case OpenTopic:
 		c.tasks.InTurn("topics", func() { c.openTopic(ctx, a, p) })
 		return Outcome{}, nil
+	case RevokeAll:
+		return c.revokeAll(ctx, a, tap.From)
 	case Rename:
 		p.Kind = renamePrompt
 	default:

@@ -16,13 +16,14 @@ const (
 	Interrupt
 	Rename
 	OpenTopic
+	RevokeAll
 )
 
 // verbNames returns what stands for each of those in a button. Buttons outlive the process, so these never change.
 func verbNames() map[Verb]string {
 	return map[Verb]string{
 		SendWords: "words", SendAudio: "audio", ListenAgain: "listen",
-		Show: "show", Send: "send", ShowAgent: "agent", Interrupt: "stop", Rename: "rename", OpenTopic: "topic",
+		Show: "show", Send: "send", ShowAgent: "agent", Interrupt: "stop", Rename: "rename", OpenTopic: "topic", RevokeAll: "revoke",
 	}
 }
 

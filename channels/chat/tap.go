@@ -37,6 +37,8 @@ const (
 	SubmitForm
 	// Assign gives the kept Action.Message to the wait.
 	Assign
+	// Grant allows a permission for the session.
+	Grant
 )
 
 // Action is what a button carries.
@@ -138,6 +140,8 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 			return answer(bridge.Answer{Selected: chosen})
 		}
 		err = &bridge.InvalidError{Field: "option", Rule: "is not one that the question offers"}
+	case Grant:
+		return answer(bridge.Answer{Selected: []string{bridge.Yes}, ForSession: true})
 	case Submit:
 		return answer(t.typed(tap.Text, ticks))
 	case Done:
@@ -145,6 +149,9 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 			return answer(bridge.Answer{Selected: chosen})
 		}
 		o = Outcome{Alert: true, Text: t.Say("chat.tick_one")}
+		if len(q.Options) == 0 {
+			o.Text = t.Say("chat.how_to_reply")
+		}
 	default:
 		// An empty answer is refused, with the reason why the wait takes none.
 		return answer(bridge.Answer{})

@@ -49,6 +49,7 @@ const (
 	actChoose = "choose"
 	actTick   = "tick"
 	actDone   = "done"
+	actGrant  = "grant"
 	actReply  = "reply"
 	actBrowse = "browse"
 )

@@ -20,7 +20,7 @@ func (r *receiver) queueTap(ctx context.Context, i, action gjson.Result) {
 	id, on := parseBlockID(action.Get("block_id").Str), address{i.Get("channel.id").Str, i.Get("container.message_ts").Str}
 	thread := i.Get("container.thread_ts").Str
 	name, number, _ := strings.Cut(action.Get("action_id").Str, ":")
-	verbs := map[string]chat.Verb{actChoose: chat.Choose, actTick: chat.Ticked, actDone: chat.Done, actAssign: chat.Assign, actGoTo: chat.GoTo}
+	verbs := map[string]chat.Verb{actChoose: chat.Choose, actTick: chat.Ticked, actDone: chat.Done, actAssign: chat.Assign, actGrant: chat.Grant, actGoTo: chat.GoTo}
 	t := chat.Tap{
 		Action: chat.Action{Verb: verbs[name], WaitID: id.Wait, Step: id.Step, Message: action.Get("value").Str},
 		From:   person(i), On: chat.Address{Chat: on.Channel, ID: on.TS}, Routes: r.cardRoutes(id),

@@ -43,7 +43,7 @@ func (b button) in(tone card.Tone) button {
 // verbCodes returns the letter that stands for each verb in a button. Cards outlive the process, so these never change.
 // Tick and Untick name the state to reach, so a tap that arrives twice does no harm.
 func verbCodes() map[chat.Verb]string {
-	return map[chat.Verb]string{chat.Choose: "c", chat.Tick: "t", chat.Untick: "u", chat.Done: "d", chat.Extend: "x", chat.Assign: "a", chat.GoTo: "g"}
+	return map[chat.Verb]string{chat.Choose: "c", chat.Tick: "t", chat.Untick: "u", chat.Done: "d", chat.Extend: "x", chat.Assign: "a", chat.Grant: "g", chat.GoTo: "g"}
 }
 
 // newButton returns a button whose data holds all that a tap needs, so it works after any restart. It is about a [chat.Subject].

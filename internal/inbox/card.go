@@ -35,6 +35,9 @@ func card(w client.Wait, now time.Time) string {
 		}
 		lines = append(lines, option)
 	}
+	if w.Scope != (client.Scope{}) {
+		lines = append(lines, fmt.Sprintf("├ %d  Yes, for this session: %s", grantKey, w.Scope))
+	}
 	lines = append(lines, "└ "+hint(w))
 	if w.InterruptsAt != 0 {
 		lines = append(lines, agentGone)
@@ -47,6 +50,8 @@ func card(w client.Wait, now time.Time) string {
 
 func hint(w client.Wait) string {
 	switch prefix := keyPrefix(w); {
+	case w.Scope != (client.Scope{}):
+		return "Only 1, 3 or yes approves. Any other text is passed on, and counts as no."
 	case w.YesNo:
 		return "Only 1 or yes approves. Any other text is passed on, and counts as no."
 	case w.Multiple:
@@ -79,6 +84,9 @@ func list(waits []client.Wait) string {
 
 // saved confirms an answer, and says so if its words count as a no.
 func saved(w client.Wait, r client.Reply) string {
+	if r.ForSession {
+		return "Saved: Yes, for this session"
+	}
 	answer := cmp.Or(strings.Join(r.Options, ", "), r.Message)
 	if _, chosen := question(w).Choice(answer); question(w).IsYesNo() && !chosen {
 		return "Saved as a no: " + terminal.Line(answer, 70)

@@ -12,6 +12,9 @@ import (
 	"github.com/askbridge/askbridge/web/client"
 )
 
+// grantKey follows Yes and No, and allows a permission for the session.
+const grantKey = 3
+
 func question(w client.Wait) bridge.Question {
 	return bridge.Question{YesNo: w.YesNo, Options: w.Options}
 }
@@ -48,6 +51,9 @@ func parse(w client.Wait, text string) (reply client.Reply, err error) {
 	}
 	if len(picked) > 1 && !w.Multiple {
 		return reply, errors.New("this wait takes one option; to send numbers as text, put /text before them")
+	}
+	if picked[0] == grantKey && w.Scope != (client.Scope{}) {
+		return client.Reply{Options: []string{bridge.Yes}, ForSession: true}, nil
 	}
 	for _, n := range picked {
 		if n < 1 || n > len(labels) {

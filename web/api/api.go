@@ -90,6 +90,8 @@ func (a *API) Routes() []rest.Route {
 		route("GET /api/agents/{id}/messages/{message}/files/{file}", rest.AnyKey, a.getMessageFile),
 		route("POST /api/agents/{id}/interrupt", rest.Operator, a.interrupt),
 		route("POST /api/agents/{id}/name", rest.Operator, a.renameAgent),
+		route("GET /api/grants", rest.Readers, a.listGrants),
+		route("POST /api/grants/{id}/revoke", rest.Operator, a.revokeGrant),
 		route("POST /api/agent/report", rest.Askers, a.report),
 		route("POST /api/agent/messages/peek", rest.Askers, a.peek),
 		route("POST /api/agent/messages/take", rest.Askers, a.take),

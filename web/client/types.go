@@ -30,6 +30,8 @@ type Prompt struct {
 	// Permission marks a yes-or-no question whose Context is the exact thing to allow.
 	// Yes is then offered only where the whole of it can be read.
 	Permission bool `json:"permission,omitempty"`
+	// Scope is what allowing a permission for the session covers. A wait has it only where that is offered.
+	Scope Scope `json:"scope,omitzero"`
 	// Recommended options are marked for the person, and never chosen for them.
 	Recommended []string `json:"recommended,omitempty"`
 	Header      string   `json:"header,omitempty"`
@@ -149,7 +151,10 @@ type Approvals struct {
 
 // Ending is how a closed wait ended.
 type Ending struct {
-	ResolvedAt int64 `json:"resolvedAt"`
+	// ForSession is set on a permission that was allowed for the session. GrantID is set on one that such a grant allowed.
+	ForSession bool   `json:"forSession,omitempty"`
+	GrantID    string `json:"grantId,omitempty"`
+	ResolvedAt int64  `json:"resolvedAt"`
 	// Resolution is "message", "timeout", "canceled" or "interrupted".
 	Resolution         string   `json:"resolution"`
 	InterruptReason    string   `json:"interruptReason,omitempty"`
@@ -230,6 +235,8 @@ type Image struct {
 type Reply struct {
 	Message string   `json:"message"`
 	Options []string `json:"options,omitempty"`
+	// ForSession allows a permission, and any with the same Scope for the rest of its agent's session.
+	ForSession bool `json:"forSession,omitempty"`
 	// Answers answer a form, in place of the other two. Each of its questions needs one.
 	Answers     []FormReply `json:"answers,omitempty"`
 	Attachments []Upload    `json:"-"`

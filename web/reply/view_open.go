@@ -29,6 +29,7 @@ func answerDock(p *page) g.Node {
 		g.If(len(choices) > manyChoices, finePrint(p.say("page.option_count", len(choices)))),
 		g.If(p.wait.Question.Multiple, checkboxes(p, choices)),
 		g.If(tapSends, buttons(p, choices)),
+		grantOffer(p),
 		g.If(!tapSends, sendButton("primary", p.say("page.send_answer"))),
 	)
 }
@@ -115,6 +116,22 @@ func buttons(p *page, choices []string) g.Node {
 	return h.Div(h.Class("choices"),
 		g.Map(choices, func(value string) g.Node { return h.Button(h.Class("choice"), option(value), caption(p, value)) }),
 	)
+}
+
+// grantOffer is the button that allows a permission for the session, and what that covers.
+func grantOffer(p *page) g.Node {
+	scope := p.wait.Grantable()
+	if scope.IsZero() {
+		return nil
+	}
+	covers := p.say("grant.command", scope.Command, scope.Dir)
+	if scope.File != "" {
+		covers = p.say("grant.file", scope.File)
+	}
+	return g.Group{
+		h.Div(h.Class("choices"), h.Button(h.Class("choice"), h.Name("forSession"), h.Value("true"), h.Span(g.Text(p.say("button.allow_for_session"))))),
+		finePrint(p.say("grant.covers") + covers),
+	}
 }
 
 // option makes a field send value as one of the answer's choices.

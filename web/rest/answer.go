@@ -80,12 +80,12 @@ func ReadAnswer(w http.ResponseWriter, r *http.Request, store bridge.Files) (bri
 	}
 	var reply client.Reply
 	err = jsonarg.DecodeKnown(form.JSON, &reply)
-	return bridge.Answer{Text: reply.Message, Selected: reply.Options, Steps: stepAnswers(reply.Answers), Attachments: form.Files}, err
+	return bridge.Answer{Text: reply.Message, Selected: reply.Options, ForSession: reply.ForSession, Steps: stepAnswers(reply.Answers), Attachments: form.Files}, err
 }
 
 func formAnswer(form Posted) bridge.Answer {
 	text, selected := postedChoice(form.Values)
-	return bridge.Answer{Text: text, Selected: selected, Steps: postedSteps(form.Values), Attachments: form.Files}
+	return bridge.Answer{Text: text, Selected: selected, ForSession: form.Values.Get("forSession") == "true", Steps: postedSteps(form.Values), Attachments: form.Files}
 }
 
 // postedChoice undoes the CRLF line ends that browsers give to form fields.

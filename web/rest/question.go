@@ -49,7 +49,7 @@ func viewQuestion(q bridge.Question) client.Prompt {
 	return client.Prompt{
 		Question: q.Text, Context: q.Context, Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo,
 		Recommended: q.Recommended, Header: q.Header, Placeholder: q.Placeholder,
-		Permission: q.Permission, Labels: q.Labels, Thread: client.Thread(q.Thread), Questions: viewSteps(q.Steps),
+		Permission: q.Permission, Scope: client.Scope(q.Scope), Labels: q.Labels, Thread: client.Thread(q.Thread), Questions: viewSteps(q.Steps),
 	}
 }
 
@@ -57,7 +57,7 @@ func question(p client.Prompt) bridge.Question {
 	return bridge.Question{
 		Text: p.Question, Context: p.Context, Options: p.Options, Multiple: p.Multiple, YesNo: p.YesNo,
 		Recommended: p.Recommended, Header: p.Header, Placeholder: p.Placeholder,
-		Permission: p.Permission, Labels: p.Labels, Thread: bridge.Thread(p.Thread), Steps: Steps(p.Questions),
+		Permission: p.Permission, Scope: bridge.Scope(p.Scope), Labels: p.Labels, Thread: bridge.Thread(p.Thread), Steps: Steps(p.Questions),
 	}
 }
 

@@ -16,6 +16,7 @@ func View(w bridge.Wait) client.Wait {
 		Status: string(w.Status), CreatedAt: bridge.Millis(w.CreatedAt), ExpiresAt: bridge.Millis(w.Deadline),
 		Attachments: ViewFiles(w.ID, w.Question.Attachments), StoppedWaiting: w.StoppedWaiting(),
 	}
+	view.Scope = client.Scope(w.Grantable())
 	if w.Quorum.Needed > 0 {
 		view.Approvals = &client.Approvals{Approvers: w.Quorum.Approvers, Needed: w.Quorum.Needed, Given: w.Quorum.Voters()}
 	}
@@ -32,6 +33,7 @@ func View(w bridge.Wait) client.Wait {
 		UserMessage: message, FinalMessageLength: utf8.RuneCountInString(message),
 		Selected: w.Answer.Selected, Answers: viewStepResults(w.Result().Answers), Images: ViewImages(images), Files: ViewFiles(w.ID, files),
 		By: w.ClosedBy.By, Via: w.ClosedBy.Via, CollectedAt: bridge.Millis(w.CollectedAt), AtDesk: string(w.AtDesk),
+		ForSession: w.Answer.ForSession, GrantID: w.Grant,
 	}
 	if w.Approved() || w.Denied() {
 		view.Approved = new(w.Approved())
