@@ -17,6 +17,9 @@ type document struct {
 	format edit.Format
 	text   string
 	err    error
+	// own names the settings that set-up has added, and added is the file that keeps them.
+	own []string
+	added *edit.File
 }
 
 func open(path string) *document {
@@ -56,6 +59,9 @@ func (d *document) save(deleteEmpty bool) {
 		d.err = os.Remove(d.file.Path)
 	default:
 		d.err = d.file.Write(d.text)
+	}
+	if d.err == nil {
+		d.err = d.saveAdded()
 	}
 }
 

@@ -81,12 +81,12 @@ func (m Machine) parts(c Client, job Job) []part {
 		} else {
 			m.writeEntry(d, c)
 		}
-		d.apply(settingsIn(c, c.Settings, program.InConfig), remove)
+		d.applyOwn(settingsIn(c, c.Settings, program.InConfig), remove)
 		return c.Note
 	}}}
 	for _, file := range otherFiles(c) {
 		parts = append(parts, part{name: "the settings", path: m.expand(file), edit: func(d *document, remove bool) string {
-			d.apply(settingsIn(c, c.Settings, file), remove)
+			d.applyOwn(settingsIn(c, c.Settings, file), remove)
 			return ""
 		}})
 	}

@@ -43,7 +43,7 @@ func (b button) in(tone card.Tone) button {
 // verbCodes returns the letter that stands for each verb in a button. Cards outlive the process, so these never change.
 // Tick and Untick name the state to reach, so a tap that arrives twice does no harm.
 func verbCodes() map[chat.Verb]string {
-	return map[chat.Verb]string{chat.Choose: "c", chat.Tick: "t", chat.Untick: "u", chat.Done: "d", chat.Extend: "x", chat.Assign: "a", chat.Grant: "g", chat.GoTo: "g"}
+	return map[chat.Verb]string{chat.Choose: "c", chat.Tick: "t", chat.Untick: "u", chat.Done: "d", chat.Extend: "x", chat.Assign: "a", chat.Grant: "s", chat.GoTo: "g"}
 }
 
 // newButton returns a button whose data holds all that a tap needs, so it works after any restart. It is about a [chat.Subject].
@@ -83,12 +83,12 @@ func labelLimit(q bridge.Question) int {
 	return card.LabelLimit(q, rowLabel)
 }
 
-// keyboard returns the buttons of v's card, given its choices' labels. link may be empty.
-func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard {
+// keyboard returns the buttons of v's card, laid out. link may be empty.
+func (c *channel) keyboard(v bridge.View, laid card.Card, link string) keyboard {
 	if !v.Open() {
 		return keyboard{}
 	}
-	subject := chat.Subject(v.ID, v.Step)
+	labels, subject := laid.Buttons, chat.Subject(v.ID, v.Step)
 	var controls, moves []button
 	for _, move := range (card.Layout{Language: c.spec.Language}).Moves(v) {
 		moves = append(moves, newButton(move.Label, chat.GoTo, move.To, subject))
@@ -123,6 +123,9 @@ func (c *channel) keyboard(v bridge.View, labels []string, link string) keyboard
 		}
 	}
 	rows := slices.Collect(slices.Chunk(choices, columns(labels)))
+	if laid.Grant != "" {
+		rows = append(rows, []button{newButton(laid.Grant, chat.Grant, 0, subject)})
+	}
 	return keyboard{slices.DeleteFunc(append(rows, controls, moves), func(row []button) bool { return len(row) == 0 })}
 }
 

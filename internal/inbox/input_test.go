@@ -76,6 +76,17 @@ func TestALineBecomesAChoiceOrText(t *testing.T) {
 	}
 }
 
+func TestThreeAllowsForTheSessionOnlyWhereThatIsOffered(t *testing.T) {
+	w := client.Wait{Prompt: client.Prompt{Question: "ls", YesNo: true, Permission: true}}
+	if reply, err := parse(w, "3"); err == nil {
+		t.Errorf("with no scope, 3 sends %+v", reply)
+	}
+	w.Scope = client.Scope{File: "/shop/cart.go"}
+	if reply, _ := parse(w, "3"); !reply.ForSession || !strings.Contains(card(w, time.Now()), "3  Yes, for this session: any change to /shop/cart.go") {
+		t.Errorf("3 sends %+v, under:\n%s", reply, card(w, time.Now()))
+	}
+}
+
 func TestWordsThatCountAsNoAreConfirmedAsNo(t *testing.T) {
 	for _, prompt := range []client.Prompt{{YesNo: true}, {Options: []string{"yes", "NO"}}} {
 		for typed, want := range map[string]string{"ok": "Saved: ok", "no": "Saved: no", "yes, but later": "Saved as a no: yes, but later"} {

@@ -371,6 +371,42 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/Sent"}
         default: *reError
+  /api/grants:
+    get:
+      operationId: listGrants
+      summary: List what the live agents are allowed for their sessions
+      x-roles: [operator, viewer]
+      responses:
+        "200":
+          description: The grants. Each has the id of the wait that it was given on.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [grants]
+                properties:
+                  grants:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, agent, scope, by, via, at]
+                      properties:
+                        id: *text
+                        agent: {type: object, properties: {id: *text, name: *text}}
+                        scope: *scope
+                        by: *text
+                        via: *text
+                        at: {type: integer}
+        default: *reError
+  /api/grants/{id}/revoke:
+    parameters: [*id]
+    post:
+      operationId: revokeGrant
+      summary: End a grant, so that its agent is asked again
+      x-roles: [operator]
+      responses:
+        "200": *reDone
+        default: *reError
   /api/agent/report:
     post:
       operationId: reportAgent

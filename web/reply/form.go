@@ -59,6 +59,6 @@ func choiceOf(q bridge.Question, value string) string {
 // reload is not told that it lost to itself.
 func source(formID string, a bridge.Answer) string {
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q %q %q %q %s", formID, a.Text, a.Selected, a.Steps, bridge.DigestFiles(a.Attachments))
+	fmt.Fprintf(digest, "%q %q %q %q %t %s", formID, a.Text, a.Selected, a.Steps, a.ForSession, bridge.DigestFiles(a.Attachments))
 	return fmt.Sprintf("form:%x", digest.Sum(nil)[:16])
 }

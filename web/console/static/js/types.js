@@ -13,6 +13,7 @@
  * @property {boolean} [permission]
  * @property {FormQuestion[]} [questions]
  * @property {FormReply[]} [progress] holds the answers that an open form has been given in a chat.
+ * @property {{command?: string, dir?: string, file?: string}} [scope]
  * @property {string[]} [recommended]
  * @property {string} [header]
  * @property {string} [placeholder]

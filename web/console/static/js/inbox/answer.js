@@ -16,6 +16,7 @@ import { agentLink, go } from "../state/route.js";
 import { fileInput } from "./attach.js";
 import { choices, fitInBar } from "./choices.js";
 import { deadlineHolder } from "./countdown.js";
+import { grantOffer } from "./grant.js";
 import { numbered } from "./numbers.js";
 
 /** @import { Wait } from "../types.js" */
@@ -64,6 +65,7 @@ function bar(wait, outbox, typed, setTyping) {
       () => [
         problem(() => (outbox.tooSoon.get() ? t("answer.tooSoon") : outbox.error.get() || riskToDraft(id))),
         fitInBar(wait()) && choices(wait(), outbox),
+        grantOffer(wait(), outbox),
       ],
       () => closedNotice(wait()),
     ),

@@ -2,8 +2,8 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
+import { deliberate } from "../shell/composer.js";
 import { button } from "../shell/controls.js";
-import { deliberate } from "./choices.js";
 
 /**
  * @param {import("../types.js").Wait} wait

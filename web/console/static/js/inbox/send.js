@@ -31,8 +31,9 @@ export function sender(wait, { slidIn, moveOn }, changed) {
   /**
    * @param {import("../shell/composer.js").Gesture} gesture
    * @param {string} [choice] is the option that was pressed, if one was.
+   * @param {boolean} [forSession] makes an Allow last for the agent's session.
    */
-  async function send(gesture, choice) {
+  async function send(gesture, choice, forSession) {
     if (!idle() || !guard.admits(gesture)) return;
     const draft = draftOf(id);
     const { text, options } = meaning(wait(), draft, choice);
@@ -43,7 +44,7 @@ export function sender(wait, { slidIn, moveOn }, changed) {
     sending.set(true);
     editDraft(wait(), { sent: true });
     try {
-      const reply = await post(url`/api/waits/${id}/respond`, await body(answer, draft.files));
+      const reply = await post(url`/api/waits/${id}/respond`, await body(answer, draft.files, forSession));
       removeSent(wait(), draft);
       acknowledge(wait(), reply);
       // A yes that needs others leaves the wait open, and what was typed meanwhile keeps it on the stage.
@@ -79,10 +80,12 @@ function meaning(wait, { text, picked }, choice) {
 /**
  * @param {FormReply & {answers?: FormReply[]}} answer
  * @param {string[]} files
+ * @param {boolean} [forSession]
  */
-async function body(answer, files) {
-  if (files.length === 0) return answer;
+async function body(answer, files, forSession) {
+  if (files.length === 0) return { ...answer, forSession };
   const form = new FormData();
+  if (forSession) form.append("forSession", "true");
   for (const [i, { message = "", options = [] }] of (answer.answers ?? [answer]).entries()) {
     const prefix = answer.answers ? `answers[${i}].` : "";
     form.append(`${prefix}message`, message);

@@ -44,6 +44,9 @@ export default {
   "answer.savedWithout": "Answer saved, but without these files",
   "answer.send": "Send",
   "answer.sending": "Sending…",
+  "grant.allow": "Allow for this session",
+  "grant.command": "“For this session” covers only exactly {command} in {dir}",
+  "grant.file": "“For this session” covers only changes to {file}",
   "answer.suggested": "Suggested",
   "answer.textDenies":
     "Text sent without pressing Allow denies with that reason, unless it is just a word such as “yes” or “ok”.",
@@ -197,6 +200,7 @@ export default {
   "event.wait_resolved": "Closed",
   "event.wait_responded": "Answered",
   "event.wait_restarted": "Asked again",
+  "event.wait_grant_revoked": "Grant revoked",
   "event.wait_rule_changed": "Approval rule changed",
   "event.wait_stepped": "Form moved to another question",
   "event.wait_timeout": "Expired",
