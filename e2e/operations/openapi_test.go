@@ -79,6 +79,7 @@ func TestRealRepliesFitTheDescription(t *testing.T) {
 	followOneWait(c)
 	endWaitsInOtherWays(c, hook)
 	messageAnAgent(c)
+	grantAndRevoke(c)
 
 	for _, path := range strings.Fields(`/api/history?limit=5&q=a&resolution=message /api/history /api/history/timeline?sessionId=run-1
 		/api/sessions /api/events?type=wait_created /api/events /api/stream /api/presence?sessionId=run-1 /api/settings
@@ -98,6 +99,15 @@ func TestRealRepliesFitTheDescription(t *testing.T) {
 			t.Errorf("this test never sees %s succeed; add a call", pattern)
 		}
 	}
+}
+
+func grantAndRevoke(c *contract) {
+	const permission = `{"question": "ls", "yesNo": true, "permission": true, "scope": {"command": "ls", "dir": "/src"}, "conversation": "granted"}`
+	id := field(c.T, c.call(201, "POST /api/waits", permission), "wait", "id")
+	c.call(200, "POST /api/waits/"+id+"/respond", `{"forSession": true}`)
+	c.call(201, "POST /api/waits", permission)
+	c.call(200, "GET /api/grants", "")
+	c.call(200, "POST /api/grants/"+id+"/revoke", "")
 }
 
 func followOneWait(c *contract) {
