@@ -121,6 +121,9 @@ func TestRemovingLeavesTheUsersSettingsAsTheyWere(t *testing.T) {
 	for _, c := range []struct{ id, file, text string }{
 		{"claude-code", ".claude/settings.json", "{\n  \"permissions\": {\n    \"allow\": [\"Bash(ls *)\"]\n  },\n  \"model\": \"opus\"\n}\n"},
 		{"claude-code", ".claude/settings.json", `{"env": {"CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS": "300000"}}`},
+		// These users had already chosen some of what set-up writes.
+		{"claude-code", ".claude/settings.json", `{"env": {"CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS": "0"}, "permissions": {"allow": ["mcp__askbridge"]}}`},
+		{"opencode", ".config/opencode/opencode.json", `{"mcp": {}, "permission": {"*": "ask", "askbridge_*": "allow"}}`},
 		{"codex", ".codex/config.toml", "# Mine.\r\nmodel = \"o3\"\r\n"},
 		{"opencode", ".config/opencode/opencode.json", `{"mcp": {}, "permission": "ask"}`},
 		{"opencode", ".config/opencode/opencode.json", `{"mcp": {}, "permission": {"edit": "ask", "bash": "ask"}}`},
@@ -132,7 +135,11 @@ func TestRemovingLeavesTheUsersSettingsAsTheyWere(t *testing.T) {
 		if must(t, m.Do(named(t, c.id), Job{}, io.Discard)); read(t, path) == c.text || !m.Inspect(named(t, c.id)).Connected() {
 			t.Errorf("%s is not connected:\n%s", c.id, read(t, path))
 		}
-		if must(t, m.Do(named(t, c.id), Job{Remove: true}, io.Discard)); read(t, path) != c.text {
+		// Doing either again must not take the user's settings for askbridge's, or the reverse.
+		for _, remove := range []bool{false, true, true} {
+			must(t, m.Do(named(t, c.id), Job{Remove: remove}, io.Discard))
+		}
+		if read(t, path) != c.text || exists(path+addedSuffix) {
 			t.Errorf("%s was:\n%s\nand is:\n%s", c.file, c.text, read(t, path))
 		}
 	}

@@ -30,6 +30,7 @@ components:
             properties:
               message: *text
               options: &texts {type: array, items: *text}
+              forSession: {type: boolean}
               json: &asJSON {type: string, description: The JSON body. It can say what plain fields cannot.}
               attachments: &uploads {type: array, maxItems: 10, items: {type: string, format: binary}, description: Up to 50 MiB each. Any other name for the field will do.}
 
@@ -127,6 +128,10 @@ components:
             multiple: *flag
             yesNo: *flag
             permission: {type: boolean, description: With yesNo. The context is the exact thing to allow.}
+            scope: &scope
+              type: object
+              description: What allowing a permission for the session covers, as a command and a dir or as a file. It needs a conversation. A wait has it only where that is offered.
+              properties: {command: &scopePart {type: string, maxLength: 300}, dir: *scopePart, file: *scopePart}
             recommended: {<<: *texts, description: Marked for the person and never chosen for them.}
             header: &label {type: string, maxLength: 200}
             placeholder: *label
@@ -194,6 +199,8 @@ components:
         attachments: {<<: *files, description: The files that the agent showed.}
         by: *text
         via: *text
+        forSession: {type: boolean, description: The permission was allowed for the session.}
+        grantId: {type: string, description: The grant that allowed this permission.}
         atDesk: {type: string, enum: [allowed, denied, answered, continued]}
         collectedAt: *time
         approved: {type: boolean, description: For an answered yes-or-no question or one whose only options are Yes and No.}
@@ -252,6 +259,7 @@ components:
       type: object
       properties:
         <<: &choice {message: *text, options: {<<: *texts, description: The labels of the options chosen.}}
+        forSession: {type: boolean, description: Allows a permission that has a scope for the rest of its agent's session.}
         answers:
           <<: *replies
           description: For a form, one for each question. In a body that is not JSON, the fields are answers[0].message, answers[0].options and so on.
