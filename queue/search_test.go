@@ -64,7 +64,7 @@ func notSearched() []string {
 		asker.credential asker.session asker.agent asker.client asker.project asker.branch asker.host asker.dir
 		closedBy.by closedBy.user closedBy.person closedBy.via
 		answer.source answer.attachments question.attachments answer.steps quorum progress
-		late.by late.user late.person late.via late.source
+		late.by late.user late.person late.via late.source question.scope grant
 		agent.id agent.name asker.conversation corrections.by corrections.user corrections.person corrections.via corrections.source`)
 }
 

@@ -89,6 +89,9 @@ func (c *channel) card(v bridge.View, f form, p shown) rendered {
 	}
 	if v.Open() {
 		rows := buttonRows(v.Question, laid.Buttons)
+		if laid.Grant != "" {
+			rows[0] = append(rows[0], slack.NewButtonBlockElement(actGrant, "", plainText(laid.Grant)))
+		}
 		if v.Question.Multiple {
 			rows = checkboxRows(laid.Buttons, v.Picked)
 		}

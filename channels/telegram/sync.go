@@ -104,7 +104,7 @@ func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card car
 	if !s.Plain {
 		link = c.page(v).URL
 	}
-	p, home := content(card.Text(), c.keyboard(v, card.Buttons, link), !s.Plain), c.placeFor(v.Agent.ID)
+	p, home := content(card.Text(), c.keyboard(v, card, link), !s.Plain), c.placeFor(v.Agent.ID)
 	// With Redraws in the digest, a redraw always reaches Telegram. Its reply is how a node that
 	// is not listening learns that the group has become a supergroup.
 	digest := channels.Digest(fmt.Sprint(p, v.Redraws))[:16]
