@@ -18,7 +18,7 @@ type document struct {
 	text   string
 	err    error
 	// own names the settings that set-up has added, and added is the file that keeps them.
-	own []string
+	own   []string
 	added *edit.File
 }
 
