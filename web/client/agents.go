@@ -6,10 +6,19 @@ import (
 	"net/url"
 )
 
-// The states of an Agent, and of a Message.
+// The states of an Agent.
 const (
-	Working, Waiting, Idle, Gone     = "working", "waiting", "idle", "gone"
-	Queued, Delivered, Undeliverable = "queued", "delivered", "undeliverable"
+	Working = "working"
+	Waiting = "waiting"
+	Idle    = "idle"
+	Gone    = "gone"
+)
+
+// The states of a Message.
+const (
+	Queued        = "queued"
+	Delivered     = "delivered"
+	Undeliverable = "undeliverable"
 )
 
 // Agent is one conversation of one agent program.
