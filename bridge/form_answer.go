@@ -126,7 +126,7 @@ func (w Wait) finishForm(replies []StepReply, whole Answer, by Actor, now time.T
 	}
 	by.By = strings.Join(slices.DeleteFunc(append(names, by.By), Blank), ", ")
 	w = w.close(Answered, EventResponded, by, now)
-	w.Answer = whole
+	w.Answer, w.Progress.Replies = whole, replies
 	return w, nil
 }
 

@@ -12,7 +12,7 @@ var ErrOtherStep = errors.New("the form is at another question")
 // Progress is how far people have got through a form, one step at a time. Every card of
 // the wait shows the same step. No agent is told of any of it until the form is complete.
 type Progress struct {
-	// Replies answer the first steps, in order.
+	// Replies answer the first steps, in order. Once the form is answered, they are the ones that stood.
 	Replies []StepReply `json:"replies,omitempty"`
 	// Step is the one that the form last moved to, and zero until it has moved.
 	Step    int       `json:"step,omitempty"`
@@ -50,9 +50,9 @@ func (w Wait) Asking() Question {
 	return w.Question.Step(w.Step())
 }
 
-// HasReply reports whether the message or tap that source names is the answer to a step.
-func (p Progress) HasReply(source string) bool {
-	return source != "" && slices.ContainsFunc(p.Replies, func(r StepReply) bool { return r.Answer.Source == source })
+// StepOf returns the step that a channel's message or tap has answered, or 0.
+func (p Progress) StepOf(channel, source string) int {
+	return 1 + slices.IndexFunc(p.Replies, func(r StepReply) bool { return source != "" && r.Answer.Source == source && r.Via == channel })
 }
 
 // acceptStep stores the answer to the current step, and moves to the first that has none. The last one closes the form.
@@ -115,7 +115,7 @@ func (w Wait) moveTo(step int, replies []StepReply, by Actor, now time.Time) Wai
 // checkProgress refuses progress that no form could have made.
 func (w Wait) checkProgress() error {
 	p, steps := w.Progress, w.Question.Steps
-	if p.Step < 0 || p.Step > len(p.Replies)+1 || len(p.Replies) >= max(len(steps), 1) {
+	if p.Step < 0 || p.Step > len(p.Replies)+1 || len(p.Replies) > len(steps) || w.Open() && w.Question.IsForm() && len(p.Replies) == len(steps) {
 		return Invalid("progress", "must be within the form's questions")
 	}
 	for i, r := range p.Replies {

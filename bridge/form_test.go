@@ -140,7 +140,7 @@ func TestFormIsMaskedInEveryPart(t *testing.T) {
 			t.Errorf("a channel gets %s", shown)
 		}
 	}
-	if !strings.Contains(closed.Message(), "hunter2") {
-		t.Errorf("the agent gets %q", closed.Message())
+	if err := closed.CheckImported(); err != nil || !strings.Contains(closed.Message(), "hunter2") {
+		t.Errorf("the agent gets %q, and an import says %v", closed.Message(), err)
 	}
 }

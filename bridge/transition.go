@@ -8,7 +8,7 @@ import "time"
 // Accept closes the wait, or counts towards its quorum. The first answer wins; a later one gets a ClosedError,
 // unless it is the winner delivered again.
 func (w Wait) Accept(a Answer, by Actor, now time.Time) (Wait, error) {
-	if w.Progress.HasReply(a.Source) {
+	if w.Progress.StepOf(by.Via, a.Source) > 0 {
 		return w, nil
 	}
 	if !w.Open() {

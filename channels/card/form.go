@@ -16,9 +16,9 @@ const answerLength = 40
 // or, on a card that cannot step through it, a list of its questions.
 func (l Layout) context(v bridge.View) Text {
 	context := Markdown(v.Question.Context)
-	var lines []string
 	switch {
 	case v.Form.IsForm():
+		var lines []string
 		for i, a := range v.Answer.Steps {
 			topic := cmp.Or(v.Form.Steps[i].Header, v.Form.Steps[i].Text)
 			lines = append(lines, "✓ "+channels.Shorten(topic, answerLength)+" → "+channels.Shorten(a.Message(), answerLength))
@@ -26,12 +26,18 @@ func (l Layout) context(v bridge.View) Text {
 		return Join("\n\n", Join("\n", Literal(strings.TrimSpace(v.Form.Title()), Bold), Literal(strings.Join(lines, "\n"), 0)), context)
 	case v.Question.IsForm() && v.Status != bridge.Answered:
 		// An answer repeats the questions.
-		for i, step := range v.Question.Steps {
-			lines = append(lines, fmt.Sprintf("%d. %s", i+1, strings.TrimSpace(step.Text)))
-		}
-		return Join("\n\n", Literal(strings.Join(lines, "\n"), 0), context)
+		return Join("\n\n", StepList(v.Question), context)
 	}
 	return context
+}
+
+// StepList numbers a form's questions. It is empty for any other question.
+func StepList(q bridge.Question) Text {
+	var lines []string
+	for i, step := range q.Steps {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, strings.TrimSpace(step.Text)))
+	}
+	return Literal(strings.Join(lines, "\n"), 0)
 }
 
 // header returns a question's topic, after its place in a form.

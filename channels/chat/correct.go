@@ -29,7 +29,7 @@ func (c *Conversation) correct(ctx context.Context, m Message) (done bool, err e
 	r := m.Routes[0]
 	// An edit that is passed again has the same source, and a later one never has.
 	correction := bridge.Message{
-		Text: m.Text, About: t.wait.ID, Correction: true, Source: fmt.Sprintf("%s/%d/%s", m.Source, len(earlier), digest(m.Text)),
+		Text: t.underQuestion(m), About: t.wait.ID, Correction: true, Source: fmt.Sprintf("%s/%d/%s", m.Source, len(earlier), digest(m.Text)),
 	}
 	var o Outcome
 	a, err := c.agent(ctx, m.Routes, agentID)

@@ -43,7 +43,7 @@ func (c *Conversation) refuseTap(t target, tap Tap) Outcome {
 	}
 	moved := slices.MaxFunc([]time.Time{w.Progress.MovedAt, w.Deliveries[t.Name].StepShownAt}, time.Time.Compare)
 	switch {
-	case w.Progress.HasReply(tap.Source):
+	case t.stepOf(tap.Source) > 0:
 		// The service has sent it again.
 		return t.stepSaved()
 	case tap.Step != w.Step():
@@ -59,7 +59,7 @@ func (c *Conversation) refuseTap(t target, tap Tap) Outcome {
 // its writer moved the form there themselves, and then had time to read the card. Anyone else may have moved it as they typed.
 func (c *Conversation) mayMeanOtherStep(t target, d draft) bool {
 	m, progress := d.first(), t.wait.Progress
-	if !t.wait.Open() || progress.Step == 0 || d.Assigned || progress.HasReply(m.Source) {
+	if !t.wait.Open() || progress.Step == 0 || d.Assigned || t.stepOf(m.Source) > 0 {
 		return false
 	}
 	// A duplicate card is never redrawn.
@@ -78,6 +78,18 @@ func (d draft) step(t target) int {
 		return d.Step
 	}
 	return t.wait.Step()
+}
+
+// stepOf returns the step of t's form that a message or a tap has answered, or 0.
+func (t target) stepOf(source string) int { return t.wait.Progress.StepOf(t.Name, source) }
+
+// underQuestion puts the new words of an edited message under the question of the form that it answered, if it did.
+func (t target) underQuestion(m Message) string {
+	n := t.stepOf(m.Source)
+	if n == 0 {
+		return m.Text
+	}
+	return strconv.Itoa(n) + ". " + t.wait.Question.Step(n).Text + "\n" + m.Text
 }
 
 // stepSaved confirms an answer that has left t's form open, and names the next question.

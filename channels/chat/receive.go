@@ -136,6 +136,8 @@ func (c *Conversation) edit(ctx context.Context, m Message, t target) error {
 		if t.wait, err = c.in.Retract(ctx, t.wait.ID, m.Source); t.wait.Open() {
 			told = r.Say("chat.edit_retracts")
 		}
+	case t.wait.Open() && t.wait.Question.IsForm():
+		told = r.Say("form.edit_go_back")
 	case t.wait.Open():
 		told = r.Say("chat.edit_reply_again")
 	}

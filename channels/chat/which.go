@@ -105,7 +105,7 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 	case !t.wait.Open() && (!kept || t.wait.Question.IsYesNo()):
 		o, _ := t.outcome(&bridge.ClosedError{Status: t.wait.Status}) // a refusal is no error
 		return refuse(o), nil
-	case t.wait.Open() && tap.Step != t.wait.Step() && !t.wait.Progress.HasReply(tap.Message):
+	case t.wait.Open() && tap.Step != t.wait.Step() && t.stepOf(tap.Message) == 0:
 		return t.otherStep(), nil
 	case !kept:
 		return Outcome{Alert: true, Text: t.Say("which.message_gone")}, nil

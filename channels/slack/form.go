@@ -76,7 +76,7 @@ func (c *channel) formDialog(v bridge.View, id cardID) slack.ModalViewRequest {
 	}
 	metadata, _ := json.Marshal(dialogState{Card: id, Steps: len(v.Form.Steps)}) // plain fields cannot fail
 	return slack.ModalViewRequest{
-		Type: slack.VTModal, Title: say("form.dialog_title"), Submit: say("dialog.send"), Close: say("dialog.cancel"),
+		Type: slack.VTModal, Title: say("form.questions"), Submit: say("dialog.send"), Close: say("dialog.cancel"),
 		PrivateMetadata: string(metadata), Blocks: slack.Blocks{BlockSet: blocks},
 	}
 }

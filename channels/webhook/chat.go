@@ -57,6 +57,7 @@ func summarize(spec channels.Spec, e event, contextLength int) summary {
 	}
 	if v.Open() {
 		add(say("label.options"), optionList(q), optionsLength)
+		add(say("form.questions"), card.StepList(q), optionsLength)
 	}
 	if files := (card.Layout{Language: language, Page: channels.Page{URL: s.link, OnTap: true}}).Files(v); len(files) > 0 {
 		s.status = strings.TrimSpace(files.Plain() + "\n" + s.status)

@@ -75,9 +75,12 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	turn.Call("AskUserQuestion", harness.Args{"questions": []harness.Args{{
 		"question": "Which store?", "header": "Store", "multiSelect": false,
 		"options": []harness.Args{{"label": "Redis", "description": "Shared"}, {"label": "File", "description": "Local"}},
+	}, {
+		"question": "Which region?", "header": "Region", "multiSelect": false,
+		"options": []harness.Args{{"label": "Tokyo", "description": "Near"}, {"label": "Dublin", "description": "Cheap"}},
 	}}})
-	a.Tap(a.Card("Which store?"), "Redis")
-	a.Model.Next().Heard("Redis").Call("EnterPlanMode", harness.Args{})
+	a.answerForm("Redis", "Dublin")
+	a.Model.Next().Heard(`"Which store?"="Redis"`, `"Which region?"="Dublin"`).Call("EnterPlanMode", harness.Args{})
 	turn = a.Model.Next()
 	planFile := regexp.MustCompile(`/[^\s"]+/plans/[\w-]+\.md`).FindString(turn.Body)
 	turn.Call("Write", harness.Args{"file_path": planFile, "content": "# The plan\n\nMove **every** table.\n"})

@@ -62,9 +62,12 @@ func TestHooksInCodex(t *testing.T) {
 	a.Model.Next().Heard("For your next turn").Call("request_user_input", harness.Args{"questions": []harness.Args{{
 		"id": "port", "header": "Port", "question": "Which port?",
 		"options": []harness.Args{{"label": "8080", "description": "Usual"}, {"label": "9090", "description": "Free"}},
+	}, {
+		"id": "region", "header": "Region", "question": "Which region?",
+		"options": []harness.Args{{"label": "Tokyo", "description": "Near"}, {"label": "Dublin", "description": "Cheap"}},
 	}}})
-	a.Tap(a.Card("Which port?"), "9090")
-	turn = a.Model.Next().Heard("9090")
+	a.answerForm("9090", "Dublin")
+	turn = a.Model.Next().Heard("> Which port?\n\n9090", "> Which region?\n\nDublin")
 
 	t.Log("So is the one that it does not wait for, which outlasts the turn.")
 	turn.Call("request_user_input_async", harness.Args{"questions": []harness.Args{{"title": "Which store?", "options": []string{"Redis", "File"}}}})

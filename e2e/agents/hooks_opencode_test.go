@@ -46,11 +46,14 @@ func TestThePluginInOpencode(t *testing.T) {
 	a.Model.Next().Call("question", harness.Args{"questions": []harness.Args{{
 		"question": "Which store?", "header": "Store",
 		"options": []harness.Args{{"label": "Redis", "description": "Shared"}, {"label": "File", "description": "Local"}},
+	}, {
+		"question": "Which region?", "header": "Region",
+		"options": []harness.Args{{"label": "Tokyo", "description": "Near"}, {"label": "Dublin", "description": "Cheap"}},
 	}}})
-	a.Tap(a.Card("Which store?"), "Redis")
+	a.answerForm("Redis", "Dublin")
 
 	t.Log("A reply wakes it, and the terminal stays free meanwhile.")
-	a.Model.Next().Heard("Redis").Say("Redis it is.")
+	a.Model.Next().Heard(`"Which store?"="Redis"`, `"Which region?"="Dublin"`).Say("Redis it is.")
 	a.reply("Redis it is.", "Now the docs")
 	a.Model.Next().Heard("Now the docs").Say("All finished.")
 	a.Settled("Redis it is.", received)

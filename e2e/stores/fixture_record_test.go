@@ -73,6 +73,8 @@ func (f *fixture) makeClosedWaits(h *harness.Home) {
 	)+"/respond", `{"options": ["Postgres", "SQLite"], "message": "And a walrus"}`)
 	must(h.Client().Result(h.T.Context(), f.IDs["answered"], client.Poll{SessionID: "run-1"}))
 	h.Expect(200, "POST "+f.ask(h, "uncollected", uncollectedQuestion)+"/respond", `{"message": "Frankfurt"}`)
+	h.Expect(200, "POST "+f.ask(h, "answered form", `{"questions": [{"question": "Which checks?", "options": ["Lint", "Test"], "multiple": true}, {"question": "Why?"}]}`,
+	)+"/respond", `{"answers": [{"options": ["Lint", "Test"]}, {"message": "To be sure"}]}`)
 	h.Expect(200, "POST "+f.ask(h, "canceled", `{"question": "Never mind"}`)+"/cancel", "")
 	h.Expect(200, "GET "+f.ask(h, "expired", `{"question": "Drop table?", "yesNo": true, "timeoutSeconds": 1}`)+"/result?wait=60", "")
 
@@ -116,6 +118,10 @@ func (f *fixture) makeOpenWaits(h *harness.Home, tg *telegramtest.Server) {
 	card := tg.WaitText("Deploy now?")
 	yes, _ := card.Button("Yes")
 	f.Card.ID, f.Card.Yes = card.ID, yes.Data
+	f.ask(h, "form", `{"project": "phone", "timeoutSeconds": 0, "questions": [
+		{"question": "Which store?", "header": "Store", "options": [{"label": "Redis", "description": "Shared"}, "File"]}, {"question": "What name?"}]}`)
+	tg.Tap(telegramtest.Ada, tg.WaitText("Question 1 of 2"), "Redis")
+	tg.WaitText("Question 2 of 2")
 	f.ask(h, "linked", `{"question": "Any last words?", "project": "phone", "timeoutSeconds": 0}`)
 	f.Link = regexp.MustCompile(`/r/[\w.~-]+`).FindString(string(must(json.Marshal(tg.WaitText("Any last words?")))))
 }

@@ -101,8 +101,10 @@ func forms() []test {
 		{"ReplyWrittenBeforeTheCardMovedIsKept", private, func(s *scene) {
 			id, first := s.askForm(release())
 			before := time.Now()
-			s.reply(Ada, first, "Postgres")
+			sent := s.reply(Ada, first, "Postgres")
 			second := s.step(id, "Question 2 of 3", "Postgres")
+			s.Edit(sent, "MySQL")
+			s.Told(Ada, "go Back to its question")
 			s.Send(Post{ReplyTo: &second, Text: "version 16", At: before})
 			offer := s.Told(Ada, "may be for another question", "Which checks?")
 			equal(s, "answers", strings.Join(s.progress(id), "|"), "Postgres")
