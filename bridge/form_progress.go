@@ -115,7 +115,8 @@ func (w Wait) moveTo(step int, replies []StepReply, by Actor, now time.Time) Wai
 // checkProgress refuses progress that no form could have made.
 func (w Wait) checkProgress() error {
 	p, steps := w.Progress, w.Question.Steps
-	if p.Step < 0 || p.Step > len(p.Replies)+1 || len(p.Replies) > len(steps) || w.Open() && w.Question.IsForm() && len(p.Replies) == len(steps) {
+	complete := len(steps) > 0 && len(p.Replies) == len(steps)
+	if p.Step < 0 || p.Step > min(len(p.Replies)+1, len(steps)) || len(p.Replies) > len(steps) || complete && w.Open() {
 		return Invalid("progress", "must be within the form's questions")
 	}
 	for i, r := range p.Replies {
