@@ -73,8 +73,7 @@ func (f *fixture) makeClosedWaits(h *harness.Home) {
 	)+"/respond", `{"options": ["Postgres", "SQLite"], "message": "And a walrus"}`)
 	must(h.Client().Result(h.T.Context(), f.IDs["answered"], client.Poll{SessionID: "run-1"}))
 	h.Expect(200, "POST "+f.ask(h, "uncollected", uncollectedQuestion)+"/respond", `{"message": "Frankfurt"}`)
-	h.Expect(200, "POST "+f.ask(h, "answered form", `{"questions": [{"question": "Which checks?", "options": ["Lint", "Test"], "multiple": true}, {"question": "Why?"}]}`,
-	)+"/respond", `{"answers": [{"options": ["Lint", "Test"]}, {"message": "To be sure"}]}`)
+	h.Expect(200, "POST "+f.ask(h, "answered form", `{"questions": [{"question": "Which checks?", "options": ["Lint", "Test"], "multiple": true}, {"question": "Why?"}]}`)+"/respond", `{"answers": [{"options": ["Lint", "Test"]}, {"message": "To be sure"}]}`)
 	h.Expect(200, "POST "+f.ask(h, "canceled", `{"question": "Never mind"}`)+"/cancel", "")
 	h.Expect(200, "GET "+f.ask(h, "expired", `{"question": "Drop table?", "yesNo": true, "timeoutSeconds": 1}`)+"/result?wait=60", "")
 
