@@ -117,12 +117,12 @@ func (f *fixture) makeOpenWaits(h *harness.Home, tg *telegramtest.Server) {
 	card := tg.WaitText("Deploy now?")
 	yes, _ := card.Button("Yes")
 	f.Card.ID, f.Card.Yes = card.ID, yes.Data
+	f.ask(h, "linked", `{"question": "Any last words?", "project": "phone", "timeoutSeconds": 0}`)
+	f.Link = regexp.MustCompile(`/r/[\w.~-]+`).FindString(string(must(json.Marshal(tg.WaitText("Any last words?")))))
 	f.ask(h, "form", `{"project": "phone", "timeoutSeconds": 0, "questions": [
 		{"question": "Which store?", "header": "Store", "options": [{"label": "Redis", "description": "Shared"}, "File"]}, {"question": "What name?"}]}`)
 	tg.Tap(telegramtest.Ada, tg.WaitText("Question 1 of 2"), "Redis")
 	tg.WaitText("Question 2 of 2")
-	f.ask(h, "linked", `{"question": "Any last words?", "project": "phone", "timeoutSeconds": 0}`)
-	f.Link = regexp.MustCompile(`/r/[\w.~-]+`).FindString(string(must(json.Marshal(tg.WaitText("Any last words?")))))
 }
 
 func (f *fixture) makeSettings(h *harness.Home) {

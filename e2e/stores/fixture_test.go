@@ -171,6 +171,13 @@ func (f fixture) checkWorkGoesOn(h *harness.Home, tg *telegramtest.Server) {
 	h.Expect(200, "POST "+f.Link, `{"message": "By link"}`)
 	equal(t, result(h, f.IDs["linked"]).Answer, "By link")
 	equal(t, tg.WaitText("Any last words?", "By link").ID, f.Card.ID+1)
+
+	// The first release had no forms.
+	if id := f.IDs["form"]; id != "" {
+		harness.Contains(t, h.Expect(200, "GET /api/waits/"+id, "").Body, `"progress":[{"options":["Redis"]}]`)
+		h.Expect(200, "POST /api/waits/"+id+"/respond", `{"answers": [{"options": ["Redis"]}, {"message": "Heron"}]}`)
+		equal(t, result(h, id).Answer, "1. Which store?\nRedis\n\n2. What name?\nHeron")
+	}
 }
 
 func as(key string) []string { return []string{"Authorization", "Bearer " + key} }
