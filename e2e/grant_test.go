@@ -46,7 +46,7 @@ func TestAllowForThisSessionOnEverySurface(t *testing.T) {
 	}
 
 	t.Log("A card with no Allow offers none for the session.")
-	ask("make long", strings.Repeat("long ", 2000))
+	ask("make long", strings.Repeat("long ", 40_000))
 	equal(t, slices.Contains(e.telegram.WaitText("make long").Buttons(), forSession), false)
 	equal(t, slices.Contains(e.slack.WaitText("make long").Buttons(), forSession), false)
 

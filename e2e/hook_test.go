@@ -123,7 +123,7 @@ func TestAllowIsOfferedOnlyWhereTheWholeCommandCanBeRead(t *testing.T) {
 		tg.Tap(ada, tg.WaitText("rm -rf build⟨U+202E⟩"), "Allow")
 		harness.Contains(t, decision(hook), `"behavior":"allow"`)
 
-		command := strings.Repeat("echo harmless\n", 360) + "rm -rf /srv/data"
+		command := strings.Repeat("echo harmless\n", 12_000) + "rm -rf /srv/data"
 		event, _ := json.Marshal(harness.Args{"hook_event_name": "PermissionRequest", "tool_name": "Bash", "tool_input": harness.Args{"command": command}})
 		hook = startHook(h, "claude", string(event))
 		card := tg.WaitMessage(func(m telegramtest.Message) bool {

@@ -105,11 +105,12 @@ func (l Layout) Card(v bridge.View) Card {
 		c.Body, c.Cut = l.cutBody(b, pagedRoom), false
 	}
 	c.Partial = c.Cut || !v.Whole() || len(l.Sent.Unsent(c.Pages)) > 0
+	granting := l.addGrantNote(&c, v)
 	c.Status = l.fitStatus(c.Body, l.status(v, c.Partial, Join(" ", b.question, b.context)))
 	if v.Open() && l.LabelLimit > 0 {
 		c.Buttons = l.buttons(v.Question, c.Partial)
 	}
-	if l.offersGrant(v) && !c.Partial {
+	if granting && v.Open() {
 		c.Grant = l.Say("button.allow_for_session")
 	}
 	return c
@@ -169,7 +170,6 @@ func (l Layout) body(v bridge.View, context Text) body {
 		// Some Markdown, such as an empty code block, shows nothing.
 		b.question = Literal(strings.TrimSpace(q.Context), 0)
 	}
-	b.context = Join("\n\n", b.context, l.grantNote(v))
 	b.from = Literal(joinStrings(" · ", threadTitle(q.Thread), header, agentName(v), channels.Shorten(v.Asker.Host, nameLength)), Italic)
 	if l.numbered(q) {
 		for i, choice := range q.Choices() {

@@ -6,22 +6,24 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// offersGrant reports whether the card has a button for "Allow for this session", unless it turns out to be partial.
-func (l Layout) offersGrant(v bridge.View) bool {
-	return l.Replies && l.LabelLimit > 0 && v.Open() && v.Whole() && !v.Question.Scope.IsZero()
-}
-
-// grantNote says what that button covers. It stays on the card if it was tapped.
-func (l Layout) grantNote(v bridge.View) Text {
+// addGrantNote ends the body with what "Allow for this session" covers, and reports whether it did. A card
+// has that button only with the whole note, and only beside an Allow. The note stays if the button was tapped.
+func (l Layout) addGrantNote(c *Card, v bridge.View) bool {
 	s := v.Question.Scope
-	switch {
-	case s.IsZero() || !l.offersGrant(v) && !v.Answer.ForSession:
-		return nil
-	case s.Command != "" && s.Command == v.Question.Text:
-		return l.withCode("grant.covers_this_command", s.Dir)
-	default:
-		return Join("", Literal(l.Say("grant.covers"), 0), l.Scope(s))
+	if offered := l.Replies && l.LabelLimit > 0 && v.Open() && !c.Partial; s.IsZero() || !offered && !v.Answer.ForSession {
+		return false
 	}
+	note := Join("", Literal(l.Say("grant.covers"), 0), l.Scope(s))
+	if s.Command != "" && s.Command == v.Question.Text {
+		note = l.withCode("grant.covers_this_command", s.Dir)
+	}
+	// The note may take half of the room that a body leaves for its status.
+	body := Join("\n\n", c.Body, note)
+	if l.Limit > 0 && !l.fits(body, l.Limit-l.Limit/statusShare/2) {
+		return false
+	}
+	c.Body = body
+	return true
 }
 
 // Scope says what a grant covers.
