@@ -15,10 +15,14 @@ export function grantOffer({ scope }, { send, ready }) {
   return h(
     "div",
     { class: "choices" },
-    button(t("grant.allow"), deliberate(() => send("click", "Yes", true)), {
-      class: "choice",
-      "aria-disabled": () => !ready(),
-    }),
+    button(
+      t("grant.allow"),
+      deliberate(() => send("click", "Yes", true)),
+      {
+        class: "choice",
+        "aria-disabled": () => !ready(),
+      },
+    ),
     h("p", { class: "fine" }, file ? t("grant.file", { file }) : t("grant.command", { command, dir })),
   );
 }
