@@ -14,10 +14,12 @@ import (
 )
 
 const (
-	// People send each listener a message, and each listener takes a step, about this often.
-	tellEvery, stepEvery = round / 10, round / 5
+	// People send each listener some messages, and each listener takes a step, about this often.
+	tellEvery, stepEvery = round / 2, round / 5
 	// backlog is how far a sender gets ahead of its listener, which keeps under the most that may be queued.
 	backlog = 50
+	// burst is how many it sends for each look at the agents, which is slow on a loaded machine.
+	burst = 10
 )
 
 // heard is a message as an agent got it.
@@ -134,15 +136,17 @@ func (l listener) send(ctx, storm context.Context) error {
 		case i < 0 || calm || agents[i].Queued > backlog:
 			continue
 		}
-		text := fmt.Sprintf("%s-%06d", l.name, n)
-		if err := l.persist(ctx, func(ctx context.Context, api *client.Client) error {
-			_, err := api.Tell(ctx, agents[i].ID, client.NewMessage{Message: text, Key: text})
-			return err
-		}); err != nil {
-			return err
+		for range burst {
+			text := fmt.Sprintf("%s-%06d", l.name, n)
+			if err := l.persist(ctx, func(ctx context.Context, api *client.Client) error {
+				_, err := api.Tell(ctx, agents[i].ID, client.NewMessage{Message: text, Key: text})
+				return err
+			}); err != nil {
+				return err
+			}
+			l.note(func(e *exchange) { e.confirmed = append(e.confirmed, text) })
+			n++
 		}
-		l.note(func(e *exchange) { e.confirmed = append(e.confirmed, text) })
-		n++
 	}
 	return errors.New("the run ended first")
 }
