@@ -104,7 +104,7 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	turn = a.Model.Next().Heard("One more thing")
 	a.Settled("All finished.", "Continued at the desk")
 
-	turn = a.wake(a.speakFirst(turn, "One more thing"))
+	turn = a.wake(a.speakFirst(turn))
 
 	t.Log("An agent that stopped just before away was turned on gets a card, which closes when it exits.")
 	turn.Say("That too.")

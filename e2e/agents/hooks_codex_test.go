@@ -90,7 +90,7 @@ func TestHooksInCodex(t *testing.T) {
 	s.Submit("One more thing")
 	turn = a.Model.Next().Heard("One more thing")
 	a.Settled("All finished.", "Continued at the desk")
-	turn = a.wake(a.speakFirst(turn, "One more thing"))
+	turn = a.wake(a.speakFirst(turn))
 	a.away("on")
 	turn.Say("That too.") // A request that got no reply would be sent again, in the middle of the next step.
 	a.Card("That too.")

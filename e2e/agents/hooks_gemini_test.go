@@ -40,7 +40,7 @@ func TestHooksInGeminiCLI(t *testing.T) {
 	a.away("off")
 	a.Settled("Second half.", "Continued at the desk")
 	s.Submit("One more thing")
-	agent := a.speakFirst(a.Model.Next().Heard("One more thing"), "One more thing")
+	agent := a.speakFirst(a.Model.Next().Heard("One more thing"))
 	a.neverSent("touch refused")
 
 	t.Log("Nothing wakes it, so a message waits for its next turn.")

@@ -62,7 +62,7 @@ func TestThePluginInOpencode(t *testing.T) {
 	turn = a.Model.Next().Heard("One more thing")
 	a.Settled("All finished.", "Continued at the desk")
 
-	a.wake(a.speakFirst(turn, "One more thing"))
+	a.wake(a.speakFirst(turn))
 	s.Kill()
 	a.listed("", "gone")
 }

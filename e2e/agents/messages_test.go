@@ -76,8 +76,9 @@ func onceEach(t *testing.T, turn *agenttest.Turn, texts ...string) {
 
 // speakFirst messages and interrupts an agent that is in the middle of a task, with away off.
 // It leaves the agent idle, and returns it.
-func (a hooked) speakFirst(turn *agenttest.Turn, task string) client.Agent {
+func (a hooked) speakFirst(turn *agenttest.Turn) client.Agent {
 	a.T.Helper()
+	const task = "One more thing" // The prompt that began the turn.
 	a.away("off")
 	agent := a.listed(task, "working")
 
