@@ -32,9 +32,12 @@ func (c *Config) check() error {
 	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
 	c.DataDir = cmp.Or(c.file.locate("data_dir", c.DataDir), c.from.defaultDataDir())
 
-	_, port, err := net.SplitHostPort(c.Listen)
-	_, portErr := strconv.ParseUint(port, 10, 16)
-	need(err == nil && portErr == nil, "listen", `must be a host and a port, such as "127.0.0.1:3737"`)
+	port, ok := portOf(c.Listen)
+	need(ok, "listen", `must be a host and a port, such as "127.0.0.1:3737"`)
+	if c.ReplyListen != "" {
+		replyPort, ok := portOf(c.ReplyListen)
+		need(ok && (replyPort != port || port == 0), "reply_listen", `must be a host and a port that is not listen's, such as "127.0.0.1:3738"`)
+	}
 	need(c.PublicURL == "" || isOrigin(c.PublicURL), "public_url", `must be a scheme and a host with no path, such as "https://ask.example.com"`)
 	need(c.URL == "" || isOrigin(c.URL), "ASKBRIDGE_URL", "must be a scheme and a host with no path, such as http://127.0.0.1:3737")
 	need(filepath.IsAbs(c.DataDir), "data_dir", "must be set, because this user has no home folder")
@@ -96,13 +99,19 @@ func (c *Config) CheckServer() error {
 		return c.file.errorAt("listen", "reaches beyond this machine, which"+fix)
 	case c.keyRequiredBy != "":
 		return errors.New(c.keyRequiredBy + " turns keys on, which" + fix)
-	case c.PublicURL != "":
-		return c.file.errorAt("public_url", "opens the server to others, which"+fix)
+	case c.PublicConsoleURL() != "":
+		return c.file.errorAt("public_url", "opens the server to others, which"+fix+", or set reply_listen and lead public_url there")
 	case len(c.secrets()) > 0:
 		return c.file.errorAt(slices.Min(slices.Collect(maps.Keys(c.secrets()))), "turns keys on, which"+fix)
 	default:
 		return nil
 	}
+}
+
+func portOf(address string) (_ uint64, ok bool) {
+	_, digits, err := net.SplitHostPort(address)
+	port, portErr := strconv.ParseUint(digits, 10, 16)
+	return port, err == nil && portErr == nil
 }
 
 func isOrigin(text string) bool {

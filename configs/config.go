@@ -25,14 +25,16 @@ import (
 type Config struct {
 	Listen    string `toml:"listen"`
 	PublicURL string `toml:"public_url"`
-	DataDir   string `toml:"data_dir"`
-	RedisURL  string `toml:"redis_url" secret:"true"`
-	APIKey    string `toml:"api_key" secret:"true"`
-	ViewerKey string `toml:"viewer_key" secret:"true"`
-	AgentKey  string `toml:"agent_key" secret:"true"`
-	Language  string `toml:"language"`
-	LogLevel  string `toml:"log_level"`
-	MCPPath   string `toml:"mcp_path"`
+	// ReplyListen serves reply links and nothing else. When it is set, PublicURL leads there.
+	ReplyListen string `toml:"reply_listen"`
+	DataDir     string `toml:"data_dir"`
+	RedisURL    string `toml:"redis_url" secret:"true"`
+	APIKey      string `toml:"api_key" secret:"true"`
+	ViewerKey   string `toml:"viewer_key" secret:"true"`
+	AgentKey    string `toml:"agent_key" secret:"true"`
+	Language    string `toml:"language"`
+	LogLevel    string `toml:"log_level"`
+	MCPPath     string `toml:"mcp_path"`
 
 	Feedback   Feedback          `toml:"feedback"`
 	Waits      Waits             `toml:"waits"`
@@ -207,6 +209,14 @@ func (c *Config) OwnTimeout() *time.Duration {
 func (c *Config) Level() (level slog.Level) {
 	_ = level.UnmarshalText([]byte(c.LogLevel)) // It has been checked.
 	return level
+}
+
+// PublicConsoleURL is PublicURL if that leads to the whole server, and else empty.
+func (c *Config) PublicConsoleURL() string {
+	if c.ReplyListen != "" {
+		return ""
+	}
+	return c.PublicURL
 }
 
 // Loopback reports whether the server listens on this machine alone.

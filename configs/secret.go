@@ -48,7 +48,7 @@ func (s *source) hasPlaceholder(value any) bool {
 // reachable reports whether other machines are meant to reach the server, directly or through a proxy.
 func (c *Config) reachable() bool {
 	public, _ := url.Parse(c.PublicURL) // It has been checked.
-	return !c.Loopback() || c.PublicURL != "" && !netaddr.IsLoopback(public.Hostname()) ||
+	return !c.Loopback() || c.PublicConsoleURL() != "" && !netaddr.IsLoopback(public.Hostname()) ||
 		len(c.Network.TrustedHosts)+len(c.Network.TrustedProxies) > 0
 }
 

@@ -41,6 +41,9 @@ type format struct {
 	// retry404 is set when a 404 may only mean that a tunnel is down or a deployment is under way.
 	retry404 bool
 
+	// replies, if set, is the ntfy topic to which the buttons publish.
+	replies *url.URL
+
 	// program is set when a program reads the events, and not a person.
 	program bool
 
@@ -49,6 +52,9 @@ type format struct {
 }
 
 func newFormat(spec channels.Spec, keys settings, target *url.URL) (format, error) {
+	if keys.ReplyURL != "" && !strings.EqualFold(keys.Format, "ntfy") {
+		return format{}, errors.New(`reply_url is only for format = "ntfy"; leave it out`)
+	}
 	switch strings.ToLower(keys.Format) {
 	case "standard":
 		return standardFormat(spec, keys, target)

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -55,8 +54,12 @@ func ntfyFormat(spec channels.Spec, keys settings, target *url.URL) (format, err
 	// JSON is published to the server's root, with the topic inside it.
 	root := *target
 	var topic string
-	if root.Path, topic = path.Split(strings.TrimSuffix(target.Path, "/")); !ntfyTopic().MatchString(topic) {
+	if root.Path, topic = splitTopic(target); !ntfyTopic().MatchString(topic) {
 		return format{}, errors.New("url must end in the ntfy topic, as in https://ntfy.sh/TOPIC; a topic has up to 64 letters, digits, - and _")
+	}
+	replies, err := replyTopic(spec, keys, target)
+	if err != nil {
+		return format{}, err
 	}
 	sign, err := standardSigner(keys.Secret)
 
@@ -68,26 +71,42 @@ func ntfyFormat(spec channels.Spec, keys settings, target *url.URL) (format, err
 	for _, t := range []bridge.EventType{bridge.EventCollected, bridge.EventUncollected} {
 		names[t] = names[bridge.EventResponded]
 	}
-	return format{
+	f := format{
 		url: root.String(), names: names, sign: sign, replaces: true,
 		// A server's defaults allow 60 requests at once, and then one every five seconds.
 		perMinute: 12, burst: 50,
 		hint: spec.PublicURLHint("messages carry no buttons or link to answer by"),
-		body: func(e event) []byte { return marshal(ntfyCard(spec, topic, e)) },
-	}, err
+		body: func(e event) []byte { return marshal(ntfyCard(spec, topic, replies, e)) },
+	}
+	if replies != nil {
+		_, name := splitTopic(replies)
+		f.replies, f.hint = root.JoinPath(name), ""
+		if channels.OnThisMachine(replies) {
+			f.hint = "buttons lead to this machine's loopback address, which no phone can reach; set reply_url to the reply topic as the phone sees it"
+		}
+	}
+	return f, err
 }
 
 // ntfyCard shows the wait as it is now, so that a late event never offers dead buttons.
-func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
+// Those publish to replies, or with none post to the reply link.
+func ntfyCard(spec channels.Spec, topic string, replies *url.URL, e event) ntfyMessage {
 	v, layout := e.wait, card.PushLayout(spec, e.wait)
 	m := ntfyMessage{Topic: topic, SequenceID: v.ID, Click: layout.Page.URL}
 	if news := e.Type == bridge.EventNotified || e.Type == eventReminder || e.Type == bridge.EventCreated && v.Open() && !v.Quiet; !news {
 		m.Priority = ntfyQuiet
 	}
 	layout.Limit, layout.Measure = ntfyMessageBytes, func(t card.Text) int { return len(marshal(t.Plain())) }
-	if layout.Page.Answers && v.Open() {
-		layout.Hint = ""
-		layout, m.Actions = ntfyButtons(layout, v, topic, m.Click)
+	tap := func(i int) ntfyAction {
+		if replies != nil {
+			// Without the header, ntfy would also hand the tap to Google's push service.
+			return ntfyAction{URL: replies.String(), Headers: map[string]string{"Firebase": "no"}, Body: signedTap(v.ID, spec.Name, i, v.AnswerToken)}
+		}
+		answer := object{"message": "", "options": v.Question.Choices()[i : i+1]}
+		return ntfyAction{URL: m.Click, Headers: map[string]string{"Content-Type": "application/json"}, Body: string(marshal(answer))}
+	}
+	if v.Open() && !v.Ruled() && (layout.Page.Answers || replies != nil) {
+		layout, m.Actions = ntfyButtons(layout, v, topic, tap)
 	}
 	card := layout.Card(v)
 	m.Title, m.Message = card.Title, card.UnderTitle(v.Open())
@@ -99,27 +118,30 @@ func ntfyCard(spec channels.Spec, topic string, e event) ntfyMessage {
 
 // ntfyButtons returns an open wait's buttons, and the layout that goes with them. A tap
 // answers only where every choice has a button and the whole question can be read.
-func ntfyButtons(plain card.Layout, v bridge.View, topic, link string) (card.Layout, []ntfyAction) {
-	page := ntfyAction{Action: "view", Label: plain.Say("button.reply"), URL: link}
+// tap returns the request of a choice's button.
+func ntfyButtons(plain card.Layout, v bridge.View, topic string, tap func(choice int) ntfyAction) (card.Layout, []ntfyAction) {
+	var page []ntfyAction
+	link := plain.Page.URL
+	if link != "" {
+		page, plain.Hint = []ntfyAction{{Action: "view", Label: plain.Say("button.reply"), URL: link}}, ""
+	}
 	layout := plain
-	layout.LabelLimit = ntfyLabel
+	layout.LabelLimit, layout.Hint = ntfyLabel, ""
 	card := layout.Card(v)
 
 	var actions []ntfyAction
-	for i, choice := range v.Question.Choices() {
-		actions = append(actions, ntfyAction{
-			Action: "http", Label: card.Buttons[i], URL: link, Clear: true,
-			Headers: map[string]string{"Content-Type": "application/json"},
-			Body:    string(marshal(object{"message": "", "options": []string{choice}})),
-		})
+	for i := range v.Question.Choices() {
+		action := tap(i)
+		action.Action, action.Label, action.Clear = "http", card.Buttons[i], true
+		actions = append(actions, action)
 	}
 	// A tap on the message opens the page too, so its button gives way to the text.
-	if withPage := slices.Concat(actions, []ntfyAction{page}); len(actions) == 0 || len(withPage) <= ntfyActions && fitsPush(card, topic, link, withPage) {
+	if withPage := slices.Concat(actions, page); len(actions) == 0 || len(withPage) <= ntfyActions && fitsPush(card, topic, link, withPage) {
 		actions = withPage
 	}
 	tall := v.Question.Permission && strings.Count(card.Body.Plain(), "\n") >= ntfyLines
-	if card.Partial || tall || v.Question.Multiple || len(actions) > ntfyActions || !fitsPush(card, topic, link, actions) {
-		return plain, []ntfyAction{page}
+	if len(actions) == 0 || card.Partial || tall || v.Question.Multiple || len(actions) > ntfyActions || !fitsPush(card, topic, link, actions) {
+		return plain, page
 	}
 	return layout, actions
 }

@@ -28,6 +28,8 @@ type settings struct {
 	// Events names the events to send, as the format spells them. Empty is the format's default.
 	Events  []string          `toml:"events"`
 	Headers map[string]string `toml:"headers" secret:"true"`
+	// ReplyURL is the ntfy topic to which buttons publish, as the phone reaches it, or "off".
+	ReplyURL string `toml:"reply_url" secret:"true"`
 	// MaxBytes is the size that the text in a standard body is cut to fit. Zero is no limit.
 	MaxBytes int `toml:"max_bytes"`
 }

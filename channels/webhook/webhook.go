@@ -58,6 +58,9 @@ func open(spec channels.Spec, check func(netip.Addr) error) (bridge.Route, error
 	if f.program {
 		route.Parallel = programParallel
 	}
+	if f.replies != nil {
+		route.Listener = &ntfyListener{channel: c, topic: *f.replies}
+	}
 	return route, nil
 }
 

@@ -66,8 +66,9 @@ func setupCommand(s *settings) *cobra.Command {
 	for _, key := range names {
 		keys[key] = flags.String(wizard.Flag(key), "", usages[key])
 	}
-	flags.BoolVar(&lan, "lan", false, "let phones on this network open reply links; makes an api_key")
-	flags.StringVar(&w.PublicURL, "public-url", "", "the `URL` of a tunnel or proxy, for reply links; makes an api_key")
+	flags.BoolVar(&lan, "lan", false, "let phones on this network open reply links")
+	flags.StringVar(&w.PublicURL, "public-url", "", "the `URL` of a tunnel or proxy, for reply links; makes an api_key, unless there is a reply_listen")
+	flags.StringVar(&w.ReplyListen, "reply-listen", "", "an `address` that serves reply links and nothing else, such as 127.0.0.1:3738")
 	flags.BoolVar(&w.NoTest, "no-test", false, "send no test question")
 	flags.Var(&timeout, "timeout", "how long to wait for the pairing, and for the answer (default 10m)")
 	cmd.MarkFlagsMutuallyExclusive("lan", "public-url")

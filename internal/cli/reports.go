@@ -188,7 +188,7 @@ func SignIn(ctx context.Context, stdout, stderr io.Writer, cfg *configs.Config) 
 		return err
 	case health.RequireAPIKey:
 		fmt.Fprintln(stderr, "This server has keys. Open the console, and enter api_key or viewer_key:")
-		fmt.Fprintln(stdout, cmp.Or(cfg.URL, cfg.PublicURL, server.URL))
+		fmt.Fprintln(stdout, cmp.Or(cfg.URL, cfg.PublicConsoleURL(), server.URL))
 	case token == "" || server.StoreID != daemon.StoreID(cfg):
 		return errors.New("only the account that runs the server can make a link, with the server's config and data_dir; run this there, or set api_key")
 	default:

@@ -41,6 +41,9 @@ func online(ctx context.Context, cfg *configs.Config, running daemon.Server, ver
 	if about.ConfigError != "" {
 		findings = append(findings, finding("config", Fail, "the server has not put the latest edit in force: %s", strings.ReplaceAll(about.ConfigError, "\n", " / ")))
 	}
+	if cfg.URL == "" && cfg.ReplyListen != "" {
+		about.PublicURL = cfg.PublicURL // The server names only an address that leads to its console.
+	}
 	link := checkLink(ctx, cfg, about.PublicURL, true)
 	if health, err := c.Health(ctx); err != nil || !health.OK {
 		return append(findings, finding("store", Fail, "the server cannot use its %s store; check redis_url or data_dir, and see the server's log", about.Store), link)

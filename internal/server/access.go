@@ -32,7 +32,7 @@ func (s *server) setAccess() {
 
 func guardRules(cfg *configs.Config) guard.Rules {
 	rules := guard.Rules{
-		Loopback: cfg.Loopback(), PublicURL: cfg.PublicURL, MCPPath: cfg.MCPPath,
+		Loopback: cfg.Loopback(), PublicURL: cfg.PublicConsoleURL(), MCPPath: cfg.MCPPath,
 		RequestsPerMinute: cfg.Limits.RequestsPerMinute, BodyBytes: cfg.Limits.BodyBytes,
 		Allowed: cfg.Network.AllowedNetworks.Prefixes(), Blocked: cfg.Network.BlockedNetworks.Prefixes(),
 		TrustedHosts: cfg.Network.TrustedHosts, TrustedProxies: cfg.Network.TrustedProxies.Prefixes(),

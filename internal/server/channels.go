@@ -102,9 +102,13 @@ func (s *ChannelSet) add(c *configs.Channel, source string) error {
 			names[account.User] = name
 		}
 	}
+	linksURL := s.localURL
+	if s.cfg.ReplyListen != "" {
+		linksURL = daemon.LocalURL(s.cfg.ReplyListen)
+	}
 	spec := channels.Spec{
 		Name: c.Name, People: slices.Sorted(maps.Keys(names)), Names: names, Language: i18n.Language(c.Language), Proxy: c.Proxy,
-		PublicURL: s.cfg.PublicURL, LocalURL: s.localURL, LANURL: LANURL(s.localURL),
+		PublicURL: s.cfg.PublicURL, LocalURL: s.localURL, LANURL: LANURL(linksURL),
 	}
 	given := fmt.Sprintf("%+v %+v", spec, s.cfg.Transcribe)
 	if t := s.cfg.Transcribe; t.URL != "" {

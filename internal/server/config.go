@@ -82,8 +82,8 @@ func (s *server) reloadConfig(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if cfg.Listen != old.Listen || cfg.DataDir != old.DataDir || cfg.RedisURL != old.RedisURL || cfg.MCPPath != old.MCPPath {
-		return errors.New("listen, data_dir, redis_url and mcp_path change only with a restart; run `askbridge stop`")
+	if cfg.Listen != old.Listen || cfg.ReplyListen != old.ReplyListen || cfg.DataDir != old.DataDir || cfg.RedisURL != old.RedisURL || cfg.MCPPath != old.MCPPath {
+		return errors.New("listen, reply_listen, data_dir, redis_url and mcp_path change only with a restart; run `askbridge stop`")
 	}
 	s.reloading.Lock()
 	defer s.reloading.Unlock()

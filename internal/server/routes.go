@@ -32,7 +32,7 @@ func (s *server) handler() http.Handler {
 	}
 	return g.Handler(slices.Concat(
 		restAPI.Routes(),
-		reply.Routes(s.core.Waits, s.core.Files, s.core.Events),
+		s.replyRoutes(),
 		console.Routes(s.core.Waits, s.core.Archive, s.core.Policy, g),
 		s.mcpRoutes(),
 		compatRoutes,
@@ -45,6 +45,10 @@ func (s *server) handler() http.Handler {
 			*policy.Holder
 		}{s.core.Archive, s.core.Delivery, s.core.Policy}),
 	))
+}
+
+func (s *server) replyRoutes() []rest.Route {
+	return reply.Routes(s.core.Waits, s.core.Files, s.core.Events)
 }
 
 // configured returns what the routes need of the config in force.

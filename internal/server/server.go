@@ -97,6 +97,13 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 		return err
 	}
 	defer listener.Close()
+	var links net.Listener
+	if cfg.ReplyListen != "" {
+		if links, err = net.Listen("tcp", cfg.ReplyListen); err != nil {
+			return fmt.Errorf("%w; stop the program that has the port, or choose another with reply_listen in the config", err)
+		}
+		defer links.Close()
+	}
 	s.url = daemon.LocalURL(listener.Addr().String())
 	s.announcer = announcer{bound: listener.Addr().(*net.TCPAddr), log: s.log}
 	defer s.announcer.stop()
@@ -124,21 +131,27 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	wg.Go(func() { paceCollector(background) })
 	select {
 	case <-s.core.Ready():
-		return s.serve(ctx, listener)
+		return s.serve(ctx, listener, links)
 	case <-ctx.Done():
 		return nil
 	}
 }
 
-func (s *server) serve(ctx context.Context, listener net.Listener) error {
+// serve serves every route on listener, and reply links alone on links, unless that is nil.
+func (s *server) serve(ctx context.Context, listener, links net.Listener) error {
 	if err := daemon.Announce(s.config(), s.url); err != nil {
 		s.log.Warn("cannot write the address into data_dir; local clients will go by listen", "error", err)
 	}
 	s.keepConfig()
 	defer daemon.DropConfig(s.config())
 	web := newWebServer(s.handler(), s.log)
-	served := make(chan error, 1)
+	served := make(chan error, 2)
 	go func() { served <- web.Serve(listener) }()
+	linkWeb := newWebServer(s.guard.LinkHandler(s.replyRoutes()), s.log)
+	if links != nil {
+		go func() { served <- linkWeb.Serve(links) }()
+		s.log.Info("reply links have their own address", "reply_listen", links.Addr().String())
+	}
 	s.log.Info("askbridge is ready", "console", s.url, "mcp", s.url+s.config().MCPPath, "store", s.about.Store, "version", s.about.Version)
 
 	select {
@@ -152,7 +165,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener) error {
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	_ = s.mcp.Close(limited) // It fails only by running out of time, which stop then finds too.
-	return web.stop(limited)
+	return errors.Join(web.stop(limited), linkWeb.stop(limited))
 }
 
 // keepConfig lets clients reach this server after a bad edit of the config that is now in force.

@@ -1,6 +1,7 @@
 package wizard
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -21,35 +22,50 @@ import (
 // address holds the config keys to change so that a phone can open reply links.
 type address map[string]string
 
+// replyListen returns the address that is to serve reply links alone, if there is one.
+func (w *Wizard) replyListen() string { return cmp.Or(w.ReplyListen, w.cfg.ReplyListen) }
+
+// lanURL returns where this network finds the port of listen, or "".
+func lanURL(listen string) string { return server.LANURL(daemon.LocalURL(listen)) }
+
 func (w *Wizard) chooseAddress(ctx context.Context, k channels.Kind) (a address, err error) {
-	lan := server.LANURL(daemon.LocalURL(w.cfg.Listen))
-	unreachable := k.NeedsLink && w.PublicURL == "" && w.cfg.PublicURL == "" && w.cfg.URL == ""
-	if unreachable && w.LAN == nil && w.Interactive && lan != "" {
-		w.LAN, err = confirm(ctx, "Let the phone answer at "+lan+"?",
-			"The server will listen on your network, over plain HTTP, and need a key.\nSay no on a network that you do not trust.", true)
-		if err != nil {
+	if w.ReplyListen != "" {
+		if err := w.checkAddress(address{"reply_listen": w.ReplyListen}); err != nil {
 			return nil, err
 		}
 	}
-	switch onLAN := w.LAN != nil && *w.LAN; {
+	if k.NeedsLink && w.Interactive && w.LAN == nil && w.PublicURL+w.cfg.PublicURL+w.cfg.URL == "" {
+		if err := w.askReach(ctx); err != nil {
+			return nil, err
+		}
+	}
+	onLAN := w.LAN != nil && *w.LAN
+	if onLAN && k.NeedsLink && w.cfg.Loopback() {
+		// The phone needs only the links, so the console stays on this machine.
+		w.ReplyListen = cmp.Or(w.replyListen(), defaultReplyListen)
+	}
+	key, listen := "listen", w.cfg.Listen
+	if w.replyListen() != "" {
+		key, listen = "reply_listen", w.replyListen()
+	}
+	switch {
 	case w.PublicURL != "":
-		a = address{"public_url": strings.TrimRight(w.PublicURL, "/")}
-	case onLAN && lan == "":
+		a = address{"public_url": strings.TrimRight(strings.TrimSpace(w.PublicURL), "/"), key: listen}
+	case onLAN && lanURL(listen) == "":
 		return nil, errors.New("--lan: this machine has no private IPv4 address; give a tunnel's or a VPN's with --public-url")
 	case onLAN:
-		_, port, _ := net.SplitHostPort(w.cfg.Listen) // It was checked with the config.
-		a = address{"public_url": lan, "listen": net.JoinHostPort("0.0.0.0", port)}
-	case unreachable:
-		w.say("Pushes will have no link to answer by. Add --lan or --public-url for one.")
-		return nil, nil
+		_, port, _ := net.SplitHostPort(listen) // It was checked with the config.
+		a, w.reach = address{"public_url": lanURL(listen), key: net.JoinHostPort("0.0.0.0", port)}, lanReach
+	case w.ReplyListen != "":
+		a = address{key: listen}
 	default:
 		return nil, nil
 	}
-	if w.cfg.APIKey == "" {
+	if w.cfg.APIKey == "" && key == "listen" {
 		a["api_key"] = rand.Text()
 	}
 	maps.DeleteFunc(a, func(key, value string) bool {
-		return value == map[string]string{"public_url": w.cfg.PublicURL, "listen": w.cfg.Listen}[key]
+		return value == map[string]string{"public_url": w.cfg.PublicURL, "listen": w.cfg.Listen, "reply_listen": w.cfg.ReplyListen}[key]
 	})
 	return a, w.checkAddress(a)
 }
@@ -87,7 +103,10 @@ func (w *Wizard) applyAddress(ctx context.Context, a address) error {
 	if w.cfg, err = configs.Load(w.Sources); err != nil {
 		return err
 	}
-	w.say("Set %s in %s. Reply links lead to %s", strings.Join(slices.Sorted(maps.Keys(a)), ", "), w.cfg.Path, w.cfg.PublicURL)
+	w.say("Set %s in %s. Reply links lead to %s", strings.Join(slices.Sorted(maps.Keys(a)), ", "), w.cfg.Path, cmp.Or(w.cfg.PublicURL, "nothing until public_url is set"))
+	if w.cfg.ReplyListen != "" {
+		w.say("%s serves reply links and nothing else.", w.cfg.ReplyListen)
+	}
 	if a["api_key"] != "" {
 		w.say("The console now asks for that api_key, and so does MCP over HTTP.")
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
@@ -14,9 +15,17 @@ import (
 const healthEvery = 500 * time.Millisecond
 
 // test asks a real question, and fails if the channel cannot deliver it or nobody answers.
-func (w *Wizard) test(ctx context.Context, channel string) error {
-	if w.NoTest {
-		return nil
+// A channel that can only notify gets a notification instead.
+func (w *Wizard) test(ctx context.Context, k channels.Kind, channel string) (err error) {
+	answers := true
+	if k.NeedsLink {
+		answers, err = w.sayReach(ctx, channel)
+	}
+	switch {
+	case w.NoTest || err != nil:
+		return err
+	case !answers:
+		return w.notify(ctx, channel)
 	}
 	session := bridge.NewID("setup")
 	wait, _, err := w.server.Create(ctx, client.Question{
@@ -49,4 +58,13 @@ func (w *Wizard) test(ctx context.Context, channel string) error {
 			}
 		}
 	}
+}
+
+// notify fails unless the channel's service takes a test notification.
+func (w *Wizard) notify(ctx context.Context, channel string) error {
+	if err := w.post(ctx, channelPath(channel, "/test"), nil, nil); err != nil {
+		return fmt.Errorf("the channel %s is saved, but failing: %w", channel, err)
+	}
+	w.say("A test push was accepted for delivery. Check that it reached the phone.")
+	return nil
 }

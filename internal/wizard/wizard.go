@@ -28,8 +28,8 @@ type Answers struct {
 	// Connect lists clients, or is "all" for those found, or "none".
 	Connect []string
 	// Hooks and LAN are nil until answered.
-	Hooks, LAN *bool
-	PublicURL  string
+	Hooks, LAN             *bool
+	PublicURL, ReplyListen string
 
 	Type, Name string
 	// Keys are the channel's, by their names in the config.
@@ -50,6 +50,8 @@ type Wizard struct {
 
 	cfg    *configs.Config
 	server *client.Client
+	// reach says where the reply links that were chosen will work.
+	reach string
 }
 
 // Run asks first and acts after, so that a missing flag or an early Ctrl-C changes nothing.
@@ -110,7 +112,7 @@ func (w *Wizard) finish(ctx context.Context, k channels.Kind, keys map[string]an
 	for {
 		err := w.addChannel(ctx, k, name, keys)
 		if _, refused := errors.AsType[*client.Error](err); err == nil {
-			return w.test(ctx, name)
+			return w.test(ctx, k, name)
 		} else if !refused || !w.asksAny(k) {
 			return err
 		}

@@ -68,6 +68,11 @@ func (g *Guard) SetRules(rules Rules) { g.rules.Store(&rules) }
 
 // Handler serves the routes, each only to those whom it allows.
 func (g *Guard) Handler(routes []rest.Route) http.Handler {
+	return g.handler(routes, Rules.checkSource)
+}
+
+// handler serves the routes to the requests that check lets through.
+func (g *Guard) handler(routes []rest.Route, check func(Rules, *http.Request) error) http.Handler {
 	mux := http.NewServeMux()
 	for _, route := range routes {
 		mux.HandleFunc(route.Pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -81,7 +86,7 @@ func (g *Guard) Handler(routes []rest.Route) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
 		rules := g.Rules()
-		switch err := rules.checkSource(r); {
+		switch err := check(rules, r); {
 		case !rules.serves(r):
 			g.refused(r.Context(), bridge.LogEntry{Type: "address_reject", Data: map[string]any{"ip": rules.Client(r).String()}})
 			rules.refuse(w, r, rest.Refusal(http.StatusForbidden, "forbidden-address",

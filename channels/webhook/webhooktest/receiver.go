@@ -58,6 +58,9 @@ func Start(t testing.TB, format, secret string) *Receiver {
 	}
 	var messages atomic.Int64
 	s := Serve(t, func(w http.ResponseWriter, r *http.Request, body []byte) (Request, bool) {
+		if format == "ntfy" && r.Method == http.MethodGet && r.URL.Path == "/"+Topic+"-reply/json" {
+			return Request{}, false // The reply topic is empty. Taps are tested on a real ntfy.
+		}
 		if format == "ntfy" && messages.Add(1) > NtfyQuota {
 			http.Error(w, ntfyOverQuota, http.StatusTooManyRequests)
 			return Request{}, false
