@@ -57,6 +57,12 @@ type Route struct {
 	// Parallel is how many waits may sync at once. With the default of one, cards
 	// appear in the order asked.
 	Parallel int
+	// Locate, if set, returns a link to the card that a receipt of this channel stands for. It is zero when there is none.
+	Locate func(ctx context.Context, r Receipt) (ChatLink, error)
+	// OpensChat is set for a channel with no way to answer. It gets [View.Chat], so that a tap leads to one that has.
+	OpensChat bool
+	// LeadsOn is set when the page of one of the channel's reply links may list the other waits that the channel shows.
+	LeadsOn bool
 	// Hint is standing advice for the channel's health, such as a missing public_url.
 	Hint string
 }

@@ -67,6 +67,8 @@ type View struct {
 	Reminder int
 	// ThreadStart is the receipt for the first message of the wait's thread. It is empty when this wait is the first.
 	ThreadStart Receipt
+	// Chat leads to an open wait's card on another channel, for a route with OpensChat.
+	Chat ChatLink
 	// Withdrawn is set when the channel has been removed. The wait is shown as canceled, but is still open elsewhere.
 	Withdrawn bool
 }

@@ -71,9 +71,12 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	if held, err := s.hold(ctx, w); held || err != nil {
 		return err
 	}
+	if s.awaitsCard(w, run.Now()) {
+		return &bridge.ThrottledError{After: cardPoll}
+	}
 	// The plan may have been tightened since the wait was queued.
 	v := w.ViewUnder(name, s.route.Plan)
-	v.Opener = s.files
+	v.Opener, v.Chat = s.files, s.chatLink(ctx, w)
 	if v.ThreadStart, err = s.threadStart(ctx, w); err != nil {
 		return err
 	}
@@ -97,11 +100,11 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 		s.bursts.posted(w, run.Now())
 	}
 
-	_, err = s.store.Update(context.WithoutCancel(ctx), id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
-		if d.HasCards(a.Cards) && !w.Deliveries[name].HasCards(a.Cards) {
-			return w, nil // This attempt got nowhere, and another node has got further since.
+	_, err = s.store.Update(context.WithoutCancel(ctx), id, func(latest bridge.Wait, now time.Time) (bridge.Wait, error) {
+		if d.HasCards(a.Cards) && !latest.Deliveries[name].HasCards(a.Cards) {
+			return latest, nil // This attempt got nowhere, and another node has got further since.
 		}
-		return w.Synced(name, a, now), nil
+		return s.relink(w, latest.Synced(name, a, now)), nil
 	})
 	if errors.Is(err, bridge.ErrUnavailable) {
 		s.unsaved.Store(id, unsavedCards{d.Cards(), a.Cards})

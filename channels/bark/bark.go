@@ -1,5 +1,5 @@
 // Package bark pushes waits to an iPhone through a Bark server. Bark has no buttons
-// and sends nothing back, so a tap opens the wait's reply link.
+// and sends nothing back, so a tap opens the wait's reply link, or else its card in a chat.
 package bark
 
 import (
@@ -51,7 +51,10 @@ func Open(spec channels.Spec) (bridge.Route, error) {
 	}
 	c.secrets = append(c.server.secrets(), c.settings.EncryptionKey)
 
-	return bridge.Route{Channel: c, Spare: c.pacer.Spare, Hint: spec.PublicURLHint("pushes carry no link to answer by")}, nil
+	return bridge.Route{
+		Channel: c, Spare: c.pacer.Spare, LeadsOn: true,
+		OpensChat: !spec.Reachable(), Hint: spec.PublicURLHint("pushes carry no link to answer by"),
+	}, nil
 }
 
 // Sync implements [bridge.Channel]. The receipt is a digest of what the phone shows.

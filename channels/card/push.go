@@ -8,13 +8,16 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-// PushLayout returns the layout of a push to a phone, which a tap opens as v's reply page. It has no limit yet.
+// PushLayout returns the layout of a push to a phone, which a tap opens as v's reply page or its card in a chat. It has no limit yet.
 func PushLayout(s channels.Spec, v bridge.View) Layout {
 	l := Layout{Language: s.Language, Page: s.Page(v, v.Status == bridge.Notified)}
 	l.Page.OnTap = true
 	l.Hint = l.Say("hint.console")
 	if l.Page.Answers {
 		l.Hint = l.Say("hint.tap")
+	}
+	if v.Chat.URL != "" {
+		l.Page.URL, l.Hint = v.Chat.URL, l.Say("hint.tap_chat", v.Chat.Service)
 	}
 	if l.Page.URL != "" {
 		l.CutNote = l.Say("cut.tap")

@@ -74,7 +74,7 @@ func newOpener(t timing) channels.Opener {
 			listeners[s.AppToken] = &listener{name: "slack:" + digest(s.AppToken), timing: t}
 		}
 		listeners[s.AppToken].serve(c)
-		route := bridge.Route{Channel: c, Listener: listeners[s.AppToken], Spare: c.posts.Spare}
+		route := bridge.Route{Channel: c, Listener: listeners[s.AppToken], Spare: c.posts.Spare, Locate: c.locate, LeadsOn: true}
 		if personID().MatchString(s.Channel) {
 			route.Reader = s.Channel
 		}

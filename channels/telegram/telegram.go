@@ -130,7 +130,10 @@ func newOpener(t timing) channels.Opener {
 		}
 		c := newChannel(spec, s, b.api)
 		b.add(c)
-		route := bridge.Route{Channel: c, Listener: b, Spare: c.pacer.Spare}
+		route := bridge.Route{Channel: c, Listener: b, Spare: c.pacer.Spare, LeadsOn: true}
+		if hasLink(s.ChatID) {
+			route.Locate = c.locate
+		}
 		if !s.group() {
 			route.Reader = strconv.FormatInt(s.ChatID, 10)
 		}

@@ -65,8 +65,19 @@ func openChannels(cfg *configs.Config, stored map[string]string, localURL string
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		s.LeftOut[name] = s.addJSON(cfg.StoredChannel, name, []byte(stored[name]), sourceStore)
 	}
+	s.dropNeedlessHints()
 	maps.DeleteFunc(s.LeftOut, func(_ string, err error) bool { return err == nil })
 	return s, err
+}
+
+// dropNeedlessHints stops advising a public address for pushes that open a chat.
+func (s *ChannelSet) dropNeedlessHints() {
+	hasChat := slices.ContainsFunc(s.Routes, func(r bridge.Route) bool { return r.Locate != nil })
+	for i, r := range s.Routes {
+		if r.OpensChat && hasChat {
+			s.Routes[i].Hint = ""
+		}
+	}
 }
 
 // addJSON adds a channel from a JSON object of its keys.

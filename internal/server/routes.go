@@ -48,7 +48,7 @@ func (s *server) handler() http.Handler {
 }
 
 func (s *server) replyRoutes() []rest.Route {
-	return reply.Routes(s.core.Waits, s.core.Files, s.core.Events)
+	return reply.Routes(s.core.Waits, s.core.Files, s.core.Events, s.core.Policy)
 }
 
 // configured returns what the routes need of the config in force.

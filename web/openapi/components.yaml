@@ -52,7 +52,7 @@ components:
               ok: *flag
               refusedFiles: {<<: *texts, description: Why each file that was left out could not be used.}
               refusedImages: {<<: *texts, deprecated: true, description: The same as refusedFiles.}
-              denied: {<<: *flag, description: The answer to a yes-or-no wait counted as a no. A reply link does not give this.}
+              denied: {<<: *flag, description: The answer to a yes-or-no wait counted as a no.}
               approvals: &approvals {$ref: "#/components/schemas/Approvals"}
     Countdown:
       description: The countdown as it stands.

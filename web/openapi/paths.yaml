@@ -782,10 +782,13 @@ paths:
       summary: Show the page of a reply link; it changes nothing
       x-roles: [operator, viewer, agent, nobody]
       security: []
+      parameters: [{name: seen, in: query, schema: *text, description: "The data-state of a page that the caller has."}]
       responses:
         "200":
           description: The question, or how it ended.
           content: {text/html: {schema: *text}}
+        "204":
+          description: The page that was seen is still up to date.
         "404":
           description: The link is wrong, or past retention.
           content: {text/html: {schema: *text}}
@@ -793,6 +796,7 @@ paths:
     post:
       operationId: respondByLink
       summary: Answer by a reply link, from any origin
+      description: A JSON body may also use the fields of a result, which are answer, approved, selected and note.
       x-roles: [operator, viewer, agent, nobody]
       security: []
       requestBody: {$ref: "#/components/requestBodies/Answer"}

@@ -15,8 +15,16 @@ import (
 	"github.com/askbridge/askbridge/internal/browsertest"
 )
 
+var browser browsertest.Browser
+
+func TestMain(m *testing.M) {
+	defer browser.Close()
+	m.Run()
+}
+
+// phone runs no script.
 func phone(t *testing.T) *browsertest.Page {
-	page := browsertest.Start(t)
+	page := browser.Start(t)
 	page.Phone()
 	page.DisableScripts()
 	return page
@@ -194,7 +202,7 @@ func TestTextOutlastsAnOutageInTheMiddleOfALargeUpload(t *testing.T) {
 }
 
 func TestAgentsMarkupIsInertInEveryField(t *testing.T) {
-	f, page := start(t), browsertest.Start(t)
+	f, page := start(t), browser.Start(t)
 	const markup = `"></textarea></title><img src=/x><script>throw 1</script>`
 	ticket, err := f.Ask(t.Context(), bridge.Request{
 		Question: bridge.Question{Text: markup, Context: markup, Header: markup, Placeholder: markup, Options: []string{markup}},
@@ -202,7 +210,7 @@ func TestAgentsMarkupIsInertInEveryField(t *testing.T) {
 	})
 	must(t, err)
 	page.Open(f.link(ticket.WaitID, bridge.Link{Channel: "iphone"}))
-	if n := browsertest.Eval[int](page, `document.querySelectorAll("img, script").length`); n != 0 {
+	if n := browsertest.Eval[int](page, `document.querySelectorAll("img, script").length`) - len(scripts()); n != 0 {
 		t.Errorf("the page has %d of the agent's elements", n)
 	}
 	if n := strings.Count(page.Text(), markup); n != 8 {

@@ -29,7 +29,9 @@ type fixture struct {
 	t       *testing.T
 	store   *failingStore
 	handler http.Handler
-	url     string
+	// front, when set, takes the browser's requests in place of handler.
+	front atomic.Pointer[http.HandlerFunc]
+	url   string
 }
 
 // failingStore is a real store that can be made to fail.
@@ -61,8 +63,14 @@ func start(t *testing.T) *fixture {
 	f := &fixture{t: t, store: &failingStore{Store: embedded}}
 	f.Node = nodetest.New(f.store, node.Options{Policy: bridge.Policy{Timeout: time.Hour}, PrepareImage: images.Prepare})
 	rules := guard.Rules{Loopback: true, Keys: []guard.Key{{Credential: "operator", Secret: "a-key-that-no-test-sends"}}}
-	f.handler = guard.New(rules, f.RecordRefusal).Handler(Routes(f.Waits, f.Files, f.Events))
-	server := httptest.NewServer(f.handler)
+	f.handler = guard.New(rules, f.RecordRefusal).Handler(Routes(f.Waits, f.Files, f.Events, f.Holder))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if front := f.front.Load(); front != nil {
+			front.ServeHTTP(w, r)
+		} else {
+			f.handler.ServeHTTP(w, r)
+		}
+	}))
 	t.Cleanup(server.Close)
 	f.url = server.URL
 	return f
@@ -143,10 +151,11 @@ func (f *fixture) submit(url string, a bridge.Answer) response {
 	return f.do(http.MethodPost, url, &body, "Content-Type", form.FormDataContentType(), "Accept", "text/html", "Origin", f.url)
 }
 
-// content returns the body without the stylesheet.
+// content returns the body without the stylesheet, and without the scripts and their templates.
 func (r response) content() string {
 	head, rest, _ := strings.Cut(r.Body.String(), "<style>")
 	_, body, _ := strings.Cut(rest, "</style>")
+	body, _, _ = strings.Cut(body, "</main>")
 	return head + body
 }
 

@@ -23,8 +23,8 @@ func fromBrowser(r *http.Request) bool {
 // readForm returns the answer in a form, and with an error as much of it as came
 // first. That includes the text, which the page puts ahead of the files. While the
 // token is not verified, no more than a text's worth of the body is read, and no file is stored.
-func (h *handler) readForm(w http.ResponseWriter, r *http.Request, q bridge.Question, verified bool) (bridge.Answer, error) {
-	body, files := r.Body, h.files
+func (s *handler) readForm(w http.ResponseWriter, r *http.Request, q bridge.Question, verified bool) (bridge.Answer, error) {
+	body, files := r.Body, s.files
 	if !verified {
 		r.Body, files = io.NopCloser(io.LimitReader(body, rest.MaxBody)), nil
 	}

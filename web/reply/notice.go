@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/web/rest"
@@ -12,26 +11,6 @@ import (
 
 // notice is a short title and a sentence that explains it.
 type notice struct{ title, detail string }
-
-// deadline says what happens if nobody answers. It gives the time as well as
-// the time left, because the page does not count down.
-func (p *page) deadline() string {
-	w := p.wait
-	switch {
-	case w.Gone() && !w.Deadline.IsZero() && w.Deadline.Before(w.Presence.GraceEnds):
-		return p.say("page.agent_gone", p.span(w.Deadline.Sub(p.now)), p.clock(w.Deadline))
-	case w.Gone():
-		return p.say("page.agent_gone", p.span(w.Presence.GraceEnds.Sub(p.now)), p.clock(w.Presence.GraceEnds))
-	case w.StoppedWaiting():
-		return p.say("page.stopped_waiting")
-	case w.Frozen > 0:
-		return p.say("page.frozen", p.span(w.Frozen))
-	case w.Deadline.IsZero():
-		return p.say("page.no_deadline")
-	default:
-		return p.say("page.expires", p.span(w.Deadline.Sub(p.now)), p.clock(w.Deadline))
-	}
-}
 
 // rule says who may answer and who has said yes, or is empty when there is no rule.
 func (p *page) rule() string {
@@ -68,6 +47,8 @@ func (p *page) outcome() notice {
 		return notice{p.say("page.interrupted"), nothing}
 	case w.Status == bridge.Notified:
 		return notice{title: p.say("page.takes_no_answer")}
+	case p.following && w.Collected() && len(p.others) > 0:
+		return notice{title: p.say("page.received")}
 	case p.following && w.Collected():
 		return notice{p.say("page.received"), p.say("page.can_close")}
 	case p.following && w.StoppedWaiting():
@@ -79,18 +60,6 @@ func (p *page) outcome() notice {
 	default:
 		return notice{p.say("page.already_answered"), p.say("page.not_collected")}
 	}
-}
-
-// closedBy says who closed the wait, where and when.
-func (p *page) closedBy() string {
-	by, via := p.wait.ClosedBy.By, p.wait.ClosedBy.Via
-	if by != "" {
-		by = p.say("page.by", by)
-	}
-	if via != "" {
-		via = p.say("page.via", via)
-	}
-	return join(" · ", join(p.say("page.by_via_gap"), by, via), p.clock(p.wait.ClosedAt))
 }
 
 // explain says why a request failed, and what to do about it.
@@ -128,26 +97,4 @@ func (p *page) explainOutage() *notice {
 	default:
 		return &notice{p.say("page.not_delivered"), detail}
 	}
-}
-
-func (p *page) span(d time.Duration) string {
-	switch minutes := int(d.Round(time.Minute) / time.Minute); {
-	case d < time.Minute:
-		return p.say("format.seconds", int(max(d, 0)/time.Second))
-	case minutes < 120:
-		return p.say("format.minutes", minutes)
-	case minutes < 48*60:
-		return p.say("format.hours", minutes/60)
-	default:
-		return p.say("format.days", minutes/(24*60))
-	}
-}
-
-// clock names the server's zone, since a page with no script cannot know the reader's.
-func (p *page) clock(t time.Time) string {
-	t = t.In(p.now.Location())
-	if t.Format(time.DateOnly) == p.now.Format(time.DateOnly) {
-		return t.Format("15:04 MST")
-	}
-	return t.Format(p.say("format.date_layout"))
 }

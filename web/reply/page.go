@@ -3,9 +3,6 @@ package reply
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	_ "embed"
-	"encoding/base64"
 	"fmt"
 	"net/http"
 	"slices"
@@ -16,7 +13,6 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/i18n"
-	"github.com/askbridge/askbridge/web/markdown"
 )
 
 const maxTitle = 60
@@ -39,6 +35,10 @@ type page struct {
 	unsent  *bridge.Answer
 	problem *notice
 	refused []error
+
+	// leadsOn is set while the page may list others.
+	leadsOn bool
+	others  []other
 }
 
 func (p *page) found() bool { return p.wait.ID != "" }
@@ -109,13 +109,6 @@ func preferred(header string) i18n.Language {
 
 func (p *page) say(id string, args ...any) string { return p.language.Say(id, args...) }
 
-//go:embed page.css
-var pageCSS string
-
-// styles returns all of the page's CSS. It goes inside the page, so that the token
-// needs to open nothing else and a slow connection pays for one round trip.
-func styles() string { return markdown.CSS + pageCSS }
-
 func (p *page) write(w http.ResponseWriter, status int) error {
 	var body bytes.Buffer
 	if err := document(p).Render(&body); err != nil {
@@ -131,9 +124,7 @@ func (p *page) write(w http.ResponseWriter, status int) error {
 
 // protect keeps the token out of caches, indexes, frames and other sites' logs.
 func protect(h http.Header) {
-	digest := sha256.Sum256([]byte(styles()))
-	h.Set("Content-Security-Policy", "default-src 'none'; style-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'; "+
-		"img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
+	h.Set("Content-Security-Policy", contentPolicy())
 	h.Set("Cache-Control", "no-store")
 	h.Set("X-Robots-Tag", "noindex, nofollow")
 	// Under no-referrer, a browser posts the form with "Origin: null", which the guard refuses.

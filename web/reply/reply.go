@@ -1,5 +1,5 @@
-// Package reply serves the reply link: one page, with no script and no key, on which
-// whoever holds a wait's token reads the question and answers it.
+// Package reply serves the reply link: one page, with no key, on which whoever holds a wait's token reads
+// the question and answers it. The page works with no script. Those in js make it live, and keep a draft.
 package reply
 
 import (
@@ -13,17 +13,18 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/events"
+	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/waits"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
 // Routes returns the reply link's routes. The token in the path is their only credential.
-func Routes(manager *waits.Manager, files bridge.Files, log *events.Log) []rest.Route {
-	h := &handler{waits: manager, files: files, events: log}
+func Routes(manager *waits.Manager, files bridge.Files, log *events.Log, rules *policy.Holder) []rest.Route {
+	s := &handler{waits: manager, files: files, events: log, policy: rules}
 	return []rest.Route{
-		{Pattern: "GET /r/{token}", Allow: rest.Public, Handle: h.show},
-		{Pattern: "GET /r/{token}/files/{file}", Allow: rest.Public, Handle: h.file},
-		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: h.answer},
+		{Pattern: "GET /r/{token}", Allow: rest.Public, Handle: s.show},
+		{Pattern: "GET /r/{token}/files/{file}", Allow: rest.Public, Handle: s.file},
+		{Pattern: "POST /r/{token}", Allow: rest.Public, Handle: s.answer},
 		{Pattern: "OPTIONS /r/{token}", Allow: rest.Public, Handle: preflight},
 	}
 }
@@ -32,6 +33,7 @@ type handler struct {
 	waits  *waits.Manager
 	files  bridge.Files
 	events *events.Log
+	policy *policy.Holder
 }
 
 // maxChecks bounds how often a page reloads itself to see if the agent has collected.
@@ -40,19 +42,25 @@ const maxChecks = 15
 
 // open returns a page with the wait and the right that a request's token gives, or with
 // neither and an error. Under a rule every link only reads, because it names nobody.
-func (h *handler) open(r *http.Request) (p *page, err error) {
+func (s *handler) open(r *http.Request) (p *page, err error) {
 	p = &page{language: preferred(r.Header.Get("Accept-Language")), now: time.Now(), token: r.PathValue("token"), formID: cmp.Or(r.URL.Query().Get("form"), rand.Text())}
-	p.wait, p.link, err = h.waits.OpenLink(r.Context(), p.token)
+	p.wait, p.link, err = s.waits.OpenLink(r.Context(), p.token)
 	p.link.ReadOnly = p.link.ReadOnly || len(p.wait.Quorum.Approvers) > 0
 	return p, err
 }
 
 // show only reads, because link previews and virus scanners fetch the link too.
-func (h *handler) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	p, err := h.open(r)
+// The script names the state that it has seen, and gets no page while that holds.
+func (s *handler) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+	p, err := s.open(r)
 	if err != nil {
 		p.problem = p.explain(err)
 		return p.write(w, status(err))
+	}
+	if s.findOthers(r.Context(), p); p.state() != "" && r.URL.Query().Get("seen") == p.state() {
+		protect(w.Header())
+		w.WriteHeader(http.StatusNoContent)
+		return nil
 	}
 	check, _ := strconv.Atoi(r.URL.Query().Get("check"))
 	p.following = check > 0
@@ -63,12 +71,12 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 }
 
 // file serves one of the wait's files. A link that only reads gets them too, as it does the page.
-func (h *handler) file(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	wait, _, err := h.waits.OpenLink(r.Context(), r.PathValue("token"))
+func (s *handler) file(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+	wait, _, err := s.waits.OpenLink(r.Context(), r.PathValue("token"))
 	file, missing := wait.Attachment(r.PathValue("file"))
 	if err = cmp.Or(err, missing); err == nil {
 		protect(w.Header())
-		err = rest.ServeFile(w, r, h.files, file)
+		err = rest.ServeFile(w, r, s.files, file)
 	}
 	return withoutCause(err)
 }
@@ -83,46 +91,32 @@ func withoutCause(err error) error {
 
 // answer gives a browser a page and a program JSON. Neither has its body read
 // once the token is found to be wrong.
-func (h *handler) answer(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (s *handler) answer(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 	allowAnyOrigin(w)
-	p, err := h.open(r)
+	p, err := s.open(r)
 	if err == nil && p.link.ReadOnly {
-		h.events.Refuse(r.Context(), p.wait.ID, actor(p.link), "the link only reads")
+		s.events.Refuse(r.Context(), p.wait.ID, actor(p.link), "the link only reads")
 		err = rest.Refusal(http.StatusForbidden, "read-only-link", "this link only reads; answer in the chat, or in the console")
 	}
 	if fromBrowser(r) {
-		return h.submit(w, r, p, err)
+		return s.submit(w, r, p, err)
 	}
 	if err == nil {
-		err = h.respond(w, r, p.wait, p.link)
+		err = s.respond(w, r, p.wait, p.link)
 	}
 	return withoutCause(err)
 }
 
-// respond takes a program's answer, as the API's route of that name does.
-func (h *handler) respond(w http.ResponseWriter, r *http.Request, wait bridge.Wait, link bridge.Link) error {
-	answer, err := rest.ReadAnswer(w, r, h.files)
-	defer h.files.DiscardFiles(r.Context(), answer.Attachments...)
-	if err != nil {
-		return err
-	}
-	_, refused, err := h.waits.Answer(r.Context(), wait.ID, answer, actor(link))
-	if err != nil {
-		return err
-	}
-	return rest.OK(w, rest.Accepted(refused))
-}
-
 // submit takes the page's own form, given how opening its link went. Whatever stops
 // the answer, the next page holds the text that was typed.
-func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkErr error) error {
+func (s *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkErr error) error {
 	storeDown := errors.Is(linkErr, bridge.ErrUnavailable)
 	if linkErr != nil && !storeDown {
 		p.problem = p.explain(linkErr)
 		return p.write(w, status(linkErr))
 	}
-	answer, err := h.readForm(w, r, p.wait.Question, !storeDown)
-	defer h.files.DiscardFiles(r.Context(), answer.Attachments...)
+	answer, err := s.readForm(w, r, p.wait.Question, !storeDown)
+	defer s.files.DiscardFiles(r.Context(), answer.Attachments...)
 	err = cmp.Or(linkErr, err)
 
 	if err == nil && r.URL.Query().Has("draft") {
@@ -131,15 +125,16 @@ func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkEr
 	} else if err == nil {
 		answer.Source = source(p.formID, answer)
 		var latest bridge.Wait
-		latest, p.refused, err = h.waits.Answer(r.Context(), p.wait.ID, answer, actor(p.link))
+		latest, p.refused, err = s.waits.Answer(r.Context(), p.wait.ID, answer, actor(p.link))
 		if latest.ID != "" {
 			p.wait = latest
 		}
 		if err == nil {
-			return confirm(w, p)
+			return s.confirm(w, r, p)
 		}
 	}
 	p.unsent = &answer
+	s.findOthers(r.Context(), p)
 	if err != nil && !p.closed() {
 		p.problem = p.explain(err)
 	}
@@ -148,9 +143,10 @@ func (h *handler) submit(w http.ResponseWriter, r *http.Request, p *page, linkEr
 
 // confirm moves on to the page that follows the answer, unless files were left out:
 // a page that reloads itself would remove that warning before it is read.
-func confirm(w http.ResponseWriter, p *page) error {
+func (s *handler) confirm(w http.ResponseWriter, r *http.Request, p *page) error {
 	if len(p.refused) > 0 {
 		p.following = true
+		s.findOthers(r.Context(), p)
 		return p.write(w, http.StatusOK)
 	}
 	protect(w.Header())

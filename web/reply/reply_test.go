@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +16,7 @@ func TestPageSaysWhoAsksWhatAndUntilWhen(t *testing.T) {
 	f := start(t)
 	id, link := f.ask(retries())
 	f.get(link).has(200, "shop-api", "fix/checkout-retry", "Claude Code on ada-laptop", "Payments", "<code>charge()</code>",
-		"<strong>14 orders</strong>", "Recommended", "Expires in", "No answer is not approval").lacks("<script", f.wait(id).Secret)
+		"<strong>14 orders</strong>", "Recommended", "Expires in", "No answer is not approval").lacks(f.wait(id).Secret)
 
 	_, err := f.Freeze(t.Context(), id)
 	must(t, err)
@@ -28,12 +29,14 @@ func TestDeadlineNamesWhicheverEndComesFirst(t *testing.T) {
 	for want, w := range map[string]bridge.Wait{
 		"No deadline":                        {},
 		"Expires in 0 s (22:59 UTC)":         {Deadline: now.Add(-time.Second)},
-		"Expires in 5 min (23:05 UTC)":       {Deadline: now.Add(5 * time.Minute), Presence: gone},
+		"this closes in 5 min (23:05 UTC)":   {Deadline: now.Add(5 * time.Minute), Presence: gone},
 		"Expires in 24 h (Mar 2, 23:00 UTC)": {Deadline: now.Add(24 * time.Hour)},
 		"Expires in 7 days":                  {Deadline: now.Add(7 * 24 * time.Hour)},
 		"this closes in 10 min (23:10 UTC)":  {Deadline: now.Add(time.Hour), Presence: gone},
 	} {
-		if got := (&page{now: now, wait: w}).deadline(); !strings.Contains(got, want) {
+		var html strings.Builder
+		must(t, (&page{now: now, wait: w}).deadline().Render(&html))
+		if got := regexp.MustCompile(`<.*?>`).ReplaceAllString(html.String(), ""); !strings.Contains(got, want) {
 			t.Errorf("%q lacks %q", got, want)
 		}
 	}
@@ -223,7 +226,7 @@ func TestStoreThatIsDownNeverCostsTheText(t *testing.T) {
 	f.store.writesFail.Store(true)
 	f.submit(link, answer).has(503, "Not confirmed", "after lunch</textarea>", `value="us-east" checked`).lacks("the-store-address")
 	f.store.readsFail.Store(true)
-	f.submit(link, answer).has(503, "Not delivered", "after lunch</textarea>", "&amp;draft").lacks("the-store-address")
+	f.submit(link, answer).has(503, "Not delivered", "after lunch</textarea>", "&amp;draft", `type="checkbox" name="options" value="us-east" checked`).lacks("the-store-address")
 	f.get(link).has(503, "Unavailable for now").lacks("the-store-address")
 	f.postJSON(link, `{"message":"go"}`).has(503, "store-unavailable").lacks("the-store-address")
 

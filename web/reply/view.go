@@ -9,19 +9,23 @@ import (
 	"github.com/askbridge/askbridge/web/markdown"
 )
 
-// document is the whole page. Its styles go in byte for byte, because the policy names their hash.
+// document is the whole page. Its styles and scripts go in byte for byte, because the policy names their hashes.
 func document(p *page) g.Node {
 	return h.Doctype(h.HTML(h.Lang(p.say("format.html_lang")),
 		h.Head(
 			h.Meta(h.Charset("utf-8")),
-			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1, viewport-fit=cover")),
+			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1, viewport-fit=cover, interactive-widget=resizes-content")),
 			h.Meta(h.Name("color-scheme"), h.Content("light dark")),
 			h.TitleEl(g.Text(p.title())),
 			// An empty icon stops the browser asking for one, with the token as the Referer.
 			h.Link(h.Rel("icon"), h.Href("data:,")),
 			h.StyleEl(g.Raw(styles())),
 		),
-		h.Body(h.Main(article(p), dock(p))),
+		h.Body(h.Data("wait", p.wait.ID), h.Data("state", p.state()),
+			h.P(h.ID("offline"), h.Role("status"), g.Attr("hidden"), g.Text(p.say("page.offline"))),
+			h.Main(h.ID("next"), article(p), dock(p)),
+			scripted(p),
+		),
 	))
 }
 
@@ -44,6 +48,7 @@ func article(p *page) g.Node {
 		headline(g.If(heading != "", heading), p.say("label.question")),
 		h.Div(h.Class("markdown"), body),
 		gallery(p),
+		othersAside(p),
 	)
 }
 
@@ -71,6 +76,7 @@ func headline(heading g.Node, label string) g.Node {
 }
 
 // dock is the part that is fixed to the bottom of the screen, or nil when there is nothing to do or to tell.
+// Each kind has an id of its own, by which the script tells when to replace it.
 func dock(p *page) g.Node {
 	switch {
 	case !p.found() && p.unsent != nil:
@@ -106,6 +112,12 @@ func textarea(text string, attributes ...g.Node) g.Node {
 
 // drawing is the shapes of an icon, as SVG that is written here and goes in unescaped.
 type drawing string
+
+const (
+	tick  drawing = `<path d="m7.5 12.5 3 3 6-7"/>`
+	cross drawing = `<path d="m8.5 8.5 7 7m0-7-7 7"/>`
+	dash  drawing = `<path d="M8 12h8"/>`
+)
 
 func icon(shapes drawing) g.Node {
 	return h.SVG(g.Attr("viewBox", "0 0 24 24"), h.Aria("hidden", "true"), g.Raw(string(shapes)))

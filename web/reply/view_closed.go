@@ -9,19 +9,24 @@ import (
 
 // closedDock says how a wait ended, and with what answer.
 func closedDock(p *page) g.Node {
-	return h.Section(h.Class("dock"), leftOut(p), outcomeBadge(p), quotedAnswer(p), receipt(p))
+	return h.Section(h.Class("dock"), h.ID("closed"), said(p.wait.Answer), g.If(p.following, h.Data("following", "")),
+		leftOut(p),
+		live("outcome", h.Role("status"), h.TabIndex("-1"), outcomeBadge(p)),
+		quotedAnswer(p),
+		live("receipt", receipt(p)),
+		othersNext(p),
+	)
 }
 
 // leftOut shows what the reader sent and the agent did not get, if anything.
 func leftOut(p *page) g.Node {
 	switch {
 	case p.unsent != nil:
-		return warning(p.say("page.not_delivered"),
+		return h.Div(h.Class("unsent"), warning(p.say("page.not_delivered"),
 			h.P(g.Text(p.say("page.already_closed"))),
 			chosen(p, p.unsent.Selected),
-			g.If(p.typed() != "", textarea(p.typed(),
-				h.ReadOnly(), h.Dir("auto"), h.Rows("4"), h.Aria("label", p.say("page.what_you_typed")))),
-		)
+			g.If(p.typed() != "", typedBox(p, p.typed())),
+		))
 	case len(p.refused) > 0:
 		return warning(p.say("page.sent_without_files"), refusals(p))
 	default:
@@ -29,19 +34,25 @@ func leftOut(p *page) g.Node {
 	}
 }
 
+// typedBox holds text that was not delivered, for the person to copy.
+func typedBox(p *page, text string) g.Node {
+	return textarea(text, h.ReadOnly(), h.Dir("auto"), h.Rows("4"), h.Aria("label", p.say("page.what_you_typed")))
+}
+
 func outcomeBadge(p *page) g.Node {
-	const tick, cross, dash = `<path d="m7.5 12.5 3 3 6-7"/>`, `<path d="m8.5 8.5 7 7m0-7-7 7"/>`, `<path d="M8 12h8"/>`
 	class, mark, outcome := "outcome", icon(dash), p.outcome()
 	switch {
 	case p.wait.Denied():
 		class, mark = "outcome denied", icon(cross)
 		outcome.title = p.denial() + " · " + outcome.title
+	case p.wait.Answer.ChoseNo():
+		class, mark = "outcome denied", icon(cross)
 	case p.wait.Collected():
 		class, mark = "outcome received", icon(tick)
 	case p.wait.Status == bridge.Answered:
 		class, mark = "outcome saved", icon(tick)
 	}
-	return h.Div(h.Class(class), h.Role("status"), mark, h.Div(h.H2(g.Text(outcome.title)), h.P(g.Text(outcome.detail))))
+	return h.Div(h.Class(class), mark, h.Div(h.H2(g.Text(outcome.title)), h.P(g.Text(outcome.detail))))
 }
 
 func (p *page) denial() string {
@@ -74,7 +85,7 @@ func receipt(p *page) g.Node {
 		again = "?check=1"
 	}
 	return h.P(h.Class("fine receipt"),
-		h.Span(g.Text(p.closedBy())),
-		g.If(p.uncollected() && p.unsent == nil, g.Group{g.Text(" "), h.A(h.Href(again), g.Text(p.say("page.check_again")))}),
+		h.Span(p.closedBy()),
+		g.If(p.uncollected() && p.unsent == nil, h.A(h.Class("unscripted"), h.Href(again), g.Text(p.say("page.check_again")))),
 	)
 }

@@ -5,7 +5,10 @@ import (
 	"slices"
 
 	g "maragu.dev/gomponents"
+	c "maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
+
+	"github.com/askbridge/askbridge/bridge"
 )
 
 // More than manyChoices may scroll, and a phone shows no scroll bar, so the form counts them.
@@ -15,14 +18,15 @@ const manyChoices = 5
 func answerDock(p *page) g.Node {
 	choices := p.wait.Question.Choices()
 	tapSends := len(choices) > 0 && !p.wait.Question.Multiple
-	return h.Form(h.Class("dock"), postBack(p, ""),
+	return h.Form(h.Class("dock"), h.ID("answer"), postBack(p, ""),
 		// Enter in a field presses the first submit button. Outside a dialog, this one does nothing.
 		// A disabled one would not serve: from a checkbox, Chromium skips it and presses the next.
 		h.Button(h.FormMethod("dialog"), g.Attr("hidden")),
 		problem(p),
-		finePrint(p.deadline()),
+		deadline(p),
 		h.Div(h.Class("note"),
 			messageField(p),
+			chosenFiles(),
 			h.Div(fileField(p), g.If(tapSends, sendButton("quiet", p.say("page.send_note")))),
 		),
 		noteAlone(p),
@@ -30,23 +34,29 @@ func answerDock(p *page) g.Node {
 		g.If(p.wait.Question.Multiple, checkboxes(p, choices)),
 		g.If(tapSends, buttons(p, choices)),
 		grantOffer(p),
-		g.If(!tapSends, sendButton("primary", p.say("page.send_answer"))),
+		g.If(p.wait.Question.Multiple, sendButton("primary", p.say("button.done"))),
+		g.If(len(choices) == 0, sendButton("primary", p.say("page.send_answer"))),
 	)
 }
 
 // readOnlyDock shows an open wait's choices to someone whose link cannot answer.
 func readOnlyDock(p *page) g.Node {
-	choices, rule := p.wait.Question.Choices(), p.rule()
-	return h.Section(h.Class("dock"),
+	choices := p.wait.Question.Choices()
+	return h.Section(h.Class("dock"), h.ID("read-only"),
 		problem(p),
-		finePrint(p.deadline()),
+		deadline(p),
 		g.If(len(choices) > 0, h.Ul(h.Class("choices"), h.TabIndex("0"),
 			g.Map(choices, func(value string) g.Node { return h.Li(caption(p, value)) }),
 		)),
-		g.If(rule != "", finePrint(rule)),
-		h.P(h.Class("aside"), g.Text(p.say("page.read_only"))),
+		whyReadOnly(p),
 	)
 }
+
+func whyReadOnly(p *page) g.Node {
+	return g.Group{live("rule", g.If(p.rule() != "", finePrint(p.rule()))), h.P(h.Class("aside"), g.Text(p.say("page.read_only")))}
+}
+
+func deadline(p *page) g.Node { return live("deadline", h.Class("fine"), p.deadline()) }
 
 // draftDock keeps an unsent answer while its wait cannot be read.
 func draftDock(p *page) g.Node {
@@ -54,9 +64,16 @@ func draftDock(p *page) g.Node {
 		finePrint(p.say("page.draft_kept")),
 		g.If(len(p.unsent.Steps) == 0, h.Div(h.Class("note"), messageField(p))),
 		draftSteps(p),
-		g.Map(p.unsent.Selected, func(value string) g.Node { return h.Input(h.Type("hidden"), option(value)) }),
+		keptTicks("options", p.unsent.Selected),
 		sendButton("primary", p.say("page.try_again")),
 	)
+}
+
+// keptTicks shows the choices of an unsent answer, and posts them again as the field name.
+func keptTicks(name string, values []string) g.Node {
+	return g.Map(values, func(value string) g.Node {
+		return h.Label(h.Class("choice"), h.Input(h.Type("checkbox"), h.Name(name), h.Value(value), h.Checked()), h.Span(h.Dir("auto"), g.Text(value)))
+	})
 }
 
 // postBack makes a form post to this page, with its id and more in the query.
@@ -67,13 +84,11 @@ func postBack(p *page, more string) g.Node {
 // problem says why the last attempt did not go through, if there was one.
 func problem(p *page) g.Node {
 	if p.problem == nil {
-		return nil
+		return h.Div(h.ID("problem"))
 	}
-	detail := p.problem.detail
-	if p.unsent != nil && len(p.unsent.Attachments) > 0 && len(p.refused) == 0 {
-		detail += " " + p.say("page.attach_again")
-	}
-	return warning(p.problem.title, h.P(g.Text(detail)), refusals(p))
+	lostFiles := p.unsent != nil && len(p.unsent.Attachments) > 0 && len(p.refused) == 0
+	return h.Div(h.ID("problem"), warning(p.problem.title, h.P(g.Text(p.problem.detail)),
+		g.If(lostFiles, h.P(h.Class("unscripted"), g.Text(p.say("page.attach_again")))), refusals(p)))
 }
 
 // noteAlone says what a note with no choice means, where it decides something.
@@ -102,6 +117,9 @@ func fileField(p *page) g.Node {
 	)
 }
 
+// chosenFiles is where the script lists the files to send.
+func chosenFiles() g.Node { return h.Ul(h.Class("chosen")) }
+
 func checkboxes(p *page, choices []string) g.Node {
 	return h.Div(h.Class("choices"), h.Role("group"), h.Aria("label", p.say("page.choose_any")),
 		g.Map(choices, func(value string) g.Node {
@@ -114,7 +132,14 @@ func checkboxes(p *page, choices []string) g.Node {
 
 func buttons(p *page, choices []string) g.Node {
 	return h.Div(h.Class("choices"),
-		g.Map(choices, func(value string) g.Node { return h.Button(h.Class("choice"), option(value), caption(p, value)) }),
+		g.Map(choices, func(value string) g.Node {
+			return h.Button(c.Classes{
+				"choice": true,
+				// As on a card, only a permission has a color: the yes to "Drop the table?" is no safer than its no.
+				"allow":  p.wait.Question.Permission && value == bridge.Yes,
+				"tapped": p.unsent != nil && slices.Contains(p.unsent.Selected, value),
+			}, option(value), caption(p, value))
+		}),
 	)
 }
 
@@ -140,7 +165,7 @@ func option(value string) g.Node { return g.Group{h.Name("options"), h.Value(val
 func caption(p *page, value string) g.Node {
 	return g.Group{
 		h.Span(g.Text(p.label(value))),
-		g.If(slices.Contains(p.wait.Question.Recommended, value), g.Group{g.Text(" "), h.Small(g.Text(p.say("page.recommended")))}),
+		g.If(slices.Contains(p.wait.Question.Recommended, value), g.Group{g.Text(" "), h.Small(g.Text("★ " + p.say("page.recommended")))}),
 	}
 }
 

@@ -26,13 +26,12 @@ func stepsDock(p *page) g.Node {
 		steps = append(steps, stepFields(p, i, step, a))
 	}
 	if p.link.ReadOnly {
-		return h.Section(h.Class("dock steps"), problem(p), steps, finePrint(p.deadline()),
-			g.If(p.rule() != "", finePrint(p.rule())), h.P(h.Class("aside"), g.Text(p.say("page.read_only"))))
+		return h.Section(h.Class("dock steps"), h.ID("read-only"), problem(p), steps, deadline(p), whyReadOnly(p))
 	}
-	return h.Form(h.Class("dock steps"), postBack(p, ""),
+	return h.Form(h.Class("dock steps"), h.ID("answer"), postBack(p, ""),
 		// Enter on an option must not send the form; see answerDock.
 		h.Button(h.FormMethod("dialog"), g.Attr("hidden")),
-		problem(p), steps, fileField(p), finePrint(p.deadline()), sendButton("primary", p.say("form.send")),
+		problem(p), steps, chosenFiles(), fileField(p), deadline(p), sendButton("primary", p.say("form.send")),
 	)
 }
 
@@ -68,9 +67,7 @@ func draftSteps(p *page) (fields g.Group) {
 	for i, a := range p.unsent.Steps {
 		fields = append(fields,
 			h.Div(h.Class("note"), textarea(a.Text, h.Name(rest.StepField(i, "message")), h.Aria("label", p.say("form.step", i+1, len(p.unsent.Steps))))),
-			g.Map(a.Selected, func(value string) g.Node {
-				return h.Input(h.Type("hidden"), h.Name(rest.StepField(i, "options")), h.Value(value))
-			}),
+			keptTicks(rest.StepField(i, "options"), a.Selected),
 		)
 	}
 	return fields

@@ -75,11 +75,19 @@ func pastLimit(err error) bool {
 // With an error it returns what it had read, so that a page can show the text again.
 func ReadAnswer(w http.ResponseWriter, r *http.Request, store bridge.Files) (bridge.Answer, error) {
 	form, err := ReadForm(w, r, store)
-	if form.JSON == nil || err != nil {
+	if err != nil {
 		return formAnswer(form), err
 	}
+	return form.Answer()
+}
+
+// Answer returns the answer that the body holds.
+func (form Posted) Answer() (bridge.Answer, error) {
+	if form.JSON == nil {
+		return formAnswer(form), nil
+	}
 	var reply client.Reply
-	err = jsonarg.DecodeKnown(form.JSON, &reply)
+	err := jsonarg.DecodeKnown(form.JSON, &reply)
 	return bridge.Answer{Text: reply.Message, Selected: reply.Options, ForSession: reply.ForSession, Steps: stepAnswers(reply.Answers), Attachments: form.Files}, err
 }
 

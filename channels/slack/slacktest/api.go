@@ -32,6 +32,7 @@ func (s *Server) method(name string) method {
 		"auth.test":                    {"", tier4, authTest},
 		"chat.postMessage":             {"chat:write", 60, s.postMessage},
 		"chat.update":                  {"chat:write", tier3, s.updateMessage},
+		"chat.getPermalink":            {"", tier4, s.permalink},
 		"chat.postEphemeral":           {"chat:write", tier4, s.postEphemeral},
 		"conversations.history":        {"", tier3, s.history},
 		"conversations.replies":        {"", tier3, s.replies},
@@ -65,8 +66,11 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	writeJSON(w, reply)
 }
 
-// arguments reads a form or a JSON body. A JSON value that is no string stays JSON.
+// arguments reads a query, a form or a JSON body. A JSON value that is no string stays JSON.
 func arguments(r *http.Request) url.Values {
+	if r.Method == http.MethodGet {
+		return r.URL.Query()
+	}
 	body, _ := io.ReadAll(r.Body)
 	if !strings.HasPrefix(r.Header.Get("Content-Type"), "application/json") {
 		args, _ := url.ParseQuery(string(body))
@@ -83,6 +87,14 @@ func arguments(r *http.Request) url.Values {
 		args.Set(key, text)
 	}
 	return args
+}
+
+func (s *Server) permalink(args url.Values) object {
+	m := s.find(args.Get("channel"), args.Get("message_ts"))
+	if m == nil {
+		return refuse("message_not_found")
+	}
+	return object{"channel": m.Channel, "permalink": "https://example.slack.com/archives/" + m.Channel + "/p" + strings.Replace(m.TS, ".", "", 1)}
 }
 
 func bearer(r *http.Request) string {

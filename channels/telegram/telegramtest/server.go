@@ -34,7 +34,7 @@ const (
 	Eve int64 = 1666
 
 	Group int64 = -2001
-	Forum int64 = -1003001
+	Forum int64 = -1000000003001
 	Topic int64 = 7
 )
 
