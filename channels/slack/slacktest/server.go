@@ -102,6 +102,7 @@ func NewServer(t testing.TB) *Server {
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/{method}", s.serveAPI)
+	mux.HandleFunc("GET /api/{method}", s.serveAPI)
 	mux.HandleFunc("GET /link", s.serveSocket)
 	mux.HandleFunc("POST /upload/{id}", s.serveUpload)
 	mux.HandleFunc("GET /files/{id}", s.serveDownload)
