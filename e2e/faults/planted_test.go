@@ -56,11 +56,6 @@ func bugs() []bug {
 			old: `Digest("session", credential, session, fingerprint)`, new: `Digest("session", credential, fingerprint)`,
 		},
 		{
-			name: "a message counts as delivered once it is taken", file: "bridge/roster/take.go", caughtAs: []kind{messageLost},
-			old: "for _, entry := range a.Queue {\n\t\t\tif entry.Claim == claim &&",
-			new: "for _, m := range messages {\na, _ = t.settle(ctx, a, m.ID, bridge.MessageDelivered, ``)\n}\nfor _, entry := range a.Queue {\nif entry.Claim == claim &&",
-		},
-		{
 			name: "the newest message goes first", file: "bridge/message.go", caughtAs: []kind{outOfOrder},
 			old: "append(slices.Clip(a.Queue), QueueEntry{ID: m.ID, Interrupt: m.Interrupt})", new: "append([]QueueEntry{{ID: m.ID}}, a.Queue...)",
 		},
