@@ -3,6 +3,7 @@ package reply
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -46,10 +47,14 @@ func othersNext(p *page) g.Node {
 func otherList(p *page) g.Node {
 	return h.Ul(h.Class("others"), g.Map(p.others[:min(len(p.others), maxOthers)], func(o other) g.Node {
 		q, from := o.wait.Question, o.wait.Asker
+		text := cmp.Or(q.Text, bridge.Lead(q.Context), p.say("label.question"))
+		if !q.Permission {
+			text = strings.NewReplacer("`", "", "**", "").Replace(text)
+		}
 		// The fragment makes that page ignore taps for a moment; see page.css.
 		return h.Li(h.A(h.Href(o.token+"#next"),
 			h.Small(g.Text(join(" · ", from.Project, cmp.Or(from.Name(), p.say("page.an_agent")), q.Header))),
-			h.Span(h.Dir("auto"), g.Text(bridge.Label(cmp.Or(q.Text, bridge.Lead(q.Context), p.say("label.question")), bridge.LeadLength))),
+			h.Span(h.Dir("auto"), g.Text(bridge.Label(text, bridge.LeadLength))),
 		))
 	}))
 }

@@ -54,8 +54,9 @@ func scripted(p *page) g.Node {
 		return nil
 	}
 	return g.Group{
-		g.If(!p.closed() && !p.link.ReadOnly, g.Group{
+		g.If(!p.closed(), g.Group{
 			h.Template(h.ID("unreachable"), warning(p.say("page.not_confirmed"), h.P(g.Text(p.say("page.unreachable"))))),
+			h.Template(h.ID("too-large"), warning(p.say("page.not_delivered"), h.P(g.Text(p.say("page.too_large"))))),
 			h.Template(h.ID("chosen-file"), h.Li(h.Img(h.Alt("")), h.Span(h.Dir("auto")),
 				h.Button(h.Type("button"), h.Aria("label", p.say("page.remove")), icon(cross)))),
 		}),

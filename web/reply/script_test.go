@@ -1,10 +1,14 @@
 package reply
 
 import (
+	"bytes"
 	"fmt"
+	"image"
+	"image/png"
 	"net/http"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -41,6 +45,14 @@ const (
 func permission(command string) bridge.Question {
 	context := "```sh\n" + command + "\n```"
 	return bridge.Question{Header: "Bash", Text: bridge.Lead(context), Context: context, YesNo: true, Permission: true}
+}
+
+func (f *fixture) askGrantable(command string) (id, link string) {
+	q, asker := permission(command), shop()
+	q.Scope, asker.Conversation = bridge.Scope{Command: command, Dir: "/srv/shop"}, "c1"
+	ticket, err := f.Ask(f.t.Context(), bridge.Request{Question: q, Asker: asker})
+	must(f.t, err)
+	return ticket.WaitID, f.link(ticket.WaitID, bridge.Link{Channel: "iphone"})
 }
 
 func TestScriptedPage(t *testing.T) {
@@ -177,8 +189,10 @@ func TestScriptedPage(t *testing.T) {
 	run("a second photo adds to the first, and any can be taken out", func(t *testing.T, f *fixture, a app) {
 		id, link := f.ask(retries())
 		a.Open(link)
-		for i, name := range []string{"image.png", "wrong.txt", "image.png"} {
-			attach(t, a.Page, name, append(picture(t), make([]byte, i)...))
+		for i, file := range []bridge.Attachment{
+			{Name: "image.png", Data: picture(t)}, {Name: "wrong.txt", Data: []byte("notes")}, {Name: "image.png", Data: append(picture(t), 0)},
+		} {
+			attach(t, a.Page, file.Name, file.Data)
 			a.Until(fmt.Sprint(`document.querySelectorAll(".chosen li").length === `, i+1))
 		}
 		screenshots(a.Page, "photos")
@@ -187,6 +201,18 @@ func TestScriptedPage(t *testing.T) {
 		a.UntilText("Saved")
 		if files := f.wait(id).Answer.Attachments; len(files) != 2 || slices.ContainsFunc(files, func(a bridge.Attachment) bool { return a.Type != "image/png" }) {
 			t.Errorf("the files are %+v", files)
+		}
+	})
+
+	run("Allow for this session is sent, and named in the receipt", func(t *testing.T, f *fixture, a app) {
+		id, link := f.askGrantable("go test ./...")
+		a.Open(link)
+		a.expect(`document.body.innerText.split("go test ./...").length - 1`, "2") // The command, and what a grant covers.
+		a.Click("[name=forSession]")
+		a.UntilText("Saved")
+		a.expect(`document.querySelector(".answer").innerText`, "Allow for this session")
+		if w := f.wait(id); !w.Approved() || !w.IsGrant() {
+			t.Errorf("the answer is %+v", w.Answer)
 		}
 	})
 
@@ -258,17 +284,28 @@ func TestEveryScreenIsAccessible(t *testing.T) {
 		{Text: "What should the service be called?"},
 	}})
 
+	var wide bytes.Buffer
+	must(t, png.Encode(&wide, image.NewGray(image.Rect(0, 0, 1280, 720))))
+	shot, err := f.Files.SaveOriginal(t.Context(), "checkout.png", &wide)
+	must(t, err)
+	log, err := f.Files.SaveOriginal(t.Context(), "test.log", strings.NewReader("ok"))
+	must(t, err)
+	_, files := f.ask(bridge.Question{Text: "Does this look right?", YesNo: true, Attachments: []bridge.Attachment{shot, log}})
+
 	for _, language := range []string{"en", "zh-CN"} {
 		_, err := chromedp.Call(page.Context(), emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: language})
 		must(t, err)
 		page.Phone()
-		_, link := f.askOn(permission("git push --force-with-lease origin fix/checkout-retry"), "iphone")
+		_, link := f.askGrantable("git push origin " + language)
 		page.Open(link)
 		audit(language + "-permission")
 		page.Click(".allow")
 		page.Until(`document.querySelector("nav")`)
 		audit(language + "-saved")
 	}
+	page.Open(files)
+	page.Until(`document.querySelector(".picture img").naturalWidth === 1280`)
+	audit("files")
 	page.Open(form)
 	audit("form")
 	page.Open(f.link(table, bridge.Link{Channel: "group", ReadOnly: true}))

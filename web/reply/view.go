@@ -42,6 +42,10 @@ func article(p *page) g.Node {
 			gallery(p),
 		)
 	}
+	if q.RepeatsContext() {
+		// As on a card, a command is shown once, and as code.
+		q.Text, q.Header = q.Header, ""
+	}
 	heading, body := markdown.Question(q.Text, q.Context)
 	return h.Article(asker(p),
 		g.If(q.Header != "", h.P(h.Class("topic"), g.Text(q.Header))),

@@ -67,6 +67,9 @@ func quotedAnswer(p *page) g.Node {
 		return nil
 	}
 	a := p.wait.Answer
+	if a.ForSession {
+		a.Selected = []string{p.say("button.allow_for_session")}
+	}
 	return h.BlockQuote(h.Class("answer"), h.TabIndex("0"),
 		chosen(p, a.Selected),
 		g.If(a.Text != "", h.P(h.Dir("auto"), g.Text(a.Text))),

@@ -50,12 +50,13 @@ function save() {
   keep(fields);
 }
 
+// A question that the draft says nothing of keeps the answer that it has from a chat.
 function restore() {
-  if (draft.length === 0) return;
   for (const control of controls()) {
-    const saved = draft.filter((field) => field.name === control.name);
-    if ("checked" in control) control.checked = saved.some((field) => field.value === control.value);
-    else control.value = saved[0]?.value ?? "";
+    const [first, ...rest] = draft.filter((field) => field.name === control.name);
+    if (!first) continue;
+    if ("checked" in control) control.checked = [first, ...rest].some((field) => field.value === control.value);
+    else control.value = first.value;
   }
 }
 
@@ -84,8 +85,14 @@ function showUnsent(dock) {
   }
 }
 
+/** @type {Element | null} */
+let shown = null;
+
+// Each dock is filled once, since setting a field's value would cut short a word in an input method.
 function show() {
   const dock = document.querySelector(".dock");
+  if (dock === shown) return;
+  shown = dock;
   if (dock instanceof HTMLFormElement) restore();
   else if (dock) showUnsent(dock);
 }

@@ -27,6 +27,7 @@ function add(input, file) {
   chosen.set(id, file);
   name.textContent = file.name;
   picture.addEventListener("error", () => picture.remove());
+  picture.addEventListener("load", () => name.classList.add("unseen"));
   picture.src = URL.createObjectURL(file);
   remove.setAttribute("aria-label", `${remove.getAttribute("aria-label")} ${file.name}`);
   remove.addEventListener("click", () => {

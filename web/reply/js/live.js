@@ -2,7 +2,7 @@
 // this only fetches the page again, moves its parts in, and tells the other scripts with a "redrawn" event.
 
 const POLL_MS = 2000;
-const POLL_TIMEOUT_MS = 15_000;
+const TIMEOUT_MS = 60_000;
 
 /** Where the page is read from. After a send, the server names the page that follows the answer. */
 let address = new URL(location.href);
@@ -10,6 +10,8 @@ let address = new URL(location.href);
 let sends = 0;
 
 const dock = () => document.querySelector(".dock");
+// Safari has had this only since version 16.
+const timeout = () => AbortSignal.timeout?.(TIMEOUT_MS);
 const sending = () => Boolean(dock()?.hasAttribute("aria-busy"));
 
 /**
@@ -44,23 +46,27 @@ function show(page, selector) {
 
 /**
  * @param {HTMLFormElement} form
- * @param {HTMLElement | null} button
+ * @param {HTMLElement} button
  */
 async function send(form, button) {
   const body = new FormData(form);
   if (button instanceof HTMLButtonElement && button.name) body.append(button.name, button.value);
   sends++;
   form.querySelector(".tapped")?.classList.remove("tapped");
-  button?.classList.add("tapped");
+  button.classList.add("tapped");
   document.getElementById("problem")?.replaceChildren();
   setBusy(form, true);
+  // An upload takes as long as it takes.
+  const signal = form.querySelector(".chosen li") ? null : timeout();
+  let failure = "unreachable";
   try {
-    const response = await fetch(form.action, { method: "POST", body, headers: { Accept: "text/html" } });
+    const response = await fetch(form.action, { method: "POST", body, signal, headers: { Accept: "text/html" } });
+    if (response.status === 413) failure = "too-large";
     const page = await read(response);
     if (page.querySelector(".dock[data-following]")) address = new URL("?check=1", address);
     show(page, "[data-live], #problem");
   } catch {
-    const template = /** @type {HTMLTemplateElement} */ (document.getElementById("unreachable"));
+    const template = /** @type {HTMLTemplateElement} */ (document.getElementById(failure));
     document.getElementById("problem")?.replaceChildren(document.importNode(template.content, true));
   }
   setBusy(form, false);
@@ -85,7 +91,7 @@ async function poll() {
   url.searchParams.set("seen", state);
   let reached = true;
   try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
+    const response = await fetch(url, { signal: timeout() });
     const page = response.status === 204 ? null : await read(response);
     if (page && sends === before && state === document.body.dataset.state) show(page, "[data-live]");
   } catch {
@@ -100,9 +106,11 @@ async function follow() {
 }
 
 document.addEventListener("submit", (event) => {
+  // A browser that does not say which button was pressed must send the form itself, or the choice would be lost.
+  if (!event.submitter) return;
   event.preventDefault();
   // Enter in a field presses the hidden button, which is there to do nothing.
-  if (event.target instanceof HTMLFormElement && !event.submitter?.hidden && !sending()) {
+  if (event.target instanceof HTMLFormElement && !event.submitter.hidden && !sending()) {
     send(event.target, event.submitter);
   }
 });
