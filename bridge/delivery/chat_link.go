@@ -20,7 +20,8 @@ func (s *sender) awaitsCard(w bridge.Wait, now time.Time) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.policy.Routes(), func(r bridge.Route) bool {
-		return r.Locate != nil && w.DeliveryState(r.Name) == bridge.DeliveryQueued && !w.Due(w.Deliveries[r.Name]).After(now)
+		d, routed := w.Deliveries[r.Name]
+		return routed && r.Locate != nil && w.DeliveryState(r.Name) == bridge.DeliveryQueued && !w.Due(d).After(now)
 	})
 }
 

@@ -112,3 +112,15 @@ func TestQuickTunnelsAddressIsAskedFor(t *testing.T) {
 	s.at(`(?s)cloudflared tunnel --url http://`+links+`.*The address that it prints`, "https://quick.example.test", "Enter")
 	s.at(`(?s)reply page at https://quick.example.test.*Each run has a new address.*exit status 0`)
 }
+
+func TestReplyListenThatCannotBeUsedIsRefused(t *testing.T) {
+	h := newHome(t)
+	for _, address := range []string{"3738", strings.TrimPrefix(h.URL, "http://")} {
+		harness.Contains(t, h.Run(2, "setup", "none", "--reply-listen", address).Stderr.String(), "a port that is not listen's")
+	}
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	harness.Must(t, err)
+	defer taken.Close()
+	h.Configure("reply_listen = '" + taken.Addr().String() + "'")
+	harness.Contains(t, h.Run(2, "serve").Stderr.String(), "choose another with reply_listen")
+}
