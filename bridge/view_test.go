@@ -50,6 +50,8 @@ func TestOnlyListedTextsReachAChannel(t *testing.T) {
 			"Question.Steps.Text Question.Steps.Header Question.Steps.Options.Label Answer.Steps.Text Answer.Steps.Attached "
 		// The server makes these up. A file's name is masked.
 		files = "Question.Attachments.ID Question.Attachments.Type Question.Attachments.Location "
+		// These are masked too, and go only with the full detail.
+		context = "Question.Attachments.Name Question.Context Question.Steps.Options.Description Question.Scope.Command Question.Scope.Dir Question.Scope.File"
 		// These hold labels of options, and are masked as those are.
 		labels = "Question.Recommended Answer.Selected Answer.Steps.Selected "
 	)
@@ -59,7 +61,7 @@ func TestOnlyListedTextsReachAChannel(t *testing.T) {
 		plan   Plan
 		want   string
 	}{
-		{Delivery{Unmasked: true}, Plan{Unmasked: true}, always + neverMasked + masked + labels + files + "Question.Attachments.Name Question.Context Question.Steps.Options.Description"},
+		{Delivery{Unmasked: true}, Plan{Unmasked: true}, always + neverMasked + masked + labels + files + context},
 		{Delivery{Unmasked: true, Detail: DetailQuestion}, Plan{Unmasked: true}, always + neverMasked + masked + labels},
 		{Delivery{Unmasked: true}, Plan{Unmasked: true, Detail: DetailQuestion}, always + neverMasked + masked + labels},
 		{Delivery{}, Plan{Unmasked: true}, always + neverMasked + files},
