@@ -51,7 +51,7 @@ type Agent struct {
 	Ended bool `json:"ended,omitempty"`
 	// Was is the state that it had when it was taken for gone.
 	Was AgentState `json:"was,omitempty"`
-	// JoinedAt is when it first called, or last came back after it had gone.
+	// JoinedAt is when it first called, or last came back or was resumed.
 	JoinedAt time.Time `json:"joinedAt,omitzero"`
 	// HeardAt is when it last called, to within an hour.
 	HeardAt time.Time `json:"heardAt"`
@@ -69,7 +69,7 @@ type AgentRef struct {
 
 // Report is what a hook says of its agent. An empty Task or LastMessage leaves the last one.
 type Report struct {
-	// Asker needs a Conversation. Its Session, if set, becomes [Agent.Session].
+	// Asker needs a Conversation. Its Session, if set, becomes [Agent.Session], and is new for each run of the conversation.
 	Asker             Asker
 	State             AgentState
 	Task, LastMessage string
@@ -159,6 +159,10 @@ func (a Agent) Reported(r Report, now time.Time) Agent {
 	if a.Gone() && r.State == AgentGone {
 		a.Ended = true
 		return a
+	}
+	// Its hooks have started afresh, so it has been resumed. After a reboot, the server never saw it go.
+	if a.Hooks && r.Asker.Session != "" && r.Asker.Session != a.Session {
+		a.JoinedAt = now
 	}
 	a.Ended = false
 	a = a.Heard(r.Asker, now)

@@ -53,9 +53,10 @@ func (w Wait) Grantable() Scope {
 // IsGrant reports whether the wait was allowed for the session, and has not been revoked.
 func (w Wait) IsGrant() bool { return w.Answer.ForSession && !w.Revoked }
 
-// GrantsTo reports whether the wait is a grant that holds for its agent. One that has gone loses its grants, even if it is resumed.
+// GrantsTo reports whether the wait is a grant that holds for an agent. One that has gone loses its grants, even if it is resumed.
+// One that takes over another's wait gets its answer, and not its grant.
 func (w Wait) GrantsTo(a Agent) bool {
-	return w.IsGrant() && w.Agent.ID == a.ID && !a.Gone() && !w.ClosedAt.Before(a.JoinedAt)
+	return w.IsGrant() && w.Asker.AgentID() == a.ID && !a.Gone() && !w.ClosedAt.Before(a.JoinedAt)
 }
 
 // Revoke ends a grant. The permission that it was given on stays allowed.

@@ -56,7 +56,7 @@ func (h Hook) watch(ctx context.Context, e Event, origin Origin) {
 		})
 	}
 
-	session := "watch_" + digest(a.ID)
+	session := bridge.NewID("watch") // A new one tells the server that the conversation has been resumed.
 	h.Server.Hold(ctx, session)
 	var told status
 	var toldAt time.Time

@@ -186,3 +186,15 @@ func TestRetentionDeletesSettledMessagesAndGoneAgents(t *testing.T) {
 		w.equal(len(must(w.store.Names(w.Context(), "messages:"+gone))), 0)
 	})
 }
+
+func TestReportIsKeptByANodeThatHasNotHeardOfTheLastOne(t *testing.T) {
+	simulate(t, func(w world) {
+		n, elsewhere := w.node(), w.node()
+		id := n.report(hooked("c"), bridge.AgentWorking).ID
+		pass(time.Minute)
+		w.store.deaf.Store(true)
+		elsewhere.report(hooked("c"), bridge.AgentIdle)
+		n.report(hooked("c"), bridge.AgentWorking)
+		w.equal(n.agent(id).State, bridge.AgentWorking)
+	})
+}

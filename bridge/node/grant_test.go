@@ -144,3 +144,34 @@ func TestGrantFollowsTheRulesOfToday(t *testing.T) {
 		}
 	})
 }
+
+// After a reboot the server never saw the conversation end.
+func TestGrantEndsWhenItsConversationIsResumedOnAnotherConnection(t *testing.T) {
+	withGrant(t, func(g granting) {
+		for _, session := range []string{"before", "before", "after"} {
+			from := conversation("one")
+			from.Session = session
+			must(g.Report(g.Context(), bridge.Report{Asker: from, State: bridge.AgentWorking}))
+			g.expectCovered("on the connection "+session, session == "before")
+		}
+	})
+}
+
+func TestGrantDoesNotPassToAnAgentThatTakesOverItsWait(t *testing.T) {
+	withGrant(t, func(g granting) {
+		scope := bridge.Scope{File: "/shop/cart.go"}
+		g.permission(conversation("two"), npmTest())
+		r := bridge.Request{Asker: conversation("one"), Key: "edit", Question: bridge.Question{Text: "Edit it?", YesNo: true, Permission: true, Scope: scope}}
+		granted := must(g.allowForSession(*must(g.Ask(g.Context(), r)).Wait))
+		r.Asker = conversation("two")
+		g.equal(must(g.Ask(g.Context(), r)).WaitID, granted.ID)
+		g.equal(g.permission(conversation("two"), scope).Status, bridge.Pending)
+	})
+}
+
+func TestGrantEndsWhenItsChannelNoLongerGetsTheProject(t *testing.T) {
+	withGrant(t, func(g granting) {
+		g.SetRoutes([]bridge.Route{{Name: g.grant.ClosedBy.Via, Plan: bridge.Plan{Projects: bridge.Projects{"blog"}}}})
+		g.expectCovered("once the channel gets another project", false)
+	})
+}

@@ -6,7 +6,7 @@ import "github.com/askbridge/askbridge/bridge"
 // today: whoever gave it must still be able to allow the wait, and to do so alone.
 func (h *Holder) Covers(grant, fresh bridge.Wait) bool {
 	scope := fresh.Grantable()
-	return !scope.IsZero() && scope == grant.Question.Scope && h.Policy().AdmitMessage(grant.ClosedBy, fresh.Asker.Project) == nil
+	return !scope.IsZero() && scope == grant.Question.Scope && h.MayMessage(grant.ClosedBy, fresh.Asker.Project) == nil
 }
 
 // MayRevoke refuses someone who could not have given a grant.

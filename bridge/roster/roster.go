@@ -57,11 +57,15 @@ func (r *Roster) Introduce(ctx context.Context, from bridge.Asker) (bridge.Agent
 	if from.AgentID() == "" {
 		return bridge.AgentRef{}, nil
 	}
+	if a, err := r.cached(ctx, from.AgentID()); err == nil && reflect.DeepEqual(a, a.Heard(from, run.Now())) {
+		return a.Ref(), nil
+	}
 	a, err := r.upsert(ctx, from.AgentID(), func(a bridge.Agent, now time.Time) bridge.Agent { return a.Heard(from, now) })
 	return a.Ref(), err
 }
 
 // Report applies what a hook says of its agent. One that says nothing new costs no write.
+// It is not judged by the cache, since a hook reports each change only once.
 func (r *Roster) Report(ctx context.Context, report bridge.Report) (bridge.Agent, error) {
 	if err := report.Check(); err != nil {
 		return bridge.Agent{}, err
@@ -72,9 +76,6 @@ func (r *Roster) Report(ctx context.Context, report bridge.Report) (bridge.Agent
 
 // upsert applies f to an agent, or to the zero Agent if there is none or its record is damaged.
 func (r *Roster) upsert(ctx context.Context, id string, f func(bridge.Agent, time.Time) bridge.Agent) (a bridge.Agent, err error) {
-	if a, err = r.cached(ctx, id); err == nil && reflect.DeepEqual(a, f(a, run.Now())) {
-		return a, nil
-	}
 	err = r.transact(ctx, func(t *transaction) error {
 		old, err := t.agent(ctx, id)
 		if errors.Is(err, bridge.ErrDamaged) {

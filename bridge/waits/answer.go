@@ -36,7 +36,7 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 			}
 		}
 		// What is missing may have qualified a yes that was typed in a chat.
-		if label, _ := w.Question.Choice(a.Text); len(refused) > 0 && by.User != "" && w.Open() && w.Question.Approves([]string{label}) {
+		if label, _ := w.Asking().Choice(a.Text); len(refused) > 0 && by.User != "" && w.Open() && w.Asking().Approves([]string{label}) {
 			return w, bridge.Unusable(refused[0])
 		}
 		policy := m.policy.Policy()

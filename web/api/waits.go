@@ -60,7 +60,7 @@ func (a *API) respond(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	switch {
 	case err != nil:
 		return err
-	case strings.TrimSpace(answer.Text) == "" && len(answer.Selected)+len(answer.Steps) == 0 && len(answer.Attachments) == 0:
+	case strings.TrimSpace(answer.Text) == "" && len(answer.Selected)+len(answer.Steps)+len(answer.Attachments) == 0 && !answer.ForSession:
 		return badField("empty-message", "message", "must not be blank when no option or file is sent")
 	case utf8.RuneCountInString(answer.Text) > limit:
 		rule := fmt.Sprintf("must be at most %d characters", limit)
