@@ -2,8 +2,12 @@ package e2e
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/web/client"
@@ -90,4 +94,35 @@ func TestAnIdleAgentIsWokenAfterItsServerWasKilled(t *testing.T) {
 	harness.Contains(t, listener.Exits(2).Stderr.String(), "Now open a PR")
 	equal(t, s.await("working").Task, "Now open a PR")
 	equal(t, decision(s.send("PostToolBatch", "")), "")
+}
+
+func TestASubagentsQuestionLeavesMessagesForItsAgent(t *testing.T) {
+	s, _ := simulate(t)
+	a := s.Agent(harness.Stdio)
+	s.tell("Use the other database")
+	decision(s.send("PreToolUse", `, "agent_id": "helper", "tool_name": "mcp__askbridge__ask_human", "tool_input": {"question": "Which?"}`))
+	call := a.Ask(harness.Args{"question": "Which?"})
+	wait := s.AwaitOpen(1)[0]
+	s.Respond(wait.ID, "Redis")
+	r := call.Result()
+	equal(t, fmt.Sprint(wait.Agent.ID, r.Answer, len(r.Messages)), fmt.Sprint(s.id, "Redis", 0))
+	equal(t, len(a.Call("notify_human", harness.Args{"message": "Done"}).Messages), 1)
+}
+
+func TestAProcessWithAnEarlierAgentsIDIsNotThatAgent(t *testing.T) {
+	s, _ := simulate(t)
+	// This test is the parent of both the hooks and the MCP process, so ageing the hooks' file makes it a later one.
+	harness.Must(t, filepath.WalkDir(s.Dir, func(path string, _ fs.DirEntry, _ error) error {
+		if filepath.Ext(path) != ".agent" {
+			return nil
+		}
+		return os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour))
+	}))
+	a := s.Agent(harness.Stdio)
+	s.tell("Only for the first")
+	equal(t, len(a.Call("notify_human", harness.Args{"message": "Hello"}).Messages), 0)
+
+	// A hook shows that the process is the agent's after all.
+	decision(s.send("PreToolUse", ""))
+	equal(t, len(a.Call("notify_human", harness.Args{"message": "Again"}).Messages), 1)
 }

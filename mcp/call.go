@@ -38,7 +38,7 @@ type peer struct {
 	outbox  *outbox
 	watch   Watcher
 	// conversation is [Stdio.Conversation].
-	conversation func(client, sent, tool string, arguments []byte) string
+	conversation func(arguments []byte) (id string, subagent bool)
 	// openFiles is set where the client is on this machine, and base is the server's address where it is not.
 	openFiles func(paths []string) ([]bridge.Attachment, func(), error)
 	base      string
@@ -69,7 +69,8 @@ type Call struct {
 	block   time.Duration
 	givesUp time.Time
 
-	takers *takers
+	takers   *takers
+	subagent bool
 	// noMessages is set once the call has taken the agent's messages, or has heard that there are none.
 	noMessages bool
 }
@@ -86,8 +87,8 @@ func newCall(ctx context.Context, backend Backend, params mcpgo.CallToolParams) 
 			c.Asker.Conversation = conversation
 		}
 	}
-	if p.conversation != nil {
-		c.Asker.Conversation = cmp.Or(p.conversation(c.Asker.Client, c.Asker.Conversation, params.Name, c.Arguments), c.Asker.Conversation)
+	if p.conversation != nil && c.Asker.Conversation == "" {
+		c.Asker.Conversation, c.subagent = p.conversation(c.Arguments)
 	}
 	block, givesUp := p.limits.of(c.Asker.Client, p.transport == transportStdio, c.progress != nil)
 	if c.block = block; givesUp > 0 {
@@ -157,7 +158,7 @@ func (c *Call) Await(ctx context.Context, waitID string, block time.Duration) (b
 
 func (c *Call) await(ctx context.Context, waitID string, block time.Duration, messages bridge.MessageMode) (bridge.Result, error) {
 	call := bridge.Call{ID: c.id, WaitID: waitID, Caller: c.Caller(), Block: block, GivesUp: c.givesUp}
-	if c.Asker.AgentID() != "" {
+	if c.getsMessages() {
 		call.Messages, call.Conversation = messages, c.Asker.Conversation
 	}
 	result, err := c.Backend.Result(ctx, call)

@@ -55,6 +55,9 @@ func withMessages(messages []bridge.Message, next string) string {
 	}
 }
 
+// getsMessages reports whether the caller is an agent itself. What a subagent took would never reach that agent.
+func (c *Call) getsMessages() bool { return c.Asker.AgentID() != "" && !c.subagent }
+
 // appendMessages gives a result any messages that its tool has not, in a block of their own.
 func (c *Call) appendMessages(ctx context.Context, result *Result) {
 	if messages := c.takeMessages(ctx); len(messages) > 0 {
@@ -65,7 +68,7 @@ func (c *Call) appendMessages(ctx context.Context, result *Result) {
 // takeMessages returns the agent's queued messages, at most once in a call. They count as delivered
 // when this call's result has been written out, and are queued again if it is not.
 func (c *Call) takeMessages(ctx context.Context) []bridge.Message {
-	if c.noMessages || c.Asker.AgentID() == "" || !c.givesUp.IsZero() && time.Now().After(c.givesUp) {
+	if c.noMessages || !c.getsMessages() || !c.givesUp.IsZero() && time.Now().After(c.givesUp) {
 		return nil
 	}
 	c.noMessages = true

@@ -29,9 +29,9 @@ type Stdio struct {
 	CallLimit, ExplicitCallLimit time.Duration
 	// Getenv reads the environment that the client gave this process.
 	Getenv func(string) string
-	// Conversation, if set, returns the [bridge.Asker.Conversation] of a call, or nothing where it cannot tell.
-	// It is given the client's name, and the id of the conversation if the client sent one.
-	Conversation func(client, sent, tool string, arguments []byte) string
+	// Conversation, if set, returns the [bridge.Asker.Conversation] of a call whose client names none, or nothing where it cannot tell.
+	// A call from a subagent of that conversation gets none of its messages.
+	Conversation func(arguments []byte) (id string, subagent bool)
 	// OpenFiles opens the files that the agent names, or refuses them. They stay open until done is called.
 	OpenFiles func(paths []string) (files []bridge.Attachment, done func(), err error)
 	// Watch may be nil.

@@ -39,6 +39,9 @@ func agent(c hook.Call, a hook.Agent) hook.Agent {
 		}
 	case "PreToolUse", "PostToolBatch":
 		a.State, a.Step, a.HaltEnds = bridge.AgentWorking, c.Name == "PostToolBatch", true
+		if a.Subagent && c.Name == "PreToolUse" && strings.HasPrefix(c.Tool, "mcp__askbridge__") {
+			a.Call = c.ToolInput
+		}
 		a.Halt = func(text string) error {
 			decision := hook.Object{"continue": false, "stopReason": text}
 			if c.Name == "PreToolUse" {

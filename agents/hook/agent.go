@@ -24,7 +24,8 @@ type Agent struct {
 	Wakes bool
 	// Observe, if set, returns the state as the program itself has noted it, for the changes that bring no event.
 	Observe func() (bridge.AgentState, time.Time)
-	// Shared is set where one process has many conversations. Call then has the arguments of an askbridge tool that this one is about to call.
+	// Shared is set where one process has many conversations. Call has the arguments of an askbridge tool that
+	// this one is about to call. It is needed there, and for a subagent.
 	Shared bool
 	Call   []byte
 

@@ -66,10 +66,7 @@ func mcpCommand(s *settings) *cobra.Command {
 			stdio := mcp.Stdio{
 				Backend: backend, Version: buildVersion(), Sets: sets, Choice: choice, CallLimit: cfg.Waits.CallLimit, Timeout: cfg.OwnTimeout(),
 				Asker: func() bridge.Asker { return workspace.Here(session) }, Getenv: os.Getenv, Watch: agents.Watch, ExplicitCallLimit: callLimit.or(0),
-				OpenFiles: attach.Here(cfg.OwnFiles()).Open,
-			}
-			stdio.Conversation = func(_, sent, _ string, arguments []byte) string {
-				return cmp.Or(sent, hookState(cfg).Conversation(arguments))
+				OpenFiles: attach.Here(cfg.OwnFiles()).Open, Conversation: hookState(cfg).Conversations(),
 			}
 			return stdio.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout())
 		}),
