@@ -118,6 +118,7 @@ type Inbox interface {
 	Find(ctx context.Context, channel, ref string) (Wait, error)
 	OpenWaits(ctx context.Context) ([]Wait, error)
 	ClosedSince(ctx context.Context, t time.Time) ([]Wait, error)
+	Search(ctx context.Context, q Query) ([]Wait, error)
 	Route(name string) (_ Route, served bool)
 
 	Answer(ctx context.Context, id string, a Answer, by Actor) (Wait, []error, error)

@@ -70,8 +70,13 @@ type Filter struct {
 	// Credential is the whole name of the key that asked.
 	Credential string
 	Status     Status
-	// Text is looked for in the [SearchedFields], in any letter case.
-	Text string
+	// Query is looked for in the [SearchedFields], in any letter case.
+	Query Query
+}
+
+// SelectsAll reports whether every field is empty.
+func (f Filter) SelectsAll() bool {
+	return f.Session == "" && f.Credential == "" && f.Status == "" && len(f.Query) == 0
 }
 
 // Entry is a wait's place in an index. Times are kept to the microsecond.

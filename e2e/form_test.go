@@ -72,6 +72,7 @@ func TestFormIsAskedAndAnsweredOnTheCommandLine(t *testing.T) {
 	for _, word := range []string{"which+checks", "heron"} {
 		harness.Contains(t, h.Expect(200, "GET /api/history?q="+word, "").Body, w.ID)
 	}
+	harness.Contains(t, strings.Join(strings.Fields(h.Run(0, "history").Stdout.String()), " "), "(3 answers) 1. Which store? Redis 2. Which checks? Lint, Fuzz 3. What name? Heron")
 
 	ask = h.Start("ask", "Before the release", "--questions", releaseForm)
 	h.Expect(200, "POST /api/waits/"+h.AwaitOpen(1)[0].ID+"/respond", `{"answers": [{"options": ["Redis"]}, {"options": ["Fuzz", "Lint"]}, {"message": "Heron"}]}`)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -13,20 +12,38 @@ import (
 // as long. It compares text as JSON encodes it, escapes and all. It is for one goroutine at a time.
 type Matcher struct {
 	// These are the filter's fields, encoded.
-	session, credential, status, text []byte
+	session, credential, status []byte
+	terms                       [][]pattern
 
-	fields []string
-	// lowered is a buffer for hasText.
+	scopes map[string]bridge.SearchScope
+	// fields holds the searched fields of the record so far. They have each term before terms[missing].
+	fields  []field
+	missing int
+}
+
+// pattern is a [bridge.Pattern], encoded.
+type pattern struct {
+	in   bridge.SearchScope
+	text []byte
+}
+
+type field struct {
+	scope   bridge.SearchScope
 	lowered []byte
 }
 
 // NewMatcher returns a Matcher for f.
 func NewMatcher(f bridge.Filter) *Matcher {
-	return &Matcher{
-		session: encodeText(f.Session), credential: encodeText(f.Credential),
-		status: encodeText(string(f.Status)), text: encodeText(strings.ToLower(f.Text)),
-		fields: bridge.SearchedFields(),
+	m := &Matcher{
+		session: encodeText(f.Session), credential: encodeText(f.Credential), status: encodeText(string(f.Status)),
+		terms: make([][]pattern, len(f.Query)), scopes: bridge.SearchedFields(),
 	}
+	for i, term := range f.Query {
+		for _, p := range term {
+			m.terms[i] = append(m.terms[i], pattern{p.In, encodeText(p.Text)})
+		}
+	}
+	return m
 }
 
 // encodeText returns text as a JSON string, without the quotes.
@@ -37,11 +54,13 @@ func encodeText(text string) []byte {
 
 // Match reports whether the wait in a record matches the filter.
 func (m *Matcher) Match(record []byte) bool {
-	found := len(m.text) == 0
+	m.fields, m.missing = m.fields[:0], 0
 	var labels [][]byte
 	var typed []byte
 	for path, value := range jsonStrings(record) {
-		found = found || m.searches(path) && m.hasText(value)
+		if !m.hasAll() {
+			m.read(m.scopes[string(path)], value)
+		}
 		switch string(path) {
 		case "asker.session":
 			if !containsText(value, m.session) {
@@ -55,7 +74,7 @@ func (m *Matcher) Match(record []byte) bool {
 			if len(m.status) > 0 && !bytes.Equal(value, m.status) {
 				return false
 			}
-			if found {
+			if m.hasAll() {
 				return true // A record has its asker before its status, so nothing is left to check.
 			}
 		case "answer.selected":
@@ -67,16 +86,48 @@ func (m *Matcher) Match(record []byte) bool {
 			break // These end a record. They are long, and nothing in them is searched.
 		}
 	}
-	return found || len(labels) > 0 && m.hasText(message(labels, typed))
+	if len(labels) > 0 && !m.hasAll() {
+		m.read(bridge.InText, message(labels, typed))
+	}
+	if m.hasAll() {
+		return true
+	}
+	// The next record is likely to lack the same term. Trying that first makes many words cost about as much as one.
+	m.terms[0], m.terms[m.missing] = m.terms[m.missing], m.terms[0]
+	return false
 }
 
-func (m *Matcher) searches(path []byte) bool {
-	return slices.ContainsFunc(m.fields, func(field string) bool { return field == string(path) })
+func (m *Matcher) hasAll() bool { return m.missing == len(m.terms) }
+
+// read looks in one more field for the missing term. Once that is found, it looks in all the fields for the next.
+func (m *Matcher) read(scope bridge.SearchScope, value []byte) {
+	if scope == 0 {
+		return
+	}
+	// Growing within the slice's capacity reuses the buffers of earlier records.
+	n := len(m.fields)
+	m.fields = slices.Grow(m.fields, 1)[:n+1]
+	m.fields[n] = field{scope, toLower(m.fields[n].lowered, value)}
+	for unread := m.fields[n:]; !m.hasAll() && hasTerm(unread, m.terms[m.missing]); unread = m.fields {
+		m.missing++
+	}
 }
 
-func (m *Matcher) hasText(value []byte) bool {
-	m.lowered = toLower(m.lowered, value)
-	return containsText(m.lowered, m.text)
+func hasTerm(fields []field, term []pattern) bool {
+	for _, f := range fields {
+		for _, p := range term {
+			switch {
+			case p.in&f.scope == 0:
+			case f.scope == bridge.InAgentID:
+				if bytes.Equal(f.lowered, p.text) {
+					return true
+				}
+			case containsText(f.lowered, p.text):
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // message joins the parts of an answer as [bridge.Wait.Message] does, so that a search for the whole of it succeeds.

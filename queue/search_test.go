@@ -2,6 +2,7 @@ package queue
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,9 +15,8 @@ import (
 
 // passesDecoded is the filter as its documentation gives it.
 func passesDecoded(f bridge.Filter, w bridge.Wait) bool {
-	has := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(f.Text)) }
 	return strings.Contains(w.Asker.Session, f.Session) && (f.Status == "" || f.Status == w.Status) &&
-		(has(w.Question.Text) || has(w.Question.Context) || has(w.Message()))
+		w.HistoryViewUnder("chat", bridge.Plan{Unmasked: true}, nil).Matches(f.Query)
 }
 
 func FuzzMatcherAgreesWithDecoding(f *testing.F) {
@@ -24,21 +24,24 @@ func FuzzMatcherAgreesWithDecoding(f *testing.F) {
 	for _, text := range []string{
 		"", "LINE", "one\n\"q", "été", "部署", "<B>", `\new\`, "[@`{", "a, b", "b\n\ntyped", // there
 		"n\"", "003c", "u003", "nn", `\"`, "hidden", "status", "context", "{`@", "ÈTÈ", // only in the encoding, or elsewhere
+		"typed go? one", "typed go? two", `"one line"`, `"a, b"`, "project:shop by:ada", "project:ada", "agent:heron line", "heron:",
 	} {
 		f.Add(text, "", "", context, "A", "Typed")
 	}
 	f.Add("", `ion"`, "answered", context, "", "")
 	f.Add("İptal", "", "", "İptal edilsin mi?", "", "")
+	f.Add(`by:me agent:"a b" say "hi`, "", "", `by:me agent:"a b" say "hi`, "", "")
 	f.Add("", "ION", "", context, "", "")
 	f.Add("line", "", "expired", context, `",`, "")
 	f.Fuzz(func(t *testing.T, text, session, status, context, label, typed string) {
 		if !utf8.ValidString(strings.Join([]string{text, session, status, context, label, typed}, " ")) {
 			t.Skip()
 		}
-		filter := bridge.Filter{Text: text, Session: session, Status: bridge.Status(status)}
+		filter := bridge.Filter{Query: bridge.ParseQuery(text), Session: session, Status: bridge.Status(status)}
 		w := bridge.Wait{
-			Question: bridge.Question{Text: "Go?", Context: context, Header: "hidden", Labels: map[string]string{"text": "hidden", "status": "expired"}},
-			Asker:    bridge.Asker{Session: `a "session" ` + typed}, Status: bridge.Answered, Answer: bridge.Answer{Text: typed},
+			Question: bridge.Question{Text: "Go?", Context: context, Placeholder: "hidden", Labels: map[string]string{"text": "hidden", "status": "expired"}},
+			Asker:    bridge.Asker{Session: `a "session" ` + typed, Project: "Shop"}, Status: bridge.Answered, Answer: bridge.Answer{Text: typed},
+			Agent: bridge.AgentRef{Name: "codex-heron"}, ClosedBy: bridge.Actor{By: "Ada"}, Deliveries: map[string]bridge.Delivery{"chat": {Unmasked: true}},
 		}
 		if label != "" {
 			w.Answer.Selected = []string{label, "B"}
@@ -47,8 +50,14 @@ func FuzzMatcherAgreesWithDecoding(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, want := NewMatcher(filter).Match(record), passesDecoded(filter, w); got != want {
-			t.Errorf("%+v passes %s: %v, want %v", filter, record, got, want)
+		matcher := NewMatcher(filter)
+		for range 2 { // A matcher carries buffers and an order of terms from one record to the next.
+			if got, want := matcher.Match(record), passesDecoded(filter, w); got != want {
+				t.Errorf("%+v passes %s: %v, want %v", filter, record, got, want)
+			}
+		}
+		if asPhrase := strings.Contains(strings.ToLower(context), strings.ToLower(text)); asPhrase && !NewMatcher(bridge.Filter{Query: filter.Query}).Match(record) {
+			t.Errorf("%q does not find the context %q", text, context)
 		}
 		// A damaged record may pass or not, but must not panic.
 		NewMatcher(filter).Match(append(record[:len(context)*7%len(record)], label...))
@@ -59,13 +68,13 @@ func FuzzMatcherAgreesWithDecoding(f *testing.F) {
 func notSearched() []string {
 	return strings.Fields(`
 		id fingerprint matches secret status atDesk call secondCall abandoned presence deliveries events
-		question.options question.recommended question.header question.placeholder question.labels
-		question.thread.id question.thread.title question.steps.header question.steps.options
-		asker.credential asker.session asker.agent asker.client asker.project asker.branch asker.host asker.dir
-		closedBy.by closedBy.user closedBy.person closedBy.via
-		answer.source answer.attachments question.attachments answer.steps quorum progress
+		question.options question.recommended question.placeholder question.labels
+		question.thread.id question.steps.header question.steps.options
+		asker.credential asker.session asker.host asker.dir
+		closedBy.user closedBy.via
+		answer.source answer.attachments question.attachments answer.steps quorum.approvers quorum.votes.user quorum.votes.via quorum.votes.answer progress
 		late.by late.user late.person late.via late.source question.scope grant
-		agent.id agent.name asker.conversation corrections.by corrections.user corrections.person corrections.via corrections.source`)
+		asker.conversation corrections.by corrections.user corrections.person corrections.via corrections.source`)
 }
 
 // fillText sets each stored text field under v to its own path in brackets, and returns the paths.
@@ -109,15 +118,16 @@ func TestEveryTextFieldIsSearchedOrListedAsNot(t *testing.T) {
 	record := storetest.Must(EncodeWait(&w))
 	covers := func(listed, path string) bool { return strings.HasPrefix(path+".", listed+".") }
 	for _, path := range paths {
-		searched := slices.Contains(bridge.SearchedFields(), path)
+		scope, searched := bridge.SearchedFields()[path]
 		if searched == slices.ContainsFunc(notSearched(), func(listed string) bool { return covers(listed, path) }) {
 			t.Errorf("name %s in exactly one of bridge.SearchedFields and notSearched", path)
 		}
-		if found := NewMatcher(bridge.Filter{Text: "[" + path + "]"}).Match(record); found != searched {
+		query := bridge.Query{{{In: cmp.Or(scope, bridge.Anywhere), Text: strings.ToLower("[" + path + "]")}}}
+		if found := NewMatcher(bridge.Filter{Query: query}).Match(record); found != searched {
 			t.Errorf("a search finds %s: %v, want %v", path, found, searched)
 		}
 	}
-	for _, listed := range slices.Concat(bridge.SearchedFields(), notSearched()) {
+	for _, listed := range slices.AppendSeq(notSearched(), maps.Keys(bridge.SearchedFields())) {
 		if !slices.ContainsFunc(paths, func(path string) bool { return covers(listed, path) }) {
 			t.Errorf("%s is listed, and is not a text field of a wait", listed)
 		}

@@ -228,9 +228,9 @@ func TestFilterKeepsTheOrderAskedAndSkipsWhatIsMissing(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *fixture) {
 		first, open, last := storetest.Create(t, s, storetest.Canceled(storetest.OpenWait(1))), storetest.Create(t, s, storetest.OpenWait(2)), storetest.Create(t, s, storetest.Canceled(storetest.OpenWait(3)))
 		ids := []string{last.ID, "wait_0002x", open.ID, first.ID, "wait_9999"}
-		storetest.Equal(t, storetest.Must(s.Filter(t.Context(), bridge.Filter{Text: "IT? 发布"}, ids...)), []string{last.ID, open.ID, first.ID})
-		storetest.Equal(t, storetest.Must(s.Filter(t.Context(), bridge.Filter{Text: "<B>", Status: bridge.Canceled}, ids...)), []string{last.ID, first.ID})
-		storetest.Equal(t, len(storetest.Must(s.Filter(t.Context(), bridge.Filter{Text: "u003c"}, ids...))), 0)
+		storetest.Equal(t, storetest.Must(s.Filter(t.Context(), bridge.Filter{Query: bridge.ParseQuery("IT? 发布")}, ids...)), []string{last.ID, open.ID, first.ID})
+		storetest.Equal(t, storetest.Must(s.Filter(t.Context(), bridge.Filter{Query: bridge.ParseQuery("<B>"), Status: bridge.Canceled}, ids...)), []string{last.ID, first.ID})
+		storetest.Equal(t, len(storetest.Must(s.Filter(t.Context(), bridge.Filter{Query: bridge.ParseQuery("u003c")}, ids...))), 0)
 	})
 }
 
@@ -242,7 +242,7 @@ func TestSearchFindsWhatWasTypedToChooseAndWhatCameLate(t *testing.T) {
 		storetest.Create(t, s, w)
 		other := storetest.Create(t, s, storetest.OpenWait(2))
 		for _, text := range []string{"lgtm", "yes", "a moment", "use staging"} {
-			storetest.Equal(t, storetest.Must(s.Filter(t.Context(), bridge.Filter{Text: text}, w.ID, other.ID)), []string{w.ID})
+			storetest.Equal(t, storetest.Must(s.Filter(t.Context(), bridge.Filter{Query: bridge.ParseQuery(text)}, w.ID, other.ID)), []string{w.ID})
 		}
 	})
 }

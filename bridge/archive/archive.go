@@ -4,8 +4,6 @@ package archive
 
 import (
 	"context"
-	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -46,61 +44,4 @@ func (ar *Archive) Counts(ctx context.Context) (c bridge.Counts, err error) {
 	}
 	c.Closed, err = ar.store.Count(ctx, bridge.IndexClosed)
 	return c, err
-}
-
-// filterBatch is how many waits the store filters in one call. Other work on the store may have to wait for a call.
-const filterBatch = 1000
-
-// Search selects a page of the history. A Limit of zero means all.
-type Search struct {
-	bridge.Filter
-	Offset, Limit int
-}
-
-// History returns a page of closed waits, newest first, and how many match in all.
-func (ar *Archive) History(ctx context.Context, q Search) (page []bridge.Wait, total int, err error) {
-	if q.Filter == (bridge.Filter{}) {
-		if total, err = ar.store.Count(ctx, bridge.IndexClosed); err != nil {
-			return nil, 0, err
-		}
-		page, err = ar.store.List(ctx, bridge.Span{Index: bridge.IndexClosed, NewestFirst: true, Offset: q.Offset, Limit: q.Limit})
-		return page, total, err
-	}
-	return ar.page(ctx, bridge.IndexClosed, q)
-}
-
-// page returns a page of the waits in an index that match, newest first, and how many match in all.
-func (ar *Archive) page(ctx context.Context, index string, q Search) (page []bridge.Wait, total int, err error) {
-	found, err := ar.filter(ctx, index, q.Filter)
-	if err != nil {
-		return nil, 0, err
-	}
-	wanted := found[min(q.Offset, len(found)):]
-	if q.Limit > 0 {
-		wanted = wanted[:min(q.Limit, len(wanted))]
-	}
-	page, err = ar.store.Waits(ctx, wanted...)
-	return page, len(found), err
-}
-
-// filter returns the ids in an index whose waits match f, newest first. It uses every processor.
-func (ar *Archive) filter(ctx context.Context, index string, f bridge.Filter) ([]string, error) {
-	entries, err := ar.store.Range(ctx, bridge.Span{Index: index, NewestFirst: true})
-	if err != nil {
-		return nil, err
-	}
-	batches := slices.Collect(slices.Chunk(records.IDs(entries), filterBatch))
-	workers := make([]int, runtime.GOMAXPROCS(0))
-	for i := range workers {
-		workers[i] = i
-	}
-	err = run.Parallel(workers, func(first int) (err error) {
-		for i := first; i < len(batches) && err == nil; i += len(workers) {
-			if err = ctx.Err(); err == nil {
-				batches[i], err = ar.store.Filter(ctx, f, batches[i]...)
-			}
-		}
-		return err
-	})
-	return slices.Concat(batches...), err
 }

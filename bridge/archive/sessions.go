@@ -21,25 +21,40 @@ type Session struct {
 	LastActivity time.Time
 }
 
-// Sessions returns each session with an open wait or one of the 1,000 latest
-// closed ones, the most recently active first.
-func (ar *Archive) Sessions(ctx context.Context) ([]*Session, error) {
+// Sessions returns each session with an open wait or one of the 1,000 latest closed ones, and each
+// of named that has any wait. The most recently active is first. An empty credential stands for the latest to use the id.
+func (ar *Archive) Sessions(ctx context.Context, named []bridge.Caller) ([]*Session, error) {
 	byCaller, users := map[bridge.Caller]*Session{}, map[string]int{}
+	add := func(w bridge.Wait) {
+		session := byCaller[w.Asker.Caller()]
+		if session == nil {
+			session = &Session{Asker: w.Asker, Status: w.Status}
+			byCaller[w.Asker.Caller()] = session
+			users[w.Asker.Session]++
+		}
+		if w.Open() {
+			session.Open = append(session.Open, w)
+		}
+		session.LastActivity = slices.MaxFunc([]time.Time{session.LastActivity, w.CreatedAt, w.ClosedAt}, time.Time.Compare)
+	}
 	for _, span := range []bridge.Span{{Index: bridge.IndexOpen}, {Index: bridge.IndexClosed, NewestFirst: true, Limit: records.RecentLimit}} {
 		for w, err := range ar.store.Each(ctx, span) {
 			if err != nil {
 				return nil, err
 			}
-			session := byCaller[w.Asker.Caller()]
-			if session == nil {
-				session = &Session{Asker: w.Asker, Status: w.Status}
-				byCaller[w.Asker.Caller()] = session
-				users[w.Asker.Session]++
-			}
-			if w.Open() {
-				session.Open = append(session.Open, w)
-			}
-			session.LastActivity = slices.MaxFunc([]time.Time{session.LastActivity, w.CreatedAt, w.ClosedAt}, time.Time.Compare)
+			add(w)
+		}
+	}
+	for _, c := range named {
+		if byCaller[c] != nil {
+			continue
+		}
+		newest, err := ar.History(ctx, Search{ExactSession: c.Session, Filter: bridge.Filter{Credential: c.Credential}, Limit: 1, StopEarly: true})
+		if err != nil {
+			return nil, err
+		}
+		for _, w := range newest.Waits {
+			add(w)
 		}
 	}
 	sessions := slices.SortedFunc(maps.Values(byCaller), func(a, b *Session) int { return b.LastActivity.Compare(a.LastActivity) })
@@ -55,7 +70,7 @@ func (ar *Archive) countClosed(ctx context.Context, a bridge.Asker, shared bool)
 	if !shared {
 		return ar.store.Count(ctx, bridge.HistoryIndex(a.Session))
 	}
-	own, err := ar.filter(ctx, bridge.HistoryIndex(a.Session), bridge.Filter{Credential: a.Credential})
+	own, _, err := ar.store.Matching(ctx, bridge.HistoryIndex(a.Session), bridge.Filter{Credential: a.Credential}, 0)
 	return len(own), err
 }
 
@@ -93,9 +108,9 @@ func (ar *Archive) TimelinePage(ctx context.Context, credential, session string,
 		credential = newest[0].Asker.Credential
 	}
 	// The index is by session id alone, so it may hold the waits of other credentials.
-	page, total, err = ar.page(ctx, bridge.HistoryIndex(session), Search{Filter: bridge.Filter{Credential: credential}, Offset: offset, Limit: limit})
-	slices.Reverse(page)
-	return page, total, err
+	found, err := ar.History(ctx, Search{ExactSession: session, Filter: bridge.Filter{Credential: credential}, Offset: offset, Limit: limit})
+	slices.Reverse(found.Waits)
+	return found.Waits, found.Total, err
 }
 
 // Timeline returns the closed waits that have a session id, oldest first. They may be of several credentials.

@@ -49,6 +49,15 @@ func (m *Manager) ClosedSince(ctx context.Context, t time.Time) ([]bridge.Wait, 
 	return m.store.Waits(ctx, records.IDs(entries)...)
 }
 
+// Search returns the latest closed waits that match q, newest first: at most [records.RecentLimit] of them.
+func (m *Manager) Search(ctx context.Context, q bridge.Query) ([]bridge.Wait, error) {
+	ids, _, err := m.store.Matching(ctx, bridge.IndexClosed, bridge.Filter{Query: q}, records.RecentLimit)
+	if err != nil {
+		return nil, err
+	}
+	return m.store.Waits(ctx, ids[:min(len(ids), records.RecentLimit)]...)
+}
+
 // Get returns a wait, open or closed.
 func (m *Manager) Get(ctx context.Context, id string) (bridge.Wait, error) {
 	return m.store.Wait(ctx, id)

@@ -97,6 +97,7 @@ func (in *Inbox) Remind(ctx context.Context, id, _ string) (bridge.Wait, error) 
 //revive:disable:exported The rest hold nothing and do nothing.
 
 func (*Inbox) ClosedSince(context.Context, time.Time) ([]bridge.Wait, error) { return nil, nil }
+func (*Inbox) Search(context.Context, bridge.Query) ([]bridge.Wait, error)   { return nil, nil }
 func (*Inbox) Refuse(context.Context, string, bridge.Actor, string)          {}
 func (*Inbox) Redeliver(context.Context, string) error                       { return nil }
 func (*Inbox) Redraw(context.Context, string) error                          { return nil }

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
-	"strings"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -135,20 +135,25 @@ func historyCommand(s *settings) *cobra.Command {
 	const maxHistory = 1000
 	var limit int
 	cmd := &cobra.Command{
-		Use:     "history [WORDS]",
-		Short:   "List the closed waits and their answers",
-		Long:    "List the closed waits and their answers, newest first. With WORDS, list only those that hold that phrase.",
-		Example: "  askbridge history staging database",
+		Use:   "history [WORDS]",
+		Short: "List the closed waits and their answers",
+		Long: "List the closed waits and their answers, newest first. With WORDS, list only those that have them all.\n" +
+			"Words in quotes are a phrase. project:NAME, agent:NAME and by:NAME look only at the project, the agent or who answered.",
+		Example: "  askbridge history staging database\n  askbridge history project:shop by:ada \"drop table\"",
 		RunE: with(s.find, func(cmd *cobra.Command, args []string, c *client.Client) error {
 			if limit < 1 || limit > maxHistory {
 				return usageError(cmd, fmt.Errorf("--limit must be from 1 to %d", maxHistory))
 			}
-			waits, total, err := c.History(cmd.Context(), strings.Join(args, " "), limit)
+			found, err := c.History(cmd.Context(), cli.HistoryQuery(args), limit)
 			if err != nil {
 				return err
 			}
-			if total > len(waits) {
-				defer cmd.PrintErrf("These are the newest %d of %d. Add words, or raise --limit.\n", len(waits), total)
+			waits, total := found.Waits, strconv.Itoa(found.Total)
+			if !found.ExactTotal {
+				total = "at least " + total
+			}
+			if found.Total > len(waits) {
+				defer cmd.PrintErrf("These are the newest %d of %s. Add words, or raise --limit.\n", len(waits), total)
 			}
 			return report(cmd, waits, true, func(out io.Writer) error {
 				if len(waits) == 0 {

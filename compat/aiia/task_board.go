@@ -38,7 +38,8 @@ type board struct {
 func (a *API) readBoard(ctx context.Context) (board, error) {
 	b := board{now: time.Now(), maxOpen: a.Policy.Policy().OpenWaits}
 	open, err := a.Waits.OpenWaits(ctx)
-	closed, _, closedErr := a.Archive.History(ctx, archive.Search{Limit: maxCompleted})
+	history, closedErr := a.Archive.History(ctx, archive.Search{Limit: maxCompleted})
+	closed := history.Waits
 	stored, storedErr := a.Policy.Settings(ctx, settings.Tasks)
 	open = slices.DeleteFunc(open, func(w bridge.Wait) bool { return slices.ContainsFunc(closed, hasID(w.ID)) })
 	if b.active = stored[settings.ActiveTask]; len(open) > 0 && !slices.ContainsFunc(open, hasID(b.active)) {

@@ -4,6 +4,7 @@ package settings
 import (
 	"encoding/json"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -23,6 +24,14 @@ const (
 
 // SessionKey tells apart the sessions of two credentials that use one id. Neither part can hold a line break.
 func SessionKey(credential, id string) string { return credential + "\n" + id }
+
+// SplitSessionKey undoes SessionKey. A key that is an id alone has no credential.
+func SplitSessionKey(key string) (credential, id string) {
+	if credential, id, ok := strings.Cut(key, "\n"); ok {
+		return credential, id
+	}
+	return "", key
+}
 
 // The names in General.
 const (

@@ -76,9 +76,9 @@ func longHistory(ctx context.Context, s *server, l load, out report) error {
 	if err := s.start(ctx); err != nil {
 		return err
 	}
-	found, err := s.take(ctx, func(ctx context.Context, c *client, l load, _ int) (report, error) {
+	found, err := s.take(ctx, func(ctx context.Context, c *client, l load, pid int) (report, error) {
 		out["Start after kill -9, ms"] = ms(time.Since(start))
-		return search(ctx, c, l.count)
+		return search(ctx, c, l.count, pid)
 	}, l)
 	maps.DeleteFunc(found, func(figure string, _ float64) bool { return strings.HasPrefix(figure, "rss") })
 	maps.Copy(out, found)
@@ -86,24 +86,30 @@ func longHistory(ctx context.Context, s *server, l load, out report) error {
 }
 
 // search times words that no wait has, and that n have. The first is also the server's first read of its history.
-func search(ctx context.Context, c *client, n int) (report, error) {
+// The last asks as the console does, for a first page that needs no exact total.
+func search(ctx context.Context, c *client, n, pid int) (report, error) {
 	out := report{}
 	for _, s := range []struct {
-		title, text string
-		want        int
+		title, text, more string
+		want              int
 	}{
-		{"Search 1, no match, ms", "needs a rollback", 0},
-		{"Search 2, all match, ms", "ON STAGING", n},
-		{"Search 3, Cyrillic, no match, ms", "Откат", 0},
+		{"Search 1, no match", "needs a rollback", "", 0},
+		{"Search 2, all match", "ON STAGING", "", n},
+		{"Search 3, Cyrillic, no match", "Откат", "", 0},
+		{"Search 4, ten words, no match", "the migration renames orders and needs a lock on production", "", 0},
+		{"Search 5, all match, first page", "ON STAGING", "&limit=25&exactTotal=false", n},
 	} {
-		start := time.Now()
-		data, err := c.call(ctx, "GET", "/api/history?q="+url.QueryEscape(s.text), nil)
-		out[s.title] = ms(time.Since(start))
-		var found struct{ Total int }
+		start, ran := time.Now(), cpuTime(pid)
+		data, err := c.call(ctx, "GET", "/api/history?q="+url.QueryEscape(s.text)+s.more, nil)
+		out[s.title+", ms"], out[s.title+", server's processor ms"] = ms(time.Since(start)), ms(cpuTime(pid)-ran)
+		found := struct {
+			Total      int
+			ExactTotal bool
+		}{ExactTotal: true}
 		if err := errors.Join(err, json.Unmarshal(data, &found)); err != nil {
 			return nil, err
 		}
-		if found.Total != s.want {
+		if found.Total > s.want || found.ExactTotal && found.Total < s.want {
 			return nil, fmt.Errorf("a search for %q found %d waits, not %d", s.text, found.Total, s.want)
 		}
 	}

@@ -33,7 +33,7 @@ func BenchmarkSearch(b *testing.B) {
 				return err
 			}))
 			for b.Loop() {
-				storetest.Must(s.Filter(b.Context(), bridge.Filter{Text: "rollback"}, ids...))
+				storetest.Must(s.Filter(b.Context(), bridge.Filter{Query: bridge.ParseQuery("on rollback")}, ids...))
 			}
 		})
 	}

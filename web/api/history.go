@@ -15,31 +15,52 @@ import (
 
 func (a *API) history(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
 	query := r.URL.Query()
-	p, err := readPage(query, 100)
-	if err != nil {
+	p, pageErr := readPage(query, 100)
+	search, err := readSearch(query, p)
+	if err := cmp.Or(pageErr, err); err != nil {
 		return err
 	}
-	search := archive.Search{
-		Filter: bridge.Filter{Session: query.Get("sessionId"), Credential: query.Get("credential"), Text: query.Get("q")},
-		Offset: p.Offset, Limit: p.Limit,
-	}
-	if resolution := query.Get("resolution"); resolution != "" {
-		endings := []bridge.Status{bridge.Answered, bridge.Expired, bridge.Canceled, bridge.Interrupted}
-		i := slices.IndexFunc(endings, func(s bridge.Status) bool { return s.Resolution() == resolution })
-		if i < 0 {
-			return bridge.Invalid("resolution", "must be message, timeout, canceled or interrupted")
+	if len(search.Query) > 0 {
+		agents, err := a.Roster.Agents(r.Context())
+		if err != nil {
+			return err
 		}
-		search.Status = endings[i]
+		search.Query = search.Query.WithAgents(agents)
 	}
-	waits, total, err := a.Archive.History(r.Context(), search)
-	return reply(w, rest.Object{
-		"count": len(waits), "total": total, "history": rest.Views(waits), "pagination": p.of(total),
+	found, err := a.Archive.History(r.Context(), search)
+	body := rest.Object{
+		"count": len(found.Waits), "total": found.Total, "history": rest.Views(found.Waits), "pagination": p.of(found.Total),
 		"maxStored": 0, // History is bounded by age, not by count.
 		"filters": rest.Object{
 			"limit": p.Limit, "offset": p.Offset,
 			"sessionId": filter(query, "sessionId"), "resolution": filter(query, "resolution"), "q": filter(query, "q"),
 		},
-	}, err)
+	}
+	if search.StopEarly {
+		body["exactTotal"] = !found.StoppedEarly
+	}
+	return reply(w, body, err)
+}
+
+func readSearch(query url.Values, p page) (archive.Search, error) {
+	search := archive.Search{
+		Filter:       bridge.Filter{Session: query.Get("sessionId"), Credential: query.Get("credential"), Query: bridge.ParseQuery(query.Get("q"))},
+		ExactSession: query.Get("session"), Offset: p.Offset, Limit: p.Limit,
+	}
+	exactTotal, err := strconv.ParseBool(cmp.Or(query.Get("exactTotal"), "true"))
+	if err != nil {
+		return search, bridge.Invalid("exactTotal", "must be true or false")
+	}
+	search.StopEarly = !exactTotal
+	if resolution := query.Get("resolution"); resolution != "" {
+		endings := []bridge.Status{bridge.Answered, bridge.Expired, bridge.Canceled, bridge.Interrupted}
+		i := slices.IndexFunc(endings, func(s bridge.Status) bool { return s.Resolution() == resolution })
+		if i < 0 {
+			return search, bridge.Invalid("resolution", "must be message, timeout, canceled or interrupted")
+		}
+		search.Status = endings[i]
+	}
+	return search, nil
 }
 
 func (a *API) timeline(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,11 +14,7 @@ import (
 )
 
 func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	sessions, err := a.Archive.Sessions(r.Context())
-	if err != nil {
-		return err
-	}
-	names, err := a.Policy.Settings(r.Context(), settings.SessionNames)
+	sessions, names, err := a.listSessions(r.Context())
 	if err != nil {
 		return err
 	}
@@ -42,6 +39,21 @@ func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity
 	return reply(w, body, err)
 }
 
+// listSessions returns the recent sessions and the named ones, with the names by their keys.
+func (a *API) listSessions(ctx context.Context) ([]*archive.Session, settings.Values, error) {
+	names, err := a.Policy.Settings(ctx, settings.SessionNames)
+	if err != nil {
+		return nil, nil, err
+	}
+	var named []bridge.Caller
+	for key := range names {
+		credential, id := settings.SplitSessionKey(key)
+		named = append(named, bridge.Caller{Credential: credential, Session: id})
+	}
+	sessions, err := a.Archive.Sessions(ctx, named)
+	return sessions, names, err
+}
+
 func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	var body struct {
 		SessionID  string `json:"sessionId"`
@@ -60,7 +72,7 @@ func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Ident
 	case bridge.Label(body.Credential, bridge.MaxLabel) != body.Credential:
 		return &bridge.InvalidError{Field: "credential", Rule: rule}
 	}
-	sessions, err := a.Archive.Sessions(r.Context())
+	sessions, _, err := a.listSessions(r.Context())
 	if err != nil {
 		return err
 	}

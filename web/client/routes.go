@@ -84,14 +84,18 @@ func (c *Client) Waits(ctx context.Context) ([]Wait, error) {
 	return reply.Waits, err
 }
 
-// History returns the newest closed waits that hold a phrase, which may be empty, and how many there are in all.
-func (c *Client) History(ctx context.Context, phrase string, limit int) (waits []Wait, total int, err error) {
-	var reply struct {
-		History []Wait
-		Total   int
-	}
-	err = c.Do(ctx, http.MethodGet, "/api/history?"+url.Values{"q": {phrase}, "limit": {strconv.Itoa(limit)}}.Encode(), nil, &reply)
-	return reply.History, reply.Total, err
+// History is the newest of the closed waits that a search found.
+type History struct {
+	Waits []Wait `json:"history"`
+	// Total is how many match. Unless ExactTotal is set, there may be more.
+	Total      int  `json:"total"`
+	ExactTotal bool `json:"exactTotal"`
+}
+
+// History searches the closed waits for words, "phrases", and either after project:, agent: or by:.
+func (c *Client) History(ctx context.Context, query string, limit int) (h History, err error) {
+	err = c.Do(ctx, http.MethodGet, "/api/history?"+url.Values{"q": {query}, "limit": {strconv.Itoa(limit)}, "exactTotal": {"false"}}.Encode(), nil, &h)
+	return h, err
 }
 
 // Channels returns the health of each channel.

@@ -54,6 +54,8 @@ func commands() []test {
 			equal(s, "newest first", strings.Index(all, "Which login?") < strings.Index(all, "Ship it?"), true)
 			s.Command(Ada, "history LOGIN")
 			s.lacks(s.Told(Ada, "Which login?").Text, "Ship it?")
+			s.Command(Ada, `history by:grace project:shop "ship it"`)
+			s.lacks(s.Told(Ada, "Ship it?").Text, "Which login?")
 			s.Command(Ada, "history "+secret)
 			s.Told(Ada, "No closed question")
 
@@ -61,6 +63,8 @@ func commands() []test {
 			s.restart()
 			s.Command(Ada, "history")
 			s.lacks(s.Told(Ada, "Grace").Text, "Ship it?", "login", "password", "shop")
+			s.Command(Ada, "history project:shop")
+			s.Told(Ada, "No closed question")
 		}},
 	}
 }

@@ -70,6 +70,8 @@ func forms() []test {
 			s.reply(Ada, third, "Heron")
 			equal(s, "answer", s.closed(id).Message(), "1. Which store?\nRedis\n\n2. Which checks?\nLint, Fuzz\n\n3. What name?\nHeron")
 			s.contains(s.settled(first).Text, "Lint, Fuzz", "Heron")
+			s.Command(Ada, "history")
+			s.Told(Ada, "• Which store? → Redis\n• Which checks? → Lint, Fuzz\n• What name? → Heron")
 		}},
 		{"StaleTapNeverLandsOnTheNextStep", private, func(s *scene) {
 			q := release()

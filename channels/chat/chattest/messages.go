@@ -194,6 +194,8 @@ func messages() []test {
 			}
 			w := s.service.Wait(id, func(w bridge.Wait) bool { return len(w.Corrections) == 2 })
 			equal(s, "history", w.Answer.Text+" "+w.Corrections[0].Text, "ordrs orders")
+			s.Command(Ada, "history name orders")
+			s.Told(Ada, "Which name?", "✏️ orders\n✏️ ordrs")
 
 			message := s.reply(Ada, a.notify("Done"), "open a RP")
 			a.gets("orders", "ordrs", "open a RP")

@@ -41,6 +41,7 @@
  * @property {number} [collectedAt]
  * @property {"allowed" | "denied" | "answered" | "continued"} [atDesk]
  * @property {string} [userMessage]
+ * @property {{question: string, answer: string, selected: string[] | null, attached?: string[]}[]} [answers] are a form's.
  * @property {boolean} [approved] is set once a yes-or-no question has been answered.
  * @property {LateReply[]} [late]
  * @property {LateReply[]} [corrections]

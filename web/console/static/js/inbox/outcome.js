@@ -39,7 +39,7 @@ export function outcomeCard(wait) {
 }
 
 /** @param {Wait} wait */
-const lateReplies = ({ late, corrections }) => [
+export const lateReplies = ({ late, corrections }) => [
   replies(t("outcome.correction"), corrections),
   replies(t("outcome.late"), late),
 ];
@@ -55,10 +55,22 @@ const replies = (what, list = []) =>
   ]);
 
 /** @param {Wait} wait */
-export function givenAnswer({ id, userMessage, images = [], files = [] }) {
+export function givenAnswer({ id, userMessage, answers = [], images = [], files = [] }) {
   const pictures = images.map((image) => ({ ...image, image: true, url: url`/api/waits/${id}/files/${image.id}` }));
+  const steps = answers.map((step) =>
+    h("p", { class: "said", dir: "auto" }, h("span", { class: "muted" }, step.question), "\n", stepAnswer(step)),
+  );
   return [
-    userMessage && h("p", { class: "said", dir: "auto" }, userMessage),
+    steps.length > 1 ? steps : userMessage && h("p", { class: "said", dir: "auto" }, userMessage),
     storedFiles([...pictures, ...files], "thumbnails"),
   ];
+}
+
+/**
+ * What was chosen, typed and attached for one question of a form.
+ * @param {NonNullable<Wait["answers"]>[number]} step
+ */
+export function stepAnswer({ selected, answer, attached }) {
+  const labels = (selected ?? []).join(", ");
+  return dotted(labels, answer !== labels && answer, attached?.join(", "));
 }

@@ -1,33 +1,27 @@
 // The event log, newest first.
 
 import { particulars } from "../inbox/audit.js";
-import { each, h, keyed } from "../lib/dom.js";
+import { each, h } from "../lib/dom.js";
 import { dotted, eventName, moment } from "../lib/format.js";
 import { t } from "../lib/language.js";
-import { signal } from "../lib/signal.js";
-import { select, written } from "../shell/controls.js";
+import { written } from "../shell/controls.js";
+import { filter } from "../state/filters.js";
 import { waitLink } from "../state/route.js";
-import { page, paged } from "./paged.js";
+import { choiceFilter, page, paged } from "./paged.js";
 
 /** @import { LogEntry } from "../types.js" */
 
 export function eventsPage() {
-  const type = signal("");
+  const type = filter("type");
   /** @type {ReturnType<typeof paged<{total: number, events: LogEntry[], availableTypes: string[]}>>} */
   const { data, footer } = paged("/api/events", () => ({ type: type.get() }));
-  const types = () => data.get()?.availableTypes ?? [];
-  const typeFilter = () =>
-    select({ "": t("events.anyType"), ...Object.fromEntries(types().map((name) => [name, eventName(name)])) }, type, {
-      name: "type",
-      "aria-label": t("events.type"),
-    });
+  const types = () => ({
+    "": t("events.anyType"),
+    ...Object.fromEntries((data.get()?.availableTypes ?? []).map((name) => [name, eventName(name)])),
+  });
   return page(
     t("view.events"),
-    h(
-      "div",
-      { class: "filters" },
-      keyed(() => types().join(), typeFilter),
-    ),
+    h("div", { class: "filters" }, choiceFilter(types, type, { name: "type", "aria-label": t("events.type") })),
     each(
       h("ol", { class: "card log" }),
       () => data.get()?.events ?? [],

@@ -1,20 +1,21 @@
 // Sessions, and each one's timeline.
 
-import { givenAnswer } from "../inbox/outcome.js";
+import { givenAnswer, lateReplies } from "../inbox/outcome.js";
 import { post } from "../lib/api.js";
 import { each, h, keyed } from "../lib/dom.js";
 import { ago, dotted, moment, outcome, summary, threadTitle } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
-import { computed, effect, signal } from "../lib/signal.js";
+import { computed, effect } from "../lib/signal.js";
 import { refreshWaits } from "../live/sync.js";
-import { searchBox, written } from "../shell/controls.js";
+import { written } from "../shell/controls.js";
 import { toast, toastError } from "../shell/toasts.js";
 import { isOperator } from "../state/access.js";
+import { filter } from "../state/filters.js";
 import { route, sessionLink, waitLink } from "../state/route.js";
 import { followSessions, sessionKey, sessionName, sessions } from "../state/sessions.js";
 import { now, openWaits } from "../state/waits.js";
-import { page, paged } from "./paged.js";
+import { page, paged, wordsFilter } from "./paged.js";
 
 /** @import { Session, Wait } from "../types.js" */
 
@@ -38,14 +39,17 @@ export const sessionTitle = ({ name, agentName, project, branch, sessionId }) =>
   name || dotted(agentName, project, branch) || sessionId;
 
 function overview() {
-  const filter = signal("");
-  const shown = () =>
-    (sessions.get() ?? []).filter((session) =>
-      sessionTitle(session).toLowerCase().includes(filter.get().toLowerCase()),
-    );
+  const words = filter("q");
+  /** @param {Session} session */
+  const matches = ({ name, agentName, project, branch, sessionId }) => {
+    const text = dotted(name, agentName, project, branch, sessionId).toLowerCase();
+    const wanted = words.get().toLowerCase().split(/\s+/);
+    return wanted.every((word) => text.includes(word));
+  };
+  const shown = () => (sessions.get() ?? []).filter(matches);
   return page(
     t("view.sessions"),
-    h("div", { class: "filters" }, searchBox(t("sessions.filter"), filter.set)),
+    h("div", { class: "filters" }, wordsFilter(t("sessions.filter"), words)),
     each(h("div", { class: "card records" }), shown, sessionKey, (session) => record(session.get)),
     () => sessions.get() && shown().length === 0 && h("p", { class: "muted" }, t("noMatch")),
   );
@@ -114,7 +118,7 @@ function stretch(item) {
     each(
       h("ol", { class: "turns" }),
       () => item.get().waits,
-      (wait) => wait.id + wait.status,
+      (wait) => [wait.id, wait.status, wait.corrections?.length, wait.late?.length].join(),
       (wait) => turn(wait.peek()),
     ),
   );
@@ -150,4 +154,5 @@ const turn = (wait) =>
     h("a", { href: waitLink(wait.id) }, written("title", summary(wait))),
     givenAnswer(wait),
     h("p", { class: "fine" }, dotted(outcome(wait), moment(wait.resolvedAt || wait.createdAt))),
+    lateReplies(wait),
   );

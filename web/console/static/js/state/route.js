@@ -37,6 +37,7 @@ export const sessionLink = ({ sessionId, credential }) =>
 function parse() {
   const query = new URLSearchParams(location.search);
   return {
+    query,
     view: query.get("view") ?? "inbox",
     wait: query.get("wait") ?? query.get("task_id") ?? "",
     agent: query.get("agent") ?? "",

@@ -1,0 +1,53 @@
+package archive
+
+import (
+	"context"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// Search selects a page of the history. A Limit of zero means all.
+type Search struct {
+	bridge.Filter
+	// ExactSession is the whole of a session's id.
+	ExactSession  string
+	Offset, Limit int
+	// StopEarly lets the search end once it has the page, and knows that more follow.
+	StopEarly bool
+}
+
+// Page is part of what a search found.
+type Page struct {
+	Waits []bridge.Wait
+	// Total is how many match in all. If the search stopped early, it is how many it had found.
+	Total        int
+	StoppedEarly bool
+}
+
+// History returns a page of closed waits, newest first.
+func (ar *Archive) History(ctx context.Context, q Search) (page Page, err error) {
+	index := bridge.IndexClosed
+	if q.ExactSession != "" {
+		index = bridge.HistoryIndex(q.ExactSession)
+	}
+	if q.SelectsAll() {
+		if page.Total, err = ar.store.Count(ctx, index); err == nil {
+			page.Waits, err = ar.store.List(ctx, bridge.Span{Index: index, NewestFirst: true, Offset: q.Offset, Limit: q.Limit})
+		}
+		return page, err
+	}
+	enough := 0
+	if q.StopEarly && q.Limit > 0 {
+		enough = q.Offset + q.Limit + 1
+	}
+	found, all, err := ar.store.Matching(ctx, index, q.Filter, enough)
+	if err != nil {
+		return page, err
+	}
+	wanted := found[min(q.Offset, len(found)):]
+	if q.Limit > 0 {
+		wanted = wanted[:min(q.Limit, len(wanted))]
+	}
+	waits, err := ar.store.Waits(ctx, wanted...)
+	return Page{Waits: waits, Total: len(found), StoppedEarly: !all}, err
+}
