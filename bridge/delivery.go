@@ -16,7 +16,7 @@ type Delivery struct {
 	// Reminders holds the receipts of the later cards, and RemindAt is when the next is due.
 	Reminders []Receipt `json:"reminders,omitempty"`
 	RemindAt  time.Time `json:"remindAt,omitzero"`
-	// Requested is set while that reminder is one that a person has asked for, which nothing holds back.
+	// Requested is set while that reminder, or a channel's test, is one that a person has asked for, which nothing holds back.
 	Requested bool `json:"requested,omitempty"`
 	// Turn, when set, is the earliest that the first card is posted.
 	Turn time.Time `json:"turn,omitzero"`

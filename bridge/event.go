@@ -143,6 +143,9 @@ func (w Wait) Describe(e Event) LogEntry {
 		optional("title", w.Question.Header)
 		optional("message", Head(w.Question.Text, previewLength))
 		optional("project", w.Asker.Project)
+		if w.Unlisted {
+			data["unlisted"] = true
+		}
 	case EventExtended:
 		data["additionalSeconds"], data["newExpiresAt"] = int64(e.Added.Seconds()), Millis(e.Deadline)
 	case EventUnfrozen, EventOvertime, EventRestarted:

@@ -43,8 +43,8 @@ type QuietHours struct {
 	Zone     *time.Location
 }
 
-// end returns when the quiet hours around now end, or the zero time outside them.
-func (q QuietHours) end(now time.Time) time.Time {
+// End returns when the quiet hours around now end, or the zero time outside them.
+func (q QuietHours) End(now time.Time) time.Time {
 	if q.From == q.To {
 		return time.Time{}
 	}
@@ -91,7 +91,7 @@ func (p Plan) delivery(w Wait) (Delivery, bool) {
 // not now. A first card that is skipped because nobody is away is queued again when someone is.
 func (w Wait) Hold(channel string, p Plan, away bool, now time.Time) Wait {
 	d := w.Deliveries[channel]
-	present, quietUntil := p.OnlyAway && !away, p.Quiet.end(now)
+	present, quietUntil := p.OnlyAway && !away, p.Quiet.End(now)
 	switch first := d.Receipt.Empty(); {
 	case !present && quietUntil.IsZero(), !first && !w.ReminderDue(d, now), d.Requested:
 		return w

@@ -86,6 +86,8 @@ type Wait struct {
 
 	// Quiet asks channels to show the wait without a sound.
 	Quiet bool `json:"quiet,omitempty"`
+	// Unlisted marks a notification that is no news beyond its own channel: a test, or a summary of others.
+	Unlisted bool `json:"unlisted,omitempty"`
 
 	// Deliveries has an entry for each channel that this wait goes to.
 	Deliveries map[string]Delivery `json:"deliveries,omitempty"`

@@ -16,6 +16,8 @@ type Kind struct {
 	// Settings points to a struct of the type that Open decodes into. Its tags
 	// name the keys, and say which are secret or required: see [Spec.Decode].
 	Settings any
+	// Captions has an entry for each of those keys.
+	Captions Captions
 	// Open opens channels that run side by side, so each set of channels needs a Kind of its own.
 	// For a live check, the route's Channel is a [Checker] and its Listener an [InUseChecker].
 	Open Opener

@@ -82,6 +82,9 @@ type Key struct {
 	Secret, Required bool
 }
 
+// NormalKey returns the one spelling of a key that may be written in several.
+func NormalKey(key string) string { return normal(key) }
+
 // ChannelKeys describes the keys of a channel: those of the struct that own points to, and then those that every type takes.
 func ChannelKeys(own any) (keys []Key) {
 	for _, f := range fieldsOf(own, new(Options)) {

@@ -27,7 +27,7 @@ import (
 
 // Dispatcher runs the senders and the listeners, and knows their health.
 type Dispatcher struct {
-	// Translate returns a text of the message catalogue, for the summary of a flood. Set it before Run.
+	// Translate returns a text of the message catalogue, for a summary or a test. Set it before Run.
 	Translate func(language, id string, args ...any) string
 
 	store   *records.Store

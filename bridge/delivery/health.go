@@ -36,6 +36,10 @@ type ChannelHealth struct {
 	LastErrorAt time.Time
 	// Queued counts the waits that the channel has yet to show, and QueuedNotifications the notifications among them.
 	Queued, QueuedNotifications int
+	// QuietUntil is set during its quiet hours.
+	QuietUntil time.Time
+	// OnlyAway and Program are as in its route.
+	OnlyAway, Program bool
 }
 
 type healthRecord struct {
@@ -50,6 +54,7 @@ type healthRecord struct {
 func (s *Dispatcher) Channels(ctx context.Context) (all []ChannelHealth, err error) {
 	for _, route := range s.policy.Routes() {
 		h := ChannelHealth{Name: route.Name, Type: route.Type, Source: route.Source, Hint: route.Hint, State: ChannelOK}
+		h.QuietUntil, h.OnlyAway, h.Program = route.Plan.Quiet.End(run.Now()), route.Plan.OnlyAway, route.Program
 		var worst healthRecord
 		for _, key := range healthKeys(route) {
 			record, err := s.loadHealth(ctx, key)

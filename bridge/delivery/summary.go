@@ -70,6 +70,7 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 	// The list names every file, and the summary carries the latest. They stay their own notifications' to delete.
 	summary.Question.Attachments = files[max(len(files)-bridge.MaxAttachments, 0):]
 	summary.Agent, summary.Deliveries = agent, map[string]bridge.Delivery{route.Name: d}
+	summary.Unlisted = true
 	return summary
 }
 

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"context"
+	"errors"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -33,8 +34,27 @@ func (h *Holder) SaveSetting(ctx context.Context, group, name, value string, by 
 	if err := h.store.Save(ctx, settingsKind(group), name, []byte(value)); err != nil {
 		return err
 	}
-	h.events.Record(ctx, bridge.LogEntry{Type: bridge.EventSettings, Data: map[string]any{"group": group, "name": name, "by": by.By, "via": by.Via}})
+	h.logChange(ctx, group, name, by)
 	return nil
+}
+
+// ReplaceSetting is SaveSetting for a value that must still be old. It returns [bridge.ErrConflict] if it is not.
+func (h *Holder) ReplaceSetting(ctx context.Context, group, name, old, value string, by bridge.Actor) error {
+	err := h.store.Swap(ctx, []bridge.Swap{{Kind: settingsKind(group), Name: name, Old: []byte(old), New: []byte(value)}})
+	if errors.Is(err, bridge.ErrConflict) {
+		// A write whose reply was lost looks like a conflict.
+		if stored, loadErr := h.store.Load(ctx, settingsKind(group), name); loadErr == nil && string(stored) == value {
+			err = nil
+		}
+	}
+	if err == nil {
+		h.logChange(ctx, group, name, by)
+	}
+	return err
+}
+
+func (h *Holder) logChange(ctx context.Context, group, name string, by bridge.Actor) {
+	h.events.Record(ctx, bridge.LogEntry{Type: bridge.EventSettings, Data: map[string]any{"group": group, "name": name, "by": by.By, "via": by.Via}})
 }
 
 // AwaySettings is the group of [Holder.Settings] that holds what [Holder.SetAway] stores.

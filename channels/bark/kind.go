@@ -5,7 +5,7 @@ import "github.com/askbridge/askbridge/channels"
 // Kind declares the type "bark".
 func Kind() channels.Kind {
 	return channels.Kind{
-		Name: "bark", Settings: new(settings), Open: Open, NeedsLink: true,
+		Name: "bark", Settings: new(settings), Captions: captions(), Open: Open, NeedsLink: true,
 
 		Label: "Bark (iPhone)",
 		Inputs: []channels.Input{

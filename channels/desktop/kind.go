@@ -4,5 +4,8 @@ import "github.com/askbridge/askbridge/channels"
 
 // Kind declares the type "desktop".
 func Kind() channels.Kind {
-	return channels.Kind{Name: "desktop", Settings: new(settings), Open: Open, Default: Available, DisplayOnly: true}
+	return channels.Kind{
+		Name: "desktop", Settings: new(settings), Open: Open, Default: Available, DisplayOnly: true,
+		Captions: channels.Captions{"sound": {Label: "Play a sound"}},
+	}
 }

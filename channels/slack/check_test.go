@@ -29,3 +29,14 @@ func TestAnotherConnectionFailsHealthForAsLongAsItStays(t *testing.T) {
 	first.Stop()
 	second.reports(true, "")
 }
+
+func TestTheFirstOfTwoMachinesLearnsOfTheSecond(t *testing.T) {
+	t.Parallel()
+	first := newRig(t, direct())
+	second := &fixture{t: t, slack: first.slack, spec: first.spec, timing: first.timing}
+	first.timing.silence, first.timing.recount = time.Second, time.Second
+	first.Service = channeltest.Start(t, first.route())
+	first.slack.WaitSocket()
+	second.Service = channeltest.Start(t, second.route())
+	first.reports(false, "ASKBRIDGE_URL")
+}

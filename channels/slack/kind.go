@@ -17,15 +17,15 @@ var manifest string
 // Kind declares the type "slack".
 func Kind() channels.Kind {
 	return channels.Kind{
-		Name: "slack", Settings: new(settings), Open: NewOpener(), ChatKey: "channel",
+		Name: "slack", Settings: new(settings), Captions: captions(), Open: NewOpener(), ChatKey: "channel",
 		CheckAccount: func(string) error { return nil }, // Opening a channel checks the ids.
 
 		Label: "Slack",
 		Intro: "Create the Slack app with this link, which has its manifest filled in:",
 		Help: channels.Translations{
-			"en":    "Install it, make an app-level token with connections:write, and invite it to the channel. In allow, list the ids of those who may answer.",
-			"zh-CN": "安装该应用，生成带 connections:write 的应用级令牌，并邀请它加入频道。在 allow 中填写可以回答的用户 ID。",
-			"zh-TW": "安裝該應用程式，產生具 connections:write 的應用程式層級權杖，並邀請它加入頻道。在 allow 填入可以回答的使用者 ID。",
+			"en":    "Install it, make an app-level token with connections:write, and invite it to the channel.",
+			"zh-CN": "安装该应用，生成带 connections:write 的应用级令牌，并邀请它加入频道。",
+			"zh-TW": "安裝該應用程式，產生具 connections:write 的應用程式層級權杖，並邀請它加入頻道。",
 		},
 		App: &channels.App{Manifest: manifest, Link: newAppLink, Label: channels.Translations{
 			"en": "Create the Slack app from its manifest", "zh-CN": "用清单创建 Slack 应用", "zh-TW": "用資訊清單建立 Slack 應用程式",

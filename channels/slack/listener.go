@@ -33,12 +33,14 @@ type timing struct {
 	chat.Timing
 	// silence is how long a socket may go without a frame or a ping.
 	silence time.Duration
+	// recount is how often a socket is replaced to learn whether another program has connected since.
+	recount time.Duration
 	// retryDelay is the pause before a reply is tried again, and between two rounds of catching up.
 	retryDelay time.Duration
 }
 
 func defaultTiming() timing {
-	return timing{Timing: chat.DefaultTiming(), silence: 30 * time.Second, retryDelay: 5 * time.Second}
+	return timing{Timing: chat.DefaultTiming(), silence: 30 * time.Second, recount: 2 * time.Minute, retryDelay: 5 * time.Second}
 }
 
 // listener takes the answers for every route of one Slack app.

@@ -64,13 +64,13 @@ func (r *receiver) runSocket(ctx context.Context) {
 			})
 		}
 		// Slack counts a dead socket until it notices, so another's shows only by staying. The count
-		// comes with each new socket, so while it is too high, sockets are replaced to count again.
-		var recount <-chan time.Time
+		// comes only with a new socket, so sockets are replaced to count again, and sooner while it is too high.
+		recount := r.timing.recount
 		if sock.others <= open {
 			sharedSince = time.Time{}
 		} else {
 			sharedSince = cmp.Or(sharedSince, time.Now())
-			recount = time.After(r.timing.silence)
+			recount = r.timing.silence
 			r.conversation.InUseElsewhere()
 			if previous == nil {
 				// Until the count is confirmed, this is only the last error of a healthy channel.
@@ -80,7 +80,7 @@ func (r *receiver) runSocket(ctx context.Context) {
 		r.shared.Store(!sharedSince.IsZero() && time.Since(sharedSince) >= r.timing.silence)
 		r.connected(ctx, r.checkBots(ctx))
 		select {
-		case <-recount:
+		case <-time.After(recount):
 		case err := <-sock.ended:
 			if err != nil {
 				r.fail(ctx, err)

@@ -10,16 +10,16 @@ import (
 // Kind declares the type "telegram".
 func Kind() channels.Kind {
 	return channels.Kind{
-		Name: "telegram", Settings: new(settings), Open: NewOpener(),
+		Name: "telegram", Settings: new(settings), Captions: captions(), Open: NewOpener(),
 		CheckAccount: checkAccount, ChatKey: "chat_id",
 		Pair: pair, PairKeys: privateChat(1),
 
 		Label: "Telegram",
 		Intro: "In Telegram, send /newbot to @BotFather (https://t.me/BotFather). It replies with a token.",
 		Help: channels.Translations{
-			"en":    "Send /newbot to @BotFather and paste the token that it gives you. For a group, set chat_id and allow under More settings.",
-			"zh-CN": "向 @BotFather 发送 /newbot，并粘贴得到的令牌。若用于群组，请在“更多设置”中填写 chat_id 和 allow。",
-			"zh-TW": "向 @BotFather 傳送 /newbot，並貼上取得的權杖。若用於群組，請在「更多設定」填入 chat_id 與 allow。",
+			"en":    "Send /newbot to @BotFather and paste the token that it gives you. For a group, give its chat id and who may answer under More settings.",
+			"zh-CN": "向 @BotFather 发送 /newbot，并粘贴得到的令牌。若用于群组，请在“更多设置”中填写聊天 ID 和谁可以回答。",
+			"zh-TW": "向 @BotFather 傳送 /newbot，並貼上取得的權杖。若用於群組，請在「更多設定」填入聊天 ID 與誰可以回答。",
 		},
 		Inputs: []channels.Input{
 			{Key: "token", Flag: "the bot's token, a `SECRET`", Label: "The bot's token"},

@@ -11,7 +11,7 @@ import (
 // Kind declares the type "webhook".
 func Kind() channels.Kind {
 	return channels.Kind{
-		Name: "webhook", Settings: new(settings), Open: Open,
+		Name: "webhook", Settings: new(settings), Captions: captions(), Open: Open,
 
 		Label: "A webhook, Discord or ntfy",
 		Inputs: []channels.Input{{

@@ -53,7 +53,7 @@ func Examine(ctx context.Context, from configs.Sources, version string) []Findin
 	}
 	switch running, err := daemon.Find(ctx, cfg); {
 	case err == nil:
-		findings = append(findings, online(ctx, cfg, running, version)...)
+		findings = append(findings, online(ctx, cfg, running, version, findings[0].Status == Fail)...)
 	case cfg.URL != "":
 		findings = append(findings, finding("server", Fail, "%v; start the server there, or unset ASKBRIDGE_URL", err))
 	default:

@@ -22,7 +22,8 @@ const (
 )
 
 // online asks a running server, which holds the store and has its own view of the network.
-func online(ctx context.Context, cfg *configs.Config, running daemon.Server, version string) []Finding {
+// configFailed says that the config's mistakes have been reported.
+func online(ctx context.Context, cfg *configs.Config, running daemon.Server, version string, configFailed bool) []Finding {
 	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
 	c := running.Operator(cfg)
@@ -38,7 +39,9 @@ func online(ctx context.Context, cfg *configs.Config, running daemon.Server, ver
 	if want := daemon.LocalURL(cfg.Listen); cfg.URL == "" && portOf(want) != "0" && portOf(want) != portOf(running.URL) {
 		findings[1] = finding("port", Warn, "the server is at %s, but listen is %s; restart it with `askbridge stop`", running.URL, cfg.Listen)
 	}
-	if about.ConfigError != "" {
+	if about.ConfigError != "" && configFailed {
+		findings = append(findings, finding("config", Warn, "the server goes on with the config that it had; mend the file, and it takes the edit"))
+	} else if about.ConfigError != "" {
 		findings = append(findings, finding("config", Fail, "the server has not put the latest edit in force: %s", strings.ReplaceAll(about.ConfigError, "\n", " / ")))
 	}
 	if cfg.URL == "" && cfg.ReplyListen != "" {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/askbridge/askbridge/channels"
@@ -42,8 +43,11 @@ func (s *server) ChannelTypes() (types []client.ChannelType) {
 		if k.App != nil {
 			t.AppLink, t.AppLabel = k.App.Link(), k.App.Label
 		}
+		captions := channels.CommonCaptions()
+		maps.Copy(captions, k.Captions)
 		for _, key := range configs.ChannelKeys(k.Settings) {
 			f := client.ChannelField{Key: key.Name, Kind: key.Kind, Secret: key.Secret, Required: key.Required, Paired: k.PairKeys[key.Name] != nil}
+			f.Label, f.Help, f.Choices = captions[key.Name].Label, captions[key.Name].Help, captions[key.Name].Choices
 			f.Main = f.Required && !f.Paired
 			if i := slices.IndexFunc(k.Inputs, func(in channels.Input) bool { return in.Key == key.Name }); i >= 0 {
 				f.Example, f.Generated = k.Inputs[i].Example, k.Inputs[i].Generate != nil
@@ -55,3 +59,6 @@ func (s *server) ChannelTypes() (types []client.ChannelType) {
 	}
 	return types
 }
+
+// DisplayOnly implements api.Admin.
+func (s *server) DisplayOnly(channelType string) bool { return Kinds().Find(channelType).DisplayOnly }

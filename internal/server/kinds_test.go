@@ -34,3 +34,13 @@ func TestEachKindNamesOnlyKeysThatItHasAndSpeaksEachLanguage(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryKeyHasALabel(t *testing.T) {
+	for _, kind := range new(server).ChannelTypes() {
+		for _, field := range kind.Fields {
+			if field.Label == "" {
+				t.Errorf("%s has no caption for %s; add one to its Kind", kind.Type, field.Key)
+			}
+		}
+	}
+}

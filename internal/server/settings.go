@@ -100,6 +100,26 @@ func (s *server) SaveChannel(ctx context.Context, name string, keys []byte, by b
 	return s.Reload(ctx)
 }
 
+// StoredChannel implements setup.Channels.
+func (s *server) StoredChannel(ctx context.Context, name string) ([]byte, error) {
+	stored, err := s.core.Policy.Settings(ctx, settings.Channels)
+	if stored[name] == "" {
+		return nil, err
+	}
+	return []byte(stored[name]), nil
+}
+
+// ReplaceChannel implements setup.Channels.
+func (s *server) ReplaceChannel(ctx context.Context, name string, old, keys []byte, by bridge.Actor) error {
+	if _, err := s.Draft(name, keys); err != nil {
+		return &bridge.InvalidError{Field: "channel", Rule: fmt.Sprint("was not saved: ", err)}
+	}
+	if err := s.core.Policy.ReplaceSetting(ctx, settings.Channels, name, string(old), string(keys), by); err != nil {
+		return err
+	}
+	return s.Reload(ctx)
+}
+
 // watchSettings reloads whenever any node changes the stored settings.
 func (s *server) watchSettings(ctx context.Context) {
 	sweep := time.NewTicker(settingsSweepEvery)

@@ -35,6 +35,10 @@ func (s *Setup) startPairing(w http.ResponseWriter, r *http.Request, _ rest.Iden
 		return &bridge.InvalidError{Field: strings.Join(found, " and "), Rule: "are what pairing finds out; leave them out"}
 	}
 
+	old, err := s.Channels.StoredChannel(r.Context(), name)
+	if err != nil {
+		return err
+	}
 	var link channels.Pairing
 	route, err := s.Channels.Draft(name, withKeys(given, kind.PairKeys, map[string]any{"enabled": true}))
 	if err == nil {
@@ -52,10 +56,13 @@ func (s *Setup) startPairing(w http.ResponseWriter, r *http.Request, _ rest.Iden
 			return "", &bridge.PermanentError{Err: err}
 		}
 		person, keys, err := link.Poll(ctx, hold)
-		if keys == nil {
+		if keys == nil || errors.Is(context.Cause(ctx), errEnded) {
 			return "", err
 		}
-		if err := s.Channels.SaveChannel(context.WithoutCancel(ctx), name, withKeys(given, keys), by); err != nil {
+		err = s.Channels.ReplaceChannel(context.WithoutCancel(ctx), name, old, withKeys(given, keys), by)
+		if errors.Is(err, bridge.ErrConflict) {
+			return "", &bridge.PermanentError{Err: errors.New("someone else has saved a channel of this name meanwhile; pair again under another")}
+		} else if err != nil {
 			return "", err
 		}
 		return person, nil

@@ -61,6 +61,9 @@ type pairing struct {
 	account string
 	accept  acceptFunc
 	expires time.Time
+	// ended is done once the pairing has been closed or replaced.
+	ended context.Context
+	end   context.CancelFunc
 
 	// turn admits one poll at a time, and guards person.
 	turn   chan struct{}
@@ -87,19 +90,38 @@ func (all *pairings) add(account string, link channels.Pairing, accept acceptFun
 		all.byID = map[string]*pairing{}
 	}
 	maps.DeleteFunc(all.byID, func(_ string, old *pairing) bool {
-		return old.account == account || time.Since(old.expires) > pairingLife
+		stale := old.account == account || time.Since(old.expires) > pairingLife
+		if stale {
+			old.end()
+		}
+		return stale
 	})
-	all.byID[id] = &pairing{Pairing: view, account: account, accept: accept, expires: expires, turn: make(chan struct{}, 1)}
+	ended, end := context.WithCancel(context.Background())
+	all.byID[id] = &pairing{Pairing: view, account: account, accept: accept, expires: expires, ended: ended, end: end, turn: make(chan struct{}, 1)}
 	return view
 }
 
 func (all *pairings) find(r *http.Request) (*pairing, error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if p := all.byID[r.PathValue("id")]; p != nil {
+	if p := all.byID[r.PathValue("id")]; p != nil && p.ended.Err() == nil {
 		return p, nil
 	}
-	return nil, rest.Refusal(http.StatusNotFound, "pairing-not-found", "this pairing has been replaced, or the server has restarted; start another")
+	return nil, errEnded
+}
+
+var errEnded = rest.Refusal(http.StatusNotFound, "pairing-not-found", "this pairing has been closed or replaced, or the server has restarted; start another")
+
+// end closes a pairing. Once it has replied, the link pairs nobody, whoever else is polling.
+func (all *pairings) end(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+	p, err := all.find(r)
+	if err != nil {
+		return err
+	}
+	p.end()
+	p.turn <- struct{}{}
+	defer func() { <-p.turn }()
+	return rest.OK(w, rest.Object{"ok": true})
 }
 
 func (all *pairings) poll(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -113,8 +135,14 @@ func (all *pairings) poll(w http.ResponseWriter, r *http.Request, who rest.Ident
 	case <-r.Context().Done():
 		return r.Context().Err()
 	}
-	if p.view().Status == Waiting {
-		p.person, err = p.accept(r.Context(), min(pollHold, time.Until(p.expires)+time.Second), who.Actor(r))
+	ctx, cancel := context.WithCancelCause(r.Context())
+	defer cancel(nil)
+	defer context.AfterFunc(p.ended, func() { cancel(errEnded) })()
+	if p.view().Status == Waiting && p.ended.Err() == nil {
+		p.person, err = p.accept(ctx, min(pollHold, time.Until(p.expires)+time.Second), who.Actor(r))
+	}
+	if p.person == "" && p.ended.Err() != nil {
+		return errEnded
 	}
 	if _, permanent := errors.AsType[*bridge.PermanentError](err); permanent || errors.Is(err, channels.ErrInUse) {
 		return rest.Refusal(http.StatusBadGateway, "channel-failed", err.Error())
@@ -124,7 +152,7 @@ func (all *pairings) poll(w http.ResponseWriter, r *http.Request, who rest.Ident
 		view.Problem = err.Error()
 		select {
 		case <-time.After(retryPause):
-		case <-r.Context().Done():
+		case <-ctx.Done():
 		}
 	}
 	return rest.OK(w, view)

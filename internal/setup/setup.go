@@ -1,5 +1,5 @@
 // Package setup serves the routes behind `askbridge setup` and the console's set-up
-// buttons: pairing a chat, checking a channel and connecting agents. All are an operator's.
+// buttons: pairing a chat, checking and editing a channel, and connecting agents. All are an operator's.
 package setup
 
 import (
@@ -17,9 +17,12 @@ import (
 type Channels interface {
 	// Running returns the routes in force.
 	Running() []bridge.Route
-	// Draft opens a channel as SaveChannel would, without saving or starting it. One that is turned off has no Channel.
+	// Draft opens a channel as ReplaceChannel would, without saving or starting it. One that is turned off has no Channel.
 	Draft(name string, keys []byte) (bridge.Route, error)
-	SaveChannel(ctx context.Context, name string, keys []byte, by bridge.Actor) error
+	// StoredChannel returns the keys of a channel that was added while the server ran, or else nil.
+	StoredChannel(ctx context.Context, name string) ([]byte, error)
+	// ReplaceChannel stores keys and puts them in force. It returns [bridge.ErrConflict] unless old is what is stored.
+	ReplaceChannel(ctx context.Context, name string, old, keys []byte, by bridge.Actor) error
 }
 
 // Setup holds what the routes need.
@@ -41,9 +44,13 @@ func (s *Setup) Routes() (routes []rest.Route) {
 	add := func(pattern string, handle rest.Handler) {
 		routes = append(routes, rest.Route{Pattern: pattern, Allow: rest.Operator, Handle: handle})
 	}
+	add("POST /api/channels", s.addChannel)
+	add("GET /api/channels/{name}", s.showChannel)
+	add("PATCH /api/channels/{name}", s.editChannel)
 	add("POST /api/channels/{name}/check", s.check)
 	add("POST /api/channels/{name}/pairing", s.startPairing)
 	add("POST /api/pairings/{id}/poll", s.pairings.poll)
+	add("DELETE /api/pairings/{id}", s.pairings.end)
 	add("GET /api/pairings/{id}/qr.png", s.pairings.picture)
 
 	add("GET /api/auto-configure-status", s.onMachine(s.agentStatus))

@@ -17,6 +17,8 @@ import (
 // this node when a method returns, and on the others soon after.
 type Admin interface {
 	ChannelTypes() []client.ChannelType
+	// DisplayOnly reports whether a type of channel only shows things on this machine.
+	DisplayOnly(channelType string) bool
 	// SaveChannel checks and stores a channel's keys, given as a JSON object. Nil removes the channel.
 	SaveChannel(ctx context.Context, name string, keys []byte, by bridge.Actor) error
 	// CheckWebhook returns a *bridge.InvalidError for a URL that no webhook may have.
@@ -39,6 +41,7 @@ func (a *API) channels(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 			Name: h.Name, Type: h.Type, Source: h.Source, State: string(h.State), Healthy: h.State == delivery.ChannelOK,
 			Queued: h.Queued, QueuedNotifications: h.QueuedNotifications, LagSeconds: int64(backlog.Channels[h.Name].Seconds()),
 			LastError: h.LastError, LastErrorAt: bridge.Millis(h.LastErrorAt), Hint: h.Hint,
+			QuietUntil: bridge.Millis(h.QuietUntil), OnlyAway: h.OnlyAway, ReachesPhone: !h.Program && !a.Admin.DisplayOnly(h.Type),
 		}
 	}
 	return reply(w, rest.Object{"channels": views, "count": len(views)}, err)

@@ -295,6 +295,12 @@ type Channel struct {
 	LastError   string `json:"lastError,omitempty"`
 	LastErrorAt int64  `json:"lastErrorAt,omitempty"`
 	Hint        string `json:"hint,omitempty"`
+
+	// QuietUntil is set during its quiet hours, and OnlyAway if it gets nothing unless away is on.
+	QuietUntil int64 `json:"quietUntil,omitempty"`
+	OnlyAway   bool  `json:"onlyAway,omitempty"`
+	// ReachesPhone is unset for a channel that only a program or the server's own screen gets.
+	ReachesPhone bool `json:"reachesPhone,omitempty"`
 }
 
 // The states of a channel. It is unknown from when it starts until it has sent something, or failed.
@@ -328,6 +334,10 @@ type ChannelField struct {
 	Paired    bool   `json:"paired"`
 	Generated bool   `json:"generated"`
 	Example   string `json:"example,omitempty"`
+	// Label and Help are in English. Choices, if set, are all the values that it takes.
+	Label   string   `json:"label"`
+	Help    string   `json:"help,omitempty"`
+	Choices []string `json:"choices,omitempty"`
 }
 
 // Error is a server's refusal.

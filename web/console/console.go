@@ -1,5 +1,5 @@
-// Package console serves the web console: its files, sign-in, and the two views
-// of waits that the page needs beyond the REST API.
+// Package console serves the web console: its files, sign-in, and the views
+// of waits and notifications that the page needs beyond the REST API.
 //
 // The page is native ES modules under static/, embedded as they are written.
 package console
@@ -45,6 +45,8 @@ func Routes(manager *waits.Manager, history *archive.Archive, stored *policy.Hol
 
 		route("GET /api/console/waits", rest.Readers, c.list),
 		route("GET /api/console/waits/{id}", rest.Readers, c.show),
+		route("GET /api/console/notifications", rest.Readers, c.notifications),
+		route("GET /api/console/unread", rest.Readers, c.unread),
 		route("POST /api/console/cancel", rest.Operator, c.cancel),
 	}
 }

@@ -1,17 +1,15 @@
 package console
 
 import (
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
 
-func phrases(t *testing.T, language string) map[string]string {
-	all := map[string]string{}
-	for _, entry := range regexp.MustCompile(`(?m)^  "([\w.]+)":\s+"(.+)",$`).FindAllStringSubmatch(readSources()["js/locales/"+language+".js"], -1) {
-		all[entry[1]] = entry[2]
-	}
+func phrasesOf(t *testing.T, language string) map[string]string {
+	all := phrases(readSources(), language)
 	if len(all) == 0 {
 		t.Fatalf("found no phrases for %s", language)
 	}
@@ -23,9 +21,9 @@ func placeholders(phrase string) []string {
 }
 
 func TestEveryLanguageHasEveryPhrase(t *testing.T) {
-	english, words := phrases(t, "en"), regexp.MustCompile(`(^|[^{\w])\w`)
-	for _, language := range []string{"zh-CN", "zh-TW"} {
-		translated := phrases(t, language)
+	english, words := phrasesOf(t, "en"), regexp.MustCompile(`(^|[^{\w])\w`)
+	for _, language := range languages()[1:] {
+		translated := phrasesOf(t, language)
 		for key, phrase := range english {
 			switch translation, ok := translated[key]; {
 			case !ok:
@@ -46,12 +44,17 @@ func TestEveryLanguageHasEveryPhrase(t *testing.T) {
 // The type checker proves the converse: that each phrase in use exists.
 func TestEveryPhraseIsUsed(t *testing.T) {
 	var code strings.Builder
+	refusal, err := os.ReadFile("not_owner.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	code.Write(refusal)
 	for name, source := range readSources() {
 		if strings.HasPrefix(name, "js/") && !strings.HasPrefix(name, "js/locales/") {
 			code.WriteString(source)
 		}
 	}
-	for key := range phrases(t, "en") {
+	for key := range phrasesOf(t, "en") {
 		family, _, _ := strings.Cut(key, ".")
 		if !strings.Contains(code.String(), `"`+key+`"`) && !strings.Contains(code.String(), "`"+family+".${") {
 			t.Errorf("nothing uses %q; remove it from each language", key)

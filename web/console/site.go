@@ -60,8 +60,10 @@ func newSite() site {
 	for _, name := range names {
 		if strings.HasPrefix(name, "js/") {
 			shell = append(shell, base+"/"+name)
-			preloads += `<link rel="modulepreload" href="` + base + "/" + name + `">`
 		}
+	}
+	for _, name := range imported(sources, "js/main.js") {
+		preloads += `<link rel="modulepreload" href="` + base + "/" + name + `">`
 	}
 	fill := strings.NewReplacer("%assets%", base, "%shell%", strings.Join(shell, " "), "<!-- %preloads% -->", preloads)
 	for _, name := range []string{pageFile, manifestFile, workerFile} {
@@ -72,6 +74,22 @@ func newSite() site {
 		s.files[name] = file{data, sync.OnceValue(func() []byte { return compress(data) })}
 	}
 	return s
+}
+
+// imported returns a module and all that it cannot run without. The rest is loaded on demand.
+func imported(sources map[string]string, main string) []string {
+	modules := []string{main}
+	for i := 0; i < len(modules); i++ {
+		for line := range strings.Lines(sources[modules[i]]) {
+			// An import of types, in a comment, has no semicolon.
+			_, from, _ := strings.Cut(strings.TrimSpace(line), ` from "`)
+			from, isImport := strings.CutSuffix(from, `";`)
+			if name := path.Join(path.Dir(modules[i]), from); isImport && !slices.Contains(modules, name) {
+				modules = append(modules, name)
+			}
+		}
+	}
+	return modules
 }
 
 func readSources() map[string]string {

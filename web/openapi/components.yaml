@@ -377,6 +377,9 @@ components:
         lastError: *text
         lastErrorAt: *time
         hint: *text
+        quietUntil: *time
+        onlyAway: *flag
+        reachesPhone: {type: boolean, description: "False where only a program, or the server's own screen, gets it."}
     ChannelType:
       type: object
       required: [type, fields]
@@ -395,6 +398,9 @@ components:
               paired: {type: boolean, description: Pairing finds this key out.}
               generated: {type: boolean, description: "POST /api/setup/TYPE-KEY makes this secret."}
               example: *text
+              label: *text
+              help: *text
+              choices: {type: array, items: *text}
         label: *text
         help: {type: object, additionalProperties: *text, description: "By language, such as en or zh-CN."}
         appLink: {type: string, description: Where the user creates the app that this type needs.}

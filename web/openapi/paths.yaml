@@ -690,6 +690,23 @@ paths:
                   channels: {type: array, items: {$ref: "#/components/schemas/Channel"}}
                   count: *count
         default: *reError
+    post:
+      operationId: addChannel
+      summary: Check a channel with its service, and store it; 409 if the name is taken
+      x-roles: [operator]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, keys]
+              properties:
+                name: *text
+                keys: {type: object, additionalProperties: true, description: "Those of its config table, with type."}
+      responses:
+        "200": *reDone
+        default: *reError
   /api/channel-types:
     get:
       operationId: listChannelTypes
@@ -708,6 +725,42 @@ paths:
         default: *reError
   /api/channels/{name}:
     parameters: [{name: name, in: path, required: true, schema: *text}]
+    get:
+      operationId: getChannel
+      summary: Read a stored channel's keys, less its secrets
+      x-roles: [operator]
+      responses:
+        "200":
+          description: The channel.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [type, version, keys, secrets]
+                properties:
+                  type: *text
+                  version: *text
+                  keys: {type: object, additionalProperties: true}
+                  secrets: {type: array, items: *text, description: The names of those that are set.}
+        default: *reError
+    patch:
+      operationId: editChannel
+      summary: Change some of a stored channel's keys; 409 if its version has moved on
+      description: A null removes a key. When an address moves to another host, each secret must be given again or removed.
+      x-roles: [operator]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [version, keys]
+              properties:
+                version: *text
+                keys: {type: object, additionalProperties: true}
+      responses:
+        "200": *reDone
+        default: *reError
     put:
       operationId: saveChannel
       summary: Add or replace a stored channel, with the keys of its config table
@@ -736,7 +789,7 @@ paths:
     parameters: [{name: name, in: path, required: true, schema: *text}]
     post:
       operationId: testChannel
-      summary: Send a test message; 502 says why it failed
+      summary: Send a test message, even in quiet hours; 502 says why it failed
       x-roles: [operator]
       responses:
         "200": *reDone

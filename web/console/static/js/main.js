@@ -1,5 +1,5 @@
 import { append, focus, keyed } from "./lib/dom.js";
-import { chosenLanguage, language } from "./lib/language.js";
+import { chosenLanguage, followLanguage, loadLanguage } from "./lib/language.js";
 import { effect } from "./lib/signal.js";
 import { app } from "./shell/app.js";
 import { offlinePage, signInPage } from "./shell/gate.js";
@@ -16,8 +16,8 @@ effect(() => {
 });
 
 append(document.body, [
-  keyed(chosenLanguage.get, () => {
-    document.documentElement.lang = language();
+  keyed(followLanguage, (tag) => {
+    document.documentElement.lang = tag;
     return keyed(role.get, (current) => {
       document.title = "askbridge";
       return SCREENS[current]();
@@ -29,5 +29,7 @@ append(document.body, [
 effect(() => role.get() === "nobody" && focus("#key"));
 
 fitAboveKeyboard();
+await loadLanguage();
+effect(() => chosenLanguage.get() && loadLanguage());
 await checkAccess();
 registerWorker();

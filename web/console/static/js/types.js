@@ -132,8 +132,11 @@
  * @property {"file" | "store" | "default"} source
  * @property {string} [lastError]
  * @property {string} [hint]
+ * @property {number} [quietUntil]
+ * @property {boolean} [onlyAway]
+ * @property {boolean} [reachesPhone]
  */
 
-/** @typedef {{type: string, waitId?: string, sessionId?: string, title?: string, message?: string, project?: string}} ServerEvent */
+/** @typedef {{type: string, waitId?: string, sessionId?: string, title?: string, message?: string, project?: string, unlisted?: boolean}} ServerEvent */
 
 export {};

@@ -1,13 +1,13 @@
 // The empty inbox, which shows whether a question would get through.
 
-import { post } from "../lib/api.js";
+import { post, resource } from "../lib/api.js";
 import { h, when } from "../lib/dom.js";
 import { ago, dotted } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
-import { refreshWaits } from "../live/sync.js";
+import { onServerEvent, refreshWaits } from "../live/sync.js";
 import { localAgents, snippet } from "../settings/agents.js";
-import { channelHealth, loadChannels } from "../settings/channels.js";
+import { channelHealth, loadChannels } from "../settings/channel-health.js";
 import { deliberate } from "../shell/composer.js";
 import { button, problem } from "../shell/controls.js";
 import { toastError } from "../shell/toasts.js";
@@ -31,12 +31,15 @@ const AGENTS_SHOWN = 3;
 export function checklist() {
   followSessions();
   const agents = () => (sessions.get() ?? []).filter(({ sessionId }) => sessionId !== TEST_SESSION);
-  const tested = () => Boolean(sessions.get()?.some(({ sessionId }) => sessionId === TEST_SESSION));
+  /** @type {import("../lib/api.js").Resource<{total: number}>} */
+  const answeredTests = resource(() => `/api/history?sessionId=${TEST_SESSION}&resolution=message&limit=1`);
+  onServerEvent(({ type }) => (type === "wait_responded" || type === "resync") && answeredTests.reload());
+  const tested = () => Boolean(answeredTests.data.get()?.total);
   const { data, error } = loadChannels();
   const channels = () => data.get()?.channels ?? [];
   const local = isOperator() && isLocal.peek() ? localAgents() : undefined;
   const loaded = () => Boolean(sessions.get() && (data.get() || error.get()) && (!local || local.loaded()));
-  const healthy = () => channels().length > 0 && channels().every((channel) => channel.healthy);
+  const healthy = () => channels().some((channel) => channel.healthy && channel.reachesPhone);
 
   return h(
     "div",

@@ -14,23 +14,13 @@ export function question(wait) {
   const { header, titleHtml, bodyHtml, options, status, thread, labels } = wait;
   const title = h("h1", { class: titleHtml ? "markdown" : "unseen", dir: "auto" }, t("question"));
   if (titleHtml) title.innerHTML = titleHtml;
-  const body = h("div", { class: "markdown", dir: "auto" });
-  body.innerHTML = bodyHtml;
-  for (const code of body.querySelectorAll("pre")) {
-    const frame = h("div", { class: "code" });
-    code.replaceWith(frame);
-    frame.append(
-      code,
-      copyButton(() => code.textContent.replace(/\n$/, "")),
-    );
-  }
   const answerable = isOperator() && status === "pending";
   return [
     thread && h("p", { class: "thread", title: t("thread") }, icon("sessions"), written("", threadTitle(wait))),
     header && header !== thread?.title && h("p", { class: "chip topic", dir: "auto" }, literal(header)),
     title,
     labels && labelList(labels),
-    body,
+    rendered(bodyHtml),
     storedFiles(wait.attachments ?? [], "attachments"),
     options &&
       !answerable &&
@@ -40,6 +30,21 @@ export function question(wait) {
         options.map((label) => h("li", { dir: "auto" }, literal(label))),
       ),
   ];
+}
+
+/** @param {string} html is from the server's Markdown renderer. */
+export function rendered(html) {
+  const body = h("div", { class: "markdown", dir: "auto" });
+  body.innerHTML = html;
+  for (const code of body.querySelectorAll("pre")) {
+    const frame = h("div", { class: "code" });
+    code.replaceWith(frame);
+    frame.append(
+      code,
+      copyButton(() => code.textContent.replace(/\n$/, "")),
+    );
+  }
+  return body;
 }
 
 /** @param {Record<string, string>} labels */

@@ -3,7 +3,7 @@
 import { post, url } from "../lib/api.js";
 import { each, h, keyed, when } from "../lib/dom.js";
 import { ago, dotted, moment, outcome, summary, threadTitle } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { fromServer, t } from "../lib/language.js";
 import { button, written } from "../shell/controls.js";
 import { toastError } from "../shell/toasts.js";
 import { isOperator } from "../state/access.js";
@@ -86,7 +86,7 @@ function delivery(item, retry) {
     ),
     keyed(held, (until) => until > 0 && h("p", {}, t("delivery.until", { time: moment(until) }))),
     keyed(
-      () => item.get().error,
+      () => fromServer(item.get().error),
       (error) => error && [h("p", {}, error), isOperator() && again()],
     ),
   );

@@ -1,6 +1,6 @@
 // Requests to the server.
 
-import { t } from "./language.js";
+import { fromServer, t } from "./language.js";
 import { effect, lifetime, signal } from "./signal.js";
 
 const READ_PATIENCE = 15_000;
@@ -24,16 +24,16 @@ export class ApiError extends Error {
 export const refusals = new EventTarget();
 
 /**
- * @param {"GET" | "POST" | "PUT" | "DELETE"} method
+ * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
  * @param {string} path
  * @param {object} [body] goes as JSON, unless it is FormData.
- * @param {AbortSignal} [unwanted] gives the request up.
+ * @param {{unwanted?: AbortSignal, patience?: number}} [limits] give the request up.
  * @returns {Promise<any>} the reply, whose shape the caller states.
  */
-export async function request(method, path, body, unwanted) {
+export async function request(method, path, body, { unwanted, patience = WRITE_PATIENCE } = {}) {
   const upload = body instanceof FormData;
   const bytes = upload ? [...body.values()].reduce((sum, part) => sum + (part instanceof File ? part.size : 0), 0) : 0;
-  const writePatience = WRITE_PATIENCE + Math.ceil(bytes / SLOWEST_UPLOAD);
+  const writePatience = patience + Math.ceil(bytes / SLOWEST_UPLOAD);
   const late = AbortSignal.timeout(method === "GET" ? READ_PATIENCE : writePatience);
   const response = await fetch(path, {
     method,
@@ -48,7 +48,7 @@ export async function request(method, path, body, unwanted) {
   // The server then sends, in place of this page, one that says how to get in.
   if (reply.error === "forbidden-account") location.reload();
   if (response.status === 401) refusals.dispatchEvent(new Event("unauthorized"));
-  throw new ApiError(response.status, reply.message ?? reply.error);
+  throw new ApiError(response.status, fromServer(reply.message ?? reply.error));
 }
 
 /** @param {string} path */

@@ -2,6 +2,7 @@
 const PATHS = {
   logo: "M4 15v-3.5a6 6 0 0 1 12 0V15M10 14.2v.1",
   inbox: "M3 11l2-6.5h10l2 6.5v4.5H3zM3 11h4l1 2h4l1-2h4",
+  notifications: "M4 14.5l1.5-2V8.5a4.5 4.5 0 0 1 9 0v4l1.5 2zM8.5 17h3",
   history: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14M10 6.5V10l2.5 1.5",
   sessions: "M3 4h14v9.5H9L5.5 16.5v-3H3zM6.5 7.5h7M6.5 10h4",
   events: "M7.5 5.5H17M7.5 10H17M7.5 14.5H17M3.5 5.5h.1M3.5 10h.1M3.5 14.5h.1",

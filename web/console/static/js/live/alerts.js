@@ -32,8 +32,8 @@ export function watchForNews() {
     known = new Set(waits.map(({ id }) => id));
     untracked(() => tellOfWaits(fresh));
   });
-  onServerEvent(({ type, waitId = "", title, project, message = "" }) => {
-    if (type !== "notification") return;
+  onServerEvent(({ type, waitId = "", title, project, message = "", unlisted }) => {
+    if (type !== "notification" || unlisted) return;
     const heading = dotted(project, title) || t("status.notified");
     toast(message, { heading, link: waitLink(waitId), stays: true });
     interrupt(heading, message, waitId);

@@ -1,12 +1,13 @@
 // The dialog that adds a channel, with the help that each type has.
 
-import { get, post, reason, request, url } from "../lib/api.js";
+import { get, request, url } from "../lib/api.js";
 import { focus, h, keyed } from "../lib/dom.js";
 import { language, t } from "../lib/language.js";
-import { signal } from "../lib/signal.js";
-import { button, copyButton, problem, select } from "../shell/controls.js";
+import { effect, signal } from "../lib/signal.js";
+import { select } from "../shell/controls.js";
 import { openDialog } from "../shell/dialog.js";
-import { keyInputs, keyValues } from "./channel-keys.js";
+import { channelForm, SERVICE_PATIENCE, secretMakers } from "./channel-form.js";
+import { changedKeys, keyInputs } from "./channel-keys.js";
 import { pairingView } from "./pairing.js";
 
 /** @import { Field } from "./channel-keys.js" */
@@ -25,7 +26,7 @@ import { pairingView } from "./pairing.js";
 export async function addChannel(existing) {
   /** @type {{types: [ChannelType, ...ChannelType[]]}} */
   const { types } = await get("/api/channel-types");
-  const [type, error, busy, hasChat] = [signal(types[0].type), signal(""), signal(false), signal(false)];
+  const [type, hasChat] = [signal(types[0].type), signal(false)];
   const pairing = signal(/** @type {import("./pairing.js").Pairing | undefined} */ (undefined));
   const chosen = (name = type.peek()) => types.find((known) => known.type === name) ?? types[0];
   // A channel pairs unless it has been told its chat.
@@ -33,57 +34,32 @@ export async function addChannel(existing) {
 
   await openDialog(t("channels.add"), (close) => {
     const nameInput = h("input", { name: "name", autocomplete: "off", placeholder: type.get });
-    const keys = () => keyValues(chosen().fields, new FormData(form));
+    const keys = () => changedKeys(chosen().fields, new FormData(form));
     const save = async () => {
-      const [name, body] = [nameInput.value.trim() || type.peek(), { ...keys(), type: type.peek() }];
-      // Saving under a name in use would replace that channel, secrets and all.
+      const [name, all] = [nameInput.value.trim() || type.peek(), { ...keys(), type: type.peek() }];
+      // Pairing under a name in use would replace that channel, secrets and all.
       if (existing.some((channel) => channel.name === name)) throw new Error(t("channels.nameTaken"));
-      if (pairs()) return pairing.set(await post(url`/api/channels/${name}/pairing`, body));
-      // This is set-up's check: the keys work, and no other machine uses the account.
-      const { ok, message } = await post(url`/api/channels/${name}/check`, body);
-      if (!ok) throw new Error(message);
-      await request("PUT", url`/api/channels/${name}`, body).then(close);
+      const slow = { patience: SERVICE_PATIENCE };
+      if (pairs()) pairing.set(await request("POST", url`/api/channels/${name}/pairing`, all, slow));
+      else await request("POST", "/api/channels", { name, keys: all }, slow).then(close);
     };
-    /** @param {SubmitEvent} event */
-    const submit = async (event) => {
-      event.preventDefault();
-      if (busy.peek()) return;
-      busy.set(true);
-      error.set("");
-      await save().catch((failure) => error.set(reason(failure)));
-      busy.set(false);
-    };
+    const typeInput = select(Object.fromEntries(types.map(({ type }) => [type, type])), type, {
+      name: "type",
+      autofocus: true,
+    });
     /** @type {HTMLFormElement} */
-    const form = h(
-      "form",
-      {
-        class: "fields",
-        hidden: () => Boolean(pairing.get()),
-        on: { submit, input: () => hasChat.set(chosen().fields.some(({ key, paired }) => paired && key in keys())) },
-      },
-      h(
-        "label",
-        {},
-        t("channels.type"),
-        select(Object.fromEntries(types.map(({ type }) => [type, type])), type, { name: "type", autofocus: true }),
-      ),
-      h("label", {}, t("channels.name"), nameInput),
-      keyed(type.get, (name) => {
-        error.set("");
-        hasChat.set(false);
-        return guided(chosen(name));
-      }),
-      h("p", { class: "fine" }, t("channels.secrets")),
-      problem(error.get),
-      h(
-        "footer",
-        {},
-        button(t("cancel"), close),
-        h("button", { class: "button primary", "aria-disabled": busy.get }, () =>
-          t(pairs() ? "pairing.start" : "save"),
-        ),
-      ),
+    const form = channelForm(
+      [
+        h("label", {}, t("channels.type"), typeInput),
+        h("label", {}, t("channels.name"), nameInput),
+        keyed(type.get, (name) => guided(chosen(name))),
+        h("p", { class: "fine" }, t("channels.secrets")),
+      ],
+      { save, close, action: () => t(pairs() ? "pairing.start" : "save") },
     );
+    form.oninput = () => hasChat.set(chosen().fields.some(({ key, paired }) => paired && key in keys()));
+    typeInput.addEventListener("change", () => hasChat.set(false));
+    effect(() => form.toggleAttribute("hidden", Boolean(pairing.get())));
     const back = () => {
       pairing.set(undefined);
       focus("dialog form .primary");
@@ -105,41 +81,7 @@ function guided({ type, fields, help, appLink, appLabel }) {
     appLabel && h("a", { class: "button", href: appLink, target: "_blank", rel: "noreferrer" }, translated(appLabel)),
     help && h("p", { class: "muted" }, translated(help)),
     main,
-    fields.filter(({ generated }) => generated).map(({ key }) => secretMaker(type, key)),
+    secretMakers(type, fields),
     more,
-  ];
-}
-
-/**
- * The receiver needs the secret too, so one that is made here is shown.
- * @param {string} type
- * @param {string} key
- */
-function secretMaker(type, key) {
-  const [made, error] = [signal(/** @type {HTMLInputElement | undefined} */ (undefined)), signal("")];
-  /** @param {{secret: string}} reply */
-  const show = ({ secret }) => {
-    const field = document.querySelector(`dialog [name='key.${key}']`);
-    if (!(field instanceof HTMLInputElement)) return;
-    Object.assign(field, { type: "text", value: secret });
-    made.set(field);
-    error.set("");
-  };
-  const make = () => post(url`/api/setup/${type}-${key}`).then(show, (failure) => error.set(reason(failure)));
-  return [
-    h(
-      "div",
-      { class: "actions" },
-      button(t("channels.secret.make"), make, { class: "button small" }),
-      keyed(
-        made.get,
-        (field) =>
-          field && [
-            copyButton(() => field.value),
-            h("p", { class: "fine", role: "status" }, t("channels.secret.made")),
-          ],
-      ),
-    ),
-    problem(error.get),
   ];
 }

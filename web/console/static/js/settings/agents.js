@@ -3,7 +3,7 @@
 import { post, reason, resource } from "../lib/api.js";
 import { each, h, keyed } from "../lib/dom.js";
 import { dotted } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { fromServer, t } from "../lib/language.js";
 import { signal } from "../lib/signal.js";
 import { deliberate } from "../shell/composer.js";
 import { button, copyButton, problem } from "../shell/controls.js";
@@ -57,7 +57,7 @@ function row(agent, changed) {
   };
   const said = () => {
     const { action, error, note, entry } = result.get();
-    return entry ? t("agents.paste") : action && !error && dotted(t("agents.restart", { name }), note);
+    return entry ? t("agents.paste") : action && !error && dotted(t("agents.restart", { name }), fromServer(note));
   };
   const label = () => t(connected() ? "agents.disconnect" : "agents.connect");
   return h(
@@ -69,7 +69,7 @@ function row(agent, changed) {
       h("b", {}, name),
       () => connected() && h("span", { class: "state", "data-state": "good" }, t("agents.connected")),
       h("p", { class: "fine" }, displayPath),
-      problem(() => result.get().error ?? agent().problem ?? ""),
+      problem(() => fromServer(result.get().error ?? agent().problem)),
       h("p", { class: "fine", role: "status" }, said),
       keyed(
         () => result.get().entry,

@@ -1,7 +1,7 @@
-// The fields for a channel's keys. The server says which keys each type takes.
+// The fields for a channel's keys. The server says which keys each type takes, and what to call them.
 
 import { h } from "../lib/dom.js";
-import { t } from "../lib/language.js";
+import { fromServer, t } from "../lib/language.js";
 import { signal } from "../lib/signal.js";
 import { select } from "../shell/controls.js";
 
@@ -9,6 +9,9 @@ import { select } from "../shell/controls.js";
  * @typedef {object} Field
  * @property {string} key
  * @property {"text" | "number" | "bool" | "list" | "table"} kind
+ * @property {string} label
+ * @property {string} [help]
+ * @property {string[]} [choices]
  * @property {boolean} secret
  * @property {boolean} required
  * @property {boolean} main Most people need it.
@@ -17,51 +20,94 @@ import { select } from "../shell/controls.js";
  * @property {string} [example]
  */
 
+/** @typedef {{type: string, version: string, keys: Record<string, unknown>, secrets: string[]}} Stored */
+
 /**
- * Returns the few fields that matter, and the rest folded away.
+ * Returns the fields that matter or are set, and the rest folded away.
  * @param {Field[]} fields
+ * @param {Stored} [stored] is the channel that is being edited.
  */
-export function keyInputs(fields) {
-  const others = fields.filter(({ main }) => !main).map((field) => input({ ...field, required: false }));
+export function keyInputs(fields, stored) {
+  /** @param {Field} field */
+  const shown = ({ key, main }) => main || (stored && (key in stored.keys || stored.secrets.includes(key)));
+  const others = fields.filter((field) => !shown(field)).map((field) => input({ ...field, required: false }));
   return {
-    main: fields.filter(({ main }) => main).map(input),
+    main: fields.filter(shown).map((field) => input(field, stored)),
     more: h("details", {}, h("summary", {}, t("channels.more")), h("div", { class: "fields" }, others)),
   };
 }
 
 /**
- * A field is labelled with its key, which is its name in the config file and the docs.
+ * Beside its label, a field shows its key, by which errors and the docs name it.
  * @param {Field} field
+ * @param {Stored} [stored]
  */
-function input({ key, kind, secret, required, example }) {
-  const attributes = {
-    name: `key.${key}`,
-    required,
-    placeholder: example,
-    autocomplete: secret ? "new-password" : "off",
-    spellcheck: "false",
-  };
-  const control = {
-    text: () => h("input", { ...attributes, type: secret ? "password" : "text" }),
-    number: () => h("input", attributes),
-    list: () => h("input", { ...attributes, placeholder: t("channels.listHint") }),
-    table: () => h("textarea", { ...attributes, rows: 2, placeholder: t("channels.tableHint") }),
-    bool: () =>
-      select({ "": t("channels.default"), true: t("yes"), false: t("no") }, signal(""), { name: attributes.name }),
-  }[kind];
-  return h("label", {}, h("code", {}, key), control());
+function input(field, stored) {
+  const { key, label, help, required } = field;
+  const saved = stored?.secrets.includes(key);
+  const element = control(field, asText(stored?.keys[key]));
+  element.name = `key.${key}`;
+  element.required = required && !saved;
+  if (saved) element.setAttribute("placeholder", t("channels.secret.kept"));
+  if (help) element.setAttribute("aria-describedby", `help-${key}`);
+  return h(
+    "div",
+    { class: "field" },
+    h("label", {}, h("span", {}, fromServer(label), " ", h("code", { class: "fine" }, key)), element),
+    help && h("p", { class: "fine", id: `help-${key}` }, fromServer(help)),
+    saved &&
+      !required &&
+      h(
+        "label",
+        { class: "remove" },
+        h("input", { type: "checkbox", name: `remove.${key}` }),
+        t("channels.secret.remove"),
+      ),
+  );
 }
 
 /**
- * Leaves out what is blank, so that the server's default applies.
+ * @param {Field} field
+ * @param {string} value
+ */
+function control({ kind, choices, secret, example }, value) {
+  if (kind === "bool" || choices) {
+    const labels = choices
+      ? Object.fromEntries(choices.map((name) => [name, name]))
+      : { true: t("yes"), false: t("no") };
+    return select({ "": t("channels.default"), ...(value && { [value]: value }), ...labels }, signal(value));
+  }
+  const attributes = { autocomplete: secret ? "new-password" : "off", spellcheck: "false" };
+  if (kind === "table") return h("textarea", { ...attributes, rows: 2, placeholder: t("channels.tableHint") }, value);
+  const placeholder = kind === "list" ? t("channels.listHint") : example;
+  return h("input", { ...attributes, value, placeholder, type: secret ? "password" : "text" });
+}
+
+/**
+ * Returns the keys that differ from those stored, with null for one that is to go.
+ * A blank field is left out, so a saved secret stays and otherwise the server's default applies.
  * @param {Field[]} fields
  * @param {FormData} form
+ * @param {Stored} [stored]
  */
-export function keyValues(fields, form) {
-  const filled = fields
-    .map((field) => ({ ...field, text: String(form.get(`key.${field.key}`)).trim() }))
-    .filter(({ text }) => text);
-  return Object.fromEntries(filled.map(({ key, kind, text }) => [key, parse(kind, text)]));
+export function changedKeys(fields, form, stored) {
+  /** @type {Record<string, unknown>} */
+  const changed = {};
+  for (const { key, kind } of fields) {
+    const text = String(form.get(`key.${key}`)).trim();
+    if (text !== asText(stored?.keys[key])) changed[key] = text ? parse(kind, text) : null;
+    else if (form.has(`remove.${key}`)) changed[key] = null;
+  }
+  return changed;
+}
+
+/** @param {unknown} value */
+export function asText(value) {
+  if (Array.isArray(value)) return value.join(", ");
+  if (!value || typeof value !== "object") return String(value ?? "").trim();
+  return Object.entries(value)
+    .map((pair) => pair.join(" = "))
+    .join("\n");
 }
 
 /**

@@ -1,45 +1,19 @@
-// The server's channels: their health, a test for each, and removing those that were added here.
+// The server's channels: a test for each, and editing or removing those that were added here.
 
-import { post, reason, request, resource, url } from "../lib/api.js";
+import { reason, request, url } from "../lib/api.js";
 import { each, focus, h, keyed } from "../lib/dom.js";
-import { dotted } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { signal } from "../lib/signal.js";
-import { every } from "../lib/timing.js";
-import { onServerEvent } from "../live/sync.js";
 import { button, problem } from "../shell/controls.js";
 import { confirmed } from "../shell/dialog.js";
 import { toastError } from "../shell/toasts.js";
 import { addChannel } from "./add-channel.js";
+import { SERVICE_PATIENCE } from "./channel-form.js";
+import { channelHealth, loadChannels } from "./channel-health.js";
+import { editChannel } from "./edit-channel.js";
 import { actions, group } from "./rows.js";
 
 /** @import { Channel } from "../types.js" */
-
-/** No event tells of a change in a channel's health. */
-const HEALTH_EVERY = 10_000;
-
-/** Keeps the list of channels current while the current effect lasts. */
-export function loadChannels() {
-  /** @type {import("../lib/api.js").Resource<{channels: Channel[]}>} */
-  const channels = resource(() => "/api/channels");
-  onServerEvent(({ type }) => (type === "settings_updated" || type === "resync") && channels.reload());
-  every(HEALTH_EVERY, () => document.hidden || channels.reload());
-  return channels;
-}
-
-const STATES = /** @type {const} */ ({
-  ok: { dot: "sent", label: "channels.healthy" },
-  failing: { dot: "failed", label: "channels.failing" },
-  unknown: { dot: "queued", label: "channels.unknown" },
-});
-
-/** @param {Channel} channel */
-export const channelHealth = ({ name, type, state, lastError, hint }) => [
-  h("b", {}, name),
-  h("span", { class: "muted" }, type),
-  h("span", { class: "state", "data-state": STATES[state].dot }, t(STATES[state].label)),
-  state === "failing" && h("p", { class: "fine" }, dotted(lastError, hint)),
-];
 
 export function channelSettings() {
   const { data, error, reload } = loadChannels();
@@ -67,12 +41,31 @@ export function channelSettings() {
  */
 function row(channel, changed) {
   const { name, source } = channel();
-  const result = signal("");
+  const [result, failure, testing] = [signal(""), signal(""), signal(false)];
   const test = async () => {
+    if (testing.peek()) return;
+    testing.set(true);
+    failure.set("");
     result.set(t("channels.testing"));
-    result.set(await post(url`/api/channels/${name}/test`).then(() => t("channels.tested"), reason));
+    await request("POST", url`/api/channels/${name}/test`, {}, { patience: SERVICE_PATIENCE }).catch((error) =>
+      failure.set(t("channels.testFailed", { reason: reason(error) })),
+    );
+    result.set(failure.peek() ? "" : t("channels.tested"));
+    testing.set(false);
     changed();
   };
+  const edit = async () => {
+    await editChannel(name).catch(toastError);
+    // What the last test showed may no longer hold.
+    result.set("");
+    failure.set("");
+    changed();
+  };
+  /**
+   * @param {string} label
+   * @param {() => void} click
+   */
+  const action = (label, click) => button(label, click, { "aria-label": `${label}: ${name}` });
   const remove = async () => {
     if (!(await confirmed(t("channels.remove.ask", { name }), t("channels.remove.consequence"), t("channels.remove"))))
       return;
@@ -92,12 +85,13 @@ function row(channel, changed) {
       ),
       source === "file" && h("p", { class: "fine" }, t("channels.inFile")),
       h("p", { class: "fine", role: "status" }, result.get),
+      problem(failure.get),
     ),
     h(
       "div",
       { class: "actions" },
-      button(t("channels.test"), test, { "aria-label": `${t("channels.test")}: ${name}` }),
-      source === "store" && button(t("channels.remove"), remove, { "aria-label": `${t("channels.remove")}: ${name}` }),
+      action(t("channels.test"), test),
+      source === "store" && [action(t("channels.edit"), edit), action(t("channels.remove"), remove)],
     ),
   );
 }

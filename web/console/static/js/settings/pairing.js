@@ -3,7 +3,7 @@
 import { ApiError, reason, request, url } from "../lib/api.js";
 import { h, when } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { fromServer, t } from "../lib/language.js";
 import { lifetime, signal } from "../lib/signal.js";
 import { pause } from "../lib/timing.js";
 import { button, problem } from "../shell/controls.js";
@@ -24,7 +24,7 @@ import { now } from "../state/waits.js";
 const RETRY = 2000;
 
 /**
- * Only polling moves a pairing on, so the link pairs nobody once this view has gone.
+ * The pairing ends with this view. If the page goes first, nothing polls it, and so its link still pairs nobody.
  * @param {Pairing} pairing
  * @param {string} app
  * @param {() => void} done
@@ -32,11 +32,16 @@ const RETRY = 2000;
  */
 export function pairingView({ id, link, qr, expiresAt }, app, done, back) {
   const [trouble, over, gone] = [signal(""), signal(false), lifetime()];
+  gone.onabort = () => request("DELETE", url`/api/pairings/${id}`).catch(() => {});
   const poll = async () => {
     try {
       /** @type {Pairing} */
-      const { status, person = "", problem = "" } = await request("POST", url`/api/pairings/${id}/poll`, {}, gone);
-      trouble.set(status === "expired" ? t("pairing.expired") : problem);
+      const {
+        status,
+        person = "",
+        problem = "",
+      } = await request("POST", url`/api/pairings/${id}/poll`, {}, { unwanted: gone });
+      trouble.set(status === "expired" ? t("pairing.expired") : fromServer(problem));
       over.set(status !== "waiting");
       if (status !== "paired") return;
       done();

@@ -4,6 +4,7 @@ import { focus, h, keyed } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { effect, signal } from "../lib/signal.js";
 import { button, fileButton, iconButton, problem } from "../shell/controls.js";
+import { openDialog } from "../shell/dialog.js";
 import { toast } from "../shell/toasts.js";
 import { ownReplies, quickReplies } from "../state/preferences.js";
 import { actions, group } from "./rows.js";
@@ -19,9 +20,32 @@ export function replySettings() {
     const replies = await parse(file);
     error.set(replies ? "" : t("replies.badFile"));
     if (!replies) return;
-    const added = [...new Set(replies)].filter((text) => !quickReplies().includes(text));
-    ownReplies.set([...quickReplies(), ...added]);
-    toast(t("replies.imported", { count: added.length }));
+    const unique = [...new Set(replies)];
+    const added = unique.filter((text) => !quickReplies().includes(text));
+    await openDialog(t("replies.import"), (close) => {
+      /**
+       * @param {string[]} all
+       * @param {string} done
+       */
+      const keep = (all, done) => () => {
+        ownReplies.set(all);
+        close();
+        toast(done);
+      };
+      const counts = { count: unique.length, added: added.length, own: quickReplies().length };
+      return [
+        h("p", {}, t("replies.import.ask", counts)),
+        h(
+          "footer",
+          {},
+          button(t("replies.import.replace"), keep(unique, t("replies.replaced", counts))),
+          button(t("replies.import.add"), keep([...quickReplies(), ...added], t("replies.imported", counts)), {
+            class: "button primary",
+            autofocus: true,
+          }),
+        ),
+      ];
+    });
   };
   return group(
     t("replies"),

@@ -1,9 +1,11 @@
 import { focus, when } from "../lib/dom.js";
-import { chosenLanguage, LANGUAGES, t } from "../lib/language.js";
+import { chosenLanguage, LANGUAGES, loadLanguage, t } from "../lib/language.js";
 import { page } from "../pages/paged.js";
 import { button, select } from "../shell/controls.js";
+import { confirmed } from "../shell/dialog.js";
 import { toastError } from "../shell/toasts.js";
 import { isOperator, needsKey, signOut } from "../state/access.js";
+import { discardDrafts, drafts } from "../state/drafts.js";
 import { MODIFIER, sendKey, theme } from "../state/preferences.js";
 import { agentSettings } from "./agents.js";
 import { alertSettings } from "./alerts.js";
@@ -27,8 +29,9 @@ function browserSettings() {
   const language = {
     peek: chosenLanguage.peek,
     /** @param {string} tag */
-    set(tag) {
+    async set(tag) {
       chosenLanguage.set(tag);
+      await loadLanguage();
       focus("[name=language]"); // The page has been built afresh.
     },
   };
@@ -50,6 +53,17 @@ const accessSettings = () =>
     t("access"),
     actions(
       t(isOperator() ? "access.operator" : "access.viewer"),
-      button(t("access.signOut"), () => signOut().catch(toastError)),
+      button(t("access.signOut"), () => leave().catch(toastError)),
     ),
   );
+
+/** Drafts would show to whoever has this browser next, so they go too. */
+async function leave() {
+  const count = drafts.peek().size;
+  if (
+    count > 0 &&
+    !(await confirmed(t("access.signOut.ask"), t("access.signOut.drafts", { count }), t("access.signOut")))
+  )
+    return;
+  await signOut(discardDrafts);
+}

@@ -34,13 +34,19 @@ export function timeoutSettings() {
     event.preventDefault();
     error.set("");
     const length = timeout.valueAsNumber;
+    const sent = [timeout, resubmit].map((field) => ({ field, value: field.value }));
+    // Only what was typed here is sent, so someone else's change of the other value stays.
     post("/api/settings", {
-      timeoutEnabled: length > 0,
-      defaultTimeoutSeconds: length,
-      resubmitSeconds: resubmit.valueAsNumber,
+      ...(edited(timeout) && { timeoutEnabled: length > 0, defaultTimeoutSeconds: length }),
+      ...(edited(resubmit) && { resubmitSeconds: resubmit.valueAsNumber }),
     }).then(
       () => {
         toast(t("saved"));
+        // A field that has been reset follows the server again.
+        if (sent.every(({ field, value }) => field.value === value)) {
+          for (const { field, value } of sent) field.defaultValue = value;
+          timeout.form?.reset();
+        }
         current.reload();
       },
       (failure) => error.set(reason(failure)),
@@ -64,3 +70,6 @@ export function timeoutSettings() {
  * @param {number} max
  */
 const seconds = (name, max) => h("input", { type: "number", name, min: 0, max, required: true });
+
+/** @param {HTMLInputElement} field */
+const edited = (field) => field.value !== field.defaultValue;

@@ -7,30 +7,30 @@ import { t } from "../lib/language.js";
 import { followAgents } from "../live/agents.js";
 import { watchForNews } from "../live/alerts.js";
 import { stayLive } from "../live/sync.js";
-import { eventsPage } from "../pages/events.js";
-import { historyPage } from "../pages/history.js";
-import { sessionsPage } from "../pages/sessions.js";
-import { settingsPage } from "../settings/settings.js";
+import { followUnread } from "../live/unread.js";
 import { isOperator } from "../state/access.js";
 import { route } from "../state/route.js";
 
 import { button } from "./controls.js";
 import { installHint } from "./install.js";
+import { onDemand } from "./on-demand.js";
 import { pageShortcuts } from "./shortcuts.js";
 import { topBar } from "./topbar.js";
 
 const PAGES = {
   inbox,
+  notifications: onDemand(async () => (await import("../pages/notifications.js")).notificationsPage),
   agents: agentsPage,
-  history: historyPage,
-  sessions: sessionsPage,
-  events: eventsPage,
-  settings: settingsPage,
+  history: onDemand(async () => (await import("../pages/history.js")).historyPage),
+  sessions: onDemand(async () => (await import("../pages/sessions.js")).sessionsPage),
+  events: onDemand(async () => (await import("../pages/events.js")).eventsPage),
+  settings: onDemand(async () => (await import("../settings/settings.js")).settingsPage),
 };
 
 export function app() {
   stayLive();
   followAgents();
+  followUnread();
   watchForNews();
   pageShortcuts();
 

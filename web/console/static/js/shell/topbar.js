@@ -2,6 +2,7 @@ import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
 import { connection } from "../live/sync.js";
+import { unread } from "../live/unread.js";
 import { isOperator } from "../state/access.js";
 import { muted } from "../state/preferences.js";
 import { openWaits } from "../state/waits.js";
@@ -9,7 +10,7 @@ import { awaySwitch } from "./away.js";
 import { button, iconButton } from "./controls.js";
 import { showCheatSheet } from "./shortcuts.js";
 
-/** @typedef {"inbox" | "agents" | "history" | "sessions" | "events" | "settings"} View */
+/** @typedef {"inbox" | "notifications" | "agents" | "history" | "sessions" | "events" | "settings"} View */
 
 export const logo = () => h("span", { class: "logo" }, icon("logo"));
 
@@ -25,7 +26,8 @@ export function topBar(views, current) {
       { href: view === "inbox" ? "/" : `/?view=${view}`, "aria-current": () => (current() === view ? "page" : null) },
       icon(view),
       h("span", { class: "label" }, t(`view.${view}`)),
-      view === "inbox" && h("span", { class: "count" }, count),
+      view === "inbox" && h("span", { class: "count" }, () => short(openWaits.get()?.length ?? 0)),
+      view === "notifications" && (() => unread.get() > 0 && h("span", { class: "unread" }, short(unread.get()))),
     );
   return h(
     "header",
@@ -57,7 +59,5 @@ export function topBar(views, current) {
   );
 }
 
-function count() {
-  const open = openWaits.get()?.length ?? 0;
-  return open > 99 ? "99+" : String(open);
-}
+/** @param {number} count */
+const short = (count) => (count > 99 ? "99+" : String(count));

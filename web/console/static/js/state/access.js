@@ -16,7 +16,9 @@ export const isOperator = () => role.peek() === "operator";
 
 export async function checkAccess() {
   const access = await get("/api/console/access").catch(() => undefined);
-  if (access) {
+  if (access?.role === "nobody" && ["viewer", "operator"].includes(role.peek())) {
+    await clearPage();
+  } else if (access) {
     needsKey.set(access.needsKey);
     isLocal.set(Boolean(access.local));
     mcpUrl.set(access.mcpUrl ?? "");
@@ -29,7 +31,25 @@ export async function checkAccess() {
 /** @param {string} key */
 export const signIn = (key) => post("/api/console/sign-in", { key }).then(tellEveryTab);
 
-export const signOut = () => post("/api/console/sign-out").then(tellEveryTab);
+/** @param {() => Promise<unknown>} forget deletes what the browser has stored for this person. */
+export async function signOut(forget) {
+  await post("/api/console/sign-out");
+  leaving = forget();
+  await tellEveryTab();
+}
+
+/** @type {Promise<unknown> | undefined} */
+let leaving;
+
+/** Only a new page is sure to hold nothing of the old one: no toast, dialog, title or search. */
+async function clearPage() {
+  document.body.replaceChildren();
+  const worker = await navigator.serviceWorker?.getRegistration().catch(() => undefined);
+  for (const shown of (await worker?.getNotifications?.()) ?? []) shown.close();
+  await leaving;
+  history.replaceState(null, "", "/");
+  location.reload();
+}
 
 function tellEveryTab() {
   write("access", Date.now());

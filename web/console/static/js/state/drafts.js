@@ -74,6 +74,13 @@ export function discardDraft(id) {
   put(id, null);
 }
 
+/** Settles once their files have gone too. */
+export function discardDrafts() {
+  [...drafts.peek().keys()].forEach(discardDraft);
+  // Writes end in the order that they began.
+  return writeFile("", null);
+}
+
 export const randomKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /**
