@@ -45,7 +45,7 @@ func Program() program.Program {
 	}
 	// These lists outrank the one that allows.
 	for _, rule := range []string{"mcp__*", "mcp__askbridge", "mcp__askbridge__*", "mcp__askbridge__ask_human", "mcp__askbridge__resume_wait"} {
-		p.Obstacles = append(p.Obstacles, permission("ask", rule, program.Prompts), permission("deny", rule, "it refuses to ask"))
+		p.Obstacles = append(p.Obstacles, permission("ask", rule, program.Prompts), permission("deny", rule, program.Refuses))
 	}
 	return p
 }

@@ -160,6 +160,7 @@ const (
 // The harms that several programs share.
 const (
 	Prompts     = "it stops at the desk for leave to ask"
+	Refuses     = "it refuses to ask"
 	TurnedOff   = "askbridge is turned off in it"
 	SelfAnswers = "it has no rule against running `askbridge answer`"
 )

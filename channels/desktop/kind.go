@@ -4,8 +4,5 @@ import "github.com/askbridge/askbridge/channels"
 
 // Kind declares the type "desktop".
 func Kind() channels.Kind {
-	return channels.Kind{
-		Name: "desktop", Settings: new(settings), Open: Open, Default: Available, DisplayOnly: true,
-		Captions: channels.Captions{"sound": {Label: "Play a sound"}},
-	}
+	return channels.Kind{Name: "desktop", Settings: new(settings), Captions: captions(), Open: Open, Default: Available, DisplayOnly: true}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
+	"github.com/askbridge/askbridge/internal/harness"
 )
 
 func TestChannelsAreAddedTestedAndRemoved(t *testing.T) {
@@ -51,6 +52,12 @@ func TestTimeOutsAreSetOnTheServer(t *testing.T) {
 	if got := p.home.Expect(200, "GET /api/settings", "").JSON["resubmitSeconds"]; got != 90.0 {
 		t.Errorf("resubmitSeconds is %v, want 90", got)
 	}
+
+	// Saving one value leaves another operator's change of the other alone.
+	p.home.Expect(200, "POST /api/settings", `{"resubmitSeconds": 120}`)
+	p.run(`const form = document.querySelector("main form"); form.timeout.value = 300; form.requestSubmit()`)
+	p.UntilText("Now: 5:00")
+	harness.Contains(t, p.home.Expect(200, "GET /api/settings", "").Body, `"resubmitSeconds":120`)
 }
 
 func TestThemeLanguageAndQuickRepliesOutlastAReload(t *testing.T) {
@@ -63,13 +70,21 @@ func TestThemeLanguageAndQuickRepliesOutlastAReload(t *testing.T) {
 	p.upload("replies", "wrong.json", []byte(`{"not": "a list"}`))
 	p.UntilText("not a JSON list")
 	p.upload("replies", "replies.json", []byte(`["Ship it", "Roll back"]`))
+	p.UntilText("in the file: 2, of which new: 1")
+	p.press("Add to mine")
 	p.UntilText("Quick replies added: 1")
 	p.run(`HTMLAnchorElement.prototype.click = () => {}; URL.createObjectURL = (blob) => { window.exported = blob; return "" }`)
 	p.press("Export")
 	p.check(`JSON.parse(await exported.text()).join() === "Explain first,Add tests,Ship it,Roll back"`)
 
+	p.upload("replies", "replies.json", []byte(`["Roll back"]`))
+	p.press("Replace mine")
+	p.UntilText("Quick replies replaced")
+	p.count(".reply-editor li", 1)
+
 	p.choose("theme", "dark")
 	p.choose("language", "zh-TW")
+	p.Until(`document.documentElement.lang === "zh-TW" && document.activeElement.name === "language"`)
 	p.visit("/")
 	p.UntilText("待答問題")
 	p.check(`document.documentElement.lang === "zh-TW" && getComputedStyle(document.body).colorScheme === "dark"`)

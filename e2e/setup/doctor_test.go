@@ -138,3 +138,15 @@ func TestDoctorTriesTheTranscriptionServiceWithAVoiceNote(t *testing.T) {
 		t.Errorf("the key is printed:\n%s", printed)
 	}
 }
+
+func TestDoctorNamesARejectedEditOnce(t *testing.T) {
+	h := newHome(t)
+	server := h.Serve()
+	h.Configure("[channels.phone]", `type = "telegarm"`)
+	server.Stderr.Await("the edited config is not in force")
+	report := examine(h, 1)
+	harness.Contains(t, report, "warn config: the server goes on with the config that it had")
+	if n := strings.Count(report, "is not a type of channel"); n != 1 {
+		t.Errorf("the mistake is named %d times:\n%s", n, report)
+	}
+}

@@ -49,7 +49,7 @@ func TestTheConsolesRoutes(t *testing.T) {
 	}
 
 	// They are an operator's, and those that edit files a local one's.
-	for _, route := range []string{"POST /api/channels/a/pairing", "POST /api/pairings/a/poll", "GET /api/pairings/a/qr.png", "POST /api/channels/a/check", "POST /api/setup/webhook-secret"} {
+	for _, route := range []string{"POST /api/channels/a/pairing", "POST /api/pairings/a/poll", "GET /api/pairings/a/qr.png", "DELETE /api/pairings/a", "POST /api/channels/a/check", "POST /api/setup/webhook-secret"} {
 		h.Expect(401, route, "", "Authorization", "Bearer agent-key")
 	}
 	for _, route := range []string{"GET /api/auto-configure-status", "POST /api/auto-configure", "POST /api/auto-unconfigure"} {

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"path/filepath"
 	"regexp"
@@ -21,18 +22,21 @@ var (
 		"configs/channel.go", "configs/duration.go", "configs/plan.go", "configs/secret.go", "configs/table.go",
 		"internal/server/channels.go", "internal/server/settings.go",
 	}
-	unshownPaths = regexp.MustCompile(`_test\.go$|test/|/testdata/|` + strings.Join([]string{
+	unshownPaths = regexp.MustCompile(strings.Join([]string{
 		// For agents, chats and the terminal.
-		`agents/(hook|claude|codex|gemini|opencode)/`, `agents/(job|machine)\.go`, `bridge/attachment_text\.go`, `web/rest/question\.go`,
+		`agents/(hook|scope|claude|codex|gemini|opencode)/`, `agents/(job|machine)\.go`, `bridge/attachment_text\.go`, `web/rest/question\.go`,
 		`channels/(card|chat|markup|transcribe)/`, `channels/\w+/kind\.go`,
 		// For import, and for the server's own use.
 		`bridge/(imported|files/import|yesno|roster/names)\.go`, `bridge/(internal|mask)/`,
 	}, "|"))
-	// unshownCalls log a text, or look for one.
-	unshownCalls = regexp.MustCompile(`^(Debug|Info|Warn|WarnIf|warn|panic|MustCompile|Pattern|Contains|HasPrefix|says|InTurn|Set)$`)
+	// unshownFuncs log a text, look for one, or word one for an agent.
+	unshownFuncs = regexp.MustCompile(`(log|Logger)\.\w+$|\b(warn|panic|MustCompile|Pattern|Contains|HasPrefix|says|refusedFor|ignoring|InTurn|Header\.Set|Preface)$`)
+	// shownFields are shown even from those paths, or as one word. Each is a file's path and a field's name.
+	shownFields = regexp.MustCompile(`(captions?\.go Label|agents/.* (Note|Harm))$`)
 
+	tests    = regexp.MustCompile(`_test\.go$|test/`)
 	verb     = regexp.MustCompile(`%[-+#.\d\[\]]*[a-zA-Z]`)
-	sentence = regexp.MustCompile(`[a-zA-Z][,;:.]? (\{\} )?[a-z]{2}`)
+	sentence = regexp.MustCompile(`[a-zA-Z][,;:.]? ((\{\}|\d+) )?[a-z]{2}`)
 	markup   = regexp.MustCompile(`^<|; charset=|max-age=|\\b$`)
 )
 
@@ -64,39 +68,50 @@ func TestEveryLanguageHasEveryTextOfTheServer(t *testing.T) {
 
 // serverTexts returns where each sentence is, by its text with {} for each value.
 func serverTexts(t *testing.T) map[string]string {
-	texts, files := map[string]string{}, token.NewFileSet()
-	// summed holds the operands that are already part of a longer text.
-	summed := map[ast.Node]bool{}
-	visit := func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			return !unshownCalls.MatchString(lastName(n.Fun))
-		case *ast.BasicLit, *ast.BinaryExpr:
-			if sum, ok := n.(*ast.BinaryExpr); ok && sum.Op == token.ADD {
-				summed[sum.X], summed[sum.Y] = true, true
-			}
-			if text := template(n.(ast.Expr)); !summed[n] && sentence.MatchString(text) && !markup.MatchString(text) {
-				texts[text] = files.Position(n.Pos()).String()
-			}
-		}
-		return true
-	}
+	texts := map[string]string{}
 	for _, root := range shownPaths {
 		err := filepath.WalkDir("../../"+root, func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || filepath.Ext(path) != ".go" || unshownPaths.MatchString(filepath.ToSlash(path)) {
+			if path = filepath.ToSlash(path); err != nil || filepath.Ext(path) != ".go" || tests.MatchString(path) {
 				return err
 			}
-			file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
-			if err == nil {
-				ast.Inspect(file, visit)
-			}
-			return err
+			return findTexts(path, texts)
 		})
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
 	return texts
+}
+
+func findTexts(path string, texts map[string]string) error {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
+	if err != nil {
+		return err
+	}
+	// summed holds the operands that are already part of a longer text.
+	summed, shown := map[ast.Node]bool{}, !unshownPaths.MatchString(path)
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			return !unshownFuncs.MatchString(n.Name.Name)
+		case *ast.CallExpr:
+			return !unshownFuncs.MatchString(types.ExprString(n.Fun))
+		case *ast.KeyValueExpr:
+			if text := template(n.Value); text != "{}" && shownFields.MatchString(path+" "+types.ExprString(n.Key)) {
+				texts[text] = files.Position(n.Pos()).String()
+			}
+		case *ast.BasicLit, *ast.BinaryExpr:
+			if sum, ok := n.(*ast.BinaryExpr); ok && sum.Op == token.ADD {
+				summed[sum.X], summed[sum.Y] = true, true
+			}
+			if text := template(n.(ast.Expr)); shown && !summed[n] && sentence.MatchString(text) && !markup.MatchString(text) {
+				texts[text] = files.Position(n.Pos()).String()
+			}
+		}
+		return true
+	})
+	return nil
 }
 
 // template returns a string, a format or a sum of strings with {} for what is filled in.
@@ -109,14 +124,4 @@ func template(e ast.Expr) string {
 		return verb.ReplaceAllString(text, "{}")
 	}
 	return "{}"
-}
-
-func lastName(e ast.Expr) string {
-	if selector, ok := e.(*ast.SelectorExpr); ok {
-		e = selector.Sel
-	}
-	if name, ok := e.(*ast.Ident); ok {
-		return name.Name
-	}
-	return ""
 }

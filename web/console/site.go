@@ -152,6 +152,7 @@ func mediaType(name string) string {
 		".html":        "text/html; charset=utf-8",
 		".css":         "text/css; charset=utf-8",
 		".js":          "text/javascript; charset=utf-8",
+		".json":        "application/json",
 		".webmanifest": "application/manifest+json",
 		".svg":         "image/svg+xml",
 		".png":         "image/png",

@@ -12,6 +12,7 @@ import { deliberate } from "../shell/composer.js";
 import { button, problem } from "../shell/controls.js";
 import { toastError } from "../shell/toasts.js";
 import { isLocal, isOperator, mcpUrl, needsKey } from "../state/access.js";
+import { agents as roster } from "../state/agents.js";
 import { followSessions, sessions } from "../state/sessions.js";
 import { now } from "../state/waits.js";
 
@@ -30,7 +31,6 @@ const AGENTS_SHOWN = 3;
 
 export function checklist() {
   followSessions();
-  const agents = () => (sessions.get() ?? []).filter(({ sessionId }) => sessionId !== TEST_SESSION);
   /** @type {import("../lib/api.js").Resource<{total: number}>} */
   const answeredTests = resource(() => `/api/history?sessionId=${TEST_SESSION}&resolution=message&limit=1`);
   onServerEvent(({ type }) => (type === "wait_responded" || type === "resync") && answeredTests.reload());
@@ -91,12 +91,19 @@ const step = (title, done, content) =>
     h("div", {}, h("h2", {}, title), content),
   );
 
-/** @param {import("../types.js").Session} session */
-const seen = ({ name, agentName, project, lastActivity }) =>
+/** The agents that have asked, or else those that a hook has reported. A script that asks names no agent. */
+function agents() {
+  const asked = (sessions.get() ?? []).filter(({ sessionId, agentName }) => agentName && sessionId !== TEST_SESSION);
+  if (asked.length > 0) return asked.map((session) => ({ ...session, name: session.name || session.agentName }));
+  return (roster.get() ?? []).map(({ name, project, since }) => ({ name, project, lastActivity: since }));
+}
+
+/** @param {{name: string, project?: string, lastActivity: number}} agent */
+const seen = ({ name, project, lastActivity }) =>
   h(
     "p",
     {},
-    name || agentName || t("agent"),
+    name,
     h("span", { class: "muted" }, () => ` · ${dotted(project, ago(lastActivity, now.get()))}`),
   );
 
