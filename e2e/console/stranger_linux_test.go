@@ -29,8 +29,8 @@ func TestAnotherAccountsBrowserIsToldHowToGetIn(t *testing.T) {
 
 	// A page that is open when its sign-in lapses gives way to the refusal.
 	call(p, network.ClearBrowserCookies, cdp.Empty{})
-	p.Click(`a[href*="view=history"]`)
-	p.UntilText("This browser is not signed in")
+	// Any request may bring that about first, and then there is no link to click.
+	p.Until(`document.body.innerText.includes("This browser is not signed in") || document.querySelector('a[href*="view=history"]:not([aria-current])').click()`)
 
 	for language, title := range map[string]string{"zh-CN,en;q=0.5": "此浏览器尚未登录", "zh-HK": "此瀏覽器尚未登入", "fr": "is not signed in"} {
 		harness.Contains(t, home.Expect(403, "GET /", "", "Accept", "text/html", "Accept-Language", language).Body, title)

@@ -3,6 +3,7 @@
 import { focus, h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { signal, untracked } from "../lib/signal.js";
+import { checkAccess } from "../state/access.js";
 import { button, problem } from "./controls.js";
 
 /** @typedef {() => import("../lib/dom.js").Child} Build */
@@ -21,7 +22,10 @@ export function onDemand(load) {
   };
   // A browser remembers a module that failed to load, so only a reload tries it again.
   const standIn = () => {
-    load().then(show, () => failed.set(true));
+    load().then(show, () => {
+      failed.set(true);
+      checkAccess(); // The sign-in may have lapsed.
+    });
     return h(
       "div",
       { id: "stage", class: "page", tabindex: 0 },
