@@ -21,8 +21,9 @@ import (
 )
 
 const (
-	ntfyLogin = "bridge:a-password-for-the-test"
-	// ntfyHash is what `ntfy user hash` makes of that password.
+	// ntfyLogin is a token with no user name, which ntfy checks far faster than a password.
+	ntfyLogin = ":tk_00000000000000000000000000000"
+	// ntfyHash is that of a password which no test uses.
 	ntfyHash = "$2a$10$LqtyISBm1Dgh9XmWLK/SWubdb8t8GMRUTvG197rRAoR9298cQzkxK"
 )
 
@@ -46,9 +47,10 @@ cache-file: %q
 auth-file: %q
 auth-default-access: deny-all
 auth-users: ["bridge:%s:user"]
+auth-tokens: ["bridge%s"]
 auth-access: ["bridge:asks*:rw", "bridge:closed:rw", "everyone:asks-reply:write-only"]
 visitor-request-limit-exempt-hosts: 127.0.0.1
-`, address, filepath.Join(dir, "cache.db"), filepath.Join(dir, "auth.db"), ntfyHash)
+`, address, filepath.Join(dir, "cache.db"), filepath.Join(dir, "auth.db"), ntfyHash, ntfyLogin)
 	must(t, os.WriteFile(filepath.Join(dir, "server.yml"), []byte(config), 0o600))
 	server := exec.Command("ntfy", "serve", "--config", filepath.Join(dir, "server.yml"))
 	server.Env = []string{"HOME=" + dir}

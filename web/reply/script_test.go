@@ -77,7 +77,7 @@ func TestScriptedPage(t *testing.T) {
 		a.expect(`document.activeElement.value`, "half a sent")
 	})
 
-	run("the receipt comes by itself, with no reload", func(t *testing.T, f *fixture, a app) {
+	run("the receipt comes by itself, with no reload", func(_ *testing.T, f *fixture, a app) {
 		id, link := f.ask(migration())
 		a.Open(link)
 		a.Type("textarea", "ok")
@@ -88,7 +88,7 @@ func TestScriptedPage(t *testing.T) {
 		a.expect(`[location.search, localStorage.length, `+unsentText+`]`, ",0,")
 	})
 
-	run("a draft outlasts a reload, and stays with its wait", func(t *testing.T, f *fixture, a app) {
+	run("a draft outlasts a reload, and stays with its wait", func(_ *testing.T, f *fixture, a app) {
 		_, link := f.ask(regions())
 		_, other := f.ask(backoff())
 		a.Open(link)
@@ -129,7 +129,7 @@ func TestScriptedPage(t *testing.T) {
 		}
 	})
 
-	run("a send whose reply was lost is not called undelivered", func(t *testing.T, f *fixture, a app) {
+	run("a send whose reply was lost is not called undelivered", func(_ *testing.T, f *fixture, a app) {
 		_, link := f.ask(backoff())
 		a.Open(link)
 		a.Type("textarea", "30 s")
@@ -170,7 +170,7 @@ func TestScriptedPage(t *testing.T) {
 		}
 	})
 
-	run("an answer from elsewhere is shown beside what was typed", func(t *testing.T, f *fixture, a app) {
+	run("an answer from elsewhere is shown beside what was typed", func(_ *testing.T, f *fixture, a app) {
 		id, link := f.ask(regions())
 		a.Open(link)
 		a.Type("textarea", "not on a Friday")
@@ -314,7 +314,7 @@ func TestEveryScreenIsAccessible(t *testing.T) {
 	page.Viewport(1366, 768)
 	page.Open(options)
 	attach(t, page, "graph.png", picture(t))
-	f.front.Store(new(http.HandlerFunc(http.NotFound)))
+	f.front.Store(new(http.HandlerFunc(http.NotFoundHandler().ServeHTTP)))
 	page.Click("button.choice")
 	page.Until(`document.querySelector("#problem .warning")`)
 	audit("desktop")
