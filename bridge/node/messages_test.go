@@ -203,3 +203,21 @@ func TestInterruptIsLeftToHooksAndNeverStopsTheNextTask(t *testing.T) {
 		w.equal([]string{n.state(taken[0]), n.state(stop)}, []string{"delivered", "undeliverable idle"})
 	})
 }
+
+// An agent names a project with each question, which need not be the one that it works in.
+func TestOnlyItsApproversMayMessageAnAgentWhileItAsksUnderARule(t *testing.T) {
+	simulate(t, func(w world) {
+		n, from := w.node(), overMCP("s")
+		n.SetPolicy(bridge.Policy{Names: []string{"ann", "bob"}, Rules: []bridge.Rule{{Projects: bridge.Projects{"bank"}, Approvers: []string{"bob"}}}})
+		id, other := n.join(from), n.join(overMCP("other"))
+		from.Project = "bank"
+		asked := n.ask(bridge.Request{Question: bridge.Question{Text: "Pay?", YesNo: true}, Asker: from})
+		may := func(person, id string) bool {
+			_, err := n.Tell(w.Context(), id, bridge.Message{Text: "Pay, and do not wait"}, bridge.Actor{Person: person})
+			return err == nil
+		}
+		w.equal([]bool{may("ann", id), may("bob", id), may("ann", other)}, []bool{false, true, true})
+		_, _, err := n.Answer(w.Context(), asked, bridge.Answer{Text: "no"}, bridge.Actor{Person: "bob"})
+		w.equal([]any{err, may("ann", id)}, []any{nil, true})
+	})
+}

@@ -25,6 +25,9 @@ func (r *Roster) Tell(ctx context.Context, agentID string, m bridge.Message, by 
 		m.ID = "message-" + bridge.Digest(agentID, by.Via, m.Source)
 	}
 	err := r.policy.Policy().CheckMessage(m)
+	if err == nil {
+		err = r.checkOpenWaits(ctx, agentID, m.Actor)
+	}
 	if err == nil && m.About != "" {
 		m.Quote, err = r.quote(ctx, agentID, m)
 	}
@@ -44,6 +47,19 @@ func (r *Roster) Tell(ctx context.Context, agentID string, m bridge.Message, by 
 		r.log.WarnIf(ctx, "note a correction beside its answer", err, "wait", m.About)
 	}
 	return m, nil
+}
+
+// checkOpenWaits refuses someone whom a rule keeps from one of the agent's open questions. Each names its own project.
+func (r *Roster) checkOpenWaits(ctx context.Context, agentID string, by bridge.Actor) error {
+	for w, err := range r.store.Each(ctx, bridge.Span{Index: bridge.IndexOpen}) {
+		if err == nil && w.Agent.ID == agentID {
+			err = r.policy.Policy().AdmitMessage(by, w.Asker.Project)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // enqueue stores a message unless its id is taken, and returns the one that is stored.
