@@ -51,6 +51,8 @@ type Call struct {
 	// GivesUp is when the client is known to stop listening without saying so.
 	// From then on the call leaves the answer uncollected. Zero is never.
 	GivesUp time.Time
+	// Files is set by a client that saves an answer's files before its agent gets the answer.
+	Files FileState
 	// Continued is set from the second request of a call that is made of several.
 	// It then does not replace a call that began since.
 	Continued bool
@@ -60,6 +62,17 @@ type Call struct {
 	Messages     MessageMode
 	Conversation string
 }
+
+// FileState says how far a call's client has got with an answer's files. An answer that has any is
+// collected only by a call with no FileState, which the client makes once it has saved them all.
+type FileState string
+
+const (
+	// FilesSaving says that the client has yet to save them.
+	FilesSaving FileState = "saving"
+	// FilesUnsaved says that the agent gets the answer without one of them. See [Wait.CollectPart].
+	FilesUnsaved FileState = "unsaved"
+)
 
 // MessageMode says what a message to its agent does to a call.
 type MessageMode string
@@ -83,6 +96,11 @@ func (c Call) Check() error {
 
 // Listening reports whether the call's client may still read its result.
 func (c Call) Listening(now time.Time) bool { return c.GivesUp.IsZero() || now.Before(c.GivesUp) }
+
+// Collects reports whether giving w's answer to the call means that the agent has all of it.
+func (c Call) Collects(w Wait, now time.Time) bool {
+	return c.Listening(now) && (c.Files == "" || len(w.Answer.Attachments) == 0)
+}
 
 // Counts are the sizes of things, for health checks.
 type Counts struct {

@@ -31,6 +31,17 @@ func (w Wait) Collect(call string, now time.Time) Wait {
 	return w.record(Event{Type: EventCollected, At: now})
 }
 
+// CollectPart notes that call gave the agent an answer without all of its files. The answer is not
+// marked as received. But the agent may act on it, so no repeat of the question can take it again.
+func (w Wait) CollectPart(call string) Wait {
+	if w.Status != Answered || w.Collected() || w.Call != call || len(w.Matches) == 0 {
+		return w
+	}
+	w = w.edit()
+	w.Matches = nil
+	return w
+}
+
 // CollectAgain notes that one more call returns a collected answer, so that the first cannot take it back alone.
 func (w Wait) CollectAgain(call string, now time.Time) Wait {
 	// The first call may have abandoned it meanwhile.

@@ -34,7 +34,7 @@ func (wt *Waiter) unregister(c *call) {
 func (wt *Waiter) Collecting(w bridge.Wait, now time.Time) bool {
 	wt.mu.Lock()
 	defer wt.mu.Unlock()
-	return slices.ContainsFunc(wt.blocked[w.ID], func(c *call) bool { return c.ID == w.Call && c.Listening(now) })
+	return slices.ContainsFunc(wt.blocked[w.ID], func(c *call) bool { return c.ID == w.Call && c.Collects(w, now) })
 }
 
 // Written passes on a write of this node's own, so that its calls do not depend on the store's notice.

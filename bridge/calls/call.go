@@ -75,7 +75,7 @@ func (c *call) admit(ctx context.Context) (w bridge.Wait, err error) {
 		return bridge.Wait{}, bridge.ErrNotFound
 	case w.Live():
 		return w, c.Check()
-	case w.Collected() && w.Call != c.ID && w.AskedBy(c.Caller) && c.Listening(run.Now()) && ctx.Err() == nil:
+	case w.Collected() && w.Call != c.ID && w.AskedBy(c.Caller) && c.Collects(w, run.Now()) && ctx.Err() == nil:
 		_, err := store.Update(ctx, c.WaitID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return w.CollectAgain(c.ID, now), nil })
 		c.waiter.log.WarnIf(ctx, "note that an answer was read again", err, "wait", c.WaitID)
 	}
@@ -141,10 +141,12 @@ func (c *call) transition(first bool) bridge.Transition {
 			w = w.Follow(c.ID, now)
 		}
 		switch {
-		case c.Listening(now):
+		case c.Collects(w, now):
 			return w.Collect(c.ID, now), nil
-		case w.Live() && !w.Open():
+		case !c.Listening(now) && w.Live() && !w.Open():
 			return w.Abandon(c.ID, now), nil
+		case c.Files == bridge.FilesUnsaved:
+			return w.CollectPart(c.ID), nil
 		default:
 			return w, nil
 		}

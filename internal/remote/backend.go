@@ -39,11 +39,12 @@ func (b *Backend) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 }
 
 // Result implements mcp.Backend. While the server or its store is away, the call goes on waiting.
-// An answer's files are saved on this machine.
+// An answer's files are saved on this machine, and only then does it count as collected.
 func (b *Backend) Result(ctx context.Context, call bridge.Call) (bridge.Result, error) {
 	session := b.enter(call.Caller.Session)
+	call.Files = bridge.FilesSaving
 	result, err := b.await(ctx, session, call)
-	if err == nil {
+	if err == nil && len(result.Images)+len(result.Files) > 0 {
 		result, err = b.withFiles(ctx, call, result)
 	}
 	// A call that has outlived its client leaves the answer uncollected.
@@ -76,19 +77,26 @@ func (b *Backend) await(ctx context.Context, session *presence, call bridge.Call
 func (b *Backend) poll(ctx context.Context, session *presence, call *bridge.Call, block time.Duration) (result client.Result, err error) {
 	err = b.try(ctx, true, func(c *client.Client) error {
 		b.hold(ctx, session)
-		poll := client.Poll{SessionID: call.Caller.Session, Block: block, Call: call.ID, Continued: call.Continued, Messages: string(call.Messages), Conversation: call.Conversation}
-		if !call.GivesUp.IsZero() {
-			poll.CollectWithin = new(time.Until(call.GivesUp))
-		}
 		limited, cancel := context.WithTimeout(ctx, max(block, 0)+pollSlack)
 		defer cancel()
-		if result, err = c.Result(limited, call.WaitID, poll); errors.Is(err, context.DeadlineExceeded) {
+		if result, err = c.Result(limited, call.WaitID, pollOf(*call, block)); errors.Is(err, context.DeadlineExceeded) {
 			return client.ErrUnreachable
 		}
 		call.Continued = call.Continued || err == nil
 		return err
 	})
 	return result, err
+}
+
+func pollOf(call bridge.Call, block time.Duration) client.Poll {
+	poll := client.Poll{
+		SessionID: call.Caller.Session, Block: block, Call: call.ID, Continued: call.Continued,
+		Files: string(call.Files), Messages: string(call.Messages), Conversation: call.Conversation,
+	}
+	if !call.GivesUp.IsZero() {
+		poll.CollectWithin = new(time.Until(call.GivesUp))
+	}
+	return poll
 }
 
 // Abandon implements mcp.Backend. It is brief, since the process may be exiting.
@@ -106,11 +114,11 @@ func (b *Backend) Cancel(ctx context.Context, _ bridge.Caller, id string, _ brid
 // Notify implements mcp.Backend.
 func (b *Backend) Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error) {
 	defer b.holdConnection(ctx, from)
-	err = b.retry(ctx, func(c *client.Client) (err error) {
-		id, err = c.Notify(ctx, client.Notification{Title: title, Message: message, Origin: rest.ViewAsker(from), Attachments: rest.Uploads(files)})
-		return err
-	})
-	return id, err
+	var reply struct{ ID string }
+	n := client.Notification{Title: title, Message: message, Origin: rest.ViewAsker(from)}
+	// The client's own Notify would wait for a server that has gone, and not start one.
+	err = b.retry(ctx, func(c *client.Client) error { return c.Post(ctx, "/api/notifications", n, rest.Uploads(files), &reply) })
+	return reply.ID, err
 }
 
 // OpenThread implements mcp.Backend. A repeat after a lost reply leaves a thread that nobody sees.

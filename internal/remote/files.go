@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -25,9 +27,9 @@ func (b *Backend) workIn(from bridge.Asker) {
 	b.asker = from
 }
 
-// saveFiles sets the Path of each file. If one cannot be saved, the person is told and the agent gets its URL,
-// since their words must still reach it. Only a server that has gone is an error.
-func (b *Backend) saveFiles(ctx context.Context, from bridge.Asker, files []bridge.Attachment, open download) error {
+// saveFiles sets the Path of each file. For one that cannot be saved, it returns what to tell the person.
+// The agent then gets its URL, since their words must still reach it. Only a server that has gone is an error.
+func (b *Backend) saveFiles(ctx context.Context, from bridge.Asker, files []bridge.Attachment, open download) (unsaved []string, _ error) {
 	here, _ := os.Getwd()
 	for i, a := range files {
 		err := b.retry(ctx, func(c *client.Client) (err error) {
@@ -42,28 +44,49 @@ func (b *Backend) saveFiles(ctx context.Context, from bridge.Asker, files []brid
 			return err
 		})
 		if ctx.Err() != nil || errors.Is(err, bridge.ErrUnavailable) {
-			return cmp.Or(ctx.Err(), err)
+			return nil, cmp.Or(ctx.Err(), err)
 		} else if err != nil {
-			// This is the last thing that can be done for the file.
-			_, _ = b.Notify(ctx, from, "Not delivered", fmt.Sprintf("Your file %s could not be saved for the agent: %v.", a.Name, err))
+			unsaved = append(unsaved, fmt.Sprintf("Your file %s could not be saved for the agent: %v.", a.Name, err))
 		}
 	}
-	return nil
+	return unsaved, nil
 }
 
-// withFiles saves an answer's files. If the server goes meanwhile, the answer is left for the next call.
+// tellUnsaved is the last thing that can be done for those files, so its own failure is dropped.
+func (b *Backend) tellUnsaved(ctx context.Context, from bridge.Asker, unsaved []string) {
+	if len(unsaved) > 0 {
+		_, _ = b.Notify(ctx, from, "Not delivered", strings.Join(unsaved, "\n\n"))
+	}
+}
+
+// withFiles saves an answer's files, and collects it if all of them are there.
+// If the server goes meanwhile, the answer is left for the next call.
 func (b *Backend) withFiles(ctx context.Context, call bridge.Call, r bridge.Result) (bridge.Result, error) {
 	b.mu.Lock()
 	from := b.asker
 	b.mu.Unlock()
-	for _, files := range [][]bridge.Attachment{r.Images, r.Files} {
-		err := b.saveFiles(ctx, from, files, func(c *client.Client, a bridge.Attachment) (io.ReadCloser, error) {
-			return c.OpenFile(ctx, r.WaitID, a.ID)
+	all := slices.Concat(r.Images, r.Files)
+	unsaved, err := b.saveFiles(ctx, from, all, func(c *client.Client, a bridge.Attachment) (io.ReadCloser, error) {
+		return c.OpenFile(ctx, r.WaitID, a.ID)
+	})
+	r.Images, r.Files = all[:len(r.Images):len(r.Images)], all[len(r.Images):]
+
+	if call.Files, call.Continued = "", true; len(unsaved) > 0 {
+		call.Files = bridge.FilesUnsaved
+	}
+	if err == nil {
+		err = b.retry(ctx, func(c *client.Client) error {
+			_, err := c.Result(ctx, r.WaitID, pollOf(call, 0))
+			return err
 		})
-		if err != nil {
-			_ = b.Abandon(context.WithoutCancel(ctx), call) // The answer can still be read by its id.
-			return bridge.Result{}, err
-		}
+	}
+	if err != nil {
+		_ = b.Abandon(context.WithoutCancel(ctx), call) // The answer can still be read by its id.
+		return bridge.Result{}, err
+	}
+	// A call that nobody listens to leaves this to the one that follows it.
+	if call.Listening(time.Now()) {
+		b.tellUnsaved(ctx, from, unsaved)
 	}
 	return r, nil
 }
@@ -80,9 +103,11 @@ func (b *Backend) saveMessageFiles(ctx context.Context, from bridge.Asker, messa
 		open := func(c *client.Client, a bridge.Attachment) (io.ReadCloser, error) {
 			return c.OpenMessageFile(ctx, m.AgentID, m.ID, a.ID)
 		}
-		if err := b.saveFiles(ctx, from, m.Attachments, open); err != nil {
+		unsaved, err := b.saveFiles(ctx, from, m.Attachments, open)
+		if err != nil {
 			return err
 		}
+		b.tellUnsaved(ctx, from, unsaved)
 	}
 	return nil
 }

@@ -43,6 +43,10 @@ func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		ID: cmp.Or(query.Get("call"), bridge.NewID("call")), WaitID: r.PathValue("id"),
 		Caller: who.Caller(query.Get("sessionId")), Continued: query.Get("continued") == "true",
 		Messages: bridge.MessageMode(query.Get("messages")), Conversation: query.Get("conversation"),
+		Files: bridge.FileState(query.Get("files")),
+	}
+	if f := call.Files; f != "" && f != bridge.FilesSaving && f != bridge.FilesUnsaved {
+		return bridge.Invalid("files", "must be saving or unsaved")
 	}
 	if m := call.Messages; m != "" && m != bridge.MessagesNote && m != bridge.MessagesEnd {
 		return bridge.Invalid("messages", "must be note or end")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"mime/multipart"
 	"net/http"
 	"net/url"
@@ -26,7 +27,7 @@ type File struct {
 	// Image marks a picture that a browser can show.
 	Image  bool   `json:"image,omitempty"`
 	SHA256 string `json:"sha256,omitempty"`
-	// URL is where to get the bytes, with the same key. [Client.OpenFile] does that.
+	// URL is where to get the bytes, with the same key. [Client.Download] does that.
 	// Outside a [Result] it is only the path on the server.
 	URL string `json:"url,omitempty"`
 	// Path takes its place in what `askbridge ask --json` prints: the file has been saved there.
@@ -44,10 +45,33 @@ type Upload struct {
 
 // Attach returns an open file as an upload. Close it once the call has returned.
 func Attach(file *os.File) Upload {
-	return Upload{Name: filepath.Base(file.Name()), Open: func() io.Reader { return io.NewSectionReader(file, 0, 1<<62) }}
+	// The size is fixed now, so a log that is still growing is the same file in each attempt.
+	size := int64(math.MaxInt64)
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() { // With any other, the first read says what is wrong.
+		size = info.Size()
+	}
+	return Upload{Name: filepath.Base(file.Name()), Open: func() io.Reader { return io.NewSectionReader(file, 0, size) }}
 }
 
-// OpenFile streams one of a wait's files or images. The caller must close it.
+// Download streams one of a wait's files to w. It rides out restarts of the server until ctx ends, and writes each byte once.
+func (c *Client) Download(ctx context.Context, waitID, fileID string, w io.Writer) error {
+	var written int64
+	return retry(ctx, forever, func() error {
+		content, err := c.OpenFile(ctx, waitID, fileID)
+		if err != nil {
+			return err
+		}
+		defer content.Close()
+		if _, err := io.CopyN(io.Discard, content, written); err != nil {
+			return err
+		}
+		n, err := io.Copy(w, content)
+		written += n
+		return err
+	})
+}
+
+// OpenFile streams one of a wait's files or images, in one request. The caller must close it.
 func (c *Client) OpenFile(ctx context.Context, waitID, fileID string) (io.ReadCloser, error) {
 	return c.download(ctx, waitPath(waitID, "/files/"+url.PathEscape(fileID)))
 }

@@ -29,6 +29,9 @@ type Poll struct {
 	Continued bool
 	// CollectWithin, when set, leaves an answer that comes any later uncollected.
 	CollectWithin *time.Duration
+	// Files is "saving" to leave an answer that has files uncollected, until a request without it says that they are saved.
+	// It is "unsaved" to say that one could not be. The answer then stays uncollected, and no repeat of the question takes it.
+	Files string
 	// Messages is "note" to learn of messages to the agent, and "end" to return for one too.
 	// The agent is Conversation, or else the MCP session SessionID.
 	Messages, Conversation string
@@ -39,6 +42,9 @@ func (c *Client) Result(ctx context.Context, id string, p Poll) (r Result, err e
 	query := url.Values{"wait": {seconds(p.Block)}, "sessionId": {p.SessionID}, "call": {p.Call}}
 	if p.Continued {
 		query.Set("continued", "true")
+	}
+	if p.Files != "" {
+		query.Set("files", p.Files)
 	}
 	if p.Messages != "" {
 		query["messages"], query["conversation"] = []string{p.Messages}, []string{p.Conversation}
@@ -68,13 +74,6 @@ func (c *Client) Respond(ctx context.Context, id string, r Reply) error {
 // Cancel closes a wait with no answer.
 func (c *Client) Cancel(ctx context.Context, id string) error {
 	return c.Do(ctx, http.MethodPost, waitPath(id, "/cancel"), nil, nil)
-}
-
-// Notify sends a notification, and returns its id.
-func (c *Client) Notify(ctx context.Context, n Notification) (string, error) {
-	var reply struct{ ID string }
-	err := c.Post(ctx, "/api/notifications", n, n.Attachments, &reply)
-	return reply.ID, err
 }
 
 // Waits returns the open waits, oldest first.
