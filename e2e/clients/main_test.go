@@ -1,4 +1,4 @@
-// Package clients tests the programs that talk to a server: the inbox, the Python client and the VS Code extension.
+// Package clients tests the programs that talk to a server: the inbox, the Go, Python and TypeScript clients, and the VS Code extension.
 package clients
 
 import (

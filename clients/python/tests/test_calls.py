@@ -1,5 +1,6 @@
 import base64
 import os
+from pathlib import Path
 from unittest import mock
 
 from rig import AGENT_KEY, OPERATOR_KEY, PATIENCE, ServerCase, free_port
@@ -81,6 +82,32 @@ class OwnCalls(ServerCase):
         headers = {"Authorization": f"Bearer {OPERATOR_KEY}", "Content-Type": "multipart/form-data; boundary=x"}
         self.server.send(f"/api/waits/{wait['id']}/respond", form, headers)
         self.assertEqual(outcome.result(PATIENCE).images, (askbridge.Image("a.png", "image/png", PNG),))
+
+    def test_a_file_comes_with_its_text_and_its_bytes(self) -> None:
+        outcome, wait = self.begin(self.client.ask, "Send the log")
+        form = b'--x\r\nContent-Disposition: form-data; name="attachments"; filename="a.log"\r\n\r\npanic\r\n--x--\r\n'
+        headers = {"Authorization": f"Bearer {OPERATOR_KEY}", "Content-Type": "multipart/form-data; boundary=x"}
+        self.server.send(f"/api/waits/{wait['id']}/respond", form, headers)
+        (file,) = outcome.result(PATIENCE).files
+        self.assertEqual((file.name, file.size, file.text, file.read()), ("a.log", 5, "panic", b"panic"))
+        self.assertNotIn(AGENT_KEY, repr(file))
+
+    def test_a_file_that_cannot_go_fails_the_call_by_name(self) -> None:
+        huge = Path(self.server.home, "huge.bin")
+        with huge.open("wb") as file:
+            file.truncate(200 << 20)
+        for attachments, expected in [
+            ("missing.log", "cannot attach .*missing.log"),
+            ([self.server.home], "not a regular file"),
+            ([("empty.txt", b"")], "empty.txt"),
+            ([huge], "huge.bin.*50 MiB"),
+            ([("a", b"a")] * 10 + [huge], "huge.bin.*10"),
+        ]:
+            with self.subTest(expected), self.assertRaisesRegex(askbridge.Error, expected):
+                self.client.ask("See?", attachments=attachments)
+        with self.assertRaisesRegex(askbridge.Refused, "unauthorized"):
+            askbridge.Client(self.server.url, "wrong").notify("See", attachments=[huge])
+        self.assertEqual(self.server.api("/api/waits")["count"], 0)
 
     def test_a_key_in_use_for_another_question_is_refused(self) -> None:
         self.begin(self.client.ask, "Deploy?", key="build-1")

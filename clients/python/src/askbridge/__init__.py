@@ -11,6 +11,9 @@ A question that closes with no answer raises, so silence is never yes.
 from ._answer import Answer, Image
 from ._client import Client
 from ._errors import Canceled, Error, Expired, Interrupted, Refused, Unreachable
+from ._file import File
+from ._form import FormAnswer, FormQuestion, Option
+from ._upload import Attachment
 
 TurnMcpClient = Client
 TurnMcpError = Error
@@ -20,12 +23,17 @@ TurnMcpInterrupted = Interrupted
 
 __all__ = [
     "Answer",
+    "Attachment",
     "Canceled",
     "Client",
     "Error",
     "Expired",
+    "File",
+    "FormAnswer",
+    "FormQuestion",
     "Image",
     "Interrupted",
+    "Option",
     "Refused",
     "TurnMcpCanceled",
     "TurnMcpClient",

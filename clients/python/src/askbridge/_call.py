@@ -8,18 +8,18 @@ import threading
 import time
 import urllib.parse
 import uuid
+from collections.abc import Sequence
 from typing import Any, Callable, TypeVar
 
 from ._answer import Answer, read_answer
 from ._errors import Canceled, Error, Refused
-from ._http import REPLY_PATIENCE, RETRY_PAUSE, Server
+from ._http import LATE_PATIENCE, REPLY_PATIENCE, RETRY_PAUSE, Server
+from ._upload import Attachment, Body
 
 T = TypeVar("T")
 
 # Under the idle time-out of common proxies.
 POLL_SECONDS = 50
-# How long past its deadline a wait's server is still looked for. It may hold an answer that came in time.
-LATE_PATIENCE = 60.0
 # Short, since whoever cancels is waiting.
 WITHDRAW_PATIENCE = 5.0
 
@@ -31,10 +31,13 @@ class Call:
     wait, and an answer can be read by id any number of times.
     """
 
-    def __init__(self, server: Server, question: dict[str, Any], patience: float) -> None:
+    def __init__(
+        self, server: Server, question: dict[str, Any], attachments: Sequence[Attachment] | None, patience: float
+    ) -> None:
         self._server, self._patience = server, patience
         self._id = uuid.uuid4().hex
         self._question = {"key": self._id, "sessionId": f"py-{self._id[:12]}", **question, "call": self._id}
+        self._body = Body(self._question, attachments)
         self._wait_id: str | None = None
         self._storing = threading.Lock()
         self._withdrawn = threading.Event()
@@ -59,7 +62,7 @@ class Call:
 
     def _ask(self) -> Answer:
         try:
-            return read_answer(self._collect(self._store()))
+            return read_answer(self._server, self._collect(self._store()))
         except Error as error:
             error.wait_id = self._wait_id
             raise
@@ -69,7 +72,7 @@ class Call:
         with self._storing:
             if self._withdrawn.is_set():
                 raise Canceled("the question was withdrawn")
-            wait = self._server.insist("/api/waits", self._question, self._patience, stop=self._withdrawn).get("wait")
+            wait = self._server.insist("/api/waits", self._body, self._patience, stop=self._withdrawn).get("wait")
             if not wait:
                 raise Error("the server's reply has no wait in it; check the address")
             self._wait_id = wait["id"]
@@ -95,10 +98,10 @@ class Call:
                 return
             path = f"/api/waits/{self._wait_id}"
             try:
-                self._server.insist(f"{path}/cancel", {}, WITHDRAW_PATIENCE, WITHDRAW_PATIENCE)
+                self._server.insist(f"{path}/cancel", Body({}), WITHDRAW_PATIENCE, WITHDRAW_PATIENCE)
             except Refused:
                 # An answer came first. Uncollected, it goes to whoever asks next with the same key.
-                self._server.request(f"{path}/abandon", {"call": self._id}, WITHDRAW_PATIENCE)
+                self._server.request(f"{path}/abandon", Body({"call": self._id}), WITHDRAW_PATIENCE)
 
 
 def in_thread(work: Callable[[], T]) -> concurrent.futures.Future[T]:

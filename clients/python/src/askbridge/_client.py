@@ -7,7 +7,9 @@ from typing import Any
 
 from ._answer import Answer
 from ._call import Call, in_thread
+from ._form import FormQuestion
 from ._http import Server
+from ._upload import Attachment, Body
 
 
 class Client:
@@ -36,13 +38,15 @@ class Client:
 
     def ask(
         self,
-        question: str,
+        question: str = "",
         *,
         context: str | None = None,
         options: Sequence[str] | None = None,
         multiple: bool = False,
         recommended: Sequence[str] | None = None,
         yes_no: bool = False,
+        questions: Sequence[FormQuestion] | None = None,
+        attachments: Sequence[Attachment] | None = None,
         header: str | None = None,
         placeholder: str | None = None,
         project: str | None = None,
@@ -57,6 +61,8 @@ class Client:
             context: Markdown with all that they need to decide.
             recommended: Options to mark. They are never chosen for the person.
             yes_no: Asks for approval, instead of options. Go ahead only if `approved` is true.
+            questions: Makes a form of up to ten questions. `question` is then its title.
+            attachments: Up to 10 files of 50 MiB, each a path, or a name and bytes.
             key: Names this one decision, so that a program that crashes and asks again finds the same wait.
             timeout_seconds: 0 is never, and None is the server's default.
 
@@ -71,6 +77,8 @@ class Client:
             multiple=multiple,
             recommended=[recommended] if isinstance(recommended, str) else recommended,
             yesNo=yes_no,
+            questions=questions,
+            attachments=attachments,
             header=header,
             placeholder=placeholder,
             project=project,
@@ -83,13 +91,15 @@ class Client:
 
     async def async_ask(
         self,
-        question: str,
+        question: str = "",
         *,
         context: str | None = None,
         options: Sequence[str] | None = None,
         multiple: bool = False,
         recommended: Sequence[str] | None = None,
         yes_no: bool = False,
+        questions: Sequence[FormQuestion] | None = None,
+        attachments: Sequence[Attachment] | None = None,
         header: str | None = None,
         placeholder: str | None = None,
         project: str | None = None,
@@ -106,6 +116,8 @@ class Client:
             multiple=multiple,
             recommended=[recommended] if isinstance(recommended, str) else recommended,
             yesNo=yes_no,
+            questions=questions,
+            attachments=attachments,
             header=header,
             placeholder=placeholder,
             project=project,
@@ -143,17 +155,31 @@ class Client:
         return str(await call.run_async()).strip()
 
     def notify(
-        self, message: str, *, title: str | None = None, project: str | None = None, agent_name: str | None = None
+        self,
+        message: str,
+        *,
+        title: str | None = None,
+        project: str | None = None,
+        agent_name: str | None = None,
+        attachments: Sequence[Attachment] | None = None,
     ) -> str:
         """Tells people something without waiting for them, and returns the notification's id."""
-        body = _given(message=message, title=title, project=project, agentName=agent_name)
+        body = Body(_given(message=message, title=title, project=project, agentName=agent_name), attachments)
         return str(self._server().insist("/api/notifications", body, self.connect_seconds)["id"])
 
     async def async_notify(
-        self, message: str, *, title: str | None = None, project: str | None = None, agent_name: str | None = None
+        self,
+        message: str,
+        *,
+        title: str | None = None,
+        project: str | None = None,
+        agent_name: str | None = None,
+        attachments: Sequence[Attachment] | None = None,
     ) -> str:
         """`notify` for asyncio."""
-        sending = in_thread(lambda: self.notify(message, title=title, project=project, agent_name=agent_name))
+        sending = in_thread(
+            lambda: self.notify(message, title=title, project=project, agent_name=agent_name, attachments=attachments)
+        )
         return await asyncio.wrap_future(sending)
 
     def _turn_call(
@@ -176,8 +202,8 @@ class Client:
             timeoutSeconds=self.default_timeout_seconds if timeout_seconds is None else timeout_seconds,
         )
 
-    def _call(self, **fields: Any) -> Call:
-        return Call(self._server(), _given(**fields), self.connect_seconds)
+    def _call(self, attachments: Sequence[Attachment] | None = None, **fields: Any) -> Call:
+        return Call(self._server(), _given(**fields), attachments, self.connect_seconds)
 
     def _server(self) -> Server:
         return Server(self.base_url, self.api_key)
