@@ -151,7 +151,12 @@ func TestAMultipartAskTakesTheFieldsOfItsJSON(t *testing.T) {
 		_, _ = file.Write([]byte(shortLog))
 		for _, field := range fields {
 			name, value, _ := strings.Cut(field, "=")
-			harness.Must(t, form.WriteField(name, value))
+			if content, fromFile := strings.CutPrefix(value, "@"); fromFile {
+				file, _ = form.CreateFormFile(name, "blob")
+				_, _ = file.Write([]byte(content))
+			} else {
+				harness.Must(t, form.WriteField(name, value))
+			}
 		}
 		harness.Must(t, form.Close())
 		return h.Expect(status, "POST /api/waits", body.String(), "Content-Type", form.FormDataContentType())
@@ -159,8 +164,22 @@ func TestAMultipartAskTakesTheFieldsOfItsJSON(t *testing.T) {
 	harness.Contains(t, post(201, "question=42", "options=A", "options=true", "multiple=true", "timeoutSeconds=0", `labels={"round": "2"}`, `json={"project": "shop"}`).Body,
 		`"question":"42"`, `"options":["A","true"]`, `"multiple":true`, `"expiresAt":0`, `"round":"2"`, `"project":"shop"`, `"name":"a.log"`)
 	harness.Contains(t, post(400, "question=A", "question=B").Body, "question must be given once")
-	harness.Contains(t, post(400, "question=A", "optoins=B").Body, "optoins")
+	harness.Contains(t, post(400, "question=A", "optoins=B").Body, "optoins", `call"`)
+	harness.Contains(t, post(201, "question=A", `options=["B", "C"]`).Body, `"options":["B","C"]`)
+	harness.Contains(t, post(201, `json=@{"question": "Title"}`, "context=@Notes", `questions=@[{"question": "A"}, {"question": "B"}]`).Body,
+		`"question":"Title"`, `"context":"Notes"`, `"questions":[{"question":"A"}`)
+	harness.Contains(t, post(400, `questions=[{"question": "A", "options": [1]}]`).Body, "questions[0].options must be")
 	harness.Contains(t, post(400, "question=A", "attachments=shot.png").Body, "reads no path")
+}
+
+func TestAFormThatCannotBeReadSaysWhy(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	for questions, why := range map[string]string{
+		"[\n{\"question\": \"A\"},\n]": "line 3", "[{": "line 1", "form.json": "- < form.json", `{"questions": []}`: "by itself", "[]": "no questions",
+	} {
+		harness.Contains(t, h.Run(2, "ask", "--questions", questions).Stderr.String(), why)
+	}
 }
 
 func TestEveryWayOfAskingGetsAPersonsFile(t *testing.T) {

@@ -37,10 +37,20 @@ func readForm(cmd *cobra.Command, questions, context string) ([]bridge.Step, err
 		return nil, err
 	}
 	var items []json.RawMessage
-	if json.Unmarshal([]byte(text), &items) != nil || len(items) == 0 {
-		return nil, errors.New(`--questions must be a JSON array, such as '[{"question": "Which?", "options": ["A", "B"]}]', or - to read one from stdin`)
+	err = json.Unmarshal([]byte(text), &items)
+	cause := "it has no questions"
+	switch syntax, invalid := errors.AsType[*json.SyntaxError](err); {
+	case len(items) > 0:
+		return jsonarg.Steps(items)
+	case bridge.Blank(text):
+	case questions != "-" && strings.HasSuffix(questions, ".json"):
+		cause = "for a file, write --questions - < " + terminal.Line(questions, 200)
+	case invalid:
+		cause = fmt.Sprintf("line %d has an error: %v", 1+strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), syntax)
+	case err != nil:
+		cause = "give the array by itself, in [ and ]"
 	}
-	return jsonarg.Steps(items)
+	return nil, fmt.Errorf(`--questions must be a JSON array, such as '[{"question": "Which?", "options": ["A", "B"]}]', or - to read one from stdin; %s`, cause)
 }
 
 // replyOf returns the reply that the arguments of `answer` make. Only a form takes several texts.

@@ -46,6 +46,7 @@ func (r Rules) Open(paths []string) (files []bridge.Attachment, done func(), err
 
 var (
 	errNotRegular = errors.New("it is not a regular file; name one file, or pack a folder into an archive first")
+	errNotPath    = errors.New("it is not a path; save the content in a file, and give the path of that")
 	errChanged    = errors.New("it was replaced while it was being opened; try again")
 	errOwn        = errors.New("askbridge's own config and data are never sent")
 	errSecret     = errors.New("it looks like a key or a file of secrets, and those are never sent")
@@ -54,7 +55,7 @@ var (
 // plain words an error of the file system, which would repeat the path.
 func plain(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return errors.New("there is no such file; check the path")
+		return errors.New("there is no such file; check the path, in which * and $ are not expanded")
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return failed.Err
@@ -63,6 +64,9 @@ func plain(err error) error {
 }
 
 func (r Rules) open(path string) (_ *os.File, size int64, err error) {
+	if path == "" || path == "-" || strings.Contains(path, "://") {
+		return nil, 0, errNotPath
+	}
 	if rest, ok := strings.CutPrefix(path, "~/"); ok && r.home != "" {
 		path = r.home + string(filepath.Separator) + rest
 	} else if !filepath.IsAbs(path) {

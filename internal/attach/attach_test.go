@@ -59,6 +59,10 @@ func TestWhichFilesMayBeSent(t *testing.T) {
 		shop+".env", shop+"web/.ENV.local", shop+"prod.env", shop+".env~", shop+"id_ed25519", shop+"id_ed25519.pub", shop+"tls.key", shop+".aws/config", shop+"environment.txt")
 	m.write(shop+"notes.txt", "-----BEGIN OPENSSH PRIVATE"+" KEY-----\nb3BlbnNzaC1rZXk=\n")
 	m.write(shop+"account.json", `{"private_key": "-----BEGIN PRIVATE`+` KEY-----\nMIIE"}`)
+	kin := []string{"#.env#", ".secrets.yaml.swp", ".npmrc.swp", "credentials.json.old", "prod.tfstate.backup", ".bash_history", ".s3cfg"}
+	for _, name := range kin {
+		m.write(shop+"web/"+name, "A=b")
+	}
 	m.write(shop+"empty.log", "")
 	m.write(shop+"huge.bin", "")
 	storetest.Check(t, os.Truncate(m.path(shop+"huge.bin"), 1<<32))
@@ -86,10 +90,15 @@ func TestWhichFilesMayBeSent(t *testing.T) {
 		"../tls.key": secret, "../.aws/config": secret, "../.git/HEAD": secret, "../notes.txt": secret, "../account.json": secret,
 		"../data/server.log": own, "../bot.txt": own, "../second-name.txt": own,
 		"missing.png": "no such file", "../pipe": "not a regular file", "..": "not a regular file", "../web": "not a regular file",
-		"../empty.log": "it is empty", "../huge.bin": "over 50 MiB",
+		"../empty.log": "it is empty", "../huge.bin": "over 50 MiB", "-": "not a path", "file:///a.txt": "not a path", "*.txt": "not expanded",
 	} {
 		if got := read(rules, "b.txt", path); !strings.Contains(got, filepath.Base(path)+": ") || !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want its name and %q", path, got, want)
+		}
+	}
+	for _, name := range kin {
+		if got := read(rules, name); !strings.Contains(got, secret) {
+			t.Errorf("%s: got %q", name, got)
 		}
 	}
 	if got := read(rules, slices.Repeat([]string{"b.txt"}, bridge.MaxAttachments+1)...); !strings.Contains(got, "at most 10 files") {
@@ -110,6 +119,9 @@ func TestAHomeOrTheRootIsNoWorkspace(t *testing.T) {
 		if got := read(rules, diary); !strings.Contains(got, "outside the workspace") {
 			t.Errorf("from %s: got %q", name, got)
 		}
+	}
+	if got := read(m.rules("ada"), "diary.txt"); !strings.Contains(got, "a home or the root folder is no workspace") {
+		t.Errorf("got %q", got)
 	}
 	storetest.Equal(t, read(m.rules("ada/notes"), "a.txt"), "ada/notes/a.txt")
 	storetest.Equal(t, read(m.rules("ada"), m.path("tmp/shot.png")), "tmp/shot.png")

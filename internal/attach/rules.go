@@ -18,6 +18,8 @@ type Rules struct {
 	// folders holds the workspace, if there is one, and then the temporary folder.
 	folders []folder
 	own     []string
+	// noWorkspace is set when dir is too wide to be one.
+	noWorkspace bool
 }
 
 // folder is one that files may come from, with its links resolved.
@@ -42,7 +44,7 @@ func Here(own []string) Rules {
 func New(dir, home string, temps, own []string) Rules {
 	r := Rules{dir: dir, home: home, own: own}
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil && !r.allow(workspace.Root(resolved)) {
-		r.allow(resolved)
+		r.noWorkspace = !r.allow(resolved)
 	}
 	for _, temp := range temps {
 		r.allow(temp)
@@ -87,6 +89,10 @@ func (r Rules) outside() error {
 	var paths []string
 	for _, f := range r.folders {
 		paths = append(paths, f.path)
+	}
+	if r.noWorkspace {
+		return fmt.Errorf("it is outside the workspace and the temporary folder (%s); a home or the root folder is no workspace, "+
+			"so work in a project's folder, or copy the file to the temporary one", strings.Join(paths, ", "))
 	}
 	return fmt.Errorf("it is outside the workspace and the temporary folder (%s); only files there can be sent", strings.Join(paths, ", "))
 }

@@ -16,7 +16,9 @@ const (
 		id_rsa* id_dsa* id_ecdsa* id_ed25519* *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx
 		.netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd .git-credentials .vault-token .mcp.json kubeconfig *.kubeconfig
 		credentials credentials.json .credentials.json credentials.toml secrets.json secrets.toml secrets.yml secrets.yaml
-		*.tfstate *.tfstate.backup *.tfvars askbridge.db`
+		*.tfstate *.tfvars askbridge.db
+		.dockercfg .s3cfg .boto .terraformrc credentials.tfrc.json application_default_credentials.json client_secret*.json
+		.claude.json .*_history`
 )
 
 // secretName reports whether a path names a file of secrets.
@@ -24,7 +26,16 @@ func secretName(file string) bool {
 	names := strings.Split(strings.ToLower(filepath.ToSlash(file)), "/")
 	// Editors' backups, and Windows' other spellings of a name, are the same file.
 	base, _, _ := strings.Cut(names[len(names)-1], ":")
-	base = strings.TrimSuffix(strings.TrimRight(base, "~. "), ".bak")
+	base = strings.TrimLeft(strings.TrimRight(base, "~#. "), "#")
+	switch ext := path.Ext(base); ext {
+	case ".bak", ".backup", ".old", ".orig", ".save":
+		base = strings.TrimSuffix(base, ext)
+	case ".swp", ".swo": // Vim puts a dot before the name, unless it has one.
+		base = strings.TrimSuffix(base, ext)
+		if secretName(strings.TrimPrefix(base, ".")) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(strings.Fields(secretFolders), func(folder string) bool { return slices.Contains(names, folder) }) ||
 		slices.ContainsFunc(strings.Fields(secretFiles), func(pattern string) bool {
 			matched, _ := path.Match(pattern, base)

@@ -36,6 +36,12 @@ type Fields map[string]json.RawMessage
 func (f Fields) DecodeKnown(into any) error { return f.fill(fieldsOf(into)) }
 
 func (f Fields) decodeStrictly(fields []field) error {
+	// Items come first, since an error in one of them names the very place.
+	for _, field := range fields {
+		if err := field.checkItems(f[field.name]); err != nil {
+			return err
+		}
+	}
 	if err := f.fill(fields); err != nil {
 		return err
 	}
@@ -45,21 +51,16 @@ func (f Fields) decodeStrictly(fields []field) error {
 			return &bridge.InvalidError{Field: fmt.Sprintf("%.50q", name), Rule: "is not a field here; the fields are " + strings.Join(known, ", ")}
 		}
 	}
-	for _, field := range fields {
-		if err := field.checkItems(f[field.name]); err != nil {
-			return err
-		}
-	}
 	return nil
 }
 
-// checkItems refuses an unknown field in a list of objects that has been decoded.
+// checkItems refuses an unknown or mistyped field in a list of objects.
 func (f field) checkItems(list json.RawMessage) error {
 	if f.value.Kind() != reflect.Slice || f.value.Type().Elem().Kind() != reflect.Struct {
 		return nil
 	}
 	var items []json.RawMessage
-	_ = json.Unmarshal(list, &items) // One that is absent has no items.
+	_ = json.Unmarshal(list, &items) // One that is absent, or is no list, has no items.
 	for i, item := range items {
 		if err := Decode(item, reflect.New(f.value.Type().Elem()).Interface()); item[0] == '{' && err != nil {
 			return bridge.Within(fmt.Sprintf("%s[%d]", f.name, i), err)
@@ -83,12 +84,15 @@ type field struct {
 	value reflect.Value
 }
 
+// Names returns the JSON names of the fields of the struct that into points to.
+func Names(into any) []string { return names(fieldsOf(into)) }
+
 func fieldsOf(into any) []field { return appendFields(nil, reflect.ValueOf(into).Elem()) }
 
 // appendFields appends the fields of a struct, and of those that it embeds.
 func appendFields(fields []field, target reflect.Value) []field {
 	for f, value := range target.Fields() {
-		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
 			fields = append(fields, field{name, value})
 		} else if f.Anonymous {
 			fields = appendFields(fields, value)

@@ -9,6 +9,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -40,7 +41,7 @@ type Posted struct {
 func ReadForm(w http.ResponseWriter, r *http.Request, store bridge.Files) (form Posted, err error) {
 	if IsUpload(r) {
 		saved := 0
-		form.Values, err = readMultipart(w, r, func(ctx context.Context, name string, content io.Reader) (err error) {
+		form.Values, err = readMultipart(w, r, nil, func(ctx context.Context, name string, content io.Reader) (err error) {
 			a := bridge.Attachment{Name: name, Size: 1}
 			if store != nil && saved < bridge.MaxAttachments {
 				a, err = store.SaveFile(ctx, name, content)
@@ -110,7 +111,7 @@ type cutShort struct{}
 func (cutShort) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 // readMultipart returns a form's fields, and calls file with each of its files, whatever their field is called.
-func readMultipart(w http.ResponseWriter, r *http.Request, file func(ctx context.Context, name string, content io.Reader) error) (url.Values, error) {
+func readMultipart(w http.ResponseWriter, r *http.Request, fields []string, file func(ctx context.Context, name string, content io.Reader) error) (url.Values, error) {
 	// A body that ends before its closing line must be an error, but mime/multipart takes an end among
 	// a part's headers for the last part. The closing line need not have a line end of its own.
 	r.Body = io.NopCloser(io.MultiReader(http.MaxBytesReader(w, r.Body, MaxUpload), strings.NewReader("\r\n"), cutShort{}))
@@ -118,15 +119,18 @@ func readMultipart(w http.ResponseWriter, r *http.Request, file func(ctx context
 	parts, err := r.MultipartReader()
 	for n, files := 0, 0; err == nil; n++ {
 		var part *multipart.Part
-		switch part, err = parts.NextPart(); {
+		part, err = parts.NextPart()
+		// A part that is named for one of the fields is its value, even if it comes from a file.
+		isFile := err == nil && part.FileName() != "" && !slices.Contains(fields, part.FormName())
+		switch {
 		case err == io.EOF: //nolint:errorlint // a wrapped EOF is a body that was cut short
 			return values, nil
 		case err != nil:
 		case n == maxParts:
 			err = fmt.Errorf("it has too many parts; send fewer than %d", maxParts)
-		case part.FileName() != "" && files == maxFiles:
+		case isFile && files == maxFiles:
 			err = bridge.ErrTooManyFiles
-		case part.FileName() != "":
+		case isFile:
 			files++
 			err = file(r.Context(), part.FileName(), part)
 		default:

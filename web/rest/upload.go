@@ -25,7 +25,7 @@ func ReadRequest(w http.ResponseWriter, r *http.Request, save SaveFunc, into any
 	var data []byte
 	if IsUpload(r) {
 		var values url.Values
-		values, err = readMultipart(w, r, func(ctx context.Context, name string, content io.Reader) error {
+		values, err = readMultipart(w, r, append(jsonarg.Names(into), "json"), func(ctx context.Context, name string, content io.Reader) error {
 			if len(saved) == bridge.MaxAttachments {
 				return bridge.Unusable(fmt.Errorf("%s: %w", bridge.FileName(name), bridge.ErrTooManyFiles))
 			}
@@ -53,7 +53,7 @@ func ReadRequest(w http.ResponseWriter, r *http.Request, save SaveFunc, into any
 }
 
 // formJSON returns a form as the JSON object that it stands for. Its field "json" may hold any of that
-// object. In the others, text is as it is, a list of texts is a repeated field, and anything else is JSON.
+// object. In the others, text is as it is, a list of texts is a repeated field or one JSON array, and anything else is JSON.
 func formJSON(values url.Values, object reflect.Type) ([]byte, error) {
 	fields, err := jsonarg.Object([]byte(cmp.Or(values.Get("json"), "{}")))
 	if err != nil {
@@ -67,7 +67,10 @@ func formJSON(values url.Values, object reflect.Type) ([]byte, error) {
 		case name == "json":
 			continue
 		case i >= 0 && known[i].Type == reflect.TypeFor[[]string]():
-			value = texts
+			var list []string
+			if value = texts; len(texts) == 1 && json.Unmarshal([]byte(texts[0]), &list) == nil && len(list) > 0 {
+				value = list
+			}
 		case i >= 0 && (len(texts) > 1 || fields[name] != nil):
 			return nil, bridge.Invalid(name, "must be given once")
 		case i >= 0 && known[i].Type.Kind() != reflect.String && json.Valid([]byte(texts[0])):
