@@ -35,7 +35,7 @@ func NotOwnerPage(w http.ResponseWriter, r *http.Request, knownAccount bool) {
 	sources := readSources()
 	tag := languageFor(r.Header.Get("Accept-Language"))
 	words := phrases(sources, tag)
-	say := func(phrase string) string { return html.EscapeString(words[phrase]) }
+	text := func(phrase string) string { return html.EscapeString(words[phrase]) }
 	reason := "stranger.unknown"
 	switch {
 	case r.URL.Path == guard.SignInPath:
@@ -50,5 +50,5 @@ func NotOwnerPage(w http.ResponseWriter, r *http.Request, knownAccount bool) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(http.StatusForbidden)
 	fmt.Fprintf(w, notOwnerHTML, tag, sources[styleFile], sources["icons/icon.svg"],
-		say("stranger.title"), say(reason), say("stranger.yours"), say("stranger.link"), say("stranger.notYours"), say("stranger.key"))
+		text("stranger.title"), text(reason), text("stranger.yours"), text("stranger.link"), text("stranger.notYours"), text("stranger.key"))
 }

@@ -41,7 +41,10 @@ func (c console) notifications(w http.ResponseWriter, r *http.Request, _ rest.Id
 		whole := latest[i].Question.Text
 		text := bridge.Head(whole, listedLength)
 		listed[i] = notification{rest.View(latest[i]), markdown.Render(text), text != whole}
-		listed[i].Question, listed[i].Context = "", ""
+		// askbridge's own words stay as text too, for the page to translate.
+		if latest[i].Asker.Credential != "" {
+			listed[i].Question, listed[i].Context = "", ""
+		}
 	}
 	return replyCompressed(w, r, rest.Object{"notifications": listed, "more": len(latest) > limit})
 }

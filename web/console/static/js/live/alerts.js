@@ -1,7 +1,7 @@
 // Tells the person of a new wait or a notification, by title, sound and system notification.
 
 import { dotted, summary } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { fromServer, t } from "../lib/language.js";
 import { effect, lifetime, untracked } from "../lib/signal.js";
 import { onChange, read, write } from "../lib/storage.js";
 import { announce, toast } from "../shell/toasts.js";
@@ -35,8 +35,9 @@ export function watchForNews() {
   onServerEvent(({ type, waitId = "", title, project, message = "", unlisted }) => {
     if (type !== "notification" || unlisted) return;
     const heading = dotted(project, title) || t("status.notified");
-    toast(message, { heading, link: waitLink(waitId), stays: true });
-    interrupt(heading, message, waitId);
+    const text = heading === "askbridge" ? fromServer(message) : message;
+    toast(text, { heading, link: waitLink(waitId), stays: true });
+    interrupt(heading, text, waitId);
   });
 }
 

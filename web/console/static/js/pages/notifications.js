@@ -5,7 +5,7 @@ import { rendered } from "../inbox/question.js";
 import { resource, url } from "../lib/api.js";
 import { each, h, when } from "../lib/dom.js";
 import { dotted, literal, moment } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { fromServer, t } from "../lib/language.js";
 import { effect, lifetime, signal } from "../lib/signal.js";
 import { coalesced } from "../lib/timing.js";
 import { onNotification, readUpTo } from "../live/unread.js";
@@ -76,7 +76,7 @@ function card(item, isUnread) {
       header && h("h2", { dir: "auto" }, literal(header)),
       written("fine", () => dotted(item.project, item.branch, agentOf(item), moment(item.createdAt))),
     ),
-    rendered(html),
+    item.credential ? rendered(html) : h("p", {}, fromServer(item.question)),
     storedFiles(attachments, "thumbnails"),
     h(
       "p",

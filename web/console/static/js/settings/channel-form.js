@@ -25,6 +25,8 @@ export function channelForm(content, { save, close, action }) {
     busy.set(false);
     if (error.peek()) footer.scrollIntoView({ block: "nearest" });
   };
+  /** @param {Event} event */
+  const change = ({ target }) => target instanceof HTMLSelectElement && error.set("");
   const footer = h(
     "footer",
     {},
@@ -32,13 +34,7 @@ export function channelForm(content, { save, close, action }) {
     h("button", { class: "button primary", "aria-disabled": busy.get }, action),
   );
   /** @type {HTMLFormElement} */
-  const form = h(
-    "form",
-    { class: "fields", on: { submit, change: () => error.set("") } },
-    content,
-    problem(error.get),
-    footer,
-  );
+  const form = h("form", { class: "fields", on: { submit, change } }, content, problem(error.get), footer);
   return form;
 }
 
