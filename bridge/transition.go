@@ -143,12 +143,13 @@ type DeskOutcome string
 
 // The outcomes. DeskAnswered is for an answer that the agent does not reveal, and
 // DeskContinued for a prompt that was left to the terminal, or that the agent moved past.
-// DeskGone says that the agent has ended, and interrupts the wait.
+// DeskMessaged is for an idle agent that a message has sent on. DeskGone says that the agent has ended, and interrupts the wait.
 const (
 	DeskAllowed   DeskOutcome = "allowed"
 	DeskDenied    DeskOutcome = "denied"
 	DeskAnswered  DeskOutcome = "answered"
 	DeskContinued DeskOutcome = "continued"
+	DeskMessaged  DeskOutcome = "messaged"
 	DeskGone      DeskOutcome = "gone"
 )
 

@@ -3,6 +3,10 @@ package e2e
 import (
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,14 +54,15 @@ func (s simulated) tell(text string) {
 	harness.Must(s.T, err)
 }
 
-func (s simulated) states() (states string) {
+func (s simulated) interrupt() {
 	s.T.Helper()
-	messages, err := s.Client().Messages(s.T.Context(), s.id)
+	_, err := s.Client().Interrupt(s.T.Context(), s.id)
 	harness.Must(s.T, err)
-	for _, m := range messages {
-		states += " " + m.State
-	}
-	return strings.TrimSpace(states)
+}
+
+func (s simulated) awaitMessages(states ...string) {
+	s.T.Helper()
+	awaitMessages(s.Home, client.Agent{ID: s.id}, states...)
 }
 
 func TestAnInterruptStopsSubagentsTooAndOnlyALaterMessageWakesTheAgent(t *testing.T) {
@@ -67,18 +72,17 @@ func TestAnInterruptStopsSubagentsTooAndOnlyALaterMessageWakesTheAgent(t *testin
 	s.tell("Before")
 	equal(t, decision(s.send("PostToolBatch", subagent)), "")
 	equal(t, decision(s.send("PreToolUse", "")), "")
-	_, err := s.Client().Interrupt(t.Context(), s.id)
-	harness.Must(t, err)
+	s.interrupt()
 	s.tell("After")
 
 	harness.Contains(t, decision(s.send("PreToolUse", subagent)), `"continue":false`)
-	equal(t, s.states(), "queued queued queued")
+	s.awaitMessages(client.Queued, client.Queued, client.Queued)
 	printed := decision(s.send("PostToolBatch", ""))
 	harness.Contains(t, printed, `"continue":false`, "Before", "An interrupt")
 	woken := listener.Exits(2).Stderr.String()
 	equal(t, strings.Contains(printed, "After") || strings.Contains(woken, "Before"), false)
 	harness.Contains(t, woken, "After")
-	equal(t, s.states(), "delivered delivered delivered")
+	s.awaitMessages(client.Delivered, client.Delivered, client.Delivered)
 	equal(t, decision(s.send("PreToolUse", "")), "")
 }
 
@@ -125,4 +129,47 @@ func TestAProcessWithAnEarlierAgentsIDIsNotThatAgent(t *testing.T) {
 	// A hook shows that the process is the agent's after all.
 	decision(s.send("PreToolUse", ""))
 	equal(t, len(a.Call("notify_human", harness.Args{"message": "Again"}).Messages), 1)
+}
+
+func TestAnInterruptForATurnThatEndedUnseenSparesTheNextTask(t *testing.T) {
+	s, _ := simulate(t)
+	s.interrupt() // The person at the desk has pressed Esc, which brings no event.
+	s.tell("Mind the tests")
+	printed := decision(s.send("UserPromptSubmit", `, "prompt": "Something else"`))
+	harness.Contains(t, printed, "Mind the tests")
+	equal(t, strings.Contains(printed, "interrupt"), false)
+	equal(t, decision(s.send("PreToolUse", "")), "")
+	s.awaitMessages(client.Undeliverable, client.Delivered)
+}
+
+func TestAHookHasEndedBeforeItsMessagesCountAsDelivered(t *testing.T) {
+	s, _ := simulate(t)
+	target, err := url.Parse(s.URL)
+	harness.Must(t, err)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/settle") {
+			t.Error("the hook confirmed a message, and the agent could still have killed it")
+		}
+		(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}).ServeHTTP(w, r)
+	}))
+	defer proxy.Close()
+	s.tell("Use the other database")
+	harness.Contains(t, decision(s.send("PostToolBatch", "", "--url", proxy.URL)), "Use the other database")
+	s.awaitMessages(client.Delivered)
+	equal(t, decision(s.send("PostToolBatch", "")), "")
+}
+
+func TestAStopCardSaysThatAMessageSentItsAgentOn(t *testing.T) {
+	h, tg := awayHome(t)
+	h.Env = append(h.Env, "CLAUDE_CODE_SESSION_ATTENDED=1", "CLAUDE_CODE_ENTRYPOINT=cli")
+	s := simulated{Home: h}
+	s.send("Stop", `, "last_assistant_message": "All done."`)
+	listener := s.send("Stop", "", "--listen")
+	id := h.AwaitOpen(1)[0].ID
+	tg.WaitText("All done.")
+	s.id = s.await("idle").ID
+	s.tell("Now open a PR")
+	listener.Exits(2)
+	tg.WaitText("All done.", "Continued with a message")
+	equal(t, closedWait(h, id).AtDesk, "messaged")
 }

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -42,10 +44,10 @@ func TestParallelCallsWithOneSubjectEachKeepTheirCard(t *testing.T) {
 
 func TestTwoTerminalsThatResumedOneSessionKeepTheirOwnPrompts(t *testing.T) {
 	h, _ := awayHome(t)
-	h.Env = append(h.Env, "CLAUDE_PID=100")
+	h.Env = append(h.Env, fmt.Sprint("CLAUDE_PID=", os.Getpid()))
 	hook := startHook(h, "claude", permissionEvent, "--follow")
 	id := h.AwaitOpen(1)[0].ID
-	h.Env = append(h.Env, "CLAUDE_PID=200")
+	h.Env = append(h.Env, fmt.Sprint("CLAUDE_PID=", os.Getppid()))
 	startHook(h, "claude", toolRanEvent, "--follow").Exits(0)
 
 	h.Respond(id, "no")

@@ -89,7 +89,7 @@ func TestAPhotoWithDenyIsSavedWhereTheAgentCanReadIt(t *testing.T) {
 	saved, err := os.ReadFile(regexp.MustCompile(`Read it at ([^"]+)`).FindStringSubmatch(said)[1])
 	harness.Must(t, err)
 	equal(t, saved, photo.Bytes())
-	equal(t, closedWait(h, id).CollectedAt > 0, true)
+	harness.Eventually(t, "the Deny to be received", func() bool { return closedWait(h, id).CollectedAt > 0 })
 }
 
 func TestAnAnswerThatAHookCannotHandOverIsNotReceived(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -87,6 +88,7 @@ func read(c hook.Call) (e hook.Event, err error) {
 	c.Session += "/" + os.Getenv("CLAUDE_PID")
 	e = c.Event()
 	e.Agent = agent(c, e.Agent)
+	_, _ = fmt.Sscan(os.Getenv("CLAUDE_PID"), &e.Process) // Without it, the hook's parent will do.
 	switch {
 	case c.Listen:
 	case c.Name == "PermissionRequest" && (c.Tool != askTool || c.Follow):

@@ -4,6 +4,7 @@ package gemini
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -63,6 +64,8 @@ func read(c hook.Call) (e hook.Event, err error) {
 	if err := json.Unmarshal(c.Raw, &in); err != nil {
 		return e, err
 	}
+	// Two terminals that have resumed one session share its id, and each is an agent of its own.
+	c.Session += fmt.Sprint("/", c.Origin.Agent)
 	e = c.Event()
 	e.Ends = hook.EndsAll(bridge.DeskContinued)
 	switch a := &e.Agent; {

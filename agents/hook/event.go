@@ -57,6 +57,8 @@ type Reader func(Call) (Event, error)
 type Event struct {
 	Conversation, Dir string
 	Agent             Agent
+	// Process is set where the program names its own. A hook that starts just as its agent is killed has another parent.
+	Process Process
 	// Ends returns what became of an earlier prompt, or nothing if it may still be showing.
 	Ends func(key string) bridge.DeskOutcome
 	// AddContext gives the model some text, where the event allows that.

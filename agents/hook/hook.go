@@ -58,8 +58,9 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 		return 0, fmt.Errorf("stdin is not a hook's event: %w", err)
 	}
 	c.Origin = Origin{Agent: agentProcess(), At: time.Now(), TranscriptSize: Size(c.Transcript)}
-	j := job{Input: c.Raw, Origin: c.Origin}
 	e, err := h.read(c)
+	c.Origin.Agent = cmp.Or(e.Process, c.Origin.Agent)
+	j := job{Input: c.Raw, Origin: c.Origin}
 	switch {
 	case err != nil:
 		return 0, err
@@ -127,20 +128,28 @@ func (h Hook) offer(ctx context.Context, c Call, e Event, j job) (exitCode int, 
 			return e.Prompt.ExitCode, os.Remove(j.File)
 		}
 		// At the desk, the agent does not wait for another process to start.
-		var away bool
-		if err = h.Server.Start(ctx); err == nil {
-			away, err = h.Server.Away(ctx)
-		}
+		away, err := h.away(ctx, e.Agent)
 		if away {
 			return h.attach(ctx, j, c)
 		}
-		if err == nil && e.Prompt.ShowsAfter && h.Follow {
-			err = h.State.show(&j.File, e.Conversation, e.Prompt.Key)
-			return 0, cmp.Or(err, h.detach(j))
+		if e.Prompt.ShowsAfter && h.Follow {
+			showErr := h.State.show(&j.File, e.Conversation, e.Prompt.Key)
+			return 0, cmp.Or(showErr, h.detach(j), err)
 		}
 		_ = os.Remove(j.File) // Without Follow there is none.
 		return 0, err
 	}
+}
+
+// away asks for a hook that holds up its agent, and starts the server if need be.
+func (h Hook) away(ctx context.Context, a Agent) (bool, error) {
+	if h.silent(a) {
+		return false, errSilent
+	}
+	if err := h.Server.Start(ctx); err != nil {
+		return false, err
+	}
+	return h.Server.Away(ctx)
 }
 
 // runDetached does the job on stdin.

@@ -9,6 +9,9 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
+// haltTimeout is how long a program may take to end a halted turn. After that it is busy with something else.
+const haltTimeout = 15 * time.Second
+
 // listen is a hook that stays until it has given its agent a message, or the agent has gone. An agent has one at a time.
 func (h Hook) listen(ctx context.Context, e Event, origin Origin) (exitCode int, err error) {
 	if e.Agent.Wake == nil {
@@ -34,7 +37,7 @@ func (h Hook) listen(ctx context.Context, e Event, origin Origin) (exitCode int,
 			return origin.Agent.ended() || now.State == bridge.AgentGone && now.At.After(origin.At)
 		})
 	})
-	ready := status.wakeable
+	ready := func(s status) bool { return s.wakeable() && !e.Agent.stopping(s) }
 	if e.Agent.Halt != nil {
 		ready = func(s status) bool { return s.State != "" && s.State != bridge.AgentGone }
 	}
@@ -45,6 +48,15 @@ func (h Hook) listen(ctx context.Context, e Event, origin Origin) (exitCode int,
 }
 
 func (s status) wakeable() bool { return s.Wakes && s.State == bridge.AgentIdle }
+
+// stopping reports whether the program has yet to end a turn that a hook has halted. A message would end with that turn.
+func (a Agent) stopping(s status) bool {
+	if !s.Halted || a.Observe == nil || time.Since(s.At) > haltTimeout {
+		return false
+	}
+	state, _ := a.Observe()
+	return state == bridge.AgentWorking
+}
 
 // awaitMessages gives the agent some messages, at a time when its status allows. It returns false if ctx ends first.
 func (h Hook) awaitMessages(ctx context.Context, e Event, allows func(status) bool) bool {
@@ -79,7 +91,7 @@ func (h Hook) wake(ctx context.Context, e Event, say func(text string) error) (d
 		if now.State != bridge.AgentIdle {
 			return len(messages), say(text)
 		}
-		ended := h.State.endedBy(Event{Conversation: e.Conversation, Ends: EndsOnly(Idle, bridge.DeskContinued)})
+		ended := h.State.endedBy(Event{Conversation: e.Conversation, Ends: EndsOnly(Idle, bridge.DeskMessaged)})
 		_ = endPrompts(ended) // The turn's first event would end them too.
 		return len(messages), h.sendOn(a, messages[len(messages)-1].Text, func() error { return say(text) })
 	})

@@ -2,43 +2,14 @@ package hook
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 )
 
-const (
-	// requestTimeout bounds a request for which an agent may be standing still.
-	requestTimeout = 10 * time.Second
-	// silenceLasts is how long hooks leave a server alone once it has kept one waiting that long.
-	silenceLasts = 2 * time.Minute
-
-	// stillHalted is for the calls that follow an interrupt.
-	stillHalted = "The user has interrupted this turn through askbridge. Call no more tools: say briefly where things stand, and end your turn."
-)
-
-// errIdle refuses the interrupts among some messages, and leaves the rest queued.
-var errIdle = errors.New(bridge.ReasonIdle)
-
-// peek returns an agent's queued messages. A server that cannot be reached has none.
-func (h Hook) peek(ctx context.Context, a Agent) []bridge.Message {
-	if now, _ := h.State.status(a.ID); a.ID == "" || time.Since(now.SilentAt) < silenceLasts {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	started := time.Now()
-	messages, err := h.Server.Peek(ctx, a.caller(), 0, 0)
-	if err != nil && time.Since(started) > time.Second {
-		_, _ = h.State.update(a.ID, func(s status) status { // Otherwise the next hook waits too.
-			s.SilentAt = time.Now()
-			return s
-		})
-	}
-	return messages
-}
+// stillHalted is for the calls that follow an interrupt.
+const stillHalted = "The user has interrupted this turn through askbridge. Call no more tools: say briefly where things stand, and end your turn."
 
 // step gives a working agent its messages through tell, or stops it. It reports whether it has printed anything.
 func (h Hook) step(ctx context.Context, a Agent, tell func(text string) error) (printed bool, err error) {
@@ -47,6 +18,11 @@ func (h Hook) step(ctx context.Context, a Agent, tell func(text string) error) (
 	}
 	queued := h.peek(ctx, a)
 	interrupted := len(throughInterrupt(queued)) > 0
+	if interrupted && a.Begins && a.Task != "" && !a.Subagent {
+		// It was meant for the turn before this prompt, whose end the server had not heard of.
+		h.deliverMessages(ctx, a, func([]bridge.Message) (int, error) { return 0, errIdle })
+		interrupted = false
+	}
 	if interrupted {
 		// This comes before the interrupt is taken, so a parallel call sees one or the other.
 		h.halt(a)
@@ -101,36 +77,4 @@ func throughInterrupt(messages []bridge.Message) []bridge.Message {
 		}
 	}
 	return nil
-}
-
-// deliverMessages takes an agent's messages, and has give hand over the first n. Only then does it tell the
-// server what became of them. If the process is killed before that, the server queues them again.
-func (h Hook) deliverMessages(ctx context.Context, a Agent, give func([]bridge.Message) (n int, err error)) (delivered bool) {
-	// The server's claim runs out after a time, and this lock does not.
-	unlock, ok := h.State.tryLock(a.ID, messagesLock)
-	defer unlock()
-	if !ok {
-		return false
-	}
-	ctx = context.WithoutCancel(ctx)
-	claim := bridge.NewID("claim")
-	messages, _ := h.Server.Take(ctx, a.caller(), claim) // They stay queued.
-	if len(messages) == 0 {
-		return false
-	}
-	n, err := give(messages)
-	outcome, settled := bridge.Outcome{Claim: claim, State: bridge.MessageDelivered}, messages[:n]
-	if err != nil {
-		outcome.State, outcome.Reason = bridge.MessageUndeliverable, bridge.Label(err.Error(), bridge.MaxAgentText)
-	}
-	if errors.Is(err, errIdle) {
-		settled = slices.DeleteFunc(slices.Clone(messages), func(m bridge.Message) bool { return !m.Interrupt })
-	}
-	for _, m := range settled {
-		outcome.IDs = append(outcome.IDs, m.ID)
-	}
-	if h.Server.Settle(ctx, a.caller(), outcome) == nil && len(settled) < len(messages) {
-		_ = h.Server.Settle(ctx, a.caller(), bridge.Outcome{Claim: claim, State: bridge.MessageQueued}) // Otherwise the claim runs out.
-	}
-	return err == nil && n > 0
 }

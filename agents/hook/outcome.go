@@ -20,7 +20,7 @@ func (r *relay) outcome() bridge.DeskOutcome {
 	defer r.mu.Unlock()
 	// The signs come before the event, so reading them second misses none.
 	told := r.told()
-	if r.prompt.Outcome == nil || told == bridge.DeskAllowed {
+	if r.prompt.Outcome == nil || told == bridge.DeskAllowed || told == bridge.DeskMessaged {
 		return told
 	}
 	return cmp.Or(r.prompt.Outcome(), told)

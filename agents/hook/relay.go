@@ -107,6 +107,9 @@ func (r *relay) ask(ctx context.Context) (err error) {
 		if err = r.awaitAway(showing); err != nil {
 			break
 		}
+		if r.outcome() != "" { // It ended since the last look.
+			return errEnded
+		}
 		if r.prompt.Deliver == nil {
 			return r.tellStuck(showing)
 		}

@@ -29,8 +29,9 @@ type status struct {
 	Wakes             bool
 	// Halted is set from an interrupt until the next turn.
 	Halted bool
-	// SilentAt is when the server last left a hook waiting.
-	SilentAt time.Time
+	// Silent is set from when the server leaves a hook waiting until it replies again.
+	Silent bool
+	Handed handed
 }
 
 // after returns the status once an event is known.
@@ -54,11 +55,24 @@ func (s status) after(a Agent) status {
 	return s
 }
 
-// status returns the zero status while its file is being written, and ok unless there is no such file.
+// status returns an agent's status, and ok unless it has no such file.
 func (s State) status(agent string) (now status, ok bool) {
-	data, err := os.ReadFile(s.Path(agent, statusFile))
-	_ = json.Unmarshal(data, &now)
+	now, err := s.readStatus(agent)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // It is being written.
+		lock := flock.New(s.Path(agent, statusLock))
+		defer lock.Close()
+		_ = lock.RLock() // Without it, this is only a second try.
+		now, err = s.readStatus(agent)
+	}
 	return now, !errors.Is(err, fs.ErrNotExist)
+}
+
+func (s State) readStatus(agent string) (now status, err error) {
+	data, err := os.ReadFile(s.Path(agent, statusFile))
+	if err == nil {
+		err = json.Unmarshal(data, &now)
+	}
+	return now, err
 }
 
 // update changes an agent's status. Where nothing changes, which is usual, it only reads.
@@ -71,7 +85,7 @@ func (s State) update(agent string, change func(status) status) (status, error) 
 	if err := cmp.Or(os.MkdirAll(string(s), 0o700), lock.Lock()); err != nil {
 		return status{}, err
 	}
-	old, _ := s.status(agent)
+	old, _ := s.readStatus(agent) // A new agent has none.
 	now := change(old)
 	data, _ := json.Marshal(now) // Its fields cannot fail.
 	return now, s.Write(s.Path(agent, statusFile), data)

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"sync"
 	"testing"
 	"time"
 
@@ -26,6 +27,28 @@ func TestEventsThatRunOutOfOrderLeaveTheLatestState(t *testing.T) {
 	} {
 		if got := c.before.after(c.event); got != c.want {
 			t.Errorf("after %s the status is %+v, not %+v", name, got, c.want)
+		}
+	}
+}
+
+func TestAStatusIsNeverReadHalfWritten(t *testing.T) {
+	state := State(t.TempDir())
+	write := func(n int64) {
+		if _, err := state.update("a", func(status) status { return status{Halted: true, At: time.Unix(n, 0)} }); err != nil {
+			t.Error(err)
+		}
+	}
+	write(0)
+	var writing sync.WaitGroup
+	defer writing.Wait()
+	writing.Go(func() {
+		for n := range int64(300) {
+			write(n)
+		}
+	})
+	for range 3000 {
+		if now, _ := state.status("a"); !now.Halted {
+			t.Fatal("a call would have missed the interrupt")
 		}
 	}
 }

@@ -63,18 +63,25 @@ func (h Hook) watch(ctx context.Context, e Event, origin Origin) {
 	for every := time.Duration(0); pause(ctx, every); {
 		every = watchEvery
 		now := h.observe(a, origin.Agent)
+		if now.Silent && now.State != bridge.AgentGone {
+			if _, silent := h.tryPeek(ctx, a); !silent {
+				h.setSilent(a, false)
+			}
+			continue
+		}
 		if now.State == "" || now == told && time.Since(toldAt) < renewEvery {
 			continue
 		}
 		from := workspace.At(e.Dir)
 		from.Client, from.Session, from.Conversation = h.Client, session, a.ID
 		limited, cancel := context.WithTimeout(ctx, requestTimeout)
+		confirmed := h.confirmHanded(limited, a)
 		_, err := h.Server.Report(limited, bridge.Report{Asker: from, State: now.State, Task: now.Task, LastMessage: now.LastMessage, Wakes: now.Wakes})
 		cancel()
 		switch {
 		case now.State == bridge.AgentGone:
 			return // If the report failed, the end of the connection says the same.
-		case err != nil:
+		case err != nil || !confirmed:
 			every = retryEvery
 		default:
 			told, toldAt = now, time.Now()

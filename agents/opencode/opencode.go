@@ -77,6 +77,8 @@ type input struct {
 	At int64
 	// Task is what a turn begins with.
 	Task string
+	// PID is opencode's own.
+	PID hook.Process
 }
 
 func read(c hook.Call) (e hook.Event, err error) {
@@ -89,7 +91,7 @@ func read(c hook.Call) (e hook.Event, err error) {
 	if err := cmp.Or(json.Unmarshal(c.Raw, &in), json.Unmarshal(in.Properties, &properties)); err != nil {
 		return e, err
 	}
-	e = hook.Event{Conversation: properties.SessionID, Dir: in.Directory}
+	e = hook.Event{Conversation: properties.SessionID, Dir: in.Directory, Process: in.PID}
 	pipe := &pipe{call: c, failure: make(chan string, 1)}
 	e.Agent = agent(in, properties.SessionID)
 	switch {

@@ -85,12 +85,12 @@ export const Askbridge = async ({ client, directory }) => {
 
   /** Runs a hook for an event. The promise says, once the hook has ended, whether it gave a decision. */
   const run = (id, event, details = {}, flags = []) => {
-    const at = Date.now();
+    const origin = { directory, at: Date.now(), pid: process.pid };
     // Detached, it lives to close its card when opencode or its terminal is killed.
     const options = { stdio: ["pipe", "pipe", "ignore"], detached: true, windowsHide: true };
     const hook = spawn(command[0], [...command.slice(1), ...flags], options);
     const started = Promise.all([agentOf(event.properties.sessionID), Promise.resolve(details).catch(() => ({}))]).then(
-      ([agent, more]) => hook.stdin.write(`${JSON.stringify({ ...event, directory, agent, at, ...more })}\n`),
+      ([agent, more]) => hook.stdin.write(`${JSON.stringify({ ...event, ...origin, agent, ...more })}\n`),
     );
     const finish = (last) => started.then(() => hook.stdin.end(`${JSON.stringify(last)}\n`));
     const forget = () => showing.get(id) === finish && showing.delete(id);

@@ -101,8 +101,8 @@ func (m *Manager) GoTo(ctx context.Context, id string, from, to int, by bridge.A
 // asker vouches for the outcome, so the wait counts as canceled and approves nothing.
 // DeskAnswered may later be replaced by what the answer was.
 func (m *Manager) CloseAtDesk(ctx context.Context, c bridge.Caller, id string, outcome bridge.DeskOutcome) error {
-	if !slices.Contains([]bridge.DeskOutcome{bridge.DeskAllowed, bridge.DeskDenied, bridge.DeskAnswered, bridge.DeskContinued, bridge.DeskGone}, outcome) {
-		return bridge.Invalid("atDesk", "must be allowed, denied, answered, continued or gone")
+	if !slices.Contains([]bridge.DeskOutcome{bridge.DeskAllowed, bridge.DeskDenied, bridge.DeskAnswered, bridge.DeskContinued, bridge.DeskMessaged, bridge.DeskGone}, outcome) {
+		return bridge.Invalid("atDesk", "must be allowed, denied, answered, continued, messaged or gone")
 	}
 	_, err := m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 		if !c.Sees(w) {

@@ -121,6 +121,8 @@ func (l Layout) canceled(v bridge.View) string {
 		return l.Say("outcome.desk_answered")
 	case v.AtDesk == bridge.DeskContinued:
 		return l.Say("outcome.desk_continued")
+	case v.AtDesk == bridge.DeskMessaged:
+		return l.Say("outcome.desk_messaged")
 	}
 	return l.Say("outcome.canceled", l.actor(v.ClosedBy))
 }

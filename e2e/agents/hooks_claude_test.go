@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/askbridge/askbridge/internal/agenttest"
 	"github.com/askbridge/askbridge/internal/harness"
@@ -35,7 +34,7 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	turn.Shell("touch slow && cat pipe")
 	harness.Must(t, exec.Command("mkfifo", filepath.Join(a.Cwd, "pipe")).Run())
 	a.Card("touch slow")
-	s.Choose(dialog, "Enter")
+	s.Choose(dialog, "1")
 	a.Settled("touch slow", "Answered at the desk")
 	a.Write(filepath.Join(a.Cwd, "pipe"), "finished")
 	a.Settled("touch slow", "Answered at the desk: allowed")
@@ -63,8 +62,7 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	if shown := s.Await(dialog); strings.LastIndex(shown, "cat "+pipes[1]) > strings.LastIndex(shown, "cat "+pipes[0]) {
 		slices.Reverse(pipes)
 	}
-	time.Sleep(time.Second) // Claude Code ignores a key that comes just after its dialog.
-	s.Press("Enter")
+	s.Choose(dialog, "1")
 	a.Settled("cat "+pipes[0], "Answered at the desk: allowed")
 	a.reply("cat "+pipes[1], "Not the other")
 	a.Write(pipes[0], "first pipe")

@@ -15,8 +15,9 @@ func TestHooksInGeminiCLI(t *testing.T) {
 	s.Submit("Begin")
 	a.Model.Next().Shell("touch refused")
 	s.Await("Allow once")
+	a.listed("Begin", "waiting") // Its hook runs beside the dialog.
 	s.Press("Escape")
-	s.Await("(?i)cancel")
+	s.Await("Request cancelled")
 
 	t.Log("No hook can give a permission, so the phone is told that it is stuck.")
 	a.away("on")
@@ -57,7 +58,7 @@ func TestHooksInGeminiCLI(t *testing.T) {
 	a.Card("Fourth part.")
 	a.tell(agent, "And the changelog")
 	onceEach(t, a.Model.Next().Heard("And the changelog"), "Mind the tests", "And the docs", "And the changelog")
-	a.Settled("Fourth part.", "Continued")
+	a.Settled("Fourth part.", "Continued with a message")
 	a.delivered(agent)
 	s.Kill()
 	a.listed("", "gone")

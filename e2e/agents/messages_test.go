@@ -66,11 +66,11 @@ func onceEach(t *testing.T, turn *agenttest.Turn, texts ...string) {
 	t.Helper()
 	var last int
 	for _, text := range texts {
-		if at := strings.Index(turn.Body, text); strings.Count(turn.Body, text) != 1 || at < last {
+		at := strings.Index(turn.Body, text)
+		if strings.Count(turn.Body, text) != 1 || at < last {
 			t.Fatalf("the model should have %q once each, in order, but has %q %d times: %s", texts, text, strings.Count(turn.Body, text), turn.Body[max(len(turn.Body)-4000, 0):])
-		} else {
-			last = at
 		}
+		last = at
 	}
 }
 

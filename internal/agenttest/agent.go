@@ -1,14 +1,12 @@
 package agenttest
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -63,27 +61,8 @@ func New(t *testing.T, p *Program, settings ...string) *Agent {
 		fmt.Sprintf("[channels.phone]\ntype = 'telegram'\ntoken = '%s'\nchat_id = %d\napi_url = '%s'\nmessages_per_minute = 0\n",
 			telegramtest.Token, telegramtest.Ada, a.Telegram.URL))
 	a.Server = a.Serve()
-	t.Cleanup(a.endProcesses)
+	t.Cleanup(a.EndProcesses)
 	return a
-}
-
-// endProcesses kills the agent's children and daemons, which would go on writing to its home.
-// In the namespace, /proc lists only what the tests started.
-func (a *Agent) endProcesses() {
-	harness.Eventually(a.T, "the agent's processes to end", func() bool {
-		files, _ := filepath.Glob("/proc/[0-9]*/environ")
-		ended := true
-		for _, file := range files {
-			environment, _ := os.ReadFile(file) // It may have ended since.
-			if bytes.Contains(environment, []byte("HOME="+a.Dir+"\x00")) {
-				pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
-				if process, err := os.FindProcess(pid); err == nil && process.Kill() == nil {
-					ended = false
-				}
-			}
-		}
-		return ended
-	})
 }
 
 // Path returns a path in the home folder.

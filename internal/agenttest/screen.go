@@ -82,16 +82,19 @@ func (s *Screen) Press(keys ...string) {
 	s.tmux(append([]string{"send-keys"}, keys...)...)
 }
 
-// Choose waits for a dialog that matches a regular expression, and presses a key until it has gone.
-// Claude Code ignores a key that comes just after its dialog.
+// Choose waits for a dialog that matches a regular expression, and presses one key: an option's number, or "Escape".
+// Claude Code ignores the keys that come just after its dialog. A key that is pressed twice could
+// answer the next dialog, so this first moves the selection until that shows.
 func (s *Screen) Choose(pattern, key string) {
 	s.agent.T.Helper()
 	s.Await(pattern)
-	harness.Eventually(s.agent.T, "the dialog to close", func() bool {
-		s.Press(key)
-		time.Sleep(time.Second)
-		return !regexp.MustCompile(pattern).MatchString(s.String())
+	moved := regexp.MustCompile(`[❯●] [2-9]\. `)
+	harness.Eventually(s.agent.T, "the dialog to take keys", func() bool {
+		s.Press("Down")
+		time.Sleep(300 * time.Millisecond)
+		return moved.MatchString(s.String())
 	})
+	s.Press(key)
 }
 
 // Submit types one short line, and sends it.

@@ -58,6 +58,8 @@ func stepAnswer(a client.FormAnswer) string {
 func outcome(w client.Wait) string {
 	text := terminal.Line(w.UserMessage, 80)
 	switch {
+	case w.AtDesk == "messaged":
+		return "(continued with a message)"
 	case w.AtDesk != "":
 		return "(at the desk: " + w.AtDesk + ")"
 	case w.Status != client.Answered:

@@ -40,6 +40,7 @@ type Home struct {
 func NewHome(t *testing.T) *Home {
 	h := &Home{T: t, Dir: t.TempDir(), URL: "http://" + queuetest.FreeAddress(t), Binary: Binary()}
 	h.Cwd = h.Checkout("shop", "main")
+	t.Cleanup(h.EndProcesses) // A hook leaves detached ones.
 	t.Cleanup(h.stopBackgroundServer)
 	return h
 }

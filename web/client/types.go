@@ -172,7 +172,7 @@ type Ending struct {
 	// Approved is set for an answered yes-or-no question, and for one whose only options are Yes and No.
 	Approved *bool `json:"approved,omitempty"`
 	// AtDesk is set on a canceled wait whose prompt was dealt with at the agent's
-	// terminal: "allowed", "denied", "answered" or "continued".
+	// terminal: "allowed", "denied", "answered" or "continued". It is "messaged" when a message sent the agent on.
 	AtDesk string `json:"atDesk,omitempty"`
 	// Late lists what people wrote after the wait had closed. No agent got it.
 	Late []LateReply `json:"late,omitempty"`

@@ -201,7 +201,7 @@ components:
         via: *text
         forSession: {type: boolean, description: The permission was allowed for the session.}
         grantId: {type: string, description: The grant that allowed this permission.}
-        atDesk: {type: string, enum: [allowed, denied, answered, continued]}
+        atDesk: {type: string, enum: [allowed, denied, answered, continued, messaged]}
         collectedAt: *time
         approved: {type: boolean, description: For an answered yes-or-no question or one whose only options are Yes and No.}
         late: &late

@@ -166,7 +166,7 @@ paths:
       summary: Close a wait with no answer
       x-roles: [operator, agent]
       parameters:
-        - {name: atDesk, in: query, schema: {type: string, enum: [allowed, denied, answered, continued, gone]}, description: "What became of the same prompt at the agent's terminal. It approves nothing, and gone interrupts the wait."}
+        - {name: atDesk, in: query, schema: {type: string, enum: [allowed, denied, answered, continued, messaged, gone]}, description: "What became of the same prompt at the agent's terminal. It approves nothing, and gone interrupts the wait."}
       responses:
         "200": *reDone
         default: *reError

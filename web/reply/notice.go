@@ -39,6 +39,8 @@ func (p *page) outcome() notice {
 		return notice{title: p.say("page.desk_allowed")}
 	case w.AtDesk == bridge.DeskDenied:
 		return notice{title: p.say("page.desk_denied")}
+	case w.AtDesk == bridge.DeskMessaged:
+		return notice{title: p.say("page.desk_messaged")}
 	case w.AtDesk != "":
 		return notice{title: p.say("page.desk_continued")}
 	case w.Status == bridge.Canceled:

@@ -39,7 +39,7 @@
  * @property {{approvers: string[], needed: number, given: string[]}} [approvals]
  * @property {number} [resolvedAt]
  * @property {number} [collectedAt]
- * @property {"allowed" | "denied" | "answered" | "continued"} [atDesk]
+ * @property {"allowed" | "denied" | "answered" | "continued" | "messaged"} [atDesk]
  * @property {string} [userMessage]
  * @property {{question: string, answer: string, selected: string[] | null, attached?: string[]}[]} [answers] are a form's.
  * @property {boolean} [approved] is set once a yes-or-no question has been answered.

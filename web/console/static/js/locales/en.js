@@ -158,6 +158,7 @@ export default {
   "desk.allowed": "Answered at the desk: allowed",
   "desk.answered": "Answered at the desk",
   "desk.continued": "Continued at the desk",
+  "desk.messaged": "Continued with a message",
   "desk.denied": "Answered at the desk: denied",
   "dismiss": "Dismiss",
   "draft": "Draft",

@@ -151,6 +151,7 @@ export default {
   "desk.allowed": "已在终端回答：允许",
   "desk.answered": "已在终端回答",
   "desk.continued": "已转到终端继续",
+  "desk.messaged": "已收到消息并继续",
   "desk.denied": "已在终端回答：拒绝",
   "dismiss": "忽略",
   "draft": "草稿",

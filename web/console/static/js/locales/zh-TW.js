@@ -151,6 +151,7 @@ export default {
   "desk.allowed": "已在終端機回答：允許",
   "desk.answered": "已在終端機回答",
   "desk.continued": "已轉到終端機繼續",
+  "desk.messaged": "已收到訊息並繼續",
   "desk.denied": "已在終端機回答：拒絕",
   "dismiss": "略過",
   "draft": "草稿",
