@@ -42,7 +42,7 @@ func article(p *page) g.Node {
 			gallery(p),
 		)
 	}
-	if q.RepeatsContext() {
+	if q.Permission && q.RepeatsContext() {
 		// As on a card, a command is shown once, and as code.
 		q.Text, q.Header = q.Header, ""
 	}
