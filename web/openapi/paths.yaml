@@ -494,10 +494,12 @@ paths:
       parameters:
         - {name: limit, in: query, schema: {type: integer, default: 100}, description: "Brought into 1 to 1000."}
         - {$ref: "#/components/parameters/offset"}
+        - {name: session, in: query, schema: *text, description: "The whole of a session's id."}
         - {name: sessionId, in: query, schema: *text, description: "Any part of one."}
         - {name: credential, in: query, schema: *credential}
         - {name: resolution, in: query, schema: *resolution}
-        - {name: q, in: query, schema: *text, description: "Text in the question, context, answer or a late reply, in any letter case."}
+        - {name: q, in: query, schema: *text, description: "Words and quoted phrases that must all match, in any letter case. One that follows `project:`, `agent:` or `by:` is looked for there."}
+        - {name: exactTotal, in: query, schema: {type: boolean, default: true}, description: "With false, the search may stop once it has the page."}
       responses:
         "200":
           description: A page of them.
@@ -509,6 +511,7 @@ paths:
                 properties:
                   count: *count
                   total: *count
+                  exactTotal: {type: boolean, description: "Sent when asked with false. If it is false, more than `total` may match."}
                   history: *waits
                   maxStored: {type: integer, description: Always 0. History is bounded by age.}
                   pagination: &page {$ref: "#/components/schemas/Page"}
@@ -547,7 +550,7 @@ paths:
       x-roles: [operator, viewer]
       responses:
         "200":
-          description: Those with an open wait or one of the 1,000 latest closed ones.
+          description: Those with a name, an open wait or one of the 1,000 latest closed ones.
           content:
             application/json:
               schema:
