@@ -8,7 +8,8 @@ import (
 )
 
 func TestAllowForThisSession(t *testing.T) {
-	p := start(t)
+	axe, p := axeSource(t), start(t)
+	p.beforeLoad(axe)
 	p.visit("/")
 	w := p.create(client.Question{
 		Prompt: client.Prompt{Question: "npm test", YesNo: true, Permission: true, Scope: client.Scope{Command: "npm test", Dir: "/shop"}},
@@ -21,4 +22,20 @@ func TestAllowForThisSession(t *testing.T) {
 		t.Fatalf("the result is %v", got)
 	}
 	harness.Contains(t, p.home.Expect(200, "GET /api/grants", "").Body, w.ID)
+
+	t.Log("Only its own agent lists it, and there it can be revoked.")
+	other, own := p.hooked("other", "Write the notes"), p.hooked("one", "Fix the tests")
+	p.visit("/?view=agents")
+	own.open()
+	p.has(".grants li")
+	p.check(`/npm test[^]*\/shop/.test(document.querySelector(".grants").innerText)`)
+	p.auditBothSizes("grants")
+	p.visit("/?view=agents")
+	other.open()
+	p.UntilText("Write the notes")
+	p.count(".grants li", 0)
+	own.open()
+	p.press("Revoke")
+	p.count(".grants li", 0)
+	harness.Contains(t, p.home.Expect(200, "GET /api/grants", "").Body, `"grants":[]`)
 }

@@ -17,6 +17,7 @@ import { AGENT_DRAFT, agents } from "../state/agents.js";
 import { discardDraft, draftOf, drafts } from "../state/drafts.js";
 import { waitLink } from "../state/route.js";
 import { now, openWaits } from "../state/waits.js";
+import { grantList } from "./grants.js";
 import { messageBar, messageLog } from "./messages.js";
 
 /** @import { Resource } from "../lib/api.js" */
@@ -120,6 +121,7 @@ function loaded(agent, messages, changed) {
     ),
     part(t("roster.task"), () => agent().task),
     part(t("roster.lastMessage"), () => agent().lastMessage),
+    grantList(id),
     messageLog(messages),
   );
   return h("div", { class: "conversation", "data-id": id }, reading, isOperator() && messageBar(agent, changed));

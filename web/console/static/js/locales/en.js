@@ -62,6 +62,8 @@ export default {
   "grant.allow": "Allow for this session",
   "grant.command": "“For this session” covers only exactly {command} in {dir}",
   "grant.file": "“For this session” covers only changes to {file}",
+  "grant.list": "Allowed for this session",
+  "grant.revoke": "Revoke",
   "answer.suggested": "Suggested",
   "answer.textDenies":
     "Text sent without pressing Allow denies with that reason, unless it is just a word such as “yes” or “ok”.",

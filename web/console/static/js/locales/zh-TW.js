@@ -60,6 +60,8 @@ export default {
   "grant.allow": "本次工作階段內允許",
   "grant.command": "「本次工作階段內允許」僅限在 {dir} 中執行完全相同的指令 {command}",
   "grant.file": "「本次工作階段內允許」僅限對 {file} 的修改",
+  "grant.list": "本次工作階段內已允許",
+  "grant.revoke": "撤銷",
   "answer.suggested": "建議",
   "answer.textDenies": "不按「允許」而只傳送文字即為拒絕，並作為理由，除非文字僅為「是」「好」之類的詞。",
   "answer.textIsNo": "不按「是」而只傳送文字會視為「否」，除非文字僅為「是」「好」「繼續吧」之類的詞。",
