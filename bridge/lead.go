@@ -30,6 +30,18 @@ func Lead(markdown string) string {
 	return lead
 }
 
+// Headline returns the title with which a notification leads with its context, the part after [ContextRule].
+// Such a title is masked and withheld with that context.
+func Headline(context string) string { return strings.TrimSpace(Label(Lead(context), MaxLabel)) }
+
+// headline returns the [Headline] of a notification's context, if it has one.
+func (q Question) headline() string {
+	_, context, _ := strings.Cut(q.Text, ContextRule)
+	return Headline(context)
+}
+
+func (q Question) hasHeadline() bool { return q.Header != "" && q.Header == q.headline() }
+
 // RepeatsContext reports whether the question's text is only the [Lead] of its context, as a
 // permission's is. Such a text is masked and withheld with the context, and a card shows it once.
 func (q Question) RepeatsContext() bool { return q.Text != "" && q.Text == Lead(q.Context) }

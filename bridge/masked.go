@@ -11,9 +11,13 @@ import (
 // mask hides likely secrets in all that the agent and the person wrote. original is the stored question.
 func (v *View) mask(original Question) {
 	q, a := &v.Question, &v.Answer
-	repeats := q.RepeatsContext()
+	// A lead may end in a part of a secret, which would not be known for one. It is made again from the masked text.
+	repeats, hasHeadline := q.RepeatsContext(), q.hasHeadline()
 	if repeats {
-		q.Text = "" // It may end in a part of a secret, which would not be known for one.
+		q.Text = ""
+	}
+	if hasHeadline {
+		q.Header = ""
 	}
 	texts := []*string{&q.Text, &q.Context, &q.Header, &q.Placeholder, &q.Thread.Title, &q.Scope.Command, &q.Scope.Dir, &q.Scope.File}
 	for i := range q.Options {
@@ -30,6 +34,9 @@ func (v *View) mask(original Question) {
 	keepApart(q.Options, original.Options)
 	if repeats {
 		q.Text = Lead(q.Context)
+	}
+	if hasHeadline {
+		q.Header = q.headline()
 	}
 	q.Recommended, a.Selected = relabel(q.Recommended, original, *q), relabel(a.Selected, original, *q)
 

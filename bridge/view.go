@@ -122,6 +122,9 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 	if q.RepeatsContext() {
 		v.Question.Text = ""
 	}
+	if q.hasHeadline() {
+		v.Question.Header = ""
+	}
 	v.withholdDescriptions()
 	v.Question.Scope = Scope{}
 	if q.Context != "" || len(q.Labels) > 0 || len(q.Attachments) > 0 {

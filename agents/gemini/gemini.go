@@ -92,7 +92,9 @@ func read(c hook.Call) (e hook.Event, err error) {
 
 // dialog returns the prompt for a permission, which no hook of Gemini CLI can give.
 func dialog(c hook.Call, fields hook.Object) *hook.Prompt {
+	// A title such as "Confirm Edit: cart.go" names the tool, and then what another field has.
 	title, _ := fields["title"].(string)
+	tool, _, _ := strings.Cut(strings.TrimPrefix(title, "Confirm "), ": ")
 	for _, repeated := range []string{"type", "title", "rootCommand", "fileName", "originalContent", "newContent", "isModifying", "toolDisplayName"} {
 		delete(fields, repeated)
 	}
@@ -103,7 +105,7 @@ func dialog(c hook.Call, fields hook.Object) *hook.Prompt {
 	details, _ := json.Marshal(fields) // It was JSON before.
 	p := &hook.Prompt{
 		// Gemini CLI shows one dialog at a time, so they share a key.
-		Key: "dialog", Question: bridge.Question{Text: title, Context: hook.Describe(details, c.Dir)}, Stuck: hook.OnlyAtDesk,
+		Key: "dialog", Question: hook.Permission(tool, details, c.Dir), Stuck: hook.OnlyAtDesk,
 		// No event follows a no. The transcript grows when the call is over, either way.
 		Outcome: func() bridge.DeskOutcome {
 			if hook.Size(c.Transcript) == c.Origin.TranscriptSize {

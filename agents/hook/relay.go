@@ -151,13 +151,19 @@ func (r *relay) awaitAway(ctx context.Context) error {
 	}
 }
 
+// tellStuck sends a notification that leads with what the agent wants, as its card would.
 func (r *relay) tellStuck(ctx context.Context) error {
-	q := r.prompt.Question
-	if r.prompt.Key == Idle || q.RepeatsContext() {
-		q.Text = ""
+	q, title := r.prompt.Question, ""
+	message := "Stuck since " + r.started.Format("15:04") + ". " + r.prompt.Stuck
+	if q.RepeatsContext() {
+		title = bridge.Headline(q.Context)
+	} else {
+		message = q.Text + "\n\n" + message
 	}
-	message := fit.Question(bridge.Question{Text: r.prompt.Stuck + "\n\n" + q.Text + bridge.ContextRule + q.Context}).Text
-	_, err := r.Server.Notify(ctx, r.asker, "Stuck since "+r.started.Format("15:04"), message)
+	if q.Context != "" {
+		message += bridge.ContextRule + q.Context
+	}
+	_, err := r.Server.Notify(ctx, r.asker, title, fit.Question(bridge.Question{Text: message}).Text)
 	return err
 }
 
