@@ -31,6 +31,20 @@ func (w Wait) Redraw(channel string) Wait {
 	return w.withDelivery(channel, d)
 }
 
+// RedrawStopped redraws a closed wait's cards if, since old, its agent has stopped waiting or come back. No event records that.
+func (w Wait) RedrawStopped(old Wait) Wait {
+	if w.Open() || w.Rev() != old.Rev() || w.StoppedWaiting() == old.StoppedWaiting() {
+		return w
+	}
+	for channel, d := range w.Deliveries {
+		if !d.Receipt.Empty() {
+			d.Redraws++
+			w = w.withDelivery(channel, d)
+		}
+	}
+	return w
+}
+
 // RedrawDue redraws each card whose [Receipt.RedrawAt] has come.
 func (w Wait) RedrawDue(now time.Time) Wait {
 	for channel, d := range w.Deliveries {

@@ -227,3 +227,25 @@ func TestAnAnswerToAnAskerThatWasKilledPromisesNoDelivery(t *testing.T) {
 	tg.WaitText("rm -rf build", "saved, but the agent stopped waiting")
 	equal(t, closedWait(h, id).StoppedWaiting, true)
 }
+
+func TestCardSaysSoWhenItsAgentIsFoundGoneAfterTheAnswer(t *testing.T) {
+	h, tg := awayHome(t)
+	agent := h.Connect(harness.Connection{Transport: harness.Stdio, Flags: []string{"--call-limit", "1s"}})
+	agent.Call("ask_human", harness.Args{"question": "Which name?"}) // It returns as pending.
+	tg.Reply(ada, tg.WaitText("Which name?"), "orders")
+	tg.WaitText("Which name?", "· saved\n")
+	harness.Must(t, agent.Close())
+	tg.WaitText("Which name?", "saved, but the agent stopped waiting")
+}
+
+func TestStuckPromptLeadsWithItsCommandOrFile(t *testing.T) {
+	h, tg := awayHome(t)
+	for lead, details := range map[string]string{
+		"touch second":     `{"type": "exec", "title": "Confirm Shell Command", "command": "touch second", "rootCommand": "touch"}`,
+		"Edit src/cart.go": `{"type": "edit", "title": "Confirm Edit: cart.go", "filePath": "src/cart.go", "fileDiff": "@@ -1 +1 @@\n-a\n+b"}`,
+	} {
+		decision(startHook(h, "gemini", `{"session_id": "`+lead+`", "hook_event_name": "Notification", "notification_type": "ToolPermission", "details": `+details+`}`))
+		first, _, _ := strings.Cut(tg.WaitText("Stuck since", "only there", lead).Text, "\n")
+		harness.Contains(t, first, lead)
+	}
+}

@@ -65,7 +65,7 @@ func (s *Store) UpdateLocked(ctx context.Context, id string, f bridge.Transition
 			}
 			return old, refusal
 		}
-		if next, err = s.write(ctx, bridge.NewChange(old, next, nil)); !errors.Is(err, bridge.ErrConflict) {
+		if next, err = s.write(ctx, bridge.NewChange(old, next.RedrawStopped(old), nil)); !errors.Is(err, bridge.ErrConflict) {
 			return next, cmp.Or(err, refusal)
 		}
 	}
