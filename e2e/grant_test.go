@@ -59,6 +59,7 @@ func TestAllowForThisSessionOnEverySurface(t *testing.T) {
 	e.telegram.Tap(ada, list, "1. "+first.Agent.Name)
 	agent := e.telegram.WaitText("Allowed for this session: 2", "exactly make two in /shop")
 	harness.Contains(t, e.telegram.Tap(ada, agent, "Revoke these").Answer(), "Revoked")
+	e.telegram.WaitMessage(func(m telegramtest.Message) bool { return m.ID == agent.ID && !strings.Contains(m.Text, "make two") })
 	equal(t, strings.TrimSpace(h.Run(0, "grants", "--json").Stdout.String()), "[]")
 	equal(t, ask("make two", "").Status, "pending")
 }

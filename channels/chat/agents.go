@@ -110,6 +110,9 @@ func (a agent) describe(length int) card.Text {
 		state = "agents.connected" // MCP alone cannot tell working from idle.
 	}
 	lines := []card.Text{card.Join(" · ", card.Literal(v.Name, card.Bold), card.Literal(a.Say(state, a.span(time.Since(v.Since))), 0))}
+	if place := strings.Join(slices.DeleteFunc([]string{v.Project, v.Branch}, bridge.Blank), " · "); place != "" {
+		lines = append(lines, card.Literal(channels.Shorten(place, summaryLength), card.Italic))
+	}
 	if v.Task != "" {
 		lines = append(lines, card.Literal(a.Say("agents.task", channels.Shorten(v.Task, length)), 0))
 	}
@@ -169,7 +172,7 @@ func (c *Conversation) tapAgent(ctx context.Context, tap Tap) (Outcome, error) {
 		c.tasks.InTurn("topics", func() { c.openTopic(ctx, a, p) })
 		return Outcome{}, nil
 	case RevokeAll:
-		return c.revokeAll(ctx, a, tap.From)
+		return c.revokeAll(ctx, a, tap)
 	case Rename:
 		p.Kind = renamePrompt
 	default:

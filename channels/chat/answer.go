@@ -38,7 +38,7 @@ func (c *Conversation) deliver(ctx context.Context, d draft, files []bridge.Atta
 		return nil
 	case err != nil:
 		return err
-	case !d.Assigned && t.becomesMessage(m.Source, d.text(c.account.Limit)):
+	case d.Assigned && d.AgentID != "", !d.Assigned && t.becomesMessage(m.Source, d.text(c.account.Limit)):
 		d.AgentID = w.Agent.ID
 		return c.send(ctx, routes, d, w, files, problems)
 	}
@@ -110,6 +110,12 @@ func (c *Conversation) answer(ctx context.Context, t *target, a bridge.Answer, b
 			text = o.Text + t.Say("chat.it_is_without")
 		}
 		o.Alert, o.Text = true, text+bullets(problems)
+	}
+	if o.Taken && !w.Open() && w.Agent.ID != "" && !w.StoppedWaiting() {
+		// Its conversation can end while its connection lasts, which the card does not show.
+		if a, err := c.agent(ctx, []Route{t.Route}, w.Agent.ID); err == nil && a.gone() {
+			o.Alert, o.Text = true, o.Text+"\n"+t.Say("chat.agent_gone", a.view.Name)
+		}
 	}
 	return o, err
 }

@@ -25,13 +25,15 @@ type Timing struct {
 	DoubleTap time.Duration
 	// Quiet is the silence that ends an album or a long text, whose parts come with no count.
 	Quiet time.Duration
+	// Receipt is how long a delivery that is under way may hold up a message or a tap.
+	Receipt time.Duration
 	// Retry is the first pause after the store has failed.
 	Retry time.Duration
 }
 
 // DefaultTiming returns the durations for real people.
 func DefaultTiming() Timing {
-	return Timing{Reading: 3 * time.Second, DoubleTap: 600 * time.Millisecond, Quiet: 2 * time.Second, Retry: time.Second}
+	return Timing{Reading: 3 * time.Second, DoubleTap: 600 * time.Millisecond, Quiet: 2 * time.Second, Receipt: time.Second, Retry: time.Second}
 }
 
 // Account describes one bot on one service.

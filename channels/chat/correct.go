@@ -16,6 +16,10 @@ const maxSkew = time.Hour
 // correct sends the new words of an edited answer or message to the agent that got the old ones.
 // It reports whether that has dealt with the edit. An edit to a plain yes is not sent, since it could only be read as leave.
 func (c *Conversation) correct(ctx context.Context, m Message) (done bool, err error) {
+	m, whole := c.withOtherParts(m)
+	if !whole {
+		return false, nil
+	}
 	earlier := c.posts.where(func(p post) bool { return p.Source == m.Source && includes(m.Routes, p.Route) })
 	t, agentID, unchanged, err := c.original(ctx, m, earlier)
 	switch {
@@ -42,6 +46,24 @@ func (c *Conversation) correct(ctx context.Context, m Message) (done bool, err e
 		r.Reply(ctx, m, o.Text)
 	}
 	return true, err
+}
+
+// withOtherParts returns an edited message with the text of all that it was sent with, since a correction replaces
+// the whole. ok is false for a long text that may have had other parts, which are no longer remembered.
+func (c *Conversation) withOtherParts(m Message) (_ Message, ok bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	all := slices.Concat(c.sent, c.stored.Drafts)
+	i := holding(all, m)
+	if i < 0 {
+		return m, m.Length < c.account.Limit/2
+	}
+	d := all[i].with(m)
+	if i < len(c.sent) {
+		c.sent[i] = d
+	}
+	m.Source, m.Text = d.first().Source, d.text(c.account.Limit)
+	return m, true
 }
 
 // original finds the agent that an edited message has gone to, if any, and the wait that it was about.

@@ -41,7 +41,7 @@ func (c *Conversation) justPosted(ctx context.Context, here []Route, message Add
 	if err != nil {
 		return target{}, err
 	}
-	settling, cancel := context.WithTimeout(ctx, receiptWait)
+	settling, cancel := context.WithTimeout(ctx, c.account.Timing.Receipt)
 	defer cancel()
 	for _, t := range among(recent, here) {
 		c.recorded(settling, t)

@@ -42,15 +42,21 @@ func (c *Conversation) grants(ctx context.Context, a agent) ([]bridge.Wait, erro
 }
 
 // revokeAll has an agent asked again about all that it was allowed for the session.
-func (c *Conversation) revokeAll(ctx context.Context, a agent, by Person) (Outcome, error) {
+func (c *Conversation) revokeAll(ctx context.Context, a agent, tap Tap) (Outcome, error) {
 	grants, err := c.grants(ctx, a)
 	for _, w := range grants {
 		if err == nil {
-			err = c.in.Revoke(ctx, w.ID, a.actor(ctx, by))
+			err = c.in.Revoke(ctx, w.ID, a.actor(ctx, tap.From))
 		}
 	}
+	// The card that was tapped still lists them.
+	if cards := c.posts.where(func(p post) bool { return p.At.same(tap.On) }); err == nil && len(cards) > 0 {
+		redrawn := cards[0]
+		redrawn.Key, redrawn.Finished = tap.Source, false
+		err = c.addPost(ctx, redrawn)
+	}
 	if err != nil {
-		return c.refusal(ctx, a.Route, by, err)
+		return c.refusal(ctx, a.Route, tap.From, err)
 	}
 	return Outcome{Alert: true, Text: a.Say("grant.revoked_all")}, nil
 }

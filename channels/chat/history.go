@@ -63,6 +63,7 @@ func (t target) historyEntry(v bridge.HistoryView) card.Text {
 	for _, text := range v.Corrections[max(len(v.Corrections)-maxCorrections, 0):] {
 		details = append(details, "✏️ "+channels.Shorten(text, summaryLength))
 	}
-	outcome := t.wait.ClosedAt.Local().Format(t.Say("format.date_layout")) + " · " + channels.Shorten(status, 2*summaryLength)
+	when := t.wait.ClosedAt.Local().Format(t.Say("format.date_layout"))
+	outcome := strings.Join(slices.DeleteFunc([]string{when, v.Agent.Name, channels.Shorten(status, 2*summaryLength)}, bridge.Blank), " · ")
 	return card.Join("\n", card.Literal(laid.Title, card.Bold), card.Literal(strings.Join(slices.Insert(details, 0, outcome), "\n"), 0))
 }

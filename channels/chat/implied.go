@@ -34,7 +34,7 @@ func (c *Conversation) amongCards(ctx context.Context, m Message, newest target)
 	if err != nil {
 		return target{}, err
 	}
-	settling, cancel := context.WithTimeout(ctx, receiptWait)
+	settling, cancel := context.WithTimeout(ctx, c.account.Timing.Receipt)
 	defer cancel()
 	var open []target
 	for _, t := range all {

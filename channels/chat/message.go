@@ -48,6 +48,8 @@ type Message struct {
 	ReplyTo *Quote `json:"replyTo,omitempty"`
 	// AgentID is the agent in whose topic it is, or to whose post it replies.
 	AgentID string `json:"agentId,omitempty"`
+	// Addressed is set for a post in a thread that names the bot, or is under an agent's own card.
+	Addressed bool `json:"addressed,omitempty"`
 
 	// Text is Markdown, and Length its size as the app counted it.
 	Text   string `json:"text,omitempty"`
@@ -77,6 +79,8 @@ type Message struct {
 type Quote struct {
 	At      Address `json:"at"`
 	FromBot bool    `json:"fromBot,omitempty"`
+	// Own is set when the writer replies to themselves.
+	Own bool `json:"own,omitempty"`
 	// Thread is set when the reply is a post in the thread that this message starts, where later cards may be too.
 	Thread bool `json:"thread,omitempty"`
 	// Voice is the Source of the voice note whose transcript the message shows, if it shows one.
@@ -96,5 +100,6 @@ func (m Message) allowed() bool {
 // forBot reports whether m is meant for the bot even if it is about no card. In a
 // group the bot may hear all the talk, and people are free to use any thread.
 func (m Message) forBot() bool {
-	return m.Private || m.ReplyTo == nil && m.AgentID != "" || m.ReplyTo != nil && m.ReplyTo.FromBot && !m.ReplyTo.Thread
+	q := m.ReplyTo
+	return m.Private || m.AgentID != "" && (q == nil || q.Own) || q != nil && q.FromBot && !q.Thread
 }

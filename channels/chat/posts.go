@@ -110,7 +110,7 @@ func (c *Conversation) addPost(ctx context.Context, p post) error {
 
 // repliedPost returns the post that m replies to, or the zero post.
 func (c *Conversation) repliedPost(ctx context.Context, m Message) post {
-	ctx, cancel := context.WithTimeout(ctx, receiptWait)
+	ctx, cancel := context.WithTimeout(ctx, c.account.Timing.Receipt)
 	defer cancel()
 	for q := m.ReplyTo; q != nil && q.FromBot && q.At.ID != ""; {
 		sending := c.posts.sending.Load() > 0

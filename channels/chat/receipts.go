@@ -14,6 +14,8 @@ import (
 const (
 	// postTimeout bounds one try at sending a post.
 	postTimeout = time.Minute
+	// finishPost is how long that may go on after a stop.
+	finishPost = time.Second
 	// recheck is how often a queued message is read, in case the notice of its change is lost.
 	recheck = 30 * time.Second
 )
@@ -83,7 +85,7 @@ func (c *Conversation) draw(ctx context.Context, p *post) error {
 	// A send that is under way may finish after a stop, so that the next run does not repeat it.
 	call, cancel := context.WithTimeout(context.WithoutCancel(ctx), postTimeout)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(receiptWait, cancel) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(finishPost, cancel) })()
 	at, err := a.Post(call, response)
 	if err != nil {
 		return err
@@ -125,6 +127,8 @@ func (a agent) when() string {
 	switch v := a.view; {
 	case !v.Hooks:
 		return a.Say("to_agent.with_next_result")
+	case v.State == bridge.AgentWaiting:
+		return a.Say("to_agent.once_answered")
 	case v.State != bridge.AgentIdle:
 		return a.Say("to_agent.at_next_step")
 	case v.Wakes:

@@ -39,7 +39,7 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	case !unknown && !m.forBot() && (t.wait.ID == "" && !toNews || toNews && !m.allowed()):
 		return false, nil
 	case p.Key != "":
-		m.AgentID, m.Routes = p.AgentID, c.routes(p.Route)
+		m.AgentID, m.Routes, m.Addressed = p.AgentID, c.routes(p.Route), m.Addressed || p.Kind == agentCard
 	case toNews && t.wait.Agent.ID == "":
 		// It is a script's, or a summary of several agents', so a reply may be meant for anyone.
 		t, m.AgentID = target{}, ""

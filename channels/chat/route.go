@@ -11,8 +11,7 @@ import (
 	"github.com/askbridge/askbridge/channels/card"
 )
 
-// receiptWait is how long a delivery that is under way may hold up a message or a tap.
-const receiptWait, receiptPoll = time.Second, 25 * time.Millisecond
+const receiptPoll = 25 * time.Millisecond
 
 // Route is one channel of an account: its settings, and its service's way of doing things.
 type Route struct {
@@ -99,7 +98,7 @@ func (t target) cards() []Address { return t.Posted(t.wait.Deliveries[t.Name]) }
 
 // recorded returns t once a delivery that is under way has its receipt. A person can act on a card before that.
 func (c *Conversation) recorded(ctx context.Context, t target) target {
-	ctx, cancel := context.WithTimeout(ctx, receiptWait)
+	ctx, cancel := context.WithTimeout(ctx, c.account.Timing.Receipt)
 	defer cancel()
 	for t.wait.DeliveryState(t.Name) == bridge.DeliveryQueued && channels.Sleep(ctx, receiptPoll) {
 		if w, err := c.in.Get(ctx, t.wait.ID); err == nil {

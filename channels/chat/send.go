@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -53,7 +54,7 @@ func (c *Conversation) send(ctx context.Context, routes []Route, d draft, about 
 	switch {
 	case err != nil:
 		o, err = c.refusal(ctx, r, m.From, err)
-	case !d.Assigned && !m.Private && strings.HasPrefix(m.Text, "@"):
+	case !d.Assigned && m.mayBeForColleague():
 		return c.keep(ctx, r, d, r.Say("to_agent.may_be_talk"), nil, a)
 	case !d.Assigned && c.restMayBeHidden(d):
 		return c.keep(ctx, r, d, r.Say("to_agent.rest_may_be_hidden"), nil, a)
@@ -68,8 +69,9 @@ func (c *Conversation) send(ctx context.Context, routes []Route, d draft, about 
 
 // sendTo stores a draft's text and its files as a message. Its receipt says what the message is not, and what it is without.
 func (c *Conversation) sendTo(ctx context.Context, a agent, d draft, about bridge.Wait, files []bridge.Attachment, problems []string) (Outcome, error) {
-	m, text := d.first(), d.text(c.account.Limit)
-	if problems = append(d.leftOut(), problems...); bridge.Blank(text) && len(files) == 0 {
+	m := d.first()
+	m.Text = d.text(c.account.Limit)
+	if problems = append(d.leftOut(), problems...); bridge.Blank(m.Text) && len(files) == 0 {
 		return Outcome{Alert: true, Text: a.Say("to_agent.nothing_usable") + bullets(problems)}, nil
 	}
 	open, err := c.open(ctx, []Route{a.Route})
@@ -79,6 +81,8 @@ func (c *Conversation) sendTo(ctx context.Context, a agent, d draft, about bridg
 	var notes []string
 	if about.ID != "" && about.Status != bridge.Notified {
 		notes = append(notes, a.Say("to_agent.question_closed"))
+	} else if yes, _ := bridge.YesOrNo(m.Text); yes {
+		notes = append(notes, a.Say("to_agent.no_approval"))
 	}
 	if slices.ContainsFunc(open, func(t target) bool { return t.wait.Agent.ID == a.view.ID }) {
 		notes = append(notes, a.Say("to_agent.question_open"))
@@ -86,7 +90,7 @@ func (c *Conversation) sendTo(ctx context.Context, a agent, d draft, about bridg
 	if len(problems) > 0 {
 		notes = append(notes, a.Say("to_agent.without")+bullets(problems))
 	}
-	return c.tell(ctx, a, bridge.Message{Text: text, Attachments: files, About: about.ID, Source: m.Source}, receiptFor(m, about.ID, notes...))
+	return c.tell(ctx, a, bridge.Message{Text: m.Text, Attachments: files, About: about.ID, Source: m.Source}, receiptFor(m, about.ID, notes...))
 }
 
 // receiptFor starts the receipt for something that a person wrote.
@@ -117,14 +121,21 @@ func (c *Conversation) sendKept(ctx context.Context, a agent, tap Tap) (Outcome,
 	case d.Assigned:
 		return Outcome{Alert: true, Text: a.Say("to_agent.already_sent")}, nil
 	}
-	d.WaitID, d.AgentID, d.Routes, d.Assigned = "", a.view.ID, []string{a.Name}, true
+	// The agent is told what the message replies to, if that is its own.
+	about, err := c.byID(ctx, []Route{a.Route}, d.WaitID)
+	if errors.Is(err, bridge.ErrNotFound) || err == nil && about.wait.Agent.ID != a.view.ID {
+		about, err = target{}, nil
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	d.WaitID, d.AgentID, d.Routes, d.Assigned = about.wait.ID, a.view.ID, []string{a.Name}, true
 	var o Outcome
-	var err error
 	if len(d.files()) > 0 {
 		// The files may take long, and the message's receipt follows them.
 		o.Taken, err = true, c.begin(ctx, d)
 	} else {
-		o, err = c.sendTo(ctx, a, d, bridge.Wait{}, nil, nil)
+		o, err = c.sendTo(ctx, a, d, about.wait, nil, nil)
 	}
 	if err != nil || !o.Taken {
 		return o, err

@@ -1,6 +1,9 @@
 package chat
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // chooses reports whether text does nothing but choose among t's choices.
 func (t target) chooses(text string, ticks []int) bool {
@@ -32,4 +35,10 @@ func (c *Conversation) mayBeTalk(t target, d draft) bool {
 		return false
 	}
 	return remembered.Talk[t.wait.ID] || !t.chooses(d.text(c.account.Limit), c.ticks(t, m.From))
+}
+
+// mayBeForColleague reports whether a message that would go to an agent may be talk. A post in a
+// thread replies to nobody in particular, so it may be unless its writer has shown otherwise.
+func (m Message) mayBeForColleague() bool {
+	return !m.Private && !m.Spoken && (strings.HasPrefix(m.Text, "@") || m.inThread() && !m.Addressed)
 }

@@ -117,7 +117,7 @@ func (c *Conversation) assign(ctx context.Context, t target, tap Tap) (Outcome, 
 		return Outcome{Text: t.Say("which.tap_answer")}, nil
 	}
 
-	d.WaitID, d.Step, d.Routes, d.Assigned = t.wait.ID, tap.Step, []string{t.Name}, true
+	d.WaitID, d.AgentID, d.Step, d.Routes, d.Assigned = t.wait.ID, "", tap.Step, []string{t.Name}, true
 	if len(d.files()) > 0 && t.wait.Open() {
 		if err := c.begin(ctx, d); err != nil {
 			return Outcome{}, err

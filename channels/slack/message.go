@@ -113,7 +113,7 @@ func (r *receiver) translate(ctx context.Context, m message) chat.Message {
 	}
 	if m.inThread() {
 		bot, _ := r.botOf(ctx, m.ParentUser)
-		msg.At.Thread = m.Thread
+		msg.At.Thread, msg.Addressed = m.Thread, c.addressed(ctx, m.Text) != ""
 		msg.ReplyTo = &chat.Quote{
 			At: chat.Address{Chat: m.Channel, ID: m.Thread}, FromBot: bot != nil, Thread: true,
 			WaitID: func(ctx context.Context) (string, error) { return r.headWait(ctx, m) },

@@ -263,3 +263,12 @@ func TestDirectMessagesTypedWhileDownAreCaughtUpOnce(t *testing.T) {
 	equal(t, "notes, one for each message", len(r.slack.Ephemerals(ann)), 5)
 	r.stillOpen(id)
 }
+
+func TestPostThatNamesTheBotGoesToAClosedCardsAgentAtOnce(t *testing.T) {
+	r := start(t, nil)
+	id, err := r.Notify(t.Context(), bridge.Asker{Credential: "key", Conversation: "one"}, "", "Done")
+	equal(t, "error", err, nil)
+	r.Synced(id, r.spec.Name)
+	r.slack.Reply(ann, r.slack.WaitText("Done"), "@"+slacktest.BotUser+" open a PR")
+	r.slack.WaitText("Queued for")
+}

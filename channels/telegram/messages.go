@@ -55,7 +55,7 @@ func (l *listener) translate(m *message) chat.Message {
 		// A quoted message may not say which topic it is in.
 		at := m.address()
 		at.Message = quoted.ID
-		msg.ReplyTo = &chat.Quote{At: at.common(), FromBot: quoted.From.ID == l.id, WaitID: func(context.Context) (string, error) {
+		msg.ReplyTo = &chat.Quote{At: at.common(), FromBot: quoted.From.ID == l.id, Own: quoted.From.ID == m.From.ID, WaitID: func(context.Context) (string, error) {
 			return quoted.Keyboard.waitID(), nil
 		}}
 		if msg.ReplyTo.FromBot {

@@ -46,7 +46,9 @@ func TestAgentsTopicTakesPlainMessagesAndItsCards(t *testing.T) {
 			f.Restart(f.route())
 			sent := f.tg.Send(tg.Post{From: tg.Ada, Chat: c.chat, Topic: topic, Text: "use the other database"})
 			contains(t, f.replyTo(sent).Text, "Queued for "+a.Name)
-			for id, want := range map[string]int{a.ID: 1, other.ID: 0} {
+			added := f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &sent, Text: "the one on staging"})
+			contains(t, f.replyTo(added).Text, "Queued for "+a.Name)
+			for id, want := range map[string]int{a.ID: 2, other.ID: 0} {
 				got, err := f.Node.Node.Roster.Messages(t.Context(), id)
 				equal(t, "error", err, nil)
 				equal(t, "messages", len(got), want)

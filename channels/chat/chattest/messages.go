@@ -123,11 +123,67 @@ func messages() []test {
 			s.reply(Eve, news, "delete it all")
 			s.service.Require(1, map[string]string{"ada": s.User(Ada)})
 			s.reply(Bob, news, "ship it")
+			if s.FlatThreads() {
+				s.Tap(Bob, s.Told(Bob, "may be meant for a colleague"), a.Name)
+			}
 			s.Told(Bob, "who may answer this agent")
 			s.reply(Ada, news, "@bob what do you think?")
-			s.Told(Ada, "may be meant for a colleague")
-			s.reply(Ada, news, "open a PR")
-			a.gets("open a PR")
+			s.Tap(Ada, s.Told(Ada, "may be meant for a colleague"), a.Name)
+			a.gets("@bob what do you think?")
+		}},
+		{"PostInASharedThreadGoesToNoAgentUnasked", shared, func(s *scene) {
+			a := s.agent("a", bridge.AgentIdle)
+			id, card := a.ask(free("Which name?"))
+			s.answerInConsole(id, "orders")
+			send := func(p Post) {
+				s.Send(p)
+				if s.FlatThreads() {
+					s.Tap(Ada, s.Told(Ada, "may be meant for a colleague"), a.Name)
+				}
+			}
+			if s.FlatThreads() {
+				s.reply(Bob, card, "we should just drop that table")
+				s.Told(Bob, "may be meant for a colleague")
+			}
+			send(Post{ReplyTo: &card, Text: "and index it"})
+			equal(s, "quote", a.gets("and index it")[0].Quote, "Which name?")
+			send(Post{ReplyTo: new(a.notify("Done")), Text: "like this", File: "a.png", Data: []byte(png)})
+			withFile := a.gets("and index it", "like this")[1]
+			equal(s, "quote and files", withFile.Quote+strings.Repeat(" file", len(withFile.Attachments)), "Done file")
+
+			// The agent's own card is there to be written to.
+			s.Command(Ada, "agents")
+			s.Tap(Ada, s.Told(Ada, "Tap an agent", "shop · main"), a.Name)
+			s.reply(Ada, s.shows("Reply to this"), "open a PR")
+			a.gets("and index it", "like this", "open a PR")
+		}},
+		{"ReceiptSaysWhatAYesCannotDoAndWhatAWaitingAgentNeeds", private, func(s *scene) {
+			a := s.agent("a", bridge.AgentWaiting)
+			s.reply(Ada, a.notify("Stuck at rm -rf build"), "yes")
+			s.shows("Queued for", "once that is answered", "approves nothing")
+		}},
+		{"AnswerToAnAgentThatHasGoneSaysSo", private, func(s *scene) {
+			a := s.agent("a", bridge.AgentWorking)
+			_, card := a.ask(free("Which name?"))
+			a.report(bridge.AgentGone)
+			s.reply(Ada, card, "orders")
+			s.Told(Ada, "Saved", a.Name+" has gone")
+			s.Command(Ada, "history")
+			s.Told(Ada, "Which name?", a.Name+" · ✅", "orders")
+		}},
+		{"CorrectionOfASplitTextIsWholeOrIsNotSent", private, func(s *scene) {
+			a := s.agent("a", bridge.AgentWorking)
+			id, card := a.ask(free("Which log?"))
+			start := strings.Repeat("a", s.Limit())
+			first := s.reply(Ada, card, start)
+			s.reply(Ada, card, "the end")
+			s.closed(id)
+			s.Edit(first, "b"+start[1:])
+			a.gets("b" + start[1:] + "the end")
+			s.restart()
+			s.Edit(first, "c"+start[1:])
+			s.Told(Ada, "edit is not passed on")
+			a.has("b" + start[1:] + "the end")
 		}},
 		{"AgentsAreListedMessagedInterruptedAndRenamed", private, func(s *scene) {
 			s.Command(Ada, "agents")
