@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -142,19 +143,42 @@ func TestAnInterruptForATurnThatEndedUnseenSparesTheNextTask(t *testing.T) {
 	s.awaitMessages(client.Undeliverable, client.Delivered)
 }
 
+// proxy returns another address of the server, which is unavailable for the paths that refuse picks.
+func (s simulated) proxy(refuse func(path string) bool) string {
+	target, err := url.Parse(s.URL)
+	harness.Must(s.T, err)
+	server := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !refuse(r.URL.Path) {
+			server.ServeHTTP(w, r)
+			return
+		}
+		http.Error(w, `{"error": "the store is down"}`, http.StatusServiceUnavailable)
+	}))
+	s.T.Cleanup(proxy.Close)
+	return proxy.URL
+}
+
+func TestAMessageWhoseFileCannotBeFetchedWaitsForTheNextStep(t *testing.T) {
+	s, _ := simulate(t)
+	log := client.Upload{Name: "crash.log", Open: func() io.Reader { return strings.NewReader(strings.Repeat("fatal\n", 10_000)) }}
+	_, err := s.Client().Tell(t.Context(), s.id, client.NewMessage{Message: "See this", Attachments: []client.Upload{log}})
+	harness.Must(t, err)
+	failing := s.proxy(func(path string) bool { return strings.Contains(path, "/files/") })
+	equal(t, decision(s.send("PostToolBatch", "", "--url", failing)), "")
+	harness.Contains(t, decision(s.send("PostToolBatch", "")), "See this", "Read it at ")
+}
+
 func TestAHookHasEndedBeforeItsMessagesCountAsDelivered(t *testing.T) {
 	s, _ := simulate(t)
-	target, err := url.Parse(s.URL)
-	harness.Must(t, err)
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasSuffix(r.URL.Path, "/settle") {
+	watched := s.proxy(func(path string) bool {
+		if strings.HasSuffix(path, "/settle") {
 			t.Error("the hook confirmed a message, and the agent could still have killed it")
 		}
-		(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}).ServeHTTP(w, r)
-	}))
-	defer proxy.Close()
+		return false
+	})
 	s.tell("Use the other database")
-	harness.Contains(t, decision(s.send("PostToolBatch", "", "--url", proxy.URL)), "Use the other database")
+	harness.Contains(t, decision(s.send("PostToolBatch", "", "--url", watched)), "Use the other database")
 	s.awaitMessages(client.Delivered)
 	equal(t, decision(s.send("PostToolBatch", "")), "")
 }

@@ -31,18 +31,17 @@ func (h Hook) deliverMessages(ctx context.Context, a Agent, give func([]bridge.M
 	if !ok || !h.confirmHanded(ctx, a) {
 		return false
 	}
-	stopped := ctx.Err
-	ctx = context.WithoutCancel(ctx)
 	claim := bridge.NewID("claim")
-	messages, _ := h.Server.Take(ctx, a.caller(), claim) // They stay queued.
+	messages, err := h.Server.Take(context.WithoutCancel(ctx), a.caller(), claim)
 	if len(messages) == 0 {
 		return false
 	}
-	var n int
-	var err error
-	if stopped() == nil { // An agent that has told its hook to stop reads no more of it.
-		n, err = give(messages)
+	// An agent reads no more of a hook that it has told to stop, and a server that has gone still has the messages' files.
+	if ctx.Err() != nil || errors.Is(err, bridge.ErrUnavailable) {
+		_ = h.settle(context.WithoutCancel(ctx), a, bridge.Outcome{Claim: claim}) // Otherwise the claim runs out.
+		return false
 	}
+	n, err := give(messages)
 	if err == nil && n > 0 {
 		_, _ = h.State.update(a.ID, func(s status) status { // Otherwise the claim runs out.
 			s.Handed = handed{Claim: claim, IDs: strings.Join(ids(messages[:n]), " ")}
@@ -57,7 +56,7 @@ func (h Hook) deliverMessages(ctx context.Context, a Agent, give func([]bridge.M
 	if errors.Is(err, errIdle) {
 		outcome.IDs = ids(slices.DeleteFunc(messages, func(m bridge.Message) bool { return !m.Interrupt }))
 	}
-	_ = h.settle(ctx, a, outcome) // Otherwise the claim runs out.
+	_ = h.settle(context.WithoutCancel(ctx), a, outcome) // Otherwise the claim runs out.
 	return false
 }
 
