@@ -52,7 +52,7 @@ func TestEscShowsOnTheCardAndTheAnswerIsKeptForARepeat(t *testing.T) {
 		harness.Must(t, os.Symlink(a.Binary, a.Path("ab")))
 		a.Model.Next().Heard(denial[a.Program]).Shell(a.Path("ab") + " answer wait_1 yes")
 		if a.Program == agenttest.Claude || a.Program == agenttest.Gemini {
-			screen.Choose("Do you want to proceed|Allow execution", "1")
+			screen.Choose("Do you want to proceed|Allow execution", "Enter")
 		}
 		a.Model.Next().Heard("is for people").Say("All done")
 		screen.Await("All done")

@@ -34,7 +34,7 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	turn.Shell("touch slow && cat pipe")
 	harness.Must(t, exec.Command("mkfifo", filepath.Join(a.Cwd, "pipe")).Run())
 	a.Card("touch slow")
-	s.Choose(dialog, "1")
+	s.Choose(dialog, "Enter")
 	a.Settled("touch slow", "Answered at the desk")
 	a.Write(filepath.Join(a.Cwd, "pipe"), "finished")
 	a.Settled("touch slow", "Answered at the desk: allowed")
@@ -62,7 +62,7 @@ func TestHooksInClaudeCodesTerminal(t *testing.T) {
 	if shown := s.Await(dialog); strings.LastIndex(shown, "cat "+pipes[1]) > strings.LastIndex(shown, "cat "+pipes[0]) {
 		slices.Reverse(pipes)
 	}
-	s.Choose(dialog, "1")
+	s.Choose(regexp.QuoteMeta("cat "+pipes[0])+"[^─]*"+dialog, "Enter") // A dialog starts under a rule.
 	a.Settled("cat "+pipes[0], "Answered at the desk: allowed")
 	a.reply("cat "+pipes[1], "Not the other")
 	a.Write(pipes[0], "first pipe")

@@ -205,5 +205,18 @@ func TestEachOfThreeAgentsOnOneBranchGetsOnlyItsOwnMessages(t *testing.T) {
 		screens[0].Kill()
 		a.listed("alpha", "gone")
 		a.listed("beta", "idle")
+
+		if a.Program == agenttest.Claude {
+			t.Log("After /clear it is a new agent, and what is sent to the old one does not reach it.")
+			old := a.listed("beta", "idle")
+			screens[1].Submit("/clear")
+			a.listed("beta", "gone")
+			a.tell(old, "For the old one")
+			screens[1].Submit("Work on delta")
+			turn := a.Model.Next().Heard("Work on delta")
+			if a.listed("delta", "working").ID == old.ID || strings.Contains(turn.Body, "For the old one") {
+				t.Fatal("the new conversation was taken for the old one")
+			}
+		}
 	}, agenttest.Claude, agenttest.Codex)
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/askbridge/askbridge/internal/harness"
 )
 
+// lookEvery is how often a screen is read while a test waits for it.
+const lookEvery = 200 * time.Millisecond
+
 // Screen is the agent's terminal screen, in a tmux server of its own.
 type Screen struct {
 	agent  *Agent
@@ -67,7 +70,7 @@ func (s *Screen) Await(pattern string) string {
 func (s *Screen) await(pattern string, patience time.Duration) string {
 	s.agent.T.Helper()
 	expression := regexp.MustCompile(pattern)
-	for giveUp, ticks := time.Now().Add(patience), time.Tick(200*time.Millisecond); time.Now().Before(giveUp); <-ticks {
+	for giveUp, ticks := time.Now().Add(patience), time.Tick(lookEvery); time.Now().Before(giveUp); <-ticks {
 		if shown := s.String(); expression.MatchString(shown) {
 			return shown
 		}
@@ -82,19 +85,23 @@ func (s *Screen) Press(keys ...string) {
 	s.tmux(append([]string{"send-keys"}, keys...)...)
 }
 
-// Choose waits for a dialog that matches a regular expression, and presses one key: an option's number, or "Escape".
-// Claude Code ignores the keys that come just after its dialog. A key that is pressed twice could
-// answer the next dialog, so this first moves the selection until that shows.
+// Choose waits for a dialog that matches a regular expression, and presses a key until it has gone.
+// Claude Code ignores a key that comes just after its dialog. A second key could answer
+// the next dialog, so it is pressed only when the screen has had long enough to change.
 func (s *Screen) Choose(pattern, key string) {
 	s.agent.T.Helper()
 	s.Await(pattern)
-	moved := regexp.MustCompile(`[❯●] [2-9]\. `)
-	harness.Eventually(s.agent.T, "the dialog to take keys", func() bool {
-		s.Press("Down")
-		time.Sleep(300 * time.Millisecond)
-		return moved.MatchString(s.String())
-	})
-	s.Press(key)
+	dialog, next := regexp.MustCompile(pattern), time.Now().Add(time.Second)
+	// The dialog is known to be there until the first press, whatever a half-drawn screen shows.
+	for giveUp, pressed := time.Now().Add(harness.Patience), false; !pressed || dialog.MatchString(s.String()); time.Sleep(lookEvery) {
+		if time.Now().After(giveUp) {
+			s.agent.T.Fatal("gave up waiting for the dialog to close")
+		}
+		if time.Now().After(next) {
+			s.Press(key)
+			pressed, next = true, time.Now().Add(15*time.Second)
+		}
+	}
 }
 
 // Submit types one short line, and sends it.
