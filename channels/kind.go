@@ -61,6 +61,8 @@ type Input struct {
 	// Label is the question that `setup` asks. With none, only the flag gives the key.
 	Label, Help string
 	Choices     []string
+	// AskIf, if set, reports whether the question is worth asking, given the keys before it.
+	AskIf func(keys map[string]any) bool
 	// Example is shown in the console's empty field.
 	Example string
 	// Public, if set, reports whether the value of a secret key is no secret after all, given the keys before it.

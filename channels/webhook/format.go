@@ -52,8 +52,8 @@ type format struct {
 }
 
 func newFormat(spec channels.Spec, keys settings, target *url.URL) (format, error) {
-	if keys.ReplyURL != "" && !strings.EqualFold(keys.Format, "ntfy") {
-		return format{}, errors.New(`reply_url is only for format = "ntfy"; leave it out`)
+	if (keys.ReplyTopic || keys.ReplyURL != "") && !strings.EqualFold(keys.Format, "ntfy") {
+		return format{}, errors.New(`reply_url and reply_topic are only for format = "ntfy"; leave them out`)
 	}
 	switch strings.ToLower(keys.Format) {
 	case "standard":

@@ -22,6 +22,10 @@ func Kind() channels.Kind {
 			// The address of one's own receiver is no credential, since requests to it are signed.
 			Public: func(url string, keys map[string]any) bool { return isSigned(keys) && !strings.ContainsAny(url, "@?") },
 		}, {
+			Key: "reply_topic", Flag: "`true` gives ntfy buttons with no public address; whoever can read the topic can then answer",
+			Label: "Add buttons that answer through ntfy itself?", Help: replyTopicHelp,
+			AskIf: func(keys map[string]any) bool { return keys["format"] == "ntfy" },
+		}, {
 			Key: "secret", Flag: "the signing `SECRET` (default: a new one, shown once)", Generate: newSecret,
 			Help: "Give your receiver this secret, to check signatures with.",
 		}},

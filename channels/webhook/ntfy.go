@@ -57,7 +57,7 @@ func ntfyFormat(spec channels.Spec, keys settings, target *url.URL) (format, err
 	if root.Path, topic = splitTopic(target); !ntfyTopic().MatchString(topic) {
 		return format{}, errors.New("url must end in the ntfy topic, as in https://ntfy.sh/TOPIC; a topic has up to 64 letters, digits, - and _")
 	}
-	replies, err := replyTopic(spec, keys, target)
+	replies, err := replyTopic(keys, target)
 	if err != nil {
 		return format{}, err
 	}
@@ -75,7 +75,7 @@ func ntfyFormat(spec channels.Spec, keys settings, target *url.URL) (format, err
 		url: root.String(), names: names, sign: sign, replaces: true,
 		// A server's defaults allow 60 requests at once, and then one every five seconds.
 		perMinute: 12, burst: 50,
-		hint: spec.PublicURLHint("messages carry no buttons or link to answer by"),
+		hint: spec.PublicURLHint("messages carry no link, and no buttons unless reply_topic is on, which lets whoever reads the topic answer"),
 		body: func(e event) []byte { return marshal(ntfyCard(spec, topic, replies, e)) },
 	}
 	if replies != nil {

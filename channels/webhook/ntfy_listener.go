@@ -92,6 +92,9 @@ func (l *ntfyListener) subscribe(ctx context.Context, poll bool) (*http.Response
 	}
 	request.Header = l.header.Clone()
 	response, err := l.client.Do(request)
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err // Its own text names the topic.
+	}
 	if err != nil {
 		return nil, fmt.Errorf("ntfy: cannot subscribe to the reply topic, so buttons do not work; check url, the network and any proxy: %w", l.secrets.Scrub(err))
 	}
@@ -100,8 +103,8 @@ func (l *ntfyListener) subscribe(ctx context.Context, poll bool) (*http.Response
 	}
 	_ = response.Body.Close() // The status says all that is needed.
 	if response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden {
-		return nil, errors.New(`ntfy: may not read the reply topic, so buttons do not work; on the ntfy server, let this account read ` +
-			`TOPIC-reply and everyone write to it, or set reply_url = "off"`)
+		return nil, errors.New("ntfy: may not read the reply topic, so buttons do not work; on the ntfy server, let this account read " +
+			"TOPIC-reply and everyone write to it")
 	}
 	return nil, fmt.Errorf("ntfy: the reply topic cannot be read (HTTP %d), so buttons do not work; trying again", response.StatusCode)
 }

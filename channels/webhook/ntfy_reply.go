@@ -17,18 +17,16 @@ import (
 
 const (
 	replySuffix = "-reply"
-	// noReplies is the reply_url that turns the reply topic off.
-	noReplies = "off"
-	maxTopic  = 64
+	maxTopic    = 64
 )
 
 // replyTopic returns the address at which a phone publishes its taps, or nil if it is to use none.
-// By default that is a second topic on the same server, unless the phone can reach askbridge itself.
-func replyTopic(spec channels.Spec, keys settings, target *url.URL) (*url.URL, error) {
+// There is none unless it is asked for: its buttons let whoever reads the topic answer, and many topics are public.
+func replyTopic(keys settings, target *url.URL) (*url.URL, error) {
 	dir, topic := splitTopic(target)
 	given := strings.TrimSpace(keys.ReplyURL)
 	switch {
-	case given == noReplies, given == "" && spec.Reachable():
+	case given == "" && !keys.ReplyTopic:
 		return nil, nil
 	case given == "":
 		if len(topic+replySuffix) > maxTopic {
@@ -42,7 +40,7 @@ func replyTopic(spec channels.Spec, keys settings, target *url.URL) (*url.URL, e
 			return u, nil
 		}
 	}
-	return nil, errors.New(`reply_url must be a second topic on the same ntfy server, as in https://ntfy.sh/TOPIC-reply, or "off"`)
+	return nil, errors.New("reply_url must be a second topic on the same ntfy server, as in https://ntfy.sh/TOPIC-reply")
 }
 
 // splitTopic returns the path of an ntfy server's root, and the topic that an address names there.

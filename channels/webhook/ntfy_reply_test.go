@@ -82,7 +82,7 @@ func (n ntfyServer) withLogin(path string) string {
 }
 
 func (n ntfyServer) route(topic string) bridge.Route {
-	return channeltest.Open(n.t, webhook.Open, channeltest.Spec(name, settings{"format": "ntfy", "url": n.withLogin("/" + topic)}))
+	return channeltest.Open(n.t, webhook.Open, channeltest.Spec(name, settings{"format": "ntfy", "url": n.withLogin("/" + topic), "reply_topic": true}))
 }
 
 // do returns the body of a request that must succeed.
@@ -200,8 +200,27 @@ func TestNtfyWithNoPublicAddress(t *testing.T) {
 
 	t.Run("a reply topic that may not be read names the fix", func(t *testing.T) {
 		s := channeltest.Start(t, ntfyServer{t, url}.route("closed"))
-		contains(t, s.Health(name, false).LastError, "may not read the reply topic", `reply_url = "off"`)
+		contains(t, s.Health(name, false).LastError, "may not read the reply topic", "everyone write to it")
 	})
+}
+
+func TestNtfyOnlyNotifiesUnlessButtonsAreAskedFor(t *testing.T) {
+	receiver, spec := receive(t, "ntfy", nil)
+	spec.PublicURL = ""
+	route := channeltest.Open(t, webhook.Open, spec)
+	post(channeltest.Start(t, route), channeltest.Permission("ls"))
+	if m := receiver.All()[0].Ntfy; len(m.Actions) > 0 || m.Click != "" || route.Listener != nil {
+		t.Errorf("a reader of the topic can answer: %+v", m)
+	}
+	contains(t, route.Hint, "reply_topic", "whoever reads the topic")
+}
+
+func TestNoErrorNamesTheReplyTopic(t *testing.T) {
+	server := "http://" + queuetest.FreeAddress(t)
+	route := channeltest.Open(t, webhook.Open, channeltest.Spec(name, settings{"format": "ntfy", "url": server + "/asks", "reply_url": server + "/hidden-taps"}))
+	if err := route.Listener.Listen(t.Context(), nil); err == nil || strings.Contains(err.Error(), "hidden-taps") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestReplyURLIsChecked(t *testing.T) {
@@ -209,6 +228,7 @@ func TestReplyURLIsChecked(t *testing.T) {
 		{"format": "ntfy", "reply_url": "asks-reply"},
 		{"format": "ntfy", "reply_url": "https://ntfy.example/asks"},
 		{"format": "ntfy", "reply_url": "https://ntfy.example"},
+		{"format": "slack", "reply_topic": true},
 		{"format": "slack", "reply_url": "https://ntfy.example/asks-reply"},
 	} {
 		keys["url"] = "https://ntfy.example/asks"

@@ -83,7 +83,7 @@ func TestNotificationReachesPeopleByDefault(t *testing.T) {
 
 func TestNoLoopbackLinkGoesToAPhone(t *testing.T) {
 	for _, format := range []string{"slack", "discord", "ntfy"} {
-		receiver, spec := receive(t, format, map[string]settings{"ntfy": {"reply_url": "off"}}[format])
+		receiver, spec := receive(t, format, nil)
 		spec.PublicURL, spec.LocalURL, spec.LANURL = "http://localhost:3737", "http://127.0.0.1:3737", "http://192.168.1.20:3737"
 		s := start(t, spec)
 		s.Post(bridge.Question{Text: "Ship it?", YesNo: true})

@@ -28,8 +28,9 @@ type settings struct {
 	// Events names the events to send, as the format spells them. Empty is the format's default.
 	Events  []string          `toml:"events"`
 	Headers map[string]string `toml:"headers" secret:"true"`
-	// ReplyURL is the ntfy topic to which buttons publish, as the phone reaches it, or "off".
-	ReplyURL string `toml:"reply_url" secret:"true"`
+	// ReplyTopic has ntfy's buttons answer through a second topic. ReplyURL does too, and gives its address as the phone reaches it.
+	ReplyTopic bool   `toml:"reply_topic"`
+	ReplyURL   string `toml:"reply_url" secret:"true"`
 	// MaxBytes is the size that the text in a standard body is cut to fit. Zero is no limit.
 	MaxBytes int `toml:"max_bytes"`
 }

@@ -51,7 +51,7 @@ func (s *server) ChannelTypes() (types []client.ChannelType) {
 			f.Main = f.Required && !f.Paired
 			if i := slices.IndexFunc(k.Inputs, func(in channels.Input) bool { return in.Key == key.Name }); i >= 0 {
 				f.Example, f.Generated = k.Inputs[i].Example, k.Inputs[i].Generate != nil
-				f.Main = f.Main || f.Generated || k.Inputs[i].Label != ""
+				f.Main = f.Main || f.Generated || k.Inputs[i].Label != "" && k.Inputs[i].AskIf == nil
 			}
 			t.Fields = append(t.Fields, f)
 		}

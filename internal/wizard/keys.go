@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"charm.land/huh/v2"
@@ -53,9 +54,9 @@ func FlagUsages() (keys []string, usages map[string]string) {
 	return keys, usages
 }
 
-// asksAny reports whether the flags leave a question to ask.
+// asksAny reports whether the flags leave a question that is always asked.
 func (w *Wizard) asksAny(k channels.Kind) bool {
-	return w.Interactive && slices.ContainsFunc(k.Inputs, func(in channels.Input) bool { return in.Label != "" && w.Keys[in.Key] == "" })
+	return w.Interactive && slices.ContainsFunc(k.Inputs, func(in channels.Input) bool { return in.Label != "" && in.AskIf == nil && w.Keys[in.Key] == "" })
 }
 
 func (w *Wizard) chooseKind(ctx context.Context) (k channels.Kind, err error) {
@@ -101,6 +102,9 @@ func (w *Wizard) gather(ctx context.Context, k channels.Kind) (map[string]any, e
 		key := all[slices.IndexFunc(all, func(key configs.Key) bool { return key.Name == in.Key })]
 		// Any address, such as that of the service's API, may hold a password.
 		key.Secret = key.Secret && (in.Public == nil || !in.Public(given, keys)) || in.Label == "" && !hasNoPassword(given, nil)
+		if in.AskIf != nil && !in.AskIf(keys) {
+			in.Label = ""
+		}
 		value, err := w.answer(ctx, k, in, key)
 		switch {
 		case err != nil:
@@ -128,6 +132,9 @@ func (w *Wizard) answer(ctx context.Context, k channels.Kind, in channels.Input,
 		return value, nil
 	case asks && in.Choices != nil:
 		return pick(ctx, in.Label, huh.NewOptions(in.Choices...)...)
+	case asks && key.Kind == "bool":
+		yes, err := confirm(ctx, in.Label, in.Help, false)
+		return strconv.FormatBool(*yes), err
 	case asks:
 		return enter(ctx, in, key)
 	case !key.Required:
