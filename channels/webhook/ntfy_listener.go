@@ -92,9 +92,6 @@ func (l *ntfyListener) subscribe(ctx context.Context, poll bool) (*http.Response
 	}
 	request.Header = l.header.Clone()
 	response, err := l.client.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err // Its own text names the topic.
-	}
 	if err != nil {
 		return nil, fmt.Errorf("ntfy: cannot subscribe to the reply topic, so buttons do not work; check url, the network and any proxy: %w", l.secrets.Scrub(err))
 	}

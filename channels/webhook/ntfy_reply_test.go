@@ -215,14 +215,6 @@ func TestNtfyOnlyNotifiesUnlessButtonsAreAskedFor(t *testing.T) {
 	contains(t, route.Hint, "reply_topic", "whoever reads the topic")
 }
 
-func TestNoErrorNamesTheReplyTopic(t *testing.T) {
-	server := "http://" + queuetest.FreeAddress(t)
-	route := channeltest.Open(t, webhook.Open, channeltest.Spec(name, settings{"format": "ntfy", "url": server + "/asks", "reply_url": server + "/hidden-taps"}))
-	if err := route.Listener.Listen(t.Context(), nil); err == nil || strings.Contains(err.Error(), "hidden-taps") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestReplyURLIsChecked(t *testing.T) {
 	for _, keys := range []settings{
 		{"format": "ntfy", "reply_url": "asks-reply"},

@@ -38,9 +38,13 @@ func screenshots(page *browsertest.Page, name string) {
 }
 
 func attach(t *testing.T, page *browsertest.Page, name string, data []byte) {
+	attachIn(t, page, "[type=file]", name, data)
+}
+
+func attachIn(t *testing.T, page *browsertest.Page, field, name string, data []byte) {
 	path := filepath.Join(t.TempDir(), name)
 	must(t, os.WriteFile(path, data, 0o600))
-	page.Do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{path}))
+	page.Do(chromedp.SetUploadFiles(chromedp.CSS(field), []string{path}))
 }
 
 func retries() bridge.Question {
@@ -124,6 +128,21 @@ func TestTapWithNoteAndPhotoSaysSavedThenReceived(t *testing.T) {
 	f.collect(id)
 	page.UntilText("Received by the agent")
 	screenshots(page, "received")
+}
+
+func TestSecondPhotoJoinsTheFirstWithNoScript(t *testing.T) {
+	f, page := start(t), phone(t)
+	id, link := f.ask(retries())
+	page.Open(link)
+	attach(t, page, "front.png", picture(t))
+	page.Click(".more-files summary")
+	attachIn(t, page, ".more-files input", "back.png", picture(t))
+	screenshots(page, "more-files")
+	page.Click("button.choice")
+	page.UntilText("Saved")
+	if files := f.wait(id).Answer.Attachments; len(files) != 2 || files[0].Name != "front.png" || files[1].Name != "back.png" {
+		t.Errorf("the files are %+v", files)
+	}
 }
 
 func TestEnterNeverSendsAChoice(t *testing.T) {

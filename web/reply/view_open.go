@@ -14,6 +14,9 @@ import (
 // More than manyChoices may scroll, and a phone shows no scroll bar, so the form counts them.
 const manyChoices = 5
 
+// spareFileFields is how many more photos can be taken, one at a time, with no script.
+const spareFileFields = 4
+
 // answerDock is the form that answers an open wait.
 func answerDock(p *page) g.Node {
 	choices := p.wait.Question.Choices()
@@ -28,6 +31,7 @@ func answerDock(p *page) g.Node {
 			messageField(p),
 			chosenFiles(),
 			h.Div(fileField(p), g.If(tapSends, sendButton("quiet", p.say("page.send_note")))),
+			moreFiles(p),
 		),
 		noteAlone(p),
 		g.If(len(choices) > manyChoices, finePrint(p.say("page.option_count", len(choices)))),
@@ -115,6 +119,12 @@ func fileField(p *page) g.Node {
 		h.Span(g.Text(p.say("page.attach"))),
 		h.Input(h.Type("file"), h.Name("attachments"), h.Multiple()),
 	)
+}
+
+// moreFiles has spare fields for a page with no script, where choosing again in one field replaces what it held.
+func moreFiles(p *page) g.Node {
+	spare := slices.Repeat(g.Group{fileField(p)}, spareFileFields)
+	return h.NoScript(h.Details(h.Class("more-files"), h.Summary(g.Text(p.say("page.more_files"))), spare))
 }
 
 // chosenFiles is where the script lists the files to send.

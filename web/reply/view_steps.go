@@ -31,7 +31,7 @@ func stepsDock(p *page) g.Node {
 	return h.Form(h.Class("dock steps"), h.ID("answer"), postBack(p, ""),
 		// Enter on an option must not send the form; see answerDock.
 		h.Button(h.FormMethod("dialog"), g.Attr("hidden")),
-		problem(p), steps, chosenFiles(), fileField(p), deadline(p), sendButton("primary", p.say("form.send")),
+		problem(p), steps, chosenFiles(), fileField(p), moreFiles(p), deadline(p), sendButton("primary", p.say("form.send")),
 	)
 }
 
