@@ -31,8 +31,11 @@ func TestAllowForThisSessionOnEverySurface(t *testing.T) {
 	const covers = "covers only this exact command, in /shop"
 
 	first := ask("make one", "")
-	e.telegram.Tap(ada, e.telegram.WaitText("make one", covers), forSession)
+	card := e.telegram.WaitText("make one", covers)
+	e.telegram.Tap(ada, card, forSession)
 	settled(e.telegram, "make one", covers, forSession)
+	// A plain Allow is another answer, and does not take the grant back.
+	harness.Contains(t, e.telegram.Tap(ada, card, "Allow").Answer(), "Too late", forSession)
 	ask("make two", "")
 	e.slack.Tap("U01", e.slack.WaitText("make two", covers), forSession)
 	settled(e.telegram, "make two", forSession)

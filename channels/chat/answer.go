@@ -100,7 +100,7 @@ func (c *Conversation) answer(ctx context.Context, t *target, a bridge.Answer, b
 		return Outcome{Alert: true, Text: notSent(t.Route, problems)}, nil
 	}
 	if is[*bridge.ClosedError](err) && w.ClosedBy.Via == t.Name && w.ClosedBy.User == by.ID &&
-		a.Text == "" && len(a.Attachments) == 0 && len(a.Selected) > 0 && slices.Equal(a.Selected, w.Answer.Selected) {
+		a.Text == "" && len(a.Attachments) == 0 && len(a.Selected) > 0 && slices.Equal(a.Selected, w.Answer.Selected) && a.ForSession == w.Answer.ForSession {
 		return Outcome{Alert: true, Text: t.Say("chat.already_saved")}, nil
 	}
 	o, err := t.outcome(err)
