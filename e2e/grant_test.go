@@ -42,7 +42,8 @@ func TestAllowForThisSessionOnEverySurface(t *testing.T) {
 	ask("make three", "")
 	link := ntfy.Wait(saying("make three")).Ntfy.Click
 	harness.Contains(t, e.pageText(link), forSession, "exactly make three in /shop")
-	h.Expect(200, "POST "+link[strings.Index(link, "/r/"):], "forSession=true", "Content-Type", "application/x-www-form-urlencoded")
+	_, token, _ := strings.Cut(link, "/r/")
+	h.Expect(200, "POST /r/"+token, "forSession=true", "Content-Type", "application/x-www-form-urlencoded")
 	for _, command := range []string{"make one", "make two", "make three"} {
 		equal(t, ask(command, "").Via, "grant")
 		harness.Contains(t, h.Run(0, "grants").Stdout.String(), "exactly `"+command+"` in /shop")
