@@ -64,11 +64,15 @@ export function stored(key, initial) {
  * @param {string} key
  * @returns {Promise<File | undefined>}
  */
-export const readFile = (key) => transact("readonly", (files) => files.get(key)).catch(() => undefined);
+export const readFile = (key) =>
+  transact("readonly", (files) => files.get(key))
+    .then((kept) => (kept?.bytes ? new File([kept.bytes], kept.name, { type: kept.type }) : kept))
+    .catch(() => undefined);
 
 /**
+ * It takes a file's parts, since a private window of Safari refuses to store a File.
  * @param {string} key
- * @param {File | null} file null removes the key.
+ * @param {{name: string, type: string, bytes: ArrayBuffer} | null} file null removes the key.
  */
 export const writeFile = (key, file) =>
   transact("readwrite", (files) => (file ? files.put(file, key) : files.delete(key))).then(
