@@ -46,14 +46,14 @@ func othersNext(p *page) g.Node {
 
 func otherList(p *page) g.Node {
 	return h.Ul(h.Class("others"), g.Map(p.others[:min(len(p.others), maxOthers)], func(o other) g.Node {
-		q, from := o.wait.Question, o.wait.Asker
+		q := o.wait.Question
 		text := cmp.Or(q.Text, bridge.Lead(q.Context), p.say("label.question"))
 		if !q.Permission {
 			text = strings.NewReplacer("`", "", "**", "").Replace(text)
 		}
 		// The fragment makes that page ignore taps for a moment; see page.css.
 		return h.Li(h.A(h.Href(o.token+"#next"),
-			h.Small(g.Text(join(" · ", from.Project, cmp.Or(from.Name(), p.say("page.an_agent")), q.Header))),
+			h.Small(g.Text(join(" · ", o.wait.Asker.Project, p.agentName(o.wait), q.Header))),
 			h.Span(h.Dir("auto"), g.Text(bridge.Label(text, bridge.LeadLength))),
 		))
 	}))

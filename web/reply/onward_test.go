@@ -3,6 +3,7 @@ package reply
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -103,4 +104,19 @@ func TestWayOnEndsSoonAfterTheWait(t *testing.T) {
 	notification, err := f.Notify(t.Context(), shop(), "Done", "All green.")
 	must(t, err)
 	f.get(f.link(notification, bridge.Link{Channel: "iphone", ReadOnly: true})).has(200).lacks("#next")
+}
+
+func TestTwoAgentsOfOneKindAreToldApart(t *testing.T) {
+	f := start(t)
+	f.serveChannels()
+	var link string
+	for i, name := range []string{"codex-heron", "codex-otter"} {
+		var id string
+		id, link = f.askOn(bridge.Question{Text: "Ship part " + strconv.Itoa(i)}, "iphone")
+		f.change(id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+			w.Agent.Name = name
+			return w.Extend(time.Minute, now)
+		})
+	}
+	f.get(link).has(200, "Claude Code · codex-otter on ada-laptop", "Claude Code · codex-heron")
 }

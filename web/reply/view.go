@@ -6,6 +6,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/web/markdown"
 )
 
@@ -59,7 +60,7 @@ func article(p *page) g.Node {
 // asker names the project, the agent and its machine.
 func asker(p *page) g.Node {
 	project, branch := p.wait.Asker.Project, p.wait.Asker.Branch
-	who := cmp.Or(p.wait.Asker.Name(), p.say("page.an_agent"))
+	who := p.agentName(p.wait)
 	if host := p.wait.Asker.Host; host != "" {
 		who = p.say("page.agent_on_host", who, host)
 	}
@@ -69,6 +70,14 @@ func asker(p *page) g.Node {
 		)),
 		h.P(g.Text(who)),
 	)
+}
+
+// agentName is the name that the asker chose, and the one that tells it from other agents, as on a card.
+func (p *page) agentName(w bridge.Wait) string {
+	if w.Asker.Agent != "" && w.Asker.Agent != w.Agent.Name {
+		return join(" · ", w.Asker.Agent, w.Agent.Name)
+	}
+	return cmp.Or(w.Agent.Name, w.Asker.Client, p.say("page.an_agent"))
 }
 
 // headline is the heading or, when that is nil, a label for screen readers.
