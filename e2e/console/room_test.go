@@ -40,6 +40,13 @@ func TestLongOptionsFollowTheQuestionAndAWideTableScrolls(t *testing.T) {
 	p.check(inView("h1") + " && " + inView(".table") + ` && document.querySelector(".dock").offsetHeight < innerHeight / 4`)
 	p.check(`document.querySelector("tbody tr").offsetHeight < 60 && document.querySelector("table").offsetWidth > innerWidth`)
 	p.Screenshot("console-phone-long-options")
+
+	t.Log("A notification moves no option under the finger.")
+	const top = `document.querySelector(".choice").getBoundingClientRect().top`
+	p.run("window.before = " + top)
+	p.home.Expect(201, "POST /api/notifications", `{"title": "Build", "message": "All green"}`)
+	p.has(".toast")
+	p.check(top + " === before")
 	p.Click(".choice:last-child")
 	p.wantAnswer(w, options[5])
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
-import { deliberate } from "../shell/composer.js";
+import { deliberate, keepCaret } from "../shell/composer.js";
 import { button } from "../shell/controls.js";
 
 /**
@@ -12,17 +12,10 @@ import { button } from "../shell/controls.js";
 export function grantOffer({ scope }, { send, ready }) {
   if (!scope) return null;
   const { command = "", dir = "", file } = scope;
-  return h(
-    "div",
-    { class: "choices" },
-    button(
-      t("grant.allow"),
-      deliberate(() => send("click", "Yes", true)),
-      {
-        class: "choice",
-        "aria-disabled": () => !ready(),
-      },
-    ),
+  const allow = deliberate(() => send("click", "Yes", true));
+  const look = { class: "choice", "aria-disabled": () => !ready() };
+  return [
+    h("div", { class: "choices", on: { mousedown: keepCaret } }, button(t("grant.allow"), allow, look)),
     h("p", { class: "fine" }, file ? t("grant.file", { file }) : t("grant.command", { command, dir })),
-  );
+  ];
 }

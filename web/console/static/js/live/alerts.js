@@ -36,7 +36,7 @@ export function watchForNews() {
     if (type !== "notification" || unlisted) return;
     const heading = dotted(project, title) || t("status.notified");
     const text = heading === "askbridge" ? fromServer(message) : message;
-    toast(text, { heading, link: waitLink(waitId), stays: true });
+    toast(text, { heading, link: waitLink(waitId), stays: true, news: true });
     interrupt(heading, text, waitId);
   });
 }

@@ -18,13 +18,14 @@ export const liveRegions = [stack, spoken];
 
 /**
  * @param {string} message
- * @param {{heading?: string, link?: string, stays?: boolean}} [options] One that stays has to be dismissed.
+ * @param {{heading?: string, link?: string, stays?: boolean, news?: boolean}} [options] One that stays has to be dismissed.
+ *   News is what the person did nothing to bring on.
  */
-export function toast(message, { heading, link, stays } = {}) {
+export function toast(message, { heading, link, stays, news } = {}) {
   const dismiss = () => element.remove();
   const element = h(
     "div",
-    { class: "toast", "data-stays": stays },
+    { class: "toast", "data-stays": stays, "data-news": news },
     h("p", { dir: "auto" }, heading && h("b", {}, heading), message),
     link && h("a", { href: link, on: { click: dismiss } }, t("view")),
     h(
