@@ -1,7 +1,9 @@
 package console
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -131,4 +133,15 @@ func TestAWaitNamesItsAgentWhichTakesALateDraftAsAMessage(t *testing.T) {
 	p.press("Send as a message")
 	p.UntilText("In reply to: Which branch?")
 	a.receive("Not main")
+}
+
+func TestAMessageShowsItsFiles(t *testing.T) {
+	p := start(t)
+	a := p.hooked("one", "Tidy up")
+	graph := client.Upload{Name: "graph.png", Open: func() io.Reader { return bytes.NewReader(picture(t)) }}
+	_, err := p.home.Client().Tell(t.Context(), a.ID, client.NewMessage{Attachments: []client.Upload{graph}})
+	harness.Must(t, err)
+	p.visit("/?view=agents")
+	a.open()
+	p.Until(`document.querySelector(".messages img").naturalWidth === 64`)
 }

@@ -49,3 +49,23 @@ func TestFormIsOnePageWhoseDraftOutlivesAReload(t *testing.T) {
 	p.UntilText("Not delivered: this wait closed")
 	p.check(`[...document.querySelectorAll(".step textarea")].some((e) => e.checkVisibility() && e.value === "Egret")`)
 }
+
+func TestFormIsFilledInByKeyboard(t *testing.T) {
+	p := start(t)
+	w := p.home.Create(client.Prompt{Questions: []client.FormQuestion{
+		{Question: "Which checks?", Multiple: true, Options: []client.Option{{Label: "Lint"}, {Label: "Test"}}},
+		{Question: "Which store?", Options: []client.Option{{Label: "Redis"}, {Label: "File"}}},
+	}})
+	p.visit("/")
+	p.showing(w)
+	p.Click(".step:nth-child(1) .choice")
+	p.key("\t ")
+	p.check(`document.querySelectorAll(".form :checked").length === 2`)
+
+	t.Log("What is typed after a choice goes to that question.")
+	p.key("and quickly")
+	p.Click(".step:nth-child(2) .choice")
+	p.key("with TLS")
+	p.controlEnter()
+	p.wantAnswer(w, "1. Which checks?\nLint, Test\nand quickly\n\n2. Which store?\nRedis\nwith TLS")
+}

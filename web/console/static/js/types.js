@@ -83,6 +83,7 @@
  * @property {boolean} [interrupt]
  * @property {boolean} [correction]
  * @property {string} [quote]
+ * @property {StoredFile[]} [files]
  * @property {"queued" | "delivered" | "undeliverable"} state
  * @property {string} [reason]
  */

@@ -1,5 +1,6 @@
 // Messages to an agent: those that were sent, each with its receipt, and the box for the next.
 
+import { storedFiles } from "../inbox/files.js";
 import { ApiError, reason } from "../lib/api.js";
 import { each, h, when } from "../lib/dom.js";
 import { ago, dotted, literal } from "../lib/format.js";
@@ -36,7 +37,7 @@ export function messageLog(messages) {
 
 /** @param {() => Message} message */
 function entry(message) {
-  const { text, interrupt, correction, quote, by, via, at } = message();
+  const { text, interrupt, correction, quote, files = [], by, via, at } = message();
   const receipt = () => {
     const { state, reason = "" } = message();
     const known = `message.reason.${reason}`;
@@ -47,6 +48,7 @@ function entry(message) {
     {},
     quote && h("p", { class: "fine title", dir: "auto" }, t("message.about", { quote: literal(quote) })),
     h("p", { class: "said", dir: "auto" }, interrupt ? h("b", {}, t("roster.interrupt")) : text),
+    storedFiles(files, "thumbnails"),
     h(
       "footer",
       {},
@@ -79,7 +81,7 @@ export function messageBar(agent, changed) {
     sending.set(false);
     changed();
   };
-  catchTyping("#message");
+  catchTyping(() => box);
   const box = draftBox(subject(), send, { id: "message", "aria-label": to, placeholder: to });
   return h(
     "section",

@@ -74,13 +74,17 @@ function typeInto(id, wait) {
     row = listed.get() ?? row;
     if (wait.get()) queueMicrotask(takeCaret);
   });
-  catchTyping("#answer", (character) => {
-    if (!row || wait.peek()?.questions || !(draftOf(id).text + character).trim()) return;
+  catchTyping(answerBox, (character) => {
+    if (!row || wait.peek()?.questions || !(draftOf(id).text + character).trim()) return false;
     typed = true;
     editDraft(row, { text: draftOf(id).text + character });
     takeCaret();
+    return true;
   });
 }
+
+/** A form has a box for each question. Typing goes to the question that has the focus, or else to the first. */
+const answerBox = () => (document.activeElement?.closest(".step") ?? document).querySelector("#answer, .step textarea");
 
 /**
  * @param {() => FullWait} wait

@@ -15,7 +15,7 @@ export const composing = (event) => event.isComposing || event.keyCode === 229;
 
 /** @param {KeyboardEvent} event */
 export const inField = (event) =>
-  event.target instanceof Element && event.target.matches("textarea, select, input:not([type=checkbox])");
+  event.target instanceof Element && event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 
 /**
  * Listens to keys anywhere on the page while the current effect lasts, except behind a dialog.

@@ -1,24 +1,23 @@
-// Typing in a view that has one text box. It goes to that box wherever the focus is.
+// Typing in a view that has a text box. It goes to that box wherever the focus is.
 
 import { sendKey } from "../state/preferences.js";
 import { composing, inField, onKey } from "./shortcuts.js";
 
 /**
  * Moves the caret to the box at the first key that is typed outside it.
- * @param {string} selector finds the box
- * @param {(character: string) => void} [early] takes what is typed while there is no box.
+ * @param {() => Element | null} findBox
+ * @param {(character: string) => boolean} [early] is offered what is typed while there is no box, and says if it took it.
  */
-export function catchTyping(selector, early) {
+export function catchTyping(findBox, early) {
   onKey((event) => {
-    const box = document.querySelector(selector);
+    const box = findBox();
     if (inField(event)) return;
     if (box instanceof HTMLTextAreaElement) {
       if (!belongsIn(box, event)) return;
       if (event.key === "Enter") event.preventDefault();
       resume(box);
-    } else if (early && isCharacter(event)) {
+    } else if (isCharacter(event) && early?.(event.key)) {
       event.preventDefault();
-      early(event.key);
     }
   });
 }
