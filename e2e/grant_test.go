@@ -22,7 +22,7 @@ func TestAllowForThisSessionOnEverySurface(t *testing.T) {
 	ask := func(command, context string) client.Wait {
 		body, _ := json.Marshal(client.Question{
 			Prompt: client.Prompt{Question: command, Context: "```sh\n" + command + "\n```\n" + context, YesNo: true, Permission: true, Scope: client.Scope{Command: command, Dir: "/shop"}},
-			Origin: client.Origin{Conversation: "one", Client: "codex"},
+			Origin: client.Origin{Conversation: "one", Client: "claude-code"},
 		})
 		var created client.Created
 		harness.Must(t, json.Unmarshal([]byte(h.Expect(201, "POST /api/waits", string(body)).Body), &created))

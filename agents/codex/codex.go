@@ -82,6 +82,8 @@ func read(c hook.Call) (e hook.Event, err error) {
 		// Codex takes any other field as a refusal.
 		if e.Prompt, err = c.PermissionPrompt(hook.Object{"behavior": "allow"}); err == nil {
 			e.Prompt.ShowsAfter, e.Prompt.Hidden = true, true
+			// The event does not say which rights outside the sandbox a command wants, so no card could say what a grant covers.
+			e.Prompt.Question.Scope = bridge.Scope{}
 		}
 	case c.Name == "PreToolUse" && (c.Tool == askTool || c.Tool == asyncTool):
 		e.Prompt, err = questions(c)

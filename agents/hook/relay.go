@@ -107,6 +107,7 @@ func (r *relay) ask(ctx context.Context) (err error) {
 		if err = r.awaitAway(showing); err != nil {
 			break
 		}
+		r.confirmScope(showing)
 		if r.outcome() != "" { // It ended since the last look.
 			return errEnded
 		}
@@ -123,6 +124,15 @@ func (r *relay) ask(ctx context.Context) (err error) {
 		return errEnded
 	}
 	return err
+}
+
+// confirmScope waits for the watcher's first report, which ends the grants of an earlier run
+// of the conversation. If that does not come, the permission is asked with no scope, which no grant covers.
+func (r *relay) confirmScope(ctx context.Context) {
+	q, agent := &r.prompt.Question, r.event.Agent.ID
+	if agent != "" && !q.Scope.IsZero() && !until(ctx, requestTimeout, func() bool { return r.State.reported(agent) }) {
+		q.Scope = bridge.Scope{}
+	}
 }
 
 // passMessages lets a message send the agent on, as a reply to the card would. That ends the prompt.

@@ -19,6 +19,8 @@ const (
 	statusFile = "status"
 	// Each of these is locked by whoever does that job.
 	statusLock, watcherLock, listenerLock, messagesLock = "writing", "watching", "listening", "delivering"
+	// reportedLock is held by a watcher from its first report on. Unlike a note in a file, it cannot outlast a reboot.
+	reportedLock = "reported"
 )
 
 // status is what an agent's hooks know of it. They only write it down, and the watcher tells the server.
@@ -96,4 +98,12 @@ func (s State) tryLock(agent, name string) (unlock func(), ok bool) {
 	lock := flock.New(s.Path(agent, name))
 	ok, _ = lock.TryLock() // One that cannot be made is as good as taken.
 	return func() { _ = lock.Close() }, ok
+}
+
+// reported reports whether the server has heard from the agent's present watcher.
+func (s State) reported(agent string) bool {
+	lock := flock.New(s.Path(agent, reportedLock))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && err == nil
 }

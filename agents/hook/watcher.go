@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/internal/workspace"
 )
@@ -58,6 +60,8 @@ func (h Hook) watch(ctx context.Context, e Event, origin Origin) {
 
 	session := bridge.NewID("watch") // A new one tells the server that the conversation has been resumed.
 	h.Server.Hold(ctx, session)
+	reported := flock.New(h.State.Path(a.ID, reportedLock))
+	defer reported.Close()
 	var told status
 	var toldAt time.Time
 	for every := time.Duration(0); pause(ctx, every); {
@@ -78,6 +82,9 @@ func (h Hook) watch(ctx context.Context, e Event, origin Origin) {
 		confirmed := h.confirmHanded(limited, a)
 		_, err := h.Server.Report(limited, bridge.Report{Asker: from, State: now.State, Task: now.Task, LastMessage: now.LastMessage, Wakes: now.Wakes})
 		cancel()
+		if err == nil {
+			_ = reported.Lock() // Without it, the agent only gets no grants.
+		}
 		switch {
 		case now.State == bridge.AgentGone:
 			return // If the report failed, the end of the connection says the same.
@@ -108,7 +115,7 @@ func (h Hook) observe(a Agent, process Process) status {
 }
 
 func (s State) renew(agent string) {
-	for _, name := range []string{statusFile, statusLock, watcherLock, listenerLock, messagesLock} {
+	for _, name := range []string{statusFile, statusLock, watcherLock, reportedLock, listenerLock, messagesLock} {
 		_ = os.Chtimes(s.Path(agent, name), time.Time{}, time.Now()) // Not every agent has each.
 	}
 }

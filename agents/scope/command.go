@@ -18,10 +18,6 @@ const wrappers = ". ash bash builtin busybox chroot cmd command csh dash doas en
 
 func ofCommand(fields map[string]any, dir string) bridge.Scope {
 	command, _ := fields["command"].(string)
-	// Codex asks in the same shape when a command wants to reach one host. A yes to that is no yes to another, or to leaving the sandbox.
-	if description, _ := fields["description"].(string); strings.HasPrefix(description, "network-access ") {
-		return bridge.Scope{}
-	}
 	if workdir, moved := fields["workdir"]; moved {
 		dir, _ = workdir.(string)
 	}

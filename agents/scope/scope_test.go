@@ -78,7 +78,6 @@ func TestACommandsScopeHasItsRealDirectoryAndNoExtraPowers(t *testing.T) {
 		{"Bash", "", fields{}, ""},
 		{"Bash", dir, fields{"dangerouslyDisableSandbox": true}, ""},
 		{"Bash", dir, fields{"env": fields{"PATH": "."}}, ""},
-		{"Bash", dir, fields{"description": "network-access example.com"}, ""},
 		{"mcp__host__bash", dir, fields{}, ""},
 	} {
 		c.more["command"] = "ls"
