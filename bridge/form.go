@@ -116,6 +116,19 @@ func (p Policy) checkSteps(form Question, project string) error {
 	return nil
 }
 
+// AdmitSteps refuses an answer that has left a form with a yes which now takes several approvals, as its rule
+// has been raised. While the form is open only the step just answered counts, so that each can be changed in turn.
+func (p Policy) AdmitSteps(w Wait, answered int) error {
+	for i, r := range w.Progress.Replies {
+		step := w.Question.Step(i + 1)
+		needed := p.quorum(step, w.Asker.Project).Needed
+		if w.Quorum.Needed > 0 && needed > 1 && step.Approves(r.Answer.Selected) && (i+1 == answered || !w.Open()) {
+			return &ForbiddenError{fmt.Sprintf("a yes to question %d now takes %d approvals, which a form cannot collect; say no, and have the agent ask it on its own", i+1, needed)}
+		}
+	}
+	return nil
+}
+
 // formDigest is the part of a fingerprint that stands for the steps.
 func formDigest(steps []Step) string {
 	var parts []string

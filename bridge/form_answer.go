@@ -93,31 +93,37 @@ func (w Wait) acceptForm(a Answer, by Actor, now time.Time) (Wait, error) {
 		return w, Invalid("answers", "cannot be given with message or options; put those in the answer that they belong to")
 	}
 	replies := make([]StepReply, len(steps))
+	copy(replies, w.Progress.Replies)
+	var senders []Actor
 	for i, given := range a.Steps {
-		own, err := Answer{Text: given.Text, Selected: given.Selected}.checked(w.Question.Step(i + 1))
-		// An answer from a chat that was left as it was keeps its files, and who gave it.
-		if i < len(w.Progress.Replies) {
-			if kept := w.Progress.Replies[i]; own.Text == kept.Answer.Text && slices.Equal(own.Selected, kept.Answer.Selected) {
-				replies[i] = kept
-				continue
-			}
-		}
+		// A step keeps the files that a chat gave it. If it was left as it was, it keeps who gave it too.
+		earlier := replies[i].Answer
+		own, err := Answer{Text: given.Text, Selected: given.Selected, Attachments: earlier.Attachments}.checked(w.Question.Step(i + 1))
 		if err != nil {
 			return w, Within(fmt.Sprintf("answers[%d]", i), err)
 		}
-		replies[i] = StepReply{by, own}
+		if len(earlier.Attachments) > 0 {
+			senders = append(senders, replies[i].Actor)
+		}
+		if own.Text != earlier.Text || !slices.Equal(own.Selected, earlier.Selected) {
+			replies[i] = StepReply{by, own}
+		}
 	}
-	return w.finishForm(replies, Answer{Source: a.Source, Attachments: a.Attachments}, by, now)
+	return w.finishForm(replies, Answer{Source: a.Source, Attachments: a.Attachments}, by, now, senders...)
 }
 
 // finishForm closes a form with a reply to each step. whole holds what belongs to no step.
-func (w Wait) finishForm(replies []StepReply, whole Answer, by Actor, now time.Time) (Wait, error) {
-	var names []string
+// It is in the name of by, of those who gave the replies, and of any others who had a part in it.
+func (w Wait) finishForm(replies []StepReply, whole Answer, by Actor, now time.Time, others ...Actor) (Wait, error) {
 	whole.Attachments = slices.Clip(whole.Attachments)
 	for _, r := range replies {
 		whole.Steps, whole.Attachments = append(whole.Steps, r.Answer.asStep()), append(whole.Attachments, r.Answer.Attachments...)
-		if r.By != "" && r.By != by.By && !slices.Contains(names, r.By) {
-			names = append(names, r.By)
+		others = append(others, r.Actor)
+	}
+	var names []string
+	for _, other := range others {
+		if other.By != by.By && !slices.Contains(names, other.By) {
+			names = append(names, other.By)
 		}
 	}
 	whole.Text = formText(w.Question.Steps, whole.Steps)

@@ -102,7 +102,7 @@ func TestNoAnswerButTheWholeClosesAForm(t *testing.T) {
 	}
 }
 
-func TestWholeAnswerKeepsWhatAChatGaveUnlessItDiffers(t *testing.T) {
+func TestWholeAnswerReplacesAChatsWordsAndKeepsItsFiles(t *testing.T) {
 	log := []Attachment{{ID: "f", Name: "build.log"}}
 	w := accept(t, askForm(t, Policy{}, threeSteps()), "bob", Answer{ForStep: 1, Attachments: log})
 	rest := []StepAnswer{{Text: "lint, test"}, {Text: "none"}}
@@ -112,8 +112,14 @@ func TestWholeAnswerKeepsWhatAChatGaveUnlessItDiffers(t *testing.T) {
 	if kept.Message() != want || kept.ClosedBy.By != "bob, ada" || len(kept.Answer.Attachments) != 1 {
 		t.Errorf("%s answered %+v", kept.ClosedBy.By, kept.Answer)
 	}
-	if changed := accept(t, w, "ada", Answer{Steps: append([]StepAnswer{{Text: "File"}}, rest...)}); changed.ClosedBy.By != "ada" || changed.Answer.Attachments != nil {
+	whole := Answer{Steps: append([]StepAnswer{{Text: "File"}}, rest...)}
+	changed := accept(t, w, "ada", whole)
+	if changed.Message() != strings.Replace(want, "(attached", "File\n(attached", 1) || changed.ClosedBy.By != "bob, ada" || len(changed.Answer.Attachments) != 1 {
 		t.Errorf("%s answered %+v", changed.ClosedBy.By, changed.Answer)
+	}
+	noFiles := accept(t, askForm(t, Policy{}, threeSteps()), "bob", Answer{ForStep: 1, Text: "Redis"})
+	if replaced := accept(t, noFiles, "ada", whole); replaced.ClosedBy.By != "ada" || replaced.Answer.Steps[0].Message() != "File" {
+		t.Errorf("%s answered %+v", replaced.ClosedBy.By, replaced.Answer)
 	}
 }
 

@@ -41,8 +41,12 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 		}
 		policy := m.policy.Policy()
 		w, err := policy.Admit(w.UnderRules(policy, now), by)
+		wasOpen := w.Open()
 		if err == nil {
 			w, err = w.Accept(a, by, now)
+		}
+		if err == nil && wasOpen {
+			err = policy.AdmitSteps(w, a.ForStep)
 		}
 		if err == nil && m.calls.Collecting(w, now) {
 			w = w.Collect(w.Call, now)
