@@ -9,10 +9,14 @@ import (
 )
 
 func TestEveryFormatNamesTheFilesAndLeadsToThem(t *testing.T) {
-	for _, format := range []string{"standard", "slack", "discord", "ntfy"} {
+	for _, format := range []string{"standard", "json", "slack", "discord", "ntfy"} {
 		for _, public := range []bool{true, false} {
 			t.Run(fmt.Sprint(format, " ", public), func(t *testing.T) {
-				receiver, spec := receive(t, format, nil)
+				var events settings
+				if format == "json" {
+					events = settings{"events": []string{"notification"}}
+				}
+				receiver, spec := receive(t, format, events)
 				if !public {
 					spec.PublicURL, spec.LocalURL = "", ""
 				}
@@ -26,7 +30,7 @@ func TestEveryFormatNamesTheFilesAndLeadsToThem(t *testing.T) {
 				if contains(t, body, "report.txt"); strings.Contains(body, token) != public {
 					t.Errorf("the link is wrong in %s", body)
 				}
-				if !public && format != "standard" {
+				if !public && format != "standard" && format != "json" {
 					contains(t, body, "open in the askbridge console")
 				}
 			})

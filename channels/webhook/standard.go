@@ -129,6 +129,19 @@ type attachment struct {
 	URL  string `json:"url,omitempty"`
 }
 
+func attachments(v bridge.View, link func(bridge.View) string) (files []attachment) {
+	// A file's link only reads, so a rule is no reason to leave it out.
+	page := link(bridge.View{AnswerToken: v.ReadToken})
+	for _, a := range v.Question.Attachments {
+		file := attachment{Name: a.Name, Type: a.Type, Size: a.Size}
+		if page != "" {
+			file.URL = page + "/files/" + a.ID
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
 // approval is one person's yes under a rule that needs several.
 type approval struct {
 	Person string `json:"person"`
@@ -158,15 +171,7 @@ func describe(v bridge.View, link func(bridge.View) string) waitData {
 	for _, vote := range v.Quorum.Votes {
 		d.Approvals = append(d.Approvals, approval{vote.Person, vote.Via, bridge.Millis(vote.At)})
 	}
-	// A file's link only reads, so a rule is no reason to leave it out.
-	page := link(bridge.View{AnswerToken: v.ReadToken})
-	for _, a := range q.Attachments {
-		file := attachment{Name: a.Name, Type: a.Type, Size: a.Size}
-		if page != "" {
-			file.URL = page + "/files/" + a.ID
-		}
-		d.Attachments = append(d.Attachments, file)
-	}
+	d.Attachments = attachments(v, link)
 	if v.Open() {
 		d.ReplyURL = link(v)
 	}

@@ -49,6 +49,9 @@ func jsonFormat(spec channels.Spec, keys settings, target *url.URL) format {
 		if e.wait.Withheld != bridge.DetailFull {
 			data["withheld"] = withheld(e.wait)
 		}
+		if files := attachments(e.wait, link); len(files) > 0 {
+			data["attachments"] = files
+		}
 		if replyURL := link(e.wait); replyURL != "" && e.snapshot().Open() {
 			data["replyUrl"] = replyURL
 		}
