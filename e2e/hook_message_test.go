@@ -105,7 +105,7 @@ func TestASubagentsQuestionLeavesMessagesForItsAgent(t *testing.T) {
 	s, _ := simulate(t)
 	a := s.Agent(harness.Stdio)
 	s.tell("Use the other database")
-	decision(s.send("PreToolUse", `, "agent_id": "helper", "tool_name": "mcp__askbridge__ask_human", "tool_input": {"question": "Which?"}`))
+	decision(s.send("PreToolUse", `, "agent_id": "helper", "tool_name": "mcp__any_name__ask_human", "tool_input": {"question": "Which?"}`))
 	call := a.Ask(harness.Args{"question": "Which?"})
 	wait := s.AwaitOpen(1)[0]
 	s.Respond(wait.ID, "Redis")

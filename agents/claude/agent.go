@@ -39,7 +39,8 @@ func agent(c hook.Call, a hook.Agent) hook.Agent {
 		}
 	case "PreToolUse", "PostToolBatch":
 		a.State, a.Step, a.HaltEnds = bridge.AgentWorking, c.Name == "PostToolBatch", true
-		if a.Subagent && c.Name == "PreToolUse" && strings.HasPrefix(c.Tool, "mcp__askbridge__") {
+		// Any MCP server may be askbridge, since the user chooses its name.
+		if a.Subagent && c.Name == "PreToolUse" && strings.HasPrefix(c.Tool, "mcp__") {
 			a.Call = c.ToolInput
 		}
 		a.Halt = func(text string) error {

@@ -63,7 +63,9 @@ func tellCommand(s *settings) *cobra.Command {
 			return err
 		}
 		m, err := c.Tell(cmd.Context(), agent.ID, client.NewMessage{Message: text})
-		if err != nil {
+		if client.Temporary(err) {
+			return fmt.Errorf("%w; the message may have been stored, so look in `askbridge messages %s` before you send it again", err, agent.ID)
+		} else if err != nil {
 			return err
 		}
 		return cli.PrintReceipt(cmd.ErrOrStderr(), agent, m)

@@ -1,7 +1,9 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"net/http"
 	"net/url"
 )
@@ -107,9 +109,13 @@ func (c *Client) Rename(ctx context.Context, agentID, name string) (Agent, error
 }
 
 // Tell stores a message for an agent. To one that has gone, it comes back undeliverable.
+// It rides out a restart of the server, and makes up a Key if m has none, so that the message is stored once.
 func (c *Client) Tell(ctx context.Context, agentID string, m NewMessage) (Message, error) {
 	var reply struct{ Message Message }
-	err := c.Post(ctx, agentPath(agentID, "/messages"), m, m.Attachments, &reply)
+	m.Key = cmp.Or(m.Key, rand.Text())
+	err := retry(ctx, cmp.Or(c.ConnectTimeout, connectTimeout), func() error {
+		return c.Post(ctx, agentPath(agentID, "/messages"), m, m.Attachments, &reply)
+	})
 	return reply.Message, err
 }
 

@@ -29,7 +29,7 @@ type Client struct {
 	Via string
 	// HTTP, when set, must have no time-out shorter than the calls that block.
 	HTTP *http.Client
-	// ConnectTimeout is how long Ask and Notify look for the server before anything is stored. The default is 10 seconds.
+	// ConnectTimeout is how long Ask, Notify and Tell look for the server before anything is stored. The default is 10 seconds.
 	ConnectTimeout time.Duration
 }
 
