@@ -31,7 +31,7 @@ func Lead(markdown string) string {
 }
 
 // Headline returns the title with which a notification leads with its context, the part after [ContextRule].
-// Such a title is masked and withheld with that context.
+// Such a title is masked with that context.
 func Headline(context string) string { return strings.TrimSpace(Label(Lead(context), MaxLabel)) }
 
 // headline returns the [Headline] of a notification's context, if it has one.

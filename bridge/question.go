@@ -28,6 +28,8 @@ const (
 // and its message in Text.
 type Question struct {
 	Text string `json:"text,omitempty"`
+	// FromContext says that Text was taken from Context, so it is withheld with that.
+	FromContext bool `json:"fromContext,omitempty"`
 	// Context is Markdown.
 	Context  string   `json:"context,omitempty"`
 	Options  []string `json:"options,omitempty"`

@@ -59,6 +59,9 @@ func fingerprint(q Question, a Asker) string {
 		strconv.FormatBool(q.Multiple), strconv.FormatBool(q.YesNo), strconv.FormatBool(q.Permission), q.Header, q.Placeholder,
 		q.Thread.ID, q.Thread.Title, a.Agent, a.Project, a.Branch,
 	}
+	if q.FromContext {
+		parts = append(parts, "fromContext")
+	}
 	if s := q.Scope; !s.IsZero() {
 		parts = append(parts, "scope", Digest(s.Command, s.Dir, s.File))
 	}

@@ -119,7 +119,7 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 	if d.Detail != DetailQuestion && p.Detail != DetailQuestion {
 		return v
 	}
-	if q.RepeatsContext() {
+	if q.FromContext {
 		v.Question.Text = ""
 	}
 	if q.hasHeadline() {

@@ -13,7 +13,7 @@ import (
 func Permission(tool string, input json.RawMessage, dir string) bridge.Question {
 	context := heading(tool, input, dir) + Describe(input, dir)
 	return bridge.Question{
-		Text: bridge.Lead(context), Context: context,
+		Text: bridge.Lead(context), FromContext: true, Context: context,
 		Header: bridge.Label(visible(tool), bridge.MaxLabel/2) + " permission", YesNo: true, Permission: true,
 	}
 }
@@ -37,8 +37,9 @@ func Note(r bridge.Result) string {
 // StopPrompt returns a Blocking prompt for an agent that has finished its turn. It calls
 // sendOn with the person's reply, unless they let it stop.
 func StopPrompt(lastMessage string, sendOn func(ctx context.Context, reply string) error) *Prompt {
+	lead := bridge.Lead(lastMessage)
 	question := fit.Question(bridge.Question{
-		Text: cmp.Or(bridge.Lead(lastMessage), "The agent has stopped."), Context: lastMessage,
+		Text: cmp.Or(lead, "The agent has stopped."), FromContext: lead != "", Context: lastMessage,
 		Header: "Stopped", Options: []string{"Let it stop"}, Placeholder: "What should it do next?",
 	})
 	return &Prompt{

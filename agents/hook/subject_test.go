@@ -22,8 +22,16 @@ func TestPermissionLeadsWithItsCommandOrFile(t *testing.T) {
 		{"WebFetch", `{"url": "https://example.com/a", "prompt": "Read it"}`, "WebFetch https://example.com/a"},
 		{"mcp__db__drop", `{"table": 1}`, "mcp__db__drop"},
 	} {
-		if q := Permission(c.tool, []byte(c.input), "/shop"); q.Text != c.want || !q.RepeatsContext() {
+		if q := Permission(c.tool, []byte(c.input), "/shop"); q.Text != c.want || !q.RepeatsContext() || !q.FromContext {
 			t.Errorf("%s %s asks %q, want %q", c.tool, c.input, q.Text, c.want)
+		}
+	}
+}
+
+func TestStopSaysWhetherItsQuestionIsTheAgentsWords(t *testing.T) {
+	for lastMessage, want := range map[string]bool{"All done.": true, "": false} {
+		if q := StopPrompt(lastMessage, nil).Question; q.FromContext != want {
+			t.Errorf("after %q it asks %+v", lastMessage, q)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // leading asks as a hook does, with a text that only repeats the start of its context.
 func leading(context string, permission bool) bridge.Wait {
-	return pending(bridge.Question{Text: bridge.Lead(context), Context: context, YesNo: permission, Permission: permission})
+	return pending(bridge.Question{Text: bridge.Lead(context), FromContext: true, Context: context, YesNo: permission, Permission: permission})
 }
 
 func TestCardLeadsWithItsContextAndSaysItOnce(t *testing.T) {
@@ -48,6 +48,14 @@ func TestLeadIsWithheldWithItsContext(t *testing.T) {
 		if got := (card.Layout{}).Card(v); v.Question.Text != "" || got.Title != "shop · main: An agent has a question." || !got.Partial {
 			t.Errorf("the view has %q, and its card is %+v", v.Question.Text, got)
 		}
+	}
+}
+
+func TestAnAskersOwnQuestionIsShownThoughItsContextRepeatsIt(t *testing.T) {
+	w := pending(bridge.Question{Text: "Ship it?", Context: "Ship it?\n\nPRIVATE is ready."})
+	got := card.Layout{}.Card(w.ViewUnder("", bridge.Plan{Detail: bridge.DetailQuestion}))
+	if got.Title != "shop · main: Ship it?" || strings.Contains(got.Text().Plain(), "PRIVATE") {
+		t.Errorf("the card is %+v", got)
 	}
 }
 

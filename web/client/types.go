@@ -22,6 +22,8 @@ const (
 // Prompt is what the person is shown. One of Question and Context is enough.
 type Prompt struct {
 	Question string `json:"question,omitempty"`
+	// FromContext says that Question was taken from Context. A channel that leaves out the one then leaves out both.
+	FromContext bool `json:"fromContext,omitempty"`
 	// Context is Markdown.
 	Context  string   `json:"context"`
 	Options  []string `json:"options,omitempty"`

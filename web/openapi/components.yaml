@@ -128,6 +128,7 @@ components:
             multiple: *flag
             yesNo: *flag
             permission: {type: boolean, description: With yesNo. The context is the exact thing to allow.}
+            fromContext: {type: boolean, description: The question was taken from the context. A channel that leaves out the context leaves it out too.}
             scope: &scope
               type: object
               description: What allowing a permission for the session covers, as a command and a dir or as a file. It needs a conversation. A wait has it only where that is offered.

@@ -47,7 +47,7 @@ func duration(field string, seconds *int64) (*time.Duration, error) {
 
 func viewQuestion(q bridge.Question) client.Prompt {
 	return client.Prompt{
-		Question: q.Text, Context: q.Context, Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo,
+		Question: q.Text, FromContext: q.FromContext, Context: q.Context, Options: q.Options, Multiple: q.Multiple, YesNo: q.YesNo,
 		Recommended: q.Recommended, Header: q.Header, Placeholder: q.Placeholder,
 		Permission: q.Permission, Scope: client.Scope(q.Scope), Labels: q.Labels, Thread: client.Thread(q.Thread), Questions: viewSteps(q.Steps),
 	}
@@ -55,7 +55,7 @@ func viewQuestion(q bridge.Question) client.Prompt {
 
 func question(p client.Prompt) bridge.Question {
 	return bridge.Question{
-		Text: p.Question, Context: p.Context, Options: p.Options, Multiple: p.Multiple, YesNo: p.YesNo,
+		Text: p.Question, FromContext: p.FromContext, Context: p.Context, Options: p.Options, Multiple: p.Multiple, YesNo: p.YesNo,
 		Recommended: p.Recommended, Header: p.Header, Placeholder: p.Placeholder,
 		Permission: p.Permission, Scope: bridge.Scope(p.Scope), Labels: p.Labels, Thread: bridge.Thread(p.Thread), Steps: Steps(p.Questions),
 	}
