@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/askbridge/askbridge/channels/bark/barktest"
+	"github.com/askbridge/askbridge/channels/webhook/webhooktest"
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/queue/queuetest"
 )
@@ -123,4 +124,18 @@ func TestReplyListenThatCannotBeUsedIsRefused(t *testing.T) {
 	defer taken.Close()
 	h.Configure("reply_listen = '" + taken.Addr().String() + "'")
 	harness.Contains(t, h.Run(2, "serve").Stderr.String(), "choose another with reply_listen")
+}
+
+func TestNtfyGetsButtonsOnlyWhenSetUpIsToldSo(t *testing.T) {
+	for buttons, flags := range map[int][]string{0: nil, 2: {"--reply-topic", "true"}} {
+		t.Run(strings.Join(flags, " "), func(t *testing.T) {
+			ntfy := webhooktest.Start(t, "ntfy", "")
+			h := newHome(t, "NTFY="+ntfy.URL)
+			h.Run(0, append([]string{"setup", "webhook", "--format", "ntfy", "--url", "env:NTFY", "--no-test"}, flags...)...)
+			h.Start("ask", "Release?", "-o", "Ship", "-o", "Hold")
+			if push := ntfy.Wait(nil).Ntfy; len(push.Actions) != buttons {
+				t.Errorf("with the flags %q, the push is %+v", flags, push)
+			}
+		})
+	}
 }
