@@ -22,15 +22,27 @@ type other struct {
 
 // findOthers gives the page what else is waiting for its link's reader, oldest first.
 func (s *handler) findOthers(ctx context.Context, p *page) {
-	if p.leadsOn = p.found() && s.policy.LeadsOn(p.wait, p.link, p.now); !p.leadsOn {
+	if p.leadsOn = p.found() && s.leadsOn(ctx, p); !p.leadsOn {
 		return
 	}
 	open, _ := s.waits.OpenWaits(ctx) // The page is whole without them, and its next reading tries again.
 	for _, w := range open {
 		if link, ok := s.policy.LinkOn(p.link, w); ok && w.ID != p.wait.ID {
+			link.From = cmp.Or(p.link.From, p.wait.ID)
 			p.others = append(p.others, other{w, w.Token(link)})
 		}
 	}
+}
+
+// leadsOn reports whether the page may list other waits. A link that a page offered does so no longer than the link
+// that the channel was sent. Otherwise one link could be followed from wait to wait for ever.
+func (s *handler) leadsOn(ctx context.Context, p *page) bool {
+	own := s.policy.LeadsOn(p.wait, p.link, p.now)
+	if !own || p.link.From == "" {
+		return own
+	}
+	first, err := s.waits.Get(ctx, p.link.From)
+	return err == nil && s.policy.LeadsOn(first, p.link, p.now)
 }
 
 // othersAside folds the other waits away under an open question.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -77,11 +78,37 @@ func TestWayOnGivesNoRightThatTheChannelLacks(t *testing.T) {
 	} {
 		var want []string
 		if to != nil {
+			to.From = id
 			want = []string{f.link(other, *to)}
 		}
 		if got := f.linksOn(f.link(id, from)); !slices.Equal(got, want) {
 			t.Errorf("%+v leads to %q, not %q", from, got, want)
 		}
+	}
+}
+
+func TestChainOfLinksEndsWithItsFirstWait(t *testing.T) {
+	f := start(t)
+	f.serveChannels()
+	first, link := f.askOn(migration(), "iphone")
+	second, _ := f.askOn(retries(), "iphone")
+	f.askOn(regions(), "iphone")
+	toSecond := f.linksOn(link)[0]
+	toThird := f.linksOn(toSecond)[1]
+	if len(f.linksOn(toThird)) != 2 {
+		t.Error("a link that a page offered does not lead on")
+	}
+
+	f.change(first, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		return w.Accept(bridge.Answer{Text: "no"}, bridge.Actor{}, now.Add(-11*time.Minute))
+	})
+	if links := append(f.linksOn(toSecond), f.linksOn(toThird)...); len(links) > 0 {
+		t.Errorf("an old link still leads to %q", links)
+	}
+	f.get(toSecond).has(200, "<form")
+	bare := strings.TrimSuffix(toThird, "."+first)
+	for _, altered := range []string{bare, bare + ".", bare + "." + second} {
+		f.get(altered).has(404)
 	}
 }
 
