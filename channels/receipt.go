@@ -22,3 +22,6 @@ func State[T any](r bridge.Receipt) (state T) {
 
 // Digest stands for content in a receipt, so that nothing is sent that would change nothing.
 func Digest(content string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(content))) }
+
+// ShortDigest is the start of a [Digest], for where room is scarce.
+func ShortDigest(content string) string { return Digest(content)[:16] }

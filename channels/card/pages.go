@@ -114,4 +114,4 @@ func (p *Progress) PageSent(pages []Text) {
 	p.Pages, p.Digest = len(pages)-len(p.Unsent(pages))+1, digest(pages)
 }
 
-func digest(pages []Text) string { return channels.Digest(Join("\n", pages...).Plain())[:16] }
+func digest(pages []Text) string { return channels.ShortDigest(Join("\n", pages...).Plain()) }

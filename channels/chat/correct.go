@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 )
 
 // maxSkew is how far a service's clock may be ahead of ours.
@@ -33,7 +34,7 @@ func (c *Conversation) correct(ctx context.Context, m Message) (done bool, err e
 	r := m.Routes[0]
 	// An edit that is passed again has the same source, and a later one never has.
 	correction := bridge.Message{
-		Text: t.underQuestion(m), About: t.wait.ID, Correction: true, Source: fmt.Sprintf("%s/%d/%s", m.Source, len(earlier), digest(m.Text)),
+		Text: t.underQuestion(m), About: t.wait.ID, Correction: true, Source: fmt.Sprintf("%s/%d/%s", m.Source, len(earlier), channels.ShortDigest(m.Text)),
 	}
 	var o Outcome
 	a, err := c.agent(ctx, m.Routes, agentID)
@@ -80,7 +81,7 @@ func (c *Conversation) original(ctx context.Context, m Message, earlier []post) 
 			err = nil // It is past retention.
 		}
 	}
-	return t, latest.AgentID, latest.Digest == digest(m.Text), err
+	return t, latest.AgentID, latest.Digest == channels.ShortDigest(m.Text), err
 }
 
 // answeredBy returns the closed wait whose answer m is part of, or the zero target.

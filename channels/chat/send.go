@@ -95,10 +95,8 @@ func (c *Conversation) sendTo(ctx context.Context, a agent, d draft, about bridg
 
 // receiptFor starts the receipt for something that a person wrote.
 func receiptFor(m Message, about string, notes ...string) post {
-	return post{To: m.From, Under: m.At, Source: m.Source, Digest: digest(m.Text), About: about, Note: strings.Join(notes, "\n")}
+	return post{To: m.From, Under: m.At, Source: m.Source, Digest: channels.ShortDigest(m.Text), About: about, Note: strings.Join(notes, "\n")}
 }
-
-func digest(text string) string { return channels.Digest(text)[:16] }
 
 // tell stores a message, and then its receipt. Doing so again adds neither.
 func (c *Conversation) tell(ctx context.Context, a agent, m bridge.Message, p post) (Outcome, error) {

@@ -79,7 +79,7 @@ func (c *channel) card(v bridge.View, f form, p shown) rendered {
 		return rendered{text: laid.Text().Plain(), mention: mention, cut: laid.Cut, partial: laid.Partial}
 	}
 	laid := layout.Card(v)
-	id := cardID{Route: digest(c.Name), Wait: v.ID, Step: v.Step}
+	id := cardID{Route: channels.ShortDigest(c.Name), Wait: v.ID, Step: v.Step}
 	blocks := []slack.Block{richText(id.block(v.Rev, 0), laid.Text())}
 	if f == short {
 		blocks[0] = slack.NewSectionBlock(plainText(laid.Text().Plain()), nil, nil, slack.SectionBlockOptionBlockID(id.block(v.Rev, 0)))
@@ -223,6 +223,3 @@ func parseBlockID(block string) cardID {
 	wait, step := chat.ParseSubject(parts[2])
 	return cardID{Route: parts[1], Wait: wait, Step: step}
 }
-
-// digest tells values apart without showing them.
-func digest(value string) string { return channels.Digest(value)[:16] }

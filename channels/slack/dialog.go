@@ -41,7 +41,7 @@ type dialogState struct {
 func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, all bool, trigger string) bool {
 	read, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
-	i := slices.IndexFunc(r.routes, func(c *channel) bool { return digest(c.Name) == id.Route })
+	i := slices.IndexFunc(r.routes, func(c *channel) bool { return channels.ShortDigest(c.Name) == id.Route })
 	if i < 0 {
 		// A route that has been renamed keeps its cards, whose blocks have the old name until they are redrawn.
 		i = slices.IndexFunc(r.routes, func(c *channel) bool {
@@ -61,7 +61,7 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, all bo
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	v := w.View(c.Name).AtStep()
-	id.Route = digest(c.Name)
+	id.Route = channels.ShortDigest(c.Name)
 	dialog := c.dialog(v, dialogState{Card: id, Ticked: t.Screen})
 	if all && v.Form.IsForm() {
 		dialog = c.formDialog(v, id)
@@ -132,7 +132,7 @@ func (r *receiver) submit(ctx context.Context, i gjson.Result, ack func(payload 
 		Action: chat.Action{Verb: chat.Submit, WaitID: d.Card.Wait, Step: d.Card.Step},
 		From:   person(i), Routes: r.cardRoutes(d.Card),
 		// Sending again is a repeat only if the text is the same.
-		Source: i.Get("view.id").Str + "/" + digest(text), Text: text, Screen: append([]int{}, d.Ticked...),
+		Source: i.Get("view.id").Str + "/" + channels.ShortDigest(text), Text: text, Screen: append([]int{}, d.Ticked...),
 	}
 	// under names the blocks that a refusal is shown under.
 	route, under := r.responder(t.Routes), []string{inputID}
@@ -149,7 +149,7 @@ func (r *receiver) submit(ctx context.Context, i gjson.Result, ack func(payload 
 			keepOpen(route.Say("form.needs_answer"))
 			return
 		}
-		t.Verb, t.Source, under = chat.SubmitForm, i.Get("view.id").Str+"/"+digest(values.Raw), []string{inputID + strconv.Itoa(d.Steps)}
+		t.Verb, t.Source, under = chat.SubmitForm, i.Get("view.id").Str+"/"+channels.ShortDigest(values.Raw), []string{inputID + strconv.Itoa(d.Steps)}
 	}
 	unconfirmed := route.Say("chat.not_confirmed")
 

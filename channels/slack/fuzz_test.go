@@ -77,7 +77,7 @@ func FuzzTyped(f *testing.F) {
 
 // An envelope is acknowledged once, and answers only for an allowed person, and only a wait that it names.
 func FuzzEnvelope(f *testing.F) {
-	id := cardID{Route: digest(team), Wait: "wait_1"}
+	id := cardID{Route: channels.ShortDigest(team), Wait: "wait_1"}
 	metadata, _ := json.Marshal(dialogState{Card: id, Ticked: []int{0}})
 	for _, payload := range []string{
 		`"interactive","payload":{"user":{"id":"U01"},"actions":[{"action_id":"choose:1","block_id":"` + id.block(1, 1) + `"}]}`,

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
@@ -126,7 +127,7 @@ func (r *receiver) where(match func(*channel) bool) (routes []chat.Route) {
 
 // cardRoutes returns the route that drew a card, or none if that is no longer set up.
 func (r *receiver) cardRoutes(id cardID) []chat.Route {
-	return r.where(func(c *channel) bool { return digest(c.Name) == id.Route })
+	return r.where(func(c *channel) bool { return channels.ShortDigest(c.Name) == id.Route })
 }
 
 // postingTo returns the routes that post to a conversation. For a direct message with

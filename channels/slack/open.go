@@ -71,7 +71,7 @@ func newOpener(t timing) channels.Opener {
 		mu.Lock()
 		defer mu.Unlock()
 		if listeners[s.AppToken] == nil {
-			listeners[s.AppToken] = &listener{name: "slack:" + digest(s.AppToken), timing: t}
+			listeners[s.AppToken] = &listener{name: "slack:" + channels.ShortDigest(s.AppToken), timing: t}
 		}
 		listeners[s.AppToken].serve(c)
 		route := bridge.Route{Channel: c, Listener: listeners[s.AppToken], Spare: c.posts.Spare, Locate: c.locate, LeadsOn: true}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/askbridge/askbridge/channels"
 	"github.com/slack-go/slack"
 )
 
@@ -56,7 +57,7 @@ func (m message) version() string {
 	if m.Edited.TS == "" {
 		return m.source()
 	}
-	return m.source() + "/" + digest(m.Edited.TS+m.Text)
+	return m.source() + "/" + channels.ShortDigest(m.Edited.TS+m.Text)
 }
 
 // written returns when m was sent. A TS is that in seconds, to six places.

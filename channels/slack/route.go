@@ -88,7 +88,7 @@ func (c *channel) responseBlocks(response chat.Response) []slack.Block {
 			buttons = append(buttons, responseButton(b))
 		}
 		_, about := row[0].Name()
-		blocks = append(blocks, slack.NewActionBlock(cardID{Route: digest(c.Name), Wait: about, Step: row[0].Step}.block(0, len(blocks)), buttons...))
+		blocks = append(blocks, slack.NewActionBlock(cardID{Route: channels.ShortDigest(c.Name), Wait: about, Step: row[0].Step}.block(0, len(blocks)), buttons...))
 	}
 	return blocks
 }
