@@ -55,6 +55,9 @@ func hooks() *program.Hooks {
 	}
 }
 
+// subagentTool runs a subagent, and returns once that has finished.
+const subagentTool = "invoke_agent"
+
 func read(c hook.Call) (e hook.Event, err error) {
 	var in struct {
 		Response     string `json:"prompt_response"`
@@ -77,6 +80,9 @@ func read(c hook.Call) (e hook.Event, err error) {
 		// Another call's dialog may be showing.
 		a.State, a.Step, a.HaltEnds, e.AddContext, e.Ends = bridge.AgentWorking, c.Name == "AfterTool", true, c.AddContext, nil
 		a.Halt = func(text string) error { return c.Print(hook.Object{"continue": false, "stopReason": text}) }
+		if c.Tool == subagentTool {
+			a.Delegates = map[string]int{"BeforeTool": 1, "AfterTool": -1}[c.Name]
+		}
 	case c.Name == "Notification" && in.Notification == "ToolPermission":
 		a.State, e.Prompt = bridge.AgentWaiting, dialog(c, in.Details)
 	case c.Name == "AfterAgent":

@@ -13,6 +13,9 @@ type Agent struct {
 	ID string
 	// Subagent is set for an event of one. It changes no state and takes no message, but an interrupt stops it too.
 	Subagent bool
+	// Delegates is for a program whose events name no subagent. It is 1 as a call that runs one
+	// starts, and -1 as it ends. Every event in between is taken for a subagent's.
+	Delegates int
 
 	// State is empty if the event does not show it. At is when it did, if that was before the hook started.
 	State bridge.AgentState

@@ -93,7 +93,7 @@ func (h Hook) keepUp(ctx context.Context, e *Event, j *job) (err error) {
 		j.File, err = h.State.create(e.Conversation, e.Prompt.fileKey(), promptFile, nil)
 	}
 	if e.Agent.ID != "" && err == nil {
-		err = h.follow(e.Agent, *j)
+		err = h.follow(&e.Agent, *j)
 	}
 	tell := func(text string) error { return addContext(*e, ended[noteFile], text) }
 	printed, stepErr := h.step(ctx, e.Agent, tell)

@@ -31,6 +31,8 @@ type status struct {
 	Wakes             bool
 	// Halted is set from an interrupt until the next turn.
 	Halted bool
+	// Subagents is the sum of the turn's [Agent.Delegates].
+	Subagents int
 	// Silent is set from when the server leaves a hook waiting until it replies again.
 	Silent bool
 	Handed handed
@@ -38,6 +40,7 @@ type status struct {
 
 // after returns the status once an event is known.
 func (s status) after(a Agent) status {
+	s.Subagents = max(s.Subagents+a.Delegates, 0)
 	continues := a.State == bridge.AgentWorking && !a.Begins
 	// An event that comes late can still add its words to the state that it shows.
 	if a.State == "" || a.Subagent || a.At.Before(s.At) && a.State != s.State || continues && (s.State == a.State || s.Halted) {
@@ -47,7 +50,7 @@ func (s status) after(a Agent) status {
 		s.At = a.At
 	}
 	if a.Begins || a.State == bridge.AgentIdle {
-		s.Wakes, s.Halted = a.Wakes, false
+		s.Wakes, s.Halted, s.Subagents = a.Wakes, false, 0
 	}
 	// A message that woke the agent is its task already, without the preface.
 	if !strings.Contains(a.Task, "through askbridge") {

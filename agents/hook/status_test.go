@@ -8,6 +8,16 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
+// A call that is refused or cut short brings no event for its end.
+func TestASubagentThatNeverEndsIsForgottenWithItsTurn(t *testing.T) {
+	delegating := status{State: bridge.AgentWorking}.after(Agent{State: bridge.AgentWorking, Delegates: 1})
+	for _, next := range []Agent{{State: bridge.AgentIdle}, {State: bridge.AgentWorking, Begins: true}} {
+		if got := delegating.after(next); delegating.Subagents != 1 || got.Subagents != 0 {
+			t.Errorf("%+v becomes %+v", delegating, got)
+		}
+	}
+}
+
 func TestEventsThatRunOutOfOrderLeaveTheLatestState(t *testing.T) {
 	early, late := time.Unix(1, 0), time.Unix(2, 0)
 	idle := status{State: bridge.AgentIdle, At: late, Task: "Fix it"}

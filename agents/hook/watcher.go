@@ -23,17 +23,19 @@ const (
 )
 
 // follow writes down what an event tells of its agent, and makes sure that the agent has a watcher.
-func (h Hook) follow(a Agent, j job) error {
-	now, err := h.State.update(a.ID, func(s status) status { return s.after(a) })
+// It sets a.Subagent where only the earlier events show that.
+func (h Hook) follow(a *Agent, j job) error {
+	now, err := h.State.update(a.ID, func(s status) status { return s.after(*a) })
 	if err != nil || a.Subagent && a.Call == nil || now.State == "" || now.State == bridge.AgentGone {
 		return err
 	}
+	a.Subagent = a.Subagent || now.Subagents > 0 && a.Delegates <= 0
 	if unlock, unwatched := h.State.tryLock(a.ID, watcherLock); unwatched {
 		unlock()
 		j.Watch = true
 		err = h.detach(j)
 	}
-	return errors.Join(err, h.State.join(j.Origin.Agent, a))
+	return errors.Join(err, h.State.join(j.Origin.Agent, *a))
 }
 
 // watch is the one detached process of an agent. It keeps the server up to date, and its
