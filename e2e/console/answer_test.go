@@ -88,7 +88,7 @@ func TestOptionsAreSentOnlyByAChoice(t *testing.T) {
 	})
 	p.visit("/")
 	p.showing(approval)
-	p.UntilText("Suggested")
+	p.UntilText("Recommended")
 	p.Click(".send")
 	p.UntilText("nothing to send")
 	p.Click("h1")

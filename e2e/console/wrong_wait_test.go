@@ -212,3 +212,24 @@ func TestAnAnswerToAHookOrAnAgentThatHasExitedPromisesNoDelivery(t *testing.T) {
 	p.press("View")
 	p.Until(`document.querySelector(".outcome").innerText.includes("no longer waiting")`)
 }
+
+func TestLetItStopWithANoteStopsTheAgent(t *testing.T) {
+	p := start(t)
+	p.home.Run(0, "away", "on")
+	cmd := p.home.Command("hook", "codex")
+	cmd.Stdin = strings.NewReader(`{"session_id": "s", "hook_event_name": "Stop", "last_assistant_message": "All done."}`)
+	hook := harness.Launch(t, cmd)
+	w := p.home.AwaitOpen(1)[0]
+	p.Phone()
+	p.visit("/")
+	p.showing(w)
+	p.write("#answer", "Thanks")
+	p.Screenshot("console-stop")
+	p.press("Let it stop")
+	if decision := hook.Exits(0).Stdout.String(); strings.Contains(decision, "block") || strings.Contains(decision, "Thanks") {
+		t.Errorf("the agent was sent on: %s", decision)
+	}
+	p.visit("/?wait=" + w.ID)
+	p.Until(`document.querySelector(".outcome").innerText.includes("no longer waiting")`)
+	p.Screenshot("console-stopped")
+}

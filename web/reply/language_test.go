@@ -28,6 +28,8 @@ func TestChineseButtonsStillSendYesAndNo(t *testing.T) {
 	_, link := f.ask(migration())
 	f.do(http.MethodGet, link, nil, "Accept-Language", "zh-CN").
 		has(200, `lang="zh-Hans"`, `value="Yes"><span>是<`, "未回答不代表同意").lacks("Recommended", "%!")
+	f.postJSON(link, `{"message": "yes"}`).has(200)
+	f.do(http.MethodGet, link, nil, "Accept-Language", "zh-CN").has(200, "来自回复链接")
 }
 
 func FuzzChineseOnlyWhenAskedFor(f *testing.F) {

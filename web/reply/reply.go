@@ -156,7 +156,7 @@ func (s *handler) confirm(w http.ResponseWriter, r *http.Request, p *page) error
 	return nil
 }
 
-func actor(link bridge.Link) bridge.Actor { return bridge.Actor{By: "reply link", Via: link.Channel} }
+func actor(link bridge.Link) bridge.Actor { return bridge.Actor{By: byLink, Via: link.Channel} }
 
 func status(err error) int {
 	if err == nil {
@@ -177,3 +177,6 @@ func preflight(w http.ResponseWriter, _ *http.Request, _ rest.Identity) error {
 	w.WriteHeader(http.StatusNoContent)
 	return nil
 }
+
+// byLink is the name under which a link's answer is stored.
+const byLink = "reply link"

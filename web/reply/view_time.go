@@ -47,7 +47,9 @@ func (p *page) moment(t time.Time) g.Node {
 // closedBy says who closed the wait, where and when.
 func (p *page) closedBy() g.Node {
 	by, via := p.wait.ClosedBy.By, p.wait.ClosedBy.Via
-	if by != "" {
+	if by == byLink {
+		by = p.say("page.by_link")
+	} else if by != "" {
 		by = p.say("page.by", by)
 	}
 	if via != "" {

@@ -1,4 +1,4 @@
-// A wait's options. A suggestion is only marked: nothing is ticked or focused for the person.
+// A wait's options. A recommended one is only marked: nothing is ticked or focused for the person.
 
 import { h } from "../lib/dom.js";
 import { literal } from "../lib/format.js";
@@ -36,7 +36,7 @@ export function choices(wait, { send, ready, sending }) {
   const elements = labels.map((label, i) => {
     const content = [
       written("label", wait.yesNo ? t(label === "Yes" ? yes : no) : literal(label)),
-      wait.recommended?.includes(label) && h("span", { class: "chip" }, t("answer.suggested")),
+      wait.recommended?.includes(label) && h("span", { class: "chip" }, t("answer.recommended")),
       numbers && h("kbd", { "aria-hidden": true }, String(i + 1)),
     ];
     const look = { class: "choice", "data-named": () => named.get().includes(label) };

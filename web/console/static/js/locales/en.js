@@ -64,7 +64,7 @@ export default {
   "grant.file": "“For this session” covers only changes to {file}",
   "grant.list": "Allowed for this session",
   "grant.revoke": "Revoke",
-  "answer.suggested": "Suggested",
+  "answer.recommended": "Recommended",
   "answer.textDenies":
     "Text sent without pressing Allow denies with that reason, unless it is just a word such as “yes” or “ok”.",
   "answer.textIsNo":

@@ -62,7 +62,7 @@ export default {
   "grant.file": "“本次会话内允许”仅限对 {file} 的修改",
   "grant.list": "本次会话内已允许",
   "grant.revoke": "撤销",
-  "answer.suggested": "建议",
+  "answer.recommended": "推荐",
   "answer.textDenies": "不点“允许”而只发送文字即为拒绝，并作为理由，除非文字仅为“是”“好”之类的词。",
   "answer.textIsNo": "不点“是”而只发送文字会视为“否”，除非文字仅为“是”“好”“继续吧”之类的词。",
   "answer.ticked": "你勾选了：{labels}",

@@ -62,7 +62,7 @@ export default {
   "grant.file": "「本次工作階段內允許」僅限對 {file} 的修改",
   "grant.list": "本次工作階段內已允許",
   "grant.revoke": "撤銷",
-  "answer.suggested": "建議",
+  "answer.recommended": "推薦",
   "answer.textDenies": "不按「允許」而只傳送文字即為拒絕，並作為理由，除非文字僅為「是」「好」之類的詞。",
   "answer.textIsNo": "不按「是」而只傳送文字會視為「否」，除非文字僅為「是」「好」「繼續吧」之類的詞。",
   "answer.ticked": "你勾選了：{labels}",
