@@ -41,7 +41,7 @@ func TestAllowForThisSessionOnEverySurface(t *testing.T) {
 	settled(e.telegram, "make two", forSession)
 	ask("make three", "")
 	link := ntfy.Wait(saying("make three")).Ntfy.Click
-	harness.Contains(t, e.pageText(link), forSession, "exactly make three in /shop")
+	harness.Contains(t, e.pageText(link), forSession, "make three", covers)
 	_, token, _ := strings.Cut(link, "/r/")
 	h.Expect(200, "POST /r/"+token, "forSession=true", "Content-Type", "application/x-www-form-urlencoded")
 	for _, command := range []string{"make one", "make two", "make three"} {

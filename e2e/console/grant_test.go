@@ -16,7 +16,7 @@ func TestAllowForThisSession(t *testing.T) {
 		Origin: client.Origin{Conversation: "one"},
 	})
 	p.showing(w)
-	p.UntilText("covers only exactly npm test in /shop")
+	p.UntilText("covers only this exact command, in /shop")
 	p.press("Allow for this session")
 	if got := p.result(w); got["approved"] != true {
 		t.Fatalf("the result is %v", got)

@@ -62,8 +62,10 @@ func start(t *testing.T, driver string, env []string, capabilities object) *Page
 	_, port, _ := net.SplitHostPort(address)
 	capabilities["proxy"] = refusingProxy(t)
 	cmd := exec.Command(driver, "--host=127.0.0.1", "--port="+port)
-	cmd.Env = append(env, "PATH="+os.Getenv("PATH"), "HOME="+home, "TMPDIR="+home, "LANG=C.UTF-8",
-		"DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:")
+	cmd.Env = append([]string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + home, "LANG=C.UTF-8",
+		"DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:",
+	}, env...)
 	launch(t, cmd)
 
 	p := &Page{t: t, url: "http://" + address}

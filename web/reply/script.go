@@ -27,12 +27,14 @@ var (
 	filesJS string
 	//go:embed js/live.js
 	liveJS string
+	//go:embed js/momentum.js
+	momentumJS string
 )
 
 // styles and scripts go inside the page, so that a slow connection pays for one round trip.
 func styles() string { return markdown.CSS + pageCSS }
 
-func scripts() []string { return []string{countdownJS, draftJS, filesJS, liveJS} }
+func scripts() []string { return []string{countdownJS, draftJS, filesJS, liveJS, momentumJS} }
 
 // contentPolicy lets the page use those very styles and scripts, and reach only its own server.
 var contentPolicy = sync.OnceValue(func() string {

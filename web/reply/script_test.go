@@ -246,6 +246,7 @@ func TestScriptedPage(t *testing.T) {
 		// The moment of arrival is held still, so that load cannot end it.
 		browsertest.Eval[int](a.Page, `for (const arrival of document.getAnimations()) { arrival.pause(); arrival.currentTime = 300 }; 0`)
 		a.Click(".allow")
+		a.expect(`String(document.getAnimations()[0].currentTime)`, "0") // That tap began it again.
 		browsertest.Eval[int](a.Page, `for (const arrival of document.getAnimations()) arrival.finish(); 0`)
 		a.Click("[value=No]")
 		a.UntilText("Denied")

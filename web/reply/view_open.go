@@ -159,13 +159,18 @@ func grantOffer(p *page) g.Node {
 	if scope.IsZero() {
 		return nil
 	}
-	covers := p.say("grant.command", scope.Command, scope.Dir)
-	if scope.File != "" {
-		covers = p.say("grant.file", scope.File)
+	var covers string
+	switch {
+	case scope.File != "":
+		covers = p.say("grant.covers") + p.say("grant.file", scope.File)
+	case scope.Command == p.wait.Question.Text: // Said twice, a long command would crowd out the question.
+		covers = p.say("grant.covers_this_command", scope.Dir)
+	default:
+		covers = p.say("grant.covers") + p.say("grant.command", scope.Command, scope.Dir)
 	}
 	return g.Group{
 		h.Div(h.Class("choices"), h.Button(h.Class("choice"), h.Name("forSession"), h.Value("true"), h.Span(g.Text(p.say("button.allow_for_session"))))),
-		finePrint(p.say("grant.covers") + covers),
+		finePrint(covers),
 	}
 }
 

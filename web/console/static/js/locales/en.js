@@ -61,6 +61,7 @@ export default {
   "channels.testFailed": "The test failed: {reason}",
   "grant.allow": "Allow for this session",
   "grant.command": "“For this session” covers only exactly {command} in {dir}",
+  "grant.thisCommand": "“For this session” covers only this exact command, in {dir}",
   "grant.file": "“For this session” covers only changes to {file}",
   "grant.list": "Allowed for this session",
   "grant.revoke": "Revoke",

@@ -59,6 +59,7 @@ export default {
   "channels.testFailed": "测试失败：{reason}",
   "grant.allow": "本次会话内允许",
   "grant.command": "“本次会话内允许”仅限在 {dir} 中运行完全相同的命令 {command}",
+  "grant.thisCommand": "“本次会话内允许”仅限在 {dir} 中运行完全相同的命令",
   "grant.file": "“本次会话内允许”仅限对 {file} 的修改",
   "grant.list": "本次会话内已允许",
   "grant.revoke": "撤销",

@@ -59,6 +59,7 @@ export default {
   "channels.testFailed": "測試失敗：{reason}",
   "grant.allow": "本次工作階段內允許",
   "grant.command": "「本次工作階段內允許」僅限在 {dir} 中執行完全相同的指令 {command}",
+  "grant.thisCommand": "「本次工作階段內允許」僅限在 {dir} 中執行完全相同的指令",
   "grant.file": "「本次工作階段內允許」僅限對 {file} 的修改",
   "grant.list": "本次工作階段內已允許",
   "grant.revoke": "撤銷",
