@@ -117,3 +117,19 @@ func TestAFullBrowserSaysThatTheDraftIsAtRisk(t *testing.T) {
 	p.controlEnter()
 	p.wantAnswer(w, "Because.")
 }
+
+func TestADraftFromAnEarlierReleaseKeepsItsImage(t *testing.T) {
+	p := start(t)
+	w := p.ask("What do you see?")
+	p.visit("/")
+	p.showing(w)
+	p.upload("attachments", "graph.png", picture(t))
+	p.has(".thumbnails img")
+	p.run(`const done = (request) => new Promise((resolve) => { request.onsuccess = () => resolve(request.result) });
+		const database = await done(indexedDB.open("askbridge")), files = database.transaction("files", "readwrite").objectStore("files");
+		const [[key], [{ bytes, name, type }]] = await Promise.all([done(files.getAllKeys()), done(files.getAll())]);
+		files.put(new File([bytes], name, { type }), key);
+		await new Promise((resolve) => { files.transaction.oncomplete = resolve })`)
+	p.visit("/")
+	p.Until(`document.querySelector(".thumbnails img").naturalWidth === 64`)
+}

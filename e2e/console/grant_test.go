@@ -1,6 +1,7 @@
 package console
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/askbridge/askbridge/internal/harness"
@@ -11,8 +12,9 @@ func TestAllowForThisSession(t *testing.T) {
 	axe, p := axeSource(t), start(t)
 	p.beforeLoad(axe)
 	p.visit("/")
+	command := "npm test" + strings.Repeat(" cart", 50)
 	w := p.create(client.Question{
-		Prompt: client.Prompt{Question: "npm test", YesNo: true, Permission: true, Scope: client.Scope{Command: "npm test", Dir: "/shop"}},
+		Prompt: client.Prompt{Question: command, YesNo: true, Permission: true, Scope: client.Scope{Command: command, Dir: "/shop"}},
 		Origin: client.Origin{Conversation: "one"},
 	})
 	p.showing(w)

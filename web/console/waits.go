@@ -39,6 +39,8 @@ type page struct {
 	TitleHTML  markdown.HTML `json:"titleHtml"`
 	BodyHTML   markdown.HTML `json:"bodyHtml"`
 	Deliveries []delivery    `json:"deliveries"`
+	// CommandShown says that the question is the very command that a grant would cover.
+	CommandShown bool `json:"commandShown,omitempty"`
 	// Earlier holds the latest waits from before this one, newest first: its thread's, or else its session's closed ones.
 	Earlier []row `json:"earlier"`
 }
@@ -77,6 +79,7 @@ func (c console) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 	p := page{row: whole(wait), Deliveries: deliveries(wait), Earlier: rows(earlier)}
 	p.TitleHTML, p.BodyHTML = markdown.Question(strings.TrimSpace(wait.Question.Text), wait.Question.Context)
 	p.Question, p.Context = preview(wait.Question), ""
+	p.CommandShown = wait.Question.Scope.Command != "" && wait.Question.Scope.Command == wait.Question.Text
 	return replyCompressed(w, r, p)
 }
 

@@ -207,7 +207,8 @@ func TestScriptedPage(t *testing.T) {
 	run("Allow for this session is sent, and named in the receipt", func(t *testing.T, f *fixture, a app) {
 		id, link := f.askGrantable("go test ./...")
 		a.Open(link)
-		a.expect(`document.body.innerText.split("go test ./...").length - 1`, "2") // The command, and what a grant covers.
+		a.expect(`document.body.innerText.split("go test ./...").length - 1`, "1")
+		a.UntilText("covers only this exact command, in ")
 		a.Click("[name=forSession]")
 		a.UntilText("Saved")
 		a.expect(`document.querySelector(".answer").innerText`, "Allow for this session")

@@ -14,6 +14,7 @@
  * @property {FormQuestion[]} [questions]
  * @property {FormReply[]} [progress] holds the answers that an open form has been given in a chat.
  * @property {{command?: string, dir?: string, file?: string}} [scope]
+ * @property {boolean} [commandShown] is set, on a wait in full, when the question is the scope's command.
  * @property {string[]} [recommended]
  * @property {string} [header]
  * @property {string} [placeholder]

@@ -9,11 +9,11 @@ import { button } from "../shell/controls.js";
  * @param {import("../types.js").Wait} wait
  * @param {import("./send.js").Sender} sender
  */
-export function grantOffer({ scope, question }, { send, ready }) {
+export function grantOffer({ scope, commandShown }, { send, ready }) {
   if (!scope) return null;
   const { command = "", dir = "", file } = scope;
   // Said twice, a long command would crowd out the question.
-  const covers = command === question ? t("grant.thisCommand", { dir }) : t("grant.command", { command, dir });
+  const covers = commandShown ? t("grant.thisCommand", { dir }) : t("grant.command", { command, dir });
   const allow = deliberate(() => send("click", "Yes", true));
   const look = { class: "choice", "aria-disabled": () => !ready() };
   return [

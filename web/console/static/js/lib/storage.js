@@ -65,20 +65,36 @@ export function stored(key, initial) {
  * @returns {Promise<File | undefined>}
  */
 export const readFile = (key) =>
-  transact("readonly", (files) => files.get(key))
-    .then((kept) => (kept?.bytes ? new File([kept.bytes], kept.name, { type: kept.type }) : kept))
-    .catch(() => undefined);
+  inTurn(async () => {
+    const kept = await transact("readonly", (files) => files.get(key));
+    return !kept || kept instanceof File ? kept : new File([kept.bytes], kept.name, { type: kept.type });
+  }).catch(() => undefined);
 
 /**
- * It takes a file's parts, since a private window of Safari refuses to store a File.
+ * It stores the file's parts, since a private window of Safari refuses a File.
  * @param {string} key
- * @param {{name: string, type: string, bytes: ArrayBuffer} | null} file null removes the key.
+ * @param {File | null} file null removes the key.
  */
 export const writeFile = (key, file) =>
-  transact("readwrite", (files) => (file ? files.put(file, key) : files.delete(key))).then(
-    () => true,
-    () => false,
-  );
+  inTurn(async () => {
+    const parts = file && { name: file.name, type: file.type, bytes: await file.arrayBuffer() };
+    await transact("readwrite", (files) => (parts ? files.put(parts, key) : files.delete(key)));
+    return true;
+  }).catch(() => false);
+
+/** @type {Promise<unknown>} */
+let latest = Promise.resolve();
+
+/**
+ * Runs work after all earlier work, so that removing a file cannot overtake storing it.
+ * @template T
+ * @param {() => Promise<T>} work
+ */
+function inTurn(work) {
+  const result = latest.then(work, work);
+  latest = result;
+  return result;
+}
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;

@@ -93,9 +93,9 @@ export async function attachFile(subject, file) {
   const key = `file.${randomKey()}`;
   /** @param {ArrayBuffer} bytes */
   const store = async (bytes) => {
-    const [name, type] = [file.name || "file", file.type];
-    if (!(await writeFile(key, { name, type, bytes }))) unstored.add(key);
-    return new File([bytes], name, { type });
+    const copy = new File([bytes], file.name || "file", { type: file.type });
+    if (!(await writeFile(key, copy))) unstored.add(key);
+    return copy;
   };
   attached.set(
     key,
