@@ -59,21 +59,27 @@ func TestAGrantFromBeforeARebootIsNotUsedWhileTheWatcherIsLate(t *testing.T) {
 	h := harness.NewHome(t)
 	h.Serve()
 	h.Run(0, "away", "on")
+	h.Env = append(h.Env, "CLAUDE_PID=7") // It is part of the conversation's id, and can recur after a reboot.
 	dir, err := filepath.EvalSymlinks(h.Dir)
 	harness.Must(t, err)
 
 	t.Log("The earlier run leaves a grant, and never says that it has gone.")
-	h.Expect(200, "POST /api/agent/report", `{"conversation": "s", "sessionId": "before", "state": "working"}`)
+	h.Expect(200, "POST /api/agent/report", `{"conversation": "s/7", "sessionId": "before", "state": "working"}`)
 	body, _ := json.Marshal(client.Question{
 		Prompt: client.Prompt{Question: "npm test", YesNo: true, Permission: true, Scope: client.Scope{Command: "npm test", Dir: dir}},
-		Origin: client.Origin{Conversation: "s"},
+		Origin: client.Origin{Conversation: "s/7"},
 	})
 	h.Expect(201, "POST /api/waits", string(body))
-	h.Expect(200, "POST /api/waits/"+h.AwaitOpen(1)[0].ID+"/respond", `{"forSession": true}`)
+	earlier := h.AwaitOpen(1)[0]
+	h.Expect(200, "POST /api/waits/"+earlier.ID+"/respond", `{"forSession": true}`)
+
+	harness.Contains(t, h.Expect(201, "POST /api/waits", string(body)).Body, `"via":"grant"`)
 
 	late := failingProxy(h, "/report", 2, false)
 	hook := startHook(h, "claude", npmTestIn(dir), "--follow", "--url", late)
-	h.Expect(200, "POST /api/waits/"+h.AwaitOpen(1)[0].ID+"/respond", `{"forSession": true}`)
+	asked := h.AwaitOpen(1)[0]
+	equal(t, asked.Agent.ID, earlier.Agent.ID)
+	h.Expect(200, "POST /api/waits/"+asked.ID+"/respond", `{"forSession": true}`)
 	harness.Contains(t, decision(hook), `"allow"`)
 
 	t.Log("The new run's own grant holds.")
