@@ -100,7 +100,7 @@ func ntfyCard(spec channels.Spec, topic string, replies *url.URL, e event) ntfyM
 	tap := func(i int) ntfyAction {
 		if replies != nil {
 			// Without the header, ntfy would also hand the tap to Google's push service.
-			return ntfyAction{URL: replies.String(), Headers: map[string]string{"Firebase": "no"}, Body: signedTap(v.ID, spec.Name, i, v.AnswerToken)}
+			return ntfyAction{URL: replies.String(), Headers: map[string]string{"Firebase": "no"}, Body: v.ChoiceToken(i)}
 		}
 		answer := object{"message": "", "options": v.Question.Choices()[i : i+1]}
 		return ntfyAction{URL: m.Click, Headers: map[string]string{"Content-Type": "application/json"}, Body: string(marshal(answer))}

@@ -120,7 +120,7 @@ func (l *ntfyListener) handle(ctx context.Context, in bridge.Inbox, line []byte)
 	}
 	id, _, _ := strings.Cut(m.Message, ".")
 	w, err := in.Get(ctx, id)
-	if choice, channel, ok := tappedChoice(w, m.Message); ok && w.Open() {
+	if choice, channel, ok := w.ChoiceOf(m.Message); ok && w.Open() {
 		answer := bridge.Answer{Selected: []string{choice}, Source: "ntfy:" + m.ID, SentAt: time.Unix(m.Time, 0)}
 		_, _, err = in.Answer(ctx, id, answer, bridge.Actor{By: "ntfy button", Via: channel})
 	}
