@@ -97,7 +97,8 @@ func (f *fixture) makeClosedWaits(h *harness.Home) {
 	log := []client.Upload{{Name: "build.log", Open: func() io.Reader { return strings.NewReader(strings.Repeat("ok\n", 90_000)) }}}
 	shown, _, err := h.Client().Create(h.T.Context(), client.Question{Prompt: client.Prompt{Question: "Is this log clean?"}, Attachments: log})
 	harness.Must(h.T, err)
-	harness.Must(h.T, h.Client().Respond(h.T.Context(), shown.ID, client.Reply{Attachments: log}))
+	notes := []client.Upload{{Name: "notes.txt", Open: func() io.Reader { return strings.NewReader("Line 7 is not\n") }}}
+	harness.Must(h.T, h.Client().Respond(h.T.Context(), shown.ID, client.Reply{Attachments: notes}))
 }
 
 func (f *fixture) makeOpenWaits(h *harness.Home, tg *telegramtest.Server) {
