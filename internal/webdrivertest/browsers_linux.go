@@ -64,7 +64,9 @@ func start(t *testing.T, driver string, env []string, capabilities object) *Page
 	cmd := exec.Command(driver, "--host=127.0.0.1", "--port="+port)
 	cmd.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + home, "LANG=C.UTF-8",
+		// These keep it from the tester's desktop and speakers.
 		"DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:",
+		"PULSE_SERVER=unix:" + home + "/none", "GST_PLUGIN_FEATURE_RANK=jackaudiosink:NONE,alsasink:NONE",
 	}, env...)
 	launch(t, cmd)
 
@@ -88,7 +90,8 @@ func refusingProxy(t *testing.T) object {
 // launch starts a program. When the test ends, it is killed with all that it has started.
 func launch(t *testing.T, cmd *exec.Cmd) *harness.Process {
 	t.Helper()
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	// Ctrl-C does not reach a group of its own, and runs no cleanup. Pdeathsig ends the program then.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
 	process := harness.Launch(t, cmd)
 	t.Cleanup(func() { _ = syscall.Kill(-process.PID(), syscall.SIGKILL) }) // They may have ended already.
 	return process
