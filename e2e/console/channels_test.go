@@ -160,3 +160,14 @@ func TestTheServersErrorsAndLabelsAreInChinese(t *testing.T) {
 	p.Viewport(390, 844)
 	p.Screenshot("console-chinese-edit-channel")
 }
+
+func TestTheTickThatRemovesASecretIsUnderItsField(t *testing.T) {
+	p := start(t)
+	address, _ := receiver(t, 200)
+	p.home.Expect(200, "PUT /api/channels/ipad", fmt.Sprintf(`{"type": "bark", "url": %q, "device_key": "theDeviceKey"}`, address))
+	p.visit("/?view=settings")
+	p.press("Edit: ipad")
+	p.has("[name='remove.device_key']")
+	p.check(`document.querySelector("[name='remove.device_key']").getBoundingClientRect().top >
+		document.querySelector("[name='key.device_key']").getBoundingClientRect().bottom`)
+}
