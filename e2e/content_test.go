@@ -122,7 +122,7 @@ func TestContextOfANotificationIsWithheldLikeAQuestions(t *testing.T) {
 		"details": {"title": "Confirm Shell Command", "command": "cat payroll.csv"}}`)
 	h.Run(0, "notify", "The export failed", "--context", "at the end of payroll.csv")
 
-	for _, message := range []string{"Confirm Shell Command", "The export failed"} {
+	for _, message := range []string{"Stuck since", "The export failed"} {
 		harness.Contains(t, open.Wait(saying(message)).Body, "payroll.csv")
 		if sent := discreet.Wait(saying(message)).Body; strings.Contains(sent, "payroll") {
 			t.Errorf("the service holds %s", sent)

@@ -189,7 +189,6 @@ func TestEveryWayOfAskingGetsAPersonsFile(t *testing.T) {
 		t.Helper()
 		harness.Contains(t, said, "See the log")
 		holds(h, regexp.MustCompile(`/[^\s"]+/crash\.log`).FindString(said), shortLog)
-		harness.Must(t, os.RemoveAll(filepath.Join(h.Cwd, ".askbridge")))
 	}
 	for _, flags := range [][]string{nil, {"--json"}} {
 		run := h.Start(append([]string{"ask", "What happened?"}, flags...)...)
