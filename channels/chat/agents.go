@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -181,8 +182,8 @@ func (c *Conversation) tapAgent(ctx context.Context, tap Tap) (Outcome, error) {
 	return Outcome{}, c.addPost(ctx, p)
 }
 
-// rename gives an agent the name that m holds.
-func (c *Conversation) rename(ctx context.Context, m Message) error {
+// rename gives an agent the name that m, a reply to the prompt, holds.
+func (c *Conversation) rename(ctx context.Context, m Message, prompt post) error {
 	r := m.Routes[0]
 	renamed, err := c.in.Rename(ctx, m.AgentID, m.Text, r.actor(ctx, m.From))
 	if err != nil {
@@ -190,6 +191,11 @@ func (c *Conversation) rename(ctx context.Context, m Message) error {
 		if err == nil {
 			r.Reply(ctx, m, o.Text)
 		}
+		return err
+	}
+	prompt.NamedIn = cmp.Or(prompt.NamedIn, m.At)
+	c.posts.put(prompt, true)
+	if err := c.savePosts(ctx); err != nil {
 		return err
 	}
 	if a, ok := c.shown(m.Routes, renamed); ok {

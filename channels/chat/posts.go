@@ -41,6 +41,8 @@ type post struct {
 	At    Address `json:"at,omitzero"`
 	// Finished is set once it will not change again.
 	Finished bool `json:"finished,omitempty"`
+	// NamedIn is the message that first gave a rename prompt its name.
+	NamedIn Address `json:"namedIn,omitzero"`
 
 	// The rest are a receipt's. Source and Digest stand for what the person wrote, and About is the wait that they replied to.
 	Source string              `json:"source,omitempty"`
@@ -48,6 +50,11 @@ type post struct {
 	About  string              `json:"about,omitempty"`
 	Note   string              `json:"note,omitempty"`
 	Shown  bridge.MessageState `json:"shown,omitempty"`
+}
+
+// takesName reports whether m, a reply to p, is a new name. A thread goes on after the name, and what follows is a message.
+func (p post) takesName(m Message) bool {
+	return p.Kind == renamePrompt && (p.NamedIn.ID == "" || !m.inThread() || !p.NamedIn.before(m.At))
 }
 
 // postList holds the posts, oldest first.

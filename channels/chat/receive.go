@@ -53,8 +53,8 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	c.hear(m)
 	switch m.Routes = c.admit(ctx, m, t.wait.ID); {
 	case len(m.Routes) == 0:
-	case p.Kind == renamePrompt:
-		return true, c.rename(ctx, m)
+	case p.takesName(m):
+		return true, c.rename(ctx, m, p)
 	case m.Edited:
 		return true, c.edit(ctx, m, t)
 	case unknown:

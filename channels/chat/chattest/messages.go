@@ -209,6 +209,11 @@ func messages() []test {
 			s.restart()
 			s.reply(Ada, prompt, "billing")
 			s.Told(Ada, "now called billing")
+			if s.FlatThreads() {
+				s.restart()
+				s.reply(Ada, prompt, "open a PR")
+				idle.gets("use the other database", "open a PR")
+			}
 			s.Tap(Ada, card, "Interrupt")
 			s.shows("billing is idle")
 			s.stillOpen(id)
