@@ -56,6 +56,7 @@ func holds(h *harness.Home, path, content string) {
 
 func TestFilesGoBothWaysOverStdioAndOutliveACrashAndAMove(t *testing.T) {
 	harness.EachStore(t, func(t *testing.T, h *harness.Home) {
+		h.Env = append(h.Env, "ASKBRIDGE_URL="+h.URL) // Otherwise the agent races the test to restart the server.
 		server := h.Serve()
 		h.Write(filepath.Join(h.Cwd, "out", "shot.png"), screenshot(t))
 		h.Write(filepath.Join(h.Cwd, "core"), coreDump())

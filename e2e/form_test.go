@@ -23,6 +23,7 @@ const (
 
 func TestFormIsAnsweredInTelegramSlackAndTheBrowserAcrossAKill(t *testing.T) {
 	h := harness.NewHome(t)
+	h.Env = append(h.Env, "ASKBRIDGE_URL="+h.URL) // Otherwise the agent races the test to restart the server.
 	ntfy := webhooktest.Start(t, "ntfy", "")
 	e := startEverywhere(h, hookTable("android", "ntfy", ntfy, ""))
 	call := e.agent.Ask(harness.Args{"question": "Before the release", "questions": json.RawMessage(releaseForm)})

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -59,15 +60,16 @@ func TestAGrantFromBeforeARebootIsNotUsedWhileTheWatcherIsLate(t *testing.T) {
 	h := harness.NewHome(t)
 	h.Serve()
 	h.Run(0, "away", "on")
-	h.Env = append(h.Env, "CLAUDE_PID=7") // It is part of the conversation's id, and can recur after a reboot.
+	h.Env = append(h.Env, fmt.Sprint("CLAUDE_PID=", os.Getpid())) // It is part of the conversation's id, and can recur after a reboot.
+	conversation := fmt.Sprint("s/", os.Getpid())
 	dir, err := filepath.EvalSymlinks(h.Dir)
 	harness.Must(t, err)
 
 	t.Log("The earlier run leaves a grant, and never says that it has gone.")
-	h.Expect(200, "POST /api/agent/report", `{"conversation": "s/7", "sessionId": "before", "state": "working"}`)
+	h.Expect(200, "POST /api/agent/report", `{"conversation": "`+conversation+`", "sessionId": "before", "state": "working"}`)
 	body, _ := json.Marshal(client.Question{
 		Prompt: client.Prompt{Question: "npm test", YesNo: true, Permission: true, Scope: client.Scope{Command: "npm test", Dir: dir}},
-		Origin: client.Origin{Conversation: "s/7"},
+		Origin: client.Origin{Conversation: conversation},
 	})
 	h.Expect(201, "POST /api/waits", string(body))
 	earlier := h.AwaitOpen(1)[0]

@@ -17,7 +17,7 @@ import (
 	"github.com/askbridge/askbridge/channels"
 )
 
-// Timing holds the durations that tests shorten.
+// Timing holds the durations that tests change.
 type Timing struct {
 	// Reading is how long a card must have been there before a message that replies to nothing can answer it.
 	Reading time.Duration
@@ -29,11 +29,16 @@ type Timing struct {
 	Receipt time.Duration
 	// Retry is the first pause after the store has failed.
 	Retry time.Duration
+	// Finish is how long a post that is being sent may go on after a stop.
+	Finish time.Duration
 }
 
 // DefaultTiming returns the durations for real people.
 func DefaultTiming() Timing {
-	return Timing{Reading: 3 * time.Second, DoubleTap: 600 * time.Millisecond, Quiet: 2 * time.Second, Receipt: time.Second, Retry: time.Second}
+	return Timing{
+		Reading: 3 * time.Second, DoubleTap: 600 * time.Millisecond, Quiet: 2 * time.Second,
+		Receipt: time.Second, Retry: time.Second, Finish: time.Second,
+	}
 }
 
 // Account describes one bot on one service.

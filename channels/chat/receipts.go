@@ -14,8 +14,6 @@ import (
 const (
 	// postTimeout bounds one try at sending a post.
 	postTimeout = time.Minute
-	// finishPost is how long that may go on after a stop.
-	finishPost = time.Second
 	// recheck is how often a queued message is read, in case the notice of its change is lost.
 	recheck = 30 * time.Second
 )
@@ -85,7 +83,7 @@ func (c *Conversation) draw(ctx context.Context, p *post) error {
 	// A send that is under way may finish after a stop, so that the next run does not repeat it.
 	call, cancel := context.WithTimeout(context.WithoutCancel(ctx), postTimeout)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(finishPost, cancel) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(c.account.Timing.Finish, cancel) })()
 	at, err := a.Post(call, response)
 	if err != nil {
 		return err

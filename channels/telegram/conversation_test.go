@@ -97,6 +97,7 @@ func (a *app) Command(from chattest.Person, text string) {
 		name += "@" + tg.Username
 	}
 	a.Send(chattest.Post{From: from, Text: strings.TrimSpace("/" + name + " " + arguments)})
+	a.tg.WaitIdle() // A restart before this would have the command carried out twice.
 }
 
 func (a *app) Tap(from chattest.Person, m chattest.Message, label string) {

@@ -33,9 +33,11 @@ func TestAlbumIsOneAnswerWithAllItsCaptions(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.ask(bridge.Question{Text: "What do you see?"})
 	f.askYesNo("Ship it?")
+	f.Stop() // All the parts are then waiting, however slowly they are sent.
 	f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &card, Album: "a", Photo: []byte(png + "one"), Text: "before"})
 	f.tg.Send(tg.Post{From: tg.Ada, Album: "a", Video: []byte("mp4"), Text: "during"})
 	f.tg.Send(tg.Post{From: tg.Ada, Album: "a", Photo: []byte(png + "two"), Text: "after"})
+	f.Restart(f.route())
 
 	equal(t, "images", f.images(id), "one two")
 	equal(t, "text", f.Closed(id).Answer.Text, "before\n\nduring\n\nafter")

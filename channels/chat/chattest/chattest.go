@@ -83,10 +83,10 @@ type App interface {
 	Uploads() []Upload
 }
 
-// Timing returns durations that a test can sit out. It replies to a message sooner than a person
+// Timing returns durations that a test can sit out. It replies to a message, or restarts, sooner than a person
 // could, so on a busy machine it needs longer for that message's receipt to be stored.
 func Timing() chat.Timing {
-	return chat.Timing{Quiet: 500 * time.Millisecond, Receipt: channeltest.Patience / 2, Retry: 20 * time.Millisecond}
+	return chat.Timing{Quiet: 500 * time.Millisecond, Receipt: channeltest.Patience / 2, Retry: 20 * time.Millisecond, Finish: channeltest.Patience / 2}
 }
 
 // test is one rule, and the kind of chat in which it is tried.

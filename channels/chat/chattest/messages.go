@@ -175,8 +175,10 @@ func messages() []test {
 			a := s.agent("a", bridge.AgentWorking)
 			id, card := a.ask(free("Which log?"))
 			start := strings.Repeat("a", s.Limit())
+			s.stop() // Both parts are then waiting, however slowly they are sent.
 			first := s.reply(Ada, card, start)
 			s.reply(Ada, card, "the end")
+			s.start()
 			s.closed(id)
 			s.Edit(first, "b"+start[1:])
 			a.gets("b" + start[1:] + "the end")
