@@ -65,7 +65,9 @@ func TestClientsReachTheServerAfterAnEditThatItRefused(t *testing.T) {
 	harness.Must(t, err)
 	equal(t, info.Mode().Perm(), 0o600)
 
-	h.Configure(place, "api_key = 'a-key-that-is-not-in-force'", "[people.ann]", "telegrm = 1")
+	// The edit keeps the keys, since even a refused one shuts out those that it drops.
+	h.Configure(place, keys, "[people.ann]", "telegrm = 1")
+	server.Stderr.Await("the edited config is not in force")
 	harness.Contains(t, h.Run(0, "list").Stdout.String(), id)
 	harness.Must(t, os.Remove(h.ConfigPath()))
 	harness.Contains(t, h.Run(0, "list").Stdout.String(), id)

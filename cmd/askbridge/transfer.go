@@ -18,7 +18,7 @@ func exportCommand(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Print the waits, answers, log and settings as JSON Lines",
-		Long: "Print the waits, answers, images, event log and stored settings as JSON Lines.\n" +
+		Long: "Print the waits, answers, files, agents, event log and stored settings as JSON Lines.\n" +
 			"Stored channels, the stored webhook URL and what signs the reply links are left out\nunless --secrets is given.",
 		Example: "  askbridge export --secrets > backup.jsonl\n  askbridge export --since 7d > audit.jsonl",
 		Args:    arguments(cobra.NoArgs),

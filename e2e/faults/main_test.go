@@ -17,7 +17,7 @@ var (
 	planted = flag.Bool("planted", false, "also build askbridge with bugs, and check that each is caught")
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { harness.MainWithOwnBinary(m) }
 
 // setUp is a way to run askbridge.
 type setUp struct {

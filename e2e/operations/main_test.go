@@ -20,7 +20,7 @@ const (
 	agentKey    = "agent-key-0123456789abcdef"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { harness.MainWithOwnBinary(m) }
 
 // withKeys gives a home a key for each role, and has it use the operator's.
 func withKeys(h *harness.Home) *harness.Home {

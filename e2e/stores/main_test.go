@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 	if err := flag.Set("test.parallel", "6"); err != nil {
 		panic(err)
 	}
-	harness.Main(m)
+	harness.MainWithOwnBinary(m)
 }
 
 // nodeOn returns a home whose server has this redis_url.

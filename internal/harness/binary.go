@@ -41,6 +41,13 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
+// MainWithOwnBinary is Main for the tests that work the server hardest. It passes over CI's shared binary,
+// which has no race detector, so that under -race the server has one too.
+func MainWithOwnBinary(m *testing.M) {
+	_ = os.Unsetenv(binaryVariable) // Only a malformed name fails.
+	Main(m)
+}
+
 // Build builds the binary into dir, with any more flags of go build, and returns its path.
 // It uses the race detector when the tests do.
 func Build(dir string, flags ...string) (binary string, err error) {

@@ -31,7 +31,7 @@ func card(w client.Wait, now time.Time) string {
 	for i, label := range question(w).Choices() {
 		option := fmt.Sprintf("├ %s%d  %s", keyPrefix(w), i+1, strings.Join(strings.Fields(label), " "))
 		if slices.Contains(w.Recommended, label) {
-			option += "  (suggested)"
+			option += "  (recommended)"
 		}
 		lines = append(lines, option)
 	}
