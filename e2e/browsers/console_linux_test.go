@@ -50,6 +50,7 @@ func (p *person) messageAgent() {
 	ctx, api, origin := p.t.Context(), p.home.Client(), client.Origin{Conversation: "one", Client: "codex", Project: "shop"}
 	agent, err := api.Report(ctx, client.Report{Origin: origin, State: "working", Task: "Fix the double charge"})
 	harness.Must(p.t, err)
+	p.Until(`!document.querySelector(".toast:not([data-stays])")`) // One that left later would move the list.
 	p.Click("nav a[href$=agents]")
 	p.Click(".row[href$=" + agent.ID + "]")
 	p.Type("#message", "Use the other database"+webdrivertest.Control+webdrivertest.Enter)

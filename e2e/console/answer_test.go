@@ -34,6 +34,7 @@ func pngBlob(t *testing.T) string {
 
 func TestAgentReceivesTextAndAPastedImage(t *testing.T) {
 	p := start(t)
+	p.keepToasts()
 	p.allow("clipboard-read", "clipboard-write")
 	p.visit("/")
 	asking := p.home.Agent(harness.Stdio).Ask(harness.Args{"question": "What does the page look like?"})

@@ -3,6 +3,7 @@ package console
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image"
 	"image/png"
@@ -139,15 +140,46 @@ func (p *tab) beforeLoad(script string) {
 	call(p, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
 }
 
+// keepToasts stops the toasts of each page that this tab opens from leaving after their 5 s.
+func (p *tab) keepToasts() {
+	p.t.Helper()
+	p.beforeLoad(`{ const real = setTimeout; window.setTimeout = (run, ms, ...rest) => ms === 5000 ? 0 : real(run, ms, ...rest) }`)
+}
+
+// aim returns the middle of an element. Until endClick is called, it keeps a click that lands elsewhere from the page.
+const aim = `((e) => {
+	const guard = new AbortController();
+	let missed = false;
+	const watch = (event) => {
+		missed ||= !e.contains(event.target);
+		if (missed) { event.preventDefault(); event.stopImmediatePropagation() }
+		else if (event.type === "click") guard.abort();
+	};
+	for (const type of ["mousedown", "mouseup", "click"]) addEventListener(type, watch, {capture: true, signal: guard.signal});
+	window.endClick = () => { guard.abort(); return missed };
+	e.scrollIntoView({block: "nearest"});
+	const r = e.getBoundingClientRect();
+	return [r.x + r.width / 2, r.y + r.height / 2];
+})`
+
 // press clicks the button or link with this text, preferring an open dialog's.
+// Whatever loads above it may move it from under the pointer, which then follows it.
 func (p *tab) press(label string) {
 	p.t.Helper()
 	find := fmt.Sprintf(`[...(document.querySelector("dialog") ?? document).querySelectorAll("button, a, summary")]
 		.find((e) => e.checkVisibility() && (e.ariaLabel ?? e.innerText).trim() === %q)`, label)
-	p.Until(find)
-	at := browsertest.Eval[[2]float64](p.Page, `(() => { const e = `+find+`; e.scrollIntoView({block: "nearest"});
-		const r = e.getBoundingClientRect(); return [r.x + r.width / 2, r.y + r.height / 2] })()`)
-	p.Do(chromedp.MouseClickXY(at[0], at[1]))
+	ctx, cancel := context.WithTimeout(p.Context(), 2*browsertest.Patience)
+	defer cancel()
+	for ctx.Err() == nil {
+		p.Until(find)
+		at := browsertest.Eval[[2]float64](p.Page, aim+"("+find+")")
+		p.Do(chromedp.MouseClickXY(at[0], at[1]))
+		// An error is a document that the click has replaced.
+		if missed, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("endClick()")); !missed && ctx.Err() == nil {
+			return
+		}
+	}
+	p.t.Fatalf("no click reaches %q; the page shows:\n%s", label, p.Text())
 }
 
 // key presses each key in turn. chromedp's own would type a character even when the page prevents that.

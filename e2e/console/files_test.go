@@ -41,6 +41,7 @@ func TestAnAgentsImagesAreInlineAndItsOtherFilesDownload(t *testing.T) {
 
 func TestAnyFileIsAttachedWithinTheLimitsAndOutlivesAFailedSend(t *testing.T) {
 	p := start(t)
+	p.keepToasts()
 	w := p.ask("Send me the log")
 	p.visit("/")
 	p.showing(w)

@@ -36,6 +36,7 @@ func TestChannelsAreAddedTestedAndRemoved(t *testing.T) {
 
 func TestTimeOutsAreSetOnTheServer(t *testing.T) {
 	p := start(t)
+	p.keepToasts()
 	p.visit("/?view=settings")
 	p.UntilText("Now: 24 h")
 	set := func(timeout, resubmit int) {
@@ -46,6 +47,7 @@ func TestTimeOutsAreSetOnTheServer(t *testing.T) {
 	p.UntilText("from 10 to 3600")
 	set(600, 90)
 	p.UntilText("Now: 10:00")
+	p.has(".toast") // The event may overtake the reply, and only the reply resets the form.
 	if w := p.ask("How long?"); w.ExpiresAt-w.CreatedAt != 600_000 {
 		t.Errorf("a new wait lasts %d ms, want 600,000", w.ExpiresAt-w.CreatedAt)
 	}

@@ -105,7 +105,8 @@ func TestAWaitThatSlidInTakesNoAnswerByMomentum(t *testing.T) {
 	p.run(fmt.Sprintf(`document.querySelector(".choice").click();
 		const next = () => document.querySelector('[data-id=%q] .choice');
 		await new Promise((shown) => new MutationObserver(() => next() && shown()).observe(document.body, {childList: true, subtree: true}));
-		for (let taps = 0; taps < 3; taps++) { await new Promise((go) => setTimeout(go, 1000)); next().click() }
+		for (let taps = 0; taps < 3; taps++) { const pause = new Promise((go) => setTimeout(go, 1000)); next().click(); await pause }
+		next().click();
 		window.told = document.querySelector(".dock").innerText`, second.ID))
 	p.check(`told.includes("Not sent: this is a new question")`)
 	p.showing(second)
@@ -166,6 +167,7 @@ func TestWhatIsTypedDuringASlowSendIsKept(t *testing.T) {
 
 func TestCancelAllCancelsOnlyWhatWasShown(t *testing.T) {
 	p := start(t)
+	p.keepToasts()
 	answered := p.askIn("shop", "Answered meanwhile?")
 	p.askIn("shop", "Shown?")
 	hidden := p.askIn("infra", "Filtered out?")

@@ -195,6 +195,8 @@ func TestScriptedPage(t *testing.T) {
 			attach(t, a.Page, file.Name, file.Data)
 			a.Until(fmt.Sprint(`document.querySelectorAll(".chosen li").length === `, i+1))
 		}
+		// The buttons move until each file has become a picture or a name.
+		a.Until(`[".chosen img", ".chosen img + .unseen"].every((s) => document.querySelectorAll(s).length === 2)`)
 		screenshots(a.Page, "photos")
 		a.Click(`[aria-label="Remove wrong.txt"]`)
 		a.Click("button.choice")
