@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/web/client"
@@ -74,6 +75,24 @@ func TestClientsReachTheServerAfterAnEditThatItRefused(t *testing.T) {
 	h.Configure(strings.Replace(place, "elsewhere", "moved", 1), keys)
 	harness.Contains(t, h.Run(0, "stop").Stderr.String(), "data_dir changes only with a restart", "Stopped")
 	server.Exits(0)
+}
+
+func TestDeletingARefusedConfigLeavesTheKeysOn(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	h.Configure(keys)
+	h.Key = operatorKey
+	server := h.Serve()
+	h.Configure(keys, "[people.ann]", "telegrm = 1")
+	server.Stderr.Await("the edited config is not in force")
+	harness.Must(t, os.Remove(h.ConfigPath()))
+
+	// Nothing signals a reload that does not happen, so this watches for several of the server's looks at the file.
+	h.Key = ""
+	for until := time.Now().Add(3 * time.Second); time.Now().Before(until); {
+		h.Expect(401, "GET /api/waits", "")
+		<-time.After(250 * time.Millisecond)
+	}
 }
 
 func TestTheCopyOfAKilledServersConfigHidesNoMistake(t *testing.T) {

@@ -49,6 +49,11 @@ func (s *server) watchConfig(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
+		// With the file deleted, any reload would turn the keys off.
+		path := s.config().Path
+		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) && applied[path] != "" {
+			continue
+		}
 		now := reread(applied)
 		// Load only text that has not changed for a whole tick, since a half-written file may be valid TOML.
 		settled := maps.Equal(now, seen)
@@ -65,7 +70,7 @@ func (s *server) watchConfig(ctx context.Context) {
 	}
 }
 
-// reread returns the files as they are now. A missing file counts as unchanged, so that deleting it does not turn the keys off.
+// reread returns the files as they are now. A missing file counts as unchanged.
 func reread(files map[string]string) map[string]string {
 	now := maps.Clone(files)
 	for path := range now {
