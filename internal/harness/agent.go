@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -102,6 +103,11 @@ func (h *Home) TryConnect(c Connection) (*Agent, error) {
 		return nil, err
 	}
 	h.T.Cleanup(func() { _ = a.Close() })
+	// If its first request fails, the library tries an older revision, whose session would be another agent.
+	if c.Transport == HTTP && c.Revision == "" && a.ID() != "" {
+		_ = a.Close()
+		return nil, errors.New("the client fell back to an older revision of MCP")
+	}
 	return a, nil
 }
 
