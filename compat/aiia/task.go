@@ -52,15 +52,15 @@ type API struct {
 // Routes lists every route but GET /api/events, which web/api has, and hands to Stream.
 func (a *API) Routes() []rest.Route {
 	return []rest.Route{
-		route("GET /api/tasks", rest.AnyKey, a.list),
+		route("GET /api/tasks", rest.Readers|rest.Agent, a.list),
 		route("POST /api/tasks", rest.Askers, a.create),
 		route("GET /api/tasks/export", rest.Readers, a.export),
-		route("GET /api/tasks/{id}", rest.AnyKey, a.get),
-		route("POST /api/tasks/{id}/submit", rest.Operator, a.submit),
-		route("POST /api/submit", rest.Operator, a.submit),
-		route("POST /api/tasks/{id}/activate", rest.Operator, a.activate),
-		route("POST /api/tasks/{id}/extend", rest.Operator, a.extend),
-		route("POST /api/tasks/{id}/freeze", rest.Operator, a.freeze),
+		route("GET /api/tasks/{id}", rest.Readers|rest.Agent, a.get),
+		route("POST /api/tasks/{id}/submit", rest.Answerers, a.submit),
+		route("POST /api/submit", rest.Answerers, a.submit),
+		route("POST /api/tasks/{id}/activate", rest.Answerers, a.activate),
+		route("POST /api/tasks/{id}/extend", rest.Answerers, a.extend),
+		route("POST /api/tasks/{id}/freeze", rest.Answerers, a.freeze),
 		route("POST /api/tasks/{id}/close", rest.Askers, a.close),
 		route("GET /api/health", rest.Anyone, a.alive),
 		route("GET /api/system/health", rest.Anyone, a.health),

@@ -57,6 +57,8 @@ func (a *API) authCheck(w http.ResponseWriter, _ *http.Request, who rest.Identit
 	body := rest.Object{"role": who.Role.String()}
 	if who.Person != "" {
 		body["person"] = who.Person
+	} else if who.Owner != "" {
+		body["owner"] = who.Owner
 	}
 	return rest.OK(w, body)
 }

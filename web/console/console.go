@@ -47,7 +47,7 @@ func Routes(manager *waits.Manager, history *archive.Archive, stored *policy.Hol
 		route("GET /api/console/waits/{id}", rest.Readers, c.show),
 		route("GET /api/console/notifications", rest.Readers, c.notifications),
 		route("GET /api/console/unread", rest.Readers, c.unread),
-		route("POST /api/console/cancel", rest.Operator, c.cancel),
+		route("POST /api/console/cancel", rest.Answerers, c.cancel),
 	}
 }
 

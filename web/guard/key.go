@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"net/http"
@@ -26,6 +27,8 @@ type Key struct {
 	Credential string
 	// Person is set for a key that is one person's own.
 	Person string
+	// Owner is whose an agent's key is. A person's own key needs none.
+	Owner string
 }
 
 // Identify returns who made a request. Where the route allows [rest.Keyless], it takes the
@@ -53,7 +56,7 @@ func (rules Rules) Lookup(secret string) rest.Identity {
 	who, presented := rest.Identity{Role: rest.Nobody}, sha256.Sum256([]byte(secret))
 	for _, key := range rules.Keys {
 		if known := sha256.Sum256([]byte(key.Secret)); subtle.ConstantTimeCompare(presented[:], known[:]) == 1 {
-			who = rest.Identity{Role: key.Role, Credential: key.Credential, Person: key.Person}
+			who = rest.Identity{Role: key.Role, Credential: key.Credential, Person: key.Person, Owner: cmp.Or(key.Person, key.Owner)}
 		}
 	}
 	return who

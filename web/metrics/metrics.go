@@ -76,8 +76,8 @@ func (m *Metrics) Routes(source Source) []rest.Route {
 		return nil
 	}
 	return []rest.Route{
-		{Pattern: "GET /metrics", Allow: rest.Readers, Handle: scrape},
-		{Pattern: "GET /api/system/metrics", Allow: rest.Readers, Handle: scrape},
+		{Pattern: "GET /metrics", Allow: rest.Operator | rest.Viewer, Handle: scrape},
+		{Pattern: "GET /api/system/metrics", Allow: rest.Operator | rest.Viewer, Handle: scrape},
 	}
 }
 

@@ -4,7 +4,7 @@ paths:
     get:
       operationId: listWaits
       summary: List the open waits, oldest first
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, agent]
       responses:
         "200":
           description: An agent sees only its own.
@@ -20,7 +20,7 @@ paths:
     post:
       operationId: createWait
       summary: Store a question and return at once
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       requestBody:
         required: true
         content:
@@ -43,7 +43,7 @@ paths:
     post:
       operationId: createAndWait
       summary: Ask, and block until the wait ends
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       requestBody:
         required: true
         content:
@@ -81,7 +81,7 @@ paths:
     post:
       operationId: cancelAll
       summary: Cancel every open wait
-      x-roles: [operator]
+      x-roles: [operator, member]
       responses:
         "200":
           description: How many were canceled.
@@ -99,7 +99,7 @@ paths:
     get:
       operationId: getWait
       summary: Read an open wait
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, agent]
       responses:
         "200":
           description: A closed wait gives 404, with how it ended.
@@ -116,7 +116,7 @@ paths:
     get:
       operationId: getResult
       summary: Wait for the result, and collect an answer
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, agent]
       parameters:
         - {name: wait, in: query, schema: {type: number}, description: "Seconds to block, up to 3600."}
         - {name: sessionId, in: query, schema: *text, description: "The wait's own, to collect. Not needed if it was asked with none."}
@@ -136,7 +136,7 @@ paths:
     post:
       operationId: abandonResult
       summary: Say that a call's result was not used, so that its answer is uncollected
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       requestBody:
         required: true
         content:
@@ -154,7 +154,7 @@ paths:
     post:
       operationId: respond
       summary: Answer a wait; the first answer wins
-      x-roles: [operator]
+      x-roles: [operator, member]
       requestBody: {$ref: "#/components/requestBodies/Answer"}
       responses:
         "200": &reAccepted {$ref: "#/components/responses/Accepted"}
@@ -164,7 +164,7 @@ paths:
     post:
       operationId: cancelWait
       summary: Close a wait with no answer
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       parameters:
         - {name: atDesk, in: query, schema: {type: string, enum: [allowed, denied, answered, continued, messaged, gone]}, description: "What became of the same prompt at the agent's terminal. It approves nothing, and gone interrupts the wait."}
       responses:
@@ -175,7 +175,7 @@ paths:
     post:
       operationId: extendWait
       summary: Add to the time left
-      x-roles: [operator]
+      x-roles: [operator, member]
       requestBody:
         required: true
         content:
@@ -193,7 +193,7 @@ paths:
     post:
       operationId: freezeWait
       summary: Stop the countdown
-      x-roles: [operator]
+      x-roles: [operator, member]
       responses:
         "200": *reCountdown
         default: *reError
@@ -202,7 +202,7 @@ paths:
     post:
       operationId: unfreezeWait
       summary: Restart the countdown
-      x-roles: [operator]
+      x-roles: [operator, member]
       responses:
         "200": *reCountdown
         default: *reError
@@ -211,7 +211,7 @@ paths:
     get:
       operationId: getFile
       summary: Fetch a file or an image of a question, a notification or an answer
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, agent]
       responses: &fileResponses
         "200": {$ref: "#/components/responses/File"}
         default: *reError
@@ -220,14 +220,14 @@ paths:
     get:
       operationId: getImage
       summary: Fetch one of an answer's images, as getFile does
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, agent]
       responses: *fileResponses
   /api/waits/{id}/deliveries/{channel}/retry:
     parameters: [*id, {name: channel, in: path, required: true, schema: *text}]
     post:
       operationId: retryDelivery
       summary: Try a failed delivery again now
-      x-roles: [operator]
+      x-roles: [operator, member]
       responses:
         "200": *reDone
         default: *reError
@@ -235,7 +235,7 @@ paths:
     get:
       operationId: holdSession
       summary: Keep a session alive for as long as this connection is open
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       parameters:
         - {$ref: "#/components/parameters/sessionId"}
       responses:
@@ -245,7 +245,7 @@ paths:
     post:
       operationId: notify
       summary: Tell people something, and wait for nothing
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       requestBody:
         required: true
         content:
@@ -274,7 +274,7 @@ paths:
     post:
       operationId: openThread
       summary: Open a titled thread for several questions
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       requestBody:
         required: true
         content:
@@ -293,14 +293,14 @@ paths:
     get:
       operationId: getThread
       summary: Read an open thread
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       responses:
         "200": *reThread
         default: *reError
     delete:
       operationId: closeThread
       summary: Close a thread, and cancel its open waits
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       responses:
         "200": *reDone
         default: *reError
@@ -308,7 +308,7 @@ paths:
     get:
       operationId: listAgents
       summary: List the live agents by name, and then those that have gone within the hour
-      x-roles: [operator, viewer]
+      x-roles: [operator, member, viewer]
       responses:
         "200":
           description: The agents.
@@ -319,7 +319,7 @@ paths:
     get:
       operationId: getAgent
       summary: Read one agent, live or gone
-      x-roles: [operator, viewer]
+      x-roles: [operator, member, viewer]
       responses:
         "200": {$ref: "#/components/responses/Agent"}
         default: *reError
@@ -328,7 +328,7 @@ paths:
     post:
       operationId: renameAgent
       summary: Give an agent a name that no other live agent has
-      x-roles: [operator]
+      x-roles: [operator, member]
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string, maxLength: 60}}}}}
@@ -340,14 +340,14 @@ paths:
     get:
       operationId: listMessages
       summary: List an agent's messages, and what became of each
-      x-roles: [operator, viewer]
+      x-roles: [operator, member, viewer]
       responses:
         "200": {$ref: "#/components/responses/Messages"}
         default: *reError
     post:
       operationId: sendMessage
       summary: Send an agent a message
-      x-roles: [operator]
+      x-roles: [operator, member]
       requestBody:
         required: true
         content:
@@ -361,14 +361,14 @@ paths:
     get:
       operationId: getMessageFile
       summary: Fetch a file that was sent with a message
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, agent]
       responses: *fileResponses
   /api/agents/{id}/interrupt:
     parameters: [*id]
     post:
       operationId: interruptAgent
       summary: Stop an agent at its next step
-      x-roles: [operator]
+      x-roles: [operator, member]
       responses:
         "201": {$ref: "#/components/responses/Sent"}
         default: *reError
@@ -376,7 +376,7 @@ paths:
     get:
       operationId: listGrants
       summary: List what the live agents are allowed for their sessions
-      x-roles: [operator, viewer]
+      x-roles: [operator, member, viewer]
       responses:
         "200":
           description: The grants. Each has the id of the wait that it was given on.
@@ -404,7 +404,7 @@ paths:
     post:
       operationId: revokeGrant
       summary: End a grant, so that its agent is asked again
-      x-roles: [operator]
+      x-roles: [operator, member]
       responses:
         "200": *reDone
         default: *reError
@@ -412,7 +412,7 @@ paths:
     post:
       operationId: reportAgent
       summary: Say what the caller's own agent is doing. With a sessionId, it has gone once that session's /api/presence closes
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       requestBody:
         required: true
         content:
@@ -433,7 +433,7 @@ paths:
     post:
       operationId: peekMessages
       summary: Read the messages that the caller's own agent could take
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       requestBody:
         required: true
         content:
@@ -451,7 +451,7 @@ paths:
     post:
       operationId: takeMessages
       summary: Claim the queued messages of the caller's own agent. Those not settled in 20 seconds are queued again
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       requestBody:
         required: true
         content:
@@ -469,7 +469,7 @@ paths:
     post:
       operationId: settleMessages
       summary: Say what became of messages that were taken
-      x-roles: [operator, agent]
+      x-roles: [operator, member, agent]
       requestBody:
         required: true
         content:
@@ -490,7 +490,7 @@ paths:
     get:
       operationId: listHistory
       summary: Search the closed waits, newest first
-      x-roles: [operator, viewer]
+      x-roles: [operator, member, viewer]
       parameters:
         - {name: limit, in: query, schema: {type: integer, default: 100}, description: "Brought into 1 to 1000."}
         - {$ref: "#/components/parameters/offset"}
@@ -523,7 +523,7 @@ paths:
     get:
       operationId: getTimeline
       summary: List a session's closed waits, oldest first
-      x-roles: [operator, viewer]
+      x-roles: [operator, member, viewer]
       parameters:
         - {$ref: "#/components/parameters/sessionId"}
         - {name: credential, in: query, description: "Whose session. Without it, the latest to have used the id.", schema: *credential}
@@ -547,7 +547,7 @@ paths:
     get:
       operationId: listSessions
       summary: List the sessions, the most recently active first
-      x-roles: [operator, viewer]
+      x-roles: [operator, member, viewer]
       responses:
         "200":
           description: Those with a name, an open wait or one of the 1,000 latest closed ones.
@@ -566,7 +566,7 @@ paths:
     post:
       operationId: nameSession
       summary: Name a session; an empty name removes it
-      x-roles: [operator]
+      x-roles: [operator, member]
       requestBody:
         required: true
         content:
@@ -613,7 +613,7 @@ paths:
     get:
       operationId: streamEvents
       summary: Follow events as they happen
-      x-roles: [operator, viewer]
+      x-roles: [operator, member, viewer]
       responses:
         "200": *reStream
         default: *reError
@@ -644,7 +644,7 @@ paths:
     get:
       operationId: getStoredTimeouts
       summary: Read only the time-outs that an operator has set
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, agent]
       responses:
         "200":
           description: Each as the text that is stored.
@@ -661,7 +661,7 @@ paths:
     get:
       operationId: getAway
       summary: Learn whether people are away from the desk
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, agent]
       responses:
         "200":
           description: It is the same on every node.
@@ -672,7 +672,7 @@ paths:
     post:
       operationId: setAway
       summary: Turn away on or off
-      x-roles: [operator]
+      x-roles: [operator, member]
       requestBody: {required: true, content: *away}
       responses:
         "200": *reDone
@@ -681,7 +681,7 @@ paths:
     get:
       operationId: listChannels
       summary: List the channels and their health
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, agent]
       responses:
         "200":
           description: No secret is included.
@@ -794,7 +794,7 @@ paths:
     post:
       operationId: testChannel
       summary: Send a test message, even in quiet hours; 502 says why it failed
-      x-roles: [operator]
+      x-roles: [operator, member]
       responses:
         "200": *reDone
         default: *reError
@@ -829,7 +829,7 @@ paths:
     get:
       operationId: getFileByLink
       summary: Fetch one of a wait's files by its reply link
-      x-roles: [operator, viewer, agent, nobody]
+      x-roles: [operator, member, viewer, auditor, agent, nobody]
       security: []
       responses: *fileResponses
   /r/{token}:
@@ -837,7 +837,7 @@ paths:
     get:
       operationId: showReplyPage
       summary: Show the page of a reply link; it changes nothing
-      x-roles: [operator, viewer, agent, nobody]
+      x-roles: [operator, member, viewer, auditor, agent, nobody]
       security: []
       parameters: [{name: seen, in: query, schema: *text, description: "The data-state of a page that the caller has."}]
       responses:
@@ -854,7 +854,7 @@ paths:
       operationId: respondByLink
       summary: Answer by a reply link, from any origin
       description: A JSON body may also use the fields of a result, which are answer, approved, selected and note.
-      x-roles: [operator, viewer, agent, nobody]
+      x-roles: [operator, member, viewer, auditor, agent, nobody]
       security: []
       requestBody: {$ref: "#/components/requestBodies/Answer"}
       responses:
@@ -866,7 +866,7 @@ paths:
     get:
       operationId: getHealth
       summary: Check the server and its store
-      x-roles: [operator, viewer, agent, nobody]
+      x-roles: [operator, member, viewer, auditor, agent, nobody]
       security: []
       responses:
         "200":
@@ -896,7 +896,7 @@ paths:
     get:
       operationId: getPublicConfig
       summary: Read what a client needs before it has a key
-      x-roles: [operator, viewer, agent, nobody]
+      x-roles: [operator, member, viewer, auditor, agent, nobody]
       security: []
       responses:
         "200":
@@ -918,7 +918,7 @@ paths:
     get:
       operationId: checkKey
       summary: Learn a key's role
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, auditor, agent]
       responses:
         "200":
           description: The role.
@@ -928,14 +928,15 @@ paths:
                 type: object
                 required: [role]
                 properties:
-                  role: {type: string, enum: [operator, viewer, agent]}
+                  role: {type: string, enum: [operator, member, viewer, auditor, agent]}
                   person: {type: string, description: Set for a person's own key.}
+                  owner: {type: string, description: Set for an agent's key that has an owner.}
         default: *reError
   /api/server:
     get:
       operationId: getServer
       summary: Describe this node
-      x-roles: [operator, viewer, agent]
+      x-roles: [operator, member, viewer, auditor, agent]
       responses:
         "200":
           description: The node.
@@ -964,7 +965,7 @@ paths:
     get:
       operationId: getOpenAPI
       summary: Read this description
-      x-roles: [operator, viewer, agent, nobody]
+      x-roles: [operator, member, viewer, auditor, agent, nobody]
       security: []
       responses:
         "200":

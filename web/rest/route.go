@@ -9,14 +9,18 @@ import (
 )
 
 // Role is what a key may do. As a route's Allow, it is a set of roles.
-type Role uint8
+type Role uint16
 
 // The roles, and the sets of them that routes use.
 const (
 	// Operator may do everything. With no keys set, the account that runs the server is one.
 	Operator Role = 1 << iota
-	// Viewer only reads.
+	// Member is a person who asks, and reads and answers what concerns them.
+	Member
+	// Viewer reads every wait and agent, and changes nothing.
 	Viewer
+	// Auditor reads the log of changes, and no wait or agent.
+	Auditor
 	// Agent asks, and reads what it asked.
 	Agent
 	// Nobody is a caller with no key, or a wrong one.
@@ -27,10 +31,11 @@ const (
 	// asked before the server had keys: the one that the route's {id} names.
 	Keyless
 
-	Readers = Operator | Viewer
-	Askers  = Operator | Agent
-	AnyKey  = Operator | Viewer | Agent
-	Anyone  = AnyKey | Nobody
+	Answerers = Operator | Member
+	Readers   = Answerers | Viewer
+	Askers    = Answerers | Agent
+	AnyKey    = Readers | Askers | Auditor
+	Anyone    = AnyKey | Nobody
 	// Public routes are the only ones that a server with no keys serves to other accounts.
 	Public = Anyone | NotOwner
 )
@@ -39,8 +44,12 @@ func (r Role) String() string {
 	switch r {
 	case Operator:
 		return "operator"
+	case Member:
+		return "member"
 	case Viewer:
 		return "viewer"
+	case Auditor:
+		return "auditor"
 	case Agent:
 		return "agent"
 	default:
@@ -55,6 +64,8 @@ type Identity struct {
 	Credential string
 	// Person is empty for a shared key, which names nobody.
 	Person string
+	// Owner is whose the waits and agents of this key are: its person, or the owner of an agent's key. It may be empty.
+	Owner string
 	// Local is set for a request from this machine that came through no proxy.
 	Local bool
 }
