@@ -26,6 +26,8 @@ type Agent struct {
 	// Name differs from that of every other agent that has not gone.
 	Name       string `json:"name"`
 	Credential string `json:"credential"`
+	// Owner is the person whose key that is.
+	Owner string `json:"owner,omitempty"`
 	// Kind names the program.
 	Kind    string `json:"kind,omitempty"`
 	Project string `json:"project,omitempty"`
@@ -138,7 +140,7 @@ func (a Agent) Ref() AgentRef { return AgentRef{ID: a.ID, Name: a.Name} }
 // A usual call changes nothing.
 func (a Agent) Heard(from Asker, now time.Time) Agent {
 	if a.ID == "" {
-		a = Agent{ID: from.AgentID(), Credential: from.Credential, Project: from.Project, Branch: from.Branch, State: AgentWorking, Since: now}
+		a = Agent{ID: from.AgentID(), Credential: from.Credential, Owner: from.Owner, Project: from.Project, Branch: from.Branch, State: AgentWorking, Since: now}
 	}
 	a.Kind, a.Host = cmp.Or(a.Kind, from.Client), cmp.Or(a.Host, from.Host)
 	if now.Sub(a.HeardAt) > heardPrecision {

@@ -17,10 +17,14 @@ type Caller struct {
 	Session string
 	// Confined keeps the caller to the waits that its credential asked.
 	Confined bool
+	// Member keeps the caller to the waits that concern this person.
+	Member string
 }
 
 // Sees reports whether the caller may read w.
-func (c Caller) Sees(w Wait) bool { return !c.Confined || c.Credential == w.Asker.Credential }
+func (c Caller) Sees(w Wait) bool {
+	return (!c.Confined || c.Credential == w.Asker.Credential) && (c.Member == "" || w.Audience().Concerns(c.Member))
+}
 
 // Resuming returns the caller to check against a wait that it has named by id. An agent that asked
 // before the server had keys comes back with one, and still counts as that wait's asker.

@@ -120,6 +120,7 @@ type Inbox interface {
 	ClosedSince(ctx context.Context, t time.Time) ([]Wait, error)
 	Search(ctx context.Context, q Query) ([]Wait, error)
 	Route(name string) (_ Route, served bool)
+	Reach(by Actor) Reach
 
 	Answer(ctx context.Context, id string, a Answer, by Actor) (Wait, []error, error)
 	Retract(ctx context.Context, id, source string) (Wait, error)

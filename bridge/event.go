@@ -99,6 +99,8 @@ type LogEntry struct {
 	WaitID  string         `json:"waitId,omitempty"`
 	Session string         `json:"session,omitempty"`
 	Data    map[string]any `json:"data,omitempty"`
+	// Audience is whom its wait or agent concerned at the time. It is nil for an entry about the server.
+	Audience *Audience `json:"audience,omitempty"`
 }
 
 // ReasonSessionClosed is the reason that the log gives for an interrupted wait.
@@ -172,7 +174,7 @@ func (w Wait) Describe(e Event) LogEntry {
 		data["resolution"] = w.Status.Resolution()
 	default:
 	}
-	return LogEntry{At: e.At, Type: e.Type, WaitID: w.ID, Session: w.Asker.Session, Data: data}
+	return LogEntry{At: e.At, Type: e.Type, WaitID: w.ID, Session: w.Asker.Session, Data: data, Audience: new(w.Audience())}
 }
 
 // Payload returns the entry's data with its type and ids, as the one flat object that the

@@ -9,6 +9,8 @@ import (
 
 // Plan says which waits a channel gets, when, and how much of them. The zero Plan sends all of each, at once, with secrets masked.
 type Plan struct {
+	// Person is whose channel it is. A channel that is nobody's is shared. See [Policy.ChannelReach].
+	Person   string
 	Projects Projects
 	// After holds a wait back for this long, so that quieter channels have their chance first.
 	After time.Duration

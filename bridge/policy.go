@@ -23,10 +23,12 @@ type Policy struct {
 	// QuestionChars and AnswerChars lower MaxText.
 	QuestionChars, AnswerChars int
 
-	// People names the person behind each account.
-	People map[Account]string
-	// Names lists every configured person, with or without an account.
-	Names []string
+	// People holds every person by name, with or without an account.
+	People map[string]Person
+	// Accounts names the person behind each account.
+	Accounts map[Account]string
+	// Owners names the owner of each credential that has one.
+	Owners map[string]string
 	// Rules apply to waits as they are asked. The first that matches counts.
 	Rules []Rule
 	// Dropped, if set, reports whether someone may no longer answer a wait, though the channels and Rules would let them.
@@ -57,9 +59,10 @@ func (p Policy) CheckAnswer(a Answer) error {
 	return checkLength("message", a.Text, p.AnswerChars, setting)
 }
 
-// Bound gives an asker the project that its key is tied to, if any. An agent names
-// its own project, and could otherwise name one with no rule.
+// Bound gives an asker its key's owner, and the project that its key is tied to, if any.
+// An agent names its own project, and could otherwise name one with no rule.
 func (p Policy) Bound(a Asker) Asker {
+	a.Owner = p.Owners[a.Credential]
 	if project, tied := p.TiedProjects[a.Credential]; tied {
 		a.Project = project
 	}

@@ -47,7 +47,7 @@ func (q Quorum) Voters() []string {
 // from anyone else no longer counts. It needs as many as when it was asked, if there are still that many.
 // When no rule matches any more it keeps its own, so that a lost config file lets nobody in.
 func (w Wait) UnderRules(p Policy, now time.Time) Wait {
-	if !w.Open() || w.Quorum.Needed == 0 || len(p.Names) == 0 {
+	if !w.Open() || w.Quorum.Needed == 0 || len(p.People) == 0 {
 		return w
 	}
 	q := p.quorum(w.Question, w.Asker.Project)
@@ -56,7 +56,7 @@ func (w Wait) UnderRules(p Policy, now time.Time) Wait {
 	}
 	q.Needed = min(max(q.Needed, w.Quorum.Needed), len(q.Approvers))
 	q.Votes = slices.DeleteFunc(slices.Clone(w.Quorum.Votes), func(v Vote) bool {
-		return !slices.Contains(q.Approvers, v.Person) || !slices.Contains(p.Names, v.Person)
+		return !slices.Contains(q.Approvers, v.Person) || !p.mayAnswer(v.Person)
 	})
 	if q.Needed == w.Quorum.Needed && slices.Equal(q.Approvers, w.Quorum.Approvers) && len(q.Votes) == len(w.Quorum.Votes) {
 		return w

@@ -72,11 +72,12 @@ type Filter struct {
 	Status     Status
 	// Query is looked for in the [SearchedFields], in any letter case.
 	Query Query
+	Reach Reach
 }
 
 // SelectsAll reports whether every field is empty.
 func (f Filter) SelectsAll() bool {
-	return f.Session == "" && f.Credential == "" && f.Status == "" && len(f.Query) == 0
+	return f.Session == "" && f.Credential == "" && f.Status == "" && len(f.Query) == 0 && f.Reach.All()
 }
 
 // Entry is a wait's place in an index. Times are kept to the microsecond.

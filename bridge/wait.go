@@ -60,6 +60,8 @@ type Wait struct {
 	ClosedBy Actor         `json:"closedBy,omitzero"`
 	Answer   Answer        `json:"answer,omitzero"`
 	Quorum   Quorum        `json:"quorum,omitzero"`
+	// SharedWith names those who have been given the wait beside its owner: a cover, or someone it was handed to.
+	SharedWith []string `json:"sharedWith,omitempty"`
 	// Progress is for a form. OneStep is set when a form had only one step, which is then Question.
 	Progress Progress `json:"progress,omitzero"`
 	OneStep  bool     `json:"oneStep,omitempty"`
@@ -98,7 +100,9 @@ type Wait struct {
 type Asker struct {
 	// Credential names the key that was presented, never the key itself.
 	Credential string `json:"credential"`
-	Session    string `json:"session"`
+	// Owner is the person whose key that is. [Policy.Bound] sets it, whatever the caller said.
+	Owner   string `json:"owner,omitempty"`
+	Session string `json:"session"`
 	// Anonymous is set when the caller named no session and Session was made up.
 	Anonymous bool `json:"anonymous,omitempty"`
 	// Agent is the name that the caller chose; Client is its MCP client's.
@@ -159,7 +163,7 @@ func (w Wait) Rev() int {
 // Every transition that changes anything starts with it.
 func (w Wait) edit() Wait {
 	w.Version++
-	w.Matches = slices.Clip(w.Matches)
+	w.Matches, w.SharedWith = slices.Clip(w.Matches), slices.Clip(w.SharedWith)
 	w.Events = slices.Clone(w.Events)
 	w.Deliveries = maps.Clone(w.Deliveries)
 	return w

@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,6 +13,7 @@ import (
 // Person is one [people.NAME] table: one person's ids, wherever they have one.
 type Person struct {
 	APIKey string `toml:"api_key" secret:"true"`
+	Role   string `toml:"role"`
 	// IDs holds every other key, each of which is a type of channel.
 	IDs map[string]string `toml:"*"`
 }
@@ -31,10 +33,11 @@ type Rule struct {
 	Approvals *int     `toml:"approvals"`
 }
 
-// Agent is one [agents.NAME] table: an agent key that is tied to a project.
+// Agent is one [agents.NAME] table: an agent key, which may have an owner and be tied to a project.
 type Agent struct {
 	Key     string `toml:"key" secret:"true"`
 	Project string `toml:"project"`
+	Owner   string `toml:"owner"`
 }
 
 // AgentCredential names an agent's key in waits and in the log.
@@ -58,6 +61,29 @@ func (c *Config) Accounts() map[bridge.Account]string {
 		}
 	}
 	return people
+}
+
+// BridgePeople returns the people by name.
+func (c *Config) BridgePeople() map[string]bridge.Person {
+	people := map[string]bridge.Person{}
+	for name, person := range c.People {
+		people[name] = bridge.Person{Role: cmp.Or(bridge.Role(strings.ToLower(person.Role)), bridge.RoleMember)}
+	}
+	return people
+}
+
+// Owners names the owner of each credential that has one.
+func (c *Config) Owners() map[string]string {
+	owners := map[string]string{}
+	for name := range c.People {
+		owners[name] = name
+	}
+	for name, agent := range c.Agents {
+		if agent.Owner != "" {
+			owners[AgentCredential(name)] = agent.Owner
+		}
+	}
+	return owners
 }
 
 // BridgeRules returns the rules with their defaults filled in.
@@ -96,8 +122,9 @@ func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
 		person, key := c.People[name], "people."+name
 		need(isName(name, "_-") && !slices.Contains([]string{"operator", "viewer", "agent"}, name), key, nameRule+", other than operator, viewer or agent")
 		need(person.APIKey != "" || person.accounts() != nil, key, "has no way to answer; give "+strings.Join(kinds, ", ")+" or api_key")
+		need(slices.Contains([]bridge.Role{bridge.RoleMember, bridge.RoleOperator, bridge.RoleAuditor}, c.BridgePeople()[name].Role), key+".role", `must be "member", "operator" or "auditor"`)
 		for _, kind := range slices.Sorted(maps.Keys(person.IDs)) {
-			need(slices.Contains(kinds, kind), key+"."+kind, "is not a key here; "+suggest(kind, append([]string{"api_key"}, kinds...)))
+			need(slices.Contains(kinds, kind), key+"."+kind, "is not a key here; "+suggest(kind, append([]string{"api_key", "role"}, kinds...)))
 		}
 		for _, account := range person.accounts() {
 			if check := c.from.Chats[account.Type].CheckAccount; check != nil {
@@ -109,7 +136,9 @@ func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
 	}
 	for name, agent := range c.Agents {
 		need(isName(name, "_-"), "agents."+name, nameRule)
-		need(agent.Key != "" && agent.Project != "", "agents."+name, "needs both key and project")
+		need(agent.Key != "", "agents."+name, "needs a key")
+		_, known := c.People[agent.Owner]
+		need(known || agent.Owner == "", "agents."+name+".owner", fmt.Sprintf("names %.40q, who has no [people] table; add one, or mend the name", agent.Owner))
 		need(bridge.Label(agent.Project, bridge.MaxLabel) == agent.Project, "agents."+name+".project", "must be one line of at most 200 characters")
 	}
 	for i, rule := range c.BridgeRules() {

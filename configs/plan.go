@@ -14,6 +14,7 @@ const maxReminders = 10
 
 // Plan holds the keys that say which waits a channel gets, when, and how much of them.
 type Plan struct {
+	Person      string        `toml:"person"`
 	Projects    []string      `toml:"projects"`
 	After       time.Duration `toml:"after"`
 	OnlyAway    bool          `toml:"only_away"`
@@ -29,7 +30,7 @@ type Plan struct {
 // BridgePlan checks the channel's plan, and returns it in the form that delivery takes.
 func (c *Channel) BridgePlan() (plan bridge.Plan, err error) {
 	p, refuse := c.Plan, c.table.Error
-	plan = bridge.Plan{Projects: p.Projects, After: p.After, OnlyAway: p.OnlyAway, Reminders: p.Reminders, RemindEvery: p.RemindEvery}
+	plan = bridge.Plan{Person: p.Person, Projects: p.Projects, After: p.After, OnlyAway: p.OnlyAway, Reminders: p.Reminders, RemindEvery: p.RemindEvery}
 	plan.Unmasked = p.Mask != nil && !*p.Mask
 	var known bool
 	details := map[string]bridge.Detail{"full": bridge.DetailFull, "question": bridge.DetailQuestion, "link": bridge.DetailLink}

@@ -14,6 +14,7 @@ type Matcher struct {
 	// These are the filter's fields, encoded.
 	session, credential, status []byte
 	terms                       [][]pattern
+	reach                       bridge.Reach
 
 	scopes map[string]bridge.SearchScope
 	// fields holds the searched fields of the record so far. They have each term before terms[missing].
@@ -36,7 +37,7 @@ type field struct {
 func NewMatcher(f bridge.Filter) *Matcher {
 	m := &Matcher{
 		session: encodeText(f.Session), credential: encodeText(f.Credential), status: encodeText(string(f.Status)),
-		terms: make([][]pattern, len(f.Query)), scopes: bridge.SearchedFields(),
+		terms: make([][]pattern, len(f.Query)), scopes: bridge.SearchedFields(), reach: f.Reach,
 	}
 	for i, term := range f.Query {
 		for _, p := range term {
@@ -57,6 +58,7 @@ func (m *Matcher) Match(record []byte) bool {
 	m.fields, m.missing = m.fields[:0], 0
 	var labels [][]byte
 	var typed []byte
+	var audience bridge.Audience
 	for path, value := range jsonStrings(record) {
 		if !m.hasAll() {
 			m.read(m.scopes[string(path)], value)
@@ -74,9 +76,16 @@ func (m *Matcher) Match(record []byte) bool {
 			if len(m.status) > 0 && !bytes.Equal(value, m.status) {
 				return false
 			}
-			if m.hasAll() {
+			if m.hasAll() && m.reach.All() {
 				return true // A record has its asker before its status, so nothing is left to check.
 			}
+		// People's names have nothing that JSON escapes.
+		case "asker.owner":
+			audience.Owner = string(value)
+		case "quorum.approvers":
+			audience.Approvers = append(audience.Approvers, string(value))
+		case "sharedWith":
+			audience.SharedWith = append(audience.SharedWith, string(value))
 		case "answer.selected":
 			labels = append(labels, value)
 		case "answer.text":
@@ -85,6 +94,9 @@ func (m *Matcher) Match(record []byte) bool {
 		if bytes.HasPrefix(path, []byte("deliveries.")) || bytes.HasPrefix(path, []byte("events.")) {
 			break // These end a record. They are long, and nothing in them is searched.
 		}
+	}
+	if !m.reach.Includes(audience) {
+		return false
 	}
 	if len(labels) > 0 && !m.hasAll() {
 		m.read(bridge.InText, message(labels, typed))

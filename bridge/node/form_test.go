@@ -24,7 +24,7 @@ func TestARuleRaisedWhileAFormIsOpenRefusesOnePersonsYes(t *testing.T) {
 		n := w.node()
 		require := func(approvals int) {
 			people := []string{"ada", "bob"}
-			n.SetPolicy(bridge.Policy{Grace: grace, Names: people, Rules: []bridge.Rule{{Approvers: people, Approvals: approvals}}})
+			n.SetPolicy(bridge.Policy{Grace: grace, People: members(people...), Rules: []bridge.Rule{{Approvers: people, Approvals: approvals}}})
 		}
 		require(1)
 		yesNo := []bridge.Option{{Label: "Yes"}, {Label: "No"}}

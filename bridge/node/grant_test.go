@@ -53,7 +53,7 @@ func (g granting) expectCovered(when string, want bool) {
 }
 
 func (g granting) require(approvals int, approvers ...string) {
-	g.SetPolicy(bridge.Policy{Grace: grace, Names: approvers, Rules: []bridge.Rule{{Approvers: approvers, Approvals: approvals}}})
+	g.SetPolicy(bridge.Policy{Grace: grace, People: members(approvers...), Rules: []bridge.Rule{{Approvers: approvers, Approvals: approvals}}})
 }
 
 func TestGrantAnswersTheSameScopeAndIsLogged(t *testing.T) {

@@ -125,7 +125,7 @@ func TestTellRefusesWhatItCannotStoreAndRepeatsNothing(t *testing.T) {
 func TestOnlyThoseWhoMayAnswerMayMessage(t *testing.T) {
 	simulate(t, func(w world) {
 		n := w.node()
-		n.SetPolicy(bridge.Policy{Names: []string{"ann", "bob"}, Rules: []bridge.Rule{
+		n.SetPolicy(bridge.Policy{People: members("ann", "bob"), Rules: []bridge.Rule{
 			{Projects: bridge.Projects{"shop"}, Approvers: []string{"ann", "bob"}, Approvals: 2},
 			{Projects: bridge.Projects{"bank"}, Approvers: []string{"bob"}},
 		}})
@@ -208,7 +208,7 @@ func TestInterruptIsLeftToHooksAndNeverStopsTheNextTask(t *testing.T) {
 func TestOnlyItsApproversMayMessageAnAgentWhileItAsksUnderARule(t *testing.T) {
 	simulate(t, func(w world) {
 		n, from := w.node(), overMCP("s")
-		n.SetPolicy(bridge.Policy{Names: []string{"ann", "bob"}, Rules: []bridge.Rule{{Projects: bridge.Projects{"bank"}, Approvers: []string{"bob"}}}})
+		n.SetPolicy(bridge.Policy{People: members("ann", "bob"), Rules: []bridge.Rule{{Projects: bridge.Projects{"bank"}, Approvers: []string{"bob"}}}})
 		id, other := n.join(from), n.join(overMCP("other"))
 		from.Project = "bank"
 		asked := n.ask(bridge.Request{Question: bridge.Question{Text: "Pay?", YesNo: true}, Asker: from})

@@ -110,7 +110,7 @@ func TestRuleCountsPeopleAndOneNoEndsIt(t *testing.T) {
 	simulate(t, func(w world) {
 		n := w.node(bridge.Route{Name: "phone", Type: "telegram", Channel: &board{}})
 		n.SetPolicy(bridge.Policy{
-			Grace: grace, People: map[bridge.Account]string{{Type: "telegram", User: "1"}: "ann", {Type: "telegram", User: "3"}: "cy"},
+			Grace: grace, Accounts: map[bridge.Account]string{{Type: "telegram", User: "1"}: "ann", {Type: "telegram", User: "3"}: "cy"},
 			Rules:        []bridge.Rule{{Projects: bridge.Projects{"prod-*"}, Approvers: []string{"ann", "bo"}, Approvals: 2}},
 			TiedProjects: map[string]string{"agent": "prod-a/b"},
 		})

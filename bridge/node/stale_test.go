@@ -42,7 +42,7 @@ func TestYesFromSomeoneWhoIsNoLongerAnApproverDoesNotCount(t *testing.T) {
 	simulate(t, func(w world) {
 		n := w.node()
 		approvers := func(names ...string) {
-			n.SetPolicy(bridge.Policy{Grace: grace, Names: names, Rules: []bridge.Rule{{Approvers: names, Approvals: 2}}})
+			n.SetPolicy(bridge.Policy{Grace: grace, People: members(names...), Rules: []bridge.Rule{{Approvers: names, Approvals: 2}}})
 		}
 		approvers("ann", "bo", "cy")
 		r := request("a")

@@ -5,7 +5,6 @@ package policy
 import (
 	"context"
 	"reflect"
-	"slices"
 	"sync/atomic"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -39,7 +38,7 @@ func (h *Holder) Policy() bridge.Policy { return *h.policy.Load() }
 
 // SetPolicy replaces the policy. Open waits keep their deadlines.
 func (h *Holder) SetPolicy(p bridge.Policy) {
-	if old := h.policy.Swap(&p); !reflect.DeepEqual(old.Rules, p.Rules) || !slices.Equal(old.Names, p.Names) {
+	if old := h.policy.Swap(&p); !reflect.DeepEqual(old.Rules, p.Rules) || !reflect.DeepEqual(old.People, p.People) {
 		h.rulesChanged.Wake()
 	}
 }
@@ -73,7 +72,7 @@ func (h *Holder) Route(name string) (_ bridge.Route, served bool) {
 // Identify names the person behind an id on a chat service.
 func (h *Holder) Identify(by bridge.Actor) bridge.Actor {
 	if route, served := h.Route(by.Via); served && by.User != "" {
-		by.Person = h.Policy().People[bridge.Account{Type: route.Type, User: by.User}]
+		by.Person = h.Policy().Accounts[bridge.Account{Type: route.Type, User: by.User}]
 	}
 	return by
 }

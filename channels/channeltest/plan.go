@@ -35,10 +35,10 @@ func (s *Service) Reminded(id, channel string, n int) bridge.Wait {
 func (s *Service) Require(approvals int, users map[string]string) {
 	policy := s.Policy()
 	policy.Rules = []bridge.Rule{{Approvers: slices.Sorted(maps.Keys(users)), Approvals: approvals}}
-	policy.People = map[bridge.Account]string{}
+	policy.Accounts = map[bridge.Account]string{}
 	for _, route := range s.Routes() {
 		for person, user := range users {
-			policy.People[bridge.Account{Type: route.Type, User: user}] = person
+			policy.Accounts[bridge.Account{Type: route.Type, User: user}] = person
 		}
 	}
 	s.SetPolicy(policy)

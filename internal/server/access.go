@@ -2,7 +2,6 @@ package server
 
 import (
 	"crypto/rand"
-	"maps"
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -18,10 +17,12 @@ func (s *server) setAccess() {
 		Timeout: cfg.Waits.Timeout, SetTimeout: s.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
 		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
 		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Keyless: cfg.APIKey == "",
-		People: cfg.Accounts(), Names: slices.Sorted(maps.Keys(cfg.People)), Rules: cfg.BridgeRules(), TiedProjects: map[string]string{},
+		People: cfg.BridgePeople(), Accounts: cfg.Accounts(), Owners: cfg.Owners(), Rules: cfg.BridgeRules(), TiedProjects: map[string]string{},
 	}
 	for name, agent := range cfg.Agents {
-		policy.TiedProjects[configs.AgentCredential(name)] = agent.Project
+		if agent.Project != "" {
+			policy.TiedProjects[configs.AgentCredential(name)] = agent.Project
+		}
 	}
 	if edit := s.rejected.Load(); edit != nil && edit.parsed != nil {
 		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, s.Running())

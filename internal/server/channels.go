@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -137,6 +138,7 @@ func (s *ChannelSet) add(c *configs.Channel, source string) error {
 		c.Mask = new(!route.Plan.Unmasked)
 	}
 	route.Plan, _ = c.BridgePlan() // It was checked when the channel was read.
+	route.Plan.Person = cmp.Or(route.Plan.Person, names[route.Reader])
 	s.Routes = append(s.Routes, route)
 	return nil
 }

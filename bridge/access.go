@@ -1,0 +1,111 @@
+package bridge
+
+import "slices"
+
+// Audience is whom a wait, an agent or a log entry concerns. The zero Audience is the common pool, which concerns everyone.
+type Audience struct {
+	Owner      string   `json:"owner,omitempty"`
+	Approvers  []string `json:"approvers,omitempty"`
+	SharedWith []string `json:"sharedWith,omitempty"`
+}
+
+// Audience returns whom the wait concerns.
+func (w Wait) Audience() Audience {
+	return Audience{Owner: w.Asker.Owner, Approvers: w.Quorum.Approvers, SharedWith: w.SharedWith}
+}
+
+// AgentAudience returns whom an agent, its messages and its grants concern. That is its owner alone.
+// An agent with no owner concerns those whom its waits do.
+func (p Policy) AgentAudience(a Agent) Audience {
+	if a.Owner != "" {
+		return Audience{Owner: a.Owner}
+	}
+	return Audience{Approvers: p.quorum(Question{}, a.Project).Approvers}
+}
+
+// Common reports whether there is no owner and no rule.
+func (a Audience) Common() bool { return a.Owner == "" && len(a.Approvers) == 0 }
+
+// Concerns reports whether a person is in the audience.
+func (a Audience) Concerns(person string) bool {
+	return a.Common() || person != "" && (person == a.Owner || slices.Contains(a.Approvers, person) || slices.Contains(a.SharedWith, person))
+}
+
+// Reach is what someone may see. Every surface asks it, and so does routing. The zero Reach is everything.
+type Reach struct {
+	// limits must all admit an audience.
+	limits []func(Audience) bool
+	// rules say whom an agent with no owner concerns.
+	rules []Rule
+}
+
+// Reach returns a person's reach: everything for an operator, nothing for an auditor, and otherwise what concerns them.
+// A key that is no person's has the empty name, and no limit.
+func (p Policy) Reach(person string) Reach {
+	switch role := p.People[person].Role; {
+	case person == "" || role == RoleOperator:
+		return Reach{}
+	case role == RoleAuditor:
+		return p.limit(func(Audience) bool { return false })
+	default:
+		return p.limit(func(a Audience) bool { return a.Concerns(person) })
+	}
+}
+
+// ChannelReach returns what one of the routes is sent. A person's channel gets what concerns them, even if they are an operator.
+// A shared one gets what has no owner, and what concerns someone with no channel of their own.
+func (p Policy) ChannelReach(route Route, all []Route) Reach {
+	if person := route.Plan.Person; person != "" {
+		known := p.mayAnswer(person)
+		return p.limit(func(a Audience) bool { return known && a.Concerns(person) })
+	}
+	relies := func(person string) bool {
+		return p.mayAnswer(person) && !slices.ContainsFunc(all, func(r Route) bool { return r.Plan.Person == person })
+	}
+	return p.limit(func(a Audience) bool {
+		return a.Owner == "" || relies(a.Owner) || slices.ContainsFunc(a.Approvers, relies) || slices.ContainsFunc(a.SharedWith, relies)
+	})
+}
+
+// mayAnswer reports whether a name is that of a member or an operator.
+func (p Policy) mayAnswer(name string) bool {
+	person, known := p.People[name]
+	return known && person.Role != RoleAuditor
+}
+
+func (p Policy) limit(admits func(Audience) bool) Reach {
+	return Reach{limits: []func(Audience) bool{admits}, rules: p.Rules}
+}
+
+// Within returns what is in both reaches.
+func (r Reach) Within(other Reach) Reach {
+	if r.All() {
+		return other
+	}
+	r.limits = slices.Concat(r.limits, other.limits)
+	return r
+}
+
+// All reports whether the reach has no limit.
+func (r Reach) All() bool { return len(r.limits) == 0 }
+
+// Includes reports whether something with that audience is in reach.
+func (r Reach) Includes(a Audience) bool {
+	for _, admits := range r.limits {
+		if !admits(a) {
+			return false
+		}
+	}
+	return true
+}
+
+// Sees reports whether a wait or a notification is in reach.
+func (r Reach) Sees(w Wait) bool { return r.Includes(w.Audience()) }
+
+// SeesAgent reports whether an agent is in reach, and with it its messages and its grants.
+func (r Reach) SeesAgent(a Agent) bool { return r.Includes(Policy{Rules: r.rules}.AgentAudience(a)) }
+
+// SeesEntry reports whether a log entry is in reach. One with no audience is only for those who see everything.
+func (r Reach) SeesEntry(e LogEntry) bool {
+	return r.All() || e.Audience != nil && r.Includes(*e.Audience)
+}
