@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -123,7 +122,7 @@ func (m Machine) checkServer(d *document, c Client, words []string) []Fault {
 		return []Fault{{Harm: "it would reach another store, in " + m.short(its.DataDir), Fix: inFile("data_dir")}}
 	case mine.URL == "" && mine.Found && its.Path != mine.Path:
 		return []Fault{{Harm: "it would read another config, " + m.short(its.Path), Fix: "take ASKBRIDGE_CONFIG out of its entry"}}
-	case cmp.Or(its.AgentKey, its.APIKey) == "" && cmp.Or(mine.AgentKey, mine.APIKey) != "":
+	case len(its.AgentKey)+len(its.APIKey) == 0 && len(mine.AgentKey)+len(mine.APIKey) > 0:
 		return []Fault{{Harm: "it would have no key for the server", Fix: inFile("agent_key")}}
 	}
 	return nil

@@ -42,19 +42,12 @@ func (c *Config) check() error {
 	need(c.URL == "" || isOrigin(c.URL), "ASKBRIDGE_URL", "must be a scheme and a host with no path, such as http://127.0.0.1:3737")
 	need(filepath.IsAbs(c.DataDir), "data_dir", "must be set, because this user has no home folder")
 
-	keys := c.secrets()
-	var secrets []string
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		need(!strings.ContainsFunc(keys[key], unicode.IsControl), key, "must be one line")
-		need(!slices.Contains(secrets, keys[key]), key, "must differ from the other keys")
-		secrets = append(secrets, keys[key])
-	}
-
 	var known bool
 	c.Language, known = language(c.Language)
 	need(known, "language", `must be "en" or "zh"`)
 	c.LogLevel = strings.Replace(strings.ToLower(c.LogLevel), "warning", "warn", 1)
 	need(new(slog.Level).UnmarshalText([]byte(c.LogLevel)) == nil, "log_level", `must be "debug", "info", "warn" or "error"`)
+	c.checkKeys(need)
 	c.checkMCPPath(need)
 	c.checkNetwork(need)
 	c.checkTranscribe(need)
@@ -93,7 +86,7 @@ func (c *Config) checkAmounts(need func(ok bool, key, rule string)) {
 func (c *Config) CheckServer() error {
 	const fix = " needs api_key; set that to a long random secret"
 	switch {
-	case c.APIKey != "":
+	case len(c.APIKey) > 0:
 		return errors.Join(c.checkKeyLengths()...)
 	case !c.Loopback():
 		return c.file.errorAt("listen", "reaches beyond this machine, which"+fix)
@@ -101,8 +94,8 @@ func (c *Config) CheckServer() error {
 		return errors.New(c.keyRequiredBy + " turns keys on, which" + fix)
 	case c.PublicConsoleURL() != "":
 		return c.file.errorAt("public_url", "opens the server to others, which"+fix+", or set reply_listen and lead public_url there")
-	case len(c.secrets()) > 0:
-		return c.file.errorAt(slices.Min(slices.Collect(maps.Keys(c.secrets()))), "turns keys on, which"+fix)
+	case len(c.Keys()) > 0:
+		return c.file.errorAt(slices.Min(slices.Collect(maps.Keys(c.Keys()))), "turns keys on, which"+fix)
 	default:
 		return nil
 	}

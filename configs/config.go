@@ -29,9 +29,10 @@ type Config struct {
 	ReplyListen string `toml:"reply_listen"`
 	DataDir     string `toml:"data_dir"`
 	RedisURL    string `toml:"redis_url" secret:"true"`
-	APIKey      string `toml:"api_key" secret:"true"`
-	ViewerKey   string `toml:"viewer_key" secret:"true"`
-	AgentKey    string `toml:"agent_key" secret:"true"`
+	APIKey      Keys   `toml:"api_key" secret:"true"`
+	ViewerKey   Keys   `toml:"viewer_key" secret:"true"`
+	AgentKey    Keys   `toml:"agent_key" secret:"true"`
+	AuditorKey  Keys   `toml:"auditor_key" secret:"true"`
 	Language    string `toml:"language"`
 	LogLevel    string `toml:"log_level"`
 	MCPPath     string `toml:"mcp_path"`
@@ -51,7 +52,7 @@ type Config struct {
 	// Path is the file that was read, or would be, and Found says whether it exists.
 	Path  string
 	Found bool
-	// Files holds the bytes of that file, and of other tools' that were read, by path. A missing one is empty.
+	// Files holds the bytes of that file, of other tools' that were read and of a server's key files, by path. A missing one is empty.
 	Files map[string]string
 
 	// ServerEnv holds the variables that lead a server in another working directory to the same files.
@@ -61,6 +62,7 @@ type Config struct {
 
 	from          Sources
 	file          *source
+	root          Table
 	keyRequiredBy string
 }
 
@@ -163,9 +165,9 @@ func load(from Sources, read func(path string) ([]byte, error)) (*Config, error)
 	if err != nil {
 		return nil, err
 	}
-	c.file = root.source
+	c.file, c.root = root.source, root
 	for _, f := range fieldsOf(&c) {
-		if f.value.Kind() == reflect.String {
+		if f.value.Kind() == reflect.String || f.value.Type() == reflect.TypeFor[Keys]() {
 			variable := "ASKBRIDGE_" + strings.ToUpper(f.key)
 			root.override(f.key, from.Getenv(variable), variable)
 			root.override(f.key, from.Flags[f.key], "--"+strings.ReplaceAll(f.key, "_", "-"))
@@ -183,6 +185,9 @@ func load(from Sources, read func(path string) ([]byte, error)) (*Config, error)
 		}
 	}
 	c.inherit(root, inherited)
+	if !from.Client {
+		c.noteKeyFiles()
+	}
 	if err := root.decode(true, &c); err != nil {
 		return &c, err
 	}

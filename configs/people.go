@@ -12,7 +12,7 @@ import (
 
 // Person is one [people.NAME] table: one person's ids, wherever they have one.
 type Person struct {
-	APIKey string `toml:"api_key" secret:"true"`
+	APIKey Keys   `toml:"api_key" secret:"true"`
 	Role   string `toml:"role"`
 	// IDs holds every other key, each of which is a type of channel.
 	IDs map[string]string `toml:"*"`
@@ -35,7 +35,7 @@ type Rule struct {
 
 // Agent is one [agents.NAME] table: an agent key, which may have an owner and be tied to a project.
 type Agent struct {
-	Key     string `toml:"key" secret:"true"`
+	Key     Keys   `toml:"key" secret:"true"`
 	Project string `toml:"project"`
 	Owner   string `toml:"owner"`
 }
@@ -101,19 +101,6 @@ func (c *Config) BridgeRules() (rules []bridge.Rule) {
 	return rules
 }
 
-// secrets returns every key that signs someone in, by its dotted name.
-func (c *Config) secrets() map[string]string {
-	keys := map[string]string{"api_key": c.APIKey, "viewer_key": c.ViewerKey, "agent_key": c.AgentKey}
-	for name, person := range c.People {
-		keys["people."+name+".api_key"] = person.APIKey
-	}
-	for name, agent := range c.Agents {
-		keys["agents."+name+".key"] = agent.Key
-	}
-	maps.DeleteFunc(keys, func(_, secret string) bool { return secret == "" })
-	return keys
-}
-
 // checkPeople refuses anyone who could count twice or not at all, and any rule that can never be met.
 func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
 	const nameRule = "needs a name of at most 40 letters, digits, - and _"
@@ -121,7 +108,7 @@ func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
 	for _, name := range slices.Sorted(maps.Keys(c.People)) {
 		person, key := c.People[name], "people."+name
 		need(isName(name, "_-") && !slices.Contains([]string{"operator", "viewer", "agent"}, name), key, nameRule+", other than operator, viewer or agent")
-		need(person.APIKey != "" || person.accounts() != nil, key, "has no way to answer; give "+strings.Join(kinds, ", ")+" or api_key")
+		need(len(person.APIKey) > 0 || person.accounts() != nil, key, "has no way to answer; give "+strings.Join(kinds, ", ")+" or api_key")
 		need(slices.Contains([]bridge.Role{bridge.RoleMember, bridge.RoleOperator, bridge.RoleAuditor}, c.BridgePeople()[name].Role), key+".role", `must be "member", "operator" or "auditor"`)
 		for _, kind := range slices.Sorted(maps.Keys(person.IDs)) {
 			need(slices.Contains(kinds, kind), key+"."+kind, "is not a key here; "+suggest(kind, append([]string{"api_key", "role"}, kinds...)))
@@ -136,7 +123,7 @@ func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
 	}
 	for name, agent := range c.Agents {
 		need(isName(name, "_-"), "agents."+name, nameRule)
-		need(agent.Key != "", "agents."+name, "needs a key")
+		need(len(agent.Key) > 0, "agents."+name, "needs a key")
 		_, known := c.People[agent.Owner]
 		need(known || agent.Owner == "", "agents."+name+".owner", fmt.Sprintf("names %.40q, who has no [people] table; add one, or mend the name", agent.Owner))
 		need(bridge.Label(agent.Project, bridge.MaxLabel) == agent.Project, "agents."+name+".project", "must be one line of at most 200 characters")
@@ -163,7 +150,7 @@ func (c *Config) CheckRules(routes []bridge.Route) error {
 	for i, rule := range c.BridgeRules() {
 		able := slices.DeleteFunc(slices.Clone(rule.Approvers), func(name string) bool {
 			person := c.People[name]
-			return person.APIKey == "" && !slices.ContainsFunc(person.accounts(), reached)
+			return len(person.APIKey) == 0 && !slices.ContainsFunc(person.accounts(), reached)
 		})
 		if len(able) < rule.Approvals {
 			return c.file.errorAt(fmt.Sprintf("rules.%d", i+1), fmt.Sprintf(

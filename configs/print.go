@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
@@ -42,6 +44,8 @@ func show(structs ...any) map[string]any {
 		case !value.IsValid():
 		case f.key == otherKeys:
 			maps.Copy(shown, showValue(value).(map[string]any))
+		case value.Type() == reflect.TypeFor[Keys]():
+			shown[f.key] = showKeys(value.Len())
 		case f.secret && !value.IsZero():
 			shown[f.key] = hidden
 		default:
@@ -49,6 +53,14 @@ func show(structs ...any) map[string]any {
 		}
 	}
 	return shown
+}
+
+// showKeys shows how many keys a setting has, so that one can see whether a rotation is over.
+func showKeys(count int) any {
+	if count > 1 {
+		return slices.Repeat([]string{hidden}, count)
+	}
+	return strings.Repeat(hidden, count)
 }
 
 func showValue(value reflect.Value) any {

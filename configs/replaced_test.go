@@ -48,7 +48,7 @@ func TestAIIAConfigIsLeftAloneUnderOurOwnName(t *testing.T) {
 func TestAIIABindsBeyondLoopbackOnlyWithAKey(t *testing.T) {
 	const file = "[web_ui]\nexternal_base_url = 'https://ask.test/'\n[network_security]\nbind_interface = '0.0.0.0'\n"
 	cfg := asAIIA(t, "config.toml", file+"api_token = 'short'").load()
-	equal(t, "with no key", cfg.Listen+cfg.PublicURL+cfg.APIKey, "127.0.0.1:8080")
+	equal(t, "with no key", cfg.Listen+cfg.PublicURL+cfg.APIKey.First(), "127.0.0.1:8080")
 	equal(t, "its check", cfg.CheckServer(), nil)
 	equal(t, "its warnings", len(cfg.Warnings), 3)
 
@@ -59,7 +59,7 @@ func TestAIIABindsBeyondLoopbackOnlyWithAKey(t *testing.T) {
 		m.from.Environ = append(m.from.Environ, "sixteen-chars=wrong")
 		cfg = m.load()
 		equal(t, "with a key", cfg.Listen+" "+cfg.PublicURL, "0.0.0.0:8080 https://ask.test")
-		equal(t, "the key, taken as written", cfg.APIKey[:3], "env")
+		equal(t, "the key, taken as written", cfg.APIKey.First()[:3], "env")
 		equal(t, "announced", cfg.Announced(), true)
 		equal(t, "allowed", fmt.Sprint(cfg.Network.AllowedNetworks), "[127.0.0.0/8 ::1/128 192.168.0.0/16 10.0.0.0/8 172.16.0.0/12]")
 	}

@@ -55,9 +55,10 @@ func (c *Config) reachable() bool {
 // checkKeyLengths refuses the keys that someone who reaches the server could guess. An inherited key gets only
 // a warning: the other program took it, and its user's scripts already hold it.
 func (c *Config) checkKeyLengths() (errs []error) {
-	keys := c.secrets()
+	keys := c.Keys()
+	short := func(key string) bool { return utf8.RuneCountInString(key) < minKeyLength }
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
-		if utf8.RuneCountInString(keys[name]) >= minKeyLength || !c.reachable() {
+		if !slices.ContainsFunc(keys[name], short) || !c.reachable() {
 			continue
 		}
 		err := c.file.errorAt(name, fmt.Sprintf(

@@ -35,7 +35,7 @@ func TestASecretMayHaveTheSignsOfAPlaceholder(t *testing.T) {
 			want = written
 		}
 		cfg, _, err := newMachine(t, "ODD=${really}").config("api_key = '" + written + "'").read()
-		if err != nil || cfg.APIKey != want {
+		if err != nil || cfg.APIKey.First() != want {
 			t.Errorf("%s: %v", written, err)
 		}
 	}

@@ -136,6 +136,9 @@ func (t Table) setList(name string, into reflect.Value, value any) error {
 		}
 		first = cmp.Or(first, t.set(itemName, into.Index(i), item))
 	}
+	if keys, ok := into.Addr().Interface().(*Keys); ok {
+		*keys = slices.DeleteFunc(*keys, func(key string) bool { return key == "" })
+	}
 	return first
 }
 

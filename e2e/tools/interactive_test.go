@@ -86,15 +86,15 @@ func TestChatToolsNameTheirFailure(t *testing.T) {
 	h.Env = append(h.Env, "ASKBRIDGE_API_KEY=wrong")
 	a, chat := h.Agent(harness.Stdio), args{"sessionId": "0123456789abcdef", "sessionTitle": "Set-up", "question": "Name?"}
 	for tool, want := range map[string]string{
-		"start_intensive_chat": "Failed to start intensive chat session: this needs a key",
-		"ask_intensive_chat":   "Failed to ask question in session: this needs a key",
-		"stop_intensive_chat":  "Failed to stop intensive chat session: this needs a key",
+		"start_intensive_chat": "Failed to start intensive chat session: the server does not know this key",
+		"ask_intensive_chat":   "Failed to ask question in session: the server does not know this key",
+		"stop_intensive_chat":  "Failed to stop intensive chat session: the server does not know this key",
 	} {
 		if r := a.Call(tool, chat); !strings.HasPrefix(r.Text, want) || r.Raw.IsError {
 			t.Errorf("%s: %s", tool, r)
 		}
 	}
-	harness.Contains(t, a.Call("interactive_feedback", args{"message": "Next?"}).Text, "not approval", "this needs a key")
+	harness.Contains(t, a.Call("interactive_feedback", args{"message": "Next?"}).Text, "not approval", "the key that was sent is api_key, from ASKBRIDGE_API_KEY")
 }
 
 func TestClientChoosesWhatIsListedAndWhatIsOff(t *testing.T) {

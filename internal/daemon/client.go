@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/askbridge/askbridge/configs"
@@ -37,73 +36,28 @@ var ownServer = &http.Transport{
 
 // Operator returns a command's client of the server, with the strongest key at hand.
 func (s Server) Operator(cfg *configs.Config) *client.Client {
-	return s.client(cfg, "cli", func(c *configs.Config) string { return cmp.Or(c.APIKey, c.ViewerKey, c.AgentKey) })
+	return s.client(cfg, "cli", "api_key", "viewer_key", "auditor_key", "agent_key")
 }
 
 // Asker returns an agent's client of the server. One that began with no agent_key does not move
 // to it while api_key is at hand, because its waits, threads and session are the operator's.
 func (s Server) Asker(cfg *configs.Config, via string) *client.Client {
-	return s.client(cfg, via, func(c *configs.Config) string {
-		if cfg.AgentKey == "" {
-			return cmp.Or(c.APIKey, c.AgentKey)
-		}
-		return cmp.Or(c.AgentKey, c.APIKey)
-	})
+	if len(cfg.AgentKey) == 0 {
+		return s.client(cfg, via, "api_key", "agent_key")
+	}
+	return s.client(cfg, via, "agent_key", "api_key")
 }
 
-func (s Server) client(cfg *configs.Config, via string, choose func(*configs.Config) string) *client.Client {
-	renewer := &keyRenewer{next: http.DefaultTransport, from: cfg.Sources(), choose: choose}
-	c := &client.Client{URL: s.URL, Key: choose(cfg), Via: via, HTTP: &http.Client{Transport: renewer}}
+// client returns a client that sends the key of the first of settings that is set.
+func (s Server) client(cfg *configs.Config, via string, settings ...string) *client.Client {
+	renewer := &keyRenewer{next: http.DefaultTransport, cfg: cfg, settings: settings}
+	_, keys := renewer.choose(cfg)
+	c := &client.Client{URL: s.URL, Key: keys.First(), Via: via, HTTP: &http.Client{Transport: renewer}}
 	// A server that ASKBRIDGE_URL names is the user's choice, whoever runs it, and is not owed the token.
 	if cfg.URL == "" {
 		renewer.next, c.Key = ownServer, cmp.Or(c.Key, Token(cfg.DataDir))
 	}
 	return c
-}
-
-// keyRenewer reads the config again when the server refuses a key, so that a process
-// which is waiting outlives a change of keys.
-type keyRenewer struct {
-	next   http.RoundTripper
-	from   configs.Sources
-	choose func(*configs.Config) string
-	// renewed replaces the client's own key, once there is one that has worked.
-	renewed atomic.Pointer[string]
-}
-
-func (k *keyRenewer) RoundTrip(r *http.Request) (*http.Response, error) {
-	if key := k.renewed.Load(); key != nil {
-		r = withKey(r, *key)
-	}
-	response, err := k.next.RoundTrip(r)
-	refused := func() bool { return err == nil && response.StatusCode == http.StatusUnauthorized }
-	if !refused() || r.Body != nil && r.GetBody == nil {
-		return response, err
-	}
-	// The server may be ahead of the process and level with the file, or behind both.
-	for _, load := range []func(configs.Sources) (*configs.Config, error){configs.Load, loadCopy} {
-		cfg, loadErr := load(k.from)
-		if loadErr != nil || k.choose(cfg) == "" || bearer+k.choose(cfg) == r.Header.Get("Authorization") {
-			continue
-		}
-		response.Body.Close()
-		if r = withKey(r, k.choose(cfg)); r.GetBody != nil {
-			r.Body, _ = r.GetBody() // It is in memory.
-		}
-		if response, err = k.next.RoundTrip(r); !refused() {
-			k.renewed.Store(new(k.choose(cfg)))
-			break
-		}
-	}
-	return response, err
-}
-
-const bearer = "Bearer "
-
-func withKey(r *http.Request, key string) *http.Request {
-	r = r.Clone(r.Context())
-	r.Header.Set("Authorization", bearer+key)
-	return r
 }
 
 func tokenFile(dataDir string) string { return filepath.Join(dataDir, "token") }

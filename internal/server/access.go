@@ -16,7 +16,7 @@ func (s *server) setAccess() {
 	rules, policy := guardRules(cfg), bridge.Policy{
 		Timeout: cfg.Waits.Timeout, SetTimeout: s.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
 		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
-		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Keyless: cfg.APIKey == "",
+		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Keyless: len(cfg.APIKey) == 0,
 		People: cfg.BridgePeople(), Accounts: cfg.Accounts(), Owners: cfg.Owners(), Rules: cfg.BridgeRules(), TiedProjects: map[string]string{},
 	}
 	for name, agent := range cfg.Agents {
@@ -41,16 +41,20 @@ func guardRules(cfg *configs.Config) guard.Rules {
 	if cfg.Announced() {
 		rules.AnnouncedHost = cfg.Network.MDNSHostname
 	}
-	for role, secret := range map[rest.Role]string{rest.Operator: cfg.APIKey, rest.Viewer: cfg.ViewerKey, rest.Agent: cfg.AgentKey} {
-		rules.Keys = append(rules.Keys, guard.Key{Secret: secret, Role: role, Credential: role.String()})
+	add := func(secrets configs.Keys, key guard.Key) {
+		for _, key.Secret = range secrets {
+			rules.Keys = append(rules.Keys, key)
+		}
+	}
+	for role, secrets := range map[rest.Role]configs.Keys{rest.Operator: cfg.APIKey, rest.Viewer: cfg.ViewerKey, rest.Agent: cfg.AgentKey, rest.Auditor: cfg.AuditorKey} {
+		add(secrets, guard.Key{Role: role, Credential: role.String()})
 	}
 	for name, person := range cfg.People {
-		rules.Keys = append(rules.Keys, guard.Key{Secret: person.APIKey, Role: rest.Operator, Credential: name, Person: name})
+		add(person.APIKey, guard.Key{Role: rest.Operator, Credential: name, Person: name})
 	}
 	for name, agent := range cfg.Agents {
-		rules.Keys = append(rules.Keys, guard.Key{Secret: agent.Key, Role: rest.Agent, Credential: configs.AgentCredential(name)})
+		add(agent.Key, guard.Key{Role: rest.Agent, Credential: configs.AgentCredential(name)})
 	}
-	rules.Keys = slices.DeleteFunc(rules.Keys, func(key guard.Key) bool { return key.Secret == "" })
 	return rules
 }
 

@@ -64,6 +64,7 @@ func (s *server) watchConfig(ctx context.Context) {
 		if err := s.reloadConfig(ctx); err != nil {
 			s.reject(ctx, err)
 		} else {
+			applied = s.config().Files // The edit may name other files.
 			s.keepConfig()
 			s.log.Info("the edited config is in force", "path", s.config().Path)
 		}

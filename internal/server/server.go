@@ -112,7 +112,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	s.core = node.New(s.metrics.Store(store), node.Options{PrepareImage: images.Prepare, Translate: i18n.Translate, Logger: s.log})
 	s.guard = guard.New(guardRules(cfg), s.core.Events.RecordRefusal)
 	s.guard.NotOwnerPage, s.guard.AskedKeyless = console.NotOwnerPage, s.core.Waits.AskedKeyless
-	if s.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && cfg.APIKey == "" {
+	if s.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && len(cfg.APIKey) == 0 {
 		s.log.Warn("cannot write into data_dir, so `askbridge sign-in` will not work", "error", err)
 	}
 	s.mcp = s.newMCP()

@@ -61,7 +61,7 @@ func (w *Wizard) chooseAddress(ctx context.Context, k channels.Kind) (a address,
 	default:
 		return nil, nil
 	}
-	if w.cfg.APIKey == "" && key == "listen" {
+	if len(w.cfg.APIKey) == 0 && key == "listen" {
 		a["api_key"] = rand.Text()
 	}
 	maps.DeleteFunc(a, func(key, value string) bool {

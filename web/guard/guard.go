@@ -110,10 +110,8 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request, route rest.Route) 
 	case route.Allow&who.Role != 0:
 	case who.Role == rest.NotOwner:
 		return g.RefuseNotOwner(w, r)
-	case who.Role == rest.Nobody:
-		return g.Reject(w, r, who, "this needs a key; send api_key as `Authorization: Bearer KEY`, or set ASKBRIDGE_API_KEY")
 	default:
-		return g.Reject(w, r, who, "the "+who.Role.String()+" key may not do this; use api_key")
+		return g.rejectKey(w, r, who, route.Allow)
 	}
 	share := caller{credential: who.Credential}
 	if who.Role == rest.Nobody {

@@ -40,7 +40,11 @@ func peerAccount(r *http.Request) account.Relation {
 
 // fromOwner reports whether a request comes from the account that runs the server, or shows that account's token.
 func (g *Guard) fromOwner(r *http.Request) bool {
-	return local(r) && (g.Token != "" && hmac.Equal([]byte(presentedKey(r)), []byte(g.Token)) || peerAccount(r) == account.Same)
+	return local(r) && (g.isToken(presentedKey(r)) || peerAccount(r) == account.Same)
+}
+
+func (g *Guard) isToken(key string) bool {
+	return g.Token != "" && hmac.Equal([]byte(key), []byte(g.Token))
 }
 
 // RefuseNotOwner logs a request that a server with no keys does not serve, and returns its refusal.
