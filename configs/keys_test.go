@@ -16,13 +16,13 @@ api_key = ["ann-secret-2", "ann-secret-1"]
 [agents.ci]
 project = "p"
 key = ["ci-secret-2", "ci-secret-1"]`)
-	cfg, channels, err := m.read()
+	cfg, _, err := m.read()
 	if err != nil {
 		t.Fatal(err)
 	}
 	equal(t, "keys", fmt.Sprint(cfg.Keys()), "map[agent_key:[agent-secret] agents.ci.key:[ci-secret-2 ci-secret-1] "+
 		"api_key:[new-secret new-secret old-secret] auditor_key:[auditor-secret] people.ann.api_key:[ann-secret-2 ann-secret-1]]")
-	printed, _ := cfg.Print(channels)
+	printed, _ := cfg.Print(nil)
 	for _, want := range []string{"api_key = ['***', '***', '***']", "viewer_key = ''", "agent_key = '***'", "key = ['***', '***']"} {
 		if !strings.Contains(printed, want) || strings.Contains(printed, "-secret") {
 			t.Errorf("want %s and no secret in:\n%s", want, printed)
