@@ -33,9 +33,8 @@ func TestRotatingAKeyStrandsNoAgent(t *testing.T) {
 	accepts(oldKey, 401)
 	// An upload can be sent only once, so it must find the new key beforehand.
 	h.Write(filepath.Join(h.Cwd, "plan.txt"), "The plan")
-	if sent := agent.Call("notify_human", harness.Args{"message": "See the plan", "attachments": []string{"plan.txt"}}); sent.IsError {
-		t.Error(sent.Text)
-	}
+	agent.Call("notify_human", harness.Args{"message": "See the plan", "attachments": []string{"plan.txt"}})
+	harness.Contains(t, h.Expect(200, "GET /api/console/notifications", "").Body, "plan.txt")
 
 	h.Write(keyFile, newerKey)
 	accepts(newKey, 401)
