@@ -23,7 +23,11 @@ const (
 const maxBackoff = 30 * time.Second
 
 // Pacer keeps a channel within a service's rate without sleeping. It is safe for concurrent use.
-type Pacer struct{ limiter *rate.Limiter }
+type Pacer struct {
+	limiter *rate.Limiter
+	// shared, if set, must have a turn free too.
+	shared *Pacer
+}
 
 // NewPacer allows perMinute requests a minute, and burst of them at once. Zero a minute is no limit.
 func NewPacer(perMinute, burst int) *Pacer {
@@ -31,13 +35,21 @@ func NewPacer(perMinute, burst int) *Pacer {
 	if perMinute > 0 {
 		limit = rate.Limit(perMinute) / 60
 	}
-	return &Pacer{rate.NewLimiter(limit, max(burst, 1))}
+	return &Pacer{limiter: rate.NewLimiter(limit, max(burst, 1))}
 }
+
+// Within returns p's pace, held also to a rate that it shares with other channels.
+func (p *Pacer) Within(shared *Pacer) *Pacer { return &Pacer{p.limiter, shared} }
 
 // Take uses up a turn. When there is none, it returns a [bridge.ThrottledError] that
 // counts as no failure, for Sync to return with the receipt that it has reached.
 func (p *Pacer) Take() error {
 	now := time.Now()
+	if p.shared != nil && p.limiter.TokensAt(now) >= 1 {
+		if err := p.shared.Take(); err != nil {
+			return err
+		}
+	}
 	if p.limiter.AllowN(now, 1) {
 		return nil
 	}

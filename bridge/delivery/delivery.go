@@ -51,14 +51,15 @@ func New(node string, store *records.Store, fileStore *files.Store, settings *po
 type router struct {
 	*Dispatcher
 	// groups holds what is running, by the key of its listener or else by its lane.
-	groups map[string]*group
+	groups    map[string]*group
+	listeners map[string]*runningListener
 	// stopped holds the routes that this node no longer runs, by name. They can still edit their cards.
 	stopped map[string]bridge.Route
 	// withdrawing takes back the cards of removed channels. While it runs, only it uses stopped.
 	withdrawing tasks
 }
 
-// group is the routes of one listener, or a single route that has none. They share state, so they start and stop together.
+// group is the senders of one listener's routes, or of a single route that has none. They share state, so they start and stop together.
 type group struct {
 	routes []bridge.Route
 	tasks
@@ -89,7 +90,7 @@ func (t *tasks) stop() {
 // Run keeps a sender and a listener running for each route until ctx ends. If the store fails a step
 // of starting them, that is tried again while they run.
 func (s *Dispatcher) Run(ctx context.Context) {
-	r := &router{Dispatcher: s, groups: map[string]*group{}, stopped: map[string]bridge.Route{}}
+	r := &router{Dispatcher: s, groups: map[string]*group{}, listeners: map[string]*runningListener{}, stopped: map[string]bridge.Route{}}
 	defer r.stopChanged(nil)
 	for failures := 0; ctx.Err() == nil; {
 		err := r.apply(ctx, s.policy.Routes())
@@ -125,8 +126,7 @@ func (r *router) apply(ctx context.Context, routes []bridge.Route) error {
 		g := &group{routes: routes}
 		r.groups[key], started = g, append(started, g)
 		if l := routes[0].Listener; l != nil {
-			in := &inbox{Files: r.files, Dispatcher: r.Dispatcher, Manager: r.waits, Holder: r.policy, Log: r.events, Roster: r.roster, listener: l}
-			g.start(ctx, func(ctx context.Context) { r.whileLeased(ctx, listenerKey(l), in.run) })
+			r.listen(ctx, l)
 		}
 	}
 	if err == nil {
@@ -141,7 +141,7 @@ func (r *router) apply(ctx context.Context, routes []bridge.Route) error {
 	return err
 }
 
-// stopChanged stops the clean-up, and each group that is not wanted just as it is.
+// stopChanged stops the clean-up, and each group that is not wanted just as it is. Its listener runs on if it can.
 func (r *router) stopChanged(wanted map[string][]bridge.Route) {
 	r.withdrawing.stop()
 	same := func(a, b bridge.Route) bool { return a.Name == b.Name && a.Settings == b.Settings && a.Settings != "" }
@@ -151,6 +151,10 @@ func (r *router) stopChanged(wanted map[string][]bridge.Route) {
 		if !slices.EqualFunc(g.routes, wanted[key], same) {
 			stopping.Go(g.stop)
 			delete(r.groups, key)
+			if l := r.listeners[key]; l != nil && !l.update(g.routes, wanted[key]) {
+				stopping.Go(l.stop)
+				delete(r.listeners, key)
+			}
 			for _, route := range g.routes {
 				r.stopped[route.Name] = route
 			}

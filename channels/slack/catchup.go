@@ -78,7 +78,7 @@ func (r *receiver) catchUp(ctx context.Context) (done bool) {
 	}
 	oldestDirect := map[*channel]address{}
 	for _, w := range slices.Backward(open) {
-		for _, c := range r.routes {
+		for _, c := range r.all() {
 			done = r.findDeletedVotes(ctx, c, w.Quorum.Votes) && done
 			for _, head := range heads(w.Deliveries[c.Name]) {
 				read(c, head.ref(), head, true)

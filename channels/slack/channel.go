@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/gorilla/websocket"
 	"github.com/slack-go/slack"
@@ -30,11 +28,11 @@ type channel struct {
 	files   *slack.Client
 	dialer  *websocket.Dialer
 	secrets channels.Secrets
+	// endpoint stands for the bot token, api_url and the proxy.
+	endpoint string
 
-	posts, edits, reads *channels.Pacer
-	botUser             atomic.Pointer[string]
-	// names holds display names, by user id.
-	names sync.Map
+	*bot
+	posts *channels.Pacer
 }
 
 func newChannel(spec channels.Spec, s settings) (*channel, error) {
@@ -44,16 +42,16 @@ func newChannel(spec channels.Spec, s settings) (*channel, error) {
 	}
 	api, _ := channels.WebURL(s.APIURL) // settings.check has passed it
 	return &channel{
-		Spec:    spec,
-		target:  s.Channel,
-		allow:   s.Allow,
-		api:     slack.New(s.BotToken, slack.OptionAppLevelToken(s.AppToken), slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(client)),
-		files:   slack.New(s.BotToken, slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(following(*client, api))),
-		dialer:  &websocket.Dialer{Proxy: client.Transport.(*http.Transport).Proxy},
-		secrets: channels.Secrets{s.BotToken, s.AppToken},
-		posts:   s.pacer(postRate),
-		edits:   s.pacer(tier3Rate),
-		reads:   s.pacer(tier3Rate),
+		Spec:     spec,
+		target:   s.Channel,
+		allow:    s.Allow,
+		api:      slack.New(s.BotToken, slack.OptionAppLevelToken(s.AppToken), slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(client)),
+		files:    slack.New(s.BotToken, slack.OptionAPIURL(s.APIURL), slack.OptionHTTPClient(following(*client, api))),
+		dialer:   &websocket.Dialer{Proxy: client.Transport.(*http.Transport).Proxy},
+		secrets:  channels.Secrets{s.BotToken, s.AppToken},
+		posts:    s.pacer(postRate),
+		bot:      newBot(s),
+		endpoint: channels.Digest(s.BotToken + " " + s.APIURL + " " + spec.Proxy),
 	}, nil
 }
 
@@ -169,20 +167,4 @@ func (c *channel) attach(ctx context.Context, v bridge.View, at address) error {
 		return fmt.Errorf("attach the full text: %w", err)
 	}
 	return nil
-}
-
-// self returns the bot's own user id.
-func (c *channel) self(ctx context.Context) (string, error) {
-	if user := c.botUser.Load(); user != nil {
-		return *user, nil
-	}
-	auth, err := c.api.AuthTestContext(ctx)
-	if err != nil {
-		return "", err
-	}
-	if auth.UserID == "" {
-		return "", errNoResult
-	}
-	c.botUser.Store(&auth.UserID)
-	return auth.UserID, nil
 }

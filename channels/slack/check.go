@@ -29,9 +29,7 @@ func (c *channel) Check(ctx context.Context) (string, error) {
 // CheckInUse implements [channels.InUseChecker]. Slack says how many sockets an app has only in its
 // hello, so this opens one and leaves at once. It acknowledges nothing, so any event is sent again.
 func (l *listener) CheckInUse(ctx context.Context) error {
-	l.mu.Lock()
-	c := l.routes[0]
-	l.mu.Unlock()
+	c := l.all()[0]
 	sock, err := connect(ctx, c, ackWithin)
 	if err != nil {
 		return c.secrets.Scrub(err)

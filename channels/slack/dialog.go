@@ -41,15 +41,16 @@ type dialogState struct {
 func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, all bool, trigger string) bool {
 	read, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
-	i := slices.IndexFunc(r.routes, func(c *channel) bool { return channels.ShortDigest(c.Name) == id.Route })
+	routes := r.all()
+	i := slices.IndexFunc(routes, func(c *channel) bool { return channels.ShortDigest(c.Name) == id.Route })
 	if i < 0 {
 		// A route that has been renamed keeps its cards, whose blocks have the old name until they are redrawn.
-		i = slices.IndexFunc(r.routes, func(c *channel) bool {
+		i = slices.IndexFunc(routes, func(c *channel) bool {
 			w, err := r.in.Find(read, c.Name, address{t.On.Chat, t.On.ID}.ref())
 			return err == nil && w.ID == t.WaitID
 		})
 	}
-	if i < 0 || !r.routes[i].Allows(t.From.ID) {
+	if i < 0 || !routes[i].Allows(t.From.ID) {
 		return false
 	}
 	w, err := r.in.Get(read, t.WaitID)
@@ -57,7 +58,7 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, all bo
 		return false
 	}
 
-	c := r.routes[i]
+	c := routes[i]
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	v := w.View(c.Name).AtStep()
@@ -123,7 +124,7 @@ func (r *receiver) submit(ctx context.Context, i gjson.Result, ack func(payload 
 	_ = json.Unmarshal([]byte(i.Get("view.private_metadata").Str), &d) // an unreadable one names no route
 	text := i.Get("view.state.values." + inputID + "." + inputID + ".value").Str
 	// Slack hands over an emoji as its name. Only a lone 👍 or the like is put back, since a dialog may hold code.
-	if read, _ := r.routes[0].markdown(ctx, channels.Escape(text), nil, nil); read != text {
+	if read, _ := r.all()[0].markdown(ctx, channels.Escape(text), nil, nil); read != text {
 		if _, decides := bridge.YesOrNo(read); decides {
 			text = read
 		}

@@ -73,6 +73,8 @@ func remedy(err error, token string) string {
 		return "give " + token + " the scope " + refusal.Needed + ", then reinstall the app"
 	case "channel_not_found":
 		return "check the id in channel; if the channel is private, /invite the app there"
+	case "user_disabled", "user_not_found", "cannot_dm_bot":
+		return "set channel to the member id of a person whose account is active"
 	case "not_in_channel":
 		return "type /invite and the app's name in the channel"
 	case "is_archived":

@@ -62,6 +62,38 @@ func (l *listener) serve(c *channel) {
 	l.routes = append(slices.DeleteFunc(l.routes, func(old *channel) bool { return old.Name == c.Name }), c)
 }
 
+// all returns the routes, of which there is at least one. They may change between two calls.
+func (l *listener) all() []*channel {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.routes)
+}
+
+// Update serves the routes of next in place of its own, and keeps its socket: Slack does not resend a tap that finds none.
+func (l *listener) Update(next bridge.Listener) bool {
+	n, ok := next.(*listener)
+	if !ok {
+		return false
+	}
+	routes := n.all()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !slices.Equal(endpoints(routes), endpoints(l.routes)) {
+		return false
+	}
+	l.routes = routes
+	return true
+}
+
+// endpoints returns the different ways in which the routes reach Slack.
+func endpoints(routes []*channel) (all []string) {
+	for _, c := range routes {
+		all = append(all, c.endpoint)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // Listen keeps a socket open until ctx ends. It reconnects by itself, so that
 // answers which are under way outlive the socket that brought them.
 func (l *listener) Listen(ctx context.Context, in bridge.Inbox) error {
@@ -79,14 +111,10 @@ func (l *listener) start(ctx context.Context, in bridge.Inbox) (*receiver, error
 	if err != nil {
 		return nil, fmt.Errorf("slack: load the list of handled replies: %w", err)
 	}
-	l.mu.Lock()
-	routes := slices.Clone(l.routes)
-	l.mu.Unlock()
-
-	r := &receiver{in: in, routes: routes, timing: l.timing, handled: &handledList{in: in, sources: strings.Fields(string(handled))}}
+	r := &receiver{listener: l, in: in, handled: &handledList{in: in, sources: strings.Fields(string(handled))}}
 	r.conversation, err = chat.Start(ctx, sharedInbox{in, &r.shared}, chat.Account{
 		Name: l.name, Routes: func() []chat.Route { return r.where(func(*channel) bool { return true }) },
-		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: routes[0].Logger,
+		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: l.all()[0].Logger,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("slack: %w", err)
@@ -96,10 +124,9 @@ func (l *listener) start(ctx context.Context, in bridge.Inbox) (*receiver, error
 
 // receiver is one run of a listener.
 type receiver struct {
+	*listener
 	in           bridge.Inbox
 	conversation *chat.Conversation
-	routes       []*channel
-	timing       timing
 
 	tasks      chat.Tasks
 	handled    *handledList
@@ -117,7 +144,7 @@ func (r *receiver) wait() {
 
 // where returns the routes that match, as the conversation takes them.
 func (r *receiver) where(match func(*channel) bool) (routes []chat.Route) {
-	for _, c := range r.routes {
+	for _, c := range r.all() {
 		if match(c) {
 			routes = append(routes, c.route())
 		}
@@ -161,7 +188,7 @@ func (r *receiver) dispatch(ctx context.Context, envelope socketmode.Request, ac
 			r.queueMessage(ctx, m, func() { ack(nil) })
 			return
 		} else if err != nil {
-			r.routes[0].Logger.Warn("skip a slack event that cannot be read", "error", err)
+			r.all()[0].Logger.Warn("skip a slack event that cannot be read", "error", err)
 		}
 	}
 	ack(nil)

@@ -92,7 +92,7 @@ func (r *receiver) receive(ctx context.Context, m message, told bool) {
 		ours, err = r.conversation.Receive(ctx, msg)
 	}
 	if ours && err == nil {
-		r.routes[0].warn(ctx, "remember a reply", r.handled.add(ctx, m))
+		r.all()[0].warn(ctx, "remember a reply", r.handled.add(ctx, m))
 	}
 }
 
@@ -152,7 +152,7 @@ func (r *receiver) headWait(ctx context.Context, m message) (string, error) {
 func (r *receiver) botOf(ctx context.Context, user string) (_ *channel, unsure error) {
 	ctx, cancel := context.WithTimeout(ctx, ackWithin)
 	defer cancel()
-	for _, c := range r.routes {
+	for _, c := range r.all() {
 		switch self, err := c.self(ctx); {
 		case err == nil && self == user:
 			return c, nil
@@ -167,7 +167,7 @@ func (r *receiver) botOf(ctx context.Context, user string) (_ *channel, unsure e
 func (r *receiver) onInvite(ctx context.Context, m message) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	for _, c := range r.routes {
+	for _, c := range r.all() {
 		if self, _ := c.self(ctx); c.target == m.Channel && self == m.User {
 			c.warn(ctx, "send the waits that failed", r.in.Redeliver(ctx, c.Name))
 		}

@@ -12,17 +12,18 @@ const maxReplyPlaces = 10
 // findMissedMessages reads the threads in which a reply goes to an agent. No deadline waits for these, so they come after the open cards'.
 func (r *receiver) findMissedMessages(ctx context.Context) {
 	places, err := r.conversation.ReplyPlaces(ctx, maxReplyPlaces)
-	r.routes[0].warn(ctx, "catch up on missed messages", err)
+	routes := r.all()
+	routes[0].warn(ctx, "catch up on missed messages", err)
 	var missed []message
 	var read []address
 	for _, p := range places {
 		head := address{p.At.Chat, cmp.Or(p.At.Thread, p.At.ID)}
-		i := slices.IndexFunc(r.routes, func(c *channel) bool { return c.Name == p.Route })
+		i := slices.IndexFunc(routes, func(c *channel) bool { return c.Name == p.Route })
 		if i < 0 || slices.Contains(read, head) {
 			continue
 		}
-		replies, err := r.routes[i].list(ctx, head, true)
-		r.routes[i].warn(ctx, "catch up on missed messages", err)
+		replies, err := routes[i].list(ctx, head, true)
+		routes[i].warn(ctx, "catch up on missed messages", err)
 		missed, read = append(missed, replies...), append(read, head)
 	}
 	// An agent gets its messages in the order written, whichever threads they are in.

@@ -6,6 +6,7 @@
 package slack
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -49,7 +50,7 @@ func NewOpener() channels.Opener { return newOpener(defaultTiming()) }
 
 func newOpener(t timing) channels.Opener {
 	var mu sync.Mutex
-	listeners := map[string]*listener{}
+	listeners, bots := map[string]*listener{}, map[string]*bot{}
 	return func(spec channels.Spec) (bridge.Route, error) {
 		s := settings{APIURL: slack.APIURL, MessagesPerMinute: postRate}
 		if err := spec.Decode(&s); err != nil {
@@ -70,6 +71,10 @@ func newOpener(t timing) channels.Opener {
 
 		mu.Lock()
 		defer mu.Unlock()
+		// A route with a pace of its own keeps it.
+		key := fmt.Sprint(s.BotToken, " ", s.MessagesPerMinute)
+		c.bot = cmp.Or(bots[key], c.bot)
+		bots[key] = c.bot
 		if listeners[s.AppToken] == nil {
 			listeners[s.AppToken] = &listener{name: "slack:" + channels.ShortDigest(s.AppToken), timing: t}
 		}

@@ -47,7 +47,7 @@ func (r *receiver) runSocket(ctx context.Context) {
 		}
 		open := int(own.Load())
 		// The socket has the first route's proxy and api_url.
-		sock, err := connect(ctx, r.routes[0], r.timing.silence)
+		sock, err := connect(ctx, r.all()[0], r.timing.silence)
 		if err != nil {
 			r.fail(ctx, err)
 			continue
@@ -92,7 +92,7 @@ func (r *receiver) runSocket(ctx context.Context) {
 
 // fail reports why there is no socket, and waits out any pause that comes with it.
 func (r *receiver) fail(ctx context.Context, err error) {
-	r.disconnected(ctx, r.routes[0].secrets.Scrub(err))
+	r.disconnected(ctx, r.all()[0].secrets.Scrub(err))
 	if throttled, ok := errors.AsType[*bridge.ThrottledError](err); ok {
 		channels.Sleep(ctx, throttled.After)
 	}
@@ -102,7 +102,7 @@ func (r *receiver) fail(ctx context.Context, err error) {
 func (r *receiver) checkBots(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, ackWithin)
 	defer cancel()
-	for _, c := range r.routes {
+	for _, c := range r.all() {
 		if _, err := c.self(ctx); permanent(err) {
 			return fmt.Errorf("channel %s: %w", c.Name, c.explain(err))
 		}

@@ -88,5 +88,5 @@ func (r *receiver) tap(ctx context.Context, t chat.Tap) {
 
 // responder returns the route through which to respond: the first of the candidates, or else any.
 func (r *receiver) responder(candidates ...[]chat.Route) chat.Route {
-	return append(slices.Concat(candidates...), r.routes[0].route())[0]
+	return append(slices.Concat(candidates...), r.all()[0].route())[0]
 }

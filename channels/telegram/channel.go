@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -22,12 +23,12 @@ type channel struct {
 	id    atomic.Int64
 	topic int64
 	allow []int64
-	// topics is the bot's.
-	topics *topicList
+	// topics is that of the bot that listens for the channel.
+	topics atomic.Pointer[topicList]
 }
 
-func newChannel(spec channels.Spec, s settings, api *api) *channel {
-	c := &channel{spec: spec, api: api, topic: s.ThreadID, allow: s.Allow}
+func newChannel(spec channels.Spec, s settings, b *bot) *channel {
+	c := &channel{spec: spec, api: b.api, refPrefix: strconv.FormatInt(b.id, 10) + ":", topic: s.ThreadID, allow: s.Allow}
 	c.id.Store(s.ChatID)
 	if s.group() && c.topic == generalTopic {
 		c.topic = 0
@@ -39,7 +40,9 @@ func newChannel(spec channels.Spec, s settings, api *api) *channel {
 	case s.group():
 		perMinute = groupPerMinute
 	}
-	c.pacer = channels.NewPacer(perMinute, burst)
+	if c.pacer = channels.NewPacer(perMinute, burst); perMinute > 0 {
+		c.pacer = c.pacer.Within(b.pacer)
+	}
 	return c
 }
 

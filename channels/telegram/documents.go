@@ -47,8 +47,9 @@ func (l *listener) move(ctx context.Context, from, to int64) error {
 	if l.position.Moves[from] == to {
 		return nil
 	}
+	l.moveChats(from, to)
 	for _, c := range l.all() {
-		if c.move(from, to); c.home().Chat != to {
+		if c.home().Chat != to {
 			continue
 		}
 		if err := l.in.Redraw(ctx, c.spec.Name); err != nil {

@@ -73,9 +73,7 @@ func (b *bot) start(ctx context.Context, in bridge.Inbox) (_ *listener, err erro
 		return nil, err
 	}
 	for from, to := range l.position.Moves {
-		for _, c := range l.all() {
-			c.move(from, to)
-		}
+		l.moveChats(from, to)
 	}
 	l.conversation, err = chat.Start(ctx, in, chat.Account{
 		Name: b.Name(), Routes: func() []chat.Route { return l.routes(l.all()) },

@@ -27,6 +27,9 @@ const (
 	burst            = 3
 	privatePerMinute = 60
 	groupPerMinute   = 20 - burst
+	// It allows a bot 30 a second in all its chats.
+	botBurst     = 10
+	botPerMinute = (30 - botBurst) * 60
 
 	// generalTopic is a forum's first topic, which is addressed by naming none.
 	generalTopic = 1
@@ -122,13 +125,13 @@ func newOpener(t timing) channels.Opener {
 			if err != nil {
 				return bridge.Route{}, err
 			}
-			b = &bot{id: id, timing: t, language: spec.Language, log: spec.Logger}
+			b = &bot{id: id, timing: t, language: spec.Language, log: spec.Logger, proxy: spec.Proxy, pacer: channels.NewPacer(botPerMinute, botBurst), moves: map[int64]int64{}}
 			b.api = &api{base: s.APIURL, token: s.Token, client: client, secrets: channels.Secrets{s.Token, secret}}
 			bots[id] = b
 		} else if b.api.token != s.Token || b.api.base != s.APIURL {
 			return bridge.Route{}, fmt.Errorf("token and api_url must be the same in every channel of bot %d", id)
 		}
-		c := newChannel(spec, s, b.api)
+		c := newChannel(spec, s, b)
 		b.add(c)
 		route := bridge.Route{Channel: c, Listener: b, Spare: c.pacer.Spare, LeadsOn: true}
 		if hasLink(s.ChatID) {
@@ -145,6 +148,8 @@ func newOpener(t timing) channels.Opener {
 type bot struct {
 	id     int64
 	api    *api
+	proxy  string
+	pacer  *channels.Pacer
 	timing timing
 	// language is for people in no chat of ours.
 	language i18n.Language
@@ -154,6 +159,7 @@ type bot struct {
 
 	mu    sync.Mutex
 	chats []*channel
+	moves map[int64]int64
 }
 
 // Name holds the bot's id, which is public, and not the rest of its token.
@@ -163,8 +169,37 @@ func (b *bot) Name() string { return "telegram:" + strconv.FormatInt(b.id, 10) }
 func (b *bot) add(c *channel) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	c.refPrefix, c.topics = strconv.FormatInt(b.id, 10)+":", &b.topics
+	c.topics.Store(&b.topics)
 	b.chats = append(slices.DeleteFunc(b.chats, func(old *channel) bool { return old.spec.Name == c.spec.Name }), c)
+}
+
+// Update serves the chats of next in place of its own, and goes on polling.
+func (b *bot) Update(next bridge.Listener) bool {
+	n, ok := next.(*bot)
+	if !ok || n.api.token != b.api.token || n.api.base != b.api.base || n.proxy != b.proxy || n.language != b.language {
+		return false
+	}
+	chats := n.all()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, c := range chats {
+		c.topics.Store(&b.topics)
+		for from, to := range b.moves {
+			c.move(from, to)
+		}
+	}
+	b.chats = chats
+	return true
+}
+
+// moveChats follows a group that has become a supergroup, in the chats that the bot serves now or later.
+func (b *bot) moveChats(from, to int64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.moves[from] = to
+	for _, c := range b.chats {
+		c.move(from, to)
+	}
 }
 
 func (b *bot) all() []*channel {

@@ -63,7 +63,7 @@ func (l *topicList) add(ctx context.Context, in bridge.Inbox, t agentTopic) erro
 
 // topicOf returns the topic that c has for an agent in its present chat, or zero.
 func (c *channel) topicOf(agentID string) int64 {
-	return c.topics.find(func(t agentTopic) bool {
+	return c.topics.Load().find(func(t agentTopic) bool {
 		return t.Route == c.spec.Name && t.AgentID == agentID && t.At.Chat == c.id.Load()
 	}).At.Topic
 }
@@ -105,7 +105,7 @@ func (r route) OpenTopic(ctx context.Context, agentID, name string) (chat.Addres
 		return chat.Address{}, err
 	}
 	at.Topic = made.ID
-	return at.common(), r.topics.add(ctx, r.l.in, agentTopic{r.spec.Name, agentID, at})
+	return at.common(), r.l.topics.add(ctx, r.l.in, agentTopic{r.spec.Name, agentID, at})
 }
 
 func (r route) RenameTopic(ctx context.Context, agentID, name string) {
