@@ -34,7 +34,7 @@ func TestRotatingAKeyStrandsNoAgent(t *testing.T) {
 	// An upload can be sent only once, so it must find the new key beforehand.
 	h.Write(filepath.Join(h.Cwd, "plan.txt"), "The plan")
 	agent.Call("notify_human", harness.Args{"message": "See the plan", "attachments": []string{"plan.txt"}})
-	harness.Contains(t, h.Expect(200, "GET /api/console/notifications", "").Body, "plan.txt")
+	harness.Contains(t, h.Expect(200, "GET /api/console/notifications?limit=1", "").Body, "plan.txt")
 
 	h.Write(keyFile, newerKey)
 	accepts(newKey, 401)
