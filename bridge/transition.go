@@ -39,6 +39,9 @@ func (w Wait) Accept(a Answer, by Actor, now time.Time) (Wait, error) {
 	return w, nil
 }
 
+// ViaRevocation is the Via of the actor who closed a wait by revoking the key that asked it.
+const ViaRevocation = "key revocation"
+
 // Cancel closes an open wait with no answer.
 func (w Wait) Cancel(by Actor, now time.Time) (Wait, error) {
 	if !w.Open() {

@@ -13,7 +13,7 @@ const module = "github.com/askbridge/askbridge/"
 
 // core lists the packages under bridge. Each may import only those before it.
 var core = []string{
-	"bridge/mask", "bridge", "bridge/internal/run", "bridge/internal/lanes", "bridge/records", "bridge/files", "bridge/events", "bridge/policy",
+	"bridge/mask", "bridge", "bridge/internal/run", "bridge/internal/lanes", "bridge/records", "bridge/files", "bridge/events", "bridge/keys", "bridge/policy",
 	"bridge/presence", "bridge/roster", "bridge/calls", "bridge/waits", "bridge/delivery", "bridge/archive", "bridge/node",
 }
 

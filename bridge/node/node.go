@@ -16,6 +16,7 @@ import (
 	"github.com/askbridge/askbridge/bridge/files"
 	"github.com/askbridge/askbridge/bridge/internal/lanes"
 	"github.com/askbridge/askbridge/bridge/internal/run"
+	"github.com/askbridge/askbridge/bridge/keys"
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/bridge/presence"
 	"github.com/askbridge/askbridge/bridge/records"
@@ -39,6 +40,7 @@ type Node struct {
 	Records  *records.Store
 	Files    *files.Store
 	Events   *events.Log
+	Keys     *keys.Ring
 	Policy   *policy.Holder
 	Presence *presence.Tracker
 	Roster   *roster.Roster
@@ -58,6 +60,7 @@ func New(store bridge.Store, o Options) *Node {
 	n := &Node{Records: records.New(store, log), lanes: lanes.NewRunner(store, log), ready: make(chan struct{})}
 	n.Files = files.New(store, log)
 	n.Events = events.New(store, log)
+	n.Keys = keys.New(n.Records, log)
 	n.Policy = policy.New(n.Records, n.Events, o.Policy, o.Routes)
 	n.Presence = presence.New(id, n.Records, n.Policy, log)
 	n.Roster = roster.New(n.Records, n.Files, n.Policy, n.Presence, log)
@@ -77,7 +80,7 @@ func New(store bridge.Store, o Options) *Node {
 // Run does the node's background work until ctx ends. A store that fails is waited out, so nothing else ends it.
 func (n *Node) Run(ctx context.Context) {
 	watch := func(ctx context.Context) { n.Records.Watch(ctx, n.notice) }
-	run.All(ctx, watch, n.Files.Run, n.Presence.Run, n.Roster.Run, n.Calls.Run, n.Waits.Run, n.Delivery.Run, n.Archive.Run)
+	run.All(ctx, watch, n.Files.Run, n.Keys.Run, n.Presence.Run, n.Roster.Run, n.Calls.Run, n.Waits.Run, n.Delivery.Run, n.Archive.Run)
 }
 
 // Ready is closed once the node hears of other nodes' writes.
@@ -94,6 +97,7 @@ func (n *Node) notice(notice bridge.Notice) {
 	n.lanes.Notice(notice)
 	n.Presence.Notice(notice)
 	n.Waits.Notice(notice)
+	n.Keys.Notice(notice)
 	n.Events.Notice(notice)
 	switch {
 	case notice.Missed:

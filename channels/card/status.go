@@ -113,6 +113,8 @@ func (l Layout) canceled(v bridge.View) string {
 	switch {
 	case v.Withdrawn:
 		return l.Say("outcome.channel_removed")
+	case v.ClosedBy.Via == bridge.ViaRevocation:
+		return l.Say("outcome.key_revoked", channels.Shorten(v.ClosedBy.By, nameLength))
 	case v.AtDesk == bridge.DeskAllowed:
 		return l.Say("outcome.desk_allowed")
 	case v.AtDesk == bridge.DeskDenied:

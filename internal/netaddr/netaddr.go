@@ -40,3 +40,6 @@ func BaseURL(r *http.Request) string {
 	}
 	return "http://" + r.Host
 }
+
+// Hostname returns a host without its port, if it has one.
+func Hostname(hostport string) string { return (&url.URL{Host: hostport}).Hostname() }

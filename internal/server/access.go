@@ -24,6 +24,7 @@ func (s *server) setAccess() {
 			policy.TiedProjects[configs.AgentCredential(name)] = agent.Project
 		}
 	}
+	bindKeys(policy, s.storedKeys)
 	if edit := s.rejected.Load(); edit != nil && edit.parsed != nil {
 		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, s.Running())
 	}

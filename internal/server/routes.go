@@ -7,6 +7,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge/archive"
 	"github.com/askbridge/askbridge/bridge/delivery"
+	"github.com/askbridge/askbridge/bridge/keys"
 	"github.com/askbridge/askbridge/bridge/policy"
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/settings"
@@ -32,6 +33,7 @@ func (s *server) handler() http.Handler {
 	}
 	return g.Handler(slices.Concat(
 		restAPI.Routes(),
+		s.keyAPI().Routes(),
 		s.replyRoutes(),
 		console.Routes(s.core.Waits, s.core.Archive, s.core.Policy, g),
 		s.mcpRoutes(),
@@ -75,6 +77,7 @@ func (s *server) transferRoutes() []rest.Route {
 	transfers := &transfer.Transfer{Files: s.core.Files, Events: s.core.Events, Policy: s.core.Policy, Archive: s.core.Archive, Roster: s.core.Roster, Version: s.about.Version, Dir: s.config().DataDir, Foreign: foreignFormats(), Groups: []transfer.Group{
 		{Name: settings.General, Secret: secretSetting},
 		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: s.SaveChannel},
+		{Name: keys.Group, Secret: func(string) bool { return true }, Save: s.core.Keys.Import},
 		{Name: settings.SessionNames},
 		{Name: settings.Tasks},
 		{Name: policy.AwaySettings},

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/keys"
 	"github.com/askbridge/askbridge/bridge/node"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/images"
@@ -55,10 +56,11 @@ type server struct {
 	mcp     *mcp.HTTP
 	metrics *metrics.Metrics
 
-	// reloading guards announcer, and applied, which is what the running channels were made from.
-	reloading sync.Mutex
-	applied   channelSources
-	announcer announcer
+	// reloading guards announcer, storedKeys, and applied, which is what the running channels were made from.
+	reloading  sync.Mutex
+	applied    channelSources
+	announcer  announcer
+	storedKeys []keys.Key
 }
 
 // config returns the settings in force, which an edit of the file replaces.
@@ -112,6 +114,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 	s.core = node.New(s.metrics.Store(store), node.Options{PrepareImage: images.Prepare, Translate: i18n.Translate, Logger: s.log})
 	s.guard = guard.New(guardRules(cfg), s.core.Events.RecordRefusal)
 	s.guard.NotOwnerPage, s.guard.AskedKeyless = console.NotOwnerPage, s.core.Waits.AskedKeyless
+	s.guard.Stored, s.guard.IdentifyStored = s.core.Keys, s.identifyStored
 	if s.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && len(cfg.APIKey) == 0 {
 		s.log.Warn("cannot write into data_dir, so `askbridge sign-in` will not work", "error", err)
 	}

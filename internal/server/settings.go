@@ -39,6 +39,10 @@ func (s *server) apply(ctx context.Context, cfg *configs.Config) error {
 	if err != nil {
 		return err
 	}
+	storedKeys, err := s.core.Keys.All(ctx)
+	if err != nil {
+		return err
+	}
 	from, set := channelSources{cfg, stored, settings.Values(general).Webhook(configuredWebhook(cfg))}, s.channels.Load()
 	if s.applied.cfg != cfg || s.applied.webhook != from.webhook || !maps.Equal(s.applied.stored, stored) {
 		// The file has been checked, and what else fails is in LeftOut.
@@ -62,6 +66,7 @@ func (s *server) apply(ctx context.Context, cfg *configs.Config) error {
 	if s.applied = from; s.channels.Swap(set) != set {
 		s.startChannels(set)
 	}
+	s.storedKeys = storedKeys
 	s.setAccess()
 	return nil
 }

@@ -81,9 +81,12 @@ func (c console) signIn(w http.ResponseWriter, r *http.Request, visitor rest.Ide
 		return err
 	}
 	key := strings.TrimSpace(body.Key)
-	who := c.guard.Rules().Lookup(key)
+	who, err := c.guard.Lookup(r.Context(), key)
+	if err != nil {
+		return err
+	}
 	if who.Role&rest.Readers == 0 {
-		return c.guard.Reject(w, r, who, "that key does not open the console; use api_key or viewer_key")
+		return c.guard.Reject(w, r, who, cmp.Or(who.Refused, "that key does not open the console; use api_key or viewer_key"))
 	}
 	setCookie(w, r, key, int(signedInFor.Seconds()))
 	who.Local = visitor.Local

@@ -26,7 +26,7 @@ func (rules Rules) limitBody(w http.ResponseWriter, r *http.Request) error {
 	switch configured := limit > 0 && limit < rest.MaxBody; {
 	case r.ContentLength == 0, rest.IsUpload(r) && !rules.readsAnyType(r):
 		return nil
-	case r.Pattern == SignIn && (!configured || limit > maxSignIn):
+	case (r.Pattern == SignIn || r.Pattern == Join) && (!configured || limit > maxSignIn):
 		limit, fix = maxSignIn, "send only the key"
 	case configured:
 	case rules.isMCP(r) && r.ContentLength > rest.MaxBody:

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/keys"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
@@ -47,6 +48,9 @@ type Guard struct {
 	NotOwnerPage func(w http.ResponseWriter, r *http.Request, knownAccount bool)
 	// AskedKeyless, if set, reports whether a wait was asked while the server had no keys.
 	AskedKeyless func(ctx context.Context, id string) (bool, error)
+	// Stored, if set, holds more keys. IdentifyStored returns whom a live one stands for.
+	Stored         *keys.Ring
+	IdentifyStored func(context.Context, keys.Key) (rest.Identity, error)
 
 	rules   atomic.Pointer[Rules]
 	limiter limiter
@@ -125,9 +129,7 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request, route rest.Route) 
 	if err := g.Rules().limitBody(w, r); err != nil {
 		return err
 	}
-	if err := route.Handle(w, r, who); err != nil {
-		rest.WriteError(w, err)
-	}
+	g.handle(w, r, route, who)
 	return nil
 }
 

@@ -31,11 +31,26 @@ type Key struct {
 	Owner string
 }
 
+// Setting names the key as the config does.
+func (k Key) Setting() string {
+	switch name, named := strings.CutPrefix(k.Credential, "agent/"); {
+	case named:
+		return "agents." + name + ".key"
+	case k.Person != "":
+		return "people." + k.Person + ".api_key"
+	default:
+		return keySettings(k.Role)[0]
+	}
+}
+
 // Identify returns who made a request. Where the route allows [rest.Keyless], it takes the
 // owner's program for the agent that asked the wait.
 func (g *Guard) Identify(r *http.Request, route rest.Route) (who rest.Identity, err error) {
 	rules := g.Rules()
-	switch who = rules.Lookup(presentedKey(r)); {
+	switch who, err = g.lookup(r.Context(), rules, presentedKey(r)); {
+	case err != nil && route.Allow&rest.Nobody != 0 && !strings.HasPrefix(r.URL.Path, "/api/"):
+		err = nil // A page needs no key, and can say that the store is down.
+	case err != nil:
 	case len(rules.Keys) == 0 && !g.fromOwner(r):
 		who = rest.Identity{Role: rest.NotOwner}
 	case who.Role == rest.Nobody && route.Allow&rest.Keyless != 0 && g.AskedKeyless != nil && g.fromOwner(r):

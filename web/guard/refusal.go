@@ -12,6 +12,10 @@ func (g *Guard) rejectKey(w http.ResponseWriter, r *http.Request, who rest.Ident
 	settings := keySettings(allow)
 	needed := strings.Join(settings, " or ")
 	switch key := presentedKey(r); {
+	case who.Refused != "":
+		return g.Reject(w, r, who, who.Refused)
+	case who.Role == rest.Agent && who.Stored != "":
+		return g.Reject(w, r, who, "a machine's key only asks, so that no agent answers itself; do this in the console, in a chat or with your own key")
 	case who.Person != "":
 		return g.Reject(w, r, who, "this key's person has the role "+who.Role.String()+", which may not do this; ask an operator")
 	case who.Role != rest.Nobody:

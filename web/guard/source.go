@@ -17,7 +17,7 @@ func (rules Rules) checkSource(r *http.Request) error {
 	public, _ := url.Parse(rules.PublicURL) // It was checked with the config.
 	origin, hasOrigin := r.Header["Origin"]
 	switch {
-	case !rules.answersTo(hostname(r.Host), public):
+	case !rules.answersTo(netaddr.Hostname(r.Host), public):
 		return rest.Refusal(http.StatusForbidden, "forbidden-host",
 			"this server does not answer to that Host; use 127.0.0.1, set public_url to that address, or add it to network.trusted_hosts")
 	case hasOrigin && !isReplyLink(r) && !rules.ownOrigin(origin[0], r, public):
@@ -44,7 +44,7 @@ func (rules Rules) answersTo(host string, public *url.URL) bool {
 }
 
 func (rules Rules) trusts(host string) bool {
-	return slices.ContainsFunc(rules.TrustedHosts, func(trusted string) bool { return strings.EqualFold(hostname(trusted), host) })
+	return slices.ContainsFunc(rules.TrustedHosts, func(trusted string) bool { return strings.EqualFold(netaddr.Hostname(trusted), host) })
 }
 
 // ownOrigin reports whether a page at origin is one of this server's. A trusted host may
@@ -56,11 +56,11 @@ func (rules Rules) ownOrigin(origin string, r *http.Request, public *url.URL) bo
 	}
 	return slices.ContainsFunc(rules.TrustedHosts, func(trusted string) bool {
 		// Any program on this machine may serve a page under a loopback name.
-		if netaddr.IsLoopback(hostname(trusted)) {
+		if netaddr.IsLoopback(netaddr.Hostname(trusted)) {
 			return false
 		}
 		return sameOrigin(origin, scheme, trusted) || sameOrigin(origin, "https", trusted) ||
-			strings.EqualFold(trusted, hostname(r.Host)) && sameOrigin(origin, "https", r.Host)
+			strings.EqualFold(trusted, netaddr.Hostname(r.Host)) && sameOrigin(origin, "https", r.Host)
 	})
 }
 
@@ -109,7 +109,7 @@ func (rules Rules) serves(r *http.Request) bool {
 func local(r *http.Request) bool {
 	forwarded := slices.ContainsFunc([]string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"},
 		func(name string) bool { return r.Header[name] != nil })
-	return !forwarded && r.ProtoAtLeast(1, 1) && peer(r).IsLoopback() && netaddr.IsLoopback(hostname(r.Host))
+	return !forwarded && r.ProtoAtLeast(1, 1) && peer(r).IsLoopback() && netaddr.IsLoopback(netaddr.Hostname(r.Host))
 }
 
 func within(ranges []netip.Prefix, address netip.Addr) bool {
@@ -127,5 +127,3 @@ func parseAddress(text string) netip.Addr {
 	}
 	return address.Unmap().WithZone("")
 }
-
-func hostname(hostport string) string { return (&url.URL{Host: hostport}).Hostname() }

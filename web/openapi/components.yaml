@@ -406,6 +406,28 @@ components:
         help: {type: object, additionalProperties: *text, description: "By language, such as en or zh-CN."}
         appLink: {type: string, description: Where the user creates the app that this type needs.}
         appLabel: {type: object, additionalProperties: *text, description: "That link's text, by language."}
+    Key:
+      type: object
+      required: [name, kind, source]
+      properties:
+        name: *text
+        kind: {type: string, enum: [machine, person, shared]}
+        owner: *text
+        project: *text
+        source: {type: string, enum: [store, file]}
+        current: {type: boolean, description: It is the key that made this request.}
+        createdBy: *text
+        createdAt: *time
+    Invite:
+      type: object
+      required: [code, expiresAt, url, command]
+      properties:
+        code: *text
+        expiresAt: *time
+        owner: *text
+        url: {type: string, description: The server's address for the other machine.}
+        command: {type: string, description: The line to run there.}
+        forward: {type: string, description: "The server's own host and port, when SSH must forward url to it."}
     Health:
       type: object
       required: [ok, name, version, activeSessions, pendingWaits, historyCount]

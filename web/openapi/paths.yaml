@@ -953,6 +953,95 @@ paths:
                   publicUrl: *text
                   configError: {type: string, description: Why the latest edit of the config is not in force.}
         default: *reError
+  /api/keys:
+    get:
+      operationId: listKeys
+      summary: List the keys, without their secrets. A member gets their own
+      x-roles: [operator, member]
+      responses:
+        "200":
+          description: The config's keys, named by their settings, and then the stored ones.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [keys]
+                properties:
+                  keys: {type: array, items: &keyRef {$ref: "#/components/schemas/Key"}}
+        default: *reError
+    post:
+      operationId: addKey
+      summary: Make a stored key. A member makes only their own
+      x-roles: [operator, member]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name]
+              properties:
+                name: *text
+                kind: {type: string, enum: [machine, person], default: machine}
+                owner: &keyOwner {type: string, description: Defaults to the caller's person.}
+                project: &keyProject {type: string, description: The only project that the key asks for.}
+      responses:
+        "201":
+          description: The key. Its secret cannot be had again.
+          content: {application/json: {schema: {type: object, required: [key, secret], properties: {key: *keyRef, secret: *text}}}}
+        default: *reError
+  /api/keys/{name}:
+    parameters: [{name: name, in: path, required: true, schema: *text}]
+    delete:
+      operationId: revokeKey
+      summary: Revoke a stored key on every node at once, and cancel its open waits
+      x-roles: [operator, member]
+      responses:
+        "200": *reDone
+        default: *reError
+  /api/invites:
+    post:
+      operationId: invite
+      summary: Make a code with which one machine can join
+      x-roles: [operator, member]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name: {type: string, description: Defaults to the owner's and the machine's.}
+                owner: *keyOwner
+                project: *keyProject
+                expiresInSeconds: {type: integer, default: 3600, maximum: 604800}
+      responses:
+        "201":
+          description: The invitation.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Invite"}}}
+        default: *reError
+  /api/join:
+    post:
+      operationId: join
+      summary: Spend a code on a machine's key. The same request is safe to repeat
+      x-roles: [operator, member, viewer, auditor, agent, nobody]
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [code, keyHash]
+              properties:
+                code: *text
+                keyHash: {type: string, description: 'The SHA-256, in hex, of a key that the machine has made: "abk_" and at least 128 random bits.'}
+                host: *text
+      responses:
+        "200":
+          description: The key.
+          content: {application/json: {schema: {type: object, required: [key], properties: {key: *keyRef}}}}
+        default: *reError
   /api/server/stop:
     post:
       operationId: stopServer

@@ -3,6 +3,7 @@
 package rest
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -66,6 +67,10 @@ type Identity struct {
 	Person string
 	// Owner is whose the waits and agents of this key are: its person, or the owner of an agent's key. It may be empty.
 	Owner string
+	// Stored is the hash of the key, if it is a stored one.
+	Stored string
+	// Refused says why a stored key stands for Nobody.
+	Refused string
 	// Local is set for a request from this machine that came through no proxy.
 	Local bool
 }
@@ -82,7 +87,7 @@ func (who Identity) Actor(r *http.Request) bridge.Actor {
 	if via != "console" && via != "cli" && via != "mcp" {
 		via = "api"
 	}
-	return bridge.Actor{By: who.Credential, Person: who.Person, Via: via}
+	return bridge.Actor{By: cmp.Or(who.Person, who.Credential), Person: who.Person, Via: via}
 }
 
 // Route is one pattern of http.ServeMux and its handler.

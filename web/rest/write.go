@@ -71,6 +71,13 @@ func OpenStream(w http.ResponseWriter) *Stream {
 	return s
 }
 
+// EndStream tells the reader of a stream why it ends, in an event named "error".
+func EndStream(w http.ResponseWriter, cause error) {
+	s := &Stream{w: w, control: http.NewResponseController(w)}
+	s.Event("error", Translate(cause))
+	s.Flush()
+}
+
 // Comment writes a line that readers ignore.
 func (s *Stream) Comment(text string) { s.write(":%s\n\n", text) }
 
