@@ -23,6 +23,7 @@ func apiRoutes() (routes []rest.Route) {
 			routes = append(routes, list()...)
 		}
 	}
+	routes = append(routes, new(api.Keys).Routes()...)
 	// A pattern with no method only refuses unknown routes.
 	return slices.DeleteFunc(routes, func(r rest.Route) bool { return strings.HasPrefix(r.Pattern, "/") })
 }
@@ -84,6 +85,7 @@ func TestRealRepliesFitTheDescription(t *testing.T) {
 	endWaitsInOtherWays(c, hook)
 	messageAnAgent(c)
 	grantAndRevoke(c)
+	manageKeys(c)
 
 	for _, path := range strings.Fields(`/api/history?limit=5&q=a&resolution=message /api/history?session=run-1&exactTotal=false /api/history /api/history/timeline?sessionId=run-1
 		/api/sessions /api/events?type=wait_created /api/events /api/stream /api/presence?sessionId=run-1 /api/settings
@@ -112,6 +114,15 @@ func grantAndRevoke(c *contract) {
 	c.call(201, "POST /api/waits", permission)
 	c.call(200, "GET /api/grants", "")
 	c.call(200, "POST /api/grants/"+id+"/revoke", "")
+}
+
+func manageKeys(c *contract) {
+	c.call(201, "POST /api/keys", `{"name": "ci", "project": "shop"}`)
+	code := c.call(201, "POST /api/invites", `{"expiresInSeconds": 600}`).JSON["code"]
+	c.call(200, "POST /api/join", fmt.Sprintf(`{"code": %q, "keyHash": "%064d", "host": "box"}`, code, 0))
+	c.call(200, "GET /api/keys", "")
+	c.call(200, "DELETE /api/keys/ci", "")
+	c.call(404, "DELETE /api/keys/ci", "")
 }
 
 func followOneWait(c *contract) {

@@ -156,7 +156,7 @@ func (k *Keys) Invite(r *http.Request, who rest.Identity, asked client.InviteReq
 	code, expires, err := k.Ring.Invite(r.Context(), spec, cmp.Or(life, keys.DefaultLife), who.Actor(r))
 	invite := client.Invite{Code: code, ExpiresAt: bridge.Millis(expires), Owner: spec.Owner}
 	invite.URL, invite.Forward = k.Address()
-	invite.Command = "askbridge join " + invite.URL + " " + code
+	invite.Command = strings.Join([]string{"askbridge", "join", invite.URL, code}, " ")
 	return invite, err
 }
 

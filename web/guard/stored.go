@@ -17,9 +17,6 @@ const (
 	RevokeKey = "DELETE /api/keys/{name}"
 )
 
-// joinAgain is the fix for a stored key that no longer works.
-const joinAgain = "; for a new one, run `askbridge invite` on the server and its `askbridge join` line here, or `askbridge keys add`"
-
 // Lookup returns whom a secret stands for, among the config's keys and the stored ones.
 // A stored key is read afresh each time, so no node lets in one that another has revoked.
 func (g *Guard) Lookup(ctx context.Context, secret string) (rest.Identity, error) {
@@ -34,7 +31,7 @@ func (g *Guard) lookup(ctx context.Context, rules Rules, secret string) (rest.Id
 	nobody := rest.Identity{Role: rest.Nobody}
 	switch key, err := g.Stored.Find(ctx, keys.Hash(secret)); {
 	case errors.Is(err, keys.ErrNoKey):
-		nobody.Refused = "this server has no such key" + joinAgain
+		nobody.Refused = "this server has no such key; get a new one with `askbridge invite` and `askbridge join`, or with `askbridge keys add`"
 		return nobody, nil
 	case err != nil:
 		return nobody, err
@@ -47,7 +44,7 @@ func (g *Guard) lookup(ctx context.Context, rules Rules, secret string) (rest.Id
 }
 
 func revoked(key keys.Key) string {
-	return "the key " + key.Name + " was revoked by " + key.RevokedBy + joinAgain
+	return "the key " + key.Name + " was revoked by " + key.RevokedBy + "; get a new one with `askbridge invite` and `askbridge join`, or with `askbridge keys add`"
 }
 
 // handle runs a route. With a stored key, the request ends when that is revoked, and is sent nothing more.
