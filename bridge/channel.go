@@ -131,9 +131,8 @@ type Inbox interface {
 	Remind(ctx context.Context, id, channel string) (Wait, error)
 	Redeliver(ctx context.Context, channel string) error
 	Redraw(ctx context.Context, channel string) error
-	Away(ctx context.Context) (bool, error)
-	SetAway(ctx context.Context, away bool, by Actor) error
 
+	Team
 	Messenger
 	Grants
 	// Files stores what a person sends as it is downloaded, ahead of the answer that names it.

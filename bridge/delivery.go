@@ -9,6 +9,8 @@ import (
 
 // Delivery is the state of one wait on one channel.
 type Delivery struct {
+	// Person is whose channel it was when the wait was queued there.
+	Person   string   `json:"person,omitempty"`
 	Priority Priority `json:"priority,omitempty"`
 	Receipt  Receipt  `json:"receipt,omitzero"`
 	// Summary is the id of the summary that a notification went out in. It then has no receipt of its own.

@@ -23,6 +23,8 @@ const (
 	EventBack        EventType = "wait_agent_back"
 	EventApproved    EventType = "wait_approved"
 	EventRuleChanged EventType = "wait_rule_changed"
+	EventCovered     EventType = "wait_covered"
+	EventHandedOver  EventType = "wait_handed_over"
 	EventStepped     EventType = "wait_stepped"
 	EventResponded   EventType = "wait_responded"
 	EventCanceled    EventType = "wait_canceled"
@@ -57,8 +59,10 @@ type Event struct {
 	// Added and Deadline describe a change to the countdown.
 	Added    time.Duration `json:"added,omitempty"`
 	Deadline time.Time     `json:"deadline,omitzero"`
-	// Actor is who gave an approval, or moved a form.
+	// Actor is who gave an approval, moved a form or handed the wait over.
 	Actor Actor `json:"actor,omitzero"`
+	// To is the person who was given the wait.
+	To string `json:"to,omitempty"`
 }
 
 // record appends e to an edited wait. A full list forgets its oldest event of a
@@ -75,7 +79,7 @@ func (w Wait) record(e Event) Wait {
 
 func (e Event) recurs() bool {
 	switch e.Type {
-	case EventApproved, EventRuleChanged, EventStepped, EventExtended, EventFrozen, EventUnfrozen, EventOvertime, EventRestarted, EventGone, EventStopped, EventBack, EventCollected, EventUncollected:
+	case EventApproved, EventRuleChanged, EventCovered, EventHandedOver, EventStepped, EventExtended, EventFrozen, EventUnfrozen, EventOvertime, EventRestarted, EventGone, EventStopped, EventBack, EventCollected, EventUncollected:
 		return true
 	default:
 		return false
@@ -165,6 +169,10 @@ func (w Wait) Describe(e Event) LogEntry {
 		optional("atDesk", string(w.AtDesk))
 	case EventApproved:
 		data["approvals"], data["needed"] = slices.Index(w.Quorum.Voters(), e.Actor.Person)+1, w.Quorum.Needed
+		actor(e.Actor)
+	case EventCovered, EventHandedOver:
+		data["to"] = e.To
+		optional("owner", w.Asker.Owner)
 		actor(e.Actor)
 	case EventStepped, EventRevoked:
 		actor(e.Actor)

@@ -81,10 +81,14 @@ func (w Wait) Indexes() map[string]time.Time {
 	if due := w.clockDue(); !due.IsZero() {
 		in[ClockLane] = due
 	}
-	for channel, d := range w.Deliveries {
-		if at := d.Receipt.RedrawAt; w.Open() && !at.IsZero() && (in[ClockLane].IsZero() || at.Before(in[ClockLane])) {
+	wakeAt := func(at time.Time) {
+		if w.Open() && !at.IsZero() && (in[ClockLane].IsZero() || at.Before(in[ClockLane])) {
 			in[ClockLane] = at
 		}
+	}
+	wakeAt(w.CoverAt)
+	for channel, d := range w.Deliveries {
+		wakeAt(d.Receipt.RedrawAt)
 		if due := w.Due(d); !due.IsZero() {
 			in[d.Priority.Lane(channel)] = due
 		} else if !w.Open() && d.Error != "" && !d.Receipt.Empty() {

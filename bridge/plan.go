@@ -82,7 +82,7 @@ const (
 
 // delivery returns how a wait starts on a channel with this plan, if it goes there at all.
 func (p Plan) delivery(w Wait) (Delivery, bool) {
-	d := Delivery{Detail: p.Detail, Unmasked: p.Unmasked}
+	d := Delivery{Person: p.Person, Detail: p.Detail, Unmasked: p.Unmasked}
 	if p.After > 0 {
 		d.Turn = w.CreatedAt.Add(p.After).Truncate(time.Microsecond)
 	}
@@ -108,6 +108,16 @@ func (w Wait) Hold(channel string, p Plan, away bool, now time.Time) Wait {
 	default:
 		d.RemindAt = quietUntil
 	}
+	return w.withDelivery(channel, d)
+}
+
+// Release makes a card due that is held for quiet hours which have since been changed.
+func (w Wait) Release(channel string, p Plan, now time.Time) Wait {
+	d := w.Deliveries[channel]
+	if !d.InQuietHours || !d.Turn.After(now) || d.Turn.Equal(p.Quiet.End(now)) {
+		return w
+	}
+	d.Turn, d.InQuietHours = now, false
 	return w.withDelivery(channel, d)
 }
 
@@ -138,10 +148,13 @@ func (w Wait) Undelivered(now time.Time) bool {
 	return failed && w.Open()
 }
 
-// Escalate gives the next channels their turn at once, when all before them have failed.
+// Escalate gives the next channels their turn at once, when all before them have failed. Any failure may also call for a cover.
 func (w Wait) Escalate(now time.Time) Wait {
 	var next time.Time
 	for _, d := range w.Deliveries {
+		if d.failed() {
+			w = w.ReviewCover(now)
+		}
 		if !d.InQuietHours && d.Turn.After(now) && (next.IsZero() || d.Turn.Before(next)) {
 			next = d.Turn
 		}

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -50,6 +51,13 @@ type View struct {
 	ClosedBy                  Actor
 	AtDesk                    DeskOutcome
 
+	// Owner is whose wait it is, and Shares who else has been given it. Share is the one of those that explains this channel's card, if any does.
+	Owner  string
+	Shares []Share
+	Share  Share
+	// CanHandOver is set when the card's reader has a colleague who could take the wait. Whoever hands the view to a channel sets it.
+	CanHandOver bool
+
 	// Revoked is set once the wait's grant has been.
 	Revoked bool
 
@@ -86,9 +94,10 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 		Quorum: Quorum{Approvers: w.Quorum.Approvers, Needed: w.Quorum.Needed}, ClosedBy: w.ClosedBy.shown(), AtDesk: w.AtDesk,
 		AnswerToken: w.Token(Link{Channel: channel}), ReadToken: w.Token(Link{Channel: channel, ReadOnly: true}),
 		Receipts: d.Cards(), Picked: d.Picked, Redraws: d.Redraws, Failures: d.Failures, RemindAt: d.RemindAt,
+		Owner: from.Owner, Shares: slices.Clone(w.Shares), Share: w.shareFor(cmp.Or(p.Person, d.Person)),
 	}
 	for _, e := range w.Events {
-		v.Events = append(v.Events, Event{Rev: e.Rev, Type: e.Type, At: e.At, Added: e.Added, Deadline: e.Deadline, Actor: e.Actor.shown()})
+		v.Events = append(v.Events, Event{Rev: e.Rev, Type: e.Type, At: e.At, Added: e.Added, Deadline: e.Deadline, Actor: e.Actor.shown(), To: e.To})
 	}
 	for _, vote := range w.Quorum.Votes {
 		v.Quorum.Votes = append(v.Quorum.Votes, Vote{Actor: vote.shown(), At: vote.At})
@@ -102,6 +111,9 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 		Text: q.Text, Context: q.Context, Header: q.Header, Placeholder: q.Placeholder, Thread: Thread{ID: q.Thread.ID, Title: q.Thread.Title},
 		Options: slices.Clone(q.Options), Recommended: q.Recommended, Multiple: q.Multiple, YesNo: q.YesNo, Permission: q.Permission,
 		Scope: w.Grantable(),
+	}
+	if w.StandsIn(cmp.Or(p.Person, d.Person)) && w.Open() {
+		v.Question.Scope = Scope{}
 	}
 	v.Agent = AgentRef{ID: w.Agent.ID, Name: w.Agent.Name}
 	v.Asker = Asker{
@@ -171,6 +183,7 @@ func (v View) Describe(e Event) LogEntry { return v.wait().Describe(e) }
 
 // wait lets the view use the rules of a wait, on only what it may show.
 func (v View) wait() Wait {
+	v.Asker.Owner = v.Owner
 	return Wait{
 		ID: v.ID, Status: v.Status, Question: v.Question, Asker: v.Asker, Answer: v.Answer,
 		Quorum: v.Quorum, ClosedBy: v.ClosedBy, AtDesk: v.AtDesk, Quiet: v.Quiet, OneStep: v.OneStep,

@@ -43,7 +43,8 @@ func TestOnlyListedTextsReachAChannel(t *testing.T) {
 	const (
 		always = "ID Agent.ID Status AtDesk Question.Thread.ID ClosedBy.By ClosedBy.User ClosedBy.Person ClosedBy.Via Events.Type " +
 			"Events.Actor.By Events.Actor.User Events.Actor.Person Events.Actor.Via Quorum.Approvers " +
-			"Quorum.Votes.Actor.By Quorum.Votes.Actor.User Quorum.Votes.Actor.Person Quorum.Votes.Actor.Via "
+			"Quorum.Votes.Actor.By Quorum.Votes.Actor.User Quorum.Votes.Actor.Person Quorum.Votes.Actor.Via " +
+			"Asker.Owner Shares.Person Shares.By Events.To "
 		neverMasked = "Agent.Name Asker.Credential Asker.Session Asker.Client Asker.Host "
 		masked      = "Question.Text Question.Options Question.Header Question.Placeholder Question.Thread.Title " +
 			"Asker.Agent Asker.Project Asker.Branch Answer.Text Answer.TypedAs " +

@@ -62,6 +62,10 @@ type Wait struct {
 	Quorum   Quorum        `json:"quorum,omitzero"`
 	// SharedWith names those who have been given the wait beside its owner: a cover, or someone it was handed to.
 	SharedWith []string `json:"sharedWith,omitempty"`
+	// Shares says why, with the latest last. It also has an owner or an approver to whom the wait was handed.
+	Shares []Share `json:"shares,omitempty"`
+	// CoverAt is when the clock next decides whether the wait goes to a cover.
+	CoverAt time.Time `json:"coverAt,omitzero"`
 	// Progress is for a form. OneStep is set when a form had only one step, which is then Question.
 	Progress Progress `json:"progress,omitzero"`
 	OneStep  bool     `json:"oneStep,omitempty"`

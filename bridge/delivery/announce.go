@@ -46,13 +46,15 @@ func (s *Dispatcher) announce(ctx context.Context, message string, except ...str
 	if err != nil {
 		return "", err
 	}
-	away, err := s.policy.Away(ctx)
-	if err != nil {
-		return "", err
+	away := map[string]bool{}
+	for _, r := range s.policy.Routes() {
+		if away[r.Name], err = s.policy.AwayOn(ctx, r, r.Plan.Person); err != nil {
+			return "", err
+		}
 	}
 	live := slices.DeleteFunc(slices.Clone(s.policy.Routes()), func(r bridge.Route) bool {
 		failing := slices.ContainsFunc(health, func(h ChannelHealth) bool { return h.Name == r.Name && h.State == ChannelFailing })
-		return failing || r.Plan.OnlyAway && !away || slices.Contains(except, r.Name)
+		return failing || r.Plan.OnlyAway && !away[r.Name] || slices.Contains(except, r.Name)
 	})
 	if len(live) == 0 {
 		return "", nil

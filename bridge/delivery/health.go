@@ -54,7 +54,7 @@ type healthRecord struct {
 func (s *Dispatcher) Channels(ctx context.Context) (all []ChannelHealth, err error) {
 	for _, route := range s.policy.Routes() {
 		h := ChannelHealth{Name: route.Name, Type: route.Type, Source: route.Source, Hint: route.Hint, State: ChannelOK}
-		h.QuietUntil, h.OnlyAway, h.Program = route.Plan.Quiet.End(run.Now()), route.Plan.OnlyAway, route.Program
+		h.QuietUntil, h.OnlyAway, h.Program = s.policy.PlanAt(route, run.Now()).Quiet.End(run.Now()), route.Plan.OnlyAway, route.Program
 		var worst healthRecord
 		for _, key := range healthKeys(route) {
 			record, err := s.loadHealth(ctx, key)

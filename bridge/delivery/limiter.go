@@ -79,7 +79,7 @@ func (g *burstGuard) hold(w bridge.Wait, channel string, now time.Time) bridge.W
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	source := w.Asker.Source()
-	if !w.Open() || !w.Deliveries[channel].Receipt.Empty() || g.cards.count(source, w.CreatedAt) < burstAfter {
+	if d := w.Deliveries[channel]; !w.Open() || !d.Receipt.Empty() || d.Requested || g.cards.count(source, w.CreatedAt) < burstAfter {
 		return w
 	}
 	if next := g.cards.next(source); next.After(now) {

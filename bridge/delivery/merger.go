@@ -62,7 +62,7 @@ func (m *merger) takeTurn(ctx context.Context, due []bridge.Entry) error {
 	if err != nil {
 		return err
 	}
-	away, err := m.away(ctx)
+	away, err := m.away(ctx, all)
 	if err != nil {
 		return err
 	}
@@ -91,6 +91,17 @@ func (m *merger) takeTurn(ctx context.Context, due []bridge.Entry) error {
 	return m.send(ctx, all)
 }
 
+// away returns [policy.Holder.AwayOn] for the owner of each notification.
+func (m *merger) away(ctx context.Context, all []bridge.Wait) (byOwner map[string]bool, err error) {
+	byOwner = map[string]bool{}
+	for _, w := range all {
+		if _, read := byOwner[w.Asker.Owner]; !read && err == nil {
+			byOwner[w.Asker.Owner], err = m.policy.AwayOn(ctx, m.route, w.Asker.Owner)
+		}
+	}
+	return byOwner, err
+}
+
 // load reads notifications, oldest first. Once they hold as much text as a summary can, the others come without theirs.
 func (m *merger) load(ctx context.Context, due []bridge.Entry) (all []bridge.Wait, _ error) {
 	size := 0
@@ -111,7 +122,7 @@ func (m *merger) load(ctx context.Context, due []bridge.Entry) (all []bridge.Wai
 }
 
 // admit returns the notifications that may go now, and puts off the others. Those of one agent go or stay together.
-func (m *merger) admit(all []bridge.Wait, away bool, now time.Time) (admitted []bridge.Wait) {
+func (m *merger) admit(all []bridge.Wait, away map[string]bool, now time.Time) (admitted []bridge.Wait) {
 	turns := map[string]time.Time{}
 	for _, w := range all {
 		source := w.Asker.Source()
@@ -120,12 +131,12 @@ func (m *merger) admit(all []bridge.Wait, away bool, now time.Time) (admitted []
 			turns[source] = turn
 		}
 	}
-	name, plan := m.route.Name, m.route.Plan
+	name, plan := m.route.Name, m.policy.PlanAt(m.route, now)
 	for _, w := range all {
 		switch turn := turns[w.Asker.Source()]; {
 		case w.Due(w.Deliveries[name]).IsZero(): // Another node has dealt with it.
-		case w.Hold(name, plan, away, now).Version != w.Version:
-			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return w.Hold(name, plan, away, now) })
+		case w.Hold(name, plan, away[w.Asker.Owner], now).Version != w.Version:
+			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return w.Hold(name, plan, away[w.Asker.Owner], now) })
 		case turn.After(now):
 			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return w.Postpone(name, turn) })
 		default:

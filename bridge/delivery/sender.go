@@ -77,6 +77,7 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	// The plan may have been tightened since the wait was queued.
 	v := w.ViewUnder(name, s.route.Plan)
 	v.Opener, v.Chat = s.files, s.chatLink(ctx, w)
+	v.CanHandOver = s.policy.Policy().CanHandOver(w, s.route, s.policy.Routes())
 	if v.ThreadStart, err = s.threadStart(ctx, w); err != nil {
 		return err
 	}
@@ -132,12 +133,12 @@ func (s *sender) attempt(ctx context.Context, v bridge.View, cards []bridge.Rece
 
 // hold reports whether the wait has been put off, or moved to a later lane.
 func (s *sender) hold(ctx context.Context, w bridge.Wait) (held bool, err error) {
-	away, err := s.away(ctx)
+	away, err := s.policy.AwayOn(ctx, s.route, w.Asker.Owner)
 	if err != nil {
 		return false, err
 	}
 	putOff := func(w bridge.Wait, now time.Time) bridge.Wait {
-		switch held := w.Hold(s.route.Name, s.route.Plan, away, now); {
+		switch held := w.Hold(s.route.Name, s.policy.PlanAt(s.route, now), away, now); {
 		case held.Version != w.Version:
 			return held.Escalate(now)
 		case w.Status == bridge.Notified && w.Asker.Credential != "":
@@ -156,14 +157,6 @@ func (s *sender) hold(ctx context.Context, w bridge.Wait) (held bool, err error)
 		return putOff(stored, now), nil
 	})
 	return true, err
-}
-
-// away reads the store only for a channel that cares.
-func (s *sender) away(ctx context.Context) (bool, error) {
-	if !s.route.Plan.OnlyAway {
-		return false, nil
-	}
-	return s.policy.Away(ctx)
 }
 
 // releaseBurst makes an agent's held questions due.

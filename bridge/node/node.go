@@ -72,6 +72,7 @@ func New(store bridge.Store, o Options) *Node {
 	// These calls go against the order of imports.
 	n.Records.Tick, n.Records.OnWrite, n.Policy.OnAway = n.Waits.Tick, n.Calls.Written, n.Delivery.Redeliver
 	n.Files.Owners, n.Presence.OnLeave = []files.Exists{n.Waits.Exists, n.Roster.Exists}, n.Roster.Left
+	n.Policy.OnCover = n.Waits.ReviewCovers
 	n.Files.PrepareImage, n.Delivery.Translate = o.PrepareImage, o.Translate
 	n.setReady = sync.OnceFunc(func() { close(n.ready) })
 	return n

@@ -16,6 +16,8 @@ import (
 type Holder struct {
 	// OnAway is called for each channel with only_away when away is turned on.
 	OnAway func(ctx context.Context, channel string) error
+	// OnCover is called when someone has switched cover on or off.
+	OnCover func(ctx context.Context) error
 
 	store  bridge.Store
 	events *events.Log

@@ -42,6 +42,9 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 		policy := m.policy.Policy()
 		w, err := policy.Admit(w.UnderRules(policy, now), by)
 		wasOpen := w.Open()
+		if err == nil && wasOpen && a.ForSession && w.StandsIn(m.policy.Person(by)) {
+			err = &bridge.ForbiddenError{Reason: "only " + w.Asker.Owner + " may allow this for the session; allow it once instead"}
+		}
 		if err == nil {
 			w, err = w.Accept(a, by, now)
 		}

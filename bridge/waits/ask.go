@@ -24,7 +24,7 @@ func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 	if fresh.Agent, err = m.roster.Introduce(ctx, r.Asker); err != nil {
 		return bridge.Ticket{}, err
 	}
-	if fresh, err = m.underGrants(ctx, fresh); err != nil {
+	if fresh, err = m.underGrants(ctx, m.reviewCover(fresh, fresh.CreatedAt)); err != nil {
 		return bridge.Ticket{}, err
 	}
 	w, err := m.withFiles(ctx, fresh.ID, r.Question.Attachments, func() (bridge.Wait, error) { return m.attachOrCreate(ctx, r, fresh) })

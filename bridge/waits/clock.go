@@ -13,16 +13,19 @@ import (
 // catchUpPoll is how often the clock retries a deadline that is held until the listeners have caught up.
 const catchUpPoll = 100 * time.Millisecond
 
-// runClock closes waits as their time runs out. Every node runs it: closing a wait
+// runClock closes waits as their time runs out, and gives them to covers. Every node runs it: doing either
 // twice does no harm, so it needs no lease.
 func (m *Manager) runClock(ctx context.Context) {
 	m.lanes.Run(ctx, m.lanes.OneByOne(bridge.ClockLane, run.BatchSize, func(ctx context.Context, id string) error {
 		held := false
 		// Update ticks before any transition, which leaves only the cards that asked to be redrawn.
-		_, err := m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		w, err := m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 			held = w.Overdue(now)
 			return w.RedrawDue(now), nil
 		})
+		if err == nil && !held && w.CoverDue(run.Now()) {
+			return m.cover(ctx, w)
+		}
 		if err == nil && held {
 			return &bridge.ThrottledError{After: catchUpPoll}
 		}

@@ -113,11 +113,14 @@ func (m *Manager) CloseAtDesk(ctx context.Context, c bridge.Caller, id string, o
 	return err
 }
 
-// runRules has the cards of open waits follow each change of the rules. An answer does not depend on it.
+// runRules has the cards of open waits follow each change of the rules and the people. An answer does not depend on it.
 func (m *Manager) runRules(ctx context.Context) {
 	for run.Sleep(ctx, bridge.Forever, m.policy.RulesChanged()) {
 		_, err := m.store.UpdateAll(ctx, bridge.IndexOpen, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
-			return w.UnderRules(m.policy.Policy(), now), nil
+			for _, route := range m.policy.Routes() {
+				w = w.Release(route.Name, m.policy.PlanAt(route, now), now)
+			}
+			return m.reviewCover(w.UnderRules(m.policy.Policy(), now), now), nil
 		})
 		m.log.WarnIf(ctx, "apply the rules to open waits", err)
 	}

@@ -96,17 +96,25 @@ func (in *Inbox) Remind(ctx context.Context, id, _ string) (bridge.Wait, error) 
 
 //revive:disable:exported The rest hold nothing and do nothing.
 
-func (*Inbox) ClosedSince(context.Context, time.Time) ([]bridge.Wait, error) { return nil, nil }
-func (*Inbox) Search(context.Context, bridge.Query) ([]bridge.Wait, error)   { return nil, nil }
-func (*Inbox) Refuse(context.Context, string, bridge.Actor, string)          {}
-func (*Inbox) Redeliver(context.Context, string) error                       { return nil }
-func (*Inbox) Redraw(context.Context, string) error                          { return nil }
-func (*Inbox) Route(string) (bridge.Route, bool)                             { return bridge.Route{}, true }
-func (*Inbox) Away(context.Context) (bool, error)                            { return false, nil }
-func (*Inbox) SetAway(context.Context, bool, bridge.Actor) error             { return nil }
-func (*Inbox) Load(context.Context, string) ([]byte, error)                  { return nil, nil }
-func (*Inbox) Save(context.Context, string, []byte) error                    { return nil }
-func (*Inbox) Report(context.Context, error)                                 {}
+func (*Inbox) ClosedSince(context.Context, time.Time) ([]bridge.Wait, error)      { return nil, nil }
+func (*Inbox) Search(context.Context, bridge.Query) ([]bridge.Wait, error)        { return nil, nil }
+func (*Inbox) Refuse(context.Context, string, bridge.Actor, string)               {}
+func (*Inbox) Redeliver(context.Context, string) error                            { return nil }
+func (*Inbox) Redraw(context.Context, string) error                               { return nil }
+func (*Inbox) Route(string) (bridge.Route, bool)                                  { return bridge.Route{}, true }
+func (*Inbox) Away(context.Context, string) (bool, error)                         { return false, nil }
+func (*Inbox) Person(bridge.Actor) string                                         { return "" }
+func (*Inbox) CoverOf(string) string                                              { return "" }
+func (*Inbox) Covered(context.Context, string) (bool, error)                      { return false, nil }
+func (*Inbox) SetCovered(context.Context, string, bool, bridge.Actor) error       { return nil }
+func (*Inbox) Colleagues(context.Context, string, bridge.Actor) ([]string, error) { return nil, nil }
+func (*Inbox) HandOver(context.Context, string, string, bridge.Actor) (bridge.Wait, error) {
+	return bridge.Wait{}, bridge.ErrNotFound
+}
+func (*Inbox) SetAway(context.Context, string, bool, bridge.Actor) error { return nil }
+func (*Inbox) Load(context.Context, string) ([]byte, error)              { return nil, nil }
+func (*Inbox) Save(context.Context, string, []byte) error                { return nil }
+func (*Inbox) Report(context.Context, error)                             {}
 
 func (*Inbox) Agents(context.Context) ([]bridge.Agent, error) { return nil, nil }
 func (*Inbox) MessagesChanged() <-chan struct{}               { return nil }

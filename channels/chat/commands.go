@@ -85,11 +85,11 @@ type toggle struct {
 // away sets away as m says, or else switches it, and says how it now stands.
 func (c *Conversation) away(ctx context.Context, r Route, m Message) (reply string, err error) {
 	command, argument := c.account.CommandPrefix+"away", strings.ToLower(strings.TrimSpace(m.Text))
-	away := argument == "on"
+	away, by := argument == "on", r.actor(ctx, m.From)
 	switch argument {
 	case "on", "off":
 	case "":
-		if away, err = c.toggled(ctx, m.Source); err != nil {
+		if away, err = c.toggled(ctx, c.in.Person(by), m.Source); err != nil {
 			return "", err
 		}
 	default:
@@ -99,14 +99,17 @@ func (c *Conversation) away(ctx context.Context, r Route, m Message) (reply stri
 	if away {
 		reply = r.Say("command.away_on", command)
 	}
-	return reply, c.in.SetAway(ctx, away, r.actor(ctx, m.From))
+	return reply, c.in.SetAway(ctx, c.in.Person(by), away, by)
 }
 
-func (c *Conversation) toggled(ctx context.Context, source string) (away bool, err error) {
+func (c *Conversation) toggled(ctx context.Context, person, source string) (away bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lastToggle.source != source {
-		was, err := c.in.Away(ctx)
+		was, err := c.in.Away(ctx, person)
+		if was {
+			was, err = c.in.Away(ctx, "") // An operator may have turned the shared switch off since.
+		}
 		if err != nil {
 			return false, err
 		}

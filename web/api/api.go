@@ -80,6 +80,8 @@ func (a *API) Routes() []rest.Route {
 		route("POST /api/waits/{id}/cancel", rest.Askers|rest.Keyless, a.cancel),
 		route("POST /api/waits/cancel-all", rest.Answerers, a.cancelAll),
 		route("POST /api/waits/{id}/extend", rest.Answerers, a.extend),
+		route("GET /api/waits/{id}/colleagues", rest.Answerers, a.colleagues),
+		route("POST /api/waits/{id}/hand-over", rest.Answerers, a.handOver),
 		route("POST /api/waits/{id}/freeze", rest.Answerers, countdown(a.Waits.Freeze)),
 		route("POST /api/waits/{id}/unfreeze", rest.Answerers, countdown(a.Waits.Unfreeze)),
 
@@ -105,6 +107,8 @@ func (a *API) Routes() []rest.Route {
 
 		route("GET /api/away", rest.Readers|rest.Agent, a.getAway),
 		route("POST /api/away", rest.Answerers, a.postAway),
+		route("GET /api/cover", rest.Answerers|rest.Agent, a.getCover),
+		route("POST /api/cover", rest.Answerers, a.postCover),
 		route("GET /api/settings", rest.Operator, a.getSettings),
 		route("GET /api/settings/timeouts", rest.Readers|rest.Agent, a.storedTimeouts),
 		route("POST /api/settings", rest.Operator, a.postSettings),

@@ -135,21 +135,3 @@ func (a *API) storedTimeouts(w http.ResponseWriter, r *http.Request, _ rest.Iden
 	}
 	return reply(w, set, err)
 }
-
-func (a *API) getAway(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	away, err := a.Policy.Away(r.Context())
-	return reply(w, rest.Object{"away": away}, err)
-}
-
-func (a *API) postAway(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	var body struct {
-		Away *bool `json:"away"`
-	}
-	if err := rest.ReadJSON(w, r, &body); err != nil {
-		return err
-	}
-	if body.Away == nil {
-		return bridge.Invalid("away", "is required: true or false")
-	}
-	return done(w, a.Policy.SetAway(r.Context(), *body.Away, who.Actor(r)))
-}

@@ -132,6 +132,8 @@ type Wait struct {
 	InterruptsAt int64 `json:"interruptsAt,omitempty"`
 	// StoppedWaiting is set while the agent has given up its call: an answer reaches it only if it asks again.
 	StoppedWaiting bool `json:"stoppedWaiting,omitempty"`
+	// Shares lists who has been given the wait, and why.
+	Shares []Share `json:"shares,omitempty"`
 	// Overtime is set between rounds. ExpiresAt is then when the wait closes, unless it is asked again.
 	Overtime bool `json:"overtime,omitempty"`
 	// Quiet asks for the wait to be shown without a sound.

@@ -182,6 +182,10 @@ components:
         frozenSeconds: *count
         interruptsAt: {<<: *time, description: Set while the agent has gone.}
         stoppedWaiting: {type: boolean, description: Set while the agent has given up its call. An answer reaches it only if it asks again.}
+        shares:
+          type: array
+          description: Who has been given the wait, with the latest last. They cover for its owner, or `by` handed it to them.
+          items: {type: object, required: [person], properties: {person: *text, cover: *flag, by: *text}}
         overtime: *flag
         quiet: *flag
         approvals: *approvals

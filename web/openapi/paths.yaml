@@ -188,6 +188,33 @@ paths:
       responses:
         "200": &reCountdown {$ref: "#/components/responses/Countdown"}
         default: *reError
+  /api/waits/{id}/colleagues:
+    parameters: [*id]
+    get:
+      operationId: listColleagues
+      summary: List the people to whom the wait could be handed now
+      x-roles: [operator, member]
+      responses:
+        "200":
+          description: Their names, in order.
+          content:
+            application/json:
+              schema: {type: object, required: [colleagues], properties: {colleagues: {type: array, items: *text}}}
+        default: *reError
+  /api/waits/{id}/hand-over:
+    parameters: [*id]
+    post:
+      operationId: handOverWait
+      summary: Give an open wait to a colleague; 400 if they could not answer it or cannot be reached
+      x-roles: [operator, member]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [to], properties: {to: *text}}
+      responses:
+        "200": *reDone
+        default: *reError
   /api/waits/{id}/freeze:
     parameters: [*id]
     post:
@@ -660,20 +687,54 @@ paths:
   /api/away:
     get:
       operationId: getAway
-      summary: Learn whether people are away from the desk
+      summary: Read the away switch of the key's owner, or with no owner the shared one
       x-roles: [operator, member, viewer, agent]
+      parameters: [&whose {name: person, in: query, schema: *text, description: Only an operator may name another person.}]
       responses:
         "200":
           description: It is the same on every node.
           content: &away
             application/json:
-              schema: {type: object, required: [away], properties: {away: *flag}}
+              schema: {type: object, required: [away], properties: {away: *flag, person: *text}}
         default: *reError
     post:
       operationId: setAway
-      summary: Turn away on or off
+      summary: Turn away on or off; only an operator may name another person
       x-roles: [operator, member]
       requestBody: {required: true, content: *away}
+      responses:
+        "200": *reDone
+        default: *reError
+  /api/cover:
+    get:
+      operationId: getCover
+      summary: Learn how the cover of the key's owner stands
+      x-roles: [operator, member, agent]
+      parameters: [*whose]
+      responses:
+        "200":
+          description: A key with no owner gets only `on`, which is false.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: ["on"]
+                properties:
+                  "on": *flag
+                  person: *text
+                  cover: *text
+                  coverAfterSeconds: *count
+                  quietUntil: {type: integer, description: Set during their quiet hours. In Unix milliseconds.}
+        default: *reError
+    post:
+      operationId: setCover
+      summary: Send a person's questions to their cover too, or stop; only an operator may name another person
+      x-roles: [operator, member]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: ["on"], properties: {"on": *flag, person: *text}}
       responses:
         "200": *reDone
         default: *reError

@@ -17,6 +17,9 @@ func View(w bridge.Wait) client.Wait {
 		Attachments: ViewFiles(w.ID, w.Question.Attachments), StoppedWaiting: w.StoppedWaiting(),
 	}
 	view.Scope = client.Scope(w.Grantable())
+	for _, share := range w.Shares {
+		view.Shares = append(view.Shares, client.Share(share))
+	}
 	if w.Quorum.Needed > 0 {
 		view.Approvals = &client.Approvals{Approvers: w.Quorum.Approvers, Needed: w.Quorum.Needed, Given: w.Quorum.Voters()}
 	}

@@ -148,7 +148,7 @@ func answering() []test {
 			} {
 				s.Command(step.from, step.text)
 				s.Told(step.from, step.reply)
-				away, err := s.service.Away(s.t.Context())
+				away, err := s.service.Away(s.t.Context(), "")
 				equal(s, "error", err, nil)
 				equal(s, "away after "+step.text, away, step.away)
 			}

@@ -1,0 +1,136 @@
+package bridge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Share says why a person has a wait: they cover for its owner, or someone handed it to them.
+type Share struct {
+	Person string `json:"person"`
+	Cover  bool   `json:"cover,omitempty"`
+	// By is who handed it over.
+	By string `json:"by,omitempty"`
+}
+
+// share gives a person the wait. Everyone who had it keeps it, and the first answer wins.
+func (w Wait) share(s Share, e Event) Wait {
+	w = w.edit()
+	if s.Person != w.Asker.Owner && !slices.Contains(w.SharedWith, s.Person) && len(w.Quorum.Approvers) == 0 {
+		w.SharedWith = append(w.SharedWith, s.Person)
+	}
+	w.Shares = append(slices.DeleteFunc(slices.Clone(w.Shares), func(old Share) bool { return old.Person == s.Person }), s)
+	e.To = s.Person
+	return w.record(e)
+}
+
+// StandsIn reports whether a person has the wait only in its owner's place. They may allow once, and give no grant.
+func (w Wait) StandsIn(person string) bool {
+	return w.Asker.Owner != "" && slices.Contains(w.SharedWith, person)
+}
+
+// shareFor returns why a person's channel has the wait. A shared channel, which has no person, gets the latest reason.
+func (w Wait) shareFor(person string) Share {
+	for _, s := range slices.Backward(w.Shares) {
+		if s.Person == person || person == "" {
+			return s
+		}
+	}
+	return Share{}
+}
+
+// HandTo gives an open wait to a colleague, if by may answer it and so could they. Handing it to them again changes nothing.
+func (p Policy) HandTo(w Wait, to string, by Actor, now time.Time) (Wait, error) {
+	if err := cmp.Or(w.MayHandOver(by), p.mayTake(w, to, by)); err != nil {
+		return w, err
+	}
+	s := Share{Person: to, By: cmp.Or(by.Person, by.By, by.Via)}
+	if w.shareFor("") == s {
+		return w, nil
+	}
+	return w.share(s, Event{Type: EventHandedOver, At: now, Actor: by}), nil
+}
+
+// MayHandOver refuses a wait that has closed, and someone whom its rule does not name.
+func (w Wait) MayHandOver(by Actor) error {
+	switch approvers := w.Quorum.Approvers; {
+	case !w.Open():
+		return w.closedError()
+	case len(approvers) > 0 && !slices.Contains(approvers, by.Person):
+		return &ForbiddenError{"only " + strings.Join(approvers, ", ") + " may hand this over"}
+	}
+	return nil
+}
+
+func (p Policy) mayTake(w Wait, to string, by Actor) error {
+	switch approvers := w.Quorum.Approvers; {
+	case !p.mayAnswer(to):
+		return Invalid("to", "must name a person who may answer questions; %q is not one", Head(to, MaxLabel))
+	case to == by.Person:
+		return Invalid("to", "must name someone other than you")
+	case len(approvers) > 0 && !slices.Contains(approvers, to):
+		return Invalid("to", "names %s, who could not answer this: its rule allows only %s", to, strings.Join(approvers, ", "))
+	case slices.Contains(w.Quorum.Voters(), to):
+		return Invalid("to", "names %s, who has said yes already", to)
+	}
+	return nil
+}
+
+// CanHandOver reports whether a route's reader has a colleague who could take the wait, at least at some times of day.
+func (p Policy) CanHandOver(w Wait, route Route, all []Route) bool {
+	people := p.Answerers()
+	return w.Open() && len(people) > 1 && slices.ContainsFunc(people, func(name string) bool {
+		return p.mayTake(w, name, Actor{Person: route.Plan.Person}) == nil && len(p.RoutesTo(name, w.Asker.Project, all)) > 0
+	})
+}
+
+// Answerers names the members and the operators, in order.
+func (p Policy) Answerers() (names []string) {
+	for name := range p.People {
+		if p.mayAnswer(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// RoutesTo returns the routes on which a person could get a project's card and answer it.
+// Those are their own channels, or if they have none, the shared chats in which they have an account.
+func (p Policy) RoutesTo(person, project string, all []Route) (routes []Route) {
+	hasOwn := slices.ContainsFunc(all, func(r Route) bool { return r.Plan.Person == person })
+	for _, r := range all {
+		joined := !hasOwn && r.Plan.Person == "" && r.Reader == "" && p.hasAccount(person, r.Type)
+		if (r.Plan.Person == person || joined) && r.Plan.Projects.Match(project) {
+			routes = append(routes, r)
+		}
+	}
+	return routes
+}
+
+func (p Policy) hasAccount(person, kind string) bool {
+	for account, name := range p.Accounts {
+		if name == person && account.Type == kind {
+			return true
+		}
+	}
+	return false
+}
+
+// PostNow has a channel that the wait goes to post a card at once, whatever its plan says. One that has a card posts another.
+func (w Wait) PostNow(channel string, now time.Time) Wait {
+	d, routed := w.Deliveries[channel]
+	switch {
+	case !routed:
+		return w
+	case !d.Receipt.Empty():
+		w, _ = w.Remind(channel, now) // A channel with too many cards has them redrawn instead.
+		return w
+	}
+	d = d.reset()
+	d.Turn, d.InQuietHours, d.Priority, d.Requested = time.Time{}, false, PriorityFirst, true
+	d.Redraws++
+	return w.withDelivery(channel, d)
+}
