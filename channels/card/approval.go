@@ -41,6 +41,17 @@ func (l Layout) Counted(v bridge.View) string {
 	return l.Say("quorum.counted", l.tally(v.Quorum))
 }
 
+// NotYours is what to tell someone who has acted on a colleague's card. It holds people's names, so escape it.
+func (l Layout) NotYours(a bridge.Audience) string {
+	switch {
+	case len(a.Approvers) > 0:
+		return l.Say("refusal.forbidden") + l.Say("refusal.only_approvers", l.names(a.Approvers))
+	case a.Owner != "":
+		return l.Say("refusal.not_yours", a.Owner)
+	}
+	return l.Say("refusal.read_only")
+}
+
 // forbidden is what to tell someone whose answer to v the service has refused for good.
 func (l Layout) forbidden(v bridge.View, refusal *bridge.ForbiddenError) string {
 	if l.Language != i18n.Chinese {

@@ -27,10 +27,10 @@ type agent struct {
 	view bridge.Agent
 }
 
-// shown returns a as the first of the routes that gets its project shows it.
+// shown returns a as the first of the routes that gets its project, and has it in reach, shows it.
 func (c *Conversation) shown(routes []Route, a bridge.Agent) (_ agent, ok bool) {
 	for _, r := range routes {
-		if route, _ := c.in.Route(r.Name); route.Plan.Projects.Match(a.Project) {
+		if route, _ := c.in.Route(r.Name); route.Plan.Projects.Match(a.Project) && r.reach.SeesAgent(a) {
 			return agent{r, a.ViewUnder(route.Plan)}, true
 		}
 	}
@@ -111,7 +111,7 @@ func (a agent) describe(length int) card.Text {
 		state = "agents.connected" // MCP alone cannot tell working from idle.
 	}
 	lines := []card.Text{card.Join(" · ", card.Literal(v.Name, card.Bold), card.Literal(a.Say(state, a.span(time.Since(v.Since))), 0))}
-	if place := strings.Join(slices.DeleteFunc([]string{v.Project, v.Branch}, bridge.Blank), " · "); place != "" {
+	if place := strings.Join(slices.DeleteFunc([]string{a.whose(), v.Project, v.Branch}, bridge.Blank), " · "); place != "" {
 		lines = append(lines, card.Literal(channels.Shorten(place, summaryLength), card.Italic))
 	}
 	if v.Task != "" {
@@ -121,6 +121,14 @@ func (a agent) describe(length int) card.Text {
 		lines = append(lines, card.Literal(a.Say("agents.said", channels.Shorten(v.LastMessage, length)), 0))
 	}
 	return card.Join("\n", lines...)
+}
+
+// whose names the agent's owner, unless the channel is theirs.
+func (a agent) whose() string {
+	if a.view.Owner == "" || a.view.Owner == a.person {
+		return ""
+	}
+	return a.Say("card.owner", a.view.Owner)
 }
 
 // span gives a duration in its largest unit.
@@ -155,7 +163,7 @@ func (c *Conversation) cardOf(ctx context.Context, a agent, inItsTopic bool) Res
 // tapAgent does what a button about an agent says.
 func (c *Conversation) tapAgent(ctx context.Context, tap Tap) (Outcome, error) {
 	r := slices.Concat(tap.Routes, c.account.Routes())[0]
-	admitted := slices.DeleteFunc(slices.Clone(tap.Routes), func(r Route) bool { return !r.Allows(tap.From.ID) })
+	admitted := c.routesFor(tap.From, tap.Routes)
 	if len(admitted) == 0 && len(tap.Routes) > 0 {
 		return Outcome{Alert: true, Text: c.refuseUser(ctx, r, tap.From, "")}, nil
 	}
@@ -185,7 +193,11 @@ func (c *Conversation) tapAgent(ctx context.Context, tap Tap) (Outcome, error) {
 // rename gives an agent the name that m, a reply to the prompt, holds.
 func (c *Conversation) rename(ctx context.Context, m Message, prompt post) error {
 	r := m.Routes[0]
-	renamed, err := c.in.Rename(ctx, m.AgentID, m.Text, r.actor(ctx, m.From))
+	var renamed bridge.Agent
+	_, err := c.agent(ctx, m.Routes, m.AgentID)
+	if err == nil {
+		renamed, err = c.in.Rename(ctx, m.AgentID, m.Text, r.actor(ctx, m.From))
+	}
 	if err != nil {
 		o, err := c.refusal(ctx, r, m.From, err)
 		if err == nil {

@@ -38,6 +38,9 @@ func (c *Conversation) deliver(ctx context.Context, d draft, files []bridge.Atta
 		return nil
 	case err != nil:
 		return err
+	case !t.inReach():
+		t.Reply(ctx, m, c.refuseWait(ctx, t, m.From))
+		return nil
 	case d.Assigned && d.AgentID != "", !d.Assigned && t.becomesMessage(m.Source, d.text(c.account.Limit)):
 		d.AgentID = w.Agent.ID
 		return c.send(ctx, routes, d, w, files, problems)
@@ -103,7 +106,11 @@ func (c *Conversation) answer(ctx context.Context, t *target, a bridge.Answer, b
 		a.Text == "" && len(a.Attachments) == 0 && len(a.Selected) > 0 && slices.Equal(a.Selected, w.Answer.Selected) && a.ForSession == w.Answer.ForSession {
 		return Outcome{Alert: true, Text: t.Say("chat.already_saved")}, nil
 	}
+	late := is[*bridge.ClosedError](err)
 	o, err := t.outcome(err)
+	if late && w.Agent.ID != "" && !t.agentInReach() && (a.Text != "" || len(a.Attachments) > 0) {
+		o.Text = t.notToAgent() + "\n" + o.Text
+	}
 	if len(problems) > 0 && o.Taken {
 		text := t.Say("chat.saved_without")
 		if w.Open() {

@@ -30,6 +30,9 @@ func (c *Conversation) correct(ctx context.Context, m Message) (done bool, err e
 		return true, nil // Telegram may report a colleague's reaction as an edit.
 	case t.isYes(m.Text):
 		return false, nil
+	case t.wait.ID != "" && !t.agentInReach():
+		t.Reply(ctx, m, t.notToAgent()+"\n"+t.Say("chat.edit_not_sent"))
+		return true, nil
 	}
 	r := m.Routes[0]
 	// An edit that is passed again has the same source, and a later one never has.

@@ -61,6 +61,8 @@ func (d draft) takesEdit(m Message) bool {
 
 func (d draft) first() Message { return d.Parts[0] }
 
+func (d draft) writer() string { return d.first().From.ID }
+
 func (d draft) has(m Message) bool {
 	return slices.ContainsFunc(d.Parts, func(p Message) bool { return p.At.same(m.At) })
 }
@@ -232,7 +234,7 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 			return c.remember(ctx, func(all *memory) bool {
 				all.Drafts = slices.DeleteFunc(all.Drafts, func(old draft) bool { return old.first().Source == source && old.Assigned == d.Assigned })
 				d.stage = sending
-				c.sent = append(without(last(c.sent, maxHeard), source), d)
+				c.sent = lastOfEach(append(without(c.sent, source), d), maxHeard, func(d draft) string { return d.first().At.Chat })
 				return true
 			})
 		}, func() {})

@@ -89,7 +89,7 @@ func (c *Conversation) byID(ctx context.Context, here []Route, id string) (targe
 	}
 	for _, r := range here {
 		// A duplicate may be the only card of a wait that closed before it was posted again.
-		if _, routed := w.Deliveries[r.Name]; r.gets(w) || routed && !w.Open() {
+		if _, routed := w.Deliveries[r.Name]; r.gets(w) || routed && !w.Open() && r.reach.Sees(w) {
 			return target{r, w}, nil
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 const (
 	memoryDocument = "conversation"
-	// A message that is given to no wait is kept for keptLife, unless maxKept newer ones are.
+	// A message that is given to no wait is kept for keptLife, unless maxKept newer ones of its writer's are.
 	keptLife = 24 * time.Hour
 	maxKept  = 20
 )
@@ -57,7 +57,7 @@ func (c *Conversation) remember(ctx context.Context, change func(*memory) bool) 
 	if !change(&next) {
 		return nil
 	}
-	next.Kept = slices.DeleteFunc(last(next.Kept, maxKept), func(d draft) bool { return time.Since(d.KeptAt) > keptLife })
+	next.Kept = slices.DeleteFunc(lastOfEach(next.Kept, maxKept, draft.writer), func(d draft) bool { return time.Since(d.KeptAt) > keptLife })
 	if err := c.forgetClosed(ctx, &next); err != nil {
 		return err
 	}
@@ -83,6 +83,21 @@ func (c *Conversation) forgetClosed(ctx context.Context, m *memory) error {
 }
 
 func last[T any](all []T, n int) []T { return all[max(len(all)-n, 0):] }
+
+// lastOfEach keeps the last n of each group, so that one person cannot push out another's.
+func lastOfEach[T any](all []T, n int, group func(T) string) []T {
+	left := map[string]int{}
+	for _, item := range all {
+		left[group(item)]++
+	}
+	var kept []T
+	for _, item := range all {
+		if left[group(item)]--; left[group(item)] < n {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
 
 // Load decodes one of a listener's own JSON documents, and leaves into as it is if there is none.
 func Load(ctx context.Context, from bridge.Inbox, name string, into any) error {

@@ -3,7 +3,6 @@ package chat
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 )
 
@@ -91,11 +90,6 @@ type Quote struct {
 }
 
 func (m Message) inThread() bool { return m.ReplyTo != nil && m.ReplyTo.Thread }
-
-// allowed reports whether m's writer may answer on any of its routes.
-func (m Message) allowed() bool {
-	return slices.ContainsFunc(m.Routes, func(r Route) bool { return r.Allows(m.From.ID) })
-}
 
 // forBot reports whether m is meant for the bot even if it is about no card. In a
 // group the bot may hear all the talk, and people are free to use any thread.

@@ -13,7 +13,7 @@ import (
 
 const (
 	postsDocument = "posts"
-	// maxPosts bounds the finished posts that are remembered. A reply to an older one is asked where it goes.
+	// maxPosts bounds the finished posts that are remembered for each route. A reply to an older one is asked where it goes.
 	maxPosts = 200
 )
 
@@ -83,7 +83,8 @@ func (l *postList) put(p post, replace bool) (added bool) {
 		}
 		return false
 	}
-	if i := slices.IndexFunc(l.all, func(q post) bool { return q.Finished }); i >= 0 && len(l.all) >= maxPosts {
+	beside := slices.DeleteFunc(slices.Clone(l.all), func(q post) bool { return q.Route != p.Route })
+	if i := slices.IndexFunc(l.all, func(q post) bool { return q.Finished && q.Route == p.Route }); i >= 0 && len(beside) >= maxPosts {
 		l.all = slices.Delete(l.all, i, i+1)
 	}
 	l.all = append(l.all, p)

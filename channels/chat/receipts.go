@@ -42,6 +42,8 @@ func (c *Conversation) follow(ctx context.Context, p post) {
 		case err != nil:
 			failures++
 			channels.Sleep(ctx, channels.Backoff(c.account.Timing.Retry, failures))
+		case p.Shown == "":
+			// The receipt has been sent, and has yet to say how far its message has got.
 		default:
 			select {
 			case <-changed:
@@ -61,15 +63,25 @@ func (c *Conversation) draw(ctx context.Context, p *post) error {
 			return err
 		}
 	}
-	a, err := c.agent(ctx, c.routes(p.Route), p.AgentID)
+	routes := c.routes(p.Route)
+	if p.Kind != receipt {
+		// A receipt adds only the outcome of what was in reach when it was sent.
+		routes = c.routesFor(p.To, routes)
+	}
+	a, err := c.agent(ctx, routes, p.AgentID)
 	if err != nil {
 		return err
 	}
 	var response Response
-	switch p.Kind {
-	case receipt:
+	// A send that is repeated after a crash leaves a copy that nothing can edit. So what is
+	// first sent stays true, and "Queued" is written only into a message whose address is stored.
+	provisional := p.At.ID == "" && m.State == bridge.MessageQueued
+	switch {
+	case provisional:
+		response.Text = card.Join("\n", card.Literal(a.Say("to_agent.for", a.view.Name), 0), card.Literal(p.Note, 0))
+	case p.Kind == receipt:
 		response.Text = card.Join("\n", card.Literal(a.progress(m), 0), card.Literal(p.Note, 0))
-	case renamePrompt:
+	case p.Kind == renamePrompt:
 		response.Text = card.Literal(a.Say("agents.rename_prompt", a.view.Name), 0)
 	default:
 		response = c.cardOf(ctx, a, p.Kind == topicCard)
@@ -93,6 +105,9 @@ func (c *Conversation) draw(ctx context.Context, p *post) error {
 		a.Reply(ctx, Message{From: p.To, At: p.Under}, a.progress(m))
 	}
 	p.At, p.Shown, p.Finished = at, m.State, m.State != bridge.MessageQueued
+	if provisional {
+		p.Shown = ""
+	}
 	c.posts.put(*p, true)
 	return nil
 }

@@ -7,10 +7,9 @@ import (
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/channels/card"
 )
 
-// maxHeard bounds the messages and drafts that are remembered only for this run.
+// maxHeard bounds the messages and drafts of one chat that are remembered only for this run.
 const maxHeard = 100
 
 // Receive deals with a message, and reports whether it was for the bot. Pass the messages
@@ -36,7 +35,7 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	switch {
 	case err != nil && !unknown:
 		return true, err
-	case !unknown && !m.forBot() && (t.wait.ID == "" && !toNews || toNews && !m.allowed()):
+	case !unknown && !m.forBot() && (t.wait.ID == "" && !toNews || toNews && !c.mayReply(m, t)):
 		return false, nil
 	case p.Key != "":
 		m.AgentID, m.Routes, m.Addressed = p.AgentID, c.routes(p.Route), m.Addressed || p.Kind == agentCard
@@ -51,8 +50,13 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 		return true, err
 	}
 	c.hear(m)
-	switch m.Routes = c.admit(ctx, m, t.wait.ID); {
+	if m.Routes = c.admit(ctx, m, t.wait.ID); len(m.Routes) > 0 && t.wait.ID != "" {
+		t.Route = m.Routes[0]
+	}
+	switch {
 	case len(m.Routes) == 0:
+	case t.wait.ID != "" && !t.inReach():
+		t.Reply(ctx, m, c.refuseWait(ctx, t, m.From))
 	case p.takesName(m):
 		return true, c.rename(ctx, m, p)
 	case m.Edited:
@@ -68,8 +72,15 @@ func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err e
 	return true, nil
 }
 
+// mayReply reports whether m's writer may act where m is, and on t if that is a card.
+func (c *Conversation) mayReply(m Message, t target) bool {
+	return slices.ContainsFunc(c.routesFor(m.From, m.Routes), func(r Route) bool { return t.wait.ID == "" || r.reach.Sees(t.wait) })
+}
+
 // take gives m to the wait or the agent that it is for, or asks which that is. t is the card that m replies to, if any.
 func (c *Conversation) take(ctx context.Context, m Message, t target) (err error) {
+	// A colleague's card leaves as much doubt as one's own.
+	m.Routes = unlimited(m.Routes)
 	switch {
 	case m.ReplyTo == nil:
 		t, err = c.impliedWait(ctx, m)
@@ -105,7 +116,9 @@ func (c *Conversation) take(ctx context.Context, m Message, t target) (err error
 func (c *Conversation) hear(m Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.heard = append(last(c.heard, maxHeard), m.At)
+	if len(m.Routes) > 0 {
+		c.heard = lastOfEach(append(c.heard, m.At), maxHeard, func(a Address) string { return a.Chat })
+	}
 }
 
 // edit takes a new version of a message that has not yet become an answer. A yes that is still
@@ -154,32 +167,4 @@ func (c *Conversation) Unsaved(ctx context.Context, m Message) {
 	if i >= 0 && (m.Private || m.ReplyTo != nil && m.ReplyTo.FromBot) {
 		m.Routes[i].Reply(ctx, m, m.Routes[i].Say("chat.not_saved_yet"))
 	}
-}
-
-// admit returns those of m's routes on which its writer may answer. If there are none, it logs a refusal and tells them.
-func (c *Conversation) admit(ctx context.Context, m Message, waitID string) []Route {
-	if len(m.Routes) == 0 {
-		c.in.Refuse(ctx, "", bridge.Actor{By: m.From.Name, User: m.From.ID, Via: c.account.Name}, "wrote in chat "+m.At.Chat+", which no channel posts to")
-		return nil
-	}
-	r := m.Routes[0]
-	refuse := func(text string) {
-		r.Tell(ctx, Response{To: m.From, At: m.At, Text: card.Literal(text, 0), Unauthorized: true})
-	}
-	if m.Anonymous {
-		c.in.Refuse(ctx, waitID, r.actor(ctx, m.From), "wrote anonymously")
-		refuse(r.Say("chat.anonymous"))
-		return nil
-	}
-	admitted := slices.DeleteFunc(slices.Clone(m.Routes), func(r Route) bool { return !r.Allows(m.From.ID) })
-	if len(admitted) == 0 {
-		refuse(c.refuseUser(ctx, r, m.From, waitID))
-	}
-	return admitted
-}
-
-// refuseUser logs that someone may not answer, and returns what to tell them. waitID may be empty.
-func (c *Conversation) refuseUser(ctx context.Context, r Route, p Person, waitID string) string {
-	c.in.Refuse(ctx, waitID, r.actor(ctx, p), "not in the channel's allow list")
-	return r.Say("chat.not_allowed", p.ID)
 }

@@ -17,6 +17,10 @@ const receiptPoll = 25 * time.Millisecond
 type Route struct {
 	channels.Spec
 	Adapter
+
+	// These are set by [Conversation.routesFor]. person is whose channel it is, if anyone's.
+	reach  bridge.Reach
+	person string
 }
 
 // Adapter does on one route what the conversation asks.
@@ -68,12 +72,12 @@ type Button struct {
 // Say returns a text of the catalogue in the route's language.
 func (r Route) Say(id string, args ...any) string { return r.Language.Say(id, args...) }
 
-// gets reports whether w has a card on this route, or is about to. Its
-// plan may have passed it over, or be holding it back.
+// gets reports whether w has a card on this route, or is about to, and is in reach.
+// Its plan may have passed it over, or be holding it back.
 func (r Route) gets(w bridge.Wait) bool {
 	d, routed := w.Deliveries[r.Name]
 	held := d.Receipt.Empty() && d.Turn.After(time.Now())
-	return routed && !held && w.DeliveryState(r.Name) != bridge.DeliverySkipped
+	return routed && !held && w.DeliveryState(r.Name) != bridge.DeliverySkipped && r.reach.Sees(w)
 }
 
 // Reply responds to a person's message.
@@ -92,7 +96,9 @@ type target struct {
 }
 
 // view is all of the wait that may be shown or quoted.
-func (t target) view() bridge.View { return t.wait.View(t.Name) }
+func (t target) view() bridge.View {
+	return t.wait.ViewUnder(t.Name, bridge.Plan{Unmasked: true, Person: t.person})
+}
 
 func (t target) cards() []Address { return t.Posted(t.wait.Deliveries[t.Name]) }
 

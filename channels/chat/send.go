@@ -15,7 +15,7 @@ import (
 // becomesMessage reports whether a reply to t's card goes to its agent as a message. A reply that the wait
 // has already taken does not. Nor does a late yes, which could only be read as leave.
 func (t target) becomesMessage(source, text string) bool {
-	return !t.wait.Open() && t.wait.Agent.ID != "" && !t.took(source) && !t.isYes(text)
+	return !t.wait.Open() && t.wait.Agent.ID != "" && t.agentInReach() && !t.took(source) && !t.isYes(text)
 }
 
 // isYes reports whether text is a plain yes to t's yes-or-no question.

@@ -74,6 +74,7 @@ type Tap struct {
 
 // Tap does what a button says, and returns what to tell the person. With an error nothing is confirmed.
 func (c *Conversation) Tap(ctx context.Context, tap Tap) (Outcome, error) {
+	tap.Routes = c.withoutOthersChats(tap.From, tap.Routes)
 	if tap.Verb.AboutVoice() {
 		return c.tapVoice(ctx, tap)
 	}
@@ -86,8 +87,14 @@ func (c *Conversation) Tap(ctx context.Context, tap Tap) (Outcome, error) {
 		return Outcome{Alert: true, Text: slices.Concat(tap.Routes, c.account.Routes())[0].Say("chat.unknown_question")}, nil
 	case err != nil:
 		return Outcome{}, err
-	case !t.Allows(tap.From.ID):
+	}
+	admitted := c.routesFor(tap.From, []Route{t.Route})
+	if len(admitted) == 0 {
 		return Outcome{Alert: true, Text: c.refuseUser(ctx, t.Route, tap.From, t.wait.ID)}, nil
+	}
+	switch t.Route = admitted[0]; {
+	case !t.inReach():
+		return Outcome{Alert: true, Text: c.refuseWait(ctx, t, tap.From)}, nil
 	case tap.Verb == Show:
 		return c.show(ctx, t)
 	case tap.Verb == Assign:

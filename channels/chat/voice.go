@@ -64,7 +64,8 @@ func (c *Conversation) holdVoice(ctx context.Context, m Message, t target) (held
 	}
 	err = c.remember(ctx, func(all *memory) bool {
 		known = slices.ContainsFunc(all.Voices, spokenIn(m.Source))
-		all.Voices = slices.DeleteFunc(append(last(all.Voices, maxKept-1), note), func(n voiceNote) bool { return time.Since(n.KeptAt) > keptLife })
+		all.Voices = lastOfEach(append(all.Voices, note), maxKept, func(n voiceNote) string { return n.Message.From.ID })
+		all.Voices = slices.DeleteFunc(all.Voices, func(n voiceNote) bool { return time.Since(n.KeptAt) > keptLife })
 		return !known
 	})
 	if err == nil && !known {

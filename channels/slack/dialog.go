@@ -59,9 +59,13 @@ func (r *receiver) openDialog(ctx context.Context, t chat.Tap, id cardID, all bo
 	}
 
 	c := routes[i]
+	v, inReach := r.conversation.View(c.route(), t.From, w)
+	if err == nil && !inReach {
+		return false
+	}
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	v := w.View(c.Name).AtStep()
+	v = v.AtStep()
 	id.Route = channels.ShortDigest(c.Name)
 	dialog := c.dialog(v, dialogState{Card: id, Ticked: t.Screen})
 	if all && v.Form.IsForm() {

@@ -43,11 +43,14 @@ func TestAgentsTopicTakesPlainMessagesAndItsCards(t *testing.T) {
 			topic := f.tg.WaitText("in this topic").Topic
 			equal(t, "topic", f.tg.WaitTopic(a.Name), topic)
 
+			queued := func(sent tg.Message) {
+				f.tg.WaitMessage(func(m tg.Message) bool { return m.ReplyTo == sent.ID && strings.Contains(m.Text, "Queued for "+a.Name) })
+			}
 			f.Restart(f.route())
 			sent := f.tg.Send(tg.Post{From: tg.Ada, Chat: c.chat, Topic: topic, Text: "use the other database"})
-			contains(t, f.replyTo(sent).Text, "Queued for "+a.Name)
+			queued(sent)
 			added := f.tg.Send(tg.Post{From: tg.Ada, ReplyTo: &sent, Text: "the one on staging"})
-			contains(t, f.replyTo(added).Text, "Queued for "+a.Name)
+			queued(added)
 			for id, want := range map[string]int{a.ID: 2, other.ID: 0} {
 				got, err := f.Node.Node.Roster.Messages(t.Context(), id)
 				equal(t, "error", err, nil)
