@@ -20,6 +20,8 @@ const (
 	ntfySilence = 150 * time.Second
 	// resubscribePause keeps to the rate at which ntfy allows requests, should it keep ending the stream.
 	resubscribePause = 5 * time.Second
+	// cacheDelay lets a tap reach the cache. ntfy hands a message to its subscribers first, and caches it after.
+	cacheDelay = time.Second
 	// maxStreamLine is far more than ntfy's longest message, with every character escaped.
 	maxStreamLine = 1 << 20
 )
@@ -42,47 +44,56 @@ func (l *ntfyListener) Name() string { return "ntfy:" + channels.Digest(l.topic.
 
 // Listen implements [bridge.Listener].
 func (l *ntfyListener) Listen(ctx context.Context, in bridge.Inbox) error {
-	// A stream does not say where the cached messages end, and a poll does.
-	if err := l.read(ctx, in, true); err != nil {
-		return err
-	}
-	in.Report(ctx, nil)
 	for {
-		if err := l.read(ctx, in, false); err != nil || !channels.Sleep(ctx, resubscribePause) {
+		if err := l.follow(ctx, in); err != nil || !channels.Sleep(ctx, resubscribePause) {
 			return err
 		}
 	}
 }
 
-// read handles the topic's cached messages and, unless it only polls, those that follow until the stream ends.
-func (l *ntfyListener) read(ctx context.Context, in bridge.Inbox, poll bool) error {
+// follow handles the topic's cached messages, and then those that follow until the stream ends.
+// It subscribes before it reads the cache, or a tap between the two would be missed.
+func (l *ntfyListener) follow(ctx context.Context, in bridge.Inbox) error {
 	connection, disconnect := context.WithCancel(ctx)
 	defer disconnect()
-	watchdog := time.AfterFunc(requestTimeout, disconnect)
+	watchdog := time.AfterFunc(2*requestTimeout, disconnect)
 	defer watchdog.Stop()
-	response, err := l.subscribe(connection, poll)
+	stream, err := l.subscribe(connection, false)
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close()
+	defer stream.Body.Close()
 
-	lines := bufio.NewScanner(response.Body)
-	for lines.Buffer(nil, maxStreamLine); lines.Scan(); {
-		watchdog.Reset(ntfySilence)
-		if err := l.handle(ctx, in, lines.Bytes()); err != nil {
-			return err
-		}
+	channels.Sleep(connection, cacheDelay)
+	cache, err := l.subscribe(connection, true)
+	if err != nil {
+		return err
 	}
-	if err := lines.Err(); err != nil && poll {
-		return fmt.Errorf("ntfy: the reply topic was cut short: %w", l.secrets.Scrub(err))
+	defer cache.Body.Close()
+
+	for _, response := range []*http.Response{cache, stream} {
+		lines := bufio.NewScanner(response.Body)
+		for lines.Buffer(nil, maxStreamLine); lines.Scan(); {
+			watchdog.Reset(ntfySilence)
+			if err := l.handle(ctx, in, lines.Bytes()); err != nil {
+				return err
+			}
+		}
+		if response == cache {
+			if err := lines.Err(); err != nil {
+				return fmt.Errorf("ntfy: the reply topic was cut short: %w", l.secrets.Scrub(err))
+			}
+			in.Report(ctx, nil)
+		}
 	}
 	return nil
 }
 
+// subscribe asks for the messages to come or, with poll, for those in the cache.
 func (l *ntfyListener) subscribe(ctx context.Context, poll bool) (*http.Response, error) {
 	address, query := l.topic.JoinPath("json"), l.topic.Query()
-	query.Set("since", "all")
 	if poll {
+		query.Set("since", "all")
 		query.Set("poll", "1")
 	}
 	address.RawQuery = query.Encode()

@@ -25,6 +25,8 @@ const (
 	ntfyLogin = ":tk_00000000000000000000000000000"
 	// ntfyHash is that of a password which no test uses.
 	ntfyHash = "$2a$10$LqtyISBm1Dgh9XmWLK/SWubdb8t8GMRUTvG197rRAoR9298cQzkxK"
+	// phoneAddress is only ever a header's value. ntfy mixes up the logins of requests that come at once from one address.
+	phoneAddress = "127.0.0.2"
 )
 
 // ntfyServer is a real ntfy that denies everything but what the docs say to allow: the account
@@ -49,8 +51,9 @@ auth-default-access: deny-all
 auth-users: ["bridge:%s:user"]
 auth-tokens: ["bridge%s"]
 auth-access: ["bridge:asks*:rw", "bridge:closed:rw", "everyone:asks-reply:write-only"]
-visitor-request-limit-exempt-hosts: 127.0.0.1
-`, address, filepath.Join(dir, "cache.db"), filepath.Join(dir, "auth.db"), ntfyHash, ntfyLogin)
+behind-proxy: true
+visitor-request-limit-exempt-hosts: 127.0.0.1,%s
+`, address, filepath.Join(dir, "cache.db"), filepath.Join(dir, "auth.db"), ntfyHash, ntfyLogin, phoneAddress)
 	must(t, os.WriteFile(filepath.Join(dir, "server.yml"), []byte(config), 0o600))
 	server := exec.Command("ntfy", "serve", "--config", filepath.Join(dir, "server.yml"))
 	server.Env = []string{"HOME=" + dir}
@@ -85,10 +88,11 @@ func (n ntfyServer) route(topic string) bridge.Route {
 	return channeltest.Open(n.t, webhook.Open, channeltest.Spec(name, settings{"format": "ntfy", "url": n.withLogin("/" + topic), "reply_topic": true}))
 }
 
-// do returns the body of a request that must succeed.
+// do returns the body of a phone's request, which must succeed.
 func (n ntfyServer) do(request *http.Request, err error) string {
 	n.t.Helper()
 	must(n.t, err)
+	request.Header.Set("X-Forwarded-For", phoneAddress)
 	response, err := http.DefaultClient.Do(request)
 	must(n.t, err)
 	defer response.Body.Close()

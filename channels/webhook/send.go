@@ -23,6 +23,9 @@ const (
 	// ntfyOverQuota is ntfy's refusalCode for a day's messages used up. It does not say when its day ends.
 	ntfyOverQuota = ", code 42908"
 	quotaPause    = 10 * time.Minute
+	// ntfyDenied is its code for a topic that may not be written. It also gives this for a good login, when
+	// another request from the same address arrives at that moment: it keeps one user for each address.
+	ntfyDenied = ", code 40301"
 )
 
 var errGone = errors.New("webhook: the receiver is gone (HTTP 410), so nothing more is sent to it; change url, or restart askbridge once it is back")
@@ -101,6 +104,8 @@ func (c *channel) classify(r channels.Response, failures int) error {
 		return problem("is failing", "trying again; see its log")
 	case s == http.StatusNotFound && c.format.retry404:
 		return problem("has no such path", "trying again; check url")
+	case code == ntfyDenied:
+		return problem("denies access to the topic", "trying again; check the login in url or headers, and that it may write to the topic")
 	case s == http.StatusUnauthorized, s == http.StatusForbidden:
 		return &bridge.PermanentError{Err: problem("refuses the credentials", "check url, secret and headers")}
 	case s == http.StatusRequestEntityTooLarge:

@@ -177,6 +177,7 @@ func TestReplyDecidesWhetherToTryAgain(t *testing.T) {
 		{"standard", fault{Status: 307, Header: http.Header{"Location": {"/hook"}}}, "final address", true, 0},
 		{"standard", fault{Status: 401}, "secret", true, 0},
 		{"standard", fault{Status: 413}, "max_bytes", true, 0},
+		{"ntfy", fault{Status: 403, Body: `{"code":40301,"http":403,"error":"forbidden"}`}, "may write to the topic", false, 0},
 		{"slack", fault{Status: 404, Body: "no_service"}, "no_service", true, 0},
 		{"discord", fault{Status: 404, Body: `{"message": "Unknown Webhook", "code": 10015}`}, "code 10015", true, 0},
 	} {
