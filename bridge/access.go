@@ -23,6 +23,9 @@ func (p Policy) AgentAudience(a Agent) Audience {
 	return Audience{Approvers: p.quorum(Question{}, a.Project).Approvers}
 }
 
+// AsAgent returns as much of the asker's agent as decides who may address it.
+func (a Asker) AsAgent() Agent { return Agent{Owner: a.Owner, Project: a.Project} }
+
 // Common reports whether there is no owner and no rule.
 func (a Audience) Common() bool { return a.Owner == "" && len(a.Approvers) == 0 }
 

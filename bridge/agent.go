@@ -140,9 +140,9 @@ func (a Agent) Ref() AgentRef { return AgentRef{ID: a.ID, Name: a.Name} }
 // A usual call changes nothing.
 func (a Agent) Heard(from Asker, now time.Time) Agent {
 	if a.ID == "" {
-		a = Agent{ID: from.AgentID(), Credential: from.Credential, Owner: from.Owner, Project: from.Project, Branch: from.Branch, State: AgentWorking, Since: now}
+		a = Agent{ID: from.AgentID(), Credential: from.Credential, Project: from.Project, Branch: from.Branch, State: AgentWorking, Since: now}
 	}
-	a.Kind, a.Host = cmp.Or(a.Kind, from.Client), cmp.Or(a.Host, from.Host)
+	a.Owner, a.Kind, a.Host = from.Owner, cmp.Or(a.Kind, from.Client), cmp.Or(a.Host, from.Host)
 	if now.Sub(a.HeardAt) > heardPrecision {
 		a.HeardAt = now
 	}

@@ -29,7 +29,7 @@ func (c Caller) Sees(w Wait) bool {
 // Resuming returns the caller to check against a wait that it has named by id. An agent that asked
 // before the server had keys comes back with one, and still counts as that wait's asker.
 func (c Caller) Resuming(w Wait) Caller {
-	if w.Keyless && c.Confined {
+	if w.Keyless && w.Asker.Owner == "" && c.Confined {
 		c.Credential = w.Asker.Credential
 	}
 	return c

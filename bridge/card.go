@@ -9,7 +9,7 @@ import (
 func (w Wait) Redeliver(channel string, p Plan) Wait {
 	d, routed := w.Deliveries[channel]
 	if !routed {
-		if d, routed = p.delivery(w); !routed {
+		if d, routed = p.delivery(w, w.CreatedAt); !routed {
 			return w
 		}
 	} else if d.Error == "" && w.DeliveryState(channel) != DeliverySkipped && d.Detail == p.Detail && d.Unmasked == p.Unmasked {

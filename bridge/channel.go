@@ -118,17 +118,17 @@ type Inbox interface {
 	Find(ctx context.Context, channel, ref string) (Wait, error)
 	OpenWaits(ctx context.Context) ([]Wait, error)
 	ClosedSince(ctx context.Context, t time.Time) ([]Wait, error)
-	Search(ctx context.Context, q Query) ([]Wait, error)
+	Search(ctx context.Context, q Query, in Reach) ([]Wait, error)
 	Route(name string) (_ Route, served bool)
 	Reach(by Actor) Reach
 
 	Answer(ctx context.Context, id string, a Answer, by Actor) (Wait, []error, error)
 	Retract(ctx context.Context, id, source string) (Wait, error)
 	Refuse(ctx context.Context, id string, by Actor, reason string)
-	Extend(ctx context.Context, id string, d time.Duration) (Wait, error)
-	Pick(ctx context.Context, id, channel string, step, option int, on bool) (Wait, error)
+	Extend(ctx context.Context, id string, d time.Duration, by Actor) (Wait, error)
+	Pick(ctx context.Context, id string, step, option int, on bool, by Actor) (Wait, error)
 	GoTo(ctx context.Context, id string, from, to int, by Actor) (Wait, error)
-	Remind(ctx context.Context, id, channel string) (Wait, error)
+	Remind(ctx context.Context, id string, by Actor) (Wait, error)
 	Redeliver(ctx context.Context, channel string) error
 	Redraw(ctx context.Context, channel string) error
 

@@ -172,6 +172,7 @@ func (w Wait) deliveriesSince(old Wait) (entries []LogEntry) {
 		log := func(event EventType, key string, value any) {
 			entries = append(entries, LogEntry{
 				At: d.TriedAt, Type: event, WaitID: w.ID, Session: w.Asker.Session, Data: map[string]any{"channel": channel, key: value},
+				Audience: new(w.Audience()),
 			})
 		}
 		if !d.SentAt.Equal(was.SentAt) || len(d.Reminders) > len(was.Reminders) {

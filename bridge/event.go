@@ -185,6 +185,13 @@ func (w Wait) Describe(e Event) LogEntry {
 	return LogEntry{At: e.At, Type: e.Type, WaitID: w.ID, Session: w.Asker.Session, Data: data, Audience: new(w.Audience())}
 }
 
+// Refused returns the entry for an answer that was turned away.
+func Refused(id string, by Actor, reason string) LogEntry {
+	return LogEntry{Type: EventRefused, WaitID: Head(id, MaxLabel), Data: map[string]any{
+		"by": by.By, "user": by.User, "person": by.Person, "via": by.Via, "reason": reason,
+	}}
+}
+
 // Payload returns the entry's data with its type and ids, as the one flat object that the
 // event stream and webhooks carry.
 func (e LogEntry) Payload() map[string]any {

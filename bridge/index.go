@@ -29,6 +29,9 @@ func SessionIndex(status Status, credential, session string) string {
 // ThreadIndex holds a thread's waits, open and closed.
 func ThreadIndex(a Asker, id string) string { return "thread:" + Digest(a.Credential, a.Project, id) }
 
+// OwnerIndex holds a person's open waits.
+func OwnerIndex(owner string) string { return "owner:" + owner }
+
 // NodeIndex holds the live waits whose sessions a node answers for.
 func NodeIndex(node string) string { return "node:" + node }
 
@@ -68,6 +71,9 @@ func (w Wait) Indexes() map[string]time.Time {
 		in[IndexNotified] = w.CreatedAt
 	default:
 		in[IndexClosed], in[HistoryIndex(w.Asker.Session)] = w.ClosedAt, w.ClosedAt
+	}
+	if w.Open() && w.Asker.Owner != "" {
+		in[OwnerIndex(w.Asker.Owner)] = w.CreatedAt
 	}
 	if w.IsGrant() {
 		in[GrantIndex(w.Agent.ID)] = w.ClosedAt

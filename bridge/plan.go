@@ -81,10 +81,10 @@ const (
 )
 
 // delivery returns how a wait starts on a channel with this plan, if it goes there at all.
-func (p Plan) delivery(w Wait) (Delivery, bool) {
+func (p Plan) delivery(w Wait, since time.Time) (Delivery, bool) {
 	d := Delivery{Person: p.Person, Detail: p.Detail, Unmasked: p.Unmasked}
 	if p.After > 0 {
-		d.Turn = w.CreatedAt.Add(p.After).Truncate(time.Microsecond)
+		d.Turn = since.Add(p.After).Truncate(time.Microsecond)
 	}
 	return d, p.Projects.Match(w.Asker.Project)
 }

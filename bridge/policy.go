@@ -84,11 +84,15 @@ func (p Policy) Admit(w Wait, by Actor) (Wait, error) {
 	return w, nil
 }
 
-// AdmitMessage refuses someone who could not answer a question from a project.
-func (p Policy) AdmitMessage(by Actor, project string) error {
-	w := Wait{Status: Pending, Asker: Asker{Project: project}, Quorum: p.quorum(Question{}, project)}
-	if approvers := w.Quorum.Approvers; len(approvers) > 0 && !slices.Contains(approvers, by.Person) {
-		return &ForbiddenError{"only " + strings.Join(approvers, ", ") + " may message this agent, from their own chat account or with their own key"}
+// AdmitMessage refuses someone who could not answer a question from an agent's project.
+// No rule keeps its owner from it, who could as well type at its terminal.
+func (p Policy) AdmitMessage(by Actor, a Agent) error {
+	w := Wait{Status: Pending, Asker: Asker{Project: a.Project}}
+	if a.Owner == "" || a.Owner != by.Person {
+		w.Quorum = p.quorum(Question{}, a.Project)
+	}
+	if !w.Quorum.Admits(by.Person) {
+		return &ForbiddenError{"only " + strings.Join(w.Quorum.Approvers, ", ") + " may message this agent, from their own chat account or with their own key"}
 	}
 	_, err := p.Admit(w, by)
 	return err

@@ -55,7 +55,7 @@ func drawWait(m move) Wait {
 	w.Quorum = Policy{Rules: rules}.quorum(w.Question, "")
 	w.Deadline, w.Overtime.Length = oneOf(m, start.Add(time.Hour), start.Add(time.Minute), time.Time{}), oneOf(m, 0, 20*time.Minute)
 	w.Presence.Node, w.Fingerprint, w.Matches = oneOf(m, "n", ""), "print", []string{keyMatch(w.Asker, "key")}
-	w.Deliveries["team"], _ = Plan{After: oneOf(m, 30*time.Minute, 0)}.delivery(w)
+	w.Deliveries["team"], _ = Plan{After: oneOf(m, 30*time.Minute, 0)}.delivery(w, w.CreatedAt)
 	w.Version = 1
 	return w
 }

@@ -43,6 +43,23 @@ func (q Quorum) Voters() []string {
 	return names
 }
 
+// Admits reports whether the rule, if there is one, lets a person answer.
+func (q Quorum) Admits(person string) bool {
+	return len(q.Approvers) == 0 || slices.Contains(q.Approvers, person)
+}
+
+// Refusal returns a [ForbiddenError] for someone whom the rule does not admit, and otherwise nil.
+func (q Quorum) Refusal(person string) error {
+	switch {
+	case q.Admits(person):
+		return nil
+	case person == "":
+		return &ForbiddenError{"only " + strings.Join(q.Approvers, ", ") + " may answer this, from their own chat account or with their own key"}
+	default:
+		return &ForbiddenError{"only " + strings.Join(q.Approvers, ", ") + " may answer this"}
+	}
+}
+
 // UnderRules brings an open wait's rule up to date with the people who may now answer it. A yes
 // from anyone else no longer counts. It needs as many as when it was asked, if there are still that many.
 // When no rule matches any more it keeps its own, so that a lost config file lets nobody in.
@@ -81,16 +98,14 @@ func (w Wait) Retract(source string, now time.Time) Wait {
 // permit refuses an answer from someone whom the wait's rule does not name, and a
 // yes from a chat whose card did not show all that it approves.
 func (w Wait) permit(a Answer, typed bool, by Actor) error {
-	approvers, d := w.Quorum.Approvers, w.Deliveries[by.Via]
+	if err := w.Quorum.Refusal(by.Person); err != nil {
+		return err
+	}
+	d := w.Deliveries[by.Via]
 	// With no receipt yet, only an Allow button shows that the card was whole.
 	cut := slices.ContainsFunc(d.Cards(), func(r Receipt) bool { return r.Partial }) || typed && d.Receipt.Empty()
 	blind := d.Detail == DetailLink || w.Question.Permission && (cut || !w.View(by.Via).Whole())
-	switch {
-	case len(approvers) > 0 && by.Person == "":
-		return &ForbiddenError{"only " + strings.Join(approvers, ", ") + " may answer this, from their own chat account or with their own key"}
-	case len(approvers) > 0 && !slices.Contains(approvers, by.Person):
-		return &ForbiddenError{"only " + strings.Join(approvers, ", ") + " may answer this"}
-	case blind && by.User != "" && w.Question.Approves(a.Selected):
+	if blind && by.User != "" && w.Question.Approves(a.Selected) {
 		return &ForbiddenError{"this card does not show all that you would approve; open its link or the console to say yes"}
 	}
 	return nil

@@ -12,7 +12,7 @@ const maxMatches = 32
 var (
 	// ErrMovedOn ends an attempt to attach to a wait that has meanwhile moved on.
 	ErrMovedOn = errors.New("the wait is no longer there to attach to")
-	// ErrOtherKey keeps apart two decisions that read the same and have different keys.
+	// ErrOtherKey keeps apart two decisions that read the same and have different keys, or different owners.
 	ErrOtherKey = errors.New("the wait has another key")
 )
 
@@ -35,6 +35,8 @@ func (w Wait) Repeat(r Request, fresh Wait, matches []string, now time.Time) (Wa
 	switch {
 	case !w.Live():
 		return w, ErrMovedOn
+	case w.Asker.Owner != "" && w.Asker.Owner != fresh.Asker.Owner: // The credential has passed to someone else.
+		return w, ErrOtherKey
 	case w.Fingerprint != fresh.Fingerprint:
 		return w, ErrKeyInUse
 	case w.Keyed && fresh.Keyed && !slices.Contains(w.Matches, keyMatch(r.Asker, r.Key)):

@@ -86,9 +86,10 @@ func (p Policy) NewWait(r Request, routes []Route, node string, now time.Time) (
 		return Wait{}, Invalid("timeout", "must be at most a year, or 0 for never")
 	}
 
-	w := newRecord(q, r.Asker, routes, now)
+	quorum := p.quorum(q, r.Asker.Project)
+	w := newRecord(q, r.Asker, p.RoutesFor(Audience{Owner: r.Asker.Owner, Approvers: quorum.Approvers}, routes), now)
 	w.Status, w.Call, w.Fingerprint = Pending, r.Call, fingerprint(q, r.Asker)
-	w.Quorum, w.Keyless = p.quorum(q, r.Asker.Project), p.Keyless
+	w.Quorum, w.Keyless = quorum, p.Keyless
 	if w.OneStep = len(r.Question.Steps) == 1; w.OneStep {
 		// Its result differs from that of the same question asked by itself.
 		w.Fingerprint = fingerprint(r.Question, r.Asker)
@@ -125,7 +126,7 @@ func CheckNotification(from Asker, title, message string) error {
 // ContextRule is a Markdown rule that parts a notification's message from its context, which a channel's [Detail] may withhold.
 const ContextRule = "\n\n- - -\n\n"
 
-// NewNotification returns a notification on the routes that it goes to.
+// NewNotification returns a notification on those of the routes that take its project. See [Policy.RoutesFor].
 func NewNotification(from Asker, title, message string, routes []Route, now time.Time) Wait {
 	w := newRecord(Question{Header: title, Text: message}, from, routes, now)
 	w.Status, w.ClosedAt = Notified, now
@@ -135,7 +136,7 @@ func NewNotification(from Asker, title, message string, routes []Route, now time
 func newRecord(q Question, from Asker, routes []Route, now time.Time) Wait {
 	w := Wait{ID: newWaitID(now), Question: q, Asker: from, Secret: rand.Text(), CreatedAt: now}
 	for _, route := range routes {
-		if d, routed := route.Plan.delivery(w); routed {
+		if d, routed := route.Plan.delivery(w, now); routed {
 			w.setDelivery(route.Name, d)
 		}
 	}

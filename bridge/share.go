@@ -26,11 +26,6 @@ func (w Wait) share(s Share, e Event) Wait {
 	return w.record(e)
 }
 
-// StandsIn reports whether a person has the wait only in its owner's place. They may allow once, and give no grant.
-func (w Wait) StandsIn(person string) bool {
-	return w.Asker.Owner != "" && slices.Contains(w.SharedWith, person)
-}
-
 // shareFor returns why a person's channel has the wait. A shared channel, which has no person, gets the latest reason.
 func (w Wait) shareFor(person string) Share {
 	for _, s := range slices.Backward(w.Shares) {

@@ -77,7 +77,7 @@ type View struct {
 	ThreadStart Receipt
 	// Chat leads to an open wait's card on another channel, for a route with OpensChat.
 	Chat ChatLink
-	// Withdrawn is set when the channel has been removed. The wait is shown as canceled, but is still open elsewhere.
+	// Withdrawn is set when the channel has been removed, or may no longer show the wait. The wait is shown as canceled, but is still open elsewhere.
 	Withdrawn bool
 }
 
@@ -112,8 +112,8 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 		Options: slices.Clone(q.Options), Recommended: q.Recommended, Multiple: q.Multiple, YesNo: q.YesNo, Permission: q.Permission,
 		Scope: w.Grantable(),
 	}
-	if w.StandsIn(cmp.Or(p.Person, d.Person)) && w.Open() {
-		v.Question.Scope = Scope{}
+	if reader := cmp.Or(p.Person, d.Person); w.Open() && from.Owner != "" && reader != "" && reader != from.Owner {
+		v.Question.Scope = Scope{} // A colleague has been given the wait, and not the rest of its session.
 	}
 	v.Agent = AgentRef{ID: w.Agent.ID, Name: w.Agent.Name}
 	v.Asker = Asker{

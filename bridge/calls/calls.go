@@ -69,7 +69,7 @@ func (wt *Waiter) Result(ctx context.Context, c bridge.Call) (bridge.Result, err
 		wt.giveUp(ctx, c)
 		return bridge.Result{}, err
 	}
-	r.Undelivered, r.Unread = w.Undelivered(run.Now()), running.unread(ctx)
+	r.Undelivered, r.Unread = w.Undelivered(run.Now()) || w.Unrouted(), running.unread(ctx)
 	if c.Caller.Session != "" && !c.Alone {
 		// The answer in hand matters more than this reminder, so a failure only leaves it out.
 		index := bridge.SessionIndex(bridge.Answered, c.Caller.Resuming(w).Credential, c.Caller.Session)

@@ -3,6 +3,7 @@ package delivery
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -14,7 +15,7 @@ const outageKind = "outages"
 
 // Announce tells people something about askbridge itself, on one channel that is not failing, if there is one.
 func (s *Dispatcher) Announce(ctx context.Context, message string) error {
-	_, err := s.announce(ctx, message)
+	_, err := s.announce(ctx, "", message)
 	return err
 }
 
@@ -25,23 +26,30 @@ func (s *Dispatcher) announceOutage(ctx context.Context, key string, cause error
 		return err
 	}
 	var down []string
+	// One listener may serve the channels of many people. Each is told of their own.
+	downFor := map[string]string{}
 	for _, route := range s.policy.Routes() {
 		if slices.Contains(healthKeys(route), key) {
-			down = append(down, route.Name)
+			down, downFor[route.Plan.Person] = append(down, route.Name), route.Name
 		}
 	}
-	if len(down) == 0 {
+	var told string
+	for _, person := range slices.Sorted(maps.Keys(downFor)) {
+		id, err := s.announce(ctx, person, "The channel "+downFor[person]+" is down: "+cause.Error(), down...)
+		if err != nil {
+			return err
+		}
+		told = cmp.Or(told, id)
+	}
+	if told == "" {
 		return nil
 	}
-	id, err := s.announce(ctx, "The channel "+down[len(down)-1]+" is down: "+cause.Error(), down...)
-	if err != nil || id == "" {
-		return err
-	}
-	return s.store.Save(ctx, outageKind, key, []byte(id))
+	return s.store.Save(ctx, outageKind, key, []byte(told))
 }
 
-// announce returns the notification's id, which is empty when no channel could take it.
-func (s *Dispatcher) announce(ctx context.Context, message string, except ...string) (id string, err error) {
+// announce tells one person, or with no name anyone. What a person cannot be told goes to a shared channel or an
+// operator's, never to another member's. It returns the notification's id, which is empty when no channel could take it.
+func (s *Dispatcher) announce(ctx context.Context, person, message string, except ...string) (id string, err error) {
 	health, err := s.Channels(ctx)
 	if err != nil {
 		return "", err
@@ -56,21 +64,33 @@ func (s *Dispatcher) announce(ctx context.Context, message string, except ...str
 		failing := slices.ContainsFunc(health, func(h ChannelHealth) bool { return h.Name == r.Name && h.State == ChannelFailing })
 		return failing || r.Plan.OnlyAway && !away[r.Name] || slices.Contains(except, r.Name)
 	})
+	notMember := func(r bridge.Route) bool {
+		return r.Plan.Person == "" || s.policy.Policy().People[r.Plan.Person].Role == bridge.RoleOperator
+	}
+	if person != "" {
+		live = slices.DeleteFunc(live, func(r bridge.Route) bool { return r.Plan.Person != person && !notMember(r) })
+		live = prefer(live, func(r bridge.Route) bool { return r.Plan.Person == person })
+	}
 	if len(live) == 0 {
 		return "", nil
 	}
-	// Prefer a channel that people answer in, since they read it, and then the one that gets questions first.
-	if chats := slices.DeleteFunc(slices.Clone(live), func(r bridge.Route) bool { return r.Listener == nil }); len(chats) > 0 {
-		live = chats
-	}
+	// Prefer a channel that people answer in, since they read it, and last the one that gets questions first.
+	live = prefer(prefer(live, func(r bridge.Route) bool { return r.Listener != nil }), notMember)
 	best := slices.MinFunc(live, func(a, b bridge.Route) int { return cmp.Compare(a.Plan.After, b.Plan.After) })
-	w, err := s.say(ctx, best.Name, message)
+	var from bridge.Asker
+	if person != "" {
+		from.Owner = best.Plan.Person
+	}
+	w, err := s.store.Create(ctx, bridge.NewNotification(from, "askbridge", message, []bridge.Route{{Name: best.Name}}, run.Now()), nil)
 	return w.ID, err
 }
 
-// say stores a notification of askbridge's own, for one channel.
-func (s *Dispatcher) say(ctx context.Context, channel, message string) (bridge.Wait, error) {
-	return s.store.Create(ctx, bridge.NewNotification(bridge.Asker{}, "askbridge", message, []bridge.Route{{Name: channel}}, run.Now()), nil)
+// prefer returns the routes that are good, or all of them if none is.
+func prefer(routes []bridge.Route, good func(bridge.Route) bool) []bridge.Route {
+	if !slices.ContainsFunc(routes, good) {
+		return routes
+	}
+	return slices.DeleteFunc(routes, func(r bridge.Route) bool { return !good(r) })
 }
 
 // endOutage lets a part's next outage be announced.

@@ -119,7 +119,7 @@ func (r *router) withdraw(ctx context.Context, old bridge.Route) error {
 	if len(live) > 0 {
 		message := fmt.Sprintf("The channel %s has been removed, and its cards no longer work. Answer its %d open question(s) here or in the console.", old.Name, len(live))
 		r.log.Warn(message)
-		if err := r.Announce(ctx, message); err != nil {
+		if _, err := r.announce(ctx, old.Plan.Person, message); err != nil {
 			return err
 		}
 	}

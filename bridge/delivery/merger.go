@@ -88,7 +88,7 @@ func (m *merger) takeTurn(ctx context.Context, due []bridge.Entry) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return m.send(ctx, all)
+	return m.send(ctx, ofOneOwner(all))
 }
 
 // away returns [policy.Holder.AwayOn] for the owner of each notification.
@@ -135,6 +135,8 @@ func (m *merger) admit(all []bridge.Wait, away map[string]bool, now time.Time) (
 	for _, w := range all {
 		switch turn := turns[w.Asker.Source()]; {
 		case w.Due(w.Deliveries[name]).IsZero(): // Another node has dealt with it.
+		case !m.mayShow(w):
+			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return w.WithoutDelivery(name) })
 		case w.Hold(name, plan, away[w.Asker.Owner], now).Version != w.Version:
 			m.queueWrite(w, func(w bridge.Wait) bridge.Wait { return w.Hold(name, plan, away[w.Asker.Owner], now) })
 		case turn.After(now):

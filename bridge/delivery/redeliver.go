@@ -9,8 +9,11 @@ import (
 )
 
 // Retry makes a failed delivery due at once.
-func (s *Dispatcher) Retry(ctx context.Context, id, channel string) (bridge.Wait, error) {
+func (s *Dispatcher) Retry(ctx context.Context, id, channel string, by bridge.Actor) (bridge.Wait, error) {
 	return s.store.Update(ctx, id, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
+		if err := s.policy.MayAct(by, w); err != nil {
+			return w, err
+		}
 		if _, routed := w.Deliveries[channel]; !routed {
 			return w, bridge.Invalid("channel", "is not one that this wait goes to")
 		}
@@ -19,13 +22,8 @@ func (s *Dispatcher) Retry(ctx context.Context, id, channel string) (bridge.Wait
 	})
 }
 
-// Remind has a channel post an open wait's card once more.
-func (s *Dispatcher) Remind(ctx context.Context, id, channel string) (bridge.Wait, error) {
-	return s.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return w.Remind(channel, now) })
-}
-
 // Redeliver sends a channel each open wait that it has failed on or never had, and
-// has it try again to settle the cards that it could not.
+// has it try again to settle the cards that it could not. It recalls those that the channel may no longer show.
 func (s *Dispatcher) Redeliver(ctx context.Context, channel string) error {
 	route, _ := s.policy.Route(channel)
 	return s.redeliver(ctx, route)
@@ -39,7 +37,11 @@ func (s *Dispatcher) redeliver(ctx context.Context, routes ...bridge.Route) erro
 	to := func(routes ...bridge.Route) bridge.Transition {
 		return func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
 			for _, route := range routes {
-				w = w.Redeliver(route.Name, route.Plan)
+				if s.policy.ChannelReach(route).Sees(w) {
+					w = w.Redeliver(route.Name, route.Plan)
+				} else {
+					w = w.Recall(route.Name)
+				}
 			}
 			return w, nil
 		}

@@ -64,6 +64,9 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
+	if !s.mayShow(w) {
+		return s.recall(ctx, w)
+	}
 	name := s.route.Name
 	if s.bursts.endedBy(w) {
 		s.log.WarnIf(ctx, "release held questions", s.releaseBurst(ctx, w.Asker), "channel", name)
@@ -105,7 +108,10 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 		if d.HasCards(a.Cards) && !latest.Deliveries[name].HasCards(a.Cards) {
 			return latest, nil // This attempt got nowhere, and another node has got further since.
 		}
-		return s.relink(w, latest.Synced(name, a, now)), nil
+		if latest = latest.Synced(name, a, now); !s.mayShow(latest) {
+			latest = latest.Recall(name) // It was taken from the channel while its card was on the way.
+		}
+		return s.relink(w, latest), nil
 	})
 	if errors.Is(err, bridge.ErrUnavailable) {
 		s.unsaved.Store(id, unsavedCards{d.Cards(), a.Cards})

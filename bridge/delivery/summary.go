@@ -23,9 +23,11 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 	d := bridge.Delivery{Priority: bridge.PriorityNotification, Detail: route.Plan.Detail, Unmasked: route.Plan.Unmasked}
 	// A reply to a summary goes to its agent, so it has one only if all that it holds is from that one.
 	from, agent := all[0].Asker, all[0].Agent
-	mixed := slices.ContainsFunc(all, func(w bridge.Wait) bool { return w.Asker.Source() != from.Source() || w.Agent.ID != agent.ID })
+	mixed := slices.ContainsFunc(all, func(w bridge.Wait) bool {
+		return w.Asker.Source() != from.Source() || w.Asker.Owner != from.Owner || w.Agent.ID != agent.ID
+	})
 	if mixed {
-		from, agent = bridge.Asker{}, bridge.AgentRef{}
+		from, agent = bridge.Asker{Owner: firstOwner(all)}, bridge.AgentRef{}
 	}
 
 	var items []string
@@ -72,6 +74,19 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 	summary.Agent, summary.Deliveries = agent, map[string]bridge.Delivery{route.Name: d}
 	summary.Unlisted = true
 	return summary
+}
+
+// ofOneOwner leaves out the notifications of all owners but the first. A summary is its owner's to read, so theirs get another.
+func ofOneOwner(all []bridge.Wait) []bridge.Wait {
+	owner := firstOwner(all)
+	return slices.DeleteFunc(all, func(w bridge.Wait) bool { return w.Asker.Owner != "" && w.Asker.Owner != owner })
+}
+
+func firstOwner(all []bridge.Wait) (owner string) {
+	for _, w := range all {
+		owner = cmp.Or(owner, w.Asker.Owner)
+	}
+	return owner
 }
 
 // repeats groups each notification with those that repeat it before its agent says anything else.

@@ -22,7 +22,7 @@ func (s *Dispatcher) TryChannel(ctx context.Context, channel string) error {
 	if !served {
 		return bridge.Invalid("channel", "is not one that this server has")
 	}
-	w := bridge.NewNotification(bridge.Asker{}, "askbridge", s.Translate(route.Language, "channel_test.message"), []bridge.Route{{Name: channel}}, run.Now())
+	w := bridge.NewNotification(bridge.Asker{Owner: route.Plan.Person}, "askbridge", s.Translate(route.Language, "channel_test.message"), []bridge.Route{{Name: channel}}, run.Now())
 	d := w.Deliveries[channel]
 	d.Requested = true
 	w.Deliveries[channel], w.Unlisted = d, true

@@ -62,9 +62,7 @@ func (l *Log) RecordRefusal(ctx context.Context, e bridge.LogEntry) {
 
 // Refuse logs an answer that was turned away. id may be empty.
 func (l *Log) Refuse(ctx context.Context, id string, by bridge.Actor, reason string) {
-	l.RecordRefusal(ctx, bridge.LogEntry{Type: bridge.EventRefused, WaitID: bridge.Head(id, bridge.MaxLabel), Data: map[string]any{
-		"by": by.By, "user": by.User, "person": by.Person, "via": by.Via, "reason": reason,
-	}})
+	l.RecordRefusal(ctx, bridge.Refused(id, by, reason))
 }
 
 // Entries yields the event log, newest first, without any entry that cannot be decoded.

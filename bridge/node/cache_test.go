@@ -22,8 +22,8 @@ func TestNodeThatMissedAWriteNeverActsOnItsOwnCopy(t *testing.T) {
 
 		// On its own copy, this would be a change that has nothing to do.
 		id = deaf.ask(request("b"))
-		must(other.Freeze(w.Context(), id))
-		must(deaf.Unfreeze(w.Context(), id))
+		must(other.Freeze(w.Context(), id, bridge.Actor{}))
+		must(deaf.Unfreeze(w.Context(), id, bridge.Actor{}))
 		w.equal(other.wait(id).Frozen, time.Duration(0))
 	})
 }

@@ -290,7 +290,7 @@ func TestSummarizedNotificationThatIsRetriedLeavesItsLane(t *testing.T) {
 		w.equal(n.wait(id).Deliveries["phone"].Summary != "", true)
 
 		n.SetRoutes([]bridge.Route{p.route(bridge.Plan{})})
-		must(n.Retry(w.Context(), id, "phone"))
+		must(n.Retry(w.Context(), id, "phone", bridge.Actor{}))
 		pass(time.Minute)
 		w.equal(must(n.Channels(w.Context()))[0].Queued, 0)
 		w.equal(strings.HasSuffix(p.texts()[len(p.texts())-1], "three"), true)

@@ -125,7 +125,9 @@ func TestTellRefusesWhatItCannotStoreAndRepeatsNothing(t *testing.T) {
 func TestOnlyThoseWhoMayAnswerMayMessage(t *testing.T) {
 	simulate(t, func(w world) {
 		n := w.node()
-		n.SetPolicy(bridge.Policy{People: members("ann", "bob"), Rules: []bridge.Rule{
+		people := members("ann", "bob")
+		people["eve"] = bridge.Person{Role: bridge.RoleOperator}
+		n.SetPolicy(bridge.Policy{People: people, Rules: []bridge.Rule{
 			{Projects: bridge.Projects{"shop"}, Approvers: []string{"ann", "bob"}, Approvals: 2},
 			{Projects: bridge.Projects{"bank"}, Approvers: []string{"bob"}},
 		}})

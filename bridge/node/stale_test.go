@@ -57,7 +57,7 @@ func TestYesFromSomeoneWhoIsNoLongerAnApproverDoesNotCount(t *testing.T) {
 		approvers("bo", "cy")
 		pass(0)
 		w.equal(n.wait(id).Quorum.Voters(), []string{})
-		w.equal(yes("ann").Error(), "only bo, cy may answer this")
+		w.equal(yes("ann"), bridge.ErrNotFound)
 		w.equal([]any{yes("bo"), n.wait(id).Status}, []any{nil, bridge.Pending})
 
 		n.SetPolicy(bridge.Policy{Grace: grace})

@@ -21,5 +21,14 @@ func (h *Holder) LinkOn(link bridge.Link, other bridge.Wait) (_ bridge.Link, ok 
 	route, _ := h.Route(link.Channel)
 	group := route.Listener != nil && route.Reader == ""
 	link.ReadOnly = link.ReadOnly || group || len(other.Quorum.Approvers) > 0
-	return link, !other.Deliveries[link.Channel].SentAt.IsZero() && route.Plan.Projects.Match(other.Asker.Project)
+	return link, !other.Deliveries[link.Channel].SentAt.IsZero() && route.Plan.Projects.Match(other.Asker.Project) && h.ChannelReach(route).Sees(other)
+}
+
+// Opens reports whether a link still leads to its wait. It has the reach of its channel, and a removed channel has no part in what is owned.
+func (h *Holder) Opens(link bridge.Link, w bridge.Wait) bool {
+	route, served := h.Route(link.Channel)
+	if !served {
+		return w.Asker.Owner == ""
+	}
+	return h.ChannelReach(route).Sees(w)
 }

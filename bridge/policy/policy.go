@@ -45,7 +45,7 @@ func (h *Holder) SetPolicy(p bridge.Policy) {
 	}
 }
 
-// RulesChanged wakes its one reader when the rules or the people have changed.
+// RulesChanged wakes its one reader when the rules, the people or their channels have changed.
 func (h *Holder) RulesChanged() <-chan struct{} { return h.rulesChanged }
 
 // Routes returns the channels that this node serves.
@@ -56,6 +56,9 @@ func (h *Holder) Routes() []bridge.Route { return *h.routes.Load() }
 func (h *Holder) SetRoutes(routes []bridge.Route) {
 	h.routes.Store(&routes)
 	h.routesChanged.Wake()
+	if len(h.Policy().People) > 0 {
+		h.rulesChanged.Wake() // Who has a channel of their own decides what the shared ones get.
+	}
 }
 
 // RoutesChanged wakes its one reader after SetRoutes.

@@ -111,7 +111,7 @@ func (r *Roster) Rename(ctx context.Context, id, name string, by bridge.Actor) (
 		return bridge.Agent{}, err
 	}
 	return r.update(ctx, id, func(t *transaction, a bridge.Agent) (bridge.Agent, error) {
-		if err := r.policy.MayMessage(r.policy.Identify(by), a.Project); err != nil {
+		if err := r.policy.MayMessage(r.policy.Identify(by), a); err != nil {
 			return a, err
 		}
 		free, err := t.nameIsFree(ctx, name, id)

@@ -15,7 +15,7 @@ const quoteLength = 200
 
 // Tell stores a person's message for an agent, and returns only once it is stored. Of m it reads Text,
 // Attachments, Interrupt, About, Correction and Source. To an agent that has gone, the message is stored as undeliverable.
-// Someone who may not answer the agent's questions gets a ForbiddenError.
+// Someone who may not message the agent gets a ForbiddenError, or ErrNoAgent if it is outside their reach.
 func (r *Roster) Tell(ctx context.Context, agentID string, m bridge.Message, by bridge.Actor) (bridge.Message, error) {
 	m = bridge.Message{
 		ID: bridge.NewID("message"), Actor: r.policy.Identify(by),
@@ -32,7 +32,7 @@ func (r *Roster) Tell(ctx context.Context, agentID string, m bridge.Message, by 
 		m.Quote, err = r.quote(ctx, agentID, m)
 	}
 	if err != nil {
-		return bridge.Message{}, err
+		return bridge.Message{}, r.hidden(ctx, agentID, m.Actor, err)
 	}
 
 	err = r.files.Attach(ctx, owner(agentID, m.ID), m.Attachments, func() (_ []bridge.Attachment, err error) {
@@ -49,11 +49,23 @@ func (r *Roster) Tell(ctx context.Context, agentID string, m bridge.Message, by 
 	return m, nil
 }
 
+// hidden returns ErrNoAgent in place of a refusal that would show someone that an agent outside their reach exists.
+func (r *Roster) hidden(ctx context.Context, agentID string, by bridge.Actor, refusal error) error {
+	if r.policy.Reach(by).All() {
+		return refusal
+	}
+	a, err := r.read(ctx, agentID)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(r.policy.MayMessage(by, a), refusal)
+}
+
 // checkOpenWaits refuses someone whom a rule keeps from one of the agent's open questions. Each names its own project.
 func (r *Roster) checkOpenWaits(ctx context.Context, agentID string, by bridge.Actor) error {
 	for w, err := range r.store.Each(ctx, bridge.Span{Index: bridge.IndexOpen}) {
 		if err == nil && w.Agent.ID == agentID {
-			err = r.policy.Policy().AdmitMessage(by, w.Asker.Project)
+			err = r.policy.Policy().AdmitMessage(by, w.Asker.AsAgent())
 		}
 		if err != nil {
 			return err
@@ -67,14 +79,14 @@ func (r *Roster) enqueue(ctx context.Context, agentID string, m bridge.Message) 
 	var last *transaction
 	_, err := r.update(ctx, agentID, func(t *transaction, a bridge.Agent) (bridge.Agent, error) {
 		last = t
-		if err := r.policy.MayMessage(m.Actor, a.Project); err != nil {
+		if err := r.policy.MayMessage(m.Actor, a); err != nil {
 			return a, err
 		}
 		if _, err := t.message(ctx, agentID, m.ID); !errors.Is(err, bridge.ErrNotFound) {
 			return a, err
 		}
 		a, queued, err := a.Enqueue(m, t.now)
-		t.log = append(t.log, a.Describe(queued, t.now))
+		t.record(a, a.Describe(queued, t.now))
 		return a, cmp.Or(err, t.put(ctx, messageKind(agentID), m.ID, queued))
 	})
 	if err != nil {
@@ -89,10 +101,12 @@ func (r *Roster) quote(ctx context.Context, agentID string, m bridge.Message) (s
 	switch {
 	case err != nil:
 		return "", err
+	case errors.Is(r.policy.MayAct(m.Actor, w), bridge.ErrNotFound):
+		return "", bridge.ErrNotFound
 	case w.Agent.ID != agentID:
 		return "", bridge.Invalid("about", "is not a wait of this agent's")
 	}
-	return bridge.Label(cmp.Or(w.Question.Text, w.Question.Context), quoteLength), r.policy.MayMessage(m.Actor, w.Asker.Project)
+	return bridge.Label(cmp.Or(w.Question.Text, w.Question.Context), quoteLength), r.policy.AdmitMessage(m.Actor, w.Asker.AsAgent())
 }
 
 // Interrupt is Tell with a message that only asks the agent to stop.

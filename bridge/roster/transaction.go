@@ -10,18 +10,20 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/internal/run"
+	"github.com/askbridge/askbridge/bridge/policy"
 )
 
 // transaction gathers reads and writes of documents. It is stored only if nothing that it read has changed since.
 type transaction struct {
-	store bridge.Store
-	now   time.Time
-	swaps map[string]*bridge.Swap
-	log   []bridge.LogEntry
+	store  bridge.Store
+	policy *policy.Holder
+	now    time.Time
+	swaps  map[string]*bridge.Swap
+	log    []bridge.LogEntry
 }
 
 func (r *Roster) begin() *transaction {
-	return &transaction{store: r.store, now: run.Now(), swaps: map[string]*bridge.Swap{}}
+	return &transaction{store: r.store, policy: r.policy, now: run.Now(), swaps: map[string]*bridge.Swap{}}
 }
 
 // transact runs f until its writes are stored. A write whose reply was lost looks like a conflict,
@@ -47,6 +49,14 @@ func (r *Roster) transact(ctx context.Context, f func(*transaction) error) error
 		if r.Notice(written); !errors.Is(err, bridge.ErrConflict) {
 			return err
 		}
+	}
+}
+
+// record logs entries about an agent, for those whom it concerns.
+func (t *transaction) record(a bridge.Agent, entries ...bridge.LogEntry) {
+	for _, e := range entries {
+		e.Audience = new(t.policy.Policy().AgentAudience(a))
+		t.log = append(t.log, e)
 	}
 }
 
@@ -109,7 +119,7 @@ func (t *transaction) putAgent(ctx context.Context, old, a bridge.Agent) (_ brid
 			return a, err
 		}
 	}
-	t.log = append(t.log, a.EventsSince(old, t.now)...)
+	t.record(a, a.EventsSince(old, t.now)...)
 	for _, entry := range a.Queue {
 		if reason := a.Refuses(entry); reason != "" {
 			if a, err = t.settle(ctx, a, entry.ID, bridge.MessageUndeliverable, reason); err != nil {
@@ -139,7 +149,7 @@ func (t *transaction) settle(ctx context.Context, a bridge.Agent, id string, sta
 	if err != nil || m.State == old.State {
 		return a, err
 	}
-	t.log = append(t.log, a.Describe(m, t.now))
+	t.record(a, a.Describe(m, t.now))
 	return a.Dequeue(id), t.put(ctx, messageKind(a.ID), id, m)
 }
 

@@ -42,8 +42,8 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 		policy := m.policy.Policy()
 		w, err := policy.Admit(w.UnderRules(policy, now), by)
 		wasOpen := w.Open()
-		if err == nil && wasOpen && a.ForSession && w.StandsIn(m.policy.Person(by)) {
-			err = &bridge.ForbiddenError{Reason: "only " + w.Asker.Owner + " may allow this for the session; allow it once instead"}
+		if err == nil && a.ForSession {
+			err = m.policy.MayGrant(by, w)
 		}
 		if err == nil {
 			w, err = w.Accept(a, by, now)
@@ -56,7 +56,7 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 		}
 		return w, err
 	}
-	w, err = m.withFiles(ctx, id, a.Attachments, func() (bridge.Wait, error) { return m.store.Update(ctx, id, accept) })
+	w, err = m.withFiles(ctx, id, a.Attachments, func() (bridge.Wait, error) { return m.updateAs(ctx, id, by, accept) })
 	closed, late := errors.AsType[*bridge.ClosedError](err)
 	if late {
 		if w, closed.Kept, err = m.keepLate(ctx, id, a, by); err == nil {
@@ -64,7 +64,11 @@ func (m *Manager) Answer(ctx context.Context, id string, a bridge.Answer, by bri
 		}
 	}
 	if _, forbidden := errors.AsType[*bridge.ForbiddenError](err); late || forbidden {
-		m.events.Refuse(ctx, id, by, err.Error())
+		entry := bridge.Refused(id, by, err.Error())
+		if w.ID != "" {
+			entry.Audience = new(w.Audience())
+		}
+		m.events.RecordRefusal(ctx, entry)
 	}
 	return w, refused, err
 }

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"time"
-	"unicode/utf8"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/bridge/internal/run"
-	"github.com/askbridge/askbridge/bridge/records"
 )
 
 // Ask stores a wait, or attaches to the live one that the request repeats.
@@ -41,12 +39,14 @@ func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 	return ticket, nil
 }
 
-// Notify tells people something on every channel, and waits for nothing.
+// Notify tells people something on each channel that may have it, and waits for nothing.
 func (m *Manager) Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error) {
 	if err := cmp.Or(bridge.CheckNotification(from, title, message), bridge.CheckAttachments(files)); err != nil {
 		return "", err
 	}
-	w := bridge.NewNotification(m.policy.Policy().Bound(from), title, message, m.policy.Routes(), run.Now())
+	policy := m.policy.Policy()
+	from = policy.Bound(from)
+	w := bridge.NewNotification(from, title, message, policy.RoutesFor(bridge.Audience{Owner: from.Owner}, m.policy.Routes()), run.Now())
 	w.Question.Attachments = files
 	if w.Agent, err = m.roster.Introduce(ctx, from); err != nil {
 		return "", err
@@ -56,26 +56,6 @@ func (m *Manager) Notify(ctx context.Context, from bridge.Asker, title, message 
 	}
 	stored, err := m.withFiles(ctx, w.ID, files, func() (bridge.Wait, error) { return m.store.Create(ctx, w, nil) })
 	return stored.ID, err
-}
-
-// maxBusyIDs bounds the waits that a refusal at the global limit names.
-const maxBusyIDs = 20
-
-// busy completes and logs a refusal.
-func (m *Manager) busy(ctx context.Context, w bridge.Wait, index string, refusal *bridge.BusyError) error {
-	span := bridge.Span{Index: index}
-	if refusal.Scope == bridge.ScopeGlobal {
-		span.Limit = maxBusyIDs
-	}
-	entries, err := m.store.Range(ctx, span)
-	if err != nil {
-		return err
-	}
-	refusal.WaitIDs = records.IDs(entries)
-	m.events.RecordRefusal(ctx, bridge.LogEntry{Type: bridge.EventBusy, Session: w.Asker.Session, Data: map[string]any{
-		"scope": refusal.Scope, "activeWaitIds": refusal.WaitIDs, "contextLength": utf8.RuneCountInString(w.Question.Context),
-	}})
-	return refusal
 }
 
 // create stores fresh. If that is asked in rounds, it replaces the waits that its session left between rounds:

@@ -18,7 +18,8 @@ const orphanSearch = 20
 // match: whoever loses reads again and finds the winner.
 func (m *Manager) attachOrCreate(ctx context.Context, r bridge.Request, fresh bridge.Wait) (bridge.Wait, error) {
 	policy, session := m.policy.Policy(), bridge.SessionIndex(bridge.Pending, fresh.Asker.Credential, fresh.Asker.Session)
-	caps := map[string]int{bridge.IndexOpen: policy.OpenWaits, session: policy.OpenWaitsPerSession}
+	open := limitedIndex(fresh.Asker)
+	caps := map[string]int{open: policy.OpenWaits, session: policy.OpenWaitsPerSession}
 	if fresh.Reissuable() {
 		if w, err := m.adoptDropped(ctx, r, fresh); !errors.Is(err, bridge.ErrMovedOn) {
 			return w, err
@@ -44,7 +45,15 @@ func (m *Manager) attachOrCreate(ctx context.Context, r bridge.Request, fresh br
 		switch {
 		case !isFull:
 			return w, err
-		case full.Index == bridge.IndexOpen:
+		case full.Index == open:
+			if fresh.Asker.Owner == "" {
+				tried := caps[open]
+				if caps[open], err = m.unownedCap(ctx, policy); err != nil {
+					return bridge.Wait{}, err
+				} else if caps[open] > tried {
+					continue
+				}
+			}
 			return bridge.Wait{}, m.busy(ctx, fresh, full.Index, &bridge.BusyError{Scope: bridge.ScopeGlobal, Limit: policy.OpenWaits})
 		case full.Index == session:
 			return bridge.Wait{}, m.busy(ctx, fresh, full.Index, &bridge.BusyError{Scope: bridge.ScopeSession, Limit: policy.OpenWaitsPerSession})

@@ -49,9 +49,9 @@ func (m *Manager) ClosedSince(ctx context.Context, t time.Time) ([]bridge.Wait, 
 	return m.store.Waits(ctx, records.IDs(entries)...)
 }
 
-// Search returns the latest closed waits that match q, newest first: at most [records.RecentLimit] of them.
-func (m *Manager) Search(ctx context.Context, q bridge.Query) ([]bridge.Wait, error) {
-	ids, _, err := m.store.Matching(ctx, bridge.IndexClosed, bridge.Filter{Query: q}, records.RecentLimit)
+// Search returns the latest closed waits in reach that match q, newest first: at most [records.RecentLimit] of them.
+func (m *Manager) Search(ctx context.Context, q bridge.Query, in bridge.Reach) ([]bridge.Wait, error) {
+	ids, _, err := m.store.Matching(ctx, bridge.IndexClosed, bridge.Filter{Query: q, Reach: in}, records.RecentLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -64,11 +64,11 @@ func (m *Manager) Get(ctx context.Context, id string) (bridge.Wait, error) {
 }
 
 // OpenLink returns the wait that a reply link's token is for, and the right that it gives.
-// Any token that [bridge.Wait.Token] did not make gets ErrNotFound.
+// Any token that [bridge.Wait.Token] did not make gets ErrNotFound, and so does one whose channel may no longer show the wait.
 func (m *Manager) OpenLink(ctx context.Context, token string) (bridge.Wait, bridge.Link, error) {
 	id, _, _ := strings.Cut(token, ".")
 	w, err := m.store.Wait(ctx, id)
-	if link, ok := w.Link(token); ok {
+	if link, ok := w.Link(token); ok && m.policy.Opens(link, w) {
 		return w, link, nil
 	}
 	return bridge.Wait{}, bridge.Link{}, cmp.Or(err, bridge.ErrNotFound)

@@ -135,6 +135,9 @@ func (m *Manager) announceReopened(ctx context.Context, id string) error {
 	mask.Texts(&quoted)
 	message := "The store lost its last moments, and this question is open again. Please answer or cancel it once more: " +
 		cmp.Or(bridge.Head(quoted, quotedChars), w.ID)
-	_, err = m.store.Create(ctx, bridge.NewNotification(bridge.Asker{Project: w.Asker.Project}, "askbridge", message, m.policy.Routes(), run.Now()), nil)
+	routes := m.policy.Policy().RoutesFor(w.Audience(), m.policy.Routes())
+	notice := bridge.NewNotification(bridge.Asker{Owner: w.Asker.Owner, Project: w.Asker.Project}, "askbridge", message, routes, run.Now())
+	notice.Quorum.Approvers, notice.SharedWith = w.Quorum.Approvers, w.SharedWith
+	_, err = m.store.Create(ctx, notice, nil)
 	return err
 }

@@ -4,6 +4,7 @@ package waits
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -48,9 +49,23 @@ func (m *Manager) Run(ctx context.Context) {
 	run.All(ctx, m.runClock, m.runHeartbeat, m.runRules, m.runRepairs)
 }
 
+// updateAs is how a person changes a wait. One that is outside their reach stays as it is.
+func (m *Manager) updateAs(ctx context.Context, id string, by bridge.Actor, f bridge.Transition) (bridge.Wait, error) {
+	w, err := m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		if err := m.policy.MayAct(by, w.UnderRules(m.policy.Policy(), now)); err != nil {
+			return w, err
+		}
+		return f(w, now)
+	})
+	if errors.Is(err, bridge.ErrNotFound) {
+		return bridge.Wait{}, err
+	}
+	return w, err
+}
+
 // Cancel closes an open wait with no answer.
 func (m *Manager) Cancel(ctx context.Context, c bridge.Caller, id string, by bridge.Actor) error {
-	_, err := m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+	_, err := m.updateAs(ctx, id, by, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 		if !c.Resuming(w).Sees(w) {
 			return w, bridge.ErrNotFound
 		}
@@ -59,35 +74,46 @@ func (m *Manager) Cancel(ctx context.Context, c bridge.Caller, id string, by bri
 	return err
 }
 
-// CancelAll cancels every open wait, and returns how many that was.
+// CancelAll cancels every open wait in someone's reach, and returns how many that was.
 func (m *Manager) CancelAll(ctx context.Context, by bridge.Actor) (int, error) {
-	return m.store.UpdateAll(ctx, bridge.IndexOpen, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return w.Cancel(by, now) })
+	reach := m.policy.Reach(by)
+	return m.store.UpdateAll(ctx, bridge.IndexOpen, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		if !reach.Sees(w) {
+			return w, bridge.ErrNotFound
+		}
+		return w.Cancel(by, now)
+	})
 }
 
 // Extend adds d to the time that a wait has left. A wait with no deadline gains one.
-func (m *Manager) Extend(ctx context.Context, id string, d time.Duration) (bridge.Wait, error) {
-	return m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return w.Extend(d, now) })
+func (m *Manager) Extend(ctx context.Context, id string, d time.Duration, by bridge.Actor) (bridge.Wait, error) {
+	return m.updateAs(ctx, id, by, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return w.Extend(d, now) })
 }
 
 // Freeze stops a wait's countdown.
-func (m *Manager) Freeze(ctx context.Context, id string) (bridge.Wait, error) {
-	return m.store.Update(ctx, id, bridge.Wait.Freeze)
+func (m *Manager) Freeze(ctx context.Context, id string, by bridge.Actor) (bridge.Wait, error) {
+	return m.updateAs(ctx, id, by, bridge.Wait.Freeze)
 }
 
 // Unfreeze restarts a wait's countdown where it stopped.
-func (m *Manager) Unfreeze(ctx context.Context, id string) (bridge.Wait, error) {
-	return m.store.Update(ctx, id, bridge.Wait.Unfreeze)
+func (m *Manager) Unfreeze(ctx context.Context, id string, by bridge.Actor) (bridge.Wait, error) {
+	return m.updateAs(ctx, id, by, bridge.Wait.Unfreeze)
 }
 
-// Pick ticks or unticks an option, by position, on one channel's card, and has the card redrawn.
-func (m *Manager) Pick(ctx context.Context, id, channel string, step, option int, on bool) (bridge.Wait, error) {
-	return m.store.Update(ctx, id, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.Pick(channel, step, option, on) })
+// Pick ticks or unticks an option, by position, on the card of the channel that someone is in, and has the card redrawn.
+func (m *Manager) Pick(ctx context.Context, id string, step, option int, on bool, by bridge.Actor) (bridge.Wait, error) {
+	return m.updateAs(ctx, id, by, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) { return w.Pick(by.Via, step, option, on) })
+}
+
+// Remind has the channel that someone is in post an open wait's card once more.
+func (m *Manager) Remind(ctx context.Context, id string, by bridge.Actor) (bridge.Wait, error) {
+	return m.updateAs(ctx, id, by, func(w bridge.Wait, now time.Time) (bridge.Wait, error) { return w.Remind(by.Via, now) })
 }
 
 // GoTo moves a form from one step to another, for someone who may answer it.
 func (m *Manager) GoTo(ctx context.Context, id string, from, to int, by bridge.Actor) (bridge.Wait, error) {
 	by = m.policy.Identify(by)
-	return m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+	return m.updateAs(ctx, id, by, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 		policy := m.policy.Policy()
 		w, err := policy.Admit(w.UnderRules(policy, now), by)
 		if err != nil {
@@ -113,14 +139,14 @@ func (m *Manager) CloseAtDesk(ctx context.Context, c bridge.Caller, id string, o
 	return err
 }
 
-// runRules has the cards of open waits follow each change of the rules and the people. An answer does not depend on it.
+// runRules has the cards of open waits follow each change of the rules, the people and their channels. An answer does not depend on it.
 func (m *Manager) runRules(ctx context.Context) {
 	for run.Sleep(ctx, bridge.Forever, m.policy.RulesChanged()) {
 		_, err := m.store.UpdateAll(ctx, bridge.IndexOpen, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
 			for _, route := range m.policy.Routes() {
 				w = w.Release(route.Name, m.policy.PlanAt(route, now), now)
 			}
-			return m.reviewCover(w.UnderRules(m.policy.Policy(), now), now), nil
+			return m.reviewCover(m.policy.Reroute(w.UnderRules(m.policy.Policy(), now), w.CreatedAt), now), nil
 		})
 		m.log.WarnIf(ctx, "apply the rules to open waits", err)
 	}

@@ -76,7 +76,7 @@ func TestOnlyTheFirstPushSounds(t *testing.T) {
 		"level": "Critical", "volume": 8, "sound": "bell", "call": true, "icon": "https://askbridge.example/i.png", "group": "agents",
 	}))
 	id := post(s, bridge.Question{Text: "Ship it?", YesNo: true})
-	if _, err := s.Extend(t.Context(), id, time.Hour); err != nil {
+	if _, err := s.Extend(t.Context(), id, time.Hour, bridge.Actor{}); err != nil {
 		t.Fatal(err)
 	}
 	s.Synced(id, name)
@@ -107,7 +107,7 @@ func TestChangeThatShowsNothingNewSendsNothing(t *testing.T) {
 	phone := barktest.Start(t, barktest.Options{})
 	s := start(t, spec(phone.URL, nil))
 	id := post(s, bridge.Question{Text: "Which?", Options: []string{"a", "b"}, Multiple: true})
-	if _, err := s.Pick(t.Context(), id, name, 0, 0, true); err != nil {
+	if _, err := s.Pick(t.Context(), id, 0, 0, true, bridge.Actor{Via: name}); err != nil {
 		t.Fatal(err)
 	}
 	s.Synced(id, name)

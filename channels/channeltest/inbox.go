@@ -70,7 +70,7 @@ func (in *Inbox) OpenWaits(context.Context) ([]bridge.Wait, error) {
 }
 
 // Extend changes nothing.
-func (in *Inbox) Extend(ctx context.Context, id string, _ time.Duration) (bridge.Wait, error) {
+func (in *Inbox) Extend(ctx context.Context, id string, _ time.Duration, _ bridge.Actor) (bridge.Wait, error) {
 	return in.Get(ctx, id)
 }
 
@@ -80,7 +80,7 @@ func (in *Inbox) Retract(ctx context.Context, id, _ string) (bridge.Wait, error)
 }
 
 // Pick changes nothing.
-func (in *Inbox) Pick(ctx context.Context, id, _ string, _, _ int, _ bool) (bridge.Wait, error) {
+func (in *Inbox) Pick(ctx context.Context, id string, _, _ int, _ bool, _ bridge.Actor) (bridge.Wait, error) {
 	return in.Get(ctx, id)
 }
 
@@ -90,17 +90,21 @@ func (in *Inbox) GoTo(ctx context.Context, id string, _, _ int, _ bridge.Actor) 
 }
 
 // Remind changes nothing.
-func (in *Inbox) Remind(ctx context.Context, id, _ string) (bridge.Wait, error) {
+func (in *Inbox) Remind(ctx context.Context, id string, _ bridge.Actor) (bridge.Wait, error) {
 	return in.Get(ctx, id)
 }
 
 //revive:disable:exported The rest hold nothing and do nothing.
 
-func (*Inbox) ClosedSince(context.Context, time.Time) ([]bridge.Wait, error)      { return nil, nil }
-func (*Inbox) Search(context.Context, bridge.Query) ([]bridge.Wait, error)        { return nil, nil }
+func (*Inbox) ClosedSince(context.Context, time.Time) ([]bridge.Wait, error) { return nil, nil }
+func (*Inbox) Search(context.Context, bridge.Query, bridge.Reach) ([]bridge.Wait, error) {
+	return nil, nil
+}
+
 func (*Inbox) Refuse(context.Context, string, bridge.Actor, string)               {}
 func (*Inbox) Redeliver(context.Context, string) error                            { return nil }
 func (*Inbox) Redraw(context.Context, string) error                               { return nil }
+func (*Inbox) Reach(bridge.Actor) bridge.Reach                                    { return bridge.Reach{} }
 func (*Inbox) Route(string) (bridge.Route, bool)                                  { return bridge.Route{}, true }
 func (*Inbox) Away(context.Context, string) (bool, error)                         { return false, nil }
 func (*Inbox) Person(bridge.Actor) string                                         { return "" }

@@ -20,8 +20,8 @@ func (c *Conversation) pending(ctx context.Context, m Message) (Response, error)
 }
 
 // show has t's card posted again. The new one has a receipt, so it takes every kind of answer and settles like the first.
-func (c *Conversation) show(ctx context.Context, t target) (_ Outcome, err error) {
-	if t.wait, err = c.in.Remind(ctx, t.wait.ID, t.Name); err != nil {
+func (c *Conversation) show(ctx context.Context, t target, from Person) (_ Outcome, err error) {
+	if t.wait, err = c.in.Remind(ctx, t.wait.ID, t.account(from)); err != nil {
 		return t.outcome(err)
 	}
 	return Outcome{Text: t.Say("command.card_follows")}, nil

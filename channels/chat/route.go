@@ -89,6 +89,9 @@ func (r Route) actor(ctx context.Context, p Person) bridge.Actor {
 	return bridge.Actor{By: r.DisplayName(ctx, p), User: p.ID, Via: r.Name}
 }
 
+// account is actor for what records no name, and so need not look one up.
+func (r Route) account(p Person) bridge.Actor { return bridge.Actor{User: p.ID, Via: r.Name} }
+
 // target is a wait, as one route shows it.
 type target struct {
 	Route

@@ -96,7 +96,7 @@ func (c *Conversation) Tap(ctx context.Context, tap Tap) (Outcome, error) {
 	case !t.inReach():
 		return Outcome{Alert: true, Text: c.refuseWait(ctx, t, tap.From)}, nil
 	case tap.Verb == Show:
-		return c.show(ctx, t)
+		return c.show(ctx, t, tap.From)
 	case tap.Verb == Assign:
 		return c.assign(ctx, t, tap)
 	}
@@ -132,11 +132,11 @@ func (c *Conversation) act(ctx context.Context, t *target, tap Tap) (o Outcome, 
 	}
 	switch tap.Verb {
 	case Tick, Untick:
-		t.wait, err = c.in.Pick(ctx, t.wait.ID, t.Name, tap.Step, tap.Option, tap.Verb == Tick)
+		t.wait, err = c.in.Pick(ctx, t.wait.ID, tap.Step, tap.Option, tap.Verb == Tick, t.account(tap.From))
 	case Ticked:
 		t.wait, err = c.keepTicks(ctx, *t, tap)
 	case Extend:
-		t.wait, err = c.in.Extend(ctx, t.wait.ID, extension)
+		t.wait, err = c.in.Extend(ctx, t.wait.ID, extension, t.account(tap.From))
 		o.Text = t.Say("chat.extended")
 	case GoTo:
 		t.wait, err = c.in.GoTo(ctx, t.wait.ID, tap.Step, tap.Option, t.actor(ctx, tap.From))
@@ -195,7 +195,7 @@ func (c *Conversation) keepTicks(ctx context.Context, t target, tap Tap) (w brid
 	picked := w.Deliveries[t.Name].Picked
 	for option := range w.Asking().Options {
 		if on := slices.Contains(tap.Screen, option); err == nil && on != slices.Contains(picked, option) {
-			w, err = c.in.Pick(ctx, t.wait.ID, t.Name, tap.Step, option, on)
+			w, err = c.in.Pick(ctx, t.wait.ID, tap.Step, option, on, t.account(tap.From))
 		}
 	}
 	return w, err

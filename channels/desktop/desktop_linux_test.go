@@ -35,7 +35,7 @@ func TestAnswerReplacesTheNotificationQuietly(t *testing.T) {
 	screen, s := serveNotifications(t), start(t, nil)
 	id := post(s, bridge.Question{Text: "Which?", Options: []string{"a", "b"}, Multiple: true})
 	// A tick is a change that this channel does not show.
-	if _, err := s.Pick(t.Context(), id, name, 0, 0, true); err != nil {
+	if _, err := s.Pick(t.Context(), id, 0, 0, true, bridge.Actor{Via: name}); err != nil {
 		t.Fatal(err)
 	}
 	s.Synced(id, name)

@@ -88,7 +88,7 @@ func TestDeletedCardIsPostedAgainOnlyWhileOpen(t *testing.T) {
 	r := start(t, nil)
 	id, card := r.ask(yesNo("Ship it?"))
 	r.slack.Delete(card)
-	_, err := r.Extend(t.Context(), id, time.Minute)
+	_, err := r.Extend(t.Context(), id, time.Minute, bridge.Actor{})
 	equal(t, "error", err, nil)
 	card = r.card(id)
 	same(t, "buttons", card.Buttons(), "Yes", "No", "Reply…")

@@ -100,7 +100,7 @@ func TestRedrawKeepsTicks(t *testing.T) {
 	r.Wait(id, func(w bridge.Wait) bool { return slices.Equal(w.Deliveries[team].Picked, []int{0, 2}) })
 	equal(t, "redraws for ticks alone", r.card(id).Edits, 0)
 
-	_, err := r.Extend(t.Context(), id, time.Hour)
+	_, err := r.Extend(t.Context(), id, time.Hour, bridge.Actor{})
 	equal(t, "error", err, nil)
 	card = r.card(id)
 	_, ticked := card.Checkboxes()

@@ -125,7 +125,7 @@ func TestCardsFollowAGroupThatBecomesASupergroup(t *testing.T) {
 	// The config still has the old id.
 	f.Restart(f.route())
 	contains(t, f.replyTo(f.tg.Send(tg.Post{From: tg.Bob, Chat: supergroup, Text: "/pending"})).Text, "Ship it?")
-	if _, err := f.Freeze(t.Context(), id); err != nil {
+	if _, err := f.Freeze(t.Context(), id, bridge.Actor{}); err != nil {
 		t.Fatal(err)
 	}
 	card := f.tg.WaitText("frozen")

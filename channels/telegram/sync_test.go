@@ -104,7 +104,7 @@ func TestDeletedCardOfAnOpenWaitIsPostedAgain(t *testing.T) {
 	f := start(t, nil)
 	id, card := f.askYesNo("Ship it?")
 	f.tg.Delete(card)
-	if _, err := f.Freeze(t.Context(), id); err != nil {
+	if _, err := f.Freeze(t.Context(), id, bridge.Actor{}); err != nil {
 		t.Fatal(err)
 	}
 	f.tg.Tap(tg.Ada, f.tg.WaitText("Ship it?", "frozen"), "Yes")

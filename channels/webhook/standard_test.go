@@ -163,7 +163,7 @@ func TestJSONFollowsTheEventStream(t *testing.T) {
 	receiver, spec := receive(t, "json", settings{"events": append([]string{"wait_busy"}, events...)})
 	s := start(t, spec)
 	id := s.Post(bridge.Question{Text: "Ship it?"})
-	if _, err := s.Extend(t.Context(), id, time.Minute); err != nil {
+	if _, err := s.Extend(t.Context(), id, time.Minute, bridge.Actor{}); err != nil {
 		t.Fatal(err)
 	}
 	answer(t, s, id, bridge.Answer{Text: "private"})

@@ -67,7 +67,7 @@ func (a *API) extend(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	case extends(wait) >= maxExtends:
 		return nil, rest.Refusal(http.StatusUnprocessableEntity, "extends_limit_reached", "this task cannot be extended again; freeze it instead")
 	}
-	wait, err = a.Waits.Extend(r.Context(), wait.ID, time.Duration(body.Seconds)*time.Second)
+	wait, err = a.Waits.Extend(r.Context(), wait.ID, time.Duration(body.Seconds)*time.Second, who.Actor(r))
 	length, left := countdown(wait, time.Now())
 	return object{
 		"success": true, "extends_used": extends(wait), "extends_max": maxExtends, "new_remaining_time": left, "new_auto_resubmit_timeout": length,
@@ -92,7 +92,7 @@ func (a *API) freeze(_ http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if wait.Deadline.IsZero() {
 		return nil, rest.Refusal(http.StatusConflict, "already_frozen", "this task has no countdown running")
 	}
-	_, err = a.Waits.Freeze(r.Context(), wait.ID)
+	_, err = a.Waits.Freeze(r.Context(), wait.ID, who.Actor(r))
 	return object{"success": true, "new_auto_resubmit_timeout": 0}, completed(http.StatusBadRequest, err)
 }
 

@@ -74,7 +74,7 @@ func (a *API) testChannel(w http.ResponseWriter, r *http.Request, _ rest.Identit
 	return done(w, err)
 }
 
-func (a *API) retryDelivery(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	_, err := a.Delivery.Retry(r.Context(), r.PathValue("id"), r.PathValue("channel"))
+func (a *API) retryDelivery(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	_, err := a.Delivery.Retry(r.Context(), r.PathValue("id"), r.PathValue("channel"), who.Actor(r))
 	return done(w, err)
 }

@@ -113,15 +113,15 @@ func (a *API) extend(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		return badField(fmt.Sprintf("invalid-seconds(range=%d-%d)", minExtension, maxExtension),
 			"seconds", fmt.Sprintf("must be from %d to %d", minExtension, maxExtension))
 	}
-	return countdown(func(ctx context.Context, id string) (bridge.Wait, error) {
-		return a.Waits.Extend(ctx, id, time.Duration(body.Seconds)*time.Second)
+	return countdown(func(ctx context.Context, id string, by bridge.Actor) (bridge.Wait, error) {
+		return a.Waits.Extend(ctx, id, time.Duration(body.Seconds)*time.Second, by)
 	})(w, r, who)
 }
 
 // countdown serves a change to a wait's countdown.
-func countdown(change func(ctx context.Context, id string) (bridge.Wait, error)) rest.Handler {
-	return func(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-		wait, err := change(r.Context(), r.PathValue("id"))
+func countdown(change func(ctx context.Context, id string, by bridge.Actor) (bridge.Wait, error)) rest.Handler {
+	return func(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+		wait, err := change(r.Context(), r.PathValue("id"), who.Actor(r))
 		view := rest.View(wait)
 		return reply(w, rest.Object{"ok": true, "newExpiresAt": view.ExpiresAt, "frozenSeconds": view.FrozenSeconds}, err)
 	}

@@ -18,7 +18,7 @@ func TestPageSaysWhoAsksWhatAndUntilWhen(t *testing.T) {
 	f.get(link).has(200, "shop-api", "fix/checkout-retry", "Claude Code on ada-laptop", "Payments", "<code>charge()</code>",
 		"<strong>14 orders</strong>", "Recommended", "Expires in", "No answer is not approval").lacks(f.wait(id).Secret)
 
-	_, err := f.Freeze(t.Context(), id)
+	_, err := f.Freeze(t.Context(), id, bridge.Actor{})
 	must(t, err)
 	f.get(link).has(200, "The countdown is frozen")
 }

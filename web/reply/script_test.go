@@ -70,7 +70,7 @@ func TestScriptedPage(t *testing.T) {
 		browsertest.Eval[int](a.Page, `{ const now = Date.now; Date.now = () => now() + 30 * 60_000; 0 }`)
 		a.Until(`/Expires in 2\d:\d\d /.test(document.body.innerText)`)
 		a.Type("textarea", "half a sent")
-		_, err := f.Freeze(t.Context(), id)
+		_, err := f.Freeze(t.Context(), id, bridge.Actor{})
 		must(t, err)
 		a.refresh()
 		a.UntilText("The countdown is frozen")
