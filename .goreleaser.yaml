@@ -28,6 +28,7 @@ archives:
       - configs/*.toml
       - configs/*.json
       - configs/alerts.yaml
+      - configs/askbridge.service
       - src: channels/slack/slack-manifest.yaml
         dst: configs
         strip_parent: true
@@ -52,6 +53,8 @@ nfpms:
       - src: configs/*.toml
         dst: /usr/share/doc/askbridge/configs/
       - src: configs/*.json
+        dst: /usr/share/doc/askbridge/configs/
+      - src: configs/askbridge.service
         dst: /usr/share/doc/askbridge/configs/
       - src: configs/alerts.yaml
         dst: /usr/share/doc/askbridge/configs/
