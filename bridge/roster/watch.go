@@ -31,18 +31,26 @@ type watcher struct {
 	// left holds the sessions that have closed on this node since the last sweep.
 	left map[bridge.Caller]bool
 
-	// seen and stillSeen hold when each lost agent and each open claim was first seen, by the last sweep and by this one.
+	// seen and stillSeen hold when each lost agent, each last call and each open claim was first seen, by the last sweep and by this one.
 	seen, stillSeen map[string]time.Time
 }
 
 // age returns how long the sweeps have been seeing something.
-func (w *watcher) age(key string) time.Duration {
+func (w *watcher) age(key string) time.Duration { return time.Since(w.firstSeen(key)) }
+
+// silence returns how long an agent has made no call, less any time that this machine has slept since the sweeps saw its last.
+func (w *watcher) silence(a bridge.Agent) time.Duration {
+	first := w.firstSeen(a.ID + a.HeardAt.String())
+	return first.Sub(a.HeardAt) + time.Since(first)
+}
+
+func (w *watcher) firstSeen(key string) time.Time {
 	first, ok := w.seen[key]
 	if !ok {
 		first = time.Now()
 	}
 	w.stillSeen[key] = first
-	return time.Since(first)
+	return first
 }
 
 // Left notes that a session has closed.
@@ -105,6 +113,7 @@ func (r *Roster) sweep(ctx context.Context) (listed int, err error) {
 func (r *Roster) check(ctx context.Context, seen bridge.Agent, nodes []string, left map[bridge.Caller]bool) (work []func() error) {
 	session := bridge.Caller{Credential: seen.Credential, Session: seen.Session}
 	overdue := seen.Lost && r.watcher.age(seen.ID) >= reconnectTime
+	silent := r.watcher.silence(seen) > maxSilence
 	follow := func(a bridge.Agent, now time.Time) bridge.Agent {
 		node := r.presence.Node()
 		held, calling := r.presence.Active(session)
@@ -119,7 +128,7 @@ func (r *Roster) check(ctx context.Context, seen bridge.Agent, nodes []string, l
 		case a.Gone() || elsewhere:
 		case a.Node != "" || left[session]:
 			a.Node, a.Lost = "", true
-		case a.Lost && overdue, now.Sub(a.HeardAt) > maxSilence:
+		case a.Lost && overdue, silent && a.HeardAt.Equal(seen.HeardAt):
 			a = a.Leave(now)
 		}
 		return a
