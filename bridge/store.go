@@ -27,7 +27,7 @@ type Store interface {
 	Append(ctx context.Context, entries ...LogEntry) error
 	// Log yields the event log, newest first. It goes on after ErrDamaged.
 	Log(ctx context.Context) iter.Seq2[LogEntry, error]
-	// Trim drops the log's entries from before a time.
+	// Trim drops the log's entries from before a time, except the changes: see [LogEntry.IsChange].
 	Trim(ctx context.Context, before time.Time) error
 	// Watch calls f with each node's Put, Swap and Append until ctx ends. Notices may be
 	// lost, so it sends one with Missed set first and after each gap. f must not block.

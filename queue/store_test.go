@@ -171,6 +171,21 @@ func TestLogReadsNewestFirstAndTrims(t *testing.T) {
 	})
 }
 
+func TestTrimKeepsChanges(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *fixture) {
+		var entries []bridge.LogEntry
+		var want []string
+		for n := range queue.LogPage + 1 {
+			entries = append(entries, bridge.LogEntry{At: time.Now(), Type: "person_added", WaitID: fmt.Sprint(n)}, bridge.LogEntry{At: time.Now(), Type: "auth_reject"})
+			want = append(want, fmt.Sprint(n))
+		}
+		slices.Reverse(want)
+		storetest.Check(t, s.Append(t.Context(), entries...))
+		storetest.Check(t, s.Trim(t.Context(), time.Now().Add(time.Hour)))
+		storetest.Equal(t, storetest.LogOf(t, s), want)
+	})
+}
+
 func TestWatchHearsWritesInOrder(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *fixture) {
 		ctx, stop := context.WithCancel(t.Context())

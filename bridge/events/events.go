@@ -21,6 +21,9 @@ const (
 
 // Log is the stored event log. The events of a wait are written with the wait itself, and only pass through here.
 type Log struct {
+	// Describers has, by group, the stored settings whose changes are logged with their values. Set it before any is saved.
+	Describers map[string]Describer
+
 	store bridge.Store
 	log   *run.Logger
 

@@ -28,9 +28,18 @@ func (h *Holder) Settings(ctx context.Context, group string) (map[string]string,
 	return values, nil
 }
 
-// SaveSetting stores a shared value, or deletes it when it is empty. The value,
-// which may hold a secret, is not logged.
+// SaveSetting stores a shared value, or deletes it when it is empty. The value may hold a
+// secret, so the log gets only what its group's describer shows.
 func (h *Holder) SaveSetting(ctx context.Context, group, name, value string, by bridge.Actor) error {
+	for h.events.Describers[group] != nil {
+		old, err := h.store.Load(ctx, settingsKind(group), name)
+		if err == nil {
+			err = h.ReplaceSetting(ctx, group, name, string(old), value, by)
+		}
+		if !errors.Is(err, bridge.ErrConflict) {
+			return err
+		}
+	}
 	if err := h.store.Save(ctx, settingsKind(group), name, []byte(value)); err != nil {
 		return err
 	}
@@ -40,7 +49,11 @@ func (h *Holder) SaveSetting(ctx context.Context, group, name, value string, by 
 
 // ReplaceSetting is SaveSetting for a value that must still be old. It returns [bridge.ErrConflict] if it is not.
 func (h *Holder) ReplaceSetting(ctx context.Context, group, name, old, value string, by bridge.Actor) error {
-	err := h.store.Swap(ctx, []bridge.Swap{{Kind: settingsKind(group), Name: name, Old: []byte(old), New: []byte(value)}})
+	var changes []bridge.LogEntry
+	if describe := h.events.Describers[group]; describe != nil {
+		changes = describe.Changes(name, old, value, by)
+	}
+	err := h.store.Swap(ctx, []bridge.Swap{{Kind: settingsKind(group), Name: name, Old: []byte(old), New: []byte(value)}}, changes...)
 	if errors.Is(err, bridge.ErrConflict) {
 		// A write whose reply was lost looks like a conflict.
 		if stored, loadErr := h.store.Load(ctx, settingsKind(group), name); loadErr == nil && string(stored) == value {

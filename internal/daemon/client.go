@@ -39,6 +39,11 @@ func (s Server) Operator(cfg *configs.Config) *client.Client {
 	return s.client(cfg, "cli", "api_key", "viewer_key", "auditor_key", "agent_key")
 }
 
+// Auditor returns a client that reads the event log.
+func (s Server) Auditor(cfg *configs.Config) *client.Client {
+	return s.client(cfg, "cli", "auditor_key", "api_key", "viewer_key", "agent_key")
+}
+
 // Asker returns an agent's client of the server. One that began with no agent_key does not move
 // to it while api_key is at hand, because its waits, threads and session are the operator's.
 func (s Server) Asker(cfg *configs.Config, via string) *client.Client {

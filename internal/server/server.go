@@ -56,11 +56,13 @@ type server struct {
 	mcp     *mcp.HTTP
 	metrics *metrics.Metrics
 
-	// reloading guards announcer, storedKeys, and applied, which is what the running channels were made from.
+	// reloading guards announcer, storedKeys, logged, and applied, which is what the running channels were made from.
 	reloading  sync.Mutex
 	applied    channelSources
 	announcer  announcer
 	storedKeys []keys.Key
+	// logged is the last config whose changes are in the event log.
+	logged *configs.Config
 }
 
 // config returns the settings in force, which an edit of the file replaces.
@@ -112,6 +114,7 @@ func Run(ctx context.Context, from configs.Sources, version string, logTo io.Wri
 
 	s.metrics = metrics.New(version)
 	s.core = node.New(s.metrics.Store(store), node.Options{PrepareImage: images.Prepare, Translate: i18n.Translate, Logger: s.log})
+	s.core.Events.Describers = describers()
 	s.guard = guard.New(guardRules(cfg), s.core.Events.RecordRefusal)
 	s.guard.NotOwnerPage, s.guard.AskedKeyless = console.NotOwnerPage, s.core.Waits.AskedKeyless
 	s.guard.Stored, s.guard.IdentifyStored = s.core.Keys, s.identifyStored

@@ -68,6 +68,7 @@ func (s *server) apply(ctx context.Context, cfg *configs.Config) error {
 	}
 	s.storedKeys = storedKeys
 	s.setAccess()
+	s.logConfig(ctx, cfg)
 	return nil
 }
 

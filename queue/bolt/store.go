@@ -158,10 +158,13 @@ func (s *Store) Trim(_ context.Context, before time.Time) error {
 		err := s.view(func(tx *bbolt.Tx) {
 			cursor := bucket(tx, bucketLog).Cursor()
 			for key, line := cursor.First(); key != nil && len(old) < queue.LogPage; key, line = cursor.Next() {
-				if entry, err := queue.DecodeLog(line); err == nil && !entry.At.Before(before) {
+				switch entry, err := queue.DecodeLog(line); {
+				case err == nil && entry.IsChange():
+				case err == nil && !entry.At.Before(before):
 					return
+				default:
+					old = append(old, bytes.Clone(key))
 				}
-				old = append(old, bytes.Clone(key))
 			}
 		})
 		if err != nil || len(old) == 0 {

@@ -138,16 +138,20 @@ func (r *store) Log(ctx context.Context) iter.Seq2[bridge.LogEntry, error] {
 func (r *store) Trim(ctx context.Context, before time.Time) error {
 	last := strconv.FormatInt(max(before.UnixMilli()-1, 0), 10)
 	// Redis 6.0 cannot trim a stream by age in one command.
-	for {
-		page, err := r.client.XRangeN(ctx, keyLog, "-", last, queue.LogPage).Result()
-		if err != nil || len(page) == 0 {
-			return redisError(err)
+	for from := "-"; ; {
+		page, err := r.client.XRangeN(ctx, keyLog, from, last, queue.LogPage).Result()
+		var ids []string
+		for _, message := range page {
+			line, _ := message.Values["entry"].(string)
+			if entry, err := queue.DecodeLog([]byte(line)); err != nil || !entry.IsChange() {
+				ids = append(ids, message.ID)
+			}
+			from = message.ID
 		}
-		ids := make([]string, len(page))
-		for i, message := range page {
-			ids[i] = message.ID
+		if len(ids) > 0 {
+			err = r.client.XDel(ctx, keyLog, ids...).Err()
 		}
-		if err := r.client.XDel(ctx, keyLog, ids...).Err(); err != nil {
+		if err != nil || len(page) < queue.LogPage {
 			return redisError(err)
 		}
 	}

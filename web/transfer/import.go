@@ -99,7 +99,7 @@ func (im *importRun) importLine(ctx context.Context, group *errgroup.Group, numb
 		return im.reportInvalid(number, im.addAgent(ctx, *l.Agent))
 	case l.Setting != nil:
 		return im.reportInvalid(number, im.addSetting(ctx, *l.Setting))
-	case l.Event != nil && l.Event.At.Before(im.cutoff):
+	case l.Event != nil && l.Event.At.Before(im.cutoff) && !l.Event.IsChange():
 		im.report.oldEvents++
 	case l.Event != nil:
 		return im.events.add(l.Event.At, text)

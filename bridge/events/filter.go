@@ -1,0 +1,39 @@
+package events
+
+import (
+	"slices"
+	"time"
+
+	"github.com/askbridge/askbridge/bridge"
+)
+
+// clockSkew is how far the log's order may be from that of its times, which several nodes' clocks give.
+const clockSkew = 10 * time.Minute
+
+// Filter selects entries of the log. An empty field selects them all.
+type Filter struct {
+	Types  []string
+	WaitID string
+	// By is the name of the key or the person that acted.
+	By string
+	// Changes selects what [bridge.LogEntry.IsChange] does.
+	Changes bool
+	// Since is in the range, and Until is not.
+	Since, Until time.Time
+}
+
+// Matches reports whether the filter selects an entry.
+func (f Filter) Matches(e bridge.LogEntry) bool {
+	return (len(f.Types) == 0 || slices.Contains(f.Types, string(e.Type))) &&
+		(f.WaitID == "" || f.WaitID == e.WaitID) &&
+		(f.By == "" || e.Data["by"] == f.By || e.Data["person"] == f.By) &&
+		(!f.Changes || e.IsChange()) &&
+		!e.At.Before(f.Since) && (f.Until.IsZero() || e.At.Before(f.Until))
+}
+
+// EndsAt reports whether nothing that was logged before e can match. An imported
+// entry tells nothing, since it lies where the import put it.
+func (f Filter) EndsAt(e bridge.LogEntry) bool {
+	first := f.WaitID != "" && e.WaitID == f.WaitID && (e.Type == bridge.EventCreated || e.Type == bridge.EventNotified)
+	return !e.Imported() && (first || e.At.Add(clockSkew).Before(f.Since))
+}
