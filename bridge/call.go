@@ -111,6 +111,8 @@ type Counts struct {
 	Open, Closed int
 	// Sessions counts those that are alive on this node.
 	Sessions int
+	// Partial is set when they leave out what the caller may not see.
+	Partial bool
 }
 
 // Result is what a call tells the agent.

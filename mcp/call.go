@@ -28,8 +28,9 @@ const transportStdio, transportHTTP, transportSSE = "stdio", "streamable-http", 
 type peer struct {
 	// asker returns the credential, the session and the place. It is called for
 	// each question, because a branch can change.
-	asker     func() bridge.Asker
-	confined  bool
+	asker func() bridge.Asker
+	// caller has the limits of the client's key. Over stdio it is zero, since the server applies them.
+	caller    bridge.Caller
 	transport string
 	choice    Choice
 	// timeout is the client's own default for questions, if it has one.
@@ -118,11 +119,15 @@ func oneLine(s string) string { return bridge.Label(s, maxClientLabel) }
 
 // Caller returns who is calling.
 func (c *Call) Caller() bridge.Caller {
-	return bridge.Caller{Credential: c.Asker.Credential, Session: c.Asker.Session, Confined: c.peer.confined}
+	caller := c.peer.caller
+	caller.Credential, caller.Session = c.Asker.Credential, c.Asker.Session
+	return caller
 }
 
 // Actor returns the caller as the author of a cancel.
-func (c *Call) Actor() bridge.Actor { return bridge.Actor{By: c.Asker.Credential, Via: "mcp"} }
+func (c *Call) Actor() bridge.Actor {
+	return bridge.Actor{By: c.Asker.Credential, Person: c.peer.caller.Member, Via: "mcp"}
+}
 
 // Notify sends a message that needs no reply. project may be empty.
 func (c *Call) Notify(ctx context.Context, project, title, message string, files ...bridge.Attachment) error {

@@ -111,7 +111,7 @@ func (h *HTTP) peer(r *http.Request, who bridge.Caller, transport string) (*peer
 	asker := bridge.Asker{Credential: who.Credential, Session: who.Session, Project: query.Get("project")}
 	return &peer{
 		base:  netaddr.BaseURL(r),
-		asker: func() bridge.Asker { return asker }, confined: who.Confined, transport: transport,
+		asker: func() bridge.Asker { return asker }, caller: who, transport: transport,
 		choice: Choice{Listed: sets, Disabled: query.Get("disable_tools"), Timeout: timeout},
 		limits: limits{standard: h.callLimit(), explicit: explicit}, outbox: &outbox{}, orphaned: h.sessions.Leave,
 	}, nil

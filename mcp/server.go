@@ -33,7 +33,7 @@ type Backend interface {
 	CloseThread(ctx context.Context, c bridge.Caller, id string, by bridge.Actor) error
 
 	Settings(ctx context.Context, group string) (map[string]string, error)
-	Counts(ctx context.Context) (bridge.Counts, error)
+	CountsFor(ctx context.Context, c bridge.Caller) (bridge.Counts, error)
 }
 
 // errCallEnded is the reply to a call that its client has canceled.

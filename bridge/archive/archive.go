@@ -36,9 +36,9 @@ func New(store *records.Store, fileStore *files.Store, settings *policy.Holder, 
 	return &Archive{store: store, files: fileStore, policy: settings, events: eventLog, presence: sessions, waits: manager, delivery: dispatcher, log: log}
 }
 
-// Counts returns how many waits and sessions there are.
+// Counts returns how many waits and sessions there are, whoever they belong to.
 func (ar *Archive) Counts(ctx context.Context) (c bridge.Counts, err error) {
-	c.Sessions = ar.presence.Count()
+	c.Sessions = ar.presence.Count(func(bridge.Caller) bool { return true })
 	if c.Open, err = ar.store.Count(ctx, bridge.IndexOpen); err != nil {
 		return c, err
 	}

@@ -25,14 +25,17 @@ type Page struct {
 }
 
 // History returns a page of closed waits, newest first.
-func (ar *Archive) History(ctx context.Context, q Search) (page Page, err error) {
+func (r Reader) History(ctx context.Context, q Search) (page Page, err error) {
+	if q.Reach = r.Reach; r.caller.Confined {
+		q.Credential = r.caller.Credential
+	}
 	index := bridge.IndexClosed
 	if q.ExactSession != "" {
 		index = bridge.HistoryIndex(q.ExactSession)
 	}
 	if q.SelectsAll() {
-		if page.Total, err = ar.store.Count(ctx, index); err == nil {
-			page.Waits, err = ar.store.List(ctx, bridge.Span{Index: index, NewestFirst: true, Offset: q.Offset, Limit: q.Limit})
+		if page.Total, err = r.archive.store.Count(ctx, index); err == nil {
+			page.Waits, err = r.archive.store.List(ctx, bridge.Span{Index: index, NewestFirst: true, Offset: q.Offset, Limit: q.Limit})
 		}
 		return page, err
 	}
@@ -40,7 +43,7 @@ func (ar *Archive) History(ctx context.Context, q Search) (page Page, err error)
 	if q.StopEarly && q.Limit > 0 {
 		enough = q.Offset + q.Limit + 1
 	}
-	found, all, err := ar.store.Matching(ctx, index, q.Filter, enough)
+	found, all, err := r.archive.store.Matching(ctx, index, q.Filter, enough)
 	if err != nil {
 		return page, err
 	}
@@ -48,6 +51,6 @@ func (ar *Archive) History(ctx context.Context, q Search) (page Page, err error)
 	if q.Limit > 0 {
 		wanted = wanted[:min(q.Limit, len(wanted))]
 	}
-	waits, err := ar.store.Waits(ctx, wanted...)
+	waits, err := r.archive.store.Waits(ctx, wanted...)
 	return Page{Waits: waits, Total: len(found), StoppedEarly: !all}, err
 }

@@ -9,9 +9,9 @@ import (
 )
 
 // Notifications returns up to limit notifications from after a time, newest first. It leaves out those that are [bridge.Wait.Unlisted].
-func (ar *Archive) Notifications(ctx context.Context, after time.Time, limit int) (found []bridge.Wait, _ error) {
+func (r Reader) Notifications(ctx context.Context, after time.Time, limit int) (found []bridge.Wait, _ error) {
 	for span := (bridge.Span{Index: bridge.IndexNotified, NewestFirst: true, Limit: records.ReadBatch}); ; span.Offset += span.Limit {
-		entries, err := ar.store.Range(ctx, span)
+		entries, err := r.archive.store.Range(ctx, span)
 		if err != nil {
 			return nil, err
 		}
@@ -24,12 +24,12 @@ func (ar *Archive) Notifications(ctx context.Context, after time.Time, limit int
 		if len(ids) == 0 {
 			return found, nil
 		}
-		waits, err := ar.store.Waits(ctx, ids...)
+		waits, err := r.archive.store.Waits(ctx, ids...)
 		if err != nil {
 			return nil, err
 		}
 		for _, w := range waits {
-			if w.Unlisted {
+			if w.Unlisted || !r.Sees(w) {
 				continue
 			}
 			if found = append(found, w); len(found) == limit {

@@ -23,7 +23,7 @@ type Session struct {
 
 // Sessions returns each session with an open wait or one of the 1,000 latest closed ones, and each
 // of named that has any wait. The most recently active is first. An empty credential stands for the latest to use the id.
-func (ar *Archive) Sessions(ctx context.Context, named []bridge.Caller) ([]*Session, error) {
+func (r Reader) Sessions(ctx context.Context, named []bridge.Caller) ([]*Session, error) {
 	byCaller, users := map[bridge.Caller]*Session{}, map[string]int{}
 	add := func(w bridge.Wait) {
 		session := byCaller[w.Asker.Caller()]
@@ -38,18 +38,20 @@ func (ar *Archive) Sessions(ctx context.Context, named []bridge.Caller) ([]*Sess
 		session.LastActivity = slices.MaxFunc([]time.Time{session.LastActivity, w.CreatedAt, w.ClosedAt}, time.Time.Compare)
 	}
 	for _, span := range []bridge.Span{{Index: bridge.IndexOpen}, {Index: bridge.IndexClosed, NewestFirst: true, Limit: records.RecentLimit}} {
-		for w, err := range ar.store.Each(ctx, span) {
+		for w, err := range r.archive.store.Each(ctx, span) {
 			if err != nil {
 				return nil, err
 			}
-			add(w)
+			if r.Sees(w) {
+				add(w)
+			}
 		}
 	}
 	for _, c := range named {
 		if byCaller[c] != nil {
 			continue
 		}
-		newest, err := ar.History(ctx, Search{ExactSession: c.Session, Filter: bridge.Filter{Credential: c.Credential}, Limit: 1, StopEarly: true})
+		newest, err := r.History(ctx, Search{ExactSession: c.Session, Filter: bridge.Filter{Credential: c.Credential}, Limit: 1, StopEarly: true})
 		if err != nil {
 			return nil, err
 		}
@@ -59,29 +61,30 @@ func (ar *Archive) Sessions(ctx context.Context, named []bridge.Caller) ([]*Sess
 	}
 	sessions := slices.SortedFunc(maps.Values(byCaller), func(a, b *Session) int { return b.LastActivity.Compare(a.LastActivity) })
 	return sessions, run.Parallel(sessions, func(session *Session) error {
-		closed, err := ar.countClosed(ctx, session.Asker, users[session.Asker.Session] > 1)
+		closed, err := r.countClosed(ctx, session.Asker, users[session.Asker.Session] > 1)
 		session.Waits = closed + len(session.Open)
 		return err
 	})
 }
 
-// countClosed returns how many closed waits a session has. Unless another credential shares its id, the index knows.
-func (ar *Archive) countClosed(ctx context.Context, a bridge.Asker, shared bool) (int, error) {
-	if !shared {
-		return ar.store.Count(ctx, bridge.HistoryIndex(a.Session))
+// countClosed returns how many closed waits a session has. The index knows, unless it may hold
+// those of another credential, or some that are out of reach.
+func (r Reader) countClosed(ctx context.Context, a bridge.Asker, shared bool) (int, error) {
+	if !shared && r.Reach.All() {
+		return r.archive.store.Count(ctx, bridge.HistoryIndex(a.Session))
 	}
-	own, _, err := ar.store.Matching(ctx, bridge.HistoryIndex(a.Session), bridge.Filter{Credential: a.Credential}, 0)
+	own, _, err := r.archive.store.Matching(ctx, bridge.HistoryIndex(a.Session), bridge.Filter{Credential: a.Credential, Reach: r.Reach}, 0)
 	return len(own), err
 }
 
 // Earlier returns up to limit waits that were asked before w, newest first: its thread's, or
 // else its session's closed ones. However long that history is, it reads at most twice the limit.
-func (ar *Archive) Earlier(ctx context.Context, w bridge.Wait, limit int) ([]bridge.Wait, error) {
+func (r Reader) Earlier(ctx context.Context, w bridge.Wait, limit int) ([]bridge.Wait, error) {
 	index := bridge.HistoryIndex(w.Asker.Session)
 	if id := w.Question.Thread.ID; id != "" {
 		index = bridge.ThreadIndex(w.Asker, id)
 	}
-	entries, err := ar.store.Range(ctx, bridge.Span{Index: index, NewestFirst: true})
+	entries, err := r.archive.store.Range(ctx, bridge.Span{Index: index, NewestFirst: true})
 	if err != nil {
 		return nil, err
 	}
@@ -90,30 +93,36 @@ func (ar *Archive) Earlier(ctx context.Context, w bridge.Wait, limit int) ([]bri
 		at = len(entries)
 	}
 	// A session's history is by time of closing, so some that were asked before w stand after it.
-	waits, err := ar.store.Waits(ctx, records.IDs(entries[max(at-limit, 0):min(at+limit, len(entries))])...)
+	waits, err := r.archive.store.Waits(ctx, records.IDs(entries[max(at-limit, 0):min(at+limit, len(entries))])...)
 	waits = slices.DeleteFunc(waits, func(other bridge.Wait) bool {
-		return !other.CreatedAt.Before(w.CreatedAt) || other.Asker.Credential != w.Asker.Credential
+		return !other.CreatedAt.Before(w.CreatedAt) || other.Asker.Credential != w.Asker.Credential || !r.Sees(other)
 	})
 	return waits[:min(limit, len(waits))], err
 }
 
 // TimelinePage returns part of a session's closed waits, oldest first, and how many it has in all. The offset
 // counts from the newest, and a limit of zero is all. An empty credential stands for that of the newest wait with this session id.
-func (ar *Archive) TimelinePage(ctx context.Context, credential, session string, offset, limit int) (page []bridge.Wait, total int, err error) {
+func (r Reader) TimelinePage(ctx context.Context, credential, session string, offset, limit int) (page []bridge.Wait, total int, err error) {
 	if credential == "" {
-		newest, err := ar.store.List(ctx, bridge.Span{Index: bridge.HistoryIndex(session), NewestFirst: true, Limit: 1})
-		if err != nil || len(newest) == 0 {
+		newest, err := r.History(ctx, Search{ExactSession: session, Limit: 1, StopEarly: true})
+		if err != nil || len(newest.Waits) == 0 {
 			return nil, 0, err
 		}
-		credential = newest[0].Asker.Credential
+		credential = newest.Waits[0].Asker.Credential
 	}
 	// The index is by session id alone, so it may hold the waits of other credentials.
-	found, err := ar.History(ctx, Search{ExactSession: session, Filter: bridge.Filter{Credential: credential}, Offset: offset, Limit: limit})
+	found, err := r.History(ctx, Search{ExactSession: session, Filter: bridge.Filter{Credential: credential}, Offset: offset, Limit: limit})
 	slices.Reverse(found.Waits)
 	return found.Waits, found.Total, err
 }
 
 // Timeline returns the closed waits that have a session id, oldest first. They may be of several credentials.
-func (ar *Archive) Timeline(ctx context.Context, session string) ([]bridge.Wait, error) {
-	return ar.store.List(ctx, bridge.Span{Index: bridge.HistoryIndex(session)})
+func (r Reader) Timeline(ctx context.Context, session string) ([]bridge.Wait, error) {
+	return r.visible(r.archive.store.List(ctx, bridge.Span{Index: bridge.HistoryIndex(session)}))
+}
+
+// HasClosed reports whether a session has a closed wait. An empty credential stands for any.
+func (r Reader) HasClosed(ctx context.Context, session bridge.Caller) (bool, error) {
+	found, err := r.History(ctx, Search{ExactSession: session.Session, Filter: bridge.Filter{Credential: session.Credential}, Limit: 1, StopEarly: true})
+	return found.Total > 0, err
 }

@@ -58,7 +58,7 @@ func TestEarlierReadsOnlyTheWaitsNearby(t *testing.T) {
 
 		for n, want := range map[int][]string{0: nil, 1: {"0"}, 5: {"4", "3", "2"}, 11: {"10", "9", "8"}} {
 			store.read = 0
-			earlier, err := s.Earlier(t.Context(), waits[n], 3)
+			earlier, err := s.Archive.For(bridge.Caller{}).Earlier(t.Context(), waits[n], 3)
 			var got []string
 			for _, w := range earlier {
 				got = append(got, w.Question.Text)

@@ -81,9 +81,14 @@ type session struct {
 	left  bool
 }
 
+// sessionOf leaves out a caller's limits, which are no part of which session it is.
+func sessionOf(c bridge.Caller) bridge.Caller {
+	return bridge.Caller{Credential: c.Credential, Session: c.Session}
+}
+
 // touch returns the session's entry, or a new one if it had left. The caller holds the lock.
 func (t *Tracker) touch(c bridge.Caller) *session {
-	c.Confined = false
+	c = sessionOf(c)
 	entry := t.sessions[c]
 	if entry == nil || entry.left {
 		entry = &session{stale: entry != nil}
@@ -122,7 +127,7 @@ func (t *Tracker) Hold(c bridge.Caller) (release func() (last bool)) {
 func (t *Tracker) Active(c bridge.Caller) (held, calling bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if entry := t.sessions[c]; entry != nil && !entry.left {
+	if entry := t.sessions[sessionOf(c)]; entry != nil && !entry.left {
 		return entry.holds > 0, entry.calls > 0
 	}
 	return false, false
@@ -131,7 +136,7 @@ func (t *Tracker) Active(c bridge.Caller) (held, calling bool) {
 // Leave says that a session has closed. Its cards then say that the agent has
 // gone, and its waits are interrupted unless it is back within the grace.
 func (t *Tracker) Leave(c bridge.Caller) {
-	t.OnLeave(c)
+	t.OnLeave(sessionOf(c))
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.touch(c).left = true
@@ -143,11 +148,16 @@ func (t *Tracker) Leave(c bridge.Caller) {
 	t.changed.Wake()
 }
 
-// Count returns the number of sessions that are alive on this node.
-func (t *Tracker) Count() int {
+// Count returns how many of the sessions that are alive on this node match.
+func (t *Tracker) Count(match func(bridge.Caller) bool) (n int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return len(t.sessions)
+	for c := range t.sessions {
+		if match(c) {
+			n++
+		}
+	}
+	return n
 }
 
 // recheck has the waits of some sessions read again.
@@ -173,7 +183,7 @@ type ActiveCall struct {
 func (t *Tracker) BeginCall(c bridge.Caller) ActiveCall {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	c.Confined = false
+	c = sessionOf(c)
 	entry := t.touch(c)
 	entry.calls++
 	return ActiveCall{t, c, entry}

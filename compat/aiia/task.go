@@ -96,26 +96,36 @@ func taskID(w bridge.Wait) string {
 	return w.ID
 }
 
+// reader gives the waits that the caller may see.
+func (a *API) reader(who rest.Identity) archive.Reader { return a.Archive.For(who.Caller("")) }
+
 // find returns the wait that a task's id names: the open or else the latest one that
 // was created with that id, or the wait whose own id it is.
 func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wait, error) {
-	visible := func(w bridge.Wait) bool { return taskID(w) == id && who.Caller("").Sees(w) }
-	w, err := a.Waits.Get(ctx, id)
+	return findAmong(ctx, a.reader(who), id, func(bridge.Wait) bool { return true })
+}
+
+// findAmong is find, among the waits that match. It never guesses between the open tasks of two owners.
+func findAmong(ctx context.Context, reader archive.Reader, id string, match func(bridge.Wait) bool) (bridge.Wait, error) {
+	other := func(w bridge.Wait) bool { return taskID(w) != id || !match(w) }
+	w, err := reader.Get(ctx, id)
 	if err != nil && !errors.Is(err, bridge.ErrNotFound) {
 		return w, err
 	}
-	if err != nil || !who.Caller("").Sees(w) {
+	if err != nil || !match(w) {
 		// A wait that closes between the two reads is in the second.
-		waits, err := a.Waits.OpenWaits(ctx)
-		if err == nil && !slices.ContainsFunc(waits, visible) {
-			waits, err = a.Archive.Timeline(ctx, taskSessionPrefix+id)
+		waits, err := reader.OpenWaits(ctx)
+		if waits = slices.DeleteFunc(waits, other); err == nil && len(waits) == 0 {
+			waits, err = reader.Timeline(ctx, taskSessionPrefix+id)
 			slices.Reverse(waits)
+			waits = slices.DeleteFunc(waits, other)
+		} else if len(waits) > 1 {
+			return bridge.Wait{}, rest.Refusal(http.StatusConflict, "ambiguous_task", "several people have an open task with this id; use its wait's id, from GET /api/waits")
 		}
-		i := slices.IndexFunc(waits, visible)
-		if err != nil || i < 0 {
+		if err != nil || len(waits) == 0 {
 			return bridge.Wait{}, cmp.Or(err, bridge.ErrNotFound)
 		}
-		w = waits[i]
+		w = waits[0]
 	}
 	if (board{}).status(w) == taskRemoved {
 		return bridge.Wait{}, bridge.ErrNotFound
@@ -123,17 +133,29 @@ func (a *API) find(ctx context.Context, who rest.Identity, id string) (bridge.Wa
 	return w, nil
 }
 
+// findOwn is find, among the tasks of the key's owner.
+func findOwn(ctx context.Context, reader archive.Reader, who rest.Identity, id string) (bridge.Wait, error) {
+	return findAmong(ctx, reader, id, func(w bridge.Wait) bool { return w.Asker.Owner == who.Owner })
+}
+
 func (a *API) alive(_ http.ResponseWriter, _ *http.Request, _ rest.Identity) (object, error) {
 	return object{"status": "ok"}, nil
 }
 
 // health is unhealthy when the store fails, and degraded when a channel does.
-func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) (object, error) {
+func (a *API) health(w http.ResponseWriter, r *http.Request, who rest.Identity) (object, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), healthTimeout)
 	defer cancel()
 	counts, storeErr := a.Archive.Counts(ctx)
 	channels, err := a.Delivery.Channels(ctx)
 	channelsOK := err == nil && !slices.ContainsFunc(channels, func(c delivery.ChannelHealth) bool { return c.State == delivery.ChannelFailing })
+	queue := object{"ok": storeErr == nil}
+	if policy := a.Policy.Policy(); who.SeesAll(policy) {
+		queue["total"] = counts.Open
+	} else if who.GetsCounts(policy) {
+		open, _ := a.reader(who).OpenWaits(ctx) // storeErr tells of a store that fails.
+		queue["total"] = len(open)
+	}
 	code, status := http.StatusOK, "healthy"
 	switch {
 	case storeErr != nil:
@@ -143,6 +165,6 @@ func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) (o
 	}
 	return nil, rest.Reply(w, code, object{
 		"status": status, "ts_unix": time.Now().Unix(), "version": a.Version, "uptime_seconds": time.Since(a.StartedAt).Seconds(),
-		"checks": object{"task_queue": object{"ok": storeErr == nil, "total": counts.Open}, "notification": object{"ok": channelsOK}},
+		"checks": object{"task_queue": queue, "notification": object{"ok": channelsOK}},
 	})
 }

@@ -31,20 +31,22 @@ type board struct {
 	// waits holds the open ones and those just completed, oldest first.
 	waits []bridge.Wait
 	// active is the id of the wait that was last activated, or else of the oldest open one.
-	active  string
-	maxOpen int
+	active string
+	// activated holds the last wait to be activated, by activeSetting.
+	activated map[string]string
+	maxOpen   int
 }
 
+// readBoard reads everyone's tasks. Only what seenBy makes of it may be shown.
 func (a *API) readBoard(ctx context.Context) (board, error) {
 	b := board{now: time.Now(), maxOpen: a.Policy.Policy().OpenWaits}
-	open, err := a.Waits.OpenWaits(ctx)
-	history, closedErr := a.Archive.History(ctx, archive.Search{Limit: maxCompleted})
+	all := a.Archive.For(bridge.Caller{})
+	open, err := all.OpenWaits(ctx)
+	history, closedErr := all.History(ctx, archive.Search{Limit: maxCompleted})
 	closed := history.Waits
 	stored, storedErr := a.Policy.Settings(ctx, settings.Tasks)
 	open = slices.DeleteFunc(open, func(w bridge.Wait) bool { return slices.ContainsFunc(closed, hasID(w.ID)) })
-	if b.active = stored[settings.ActiveTask]; len(open) > 0 && !slices.ContainsFunc(open, hasID(b.active)) {
-		b.active = open[0].ID
-	}
+	b.activated = stored
 	b.waits = slices.DeleteFunc(append(open, closed...), func(w bridge.Wait) bool {
 		return b.status(w) == taskRemoved || !w.Open() && b.now.Sub(w.ClosedAt) > completedShown
 	})
@@ -54,10 +56,25 @@ func (a *API) readBoard(ctx context.Context) (board, error) {
 
 func hasID(id string) func(bridge.Wait) bool { return func(w bridge.Wait) bool { return w.ID == id } }
 
-// seenBy returns the board with only the tasks that a caller may see.
-func (b board) seenBy(who rest.Identity) board {
-	if caller := who.Caller(""); caller.Confined {
-		b.waits = slices.DeleteFunc(slices.Clone(b.waits), func(w bridge.Wait) bool { return !caller.Sees(w) })
+// activeSetting names the setting that holds a caller's active task. Each member has their own.
+func activeSetting(who rest.Identity) string {
+	if who.Role == rest.Member {
+		return settings.ActiveTask + "/" + who.Person
+	}
+	return settings.ActiveTask
+}
+
+// seenBy returns the board with only the tasks that a caller may see, one of which is active.
+func (a *API) seenBy(b board, who rest.Identity) board {
+	reader, all := a.reader(who), b.waits
+	b.waits = slices.DeleteFunc(slices.Clone(all), func(w bridge.Wait) bool { return !reader.Sees(w) })
+	if !who.SeesAll(a.Policy.Policy()) {
+		all = b.waits
+	}
+	b.active = b.activated[activeSetting(who)]
+	stillOpen := slices.ContainsFunc(all, func(w bridge.Wait) bool { return w.ID == b.active && w.Open() })
+	if oldest := slices.IndexFunc(all, bridge.Wait.Open); oldest >= 0 && !stillOpen {
+		b.active = all[oldest].ID
 	}
 	return b
 }
@@ -108,5 +125,5 @@ func (a *API) streamedBoard(ctx context.Context, who rest.Identity, asked time.T
 		}
 		s.board, s.next = b, time.Now().Add(min(pauseFactor*time.Since(b.now), longestPause))
 	}
-	return s.seenBy(who), nil
+	return a.seenBy(s.board, who), nil
 }

@@ -46,7 +46,7 @@ func (a *API) activate(_ http.ResponseWriter, r *http.Request, who rest.Identity
 		return nil, rest.Refusal(http.StatusBadRequest, "task_not_found", err.Error())
 	}
 	if err == nil {
-		err = a.Policy.SaveSetting(r.Context(), settings.Tasks, settings.ActiveTask, wait.ID, who.Actor(r))
+		err = a.Policy.SaveSetting(r.Context(), settings.Tasks, activeSetting(who), wait.ID, who.Actor(r))
 	}
 	return object{"success": true, "active_task_id": taskID(wait)}, err
 }
@@ -119,7 +119,7 @@ func (a *API) submit(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	switch {
 	case err != nil:
 	case id == "":
-		wait, err = a.onlyOpen(r.Context())
+		wait, err = a.onlyOpen(r.Context(), who)
 	default:
 		wait, err = a.find(r.Context(), who, id)
 	}
@@ -137,8 +137,8 @@ func (a *API) submit(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 }
 
 // onlyOpen never guesses between tasks: an answer must not reach the wrong agent.
-func (a *API) onlyOpen(ctx context.Context) (bridge.Wait, error) {
-	open, err := a.Waits.OpenWaits(ctx)
+func (a *API) onlyOpen(ctx context.Context, who rest.Identity) (bridge.Wait, error) {
+	open, err := a.reader(who).OpenWaits(ctx)
 	if err != nil || len(open) != 1 {
 		return bridge.Wait{}, cmp.Or(err, bridge.Invalid("task_id", "is required unless exactly one task is open; see GET /api/tasks"))
 	}

@@ -91,8 +91,9 @@ func (a *API) create(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	}
 	duplicate := rest.Refusal(http.StatusConflict, "duplicate_task", "a task with this id is open, or its answer has not been read; choose another id")
 	// The store refuses a duplicate only under the same API key, but whoever answers names a task by its id alone.
+	// Another owner's id is free, since a refusal would tell of their task.
 	id := request.Question.Labels[taskIDLabel]
-	if other, err := a.find(r.Context(), rest.Identity{}, id); err == nil && (other.Live() || other.ID == id) {
+	if other, err := findOwn(r.Context(), a.Archive.For(bridge.Caller{}), who, id); err == nil && (other.Live() || other.ID == id) {
 		return nil, duplicate
 	}
 	request.Asker.Credential = who.Credential

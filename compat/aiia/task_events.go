@@ -40,7 +40,7 @@ func (a *API) Stream(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	entries, cancel := a.Events.Subscribe()
 	defer cancel()
 	after, _ := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("last_event_id")), 10, 64)
-	missed, gap, err := a.since(ctx, after)
+	missed, gap, err := a.since(ctx, a.reader(who).Reach, after)
 	b, boardErr := a.streamedBoard(ctx, who, time.Now())
 	if err := cmp.Or(err, boardErr); err != nil {
 		return err
@@ -66,7 +66,7 @@ func (a *API) Stream(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 			if !ok {
 				return nil
 			}
-			if batch := fresh(entry, entries, missed); len(batch) > 0 {
+			if batch := fresh(a.reader(who).Reach, entry, entries, missed); len(batch) > 0 {
 				err = f.report(ctx, batch)
 				idle.Reset(heartbeatAfter)
 			}
@@ -76,25 +76,25 @@ func (a *API) Stream(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 }
 
 // fresh returns first and the entries that are waiting behind it, without those that say nothing new.
-func fresh(first *bridge.LogEntry, entries <-chan *bridge.LogEntry, replayed []bridge.LogEntry) []bridge.LogEntry {
+func fresh(reach bridge.Reach, first *bridge.LogEntry, entries <-chan *bridge.LogEntry, replayed []bridge.LogEntry) []bridge.LogEntry {
 	batch := []bridge.LogEntry{*first}
 	for range len(entries) {
 		batch = append(batch, *<-entries)
 	}
 	return slices.DeleteFunc(batch, func(e bridge.LogEntry) bool {
-		return !concernsTasks(e) || slices.ContainsFunc(replayed, func(old bridge.LogEntry) bool {
+		return !concernsTasks(reach, e) || slices.ContainsFunc(replayed, func(old bridge.LogEntry) bool {
 			return old.At.Equal(e.At) && old.Type == e.Type && old.WaitID == e.WaitID
 		})
 	})
 }
 
-func concernsTasks(e bridge.LogEntry) bool {
-	return e.Type == bridge.EventCreated || e.Type == bridge.EventResolved ||
-		e.Type == bridge.EventSettings && (e.Data["group"] == settings.General || e.Data["group"] == settings.Tasks)
+func concernsTasks(reach bridge.Reach, e bridge.LogEntry) bool {
+	return reach.SeesEntry(e) && (e.Type == bridge.EventCreated || e.Type == bridge.EventResolved ||
+		e.Type == bridge.EventSettings && (e.Data["group"] == settings.General || e.Data["group"] == settings.Tasks))
 }
 
 // since returns what has happened after the event with an id, oldest first. gap says that there was more.
-func (a *API) since(ctx context.Context, after int64) (missed []bridge.LogEntry, gap bool, err error) {
+func (a *API) since(ctx context.Context, reach bridge.Reach, after int64) (missed []bridge.LogEntry, gap bool, err error) {
 	if after <= 0 {
 		return nil, false, nil
 	}
@@ -103,10 +103,10 @@ func (a *API) since(ctx context.Context, after int64) (missed []bridge.LogEntry,
 		if err != nil {
 			return nil, false, err
 		}
-		if gap = entry.At.UnixMicro() > after; !gap || concernsTasks(entry) && len(missed) == maxReplay {
+		if gap = entry.At.UnixMicro() > after; !gap || concernsTasks(reach, entry) && len(missed) == maxReplay {
 			break
 		}
-		if concernsTasks(entry) {
+		if concernsTasks(reach, entry) {
 			missed = append(missed, entry)
 		}
 	}
@@ -162,7 +162,7 @@ func (f *follower) wait(ctx context.Context, waits []bridge.Wait, id string) (br
 	if i := slices.IndexFunc(waits, hasID(id)); i >= 0 {
 		return waits[i], nil
 	}
-	return f.Waits.Get(ctx, id)
+	return f.reader(f.who).Get(ctx, id)
 }
 
 func (f *follower) send(name string, data object) {

@@ -3,6 +3,7 @@ package aiia
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -17,7 +18,7 @@ import (
 
 func (a *API) list(_ http.ResponseWriter, r *http.Request, who rest.Identity) (object, error) {
 	b, err := a.readBoard(r.Context())
-	b = b.seenBy(who)
+	b = a.seenBy(b, who)
 	tasks := make([]object, len(b.waits))
 	for i, w := range b.waits {
 		tasks[i] = b.view(w)
@@ -27,14 +28,18 @@ func (a *API) list(_ http.ResponseWriter, r *http.Request, who rest.Identity) (o
 }
 
 // get collects the answer of a task that was created here, when its creator's key reads it.
+// The caller's own task comes before a colleague's with the same id.
 func (a *API) get(w http.ResponseWriter, r *http.Request, who rest.Identity) (object, error) {
 	ctx := r.Context()
-	wait, err := a.find(ctx, who, r.PathValue("id"))
+	wait, err := findOwn(ctx, a.reader(who), who, r.PathValue("id"))
+	if errors.Is(err, bridge.ErrNotFound) {
+		wait, err = a.find(ctx, who, r.PathValue("id"))
+	}
 	if err != nil {
 		return nil, err
 	}
 	b, err := a.readBoard(ctx)
-	task, detailErr := a.detail(ctx, b, wait, true)
+	task, detailErr := a.detail(ctx, a.seenBy(b, who), wait, true)
 	err = cmp.Or(err, detailErr)
 	call := bridge.Call{ID: bridge.NewID("call"), WaitID: wait.ID, Caller: who.Caller(wait.Asker.Session)}
 	collects := wait.Status == bridge.Answered && taskID(wait) != wait.ID && r.Method == http.MethodGet
@@ -59,7 +64,7 @@ func (a *API) export(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if err := cmp.Or(err, boardErr); err != nil {
 		return nil, err
 	}
-	b = b.seenBy(who)
+	b = a.seenBy(b, who)
 	withImages := !slices.Contains([]string{"false", "0", "no", "off"}, strings.ToLower(query.Get("include_images")))
 	reply := object{
 		"success": true, "schema_version": 1, "exported_at": b.now.UTC().Format(time.RFC3339), "server_time": unixSeconds(b.now),

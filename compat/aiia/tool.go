@@ -170,7 +170,7 @@ type object = map[string]any
 
 // info reads the resource aiia://server/info.
 func (s *toolSet) info(ctx context.Context, c *mcp.Call) ([]byte, error) {
-	counts, err := c.Backend.Counts(ctx)
+	counts, err := c.Backend.CountsFor(ctx, c.Caller())
 	queue, console := object{"initialized": err == nil}, object{"host": nil, "port": nil, "running": err == nil}
 	if err == nil {
 		queue["size"], queue["pending"] = counts.Open, counts.Open
@@ -181,15 +181,17 @@ func (s *toolSet) info(ctx context.Context, c *mcp.Call) ([]byte, error) {
 			console["port"] = port
 		}
 	}
+	totals := object{"created_total": s.created.Load(), "completed_total": s.completed.Load(), "failed_total": s.failed.Load()}
+	if counts.Partial {
+		totals = nil // They count everyone's calls.
+	}
 	return json.Marshal(object{
 		"name": "askbridge", "version": s.version, "transport": c.Transport, "build": buildInfo(),
 		"runtime": object{
 			"platform": runtime.GOOS + "-" + runtime.GOARCH, "started_at_unix": s.started.Unix(), "uptime_seconds": int(time.Since(s.started).Seconds()),
 		},
 		"process": object{"pid": os.Getpid()}, "web_ui": console, "task_queue": queue,
-		"interactive_feedback": object{
-			"created_total": s.created.Load(), "completed_total": s.completed.Load(), "failed_total": s.failed.Load(),
-		},
+		"interactive_feedback": totals,
 	})
 }
 

@@ -155,8 +155,8 @@ func (b *Backend) Settings(ctx context.Context, group string) (values map[string
 	return values, err
 }
 
-// Counts implements mcp.Backend.
-func (b *Backend) Counts(ctx context.Context) (counts bridge.Counts, err error) {
+// CountsFor implements mcp.Backend. The server knows the caller by the key.
+func (b *Backend) CountsFor(ctx context.Context, _ bridge.Caller) (counts bridge.Counts, err error) {
 	err = b.try(ctx, true, func(c *client.Client) error {
 		health, err := c.Health(ctx)
 		counts = bridge.Counts{Open: health.PendingWaits, Closed: health.HistoryCount, Sessions: health.ActiveSessions}

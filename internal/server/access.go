@@ -50,11 +50,12 @@ func guardRules(cfg *configs.Config) guard.Rules {
 	for role, secrets := range map[rest.Role]configs.Keys{rest.Operator: cfg.APIKey, rest.Viewer: cfg.ViewerKey, rest.Agent: cfg.AgentKey, rest.Auditor: cfg.AuditorKey} {
 		add(secrets, guard.Key{Role: role, Credential: role.String()})
 	}
+	people := cfg.BridgePeople()
 	for name, person := range cfg.People {
-		add(person.APIKey, guard.Key{Role: rest.Operator, Credential: name, Person: name})
+		add(person.APIKey, guard.Key{Role: personRole(people[name].Role), Credential: name, Person: name})
 	}
 	for name, agent := range cfg.Agents {
-		add(agent.Key, guard.Key{Role: rest.Agent, Credential: configs.AgentCredential(name)})
+		add(agent.Key, guard.Key{Role: rest.Agent, Credential: configs.AgentCredential(name), Owner: agent.Owner})
 	}
 	return rules
 }

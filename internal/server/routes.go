@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"net/http"
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge/archive"
@@ -20,8 +19,8 @@ import (
 	"github.com/askbridge/askbridge/web/transfer"
 )
 
-// handler returns every route behind the guard.
-func (s *server) handler() http.Handler {
+// routes lists every route. Each needs a row in the test that walks them with every role.
+func (s *server) routes() []rest.Route {
 	g := s.guard
 	compatRoutes, taskStream := s.compatRoutes()
 	restAPI := &api.API{
@@ -31,7 +30,7 @@ func (s *server) handler() http.Handler {
 		StoreID:    daemon.StoreID(s.config()),
 		Configured: s.configured, EventStream: taskStream,
 	}
-	return g.Handler(slices.Concat(
+	return slices.Concat(
 		restAPI.Routes(),
 		s.keyAPI().Routes(),
 		s.replyRoutes(),
@@ -46,7 +45,7 @@ func (s *server) handler() http.Handler {
 			*delivery.Dispatcher
 			*policy.Holder
 		}{s.core.Archive, s.core.Delivery, s.core.Policy}),
-	))
+	)
 }
 
 func (s *server) replyRoutes() []rest.Route {

@@ -69,8 +69,12 @@ type server struct {
 func (s *server) config() *configs.Config { return s.cfg.Load() }
 
 // Run serves until ctx ends or an operator stops the server. Open waits stay open.
-func Run(ctx context.Context, from configs.Sources, version string, logTo io.Writer) (err error) {
-	s := &server{about: client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}}
+func Run(ctx context.Context, from configs.Sources, version string, logTo io.Writer) error {
+	return new(server).run(ctx, from, version, logTo)
+}
+
+func (s *server) run(ctx context.Context, from configs.Sources, version string, logTo io.Writer) (err error) {
+	s.about = client.Server{Version: version, PID: os.Getpid(), StartedAt: time.Now().UnixMilli()}
 	s.log = slog.New(slog.NewTextHandler(logTo, &slog.HandlerOptions{Level: &s.level}))
 	cfg, _, err := Load(from)
 	if err != nil {
@@ -150,7 +154,7 @@ func (s *server) serve(ctx context.Context, listener, links net.Listener) error 
 	}
 	s.keepConfig()
 	defer daemon.DropConfig(s.config())
-	web := newWebServer(s.handler(), s.log)
+	web := newWebServer(s.guard.Handler(s.routes()), s.log)
 	served := make(chan error, 2)
 	go func() { served <- web.Serve(listener) }()
 	linkWeb := newWebServer(s.guard.LinkHandler(s.replyRoutes()), s.log)

@@ -8,8 +8,8 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-func (a *API) listAgents(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	agents, err := a.Roster.Agents(r.Context())
+func (a *API) listAgents(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	agents, err := a.agents(r.Context(), who)
 	views := make([]client.Agent, len(agents))
 	for i, agent := range agents {
 		views[i] = rest.ViewAgent(agent)
@@ -17,8 +17,8 @@ func (a *API) listAgents(w http.ResponseWriter, r *http.Request, _ rest.Identity
 	return reply(w, rest.Object{"agents": views}, err)
 }
 
-func (a *API) getAgent(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	agent, err := a.Roster.Agent(r.Context(), r.PathValue("id"))
+func (a *API) getAgent(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	agent, err := a.agent(r, who)
 	return reply(w, rest.Object{"agent": rest.ViewAgent(agent)}, err)
 }
 
@@ -35,7 +35,10 @@ func (a *API) renameAgent(w http.ResponseWriter, r *http.Request, who rest.Ident
 	return a.getAgent(w, r, who)
 }
 
-func (a *API) listMessages(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (a *API) listMessages(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	if err := a.checkAgent(r, who); err != nil {
+		return err
+	}
 	messages, err := a.Roster.Messages(r.Context(), r.PathValue("id"))
 	return reply(w, rest.Object{"messages": rest.ViewMessages(messages...)}, err)
 }
@@ -51,6 +54,9 @@ func (a *API) tell(w http.ResponseWriter, r *http.Request, who rest.Identity) er
 }
 
 func (a *API) getMessageFile(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	if err := a.checkAgent(r, who); err != nil {
+		return err
+	}
 	file, err := a.Roster.File(r.Context(), who.Caller(""), r.PathValue("id"), r.PathValue("message"), r.PathValue("file"))
 	if err != nil {
 		return err

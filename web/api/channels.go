@@ -29,20 +29,28 @@ type Admin interface {
 	ConfigError() string
 }
 
-func (a *API) channels(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (a *API) channels(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	health, err := a.Delivery.Channels(r.Context())
 	if err != nil {
 		return err
 	}
 	backlog, err := a.Delivery.Backlog(r.Context())
-	views := make([]client.Channel, len(health))
-	for i, h := range health {
-		views[i] = client.Channel{
+	views := []client.Channel{}
+	for _, h := range health {
+		listed, own := a.channelAccess(who, h.Name)
+		if !listed {
+			continue
+		}
+		if !own {
+			h.Queued, h.QueuedNotifications, h.LastError, h.Hint = 0, 0, "", ""
+			delete(backlog.Channels, h.Name)
+		}
+		views = append(views, client.Channel{
 			Name: h.Name, Type: h.Type, Source: h.Source, State: string(h.State), Healthy: h.State == delivery.ChannelOK,
 			Queued: h.Queued, QueuedNotifications: h.QueuedNotifications, LagSeconds: int64(backlog.Channels[h.Name].Seconds()),
 			LastError: h.LastError, LastErrorAt: bridge.Millis(h.LastErrorAt), Hint: h.Hint,
 			QuietUntil: bridge.Millis(h.QuietUntil), OnlyAway: h.OnlyAway, ReachesPhone: !h.Program && !a.Admin.DisplayOnly(h.Type),
-		}
+		})
 	}
 	return reply(w, rest.Object{"channels": views, "count": len(views)}, err)
 }
@@ -66,7 +74,10 @@ func (a *API) deleteChannel(w http.ResponseWriter, r *http.Request, who rest.Ide
 	return done(w, a.Admin.SaveChannel(r.Context(), r.PathValue("name"), nil, who.Actor(r)))
 }
 
-func (a *API) testChannel(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (a *API) testChannel(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	if _, own := a.channelAccess(who, r.PathValue("name")); !own {
+		return bridge.Invalid("channel", "is not one of your own; an operator can test any other")
+	}
 	err := a.Delivery.TryChannel(r.Context(), r.PathValue("name"))
 	if failed, ok := errors.AsType[*bridge.PermanentError](err); ok {
 		return rest.Refusal(http.StatusBadGateway, "channel-failed", failed.Error())

@@ -26,9 +26,13 @@ func (a *API) events(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	}
 	wanted, waitID := bridge.EventType(query.Get("type")), query.Get("waitId")
 	events, counts, seen, total := []rest.Object{}, map[bridge.EventType]int{}, 0, 0
+	reach := a.reader(who).Reach
 	for entry, err := range a.Events.Entries(r.Context()) {
 		if err != nil {
 			return err
+		}
+		if !reach.SeesEntry(entry) {
+			continue
 		}
 		counts[entry.Type]++
 		if (wanted == "" || wanted == entry.Type) && (waitID == "" || waitID == entry.WaitID) {
@@ -47,17 +51,17 @@ func (a *API) events(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	})
 }
 
-func (a *API) stream(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (a *API) stream(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	entries, cancel := a.Events.Subscribe()
 	defer cancel()
-	a.relay(r.Context(), rest.OpenStream(w), entries)
+	a.relay(r.Context(), who, rest.OpenStream(w), entries)
 	return nil
 }
 
 // relay keeps a stream open until its reader or the server goes, and sends it the
-// entries that are streamed. It also ends when entries closes, since a
+// entries that are streamed and in its reach. It also ends when entries closes, since a
 // reader that has missed some must reconnect and read the state afresh.
-func (a *API) relay(ctx context.Context, stream *rest.Stream, entries <-chan *bridge.LogEntry) {
+func (a *API) relay(ctx context.Context, who rest.Identity, stream *rest.Stream, entries <-chan *bridge.LogEntry) {
 	keepAlive := time.NewTicker(rest.KeepAliveEvery)
 	defer keepAlive.Stop()
 	// Entries that are already waiting share a flush.
@@ -73,7 +77,7 @@ func (a *API) relay(ctx context.Context, stream *rest.Stream, entries <-chan *br
 			if !ok {
 				return
 			}
-			if streamed(entry.Type) {
+			if streamed(entry.Type) && a.reader(who).Reach.SeesEntry(*entry) {
 				stream.Event(string(entry.Type), entry.Payload())
 			}
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-func (a *API) listGrants(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	agents, err := a.Roster.Agents(r.Context())
+func (a *API) listGrants(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	agents, err := a.agents(r.Context(), who)
 	views := []client.Grant{}
 	for _, agent := range agents {
 		grants, err := a.Waits.Grants(r.Context(), agent)

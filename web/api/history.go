@@ -13,7 +13,7 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-func (a *API) history(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (a *API) history(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	query := r.URL.Query()
 	p, pageErr := readPage(query, 100)
 	search, err := readSearch(query, p)
@@ -21,13 +21,13 @@ func (a *API) history(w http.ResponseWriter, r *http.Request, _ rest.Identity) e
 		return err
 	}
 	if len(search.Query) > 0 {
-		agents, err := a.Roster.Agents(r.Context())
+		agents, err := a.agents(r.Context(), who)
 		if err != nil {
 			return err
 		}
 		search.Query = search.Query.WithAgents(agents)
 	}
-	found, err := a.Archive.History(r.Context(), search)
+	found, err := a.reader(who).History(r.Context(), search)
 	body := rest.Object{
 		"count": len(found.Waits), "total": found.Total, "history": rest.Views(found.Waits), "pagination": p.of(found.Total),
 		"maxStored": 0, // History is bounded by age, not by count.
@@ -63,7 +63,7 @@ func readSearch(query url.Values, p page) (archive.Search, error) {
 	return search, nil
 }
 
-func (a *API) timeline(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (a *API) timeline(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	session, sessionErr := sessionID(r)
 	p, err := readPage(r.URL.Query(), maxPage)
 	if err := cmp.Or(sessionErr, err); err != nil {
@@ -73,7 +73,7 @@ func (a *API) timeline(w http.ResponseWriter, r *http.Request, _ rest.Identity) 
 	if !paged {
 		p.Limit = 0 // all of them, as turn-mcp-web gives
 	}
-	waits, total, err := a.Archive.TimelinePage(r.Context(), r.URL.Query().Get("credential"), session, p.Offset, p.Limit)
+	waits, total, err := a.reader(who).TimelinePage(r.Context(), r.URL.Query().Get("credential"), session, p.Offset, p.Limit)
 	body := rest.Object{"sessionId": session, "count": len(waits), "timeline": rest.Views(waits)}
 	if paged {
 		body["total"] = total

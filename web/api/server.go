@@ -15,18 +15,32 @@ import (
 // healthTimeout keeps a store that hangs from making the server look absent.
 const healthTimeout = time.Second
 
-func (a *API) health(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (a *API) health(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	ctx, cancel := context.WithTimeout(r.Context(), healthTimeout)
 	defer cancel()
-	counts, err := a.Archive.Counts(ctx)
-	status := http.StatusOK
-	if err = cmp.Or(err, a.Records.Check(ctx)); err != nil {
-		status = http.StatusServiceUnavailable
+	// These fields stand in for those of client.Health, so that they can be left out.
+	var body struct {
+		client.Health
+		Sessions *int `json:"activeSessions,omitempty"`
+		Open     *int `json:"pendingWaits,omitempty"`
+		Closed   *int `json:"historyCount,omitempty"`
 	}
-	return rest.Reply(w, status, client.Health{
-		OK: err == nil, Name: "askbridge", Version: a.Server.Version, StoreID: a.StoreID, Access: a.access(),
-		ActiveSessions: counts.Sessions, PendingWaits: counts.Open, HistoryCount: counts.Closed,
-	})
+	counts, err := a.Archive.Counts(ctx)
+	err = cmp.Or(err, a.Records.Check(ctx))
+	policy := a.Policy.Policy()
+	counted := who.SeesAll(policy)
+	if err == nil && !counted && who.GetsCounts(policy) {
+		counts, err = a.Archive.CountsFor(r.Context(), who.Caller("")) // It scans the history, which may take longer.
+		counted = true
+	}
+	if counted {
+		body.Sessions, body.Open, body.Closed = &counts.Sessions, &counts.Open, &counts.Closed
+	}
+	body.Health = client.Health{OK: err == nil, Name: "askbridge", Version: a.Server.Version, StoreID: a.StoreID, Access: a.access()}
+	if err != nil {
+		return rest.Reply(w, http.StatusServiceUnavailable, body)
+	}
+	return rest.OK(w, body)
 }
 
 func (a *API) access() client.Access {
@@ -63,9 +77,12 @@ func (a *API) authCheck(w http.ResponseWriter, _ *http.Request, who rest.Identit
 	return rest.OK(w, body)
 }
 
-func (a *API) server(w http.ResponseWriter, _ *http.Request, _ rest.Identity) error {
+func (a *API) server(w http.ResponseWriter, _ *http.Request, who rest.Identity) error {
 	server := a.Server
 	server.PublicURL, server.ConfigError = a.Guard.Rules().PublicURL, a.Admin.ConfigError()
+	if server.ConfigError != "" && !who.SeesAll(a.Policy.Policy()) {
+		server.ConfigError = "the server's config has a mistake; an operator can see it with `askbridge status`"
+	}
 	return rest.OK(w, server)
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	sessions, names, err := a.listSessions(r.Context())
+	sessions, names, err := a.listSessions(r.Context(), who)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (a *API) sessions(w http.ResponseWriter, r *http.Request, who rest.Identity
 }
 
 // listSessions returns the recent sessions and the named ones, with the names by their keys.
-func (a *API) listSessions(ctx context.Context) ([]*archive.Session, settings.Values, error) {
+func (a *API) listSessions(ctx context.Context, who rest.Identity) ([]*archive.Session, settings.Values, error) {
 	names, err := a.Policy.Settings(ctx, settings.SessionNames)
 	if err != nil {
 		return nil, nil, err
@@ -50,7 +50,7 @@ func (a *API) listSessions(ctx context.Context) ([]*archive.Session, settings.Va
 		credential, id := settings.SplitSessionKey(key)
 		named = append(named, bridge.Caller{Credential: credential, Session: id})
 	}
-	sessions, err := a.Archive.Sessions(ctx, named)
+	sessions, err := a.reader(who).Sessions(ctx, named)
 	return sessions, names, err
 }
 
@@ -72,12 +72,24 @@ func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Ident
 	case bridge.Label(body.Credential, bridge.MaxLabel) != body.Credential:
 		return &bridge.InvalidError{Field: "credential", Rule: rule}
 	}
-	sessions, _, err := a.listSessions(r.Context())
+	sessions, _, err := a.listSessions(r.Context(), who)
 	if err != nil {
 		return err
 	}
-	if latest := slices.IndexFunc(sessions, func(s *archive.Session) bool { return s.Asker.Session == body.SessionID }); latest >= 0 {
-		body.Credential = cmp.Or(body.Credential, sessions[latest].Asker.Credential)
+	latest := slices.IndexFunc(sessions, func(s *archive.Session) bool {
+		return s.Asker.Session == body.SessionID && (body.Credential == "" || body.Credential == s.Asker.Credential)
+	})
+	reach := a.reader(who).Reach
+	switch {
+	case latest >= 0:
+		asker := sessions[latest].Asker
+		if body.Credential = asker.Credential; !reach.SeesAgent(bridge.Agent{Owner: asker.Owner, Project: asker.Project}) {
+			return &bridge.ForbiddenError{Reason: "only a session's owner or an operator may name it"}
+		}
+	case !reach.All():
+		if body.Credential = cmp.Or(body.Credential, who.Credential); body.Credential != who.Credential {
+			return rest.Refusal(http.StatusNotFound, "not-found", "you have no such session; see GET /api/sessions")
+		}
 	}
 	save := func(key string) error {
 		return a.Policy.SaveSetting(r.Context(), settings.SessionNames, key, body.Name, who.Actor(r))
@@ -86,8 +98,8 @@ func (a *API) nameSession(w http.ResponseWriter, r *http.Request, who rest.Ident
 		err = save(settings.SessionKey(body.Credential, body.SessionID))
 	}
 	// A session that has yet to ask has no credential, so its name is stored under the id alone.
-	// Removing a name clears that entry too.
-	if err == nil && (body.Credential == "" || body.Name == "") {
+	// Removing a name clears that entry too. It would name anyone's session, so it is not for a member.
+	if err == nil && reach.All() && (body.Credential == "" || body.Name == "") {
 		err = save(body.SessionID)
 	}
 	return done(w, err)
@@ -101,7 +113,7 @@ func (a *API) presence(w http.ResponseWriter, r *http.Request, who rest.Identity
 	}
 	caller := who.Caller(session)
 	release := a.Presence.Hold(caller)
-	a.relay(r.Context(), rest.OpenStream(w), nil)
+	a.relay(r.Context(), who, rest.OpenStream(w), nil)
 	if release() {
 		a.Presence.Leave(caller)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -19,18 +18,8 @@ import (
 const minExtension, maxExtension = 30, 3600
 
 func (a *API) listWaits(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	waits, err := a.Waits.OpenWaits(r.Context())
-	waits = slices.DeleteFunc(waits, func(wait bridge.Wait) bool { return !who.Caller("").Sees(wait) })
+	waits, err := a.reader(who).OpenWaits(r.Context())
 	return reply(w, rest.Object{"waits": rest.Views(waits), "count": len(waits)}, err)
-}
-
-// wait returns the wait that the path names, if the caller may see it.
-func (a *API) wait(r *http.Request, who rest.Identity) (bridge.Wait, error) {
-	wait, err := a.Waits.Get(r.Context(), r.PathValue("id"))
-	if err == nil && !who.Caller("").Sees(wait) {
-		return bridge.Wait{}, bridge.ErrNotFound
-	}
-	return wait, err
 }
 
 func (a *API) getWait(w http.ResponseWriter, r *http.Request, who rest.Identity) error {

@@ -34,6 +34,8 @@ type Agent struct {
 	Host    string `json:"host"`
 	// Credential names the key that it uses.
 	Credential string `json:"credential"`
+	// Owner is the person whose key that is.
+	Owner string `json:"owner,omitempty"`
 	// State is "working", "waiting", "idle" or "gone". Without Hooks, "working" says only that it is neither waiting nor gone.
 	State string `json:"state"`
 	Since int64  `json:"since"`

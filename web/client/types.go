@@ -120,8 +120,11 @@ type Wait struct {
 	Agent AgentRef `json:"agent,omitzero"`
 	// Credential names the key that asked. A session is a credential and a SessionID together.
 	Credential string `json:"credential"`
-	Status     string `json:"status"`
-	CreatedAt  int64  `json:"createdAt"`
+	// Owner is the person whose key that is. SharedWith names a cover, and those to whom the wait was handed.
+	Owner      string   `json:"owner,omitempty"`
+	SharedWith []string `json:"sharedWith,omitempty"`
+	Status     string   `json:"status"`
+	CreatedAt  int64    `json:"createdAt"`
 	// ExpiresAt is 0 when there is no deadline, or while the countdown is frozen.
 	ExpiresAt int64 `json:"expiresAt"`
 	// RemainingSeconds is set in lists of open waits, and is -1 with no deadline.

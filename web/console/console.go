@@ -51,15 +51,21 @@ func Routes(manager *waits.Manager, history *archive.Archive, stored *policy.Hol
 	}
 }
 
-const signedInFor = 30 * 24 * time.Hour
+const (
+	signsIn     = rest.Readers | rest.Auditor
+	signedInFor = 30 * 24 * time.Hour
+)
+
+// reader gives the waits that the caller may see. The routes read them in no other way.
+func (c console) reader(who rest.Identity) archive.Reader { return c.archive.For(who.Caller("")) }
 
 // access tells the page who and where it is. Unlike /api/auth-check, it does not
 // log a visitor who has yet to sign in as refused.
 func (c console) access(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	rules := c.guard.Rules()
 	reply := rest.Object{"role": rest.Nobody.String(), "needsKey": len(rules.Keys) > 0}
-	if who.Role&rest.Readers != 0 {
-		reply["role"], reply["local"], reply["mcpUrl"] = who.Role.String(), who.Local, mcpURL(rules, r)
+	if who.Role&signsIn != 0 {
+		reply["role"], reply["person"], reply["local"], reply["mcpUrl"] = who.Role.String(), who.Person, who.Local, mcpURL(rules, r)
 	}
 	return rest.OK(w, reply)
 }
@@ -85,7 +91,7 @@ func (c console) signIn(w http.ResponseWriter, r *http.Request, visitor rest.Ide
 	if err != nil {
 		return err
 	}
-	if who.Role&rest.Readers == 0 {
+	if who.Role&signsIn == 0 {
 		return c.guard.Reject(w, r, who, cmp.Or(who.Refused, "that key does not open the console; use api_key or viewer_key"))
 	}
 	setCookie(w, r, key, int(signedInFor.Seconds()))

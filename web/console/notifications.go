@@ -27,12 +27,12 @@ type notification struct {
 }
 
 // notifications gives the latest, as many as limit says.
-func (c console) notifications(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (c console) notifications(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	limit, err := strconv.Atoi(r.URL.Query().Get("limit"))
 	if err != nil || limit < 1 || limit > maxNotifications {
 		return bridge.Invalid("limit", "must be from %d to %d", 1, maxNotifications)
 	}
-	latest, err := c.archive.Notifications(r.Context(), time.Time{}, limit+1)
+	latest, err := c.reader(who).Notifications(r.Context(), time.Time{}, limit+1)
 	if err != nil {
 		return err
 	}
@@ -50,12 +50,12 @@ func (c console) notifications(w http.ResponseWriter, r *http.Request, _ rest.Id
 }
 
 // unread counts the notifications that are later than the millisecond that after names.
-func (c console) unread(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
+func (c console) unread(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
 	after, err := strconv.ParseInt(r.URL.Query().Get("after"), 10, 64)
 	if err != nil {
 		return bridge.Invalid("after", "must be a whole number")
 	}
-	later, err := c.archive.Notifications(r.Context(), time.UnixMilli(after+1).Add(-time.Nanosecond), maxUnread)
+	later, err := c.reader(who).Notifications(r.Context(), time.UnixMilli(after+1).Add(-time.Nanosecond), maxUnread)
 	if err != nil {
 		return err
 	}

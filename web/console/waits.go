@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -54,25 +55,48 @@ type delivery struct {
 }
 
 // list gives the open waits, oldest first, the names of sessions, and the time by which their countdowns run.
-func (c console) list(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	waits, err := c.waits.OpenWaits(r.Context())
+func (c console) list(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	waits, err := c.reader(who).OpenWaits(r.Context())
 	if err != nil {
 		return err
 	}
-	names, err := c.policy.Settings(r.Context(), settings.SessionNames)
+	names, err := c.sessionNames(r.Context(), who, waits)
 	if err != nil {
 		return err
 	}
 	return replyCompressed(w, r, rest.Object{"waits": rows(waits), "names": names, "now": bridge.Millis(time.Now())})
 }
 
+// sessionNames returns the names of the sessions that have a wait which the caller may see.
+func (c console) sessionNames(ctx context.Context, who rest.Identity, open []bridge.Wait) (map[string]string, error) {
+	reader := c.reader(who)
+	names, err := c.policy.Settings(ctx, settings.SessionNames)
+	if err != nil || reader.Reach.All() {
+		return names, err
+	}
+	for key := range names {
+		credential, id := settings.SplitSessionKey(key)
+		if slices.ContainsFunc(open, func(w bridge.Wait) bool {
+			return w.Asker.Session == id && (credential == "" || credential == w.Asker.Credential)
+		}) {
+			continue
+		}
+		if seen, err := reader.HasClosed(ctx, bridge.Caller{Credential: credential, Session: id}); err != nil {
+			return nil, err
+		} else if !seen {
+			delete(names, key)
+		}
+	}
+	return names, nil
+}
+
 // show gives one wait, open or closed.
-func (c console) show(w http.ResponseWriter, r *http.Request, _ rest.Identity) error {
-	wait, err := c.waits.Get(r.Context(), r.PathValue("id"))
+func (c console) show(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
+	wait, err := c.reader(who).Get(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	earlier, err := c.archive.Earlier(r.Context(), wait, maxEarlier)
+	earlier, err := c.reader(who).Earlier(r.Context(), wait, maxEarlier)
 	if err != nil {
 		return err
 	}

@@ -175,6 +175,8 @@ components:
         id: *text
         agent: {type: object, description: The agent that asked under the name that it had then. A script's wait has none., properties: {id: *text, name: *text}}
         credential: &credential {type: string, description: "Names the key that asked, such as operator or agent/shop."}
+        owner: &owner {type: string, description: The person whose key that is. Missing if it is nobody's.}
+        sharedWith: {type: array, items: *text, description: "A cover, and those to whom it was handed."}
         status: &status {type: string, enum: [pending, answered, expired, canceled, interrupted]}
         createdAt: *time
         expiresAt: {<<: *time, description: 0 with no deadline or while frozen.}
@@ -306,6 +308,7 @@ components:
         branch: *text
         host: *text
         credential: *credential
+        owner: *owner
         state: &agentState
           type: string
           enum: [working, waiting, idle, gone]
@@ -434,7 +437,8 @@ components:
         forward: {type: string, description: "The server's own host and port, when SSH must forward url to it."}
     Health:
       type: object
-      required: [ok, name, version, activeSessions, pendingWaits, historyCount]
+      description: Once there are people, the three counts are of what the caller's key may see, and are missing without one.
+      required: [ok, name, version]
       properties:
         <<: &access
           {requireApiKey: *flag, hasOperatorApiKeyConfigured: *flag, hasViewerApiKeyConfigured: *flag, verbatimReplies: *flag}

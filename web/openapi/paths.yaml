@@ -612,7 +612,7 @@ paths:
     get:
       operationId: listEvents
       summary: Read the event log, newest first
-      x-roles: [operator]
+      x-roles: [operator, member]
       parameters:
         - {name: limit, in: query, schema: {type: integer, default: 200}, description: "Brought into 1 to 1000."}
         - {$ref: "#/components/parameters/offset"}

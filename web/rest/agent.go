@@ -8,7 +8,7 @@ import (
 // ViewAgent returns an agent as the API shows it.
 func ViewAgent(a bridge.Agent) client.Agent {
 	return client.Agent{
-		ID: a.ID, Name: a.Name, Kind: a.Kind, Project: a.Project, Branch: a.Branch, Host: a.Host, Credential: a.Credential,
+		ID: a.ID, Name: a.Name, Kind: a.Kind, Project: a.Project, Branch: a.Branch, Host: a.Host, Credential: a.Credential, Owner: a.Owner,
 		State: string(a.State), Since: bridge.Millis(a.Since), Task: a.Task, LastMessage: a.LastMessage,
 		Hooks: a.Hooks, Wakes: a.Wakes, Queued: len(a.Queue),
 	}

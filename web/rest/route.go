@@ -77,7 +77,22 @@ type Identity struct {
 
 // Caller returns the identity as the bridge knows it, in a session that may be empty.
 func (who Identity) Caller(session string) bridge.Caller {
-	return bridge.Caller{Credential: who.Credential, Session: session, Confined: who.Role == Agent}
+	c := bridge.Caller{Credential: who.Credential, Session: session, Confined: who.Role&Readers == 0}
+	if who.Role == Member {
+		c.Member = who.Person
+	}
+	return c
+}
+
+// GetsCounts reports whether a health check may tell the identity how many waits there are.
+// Once there are people, that takes a key which reads waits.
+func (who Identity) GetsCounts(p bridge.Policy) bool {
+	return who.SeesAll(p) || who.Role&(Member|Agent) != 0
+}
+
+// SeesAll reports whether the identity may know of the whole server. With no people, any key may.
+func (who Identity) SeesAll(p bridge.Policy) bool {
+	return len(p.People) == 0 || who.Role&(Operator|Viewer) != 0
 }
 
 // Actor returns the identity as the author of an answer or a cancel. The

@@ -14,6 +14,7 @@ func View(w bridge.Wait) client.Wait {
 	view := client.Wait{
 		ID: w.ID, Prompt: viewQuestion(w.Question), Origin: ViewAsker(w.Asker), Credential: w.Asker.Credential, Agent: client.AgentRef(w.Agent),
 		Status: string(w.Status), CreatedAt: bridge.Millis(w.CreatedAt), ExpiresAt: bridge.Millis(w.Deadline),
+		Owner: w.Asker.Owner, SharedWith: w.SharedWith,
 		Attachments: ViewFiles(w.ID, w.Question.Attachments), StoppedWaiting: w.StoppedWaiting(),
 	}
 	view.Scope = client.Scope(w.Grantable())
