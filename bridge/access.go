@@ -80,6 +80,11 @@ func (p Policy) limit(admits func(Audience) bool) Reach {
 	return Reach{limits: []func(Audience) bool{admits}, rules: p.Rules}
 }
 
+// Named returns the reach of what names a person in particular, which leaves out the common pool.
+func Named(person string) Reach {
+	return Policy{}.limit(func(a Audience) bool { return !a.Common() && a.Concerns(person) })
+}
+
 // Within returns what is in both reaches.
 func (r Reach) Within(other Reach) Reach {
 	if r.All() {

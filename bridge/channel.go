@@ -42,6 +42,8 @@ type Route struct {
 	Plan     Plan
 	// Reader is the id of the one user who can see a private chat, and empty for any other channel.
 	Reader string
+	// BotOf is set for a person's private chat on the bot of another channel, and names that channel.
+	BotOf string
 	// Digest changes with the channel's settings. Its open cards are then synced again, since their destination may have moved.
 	Digest string
 	// Destination identifies where the channel posts. A new channel takes over the cards of a removed one with the same Destination.

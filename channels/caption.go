@@ -17,6 +17,7 @@ func CommonCaptions() Captions {
 	return Captions{
 		"language":     {Label: "Language of its messages", Choices: []string{"en", "zh"}},
 		"proxy":        {Label: "Proxy address", Help: "Such as http://127.0.0.1:8080 or socks5://127.0.0.1:1080."},
+		"person":       {Label: "Whose it is", Help: "It then gets only what concerns that person. Empty is a shared channel."},
 		"projects":     {Label: "Only these projects", Help: "Names or patterns, such as shop-*. Empty is all of them."},
 		"after":        {Label: "Send only after", Help: "How long a question stays unanswered before it comes here, such as 5m."},
 		"only_away":    {Label: "Only while Away is on"},

@@ -32,6 +32,8 @@ type Kind struct {
 	CheckAccount func(id string) error
 	// ChatKey is the key that says where a channel posts. For a private chat it holds the user's id.
 	ChatKey string
+	// Private is set where a colleague can pair with a bot that is already running.
+	Private *PrivateChats
 
 	// Label is the type's entry in `setup`'s menu. With none, `setup` does not offer the type.
 	Label string

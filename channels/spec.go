@@ -31,6 +31,10 @@ type Spec struct {
 	// Names holds the name of each of those people, by that id.
 	Names map[string]string
 
+	// Pair spends a colleague's pairing code on a user, and returns whose it was. It refuses with
+	// [ErrBadCode] or [ErrAccountTaken], and after any other error may be tried again. It may be nil.
+	Pair func(ctx context.Context, code, user string) (person string, err error)
+
 	// PublicURL is the address that a phone can reach, with no trailing slash, or empty.
 	PublicURL string
 	// LocalURL is the console's address on this machine.

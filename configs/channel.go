@@ -20,7 +20,9 @@ type Channel struct {
 	Enabled bool   `toml:"enabled"`
 	Options
 
-	Name  string
+	Name string
+	// BotOf names the channel whose bot a [Config.PrivateChannel] uses.
+	BotOf string
 	table Table
 	// own is the struct that the channel's type decoded its keys into.
 	own any
@@ -100,10 +102,11 @@ func (c *Channel) Inherited() bool { return c.table.source.inherited[c.table.nam
 
 // ChannelText returns a key of a channel as text, with commas between the items of
 // a list. It is empty when the key is unset or unusable.
-func (c *Config) ChannelText(name, key string) string {
+func (c *Config) ChannelText(name, key string) string { return c.Channels[name].text(key) }
+
+func (t Table) text(key string) string {
 	var items []string
-	table := c.Channels[name]
-	if value, ok := table.lookup(key); !ok || table.set(join(table.name, key), reflect.ValueOf(&items).Elem(), value) != nil {
+	if value, ok := t.lookup(key); !ok || t.set(join(t.name, key), reflect.ValueOf(&items).Elem(), value) != nil {
 		return ""
 	}
 	return strings.Join(items, ",")

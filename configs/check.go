@@ -53,6 +53,8 @@ func (c *Config) check() error {
 	c.checkTranscribe(need)
 	c.checkAmounts(need)
 	c.checkPeople(need)
+	c.checkAgents(need)
+	c.checkRuleKeys(need)
 	return errors.Join(errs...)
 }
 

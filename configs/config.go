@@ -64,6 +64,7 @@ type Config struct {
 	file          *source
 	root          Table
 	keyRequiredBy string
+	team          team
 }
 
 // Waits is the [waits] table.

@@ -10,7 +10,7 @@ import (
 // Dropped returns a [bridge.Policy.Dropped] for an edit of c that parses but is not in force. It reports whether
 // c lets someone answer on these routes and the edit does not. A key that cannot be read counts as unset.
 func (c *Config) Dropped(edit *Config, routes []bridge.Route) func(bridge.Actor, bridge.Wait) bool {
-	before, after, rules := c.Accounts(), edit.Accounts(), edit.BridgeRules()
+	before, after, rules := c.Accounts(), edit.Accounts(), edit.rules()
 	admitted := map[string][]string{}
 	for _, r := range routes {
 		if table, ok := edit.Channels[r.Name]; ok {
@@ -25,11 +25,16 @@ func (c *Config) Dropped(edit *Config, routes []bridge.Route) func(bridge.Actor,
 			account = bridge.Account{Type: routes[i].Type, User: cmp.Or(by.User, routes[i].Reader)}
 			_, inFile := c.Channels[by.Via]
 			switch users, person := admitted[by.Via], after[account] != ""; {
+			case edit.silences(c, routes[i].Plan.Person):
+				return true
 			case inFile && users == nil:
 				return true
 			case account.User != "" && !person && !slices.Contains(users, account.User) && (inFile || before[account] != ""):
 				return true
 			}
+		}
+		if _, known := edit.People[by.Person]; known && edit.silences(c, by.Person) {
+			return true
 		}
 		if len(w.Quorum.Approvers) == 0 || by.Person == "" {
 			return false
@@ -38,6 +43,11 @@ func (c *Config) Dropped(edit *Config, routes []bridge.Route) func(bridge.Actor,
 		i := slices.IndexFunc(rules, func(r bridge.Rule) bool { return r.Projects.Match(w.Asker.Project) })
 		return !known || by.User != "" && after[account] != by.Person || i >= 0 && !slices.Contains(rules[i].Approvers, by.Person)
 	}
+}
+
+// silences reports whether a person could answer before this edit, and no longer can.
+func (c *Config) silences(before *Config, person string) bool {
+	return before.MayAnswer(person) && !c.MayAnswer(person)
 }
 
 // admitted returns the users whom a channel's own table lets answer, whatever else is wrong

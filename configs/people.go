@@ -6,16 +6,28 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// Person is one [people.NAME] table: one person's ids, wherever they have one.
+const nameRule = "needs a name of at most 40 letters, digits, - and _"
+
+// Person is one [people.NAME] table, or someone who was added while the server ran.
 type Person struct {
-	APIKey Keys   `toml:"api_key" secret:"true"`
-	Role   string `toml:"role"`
+	APIKey     Keys          `toml:"api_key" secret:"true"`
+	Role       string        `toml:"role"`
+	QuietHours string        `toml:"quiet_hours"`
+	TimeZone   string        `toml:"time_zone"`
+	Cover      string        `toml:"cover"`
+	CoverAfter time.Duration `toml:"cover_after"`
 	// IDs holds every other key, each of which is a type of channel.
 	IDs map[string]string `toml:"*"`
+
+	// Bots is [StoredPerson.Bots].
+	Bots map[string]string
+	// Stored is set when the store has a record of them.
+	Stored bool
 }
 
 // ChatType is what the config needs to know of a type of channel on which people have an id.
@@ -25,23 +37,10 @@ type ChatType struct {
 	ChatKey string
 }
 
-// Rule is one [[rules]] table.
-type Rule struct {
-	Projects []string `toml:"projects"`
-	// Approvers is every person when it is left out.
-	Approvers []string `toml:"approvers"`
-	Approvals *int     `toml:"approvals"`
+// BridgeRole returns the role, which is a member's unless it is set.
+func (p Person) BridgeRole() bridge.Role {
+	return cmp.Or(bridge.Role(strings.ToLower(p.Role)), bridge.RoleMember)
 }
-
-// Agent is one [agents.NAME] table: an agent key, which may have an owner and be tied to a project.
-type Agent struct {
-	Key     Keys   `toml:"key" secret:"true"`
-	Project string `toml:"project"`
-	Owner   string `toml:"owner"`
-}
-
-// AgentCredential names an agent's key in waits and in the log.
-func AgentCredential(name string) string { return "agent/" + name }
 
 func (p Person) accounts() (accounts []bridge.Account) {
 	for _, kind := range slices.Sorted(maps.Keys(p.IDs)) {
@@ -63,100 +62,75 @@ func (c *Config) Accounts() map[bridge.Account]string {
 	return people
 }
 
-// BridgePeople returns the people by name.
+// MayAnswer reports whether a name is that of a member or an operator.
+func (c *Config) MayAnswer(name string) bool {
+	person, known := c.People[name]
+	return known && (person.BridgeRole() == bridge.RoleMember || person.BridgeRole() == bridge.RoleOperator)
+}
+
+// Answerers lists the members and the operators, sorted.
+func (c *Config) Answerers() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.People)), func(name string) bool { return !c.MayAnswer(name) })
+}
+
+// BridgePeople returns the people by name. A cover who has gone, or cannot answer, is left out.
 func (c *Config) BridgePeople() map[string]bridge.Person {
 	people := map[string]bridge.Person{}
-	for name, person := range c.People {
-		people[name] = bridge.Person{Role: cmp.Or(bridge.Role(strings.ToLower(person.Role)), bridge.RoleMember)}
+	for name, p := range c.People {
+		quiet, _ := quietHours(p.QuietHours, p.TimeZone) // They have been checked.
+		person := bridge.Person{Role: p.BridgeRole(), Quiet: quiet}
+		if c.MayAnswer(p.Cover) {
+			person.Cover, person.CoverAfter = p.Cover, p.CoverAfter
+		}
+		people[name] = person
 	}
 	return people
 }
 
-// Owners names the owner of each credential that has one.
-func (c *Config) Owners() map[string]string {
-	owners := map[string]string{}
-	for name := range c.People {
-		owners[name] = name
+// checkPerson checks all of a person's keys that name nobody else. An empty key stands for the person as a whole.
+func (c *Config) checkPerson(name string, p Person, need func(ok bool, key, rule string)) {
+	need(isName(name, "_-") && !slices.Contains([]string{"operator", "viewer", "agent", "auditor"}, name), "", nameRule+", other than operator, viewer, agent or auditor")
+	roles := []string{string(bridge.RoleMember), string(bridge.RoleOperator), string(bridge.RoleAuditor)}
+	need(slices.Contains(roles, string(p.BridgeRole())), "role", "is not a role; "+suggest(string(p.BridgeRole()), roles))
+	if _, err := quietHours(p.QuietHours, p.TimeZone); err != nil {
+		need(false, err.Field, err.Rule)
 	}
-	for name, agent := range c.Agents {
-		if agent.Owner != "" {
-			owners[AgentCredential(name)] = agent.Owner
+	need(!strings.EqualFold(p.Cover, name) || name == "", "cover", "is the person themselves; name a colleague")
+
+	kinds := slices.Sorted(maps.Keys(c.from.Chats))
+	for _, kind := range slices.Sorted(maps.Keys(p.IDs)) {
+		keys := append([]string{"api_key", "role", "quiet_hours", "time_zone", "cover", "cover_after"}, kinds...)
+		need(slices.Contains(kinds, kind), kind, "is not a key here; "+suggest(kind, keys))
+	}
+	for _, account := range p.accounts() {
+		if check := c.from.Chats[account.Type].CheckAccount; check != nil {
+			err := check(account.User)
+			need(err == nil, account.Type, fmt.Sprint(err))
 		}
 	}
-	return owners
 }
 
-// BridgeRules returns the rules with their defaults filled in.
-func (c *Config) BridgeRules() (rules []bridge.Rule) {
-	for _, r := range c.Rules {
-		rule := bridge.Rule{Projects: r.Projects, Approvers: slices.Compact(slices.Sorted(slices.Values(r.Approvers))), Approvals: 1}
-		if r.Approvers == nil {
-			rule.Approvers = slices.Sorted(maps.Keys(c.People))
-		}
-		if r.Approvals != nil {
-			rule.Approvals = *r.Approvals
-		}
-		rules = append(rules, rule)
-	}
-	return rules
-}
-
-// checkPeople refuses anyone who could count twice or not at all, and any rule that can never be met.
+// checkPeople refuses anyone in the file who could count twice, or be taken for someone else.
 func (c *Config) checkPeople(need func(ok bool, key, rule string)) {
-	const nameRule = "needs a name of at most 40 letters, digits, - and _"
-	owners, kinds := c.Accounts(), slices.Sorted(maps.Keys(c.from.Chats))
-	for _, name := range slices.Sorted(maps.Keys(c.People)) {
-		person, key := c.People[name], "people."+name
-		need(isName(name, "_-") && !slices.Contains([]string{"operator", "viewer", "agent"}, name), key, nameRule+", other than operator, viewer or agent")
-		need(len(person.APIKey) > 0 || person.accounts() != nil, key, "has no way to answer; give "+strings.Join(kinds, ", ")+" or api_key")
-		need(slices.Contains([]bridge.Role{bridge.RoleMember, bridge.RoleOperator, bridge.RoleAuditor}, c.BridgePeople()[name].Role), key+".role", `must be "member", "operator" or "auditor"`)
-		for _, kind := range slices.Sorted(maps.Keys(person.IDs)) {
-			need(slices.Contains(kinds, kind), key+"."+kind, "is not a key here; "+suggest(kind, append([]string{"api_key", "role"}, kinds...)))
-		}
+	owners, names := c.Accounts(), slices.Sorted(maps.Keys(c.People))
+	for i, name := range names {
+		person, table := c.People[name], "people."+name
+		c.checkPerson(name, person, func(ok bool, key, rule string) { need(ok, personKey(name, key), rule) })
+		twin := sameName(name, names[:i])
+		need(twin == "", table, "differs from "+twin+" only in letter case; one person has one table")
+		need(person.CoverAfter == 0 || person.Cover != "", table+".cover_after", "needs cover; name the colleague who gets the questions")
 		for _, account := range person.accounts() {
-			if check := c.from.Chats[account.Type].CheckAccount; check != nil {
-				err := check(account.User)
-				need(err == nil, key+"."+account.Type, fmt.Sprint(err))
-				need(owners[account] == name, key+"."+account.Type, "is another person's id too; one person has one table")
-			}
+			need(owners[account] == name, table+"."+account.Type, "is another person's id too; one person has one table")
 		}
-	}
-	for name, agent := range c.Agents {
-		need(isName(name, "_-"), "agents."+name, nameRule)
-		need(len(agent.Key) > 0, "agents."+name, "needs a key")
-		_, known := c.People[agent.Owner]
-		need(known || agent.Owner == "", "agents."+name+".owner", fmt.Sprintf("names %.40q, who has no [people] table; add one, or mend the name", agent.Owner))
-		need(bridge.Label(agent.Project, bridge.MaxLabel) == agent.Project, "agents."+name+".project", "must be one line of at most 200 characters")
-	}
-	for i, rule := range c.BridgeRules() {
-		key := fmt.Sprintf("rules.%d", i+1)
-		need(patterns(rule.Projects), key+".projects", patternRule)
-		for _, name := range rule.Approvers {
-			_, known := c.People[name]
-			need(known, key+".approvers", fmt.Sprintf("names %.40q, who has no [people] table; add one, or mend the name", name))
-		}
-		need(rule.Approvals >= 1, key+".approvals", "must be 1 or more")
-		need(rule.Approvals <= len(rule.Approvers), key,
-			fmt.Sprintf("can never be met: it needs %d approval(s) from %d people; add approvers, or lower approvals", rule.Approvals, len(rule.Approvers)))
 	}
 }
 
-// CheckRules refuses a rule that too few of its approvers have a way to meet,
-// given the server's channels.
-func (c *Config) CheckRules(routes []bridge.Route) error {
-	reached := func(a bridge.Account) bool {
-		return slices.ContainsFunc(routes, func(r bridge.Route) bool { return r.Type == a.Type && (r.Reader == "" || r.Reader == a.User) })
+func personKey(name, key string) string { return strings.TrimSuffix("people."+name+"."+key, ".") }
+
+// sameName returns the one of names that is name in any letter case, or "".
+func sameName(name string, names []string) string {
+	if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(name, other) }); i >= 0 {
+		return names[i]
 	}
-	for i, rule := range c.BridgeRules() {
-		able := slices.DeleteFunc(slices.Clone(rule.Approvers), func(name string) bool {
-			person := c.People[name]
-			return len(person.APIKey) == 0 && !slices.ContainsFunc(person.accounts(), reached)
-		})
-		if len(able) < rule.Approvals {
-			return c.file.errorAt(fmt.Sprintf("rules.%d", i+1), fmt.Sprintf(
-				"can never be met: it needs %d approval(s), and %d of its approvers have a channel or a key to answer with; add the channel, or give them an api_key",
-				rule.Approvals, len(able)))
-		}
-	}
-	return nil
+	return ""
 }

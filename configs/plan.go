@@ -45,20 +45,30 @@ func (c *Channel) BridgePlan() (plan bridge.Plan, err error) {
 		return plan, refuse("remind_every", `must be at least a second, such as "10m"`)
 	}
 
-	if plan.Quiet.Zone = time.Local; p.TimeZone != "" {
-		if plan.Quiet.Zone, err = time.LoadLocation(p.TimeZone); err != nil {
-			return plan, refuse("time_zone", `must be a zone's name, such as "Europe/Berlin"`)
-		}
-	}
-	if p.QuietHours != "" {
-		from, to, _ := strings.Cut(strings.ReplaceAll(p.QuietHours, "–", "-"), "-")
-		var fromOK, toOK bool
-		plan.Quiet.From, fromOK = timeOfDay(from)
-		if plan.Quiet.To, toOK = timeOfDay(to); !fromOK || !toOK || plan.Quiet.From == plan.Quiet.To {
-			return plan, refuse("quiet_hours", `must be two different times of day, such as "22:00-07:00"`)
-		}
+	var invalid *bridge.InvalidError
+	if plan.Quiet, invalid = quietHours(p.QuietHours, p.TimeZone); invalid != nil {
+		return plan, refuse(invalid.Field, invalid.Rule)
 	}
 	return plan, nil
+}
+
+// quietHours reads the keys quiet_hours and time_zone, either of which may be empty.
+func quietHours(hours, zone string) (quiet bridge.QuietHours, _ *bridge.InvalidError) {
+	if quiet.Zone = time.Local; zone != "" {
+		var err error
+		if quiet.Zone, err = time.LoadLocation(zone); err != nil {
+			return quiet, &bridge.InvalidError{Field: "time_zone", Rule: `must be a zone's name, such as "Europe/Berlin"`}
+		}
+	}
+	if hours != "" {
+		from, to, _ := strings.Cut(strings.ReplaceAll(hours, "–", "-"), "-")
+		var fromOK, toOK bool
+		quiet.From, fromOK = timeOfDay(from)
+		if quiet.To, toOK = timeOfDay(to); !fromOK || !toOK || quiet.From == quiet.To {
+			return quiet, &bridge.InvalidError{Field: "quiet_hours", Rule: `must be two different times of day, such as "22:00-07:00"`}
+		}
+	}
+	return quiet, nil
 }
 
 func timeOfDay(text string) (time.Duration, bool) {

@@ -19,7 +19,7 @@ var core = []string{
 
 // wiring lists what puts the adapters together, for the server or for a command. No adapter may import it.
 var wiring = []string{
-	"cmd/askbridge", "internal/server", "internal/daemon", "internal/remote", "internal/setup", "internal/wizard", "internal/doctor", "internal/autostart", "internal/inbox", "internal/cli",
+	"cmd/askbridge", "internal/server", "internal/daemon", "internal/remote", "internal/setup", "internal/people", "internal/wizard", "internal/doctor", "internal/autostart", "internal/inbox", "internal/cli",
 }
 
 // mayImport is the rule that docs/architecture.md states.

@@ -16,6 +16,9 @@ const maxHeard = 100
 // of one place in order. An error means that nothing was stored and m must be passed again:
 // see [Conversation.Unsaved]. Passing a message twice gives no second answer.
 func (c *Conversation) Receive(ctx context.Context, m Message) (ours bool, err error) {
+	if taken, err := c.Pair(ctx, m); taken {
+		return true, err
+	}
 	if m.ReplyTo != nil && m.ReplyTo.Voice != "" {
 		return c.correctVoice(ctx, m)
 	}

@@ -19,6 +19,7 @@ func Kind() channels.Kind {
 	return channels.Kind{
 		Name: "slack", Settings: new(settings), Captions: captions(), Open: NewOpener(), ChatKey: "channel",
 		CheckAccount: func(string) error { return nil }, // Opening a channel checks the ids.
+		Private:      &channels.PrivateChats{BotKeys: []string{"bot_token", "app_token", "api_url", "messages_per_minute"}},
 
 		Label: "Slack",
 		Intro: "Create the Slack app with this link, which has its manifest filled in:",

@@ -13,6 +13,7 @@ func Kind() channels.Kind {
 		Name: "telegram", Settings: new(settings), Captions: captions(), Open: NewOpener(),
 		CheckAccount: checkAccount, ChatKey: "chat_id",
 		Pair: pair, PairKeys: privateChat(1),
+		Private: &channels.PrivateChats{BotKeys: []string{"token", "api_url", "messages_per_minute"}, Link: pairingLink},
 
 		Label: "Telegram",
 		Intro: "In Telegram, send /newbot to @BotFather (https://t.me/BotFather). It replies with a token.",

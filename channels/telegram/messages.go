@@ -17,6 +17,9 @@ var commandFormat = channels.Pattern(`^/(\w+)(?:@(\w+))?(\s|$)`)
 
 func (l *listener) onMessage(ctx context.Context, m *message) error {
 	msg := l.translate(m)
+	if taken, err := l.conversation.Pair(ctx, msg); taken {
+		return err
+	}
 	match := commandFormat().FindStringSubmatch(m.Text)
 	if match != nil && !m.has("forward_origin") {
 		name, bot := strings.ToLower(match[1]), match[2]

@@ -28,7 +28,7 @@ func pair(ctx context.Context, route bridge.Route, isOurs func(context.Context, 
 	ctx, cancel := context.WithTimeout(ctx, p.bot.timing.slack)
 	defer cancel()
 	name, err := p.bot.api.username(ctx)
-	return channels.Pairing{Bot: "@" + name, Link: "https://t.me/" + name + "?start=" + p.code, CheckInUse: p.CheckInUse, Poll: p.Poll}, err
+	return channels.Pairing{Bot: "@" + name, Link: startLink(name, p.code), CheckInUse: p.CheckInUse, Poll: p.Poll}, err
 }
 
 // CheckInUse takes some seconds to make sure that the bot does not serve another machine.

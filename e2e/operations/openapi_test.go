@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 	"github.com/askbridge/askbridge/channels/webhook/webhooktest"
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/web/api"
@@ -86,6 +87,7 @@ func TestRealRepliesFitTheDescription(t *testing.T) {
 	messageAnAgent(c)
 	grantAndRevoke(c)
 	manageKeys(c)
+	managePeople(c)
 
 	for _, path := range strings.Fields(`/api/history?limit=5&q=a&resolution=message /api/history?session=run-1&exactTotal=false /api/history /api/history/timeline?sessionId=run-1
 		/api/sessions /api/events?type=wait_created /api/events /api/stream /api/presence?sessionId=run-1 /api/settings
@@ -114,6 +116,18 @@ func grantAndRevoke(c *contract) {
 	c.call(201, "POST /api/waits", permission)
 	c.call(200, "GET /api/grants", "")
 	c.call(200, "POST /api/grants/"+id+"/revoke", "")
+}
+
+func managePeople(c *contract) {
+	bot := telegramtest.Start(c.T)
+	c.call(200, "PUT /api/channels/bot", fmt.Sprintf(`{"type": "telegram", "token": %q, "api_url": %q, "chat_id": 1001}`, telegramtest.Token, bot.URL))
+	c.call(201, "POST /api/people", `{"name": "ann", "role": "operator", "chat": "bot"}`)
+	c.call(201, "POST /api/people", `{"name": "bob"}`)
+	c.call(200, "PATCH /api/people/bob", `{"quietHours": "22:00-07:00", "timeZone": "UTC", "cover": "ann", "coverAfter": "5m"}`)
+	c.call(201, "POST /api/people/bob/pairing", "")
+	c.call(200, "GET /api/people", "")
+	c.call(200, "DELETE /api/people/bob", "")
+	c.call(409, "POST /api/people", `{"name": "bob"}`)
 }
 
 func manageKeys(c *contract) {

@@ -94,6 +94,7 @@ type Status struct {
 	client.Server
 	OpenWaits int              `json:"openWaits"`
 	Channels  []client.Channel `json:"channels"`
+	People    []client.Person  `json:"people,omitempty"`
 }
 
 // ReadStatus asks a server how it stands.
@@ -104,6 +105,8 @@ func ReadStatus(ctx context.Context, c *client.Client) (s Status, err error) {
 	if s.Channels, err = c.Channels(ctx); err != nil {
 		return s, err
 	}
+	team, _ := c.People(ctx) // Not every key may see them.
+	s.People = team.People
 	health, err := c.Health(ctx)
 	s.URL, s.OpenWaits = c.URL, health.PendingWaits
 	return s, err
@@ -139,6 +142,14 @@ func PrintStatus(out io.Writer, s Status) error {
 		}
 		if c.Hint != "" {
 			fmt.Fprintf(table, "\t%s\n", c.Hint)
+		}
+	}
+	for _, p := range s.People {
+		if p.Role != "" {
+			fmt.Fprintf(table, "Person %s\t%s\n", p.Name, strings.Join(append([]string{p.Role}, p.Channels...), ", "))
+		}
+		if p.Hint != "" {
+			fmt.Fprintf(table, "\t%s\n", p.Hint)
 		}
 	}
 	return table.Flush()

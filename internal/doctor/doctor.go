@@ -26,7 +26,7 @@ const (
 
 // Finding is one line of the report.
 type Finding struct {
-	// Check is "config", "server", "port", "store", "channel NAME", "transcribe", "client NAME" or "reply link".
+	// Check is "config", "server", "port", "store", "channel NAME", "person NAME", "transcribe", "client NAME" or "reply link".
 	Check   string `json:"check"`
 	Status  string `json:"status"`
 	Message string `json:"message"`
@@ -73,10 +73,7 @@ func checkConfig(from configs.Sources) (cfg *configs.Config, findings []Finding)
 	}
 	switch {
 	case err != nil:
-		for line := range strings.Lines(err.Error()) {
-			findings = append(findings, finding("config", Fail, "%s", strings.TrimSpace(line)))
-		}
-		return cfg, findings
+		return cfg, configFailures(err)
 	case !cfg.Found:
 		return cfg, []Finding{finding("config", OK, "there is no %s, so the defaults apply", cfg.Path)}
 	case exposed(cfg):
@@ -84,6 +81,13 @@ func checkConfig(from configs.Sources) (cfg *configs.Config, findings []Finding)
 	default:
 		return cfg, []Finding{finding("config", OK, "%s", cfg.Path)}
 	}
+}
+
+func configFailures(err error) (findings []Finding) {
+	for line := range strings.Lines(err.Error()) {
+		findings = append(findings, finding("config", Fail, "%s", strings.TrimSpace(line)))
+	}
+	return findings
 }
 
 func exposed(cfg *configs.Config) bool {

@@ -9,16 +9,18 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/people"
 	"github.com/askbridge/askbridge/internal/server"
 	"github.com/askbridge/askbridge/internal/setup"
 )
 
 // offline tries what a server would do as it starts.
 func offline(ctx context.Context, cfg *configs.Config) []Finding {
-	stored, store := checkStore(ctx, cfg)
+	stored, storedPeople, store := checkStore(ctx, cfg)
 	findings := append([]Finding{finding("server", OK, "not running; the next question starts it"), checkPort(cfg)}, withRisks(ctx, cfg, store)...)
 
-	set, _ := server.OpenChannels(cfg, stored) // checkConfig has reported the file's mistakes.
+	team, leftOut := people.Merge(cfg, storedPeople)
+	set, _ := server.OpenChannels(team, stored) // checkConfig has reported the file's mistakes.
 	checked := make([]Finding, len(set.Routes))
 	var wg sync.WaitGroup
 	for i, route := range set.Routes {
@@ -39,7 +41,10 @@ func offline(ctx context.Context, cfg *configs.Config) []Finding {
 	if len(checked) == 0 && len(cfg.Channels) == 0 && store.Status != Fail {
 		checked = append(checked, noChannel())
 	}
-	return append(findings, checked...)
+	if store.Status == Fail {
+		return append(findings, checked...) // Without the stored people, no name can be judged.
+	}
+	return slices.Concat(findings, checked, checkTeam(team, leftOut), peopleFindings(people.List(team, set.Routes)))
 }
 
 func checkPort(cfg *configs.Config) Finding {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -56,7 +57,7 @@ func online(ctx context.Context, cfg *configs.Config, running daemon.Server, ver
 	} else {
 		findings = append(findings, store)
 	}
-	return append(append(findings, runningChannels(ctx, c)...), link)
+	return slices.Concat(findings, runningChannels(ctx, c), runningPeople(ctx, c), []Finding{link})
 }
 
 func portOf(address string) string { return address[strings.LastIndex(address, ":")+1:] }

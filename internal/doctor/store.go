@@ -17,24 +17,28 @@ import (
 // roomNeeded is about what storing one question takes.
 const roomNeeded = 64 << 10
 
-// checkStore opens the store just long enough to read the channels in it.
-func checkStore(ctx context.Context, cfg *configs.Config) (stored map[string]string, f Finding) {
+// checkStore opens the store just long enough to read the channels and the people in it.
+func checkStore(ctx context.Context, cfg *configs.Config) (channels, people map[string]string, f Finding) {
 	f = finding("store", OK, "Redis replies")
 	if cfg.RedisURL == "" {
 		if _, err := os.Stat(cfg.DataDir); errors.Is(err, fs.ErrNotExist) {
-			return nil, finding("store", OK, "embedded, yet to be made in %s", cfg.DataDir)
+			return nil, nil, finding("store", OK, "embedded, yet to be made in %s", cfg.DataDir)
 		}
 		f = finding("store", OK, "embedded, in %s", cfg.DataDir)
 	}
 	store, err := openStore(ctx, cfg)
 	if err != nil {
-		return nil, finding("store", Fail, "%v", err)
+		return nil, nil, finding("store", Fail, "%v", err)
 	}
 	defer store.Close()
-	if stored, err = node.New(store, node.Options{}).Policy.Settings(ctx, settings.Channels); err != nil {
+	stored := node.New(store, node.Options{}).Policy
+	if channels, err = stored.Settings(ctx, settings.Channels); err == nil {
+		people, err = stored.Settings(ctx, settings.People)
+	}
+	if err != nil {
 		f = finding("store", Fail, "%v", err)
 	}
-	return stored, f
+	return channels, people, f
 }
 
 func openStore(ctx context.Context, cfg *configs.Config) (queue.Store, error) {

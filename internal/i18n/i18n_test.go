@@ -87,7 +87,7 @@ func TestLanguageWithNoCatalogueSpeaksEnglish(t *testing.T) {
 func inspectProduct(t *testing.T, visit func(ast.Node, token.Position)) {
 	t.Helper()
 	files := token.NewFileSet()
-	for _, root := range []string{"../../bridge/delivery", "../../channels", "../../web"} {
+	for _, root := range []string{"../../bridge/delivery", "../../channels", "../../internal/people", "../../web"} {
 		err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") || strings.HasSuffix(filepath.Dir(path), "test") {
 				return err

@@ -6,13 +6,14 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/people"
 	"github.com/askbridge/askbridge/web/guard"
 	"github.com/askbridge/askbridge/web/rest"
 )
 
 // setAccess gives the guard and the policy the settings in force. The caller holds s.reloading.
 func (s *server) setAccess() {
-	cfg := s.config()
+	cfg := s.Team()
 	rules, policy := guardRules(cfg), bridge.Policy{
 		Timeout: cfg.Waits.Timeout, SetTimeout: s.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
 		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
@@ -25,9 +26,12 @@ func (s *server) setAccess() {
 		}
 	}
 	bindKeys(policy, s.storedKeys)
-	if edit := s.rejected.Load(); edit != nil && edit.parsed != nil {
-		rules.Keys, policy.Dropped = withoutDropped(rules.Keys, edit.parsed), cfg.Dropped(edit.parsed, s.Running())
+	var edit *configs.Config
+	if rejected := s.rejected.Load(); rejected != nil && rejected.parsed != nil {
+		edit, _ = people.Merge(rejected.parsed, s.applied.people)
+		rules.Keys = withoutDropped(rules.Keys, edit)
 	}
+	restrict(&policy, cfg, edit, s.Running())
 	s.guard.SetRules(rules)
 	s.core.Policy.SetPolicy(policy)
 }

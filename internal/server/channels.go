@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ const (
 	sourceFile    = "file"
 	sourceStore   = "store"
 	sourceDefault = "default"
+	// sourcePaired is a person's pairing with the bot of another channel.
+	sourcePaired = "paired"
 	// sourceInherited is the settings of a tool that askbridge replaces.
 	sourceInherited = "inherited"
 )
@@ -39,6 +42,8 @@ type ChannelSet struct {
 	localURL string
 	log      *slog.Logger
 	kinds    channels.Kinds
+	// pair is nil in a set that is only being checked.
+	pair pairFunc
 	// read also has the channels that are turned off or left out.
 	read []*configs.Channel
 }
@@ -46,11 +51,11 @@ type ChannelSet struct {
 // OpenChannels opens the channels of a config and the stored ones, to check them. It returns every mistake in the file.
 // A stored channel is only left out, or nothing could remove it. So is one of a replaced tool, which ran with those settings.
 func OpenChannels(cfg *configs.Config, stored map[string]string) (*ChannelSet, error) {
-	return openChannels(cfg, stored, daemon.LocalURL(cfg.Listen), slog.New(slog.DiscardHandler))
+	return openChannels(cfg, stored, daemon.LocalURL(cfg.Listen), slog.New(slog.DiscardHandler), nil)
 }
 
-func openChannels(cfg *configs.Config, stored map[string]string, localURL string, log *slog.Logger) (*ChannelSet, error) {
-	s := &ChannelSet{cfg: cfg, localURL: localURL, log: log, kinds: Kinds(), LeftOut: map[string]error{}}
+func openChannels(cfg *configs.Config, stored map[string]string, localURL string, log *slog.Logger, pair pairFunc) (*ChannelSet, error) {
+	s := &ChannelSet{cfg: cfg, localURL: localURL, log: log, kinds: Kinds(), pair: pair, LeftOut: map[string]error{}}
 	all, err := cfg.ReadChannels(s.kinds.Names())
 	if err != nil {
 		all = nil
@@ -66,6 +71,7 @@ func openChannels(cfg *configs.Config, stored map[string]string, localURL string
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		s.LeftOut[name] = s.addJSON(cfg.StoredChannel, name, []byte(stored[name]), sourceStore)
 	}
+	s.addPrivateChats()
 	s.dropNeedlessHints()
 	maps.DeleteFunc(s.LeftOut, func(_ string, err error) bool { return err == nil })
 	return s, err
@@ -90,6 +96,10 @@ func (s *ChannelSet) addJSON(parse func(string, []byte, []string) (*configs.Chan
 	if err != nil {
 		return err
 	}
+	if rule := s.cfg.CheckAnswerer(c.Person); c.Person != "" && rule != "" && !s.cfg.Removed(c.Person) {
+		s.read = append(s.read, c) // Colleagues may use its bot.
+		return fmt.Errorf("channels.%s.person %s", name, rule)
+	}
 	return s.add(c, source)
 }
 
@@ -105,7 +115,7 @@ func (s *ChannelSet) addDefaults() {
 }
 
 func (s *ChannelSet) add(c *configs.Channel, source string) error {
-	if s.read = append(s.read, c); !c.Enabled {
+	if s.read = append(s.read, c); !c.Enabled || s.cfg.Orphaned(c) {
 		return nil
 	}
 	names := map[string]string{}
@@ -126,12 +136,17 @@ func (s *ChannelSet) add(c *configs.Channel, source string) error {
 	if t := s.cfg.Transcribe; t.URL != "" {
 		spec.Transcribe = transcribe.New(t.URL, t.Model, t.APIKey).Text
 	}
+	if s.pair != nil {
+		spec.Pair = func(ctx context.Context, code, user string) (string, error) {
+			return s.pair(ctx, code, bridge.Account{Type: c.Type, User: user}, cmp.Or(c.BotOf, c.Name))
+		}
+	}
 	spec.Decode, spec.Logger = c.Decode, s.log.With("channel", c.Name)
 	route, err := s.kinds.Find(c.Type).Open(spec)
 	if err != nil {
 		return c.Refuse(err)
 	}
-	route.Name, route.Type, route.Source, route.Language = c.Name, c.Type, source, c.Language
+	route.Name, route.Type, route.Source, route.BotOf, route.Language = c.Name, c.Type, source, c.BotOf, c.Language
 	common, _ := json.Marshal(c) // It was decoded from plain values.
 	route.Digest, route.Destination, route.Settings = c.Digest(), c.Destination(), channels.Digest(given+string(common)+c.Digest())
 	if c.Mask == nil {
@@ -148,7 +163,7 @@ func (s *server) Running() []bridge.Route { return s.channels.Load().Routes }
 
 // Draft implements setup.Channels.
 func (s *server) Draft(name string, keys []byte) (bridge.Route, error) {
-	set, err := OpenChannels(s.config(), nil)
+	set, err := OpenChannels(s.Team(), nil)
 	if err != nil {
 		return bridge.Route{}, err
 	}

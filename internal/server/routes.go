@@ -38,6 +38,7 @@ func (s *server) routes() []rest.Route {
 		s.mcpRoutes(),
 		compatRoutes,
 		s.setupRoutes(),
+		s.people.Routes(),
 		s.transferRoutes(),
 		openapi.Routes(s.about.Version),
 		s.metrics.Routes(struct {
@@ -75,6 +76,7 @@ func (s *server) transferRoutes() []rest.Route {
 	// The store cannot list its groups, so one that is missing here is missing from backups.
 	transfers := &transfer.Transfer{Files: s.core.Files, Events: s.core.Events, Policy: s.core.Policy, Archive: s.core.Archive, Roster: s.core.Roster, Version: s.about.Version, Dir: s.config().DataDir, Foreign: foreignFormats(), Groups: []transfer.Group{
 		{Name: settings.General, Secret: secretSetting},
+		{Name: settings.People, Save: s.people.Import}, // before the channels, which may name them
 		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: s.SaveChannel},
 		{Name: keys.Group, Secret: func(string) bool { return true }, Save: s.core.Keys.Import},
 		{Name: settings.SessionNames},

@@ -21,6 +21,7 @@ import (
 	"github.com/askbridge/askbridge/images"
 	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/i18n"
+	"github.com/askbridge/askbridge/internal/people"
 	"github.com/askbridge/askbridge/internal/settings"
 	"github.com/askbridge/askbridge/mcp"
 	"github.com/askbridge/askbridge/queue"
@@ -39,7 +40,9 @@ var ErrRunning = errors.New("askbridge is already running")
 
 // server holds the parts of a running server, and the settings in force.
 type server struct {
-	cfg      atomic.Pointer[configs.Config]
+	cfg atomic.Pointer[configs.Config]
+	// team is cfg with the stored people.
+	team     atomic.Pointer[configs.Config]
 	general  atomic.Pointer[settings.Values]
 	channels atomic.Pointer[ChannelSet]
 	// rejected is nil unless the latest edit of the config is not in force.
@@ -52,6 +55,7 @@ type server struct {
 	stop  context.CancelFunc
 
 	core    *node.Node
+	people  *people.People
 	guard   *guard.Guard
 	mcp     *mcp.HTTP
 	metrics *metrics.Metrics
@@ -125,7 +129,7 @@ func (s *server) run(ctx context.Context, from configs.Sources, version string, 
 	if s.guard.Token, err = daemon.EnsureToken(cfg.DataDir); err != nil && len(cfg.APIKey) == 0 {
 		s.log.Warn("cannot write into data_dir, so `askbridge sign-in` will not work", "error", err)
 	}
-	s.mcp = s.newMCP()
+	s.mcp, s.people = s.newMCP(), s.newPeople()
 	if err := s.Reload(ctx); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/people"
 	"github.com/askbridge/askbridge/internal/settings"
 )
 
@@ -19,7 +20,12 @@ const settingsSweepEvery = 30 * time.Second
 type channelSources struct {
 	cfg     *configs.Config
 	stored  map[string]string
+	people  map[string]string
 	webhook settings.Webhook
+}
+
+func (a channelSources) equal(b channelSources) bool {
+	return a.cfg == b.cfg && a.webhook == b.webhook && maps.Equal(a.stored, b.stored) && maps.Equal(a.people, b.people)
 }
 
 // Reload implements api.Admin: it puts the stored settings in force.
@@ -39,18 +45,23 @@ func (s *server) apply(ctx context.Context, cfg *configs.Config) error {
 	if err != nil {
 		return err
 	}
+	storedPeople, err := s.core.Policy.Settings(ctx, settings.People)
+	if err != nil {
+		return err
+	}
 	storedKeys, err := s.core.Keys.All(ctx)
 	if err != nil {
 		return err
 	}
-	from, set := channelSources{cfg, stored, settings.Values(general).Webhook(configuredWebhook(cfg))}, s.channels.Load()
-	if s.applied.cfg != cfg || s.applied.webhook != from.webhook || !maps.Equal(s.applied.stored, stored) {
+	from, set := channelSources{cfg, stored, storedPeople, settings.Values(general).Webhook(configuredWebhook(cfg))}, s.channels.Load()
+	team, leftOut := people.Merge(cfg, storedPeople)
+	if !s.applied.equal(from) {
 		// The file has been checked, and what else fails is in LeftOut.
-		set, _ = openChannels(withWebhook(cfg, from.webhook), stored, s.url, s.log)
+		set, _ = openChannels(withWebhook(team, from.webhook), stored, s.url, s.log, s.people.Pair)
 		set.addDefaults()
 	}
 	if s.applied.cfg != cfg {
-		if err := cfg.CheckRules(set.Routes); err != nil {
+		if err := team.CheckAtStart(set.Routes, keyHolders(storedKeys)); err != nil {
 			return err
 		}
 	}
@@ -63,7 +74,12 @@ func (s *server) apply(ctx context.Context, cfg *configs.Config) error {
 	s.general.Store(new(settings.Values(general)))
 	s.level.Set(cfg.Level())
 	s.announcer.follow(cfg)
+	s.team.Store(team)
 	if s.applied = from; s.channels.Swap(set) != set {
+		s.warn(team.Leftovers())
+		for name, err := range leftOut {
+			s.log.Error("a person is left out", "name", name, "error", err)
+		}
 		s.startChannels(set)
 	}
 	s.storedKeys = storedKeys

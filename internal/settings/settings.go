@@ -14,6 +14,8 @@ const (
 	General = "general"
 	// Channels holds each added channel's keys as a JSON object, by its name.
 	Channels = "channels"
+	// People holds what is stored of each person as a JSON object, by their name.
+	People = "people"
 	// SessionNames holds the names given to sessions, by SessionKey. One that is
 	// stored by the id alone is for each session with that id and no name of its own.
 	SessionNames = "session-names"

@@ -96,7 +96,7 @@ func (s *Setup) checkUnused(ctx context.Context, draft bridge.Route, bot string)
 			continue
 		}
 		code := "bot-in-use"
-		if route.Name == draft.Name {
+		if route.Name == draft.Name || route.BotOf == draft.Name {
 			// A channel whose token has been revoked hears nothing, and pairing is how it gets the new one.
 			if _, err := CheckRoute(ctx, route, false); errors.As(err, new(*bridge.PermanentError)) {
 				continue

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
-
-	"github.com/skip2/go-qrcode"
 
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/internal/setup"
@@ -61,7 +58,7 @@ func (w *Wizard) pair(ctx context.Context, name string, keys map[string]any) err
 		return err
 	}
 	w.say("\nOpen this on your phone, then press Start. Whoever does so first is the only one who may answer.\n")
-	w.drawCode(p.Link)
+	terminal.DrawQR(w.Out, p.Link)
 	w.say("%s", p.Link)
 
 	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
@@ -80,13 +77,4 @@ func (w *Wizard) pair(ctx context.Context, name string, keys map[string]any) err
 		w.say("\nPaired %s with %s, as the channel %s.", p.Bot, terminal.Line(p.Person, 80), name)
 	}
 	return err
-}
-
-// drawCode sets its own colours, because not every camera reads the inverse that a light theme would give.
-func (w *Wizard) drawCode(link string) {
-	if code, err := qrcode.New(link, qrcode.Low); err == nil && terminal.Is(w.Out) {
-		for line := range strings.Lines(code.ToSmallString(false)) {
-			fmt.Fprintf(w.Out, "\x1b[97;40m%s\x1b[0m\n", strings.TrimSuffix(line, "\n"))
-		}
-	}
 }

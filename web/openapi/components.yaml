@@ -413,6 +413,39 @@ components:
         help: {type: object, additionalProperties: *text, description: "By language, such as en or zh-CN."}
         appLink: {type: string, description: Where the user creates the app that this type needs.}
         appLabel: {type: object, additionalProperties: *text, description: "That link's text, by language."}
+    Person:
+      type: object
+      description: A member gets only the name of a colleague.
+      required: [name]
+      properties:
+        <<: &personSettings
+          role: {type: string, description: "`member`, `operator` or `auditor`."}
+          quietHours: {type: string, example: "22:00-07:00"}
+          timeZone: {type: string, example: Europe/Berlin}
+          cover: *text
+          coverAfter: {type: string, example: 15m}
+          accounts: {type: object, additionalProperties: *text, description: "Their id by type of chat, such as `telegram`."}
+        name: *text
+        source: {type: string, enum: [store, file]}
+        channels: {type: array, items: *text, description: Those that are their own.}
+        hint: {type: string, description: "What is amiss, and the fix."}
+    PersonReply:
+      type: object
+      required: [person]
+      properties:
+        person: &personRef {$ref: "#/components/schemas/Person"}
+        notes: &personNotes {type: array, items: *text, description: For whoever made the change.}
+        welcome:
+          type: object
+          description: What the person needs to begin. It cannot be had again.
+          required: [text]
+          properties:
+            text: {type: string, description: "All the rest, ready to forward."}
+            key: {type: string, description: Their personal key.}
+            code: {type: string, description: Pairs whoever sends it to the team's bot in a private chat.}
+            link: {type: string, description: Sends the code in Telegram.}
+            join: {type: string, description: The command for their first machine.}
+            expiresAt: *time
     Key:
       type: object
       required: [name, kind, source]

@@ -1014,6 +1014,81 @@ paths:
                   publicUrl: *text
                   configError: {type: string, description: Why the latest edit of the config is not in force.}
         default: *reError
+  /api/people:
+    get:
+      operationId: listPeople
+      summary: List the people, from the config and the store
+      x-roles: [operator, member, viewer]
+      responses:
+        "200":
+          description: By name.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [people, count]
+                properties:
+                  people: {type: array, items: *personRef}
+                  count: *count
+                  warnings: {type: array, items: *text, description: Where the config still counts on someone who has been removed.}
+        default: *reError
+    post:
+      operationId: addPerson
+      summary: Add a person, with a key, a pairing code and an invitation for a machine
+      x-roles: [operator]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name]
+              properties:
+                <<: *personSettings
+                name: *text
+                chat: &personChat {type: string, description: A channel that is already their private chat.}
+                returning: {type: boolean, description: "They had the name before. Without it such a name gets 409 `name-was-used`."}
+      responses:
+        "201": &rePerson
+          description: The person as they now stand.
+          content: {application/json: {schema: {$ref: "#/components/schemas/PersonReply"}}}
+        default: *reError
+  /api/people/{name}:
+    parameters: &personName [{name: name, in: path, required: true, schema: *text}]
+    patch:
+      operationId: changePerson
+      summary: Change what is given; an empty text clears. A member changes only their own quiet hours, zone and cover
+      x-roles: [operator, member]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                <<: *personSettings
+                chat: *personChat
+      responses:
+        "200": *rePerson
+        default: *reError
+    delete:
+      operationId: removePerson
+      summary: Remove a stored person with their keys and channels, and cancel their open waits
+      x-roles: [operator]
+      responses:
+        "200":
+          description: Done.
+          content: {application/json: {schema: {type: object, required: [ok, notes], properties: {ok: *flag, notes: *personNotes}}}}
+        default: *reError
+  /api/people/{name}/pairing:
+    parameters: *personName
+    post:
+      operationId: pairPerson
+      summary: Make a pairing code, which ends the person's earlier one
+      x-roles: [operator]
+      responses:
+        "201": *rePerson
+        default: *reError
   /api/keys:
     get:
       operationId: listKeys

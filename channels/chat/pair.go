@@ -1,0 +1,39 @@
+package chat
+
+import (
+	"context"
+	"errors"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/card"
+)
+
+// Pair deals with a message that is a colleague's pairing code, and reports whether m is one. Call it first,
+// since its writer is not yet allowed anywhere. An error means that nothing was stored, and m must be passed again.
+func (c *Conversation) Pair(ctx context.Context, m Message) (taken bool, err error) {
+	code, routes := channels.PairingCode(m.Text), c.account.Routes()
+	if code == "" || len(routes) == 0 || routes[0].Pair == nil {
+		return false, nil
+	}
+	r := routes[0]
+	refuse := func(reason, told string) {
+		c.in.Refuse(ctx, "", bridge.Actor{By: m.From.Name, User: m.From.ID, Via: c.account.Name}, reason)
+		r.Tell(ctx, Response{To: m.From, At: m.At, Text: card.Literal(told, 0), Unauthorized: true})
+	}
+	if !m.Private {
+		refuse("sent a pairing code outside a private chat", r.Say("pairing.not_private"))
+		return true, nil
+	}
+	switch person, err := r.Pair(ctx, code, m.From.ID); {
+	case errors.Is(err, channels.ErrBadCode):
+		refuse(err.Error(), r.Say("pairing.bad_code"))
+	case errors.Is(err, channels.ErrAccountTaken):
+		refuse(err.Error(), r.Say("pairing.account_taken"))
+	case err != nil:
+		return true, err
+	default:
+		r.Tell(ctx, Response{To: m.From, At: m.At, Text: card.Literal(r.Say("pairing.paired", person), 0)})
+	}
+	return true, nil
+}

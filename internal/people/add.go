@@ -1,0 +1,98 @@
+package people
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/web/client"
+	"github.com/askbridge/askbridge/web/rest"
+)
+
+// add stores a new person, and returns all that they need to begin.
+func (p *People) add(ctx context.Context, n client.NewPerson, by bridge.Actor) (reply client.PersonReply, err error) {
+	if file := p.File(); len(file.APIKey) == 0 {
+		return reply, rest.Refusal(http.StatusConflict, "needs-api-key", fmt.Sprintf(
+			"people sign in with keys, and this server has none; set api_key in %s to a long random secret, and try again", file.Path))
+	}
+	err = p.update(ctx, n.Name, by, func(r *record, team *configs.Config) error {
+		if err := p.checkFree(ctx, n, *r, team); err != nil {
+			return err
+		}
+		// Keys outlive a [people] table that is deleted, and would work again under the name.
+		if err := p.Keys.RevokeOwned(ctx, n.Name, by); err != nil {
+			return err
+		}
+		*r = record{}
+		return p.apply(n.Name, n.PersonChange, r, team)
+	})
+	if err != nil {
+		return reply, err
+	}
+	if reply.Welcome, reply.Notes, err = p.welcome(ctx, n.Name, by); err != nil {
+		return reply, fmt.Errorf("%[1]s was added, but has no welcome: %[2]w; remove %[1]s, and add them again with --returning", n.Name, err)
+	}
+	reply.Notes = append(reply.Notes, p.consequences(n)...)
+	return reply, nil
+}
+
+// checkFree refuses a name that is someone's, or that would show a newcomer the waits of someone who has left.
+func (p *People) checkFree(ctx context.Context, n client.NewPerson, r record, team *configs.Config) error {
+	if n.Name == "" {
+		return bridge.Invalid("name", "is required")
+	}
+	for other := range team.People {
+		if strings.EqualFold(other, n.Name) {
+			return rest.Refusal(http.StatusConflict, "name-taken", fmt.Sprintf(
+				"%[1]s is already a person here; choose another name, or run `askbridge people pair %[1]s` for a new link", other))
+		}
+	}
+	if n.Returning {
+		return nil
+	}
+	used := r.Removed || r.InFile
+	if !used {
+		var err error
+		if used, err = p.hasWaits(ctx, n.Name); err != nil {
+			return err
+		}
+	}
+	if used {
+		return rest.Refusal(http.StatusConflict, "name-was-used", fmt.Sprintf(
+			"someone called %s was here before, and whoever has the name sees their waits; choose another name, or add --returning if this is the same person", n.Name))
+	}
+	return nil
+}
+
+// hasWaits reports whether any stored wait concerns a name in particular.
+func (p *People) hasWaits(ctx context.Context, name string) (bool, error) {
+	reach := bridge.Named(name)
+	open, err := p.Waits.OpenWaits(ctx)
+	if err != nil || slices.ContainsFunc(open, reach.Sees) {
+		return true, err
+	}
+	page, err := p.Archive.History(ctx, archive.Search{Filter: bridge.Filter{Reach: reach}, Limit: 1, StopEarly: true})
+	return page.Total > 0, err
+}
+
+// consequences are what an operator might not expect of adding someone.
+func (p *People) consequences(n client.NewPerson) (notes []string) {
+	team := p.Server.Team()
+	if !team.MayAnswer(n.Name) {
+		return nil
+	}
+	for i, rule := range team.Rules {
+		if rule.Approvers == nil {
+			notes = append(notes, fmt.Sprintf("rules.%d names no approvers, so %s now sees and may approve its waits", i+1, n.Name))
+		}
+	}
+	if len(team.Answerers()) == 1 || n.Chat != "" {
+		notes = append(notes, "what agents ask with api_key or agent_key has no owner, and goes to everyone; `askbridge join` gives a machine a key with an owner")
+	}
+	return notes
+}

@@ -1,0 +1,60 @@
+package people
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/web/client"
+)
+
+// List describes everyone in what [Merge] returned, given the server's channels.
+func List(team *configs.Config, routes []bridge.Route) []client.Person {
+	people := []client.Person{}
+	for _, name := range slices.Sorted(maps.Keys(team.People)) {
+		people = append(people, describe(team, routes, name))
+	}
+	return people
+}
+
+func describe(team *configs.Config, routes []bridge.Route, name string) client.Person {
+	p := team.People[name]
+	view := client.Person{
+		Name: name, Source: "store", Role: string(p.BridgeRole()), QuietHours: p.QuietHours, TimeZone: p.TimeZone, Cover: p.Cover, Accounts: p.IDs,
+	}
+	if team.InFile(name) {
+		view.Source = "file"
+	}
+	if p.CoverAfter > 0 {
+		view.CoverAfter = configs.FormatDuration(p.CoverAfter)
+	}
+	for _, route := range routes {
+		if route.Plan.Person == name {
+			view.Channels = append(view.Channels, route.Name)
+		}
+	}
+	if team.MayAnswer(name) {
+		view.Hint = hint(team, routes, view)
+	}
+	return view
+}
+
+// hint says why a person's questions may not reach them, or them alone.
+func hint(team *configs.Config, routes []bridge.Route, p client.Person) string {
+	fix := fmt.Sprintf("run `askbridge people pair %s`, and send them what it prints", p.Name)
+	if !slices.ContainsFunc(routes, func(r bridge.Route) bool { return team.Sources().Chats[r.Type].ChatKey != "" }) {
+		fix = fmt.Sprintf("add a bot with `askbridge setup` and pair them, or set person = %q on a channel", p.Name)
+	}
+	switch {
+	case p.Channels == nil && slices.ContainsFunc(routes, func(r bridge.Route) bool { return r.Plan.Person == "" }):
+		return "has no channel of their own, so their questions go to the shared channels; " + fix
+	case p.Channels == nil:
+		return "has no channel, so their questions show only in the console; " + fix
+	case p.Cover != "" && !team.MayAnswer(p.Cover):
+		return fmt.Sprintf("has %s as cover, who can no longer answer; name another cover", p.Cover)
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,108 @@
+package people
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/configs"
+	"github.com/askbridge/askbridge/internal/settings"
+)
+
+// remove ends a stored person's access, and then clears up after them. If it fails half way, running it again finishes the job.
+func (p *People) remove(ctx context.Context, name string, by bridge.Actor) (notes []string, err error) {
+	if _, inFile := p.File().People[name]; inFile {
+		return nil, bridge.Invalid("name", "is of someone in the config file; remove [people.%s] there", name)
+	}
+	if err := p.labelChannels(ctx, name, by); err != nil {
+		return nil, err
+	}
+	err = p.update(ctx, name, by, func(r *record, team *configs.Config) error {
+		if _, known := team.People[name]; !known && !team.Removed(name) {
+			return errNoPerson
+		}
+		// The ids stay, so that a channel whose allow still has one goes on refusing it.
+		*r = record{StoredPerson: configs.StoredPerson{Removed: true, IDs: r.IDs}}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(p.cancelWaits(ctx, name, by), p.Keys.RevokeOwned(ctx, name, by)); err != nil {
+		return nil, err
+	}
+	if notes, err = p.deleteChannels(ctx, name, by); err != nil {
+		return nil, err
+	}
+	return append(notes, p.Server.Team().Leftovers()...), p.Server.Reload(ctx)
+}
+
+// cancelWaits cancels the open waits that a person owns.
+func (p *People) cancelWaits(ctx context.Context, name string, by bridge.Actor) error {
+	open, err := p.Waits.OpenWaits(ctx)
+	for _, w := range open {
+		if w.Asker.Owner != name {
+			continue
+		}
+		// An operator may be removing themselves, and then has no reach left.
+		err := p.Waits.Cancel(ctx, bridge.Caller{}, w.ID, bridge.Actor{By: by.By, Via: by.Via})
+		if err != nil && !errors.As(err, new(*bridge.ClosedError)) {
+			return err
+		}
+	}
+	return err
+}
+
+// channelKeys reads a stored channel, with its keys in their one spelling and its numbers as written.
+func channelKeys(value string) map[string]json.RawMessage {
+	var written map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(value), &written) // One that cannot be read has no keys.
+	keys := map[string]json.RawMessage{}
+	for key, value := range written {
+		keys[configs.NormalKey(key)] = value
+	}
+	return keys
+}
+
+func personOf(channel string) (person string) {
+	_ = json.Unmarshal(channelKeys(channel)["person"], &person) // A channel without the key has no person.
+	return person
+}
+
+// labelChannels sets person in each stored channel that is someone's only by its account. Otherwise it would become a shared one.
+func (p *People) labelChannels(ctx context.Context, name string, by bridge.Actor) error {
+	stored, err := p.Policy.Settings(ctx, settings.Channels)
+	for _, route := range p.Server.Running() {
+		if old := stored[route.Name]; err == nil && old != "" && route.Plan.Person == name && personOf(old) == "" {
+			keys := channelKeys(old)
+			keys["person"], _ = json.Marshal(name)
+			value, _ := json.Marshal(keys) // These were read as JSON.
+			err = p.Policy.ReplaceSetting(ctx, settings.Channels, route.Name, old, string(value), by)
+		}
+	}
+	return err
+}
+
+// deleteChannels deletes a removed person's stored channels. One whose bot colleagues use stays, and gets nothing.
+func (p *People) deleteChannels(ctx context.Context, name string, by bridge.Actor) (notes []string, _ error) {
+	stored, err := p.Policy.Settings(ctx, settings.Channels)
+	if err != nil {
+		return nil, err
+	}
+	for _, channel := range slices.Sorted(maps.Keys(stored)) {
+		switch {
+		case personOf(stored[channel]) != name:
+		case slices.ContainsFunc(p.Server.Running(), func(r bridge.Route) bool { return r.BotOf == channel }):
+			notes = append(notes, fmt.Sprintf("the channel %s now gets nothing, but is kept, since colleagues use its bot", channel))
+		default:
+			if err := p.Policy.SaveSetting(ctx, settings.Channels, channel, "", by); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return notes, nil
+}
