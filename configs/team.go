@@ -34,6 +34,8 @@ type team struct {
 	filed map[string]Person
 	// removed holds those who were removed, and those whose record cannot be used.
 	removed map[string]StoredPerson
+	// untabled names those whose table has gone, and whose record remains.
+	untabled []string
 	// clashes are the places where the file has a stored person's name or id.
 	clashes []error
 }
@@ -47,7 +49,9 @@ func (c *Config) WithPeople(stored map[string]StoredPerson) (merged *Config, lef
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		record := stored[name]
 		_, inFile := c.People[name]
-		if !record.Removed && (inFile || !record.InFile) {
+		if record.InFile && !inFile {
+			merged.team.untabled = append(merged.team.untabled, name)
+		} else if !record.Removed {
 			if err := merged.addStored(name, record); err != nil {
 				leftOut[name] = err
 			}
@@ -110,10 +114,10 @@ func (p Person) filledFrom(stored Person) Person {
 	return p
 }
 
-// InFile reports whether a person has a [people] table.
-func (c *Config) InFile(name string) bool {
-	_, inFile := c.team.filed[name]
-	return inFile
+// Filed returns a person as their [people] table has them, if they have one.
+func (c *Config) Filed(name string) (_ Person, inFile bool) {
+	person, inFile := c.team.filed[name]
+	return person, inFile
 }
 
 // Removed reports whether a name is that of a stored person who is no longer in force.
@@ -206,8 +210,11 @@ func (c *Config) CheckTeam() error {
 	return errors.Join(errs...)
 }
 
-// Leftovers says what the file should no longer say, now that people have been removed.
+// Leftovers says what remains to be mended, now that people have been removed.
 func (c *Config) Leftovers() (advice []string) {
+	for _, name := range c.team.untabled {
+		advice = append(advice, fmt.Sprintf("[people.%[1]s] has gone, and a new table of that name would get their pairing back; run `askbridge people remove %[1]s`", name))
+	}
 	for _, m := range c.mentions() {
 		if c.Removed(m.name) {
 			advice = append(advice, c.file.errorAt(m.key, "names "+m.name+", who has been removed, and gives them nothing; take it out, or name someone else").Error())

@@ -24,8 +24,10 @@ func describe(team *configs.Config, routes []bridge.Route, name string) client.P
 	view := client.Person{
 		Name: name, Source: "store", Role: string(p.BridgeRole()), QuietHours: p.QuietHours, TimeZone: p.TimeZone, Cover: p.Cover, Accounts: p.IDs,
 	}
-	if team.InFile(name) {
-		view.Source = "file"
+	if filed, inFile := team.Filed(name); inFile {
+		set := map[string]bool{"role": true, "quietHours": filed.QuietHours != "", "timeZone": filed.TimeZone != "", "cover": filed.Cover != "", "coverAfter": filed.CoverAfter > 0}
+		maps.DeleteFunc(set, func(_ string, isSet bool) bool { return !isSet })
+		view.Source, view.InFile = "file", slices.Sorted(maps.Keys(set))
 	}
 	if p.CoverAfter > 0 {
 		view.CoverAfter = configs.FormatDuration(p.CoverAfter)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/keys"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/settings"
 )
@@ -16,13 +17,19 @@ import (
 // remove ends a stored person's access, and then clears up after them. If it fails half way, running it again finishes the job.
 func (p *People) remove(ctx context.Context, name string, by bridge.Actor) (notes []string, err error) {
 	if _, inFile := p.File().People[name]; inFile {
-		return nil, bridge.Invalid("name", "is of someone in the config file; remove [people.%s] there", name)
+		return nil, bridge.Invalid("name", "is of someone in the config file; remove [people.%s] there, then run this again", name)
 	}
 	if err := p.labelChannels(ctx, name, by); err != nil {
 		return nil, err
 	}
+	live, err := p.Keys.List(ctx)
+	if err != nil {
+		return nil, err
+	}
 	err = p.update(ctx, name, by, func(r *record, team *configs.Config) error {
-		if _, known := team.People[name]; !known && !team.Removed(name) {
+		// Someone whose table has been deleted may have left a record or keys behind.
+		left := r.InFile || slices.ContainsFunc(live, func(key keys.Key) bool { return key.Owner == name })
+		if _, known := team.People[name]; !known && !team.Removed(name) && !left {
 			return errNoPerson
 		}
 		// The ids stay, so that a channel whose allow still has one goes on refusing it.
@@ -61,11 +68,11 @@ func (p *People) cancelWaits(ctx context.Context, name string, by bridge.Actor) 
 func channelKeys(value string) map[string]json.RawMessage {
 	var written map[string]json.RawMessage
 	_ = json.Unmarshal([]byte(value), &written) // One that cannot be read has no keys.
-	keys := map[string]json.RawMessage{}
+	normal := map[string]json.RawMessage{}
 	for key, value := range written {
-		keys[configs.NormalKey(key)] = value
+		normal[configs.NormalKey(key)] = value
 	}
-	return keys
+	return normal
 }
 
 func personOf(channel string) (person string) {
@@ -78,9 +85,9 @@ func (p *People) labelChannels(ctx context.Context, name string, by bridge.Actor
 	stored, err := p.Policy.Settings(ctx, settings.Channels)
 	for _, route := range p.Server.Running() {
 		if old := stored[route.Name]; err == nil && old != "" && route.Plan.Person == name && personOf(old) == "" {
-			keys := channelKeys(old)
-			keys["person"], _ = json.Marshal(name)
-			value, _ := json.Marshal(keys) // These were read as JSON.
+			table := channelKeys(old)
+			table["person"], _ = json.Marshal(name)
+			value, _ := json.Marshal(table) // These were read as JSON.
 			err = p.Policy.ReplaceSetting(ctx, settings.Channels, route.Name, old, string(value), by)
 		}
 	}

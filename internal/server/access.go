@@ -59,7 +59,9 @@ func guardRules(cfg *configs.Config) guard.Rules {
 		add(person.APIKey, guard.Key{Role: personRole(people[name].Role), Credential: name, Person: name})
 	}
 	for name, agent := range cfg.Agents {
-		add(agent.Key, guard.Key{Role: rest.Agent, Credential: configs.AgentCredential(name), Owner: agent.Owner})
+		if agent.Owner == "" || cfg.MayAnswer(agent.Owner) {
+			add(agent.Key, guard.Key{Role: rest.Agent, Credential: configs.AgentCredential(name), Owner: agent.Owner})
+		}
 	}
 	return rules
 }

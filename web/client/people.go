@@ -19,6 +19,8 @@ type Person struct {
 	CoverAfter string `json:"coverAfter,omitempty"`
 	// Accounts holds their id on each type of chat.
 	Accounts map[string]string `json:"accounts,omitempty"`
+	// InFile names the fields that the config sets, which cannot be changed here.
+	InFile []string `json:"inFile,omitempty"`
 	// Channels names those that are their own.
 	Channels []string `json:"channels,omitempty"`
 	// Hint says what is amiss, and after its last semicolon how to mend it.

@@ -427,6 +427,7 @@ components:
           accounts: {type: object, additionalProperties: *text, description: "Their id by type of chat, such as `telegram`."}
         name: *text
         source: {type: string, enum: [store, file]}
+        inFile: {type: array, items: *text, description: "The fields that the config sets, which cannot be changed here."}
         channels: {type: array, items: *text, description: Those that are their own.}
         hint: {type: string, description: "What is amiss, and the fix."}
     PersonReply:
