@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -71,12 +70,13 @@ func (p *People) checkFree(ctx context.Context, n client.NewPerson, r record, te
 
 // hasWaits reports whether any stored wait concerns a name in particular.
 func (p *People) hasWaits(ctx context.Context, name string) (bool, error) {
-	reach := bridge.Named(name)
-	open, err := p.Waits.OpenWaits(ctx)
-	if err != nil || slices.ContainsFunc(open, reach.Sees) {
+	reader := p.Archive.For(bridge.Caller{})
+	reader.Reach = bridge.Named(name)
+	open, err := reader.OpenWaits(ctx)
+	if err != nil || len(open) > 0 {
 		return true, err
 	}
-	page, err := p.Archive.History(ctx, archive.Search{Filter: bridge.Filter{Reach: reach}, Limit: 1, StopEarly: true})
+	page, err := reader.History(ctx, archive.Search{Limit: 1, StopEarly: true})
 	return page.Total > 0, err
 }
 
