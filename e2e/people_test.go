@@ -4,12 +4,14 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 	"github.com/askbridge/askbridge/internal/harness"
@@ -45,8 +47,11 @@ func askAs(h *harness.Home, key, question string) (id string, channels []string)
 	h.T.Helper()
 	w, _, err := (&client.Client{URL: h.URL, Key: key}).Create(h.T.Context(), client.Question{Prompt: client.Prompt{Question: question, YesNo: true}})
 	harness.Must(h.T, err)
-	for _, d := range storedWait(h, w.ID).Deliveries {
-		channels = append(channels, d.Channel)
+	for line := range strings.Lines(h.Expect(200, "GET /api/export", "").Body) {
+		var stored struct{ Wait bridge.Wait }
+		if harness.Must(h.T, json.Unmarshal([]byte(line), &stored)); stored.Wait.ID == w.ID {
+			channels = slices.Sorted(maps.Keys(stored.Wait.Deliveries))
+		}
 	}
 	return w.ID, channels
 }
@@ -132,7 +137,7 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	equal(t, storedWait(first, adas).Status, "canceled")
 	harness.Eventually(t, "the other node to drop the channel", func() bool { return !strings.Contains(first.Expect(200, "GET /api/channels", "").Body, `"phone"`) })
 	_, channels = askAs(second, operatorKey, "Anyone's?")
-	equal(t, slices.Sorted(slices.Values(channels)), []string{"bob@telegram", "cy@slack", "team"})
+	equal(t, channels, []string{"bob@telegram", "cy@slack", "team"})
 	tg.Tap(bob, tg.WaitText("Bob's?"), "Yes")
 	harness.Contains(t, first.Expect(200, "GET /api/waits/"+bobs+"/result?wait=60", "").Body, `"approved":true`)
 
