@@ -15,7 +15,10 @@ import (
 
 // useConfig works out the flags and variables with which an entry reaches cfg, whatever environment its client gives it.
 func (m *Machine) useConfig(cfg *configs.Config, environ []string) {
-	m.Config, m.ServerURL = cfg, cfg.URL
+	// A server that was joined is found through data_dir, so an entry need not change with it.
+	if m.Config = cfg; !cfg.UsesJoined() {
+		m.ServerURL = cfg.URL
+	}
 	from := configs.Sources{Client: true, Getenv: m.envWithoutPaths}
 	switch usual, _ := configs.Load(from); {
 	case usual != nil && usual.Path == cfg.Path:
@@ -65,6 +68,8 @@ func variablePath(c Client, name string) []string {
 func (m Machine) writeEnvironment(d *document, c Client) {
 	if m.ServerURL != "" {
 		d.set(m.ServerURL, variablePath(c, "ASKBRIDGE_URL")...)
+	} else if path := variablePath(c, "ASKBRIDGE_URL"); m.Config != nil && m.Config.UsesJoined() && d.get(path...) != nil {
+		d.delete(path...) // It would outrank the join.
 	}
 	if m.configHome != "" {
 		d.set(m.configHome, variablePath(c, "XDG_CONFIG_HOME")...)
@@ -122,7 +127,7 @@ func (m Machine) checkServer(d *document, c Client, words []string) []Fault {
 		return []Fault{{Harm: "it would reach another store, in " + m.short(its.DataDir), Fix: inFile("data_dir")}}
 	case mine.URL == "" && mine.Found && its.Path != mine.Path:
 		return []Fault{{Harm: "it would read another config, " + m.short(its.Path), Fix: "take ASKBRIDGE_CONFIG out of its entry"}}
-	case len(its.AgentKey)+len(its.APIKey) == 0 && len(mine.AgentKey)+len(mine.APIKey) > 0:
+	case !its.UsesJoined() && len(its.AgentKey)+len(its.APIKey) == 0 && len(mine.AgentKey)+len(mine.APIKey) > 0:
 		return []Fault{{Harm: "it would have no key for the server", Fix: inFile("agent_key")}}
 	}
 	return nil

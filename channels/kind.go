@@ -116,7 +116,7 @@ func (all Kinds) Names() (names []string) {
 
 // ErrInUse is wrapped by each error which says that another program listens to a channel's account.
 // Its text is the way out.
-var ErrInUse = errors.New("let the machines share one server, by setting ASKBRIDGE_URL to its address on the others")
+var ErrInUse = errors.New("let the machines share one server, with `askbridge invite` on it and `askbridge join` on the others")
 
 // Checker is a [bridge.Channel] that can try its settings on its service without showing anyone anything.
 type Checker interface {

@@ -47,8 +47,9 @@ type Config struct {
 	Agents     map[string]Agent  `toml:"agents"`
 	Rules      []Rule            `toml:"rules"`
 
-	// URL points clients at a server elsewhere. It comes only from ASKBRIDGE_URL.
-	URL string
+	// URL points clients at a server elsewhere. It comes from ASKBRIDGE_URL, or else from Joined, which is usually nil.
+	URL    string
+	Joined *Joined
 	// Path is the file that was read, or would be, and Found says whether it exists.
 	Path  string
 	Found bool
@@ -192,7 +193,8 @@ func load(from Sources, read func(path string) ([]byte, error)) (*Config, error)
 	if err := root.decode(true, &c); err != nil {
 		return &c, err
 	}
-	return &c, c.check()
+	// The check settles data_dir, so it comes first.
+	return &c, errors.Join(c.check(), c.readJoined())
 }
 
 // Sources returns where the settings came from, for loading them again.

@@ -104,7 +104,10 @@ func TestASignInLinkLetsAnotherAccountInForAWhile(t *testing.T) {
 	h.Configure(keys)
 	harness.Eventually(t, "the keys to be in force", func() bool { return h.Request("GET /api/waits", "").Status == 401 })
 	harness.Contains(t, curl(other, "GET "+h.URL+"/api/auth-check", "-b", jar), "HTTP 401")
-	harness.Contains(t, h.Run(0, "sign-in").Stderr.String(), "This server has keys")
+	curl(other, "GET "+link, "-c", jar) // A link from before the keys gives none.
+	harness.Contains(t, curl(other, "GET "+h.URL+"/api/auth-check", "-b", jar), "HTTP 401")
+	curl(other, "GET "+strings.TrimSpace(h.Run(0, "sign-in").Stdout.String()), "-c", jar)
+	harness.Contains(t, curl(other, "GET "+h.URL+"/api/auth-check", "-b", jar), "operator", "HTTP 200")
 }
 
 func TestCommandsSendNothingToAnotherAccountsServer(t *testing.T) {

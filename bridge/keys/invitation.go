@@ -41,7 +41,7 @@ type invitation struct {
 // Invite returns a code that makes one machine's key, until it expires.
 func (r *Ring) Invite(ctx context.Context, spec Spec, life time.Duration, by bridge.Actor) (code string, expires time.Time, err error) {
 	spec.Kind = Machine
-	if err := spec.check(); err != nil {
+	if err := spec.Check(); err != nil {
 		return "", expires, err
 	}
 	if life <= 0 || life > MaxLife {

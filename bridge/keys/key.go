@@ -71,8 +71,8 @@ func foreign(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '-' && r != '_'
 }
 
-// check refuses a spec that cannot be a key's. The name may still be empty.
-func (s Spec) check() error {
+// Check refuses a spec that cannot be a key's. The name may still be empty.
+func (s Spec) Check() error {
 	switch {
 	case strings.ContainsFunc(s.Name, foreign) || utf8.RuneCountInString(s.Name) > maxName:
 		return bridge.Invalid("name", "must be at most 64 letters, digits, - and _")

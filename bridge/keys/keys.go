@@ -67,7 +67,7 @@ func (r *Ring) Add(ctx context.Context, spec Spec, by bridge.Actor) (_ Key, secr
 	}
 	secret = NewSecret()
 	key := newKey(spec, Hash(secret), by)
-	if err = spec.check(); err == nil {
+	if err = spec.Check(); err == nil {
 		err = r.create(ctx, key, by)
 	}
 	if errors.Is(err, bridge.ErrConflict) {
@@ -102,7 +102,7 @@ func (r *Ring) Import(ctx context.Context, hash string, record []byte, by bridge
 	if json.Unmarshal(record, &key) != nil || !isHash(hash) || key.Name == "" || key.ID == "" {
 		return bridge.Invalid("value", "is not a key's record")
 	}
-	err := key.check()
+	err := key.Check()
 	if err == nil {
 		err = r.create(ctx, key, by)
 	}

@@ -95,6 +95,7 @@ func newRoot(name string) *cobra.Command {
 		serveCommand(s), statusCommand(s), stopCommand(s), forPeople(signInCommand(s), ""), doctorCommand(s), configCommand(s),
 		forPeople(exportCommand(s), "secrets"), forPeople(importCommand(s), ""), setupCommand(s),
 	)
+	root.AddCommand(keysCommand(s), inviteCommand(s), joinCommand(s), leaveCommand(s))
 	return root
 }
 

@@ -62,6 +62,8 @@ func stopCommand(s *settings) *cobra.Command {
 		Long:  "Stop the server. Open waits are kept. An agent that is waiting for one starts it again\nafter a few seconds, so this is also how to restart it.",
 		Args:  cobra.NoArgs,
 		RunE: with(s.load, func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
+			// A server that was joined is another machine's to stop.
+			cfg = daemon.Local(cfg)
 			server, err := daemon.Find(cmd.Context(), cfg)
 			if errors.Is(err, daemon.ErrNotRunning) {
 				cmd.PrintErrln("askbridge is not running.")
@@ -84,7 +86,7 @@ func signInCommand(s *settings) *cobra.Command {
 		Short: "Print a link that lets a browser into the console",
 		Long: "Print a link that lets a browser into the console. With no api_key, the server serves only\n" +
 			"your own account. This is for a browser that it does not know as yours, such as one on\n" +
-			"Windows when askbridge runs in WSL.",
+			"Windows when askbridge runs in WSL. With an api_key, it saves typing that.",
 		Args: cobra.NoArgs,
 		RunE: with(s.load, func(cmd *cobra.Command, _ []string, cfg *configs.Config) error {
 			return cli.SignIn(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), cfg)

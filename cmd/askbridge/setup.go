@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -11,13 +10,13 @@ import (
 
 	"github.com/askbridge/askbridge/agents"
 	"github.com/askbridge/askbridge/internal/autostart"
-	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/internal/wizard"
 )
 
 func setupCommand(s *settings) *cobra.Command {
 	w := &wizard.Wizard{}
-	var yes, hooks, lan bool
+	var lan bool
+	var connect agentFlags
 	var timeout durationFlag
 	keys := map[string]*string{}
 	cmd := &cobra.Command{
@@ -30,18 +29,12 @@ func setupCommand(s *settings) *cobra.Command {
 		Args:    arguments(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			w.Type, w.Keys, w.Timeout = strings.Join(args, ""), map[string]string{}, timeout.or(10*time.Minute)
-			w.Sources, w.Out = s.sources(), cmd.OutOrStdout()
-			w.Interactive = !yes && terminal.Is(os.Stdin) && terminal.Is(os.Stdout) && terminal.Is(os.Stderr)
+			w.Sources = s.sources()
+			connect.apply(cmd, w)
 			for key, value := range keys {
 				if *value != "" {
 					w.Keys[key] = *value
 				}
-			}
-			if yes && len(w.Connect) == 0 {
-				w.Connect = []string{"all"}
-			}
-			if cmd.Flags().Changed("hooks") {
-				w.Hooks = &hooks
 			}
 			if cmd.Flags().Changed("lan") {
 				w.LAN = &lan
@@ -58,9 +51,7 @@ func setupCommand(s *settings) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.BoolVarP(&yes, "yes", "y", false, "ask nothing, and connect every agent that is found")
-	flags.StringSliceVar(&w.Connect, "connect", nil, "the `clients` to connect, with commas between, or all or none")
-	flags.BoolVar(&hooks, "hooks", false, "also send the agents' own prompts to askbridge, where they have hooks")
+	connect.add(cmd, w)
 	flags.StringVar(&w.Name, "name", "", "the channel's `name` (default: its type)")
 	names, usages := wizard.FlagUsages()
 	for _, key := range names {

@@ -65,7 +65,8 @@ func (l *Login) Installed() bool {
 // Install adds the item, in place of any earlier one. A service takes over at once from a server that is running, whose waits are kept.
 func (l *Login) Install(ctx context.Context) error {
 	if l.cfg.URL != "" {
-		return errors.New("ASKBRIDGE_URL names a server elsewhere; unset it to run one here")
+		why, undo := l.cfg.Elsewhere()
+		return errors.New(why + "; " + undo + " to run one here")
 	}
 	if err := os.MkdirAll(l.cfg.DataDir, 0o700); err != nil {
 		return err

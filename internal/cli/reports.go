@@ -13,12 +13,9 @@ import (
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
-	"github.com/askbridge/askbridge/configs"
-	"github.com/askbridge/askbridge/internal/daemon"
 	"github.com/askbridge/askbridge/internal/doctor"
 	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
-	"github.com/askbridge/askbridge/web/guard"
 )
 
 // PrintJSON writes a value on one line.
@@ -185,28 +182,6 @@ func PrintFindings(out io.Writer, findings []doctor.Finding) error {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", status, f.Check, terminal.Line(text, 1000))
 	}
 	return table.Flush()
-}
-
-// SignIn writes a link that lets a browser into the console. It starts the server if need be.
-func SignIn(ctx context.Context, stdout, stderr io.Writer, cfg *configs.Config) error {
-	server, err := daemon.Ensure(ctx, cfg)
-	if err != nil {
-		return err
-	}
-	health, err := server.Operator(cfg).Health(ctx)
-	switch token := daemon.Token(cfg.DataDir); {
-	case err != nil:
-		return err
-	case health.RequireAPIKey:
-		fmt.Fprintln(stderr, "This server has keys. Open the console, and enter api_key or viewer_key:")
-		fmt.Fprintln(stdout, cmp.Or(cfg.URL, cfg.PublicConsoleURL(), server.URL))
-	case token == "" || server.StoreID != daemon.StoreID(cfg):
-		return errors.New("only the account that runs the server can make a link, with the server's config and data_dir; run this there, or set api_key")
-	default:
-		fmt.Fprintf(stderr, "Open this within %.0f minutes. Whoever opens it can answer for you.\n", guard.SignInCodeLife.Minutes())
-		fmt.Fprintln(stdout, server.URL+guard.SignInPath+"?code="+guard.SignInCode(token, time.Now().Add(guard.SignInCodeLife)))
-	}
-	return nil
 }
 
 // PrintImport writes what an import added to stdout, and what it could not to stderr.

@@ -17,6 +17,7 @@ import (
 	"github.com/pkg/browser"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/keys"
 	"github.com/askbridge/askbridge/channels/desktop"
 	"github.com/askbridge/askbridge/internal/remote"
 	"github.com/askbridge/askbridge/internal/server"
@@ -76,7 +77,9 @@ func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bri
 	if len(q.Steps) > 1 {
 		example = strings.TrimSpace(strings.Repeat("TEXT ", len(q.Steps)))
 	}
-	place("terminal", "askbridge answer "+ticket.WaitID+" "+example)
+	if !strings.HasPrefix(c.Key, keys.Prefix) { // A joined machine's key cannot answer.
+		place("terminal", "askbridge answer "+ticket.WaitID+" "+example)
+	}
 	for _, channel := range channels {
 		if channel.State == client.ChannelFailing {
 			fmt.Fprintf(out, "Not in %s, which is failing: %s\n", terminal.Text(channel.Name), terminal.Text(channel.LastError))
@@ -86,11 +89,20 @@ func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bri
 	}
 
 	if len(channels) == 0 && desktop.Available() {
-		// A browser that had our streams would keep a pipeline waiting for it.
-		browser.Stdout, browser.Stderr = nil, nil
-		// Some openers block until the browser exits. The link above is the fallback.
-		go func() { _ = browser.OpenURL(c.URL + page) }()
+		openBrowser(c.URL + page)
 	}
+}
+
+// openBrowser tries to show a page whose link has been printed too. opened is closed when the opener exits, which may be with the browser.
+func openBrowser(url string) (opened <-chan struct{}) {
+	// A browser that had our streams would keep a pipeline waiting for it.
+	browser.Stdout, browser.Stderr = nil, nil
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_ = browser.OpenURL(url)
+	}()
+	return done
 }
 
 // sshTunnel returns the command that brings a loopback address to the machine that the user came from.

@@ -66,10 +66,12 @@ func LocalURL(address string) string {
 // Server is one that has answered.
 type Server struct{ URL, Version, StoreID string }
 
-// Find returns the server that ASKBRIDGE_URL names, or else this account's own. It sends
-// no key, since whatever holds the port may be another account's program.
+// Find returns the server that ASKBRIDGE_URL names or that was joined, or else this account's own.
+// It sends no key, since whatever holds the port may be another account's program.
 func Find(ctx context.Context, cfg *configs.Config) (Server, error) {
-	if cfg.URL != "" {
+	if cfg.UsesJoined() {
+		return findJoined(ctx, *cfg.Joined)
+	} else if cfg.URL != "" {
 		return Probe(ctx, cfg.URL)
 	}
 	for _, candidate := range []Server{announced(cfg.DataDir), {URL: LocalURL(cfg.Listen), StoreID: StoreID(cfg)}} {
@@ -99,7 +101,7 @@ func Probe(ctx context.Context, url string) (Server, error) {
 func probe(ctx context.Context, url string, transport http.RoundTripper) (Server, error) {
 	limited, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	switch health, err := (&client.Client{URL: url, HTTP: &http.Client{Transport: transport}}).Health(limited); {
+	switch health, err := (&client.Client{URL: url, HTTP: &http.Client{Transport: transport, CheckRedirect: refuseRedirect}}).Health(limited); {
 	case errors.Is(err, context.DeadlineExceeded):
 		return Server{}, errors.Join(client.ErrUnreachable, errors.New(url+" does not reply"))
 	case err != nil:

@@ -47,7 +47,9 @@ func (s Server) Auditor(cfg *configs.Config) *client.Client {
 // Asker returns an agent's client of the server. One that began with no agent_key does not move
 // to it while api_key is at hand, because its waits, threads and session are the operator's.
 func (s Server) Asker(cfg *configs.Config, via string) *client.Client {
-	if len(cfg.AgentKey) == 0 {
+	if cfg.UsesJoined() {
+		return s.client(cfg, via) // The machine's key, and never a person's.
+	} else if len(cfg.AgentKey) == 0 {
 		return s.client(cfg, via, "api_key", "agent_key")
 	}
 	return s.client(cfg, via, "agent_key", "api_key")
@@ -55,12 +57,14 @@ func (s Server) Asker(cfg *configs.Config, via string) *client.Client {
 
 // client returns a client that sends the key of the first of settings that is set.
 func (s Server) client(cfg *configs.Config, via string, settings ...string) *client.Client {
-	renewer := &keyRenewer{next: http.DefaultTransport, cfg: cfg, settings: settings}
+	renewer := &keyRenewer{next: http.DefaultTransport, url: s.URL, cfg: cfg, settings: settings}
 	_, keys := renewer.choose(cfg)
-	c := &client.Client{URL: s.URL, Key: keys.First(), Via: via, HTTP: &http.Client{Transport: renewer}}
+	c := &client.Client{URL: s.URL, Key: keys.First(), Via: via, HTTP: &http.Client{Transport: renewer, CheckRedirect: refuseRedirect}}
 	// A server that ASKBRIDGE_URL names is the user's choice, whoever runs it, and is not owed the token.
 	if cfg.URL == "" {
 		renewer.next, c.Key = ownServer, cmp.Or(c.Key, Token(cfg.DataDir))
+	} else if cfg.UsesJoined() {
+		renewer.next = joinedTransport(*cfg.Joined)
 	}
 	return c
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -21,6 +20,8 @@ const bearer = "Bearer "
 // is waiting outlives a change of keys. If none works, the refusal says where the key came from.
 type keyRenewer struct {
 	next http.RoundTripper
+	// url is the server's, which may have a path.
+	url string
 	// cfg is the config that the process started with.
 	cfg *configs.Config
 	// settings are those that may hold the key, the best first.
@@ -31,6 +32,9 @@ type keyRenewer struct {
 
 // choose returns the best setting that cfg has, and its keys.
 func (k *keyRenewer) choose(cfg *configs.Config) (string, configs.Keys) {
+	if k.cfg.UsesJoined() {
+		return k.chooseJoined(cfg)
+	}
 	all := cfg.Keys()
 	for _, setting := range k.settings {
 		if all[setting] != nil {
@@ -38,6 +42,20 @@ func (k *keyRenewer) choose(cfg *configs.Config) (string, configs.Keys) {
 		}
 	}
 	return "", nil
+}
+
+// chooseJoined is choose for a server that was joined. The config's keys are those of this machine's own server,
+// and stay here. A person may give their own key in a variable.
+func (k *keyRenewer) chooseJoined(cfg *configs.Config) (string, configs.Keys) {
+	for _, setting := range k.settings {
+		if keys := cfg.Keys()[setting]; keys != nil && setting != "agent_key" && strings.HasPrefix(cfg.Place(setting), "ASKBRIDGE_") {
+			return setting, keys
+		}
+	}
+	if cfg.Joined == nil || cfg.Joined.URL != k.url {
+		return "", nil
+	}
+	return "", configs.Keys{cfg.Joined.Key}
 }
 
 func (k *keyRenewer) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -79,7 +97,7 @@ func (k *keyRenewer) RoundTrip(r *http.Request) (*http.Response, error) {
 			}
 		}
 	}
-	if setting, keys := k.choose(current); keys != nil {
+	if setting, _ := k.choose(current); setting != "" {
 		addToRefusal(response, fmt.Sprintf("; the key that was sent is %s, from %s", setting, current.KeySource(setting)))
 	}
 	return response, nil
@@ -87,7 +105,7 @@ func (k *keyRenewer) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // renew finds the key that works ahead of an upload, which can be sent only once.
 func (k *keyRenewer) renew(upload *http.Request) {
-	check := (&http.Request{Method: http.MethodGet, URL: upload.URL.ResolveReference(&url.URL{Path: "/api/auth-check"}), Header: http.Header{}}).WithContext(upload.Context())
+	check, _ := http.NewRequestWithContext(upload.Context(), http.MethodGet, k.url+"/api/auth-check", nil) // The upload has the same address.
 	check.Header.Set("Authorization", upload.Header.Get("Authorization"))
 	if response, err := k.RoundTrip(check); err == nil {
 		response.Body.Close()

@@ -54,6 +54,8 @@ func Examine(ctx context.Context, from configs.Sources, version string) []Findin
 	switch running, err := daemon.Find(ctx, cfg); {
 	case err == nil:
 		findings = append(findings, online(ctx, cfg, running, version, findings[0].Status == Fail)...)
+	case cfg.UsesJoined():
+		findings = append(findings, finding("server", Fail, "%v", err))
 	case cfg.URL != "":
 		findings = append(findings, finding("server", Fail, "%v; start the server there, or unset ASKBRIDGE_URL", err))
 	default:

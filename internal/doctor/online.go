@@ -34,8 +34,15 @@ func online(ctx context.Context, cfg *configs.Config, running daemon.Server, ver
 	}
 
 	findings := []Finding{finding("server", OK, "version %s, pid %d", about.Version, about.PID), finding("port", OK, "askbridge answers at %s", running.URL)}
-	if about.Version != version {
+	if about.Version != version && cfg.URL != "" {
+		findings[0] = finding("server", Warn, "it is version %s, and this is %s; upgrade the older one", about.Version, version)
+	} else if about.Version != version {
 		findings[0] = finding("server", Warn, "it is version %s, and this is %s; restart it with `askbridge stop`", about.Version, version)
+	}
+	if cfg.UsesJoined() {
+		// The server's config, store and reply links are for its own machine to check.
+		findings[1] = finding("port", OK, "joined %s as %s", running.URL, cfg.Joined.Name)
+		return append(findings, runningChannels(ctx, c)...)
 	}
 	if want := daemon.LocalURL(cfg.Listen); cfg.URL == "" && portOf(want) != "0" && portOf(want) != portOf(running.URL) {
 		findings[1] = finding("port", Warn, "the server is at %s, but listen is %s; restart it with `askbridge stop`", running.URL, cfg.Listen)

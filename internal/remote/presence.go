@@ -14,6 +14,9 @@ import (
 	"github.com/askbridge/askbridge/web/client"
 )
 
+// refusedPause keeps a process whose key was revoked from filling the server's log.
+const refusedPause = 10 * time.Second
+
 // presence is the open stream that tells the server that a session is alive. The process's own
 // session has one until Close. An editor starts conversations without end and never says
 // that one is over, so a conversation has its stream only while it has a call or a wait.
@@ -70,10 +73,14 @@ func (b *Backend) hold(ctx context.Context, p *presence) {
 	p.start.Do(func() {
 		settle := sync.OnceFunc(func() { close(p.held) })
 		b.holders.Go(func() {
-			for again := true; again; again = pause(p.lifetime, time.Second) {
+			for every := time.Duration(0); pause(p.lifetime, every); {
 				// An idle session does not start the server, or `askbridge stop` would never last.
-				_ = b.try(p.lifetime, false, func(c *client.Client) error { return c.Hold(p.lifetime, p.session, settle) })
+				err := b.try(p.lifetime, false, func(c *client.Client) error { return c.Hold(p.lifetime, p.session, settle) })
 				settle()
+				every = time.Second
+				if refusal, ok := errors.AsType[*client.Error](err); ok && refusal.HTTPStatus == http.StatusUnauthorized {
+					every = refusedPause
+				}
 			}
 		})
 		b.holders.Go(func() {

@@ -73,7 +73,8 @@ func (w *Wizard) chooseAddress(ctx context.Context, k channels.Kind) (a address,
 // checkAddress refuses a change that would not take effect, or would break the config.
 func (w *Wizard) checkAddress(a address) error {
 	if w.cfg.URL != "" {
-		return errors.New("ASKBRIDGE_URL names a server elsewhere; set public_url in that server's config")
+		why, _ := w.cfg.Elsewhere()
+		return errors.New(why + "; set public_url in that server's config")
 	}
 	for key := range a {
 		if place := w.cfg.Place(key); place != "" && !strings.HasPrefix(place, w.cfg.Path) {

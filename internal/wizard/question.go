@@ -27,9 +27,14 @@ func (w *Wizard) test(ctx context.Context, k channels.Kind, channel string) (err
 	case !answers:
 		return w.notify(ctx, channel)
 	}
+	return w.ask(ctx, "askbridge is set up. Does this reach you?", channel)
+}
+
+// ask waits for the answer to a test question. It gives up early if the channel, which may be none, is failing.
+func (w *Wizard) ask(ctx context.Context, question, channel string) error {
 	session := bridge.NewID("setup")
 	wait, _, err := w.server.Create(ctx, client.Question{
-		Prompt:         client.Prompt{Question: "askbridge is set up. Does this reach you?", Options: []string{"It works"}},
+		Prompt:         client.Prompt{Question: question, Options: []string{"It works"}},
 		Origin:         client.Origin{SessionID: session, AgentName: "askbridge setup"},
 		TimeoutSeconds: new(int64(max(w.Timeout.Seconds(), 1))),
 	})
@@ -38,7 +43,7 @@ func (w *Wizard) test(ctx context.Context, k channels.Kind, channel string) (err
 	}
 	// This fails when the wait has closed, as it usually has.
 	defer func() { _ = w.server.Cancel(context.WithoutCancel(ctx), wait.ID) }()
-	w.say("A test question is on its way. Answer it there, or at %s", w.server.URL)
+	w.say("A test question is on its way. Answer it where your questions come, or at %s", w.server.URL)
 
 	for {
 		result, err := w.server.Result(ctx, wait.ID, client.Poll{SessionID: session, Block: healthEvery})
@@ -48,6 +53,8 @@ func (w *Wizard) test(ctx context.Context, k channels.Kind, channel string) (err
 		case result.Status == client.Answered:
 			w.say("Answered %q by %s, through %s.", terminal.Line(result.Answer, 80), terminal.Line(result.By, 80), result.Via)
 			return nil
+		case result.Status != client.Pending && channel == "":
+			return fmt.Errorf("the test question was not answered (%s); `askbridge doctor` checks the server and its channels", result.Status)
 		case result.Status != client.Pending:
 			return fmt.Errorf("the test question was not answered (%s); the channel is saved, and `askbridge doctor` checks it", result.Status)
 		}

@@ -1,5 +1,6 @@
 // Package wizard is `askbridge setup`: it connects agents, writes a config file, adds a channel and asks a test
-// question. It adds the channel through the routes of internal/setup, as the console does.
+// question. It adds the channel through the routes of internal/setup, as the console does. `askbridge join` is the
+// same for a machine that uses another's server.
 package wizard
 
 import (
@@ -83,14 +84,7 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 	if err := w.writeConfig(); err != nil {
 		return err
 	}
-	if machine, err = agents.Here(w.cfg); err != nil { // Entries can now name the config.
-		return err
-	}
-	// A client's broken file is no reason to go without a channel.
-	var unconnected error
-	for _, c := range clients {
-		unconnected = errors.Join(unconnected, machine.Do(c, agents.Job{Hooks: w.Hooks != nil && *w.Hooks}, w.Out))
-	}
+	unconnected := w.connect(clients) // A client's broken file is no reason to go without a channel.
 	if err := w.finish(ctx, kind, keys, address); err != nil || unconnected != nil {
 		return errors.Join(unconnected, err)
 	}
@@ -98,6 +92,18 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 		w.say("Restart your agents, then tell one: \"Ask me with ask_human before you go on.\"")
 	}
 	return nil
+}
+
+// connect writes the clients' entries by the config as it now stands. Hooks that are there already are brought up to date.
+func (w *Wizard) connect(clients []agents.Client) (unconnected error) {
+	machine, err := agents.Here(w.cfg)
+	if err != nil {
+		return err
+	}
+	for _, c := range clients {
+		unconnected = errors.Join(unconnected, machine.Do(c, agents.Job{Hooks: w.Hooks != nil && *w.Hooks}, w.Out))
+	}
+	return unconnected
 }
 
 func (w *Wizard) finish(ctx context.Context, k channels.Kind, keys map[string]any, address address) error {

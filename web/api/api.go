@@ -106,7 +106,7 @@ func (a *API) Routes() []rest.Route {
 		route("GET /api/stream", rest.Readers, a.stream),
 
 		route("GET /api/away", rest.Readers|rest.Agent, a.getAway),
-		route("POST /api/away", rest.Answerers, a.postAway),
+		route("POST /api/away", rest.Answerers|rest.Machine, a.postAway),
 		route("GET /api/cover", rest.Answerers|rest.Agent, a.getCover),
 		route("POST /api/cover", rest.Answerers, a.postCover),
 		route("GET /api/settings", rest.Operator, a.getSettings),

@@ -26,19 +26,19 @@ type Keys struct {
 	Address func() (url, forward string)
 }
 
-// Routes lists the routes. A member reaches only their own keys.
+// Routes lists the routes. A member reaches only their own keys, and a machine may revoke the one that it holds.
 func (k *Keys) Routes() []rest.Route {
 	return []rest.Route{
 		{Pattern: "GET /api/keys", Allow: rest.Answerers, Handle: k.list},
 		{Pattern: "POST /api/keys", Allow: rest.Answerers, Handle: k.add},
-		{Pattern: guard.RevokeKey, Allow: rest.Answerers, Handle: k.revoke},
+		{Pattern: guard.RevokeKey, Allow: rest.Answerers | rest.Machine, Handle: k.revoke},
 		{Pattern: "POST /api/invites", Allow: rest.Answerers, Handle: k.invite},
 		{Pattern: guard.Join, Allow: rest.Anyone, Handle: k.join},
 	}
 }
 
 func manages(who rest.Identity, owner string) bool {
-	return who.Role == rest.Operator || owner == who.Person
+	return who.Role == rest.Operator || who.Role == rest.Member && owner == who.Person
 }
 
 func (k *Keys) list(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -84,21 +84,21 @@ func (k *Keys) admit(ctx context.Context, who rest.Identity, asked client.KeySpe
 		Owner: cmp.Or(strings.TrimSpace(asked.Owner), who.Person), Project: strings.TrimSpace(asked.Project),
 	}
 	switch {
-	case len(k.Guard.Rules().Keys) == 0:
-		// Whoever has SSH's forwarded port would pass for the server's own account, and need no key.
-		return spec, rest.Refusal(http.StatusConflict, "needs-api-key", "other keys need an api_key; `askbridge invite` sets one, on the server's machine")
 	case !manages(who, spec.Owner):
 		return spec, &bridge.ForbiddenError{Reason: "only an operator may make a key for someone else"}
 	case slices.Contains([]string{"api_key", "viewer_key", "auditor_key", "agent_key"}, spec.Name):
 		return spec, bridge.Invalid("name", "is that of a key in the config; choose another")
-	case spec.Owner == "":
-		return spec, nil
+	case spec.Owner != "":
+		if known, err := k.IsPerson(ctx, spec.Owner); !known {
+			return spec, cmp.Or(err, bridge.Invalid("owner", "is nobody here; `askbridge people` lists who is"))
+		}
 	}
-	known, err := k.IsPerson(ctx, spec.Owner)
-	if err == nil && !known {
-		err = bridge.Invalid("owner", "is nobody here; `askbridge people` lists who is")
+	// This comes last, since a command answers it by setting an api_key.
+	if err := spec.Check(); err != nil || len(k.Guard.Rules().Keys) > 0 {
+		return spec, err
 	}
-	return spec, err
+	// Whoever has SSH's forwarded port would pass for the server's own account, and need no key.
+	return spec, rest.Refusal(http.StatusConflict, client.NeedsAPIKey, "other keys need an api_key; `askbridge invite` sets one, on the server's machine")
 }
 
 func (k *Keys) add(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
@@ -124,7 +124,7 @@ func (k *Keys) revoke(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	}
 	key, err := k.Ring.Named(r.Context(), name)
 	switch {
-	case errors.Is(err, keys.ErrNoKey), err == nil && !manages(who, key.Owner):
+	case errors.Is(err, keys.ErrNoKey), err == nil && !manages(who, key.Owner) && key.Hash != who.Stored:
 		return rest.Refusal(http.StatusNotFound, "key-not-found", keys.ErrNoKey.Error())
 	case err != nil:
 		return err
@@ -154,9 +154,9 @@ func (k *Keys) Invite(r *http.Request, who rest.Identity, asked client.InviteReq
 	// Held to just past the limits, so that no number overflows into them.
 	life := time.Duration(min(max(asked.ExpiresInSeconds, -1), int64(keys.MaxLife.Seconds())+1)) * time.Second
 	code, expires, err := k.Ring.Invite(r.Context(), spec, cmp.Or(life, keys.DefaultLife), who.Actor(r))
-	invite := client.Invite{Code: code, ExpiresAt: bridge.Millis(expires), Owner: spec.Owner}
-	invite.URL, invite.Forward = k.Address()
-	invite.Command = strings.Join([]string{"askbridge", "join", invite.URL, code}, " ")
+	url, forward := k.Address()
+	invite := client.Invite{Code: code, ExpiresAt: bridge.Millis(expires), Owner: spec.Owner}.At(url)
+	invite.Forward = forward
 	return invite, err
 }
 

@@ -6,6 +6,9 @@ import (
 	"net/url"
 )
 
+// NeedsAPIKey is the [Error.Code] with which a server that has no api_key refuses to make other keys.
+const NeedsAPIKey = "needs-api-key"
+
 // KeySpec describes a key that is to be made.
 type KeySpec struct {
 	Name string `json:"name,omitempty"`
@@ -47,6 +50,12 @@ type Invite struct {
 	Command string `json:"command"`
 	// Forward is the server's own address, when URL is one that SSH must forward to it.
 	Forward string `json:"forward,omitempty"`
+}
+
+// At returns the invitation for a machine that reaches the server at an address, with no forwarding.
+func (i Invite) At(address string) Invite {
+	i.URL, i.Forward, i.Command = address, "", "askbridge join "+address+" "+i.Code
+	return i
 }
 
 // JoinRequest spends an invitation's code.

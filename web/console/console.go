@@ -119,11 +119,11 @@ func secure(r *http.Request) bool {
 // followLink signs in a browser that brings the code of `askbridge sign-in`. Any other
 // that may see the console is sent there too, so an old link is as good as a bookmark.
 func (c console) followLink(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	if who.Role == rest.NotOwner {
-		if !c.guard.AcceptsCode(r.URL.Query().Get("code"), time.Now()) {
-			return c.guard.RefuseNotOwner(w, r)
-		}
-		setCookie(w, r, c.guard.Token, int(signedInFor.Seconds()))
+	switch key, ok := c.guard.KeyForCode(r.URL.Query().Get("code"), time.Now()); {
+	case ok && who.Local && who.Role != rest.Operator:
+		setCookie(w, r, key, int(signedInFor.Seconds()))
+	case who.Role == rest.NotOwner:
+		return c.guard.RefuseNotOwner(w, r)
 	}
 	http.Redirect(w, r, "/", http.StatusSeeOther)
 	return nil

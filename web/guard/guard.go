@@ -111,7 +111,7 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request, route rest.Route) 
 	switch {
 	case err != nil:
 		return err
-	case route.Allow&who.Role != 0:
+	case route.Allow&who.Role != 0, route.Allow&rest.Machine != 0 && who.Role == rest.Agent && who.Stored != "":
 	case who.Role == rest.NotOwner:
 		return g.RefuseNotOwner(w, r)
 	default:

@@ -72,10 +72,24 @@ func SignInCode(token string, expires time.Time) string {
 	return expiry + "." + hex.EncodeToString(mac.Sum(nil)[:16])
 }
 
-// AcceptsCode reports whether SignInCode made a code for this server, and it has yet to expire.
-func (g *Guard) AcceptsCode(code string, now time.Time) bool {
+// KeyForCode returns the key that a sign-in link's code gives a browser, if the code is this server's and has
+// yet to expire. With no keys set that is the token. Otherwise it is api_key, which then signs the code with the token.
+func (g *Guard) KeyForCode(code string, now time.Time) (key string, ok bool) {
+	keys := g.Rules().Keys
+	if len(keys) == 0 {
+		return g.Token, g.Token != "" && signedBy(g.Token, code, now)
+	}
+	for _, key := range keys {
+		if key.Credential == rest.Operator.String() && g.Token != "" && signedBy(g.Token+key.Secret, code, now) {
+			return key.Secret, true
+		}
+	}
+	return "", false
+}
+
+func signedBy(secret, code string, now time.Time) bool {
 	expiry, _, _ := strings.Cut(code, ".")
 	seconds, _ := strconv.ParseInt(expiry, 10, 64) // What is no number has long expired.
 	expires := time.Unix(seconds, 0)
-	return g.Token != "" && now.Before(expires) && hmac.Equal([]byte(code), []byte(SignInCode(g.Token, expires)))
+	return now.Before(expires) && hmac.Equal([]byte(code), []byte(SignInCode(secret, expires)))
 }

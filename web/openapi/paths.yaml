@@ -699,7 +699,7 @@ paths:
         default: *reError
     post:
       operationId: setAway
-      summary: Turn away on or off; only an operator may name another person
+      summary: Turn away on or off; only an operator may name another person. A joined machine's key may also turn its owner's
       x-roles: [operator, member]
       requestBody: {required: true, content: *away}
       responses:
@@ -1130,7 +1130,7 @@ paths:
     parameters: [{name: name, in: path, required: true, schema: *text}]
     delete:
       operationId: revokeKey
-      summary: Revoke a stored key on every node at once, and cancel its open waits
+      summary: Revoke a stored key on every node at once, and cancel its open waits. A machine's key may also revoke itself
       x-roles: [operator, member]
       responses:
         "200": *reDone

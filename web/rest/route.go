@@ -31,6 +31,8 @@ const (
 	// Keyless is only for Allow. It lets the server's owner, with no key, finish a wait that was
 	// asked before the server had keys: the one that the route's {id} names.
 	Keyless
+	// Machine is only for Allow. It lets in the stored key of a machine, which has the role Agent, and no other agent's key.
+	Machine
 
 	Answerers = Operator | Member
 	Readers   = Answerers | Viewer
