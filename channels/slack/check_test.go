@@ -17,14 +17,14 @@ func TestAnotherConnectionFailsHealthForAsLongAsItStays(t *testing.T) {
 	second.Service = channeltest.Start(t, second.route())
 	second.reports(true, "its own Slack app")
 	second.Until("a recount", func() bool { _, ever := first.slack.Sockets(); return ever > 2 })
-	second.reports(false, "ASKBRIDGE_URL")
+	second.reports(false, "askbridge join")
 
 	// The fake gives each event to the newest socket.
 	id, card := second.ask(bridge.Question{Text: "Any log?"})
 	long := strings.Repeat("x", splitAt-1)
 	second.slack.Reply(ann, card, long)
 	equal(t, "length of a reply that might have had a second part", len(second.Closed(id).Answer.Text), len(long))
-	second.reports(false, "ASKBRIDGE_URL")
+	second.reports(false, "askbridge join")
 
 	first.Stop()
 	second.reports(true, "")
@@ -38,5 +38,5 @@ func TestTheFirstOfTwoMachinesLearnsOfTheSecond(t *testing.T) {
 	first.Service = channeltest.Start(t, first.route())
 	first.slack.WaitSocket()
 	second.Service = channeltest.Start(t, second.route())
-	first.reports(false, "ASKBRIDGE_URL")
+	first.reports(false, "askbridge join")
 }

@@ -33,7 +33,7 @@ func TestSetupRefusesABotThatServesAnotherMachine(t *testing.T) {
 			}
 
 			setup := h.Run(2, "setup", "telegram", "--token", "env:BOT_TOKEN", "--api-url", telegram.URL, "--timeout", "1s")
-			harness.Contains(t, setup.Stderr.String(), "a bot of its own", "ASKBRIDGE_URL")
+			harness.Contains(t, setup.Stderr.String(), "a bot of its own", "askbridge join")
 			lacks(t, setup.Stdout.String(), "t.me")
 			harness.Contains(t, h.Expect(200, "GET /api/channels", "").Body, `"count":0`)
 
@@ -54,7 +54,7 @@ func TestSetupRefusesASlackAppThatServesAnotherMachine(t *testing.T) {
 	slack.WaitSocket()
 
 	setup := h.Run(2, "setup", "slack", "--api-url", slack.URL(), "--bot-token", "env:BOT", "--app-token", "env:APP", "--channel", "U01", "--timeout", "1s")
-	harness.Contains(t, setup.Stderr.String(), "its own Slack app", "ASKBRIDGE_URL")
+	harness.Contains(t, setup.Stderr.String(), "its own Slack app", "askbridge join")
 	harness.Contains(t, h.Expect(200, "GET /api/channels", "").Body, `"count":0`)
 	slack.Tap("U01", slack.WaitText("Ship it?"), "Yes")
 	slack.WaitText("Ship it?", "Answered")
