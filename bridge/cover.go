@@ -65,9 +65,10 @@ func (p Policy) Cover(w Wait, routes []Route, covered map[string]bool, now time.
 	if !off(chain[0]) && (after == 0 || now.Before(overdue)) {
 		return w
 	}
-	// A cover with no channel would not hear of the wait, so is only the last resort: they can find it in the console.
+	// A cover whom no card would reach now is only the last resort. They can find the wait in the console.
+	reachable := func(name string) bool { return len(NotQuiet(p.RoutesTo(name, w.Asker.Project, routes), now)) > 0 }
 	free := slices.DeleteFunc(chain[1:], off)
-	i := max(slices.IndexFunc(free, func(name string) bool { return len(p.RoutesTo(name, w.Asker.Project, routes)) > 0 }), 0)
+	i := max(slices.IndexFunc(free, reachable), 0)
 	if len(free) == 0 || slices.Contains(w.SharedWith, free[i]) {
 		return w
 	}

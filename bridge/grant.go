@@ -50,6 +50,14 @@ func (w Wait) Grantable() Scope {
 	return w.Question.Scope
 }
 
+// GrantableBy is Grantable on a person's channel. A colleague has been given the wait, and not the rest of its session.
+func (w Wait) GrantableBy(person string) Scope {
+	if owner := w.Asker.Owner; w.Open() && owner != "" && person != "" && person != owner {
+		return Scope{}
+	}
+	return w.Grantable()
+}
+
 // IsGrant reports whether the wait was allowed for the session, and has not been revoked.
 func (w Wait) IsGrant() bool { return w.Answer.ForSession && !w.Revoked }
 

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +39,7 @@ func (w Wait) shareFor(person string) Share {
 
 // HandTo gives an open wait to a colleague, if by may answer it and so could they. Handing it to them again changes nothing.
 func (p Policy) HandTo(w Wait, to string, by Actor, now time.Time) (Wait, error) {
-	if err := cmp.Or(w.MayHandOver(by), p.mayTake(w, to, by)); err != nil {
+	if err := cmp.Or(w.MayHandOver(by), p.MayTake(w, to, by)); err != nil {
 		return w, err
 	}
 	s := Share{Person: to, By: cmp.Or(by.Person, by.By, by.Via)}
@@ -59,16 +60,25 @@ func (w Wait) MayHandOver(by Actor) error {
 	return nil
 }
 
-func (p Policy) mayTake(w Wait, to string, by Actor) error {
+// MayTake refuses a colleague to whom it is no use to hand the wait.
+func (p Policy) MayTake(w Wait, to string, by Actor) error {
 	switch approvers := w.Quorum.Approvers; {
 	case !p.mayAnswer(to):
-		return Invalid("to", "must name a person who may answer questions; %q is not one", Head(to, MaxLabel))
+		return p.CheckPerson("to", to)
 	case to == by.Person:
-		return Invalid("to", "must name someone other than you")
+		return &ForbiddenError{"you have this question already; name a colleague"}
 	case len(approvers) > 0 && !slices.Contains(approvers, to):
-		return Invalid("to", "names %s, who could not answer this: its rule allows only %s", to, strings.Join(approvers, ", "))
+		return &ForbiddenError{fmt.Sprintf("%s could not answer this: its rule allows only %s", to, strings.Join(approvers, ", "))}
 	case slices.Contains(w.Quorum.Voters(), to):
-		return Invalid("to", "names %s, who has said yes already", to)
+		return &ForbiddenError{fmt.Sprintf("%s has said yes already; name another approver", to)}
+	}
+	return nil
+}
+
+// CheckPerson refuses a field that names no member or operator.
+func (p Policy) CheckPerson(field, name string) error {
+	if !p.mayAnswer(name) {
+		return Invalid(field, "must name a person who may answer questions; %q is not one", Head(name, MaxLabel))
 	}
 	return nil
 }
@@ -77,7 +87,7 @@ func (p Policy) mayTake(w Wait, to string, by Actor) error {
 func (p Policy) CanHandOver(w Wait, route Route, all []Route) bool {
 	people := p.Answerers()
 	return w.Open() && len(people) > 1 && slices.ContainsFunc(people, func(name string) bool {
-		return p.mayTake(w, name, Actor{Person: route.Plan.Person}) == nil && len(p.RoutesTo(name, w.Asker.Project, all)) > 0
+		return p.MayTake(w, name, Actor{Person: route.Plan.Person}) == nil && len(p.RoutesTo(name, w.Asker.Project, all)) > 0
 	})
 }
 
@@ -103,6 +113,11 @@ func (p Policy) RoutesTo(person, project string, all []Route) (routes []Route) {
 		}
 	}
 	return routes
+}
+
+// NotQuiet returns the routes that are outside their own quiet hours.
+func NotQuiet(routes []Route, now time.Time) []Route {
+	return slices.DeleteFunc(slices.Clone(routes), func(r Route) bool { return !r.Plan.Quiet.End(now).IsZero() })
 }
 
 func (p Policy) hasAccount(person, kind string) bool {

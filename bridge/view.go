@@ -110,10 +110,7 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 	v.Question = Question{
 		Text: q.Text, Context: q.Context, Header: q.Header, Placeholder: q.Placeholder, Thread: Thread{ID: q.Thread.ID, Title: q.Thread.Title},
 		Options: slices.Clone(q.Options), Recommended: q.Recommended, Multiple: q.Multiple, YesNo: q.YesNo, Permission: q.Permission,
-		Scope: w.Grantable(),
-	}
-	if reader := cmp.Or(p.Person, d.Person); w.Open() && from.Owner != "" && reader != "" && reader != from.Owner {
-		v.Question.Scope = Scope{} // A colleague has been given the wait, and not the rest of its session.
+		Scope: w.GrantableBy(cmp.Or(p.Person, d.Person)),
 	}
 	v.Agent = AgentRef{ID: w.Agent.ID, Name: w.Agent.Name}
 	v.Asker = Asker{

@@ -64,7 +64,11 @@ type testNode struct {
 }
 
 func (w world) node(routes ...bridge.Route) testNode {
-	service := nodetest.New(w.store, node.Options{Routes: routes, Translate: i18n.Translate, Policy: bridge.Policy{Timeout: 24 * time.Hour, Grace: grace}})
+	return w.nodeUnder(bridge.Policy{Timeout: 24 * time.Hour, Grace: grace}, routes...)
+}
+
+func (w world) nodeUnder(policy bridge.Policy, routes ...bridge.Route) testNode {
+	service := nodetest.New(w.store, node.Options{Routes: routes, Translate: i18n.Translate, Policy: policy})
 	ctx, cancel := context.WithCancel(w.Context())
 	var wg sync.WaitGroup
 	wg.Go(func() { service.Run(ctx) })

@@ -1,4 +1,4 @@
-// Package policy holds the settings in force: who is told, who may answer, and whether people are away.
+// Package policy holds the settings in force: who is told, who may answer, and who is away or covered.
 // Those from the config live in memory. Those that are set while running are stored, and all nodes share them.
 package policy
 

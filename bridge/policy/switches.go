@@ -60,7 +60,7 @@ func (h *Holder) AwayOn(ctx context.Context, route bridge.Route, owner string) (
 // Turning it on sends the open waits to the channels that are kept for it.
 func (h *Holder) SetAway(ctx context.Context, person string, away bool, by bridge.Actor) error {
 	if person != "" {
-		if err := h.CheckPerson(person); err != nil {
+		if err := h.Policy().CheckPerson("person", person); err != nil {
 			return err
 		}
 	}
@@ -111,7 +111,8 @@ func (h *Holder) sharedAway(ctx context.Context) (s bridge.SharedAway, stored []
 		return s, nil, err
 	}
 	s.Everyone = json.Unmarshal(stored, &s.People) != nil
-	s.People = slices.DeleteFunc(s.People, func(name string) bool { return h.CheckPerson(name) != nil })
+	people := h.Policy().Answerers()
+	s.People = slices.DeleteFunc(s.People, func(name string) bool { return !slices.Contains(people, name) })
 	return s, stored, nil
 }
 
@@ -123,14 +124,20 @@ func (h *Holder) CoverOf(person string) string {
 	return ""
 }
 
-// Covered reports whether a person has switched cover on.
+// Covered reports whether a person has switched cover on. The switch counts only while they have a cover.
 func (h *Holder) Covered(ctx context.Context, person string) (bool, error) {
+	if h.CoverOf(person) == "" {
+		return false, nil
+	}
 	return h.switched(ctx, coverPrefix+person)
 }
 
 // SetCovered sets a person's cover switch, for every node. While it is on their questions go to their cover too, the open ones at once.
 func (h *Holder) SetCovered(ctx context.Context, person string, on bool, by bridge.Actor) error {
-	if err := h.CheckPerson(person); err != nil {
+	if person == "" {
+		return &bridge.ForbiddenError{Reason: "only a person has a cover; use your own key or chat account, or name the person"}
+	}
+	if err := h.Policy().CheckPerson("person", person); err != nil {
 		return err
 	}
 	if on && h.CoverOf(person) == "" {
@@ -141,17 +148,6 @@ func (h *Holder) SetCovered(ctx context.Context, person string, on bool, by brid
 	}
 	h.logSwitch(ctx, "cover", person, on, by)
 	return h.OnCover(ctx)
-}
-
-// CheckPerson refuses a name that has no switches: one that is no member's or operator's.
-func (h *Holder) CheckPerson(name string) error {
-	if name == "" {
-		return bridge.Invalid("person", "is needed, since a cover is a person's; use your own key or chat account, or name someone")
-	}
-	if person, known := h.Policy().People[name]; !known || person.Role == bridge.RoleAuditor {
-		return bridge.Invalid("person", "must name a person who may answer questions; %q is not one", bridge.Head(name, bridge.MaxLabel))
-	}
-	return nil
 }
 
 func (h *Holder) switched(ctx context.Context, name string) (bool, error) {

@@ -65,7 +65,10 @@ func ntfyFormat(spec channels.Spec, keys settings, target *url.URL) (format, err
 
 	// A change to the message is filtered with the event whose message it keeps true.
 	names := standardNames()
-	for _, t := range []bridge.EventType{bridge.EventApproved, bridge.EventExtended, bridge.EventFrozen, bridge.EventUnfrozen, bridge.EventGone, bridge.EventStopped, bridge.EventBack} {
+	for _, t := range []bridge.EventType{
+		bridge.EventApproved, bridge.EventCovered, bridge.EventHandedOver,
+		bridge.EventExtended, bridge.EventFrozen, bridge.EventUnfrozen, bridge.EventGone, bridge.EventStopped, bridge.EventBack,
+	} {
 		names[t] = names[bridge.EventCreated]
 	}
 	for _, t := range []bridge.EventType{bridge.EventCollected, bridge.EventUncollected} {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -126,28 +125,6 @@ func inboxCommand(s *settings) *cobra.Command {
 				server, err := daemon.Find(ctx, cfg)
 				return server.Operator(cfg), err
 			})
-		}),
-	}
-}
-
-func awayCommand(s *settings) *cobra.Command {
-	return &cobra.Command{
-		Use:       "away [on|off]",
-		Short:     "Say whether you are away from the desk",
-		Long:      "Set away, or print it. While it is on, hooks send agents' own prompts to you, and\nchannels with only_away get questions.",
-		ValidArgs: []string{"on", "off"},
-		Args:      arguments(cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs)),
-		RunE: with(s.ensure, func(cmd *cobra.Command, args []string, c *client.Client) error {
-			if len(args) == 1 {
-				if err := c.SetAway(cmd.Context(), args[0] == "on"); err != nil {
-					return err
-				}
-			}
-			away, err := c.Away(cmd.Context())
-			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), map[bool]string{true: "on", false: "off"}[away])
-			}
-			return err
 		}),
 	}
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-// whose returns the person whose switch a request means: the key's owner, unless an operator names another. It is empty for the shared switch.
+// whose returns the person whose switch a request means: the key's owner, unless someone who sees everything
+// names another. It is empty for the shared switch.
 func whose(who rest.Identity, named string) (string, error) {
-	if named != "" && named != who.Owner && who.Role != rest.Operator {
+	if named != "" && named != who.Owner && who.Role&(rest.Operator|rest.Viewer) == 0 {
 		return "", &bridge.ForbiddenError{Reason: "only an operator may name another person"}
 	}
 	return cmp.Or(named, who.Owner), nil
@@ -23,7 +24,7 @@ func (a *API) whoseInQuery(r *http.Request, who rest.Identity) (string, error) {
 	named := r.URL.Query().Get("person")
 	person, err := whose(who, named)
 	if err == nil && named != "" {
-		err = a.Policy.CheckPerson(named)
+		err = a.Policy.Policy().CheckPerson("person", named)
 	}
 	return person, err
 }

@@ -31,19 +31,21 @@ type Share struct {
 }
 
 // Away reports whether the key's owner is away from the desk. A key with no owner reads the shared switch.
-func (c *Client) Away(ctx context.Context) (bool, error) { return c.AwayOf(ctx, "") }
+func (c *Client) Away(ctx context.Context) (bool, error) {
+	reply, err := c.AwayOf(ctx, "")
+	return reply.Away, err
+}
 
 // SetAway sets the switch that Away reads.
 func (c *Client) SetAway(ctx context.Context, away bool) error { return c.SetAwayOf(ctx, "", away) }
 
-// AwayOf is Away for a person whom an operator names.
-func (c *Client) AwayOf(ctx context.Context, person string) (bool, error) {
-	var reply Away
-	err := c.Do(ctx, http.MethodGet, forPerson("/api/away", person), nil, &reply)
-	return reply.Away, err
+// AwayOf returns a person's switch. The empty name is the key's owner, and only an operator may name another.
+func (c *Client) AwayOf(ctx context.Context, person string) (reply Away, err error) {
+	err = c.Do(ctx, http.MethodGet, forPerson("/api/away", person), nil, &reply)
+	return reply, err
 }
 
-// SetAwayOf is SetAway for a person whom an operator names.
+// SetAwayOf sets the switch that AwayOf reads.
 func (c *Client) SetAwayOf(ctx context.Context, person string, away bool) error {
 	return c.Do(ctx, http.MethodPost, "/api/away", Away{Away: away, Person: person}, nil)
 }

@@ -205,7 +205,7 @@ paths:
     parameters: [*id]
     post:
       operationId: handOverWait
-      summary: Give an open wait to a colleague; 400 if they could not answer it or cannot be reached
+      summary: Give an open wait to a colleague; 403 if they could not answer it or cannot be reached
       x-roles: [operator, member]
       requestBody:
         required: true

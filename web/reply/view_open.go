@@ -155,7 +155,7 @@ func buttons(p *page, choices []string) g.Node {
 
 // grantOffer is the button that allows a permission for the session, and what that covers.
 func grantOffer(p *page) g.Node {
-	scope := p.wait.Grantable()
+	scope := p.wait.GrantableBy(p.wait.Deliveries[p.link.Channel].Person)
 	if scope.IsZero() {
 		return nil
 	}
