@@ -90,7 +90,7 @@ func newRoot(name string) *cobra.Command {
 	root.AddCommand(
 		askCommand(s), notifyCommand(s), listCommand(s), forPeople(answerCommand(s), ""), cancelCommand(s), forPeople(inboxCommand(s), ""), awayCommand(s),
 		agentsCommand(s), tellCommand(s), interruptCommand(s), renameCommand(s), messagesCommand(s), historyCommand(s),
-		grantsCommand(s), revokeCommand(s), peopleCommand(s),
+		grantsCommand(s), revokeCommand(s), forPeople(coverCommand(s), ""), forPeople(handOverCommand(s), ""), peopleCommand(s),
 		mcpCommand(s), hookCommand(s),
 		serveCommand(s), statusCommand(s), stopCommand(s), forPeople(signInCommand(s), ""), doctorCommand(s), configCommand(s),
 		forPeople(exportCommand(s), "secrets"), forPeople(importCommand(s), ""), setupCommand(s),

@@ -42,6 +42,7 @@ func recordFixtures(t *testing.T) {
 		f := fixture{IDs: map[string]string{}, Replies: map[string]any{}}
 		f.makeClosedWaits(h)
 		f.makeOpenWaits(h, tg)
+		f.makeCoveredWait(h)
 		f.makeSettings(h)
 		f.makeAgent(h)
 		f.listen(h)
@@ -124,6 +125,16 @@ func (f *fixture) makeOpenWaits(h *harness.Home, tg *telegramtest.Server) {
 		{"question": "Which store?", "header": "Store", "options": [{"label": "Redis", "description": "Shared"}, "File"]}, {"question": "What name?"}]}`)
 	tg.Tap(telegramtest.Ada, tg.WaitText("Question 1 of 2"), "Redis")
 	tg.WaitText("Question 2 of 2")
+}
+
+// makeCoveredWait leaves a person's two switches on.
+func (f *fixture) makeCoveredWait(h *harness.Home) {
+	h.Expect(200, "POST /api/away", `{"away": true}`, as(oncallKey)...)
+	h.Expect(200, "POST /api/cover", `{"on": true}`, as(oncallKey)...)
+	f.IDs["covered"] = h.Expect(201, "POST /api/waits", `{"question": "Restart it?"}`, as(oncallKey)...).JSON["wait"].(harness.Args)["id"].(string)
+	harness.Eventually(h.T, "the cover to have it", func() bool {
+		return h.Request("POST /api/waits/"+f.IDs["covered"]+"/respond", `{"message": "Go on"}`, as(leadKey)...).Status == 200
+	})
 }
 
 func (f *fixture) makeSettings(h *harness.Home) {

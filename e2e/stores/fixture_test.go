@@ -51,7 +51,7 @@ func configureForFixture(h *harness.Home, grace string) *telegramtest.Server {
 	h.Configure(fmt.Sprintf(`api_key = %q
 public_url = "https://ask.example.com"
 waits = {retention = "0", grace = %q}
-people = {oncall = {api_key = %q}, lead = {api_key = %q}}
+people = {oncall = {api_key = %q, cover = "lead"}, lead = {api_key = %q}}
 rules = [{projects = ["bank"], approvals = 2}]`, operatorKey, grace, oncallKey, leadKey), telegramTable(tg), `projects = ["phone"]`)
 	return tg
 }
