@@ -142,3 +142,25 @@ func (t Table) texts(key string, value any) (texts []string) {
 func hide(secrets []string) bridge.Setting {
 	return bridge.Setting{Shown: strings.Join(slices.Repeat([]string{hidden}, len(secrets)), ", "), Secret: strings.Join(secrets, "\n")}
 }
+
+// StoredPersonSubject describes a stored person from their record. It names their settings as the config does.
+// Someone who is in the file exists with or without a record.
+func StoredPersonSubject(name, record string, inFile bool) bridge.Subject {
+	stored, t := jsonTable(record).values, jsonTable("{}")
+	if !inFile && (stored == nil || stored["removed"] == true) {
+		return bridge.Subject{Kind: bridge.SubjectPerson, Name: name}
+	}
+	accounts, _ := stored["accounts"].(map[string]any)
+	maps.Copy(t.values, accounts)
+	for field, key := range map[string]string{
+		"role": "role", "quietHours": "quiet_hours", "timeZone": "time_zone", "cover": "cover", "coverAfter": "cover_after", "pairing": "pairing",
+	} {
+		if stored[field] != nil {
+			t.values[key] = stored[field]
+		}
+	}
+	if pairing, ok := t.values["pairing"].(map[string]any); ok {
+		t.values["pairing"] = pairing["hash"]
+	}
+	return bridge.Subject{Kind: bridge.SubjectPerson, Name: name, Settings: t.describe(func(key string) bool { return key != "pairing" })}
+}

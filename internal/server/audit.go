@@ -12,9 +12,13 @@ import (
 )
 
 // describers has the groups of stored settings whose changes are logged with their values.
-func describers() map[string]events.Describer {
+func (s *server) describers() map[string]events.Describer {
 	return map[string]events.Describer{
 		settings.General: describeSetting,
+		settings.People: func(name, record string) bridge.Subject {
+			_, inFile := s.config().People[name]
+			return configs.StoredPersonSubject(name, record, inFile)
+		},
 		settings.Channels: func(name, keys string) bridge.Subject {
 			return configs.StoredChannelSubject(name, keys, channelSettings)
 		},

@@ -122,7 +122,7 @@ func (s *server) run(ctx context.Context, from configs.Sources, version string, 
 
 	s.metrics = metrics.New(version)
 	s.core = node.New(s.metrics.Store(store), node.Options{PrepareImage: images.Prepare, Translate: i18n.Translate, Logger: s.log})
-	s.core.Events.Describers = describers()
+	s.core.Events.Describers = s.describers()
 	s.guard = guard.New(guardRules(cfg), s.core.Events.RecordRefusal)
 	s.guard.NotOwnerPage, s.guard.AskedKeyless = console.NotOwnerPage, s.core.Waits.AskedKeyless
 	s.guard.Stored, s.guard.IdentifyStored = s.core.Keys, s.identifyStored
