@@ -93,7 +93,7 @@ func newRoot(name string) *cobra.Command {
 		grantsCommand(s), revokeCommand(s), forPeople(coverCommand(s), ""), forPeople(handOverCommand(s), ""), peopleCommand(s),
 		mcpCommand(s), hookCommand(s),
 		serveCommand(s), statusCommand(s), stopCommand(s), forPeople(signInCommand(s), ""), doctorCommand(s), configCommand(s),
-		forPeople(exportCommand(s), "secrets"), forPeople(importCommand(s), ""), setupCommand(s),
+		auditCommand(s), forPeople(exportCommand(s), "secrets"), forPeople(importCommand(s), ""), setupCommand(s),
 	)
 	root.AddCommand(keysCommand(s), inviteCommand(s), joinCommand(s), leaveCommand(s))
 	return root

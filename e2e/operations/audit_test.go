@@ -70,6 +70,11 @@ func TestChangesAreLoggedOnceAndWithNoSecret(t *testing.T) {
 		"channel_changed ops by operator via console [{from:***,setting:url,to:***}]",
 		"setting_added defaultTimeoutSeconds by operator via api [{setting:value,to:60}]")
 
+	h.Run(0, "people", "add", "cy", "--telegram", "1003", "--no-wait")
+	h.Run(0, "people", "set", "cy", "--role", "auditor")
+	h.Run(0, "people", "remove", "cy")
+	expect("person_added cy by operator via cli [{setting:telegram,to:1003}]")
+
 	for _, server := range servers {
 		server.Interrupt().Exits(0)
 	}

@@ -90,7 +90,7 @@ func TestRealRepliesFitTheDescription(t *testing.T) {
 	managePeople(c)
 
 	for _, path := range strings.Fields(`/api/history?limit=5&q=a&resolution=message /api/history?session=run-1&exactTotal=false /api/history /api/history/timeline?sessionId=run-1
-		/api/sessions /api/events?type=wait_created /api/events /api/stream /api/presence?sessionId=run-1 /api/settings
+		/api/sessions /api/events?type=wait_created /api/events /api/events/export?type=wait_created /api/stream /api/presence?sessionId=run-1 /api/settings
 		/api/settings/timeouts /api/channels /api/channel-types /healthz /metrics /api/system/metrics /api/public-config
 		/api/away /api/auth-check /api/server /api/openapi.json`) {
 		c.call(200, "GET "+path, "")

@@ -102,7 +102,8 @@ func (a *API) Routes() []rest.Route {
 		route("GET /api/history", rest.Readers, a.history),
 		route("GET /api/history/timeline", rest.Readers, a.timeline),
 		route("GET /api/sessions", rest.Readers, a.sessions),
-		route("GET /api/events", rest.Answerers, a.events),
+		route("GET /api/events", rest.Answerers|rest.Auditor, a.events),
+		route("GET /api/events/export", rest.Answerers|rest.Auditor, a.exportEvents),
 		route("GET /api/stream", rest.Readers, a.stream),
 
 		route("GET /api/away", rest.Readers|rest.Agent, a.getAway),

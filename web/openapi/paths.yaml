@@ -612,15 +612,19 @@ paths:
     get:
       operationId: listEvents
       summary: Read the event log, newest first
-      x-roles: [operator, member]
+      x-roles: [operator, member, auditor]
       parameters:
         - {name: limit, in: query, schema: {type: integer, default: 200}, description: "Brought into 1 to 1000."}
         - {$ref: "#/components/parameters/offset"}
-        - {name: type, in: query, schema: *text}
-        - {name: waitId, in: query, schema: *text}
+        - &eventType {name: type, in: query, schema: *text, description: "One type, or several with commas between them."}
+        - &eventWait {name: waitId, in: query, schema: *text}
+        - &eventBy {name: by, in: query, schema: *text, description: "The name of the person or key that acted."}
+        - &eventChanges {name: changes, in: query, schema: *flag, description: "Only changes to people, rules, keys, channels and settings."}
+        - &eventSince {name: since, in: query, schema: {type: string, format: date-time}}
+        - &eventUntil {name: until, in: query, schema: {type: string, format: date-time}, description: "Leaves out this moment and later ones."}
       responses:
         "200":
-          description: A page of the latest 10,000 events.
+          description: A page of events. typeCounts covers the latest 10,000. Beyond those, total may stop short, and exactTotal is then false.
           content:
             application/json:
               schema:
@@ -630,11 +634,23 @@ paths:
                   enabled: *flag
                   count: *count
                   total: *count
+                  exactTotal: *flag
                   events: {type: array, items: {$ref: "#/components/schemas/Event"}}
                   availableTypes: *texts
                   typeCounts: {type: object, additionalProperties: *count}
                   filters: {type: object, properties: {type: *optional}}
                   pagination: *page
+        default: *reError
+  /api/events/export:
+    get:
+      operationId: exportEvents
+      summary: Stream every event that the filters select, newest first
+      x-roles: [operator, member, auditor]
+      parameters: [*eventType, *eventWait, *eventBy, *eventChanges, *eventSince, *eventUntil]
+      responses:
+        "200":
+          description: JSON Lines, each an Event. If the store fails part way, the connection is broken off.
+          content: {application/x-ndjson: {schema: *text}}
         default: *reError
   /api/stream:
     get:
