@@ -21,7 +21,7 @@ func changes(h *harness.Home) (lines []string) {
 		var e client.Event
 		harness.Must(h.T, json.Unmarshal([]byte(line), &e))
 		what, _ := json.Marshal(e.Data["changes"])
-		lines = append([]string{fmt.Sprintf("%s %s by %v via %s %s", e.Type, e.Data["name"], e.Data["by"], e.Data["via"], strings.ReplaceAll(string(what), `"`, ""))}, lines...)
+		lines = append([]string{fmt.Sprintf("%s %v by %v via %s %s", e.Type, e.Data["name"], e.Data["by"], e.Data["via"], strings.ReplaceAll(string(what), `"`, ""))}, lines...)
 	}
 	return lines
 }
@@ -70,10 +70,15 @@ func TestChangesAreLoggedOnceAndWithNoSecret(t *testing.T) {
 		"channel_changed ops by operator via console [{from:***,setting:url,to:***}]",
 		"setting_added defaultTimeoutSeconds by operator via api [{setting:value,to:60}]")
 
-	h.Run(0, "people", "add", "cy", "--telegram", "1003", "--no-wait")
+	h.Run(0, "people", "add", "cy", "--telegram", "1003")
 	h.Run(0, "people", "set", "cy", "--role", "auditor")
 	h.Run(0, "people", "remove", "cy")
-	expect("person_added cy by operator via cli [{setting:telegram,to:1003}]")
+	expect("person_added cy by operator via cli [{setting:telegram,to:1003}]",
+		"key_added cy by operator via cli null",
+		"invite_made <nil> by operator via cli null",
+		"person_changed cy by operator via cli [{setting:role,to:auditor}]",
+		"person_removed cy by operator via cli [{from:auditor,setting:role},{from:1003,setting:telegram}]",
+		"key_revoked cy by operator via cli null")
 
 	for _, server := range servers {
 		server.Interrupt().Exits(0)
