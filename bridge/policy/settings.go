@@ -67,5 +67,9 @@ func (h *Holder) ReplaceSetting(ctx context.Context, group, name, old, value str
 }
 
 func (h *Holder) logChange(ctx context.Context, group, name string, by bridge.Actor) {
-	h.events.Record(ctx, bridge.LogEntry{Type: bridge.EventSettings, Data: map[string]any{"group": group, "name": name, "by": by.By, "via": by.Via}})
+	entry := bridge.LogEntry{Type: bridge.EventSettings, Data: map[string]any{"group": group, "name": name, "by": by.By, "via": by.Via}}
+	if by.Person != "" {
+		entry.Audience = &bridge.Audience{Owner: by.Person} // Their other devices follow the change.
+	}
+	h.events.Record(ctx, entry)
 }

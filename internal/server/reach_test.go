@@ -49,6 +49,12 @@ func TestStreamsCarryOnlyWhatIsInReach(t *testing.T) {
 	follow("GET /api/stream", readers)
 	follow("GET /api/events", people)
 	tm.fill()
+	tm.follow(ownAgent, "GET /api/presence?sessionId=run")
+	for r, sessions := range map[role]any{nobody: nil, auditor: nil, stranger: 0.0, otherAgent: 0.0, owner: 1.0, operator: 1.0} {
+		if got := tm.as(r).Request("GET /healthz", "").JSON["activeSessions"]; got != sessions {
+			t.Errorf("/healthz tells %s of %v sessions, want %v", r, got, sessions)
+		}
+	}
 	tm.post(owner, "/api/away", `{"away": true}`, false)
 	// The common pool concerns everyone, so this is the last thing in each stream.
 	common := tm.post(operator, "/api/waits", `{"question": "Anyone?"}`, false, "wait", "id")
@@ -67,7 +73,7 @@ func TestStreamsCarryOnlyWhatIsInReach(t *testing.T) {
 		}
 	}
 	// A person's other devices must hear of their own changes.
-	streams[stream{"GET /api/stream", owner}](`"group":"sessions"`)
+	streams[stream{"GET /api/stream", owner}](`"group":"session-names"`)
 }
 
 func TestMCPToolsKeepToTheirKeysReach(t *testing.T) {

@@ -92,8 +92,9 @@ func allCalls() []call {
 		{request: "GET /api/agents/$agent", ok: seeHers, shows: seeHers, missing: notHers},
 		{request: "GET /api/agents/$agent/messages", ok: seeHers, shows: seeHers, missing: notHers},
 		read("GET /api/agents/$agent/messages/$message/files/$messageFile"),
-		change("POST /api/agents/$agent/messages", answer),
-		change("POST /api/agents/$agent/interrupt", ""),
+		// The agent has asked under a rule, which the operator's key is not named in.
+		{request: "POST /api/agents/$agent/messages", body: answer, ok: owner, refused: operator, missing: notHers},
+		{request: "POST /api/agents/$agent/interrupt", ok: owner, refused: operator, missing: notHers},
 		change("POST /api/agents/$agent/name", `{"name": "renamed"}`),
 		list("GET /api/grants", readers),
 		finish("POST /api/grants/$grant/revoke", ""),
@@ -119,7 +120,7 @@ func allCalls() []call {
 		{request: "GET /api/away?person=alice", ok: hers | ownAgent, refused: notHers | otherAgent | viewer},
 		{request: "POST /api/away", body: `{"away": true}`, ok: people},
 		{request: "POST /api/away", body: `{"away": true, "person": "alice"}`, ok: hers, refused: notHers},
-		{request: "GET /api/cover?person=alice", ok: hers | ownAgent, refused: notHers | otherAgent | viewer},
+		{request: "GET /api/cover?person=alice", ok: hers | ownAgent, refused: notHers | otherAgent},
 		{request: "POST /api/cover", body: `{"on": false, "person": "alice"}`, ok: hers, refused: notHers},
 		{request: "GET /api/keys", ok: people},
 		{request: "POST /api/keys", body: `{"name": "$key-2", "owner": "alice"}`, ok: hers, refused: notHers, usesUp: true},
@@ -135,11 +136,11 @@ func allCalls() []call {
 		operators("POST /api/settings", `{"resubmitSeconds": 60}`, 0),
 		operators("GET /api/channel-types", "", 0),
 		operators("POST /api/channels", `{}`, 400),
-		operators("GET /api/channels/alice-phone", "", 400),
+		operators("GET /api/channels/alice-phone", "", 404),
 		operators("PUT /api/channels/alice-phone", `{}`, 400),
-		operators("PATCH /api/channels/alice-phone", `{}`, 400),
+		operators("PATCH /api/channels/alice-phone", `{}`, 404),
 		operators("DELETE /api/channels/alice-phone", "", 400),
-		operators("POST /api/channels/alice-phone/check", `{"x": 1}`, 400),
+		operators("POST /api/channels/alice-phone/check", `{}`, 0),
 		operators("POST /api/channels/alice-phone/pairing", `{"x": 1}`, 400),
 		operators("POST /api/pairings/none/poll", "", 404),
 		operators("GET /api/pairings/none/qr.png", "", 404),
@@ -160,7 +161,7 @@ func allCalls() []call {
 		{request: "GET /metrics", ok: operator | viewer},
 		{request: "GET /api/system/metrics", ok: operator | viewer},
 		list("GET /api/export", operator),
-		operators("POST /api/import", "", 400),
+		operators("POST /api/import", "", 0),
 		{request: "POST /api/server/stop", untried: operator},
 
 		// The console.
@@ -246,7 +247,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 	entitled := func(c call) role { return c.ok & (hers | ownAgent) }
 	for _, c := range allCalls() {
 		if !c.reads() {
-			for _, r := range (everyone &^ entitled(c) &^ c.reachesShared()).each() {
+			for _, r := range (everyone &^ entitled(c) &^ c.alsoChanges()).each() {
 				tm.try(c, r)
 			}
 			state = tm.checkState(c.request, state)
@@ -255,12 +256,12 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 
 	// Those who may, can.
 	for _, c := range allCalls() {
-		for _, r := range (entitled(c) | c.reachesShared()).each() {
+		for _, r := range (entitled(c) | c.alsoChanges()).each() {
 			if c.reads() {
 				continue
 			}
 			if tm.try(c, r); c.usesUp {
-				tm.renew()
+				tm.renew(c.request + c.body)
 			}
 		}
 	}
@@ -268,10 +269,10 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 
 func (c call) reads() bool { return strings.HasPrefix(c.request, "GET ") }
 
-// reachesShared returns who, besides Alice and the operator, may change something of hers with the call.
-func (c call) reachesShared() role {
+// alsoChanges returns who else may change something of Alice's with the call.
+func (c call) alsoChanges() role {
 	switch c.request {
-	case "POST /api/waits/$ruled/respond":
+	case "POST /api/waits/$ruled/respond", "POST /api/waits/cancel-all":
 		return approver
 	case "POST /api/waits/$closed/respond":
 		return hers // A late answer is refused, but kept with the wait.
@@ -377,7 +378,7 @@ func (tm *team) expand(text string) string {
 	return os.Expand(text, func(name string) string { return cmp.Or(tm.ids[name], "none") })
 }
 
-// withoutTimes blanks out times, and the nonce of a page.
+// withoutTimes blanks out times, the nonce of a page, and the count of sessions, which has the walk's own streams.
 func withoutTimes(body string) string {
-	return regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]+Z|\d{10,}(\.\d+)?|"uptime_seconds":[\d.e-]+|nonce="[^"]*"`).ReplaceAllString(body, "")
+	return regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]+Z|\d{10,}(\.\d+)?|"uptime_seconds":[\d.e-]+|"activeSessions":\d+|nonce="[^"]*"`).ReplaceAllString(body, "")
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -75,25 +74,24 @@ const private, shared = "canary-private", "canary-shared"
 type team struct {
 	*harness.Home
 	routes []rest.Route
-	// phone is Alice's channel.
-	phone *webhooktest.Receiver
 	// ids holds the ids of her things, by the names that calls use for them, such as $wait.
 	ids map[string]string
 	// secrets says who may not be shown each mark and id.
 	secrets map[string]role
+	// round keeps each thing that is made again from repeating the last.
+	round int
 }
 
 func startTeam(t *testing.T) *team {
 	address := queuetest.FreeAddress(t)
 	tm := &team{
-		Home:  &harness.Home{T: t, Dir: t.TempDir(), URL: "http://" + address},
-		phone: webhooktest.Start(t, "standard", webhooktest.Secret),
-		ids:   map[string]string{}, secrets: map[string]role{private: outsiders | approver, shared: outsiders},
+		Home: &harness.Home{T: t, Dir: t.TempDir(), URL: "http://" + address},
+		ids:  map[string]string{}, secrets: map[string]role{private: outsiders | approver, shared: outsiders, "alice-phone": outsiders &^ auditor},
 	}
-	channel := func(name, person string, receiver *webhooktest.Receiver) string {
-		return fmt.Sprintf("[channels.%s]\ntype = 'webhook'\nperson = %q\nurl = %q\nsecret = %q", name, person, receiver.URL, webhooktest.Secret)
+	receiver := webhooktest.Start(t, "standard", webhooktest.Secret)
+	phone := func(person string) string {
+		return fmt.Sprintf("[channels.%s-phone]\ntype = 'webhook'\nperson = %[1]q\nurl = %q\nsecret = %q", person, receiver.URL, webhooktest.Secret)
 	}
-	others := webhooktest.Start(t, "standard", webhooktest.Secret)
 	tm.Configure(
 		fmt.Sprintf("listen = %q\ndata_dir = %q\npublic_url = %q\napi_key = %q\nviewer_key = %q", address, tm.DataDir(), tm.URL, operator.key(), viewer.key()),
 		"[waits]\ngrace = '1h'",
@@ -105,7 +103,7 @@ func startTeam(t *testing.T) *team {
 		fmt.Sprintf("[agents.laptop]\nkey = %q\nowner = 'alice'", ownAgent.key()),
 		fmt.Sprintf("[agents.devbox]\nkey = %q\nowner = 'bob'", otherAgent.key()),
 		"[[rules]]\nprojects = ['payments']\napprovers = ['alice', 'carol']\napprovals = 1",
-		channel("alice-phone", "alice", tm.phone), channel("bob-phone", "bob", others), channel("carol-phone", "carol", others), channel("dave-phone", "dave", others),
+		phone("alice"), phone("bob"), phone("carol"), phone("dave"),
 	)
 	env := map[string]string{"HOME": tm.Dir, "USERPROFILE": tm.Dir, "SSH_CONNECTION": "set, so that there is no desktop"}
 	from := configs.Sources{Path: tm.ConfigPath(), Getenv: func(name string) string { return env[name] }, Chats: ChatTypes()}
@@ -203,29 +201,39 @@ func (tm *team) fill() {
 	tm.note("message", tm.post(owner, "/api/agents/$agent/messages", `{"message": "`+private+`"}`, true, "message", "id"), hidden)
 	tm.note("messageFile", textAt(tm.as(owner).Request("GET "+tm.expand("/api/agents/$agent/messages"), ""), "messages", "files", "id"), hidden)
 	tm.post(owner, "/api/sessions/name", `{"sessionId": "run", "name": "`+shared+`"}`, false)
-	tm.renew()
+	tm.renew("")
 }
 
-// renew makes those of her things that a call can use up.
-func (tm *team) renew() {
-	round := fmt.Sprint(len(tm.secrets))
+// renew makes again those of her things that a call has named, or all that can be used up if it names none.
+func (tm *team) renew(call string) {
+	tm.round++
+	used := func(name string) bool { return strings.Contains(call, "$"+name) || !strings.Contains(call, "$") }
 	ask := func(fields string, withFile bool) string {
 		return tm.post(ownAgent, "/api/waits", `{"sessionId": "run", "conversation": "chat", "timeoutSeconds": 3600, `+fields+`}`, withFile, "wait", "id")
 	}
-	command := `"` + private + " " + round + `"`
-	tm.note("grant", ask(`"project": "shop", "yesNo": true, "permission": true, "question": `+command+`, "scope": {"dir": "/src", "command": `+command+`}`, false), hidden)
-	tm.post(owner, "/api/waits/$grant/respond", `{"forSession": true}`, false)
-	tm.note("wait", ask(`"project": "shop", "question": `+command, true), hidden)
-	tm.note("file", textAt(tm.as(owner).Request("GET "+tm.expand("/api/waits/$wait"), ""), "wait", "attachments", "id"), hidden)
-	tm.note("ruled", ask(`"project": "payments", "question": "`+shared+" "+round+`"`, false), outsiders)
-	tm.note("thread", tm.post(ownAgent, "/api/threads", `{"title": "`+private+`"}`, false, "thread", "id"), hidden)
-	tm.ids["task"] = "task" + round
-	tm.post(ownAgent, "/api/tasks", tm.expand(`{"task_id": "$task", "prompt": "`+private+`", "auto_resubmit_timeout": 3600}`), false)
-	tm.ids["key"] = "machine" + round
-	tm.post(owner, "/api/keys", tm.expand(`{"name": "$key"}`), false)
-
-	card := tm.phone.Wait(func(r webhooktest.Request) bool { return r.Event == "wait.created" && r.Data["id"] == tm.ids["wait"] })
-	tm.note("link", path.Base(fmt.Sprint(card.Data["replyUrl"])), hidden)
+	text := fmt.Sprintf(`"%s %d"`, private, tm.round)
+	if used("grant") {
+		tm.note("grant", ask(`"project": "shop", "yesNo": true, "permission": true, "question": `+text+`, "scope": {"dir": "/src", "command": `+text+`}`, false), hidden)
+		tm.post(owner, "/api/waits/$grant/respond", `{"forSession": true}`, false)
+	}
+	if used("wait") {
+		tm.note("wait", ask(`"project": "shop", "question": `+text, true), hidden)
+		tm.note("file", textAt(tm.as(owner).Request("GET "+tm.expand("/api/waits/$wait"), ""), "wait", "attachments", "id"), hidden)
+	}
+	if used("ruled") {
+		tm.note("ruled", ask(fmt.Sprintf(`"project": "payments", "question": "%s %d"`, shared, tm.round), false), outsiders)
+	}
+	if used("thread") {
+		tm.note("thread", tm.post(ownAgent, "/api/threads", `{"title": `+text+`}`, false, "thread", "id"), hidden)
+	}
+	if used("task") {
+		tm.ids["task"] = fmt.Sprint("task", tm.round)
+		tm.post(ownAgent, "/api/tasks", tm.expand(`{"task_id": "$task", "prompt": `+text+`, "auto_resubmit_timeout": 3600}`), false)
+	}
+	if used("key") {
+		tm.ids["key"] = fmt.Sprint("machine", tm.round)
+		tm.post(owner, "/api/keys", tm.expand(`{"name": "$key"}`), false)
+	}
 }
 
 // settle returns once the channels have been sent everything, after which nothing changes by itself.

@@ -80,9 +80,9 @@ func TestEveryFieldOfARequestReachesTheServer(t *testing.T) {
 		}
 		return request
 	}
-	// The server decides these two, whatever the caller says.
+	// The server decides these, whatever the caller says.
 	roundTrip(t, func(r bridge.Request) bridge.Request { return read(ViewRequest(r)) },
-		"bridge.Request.Asker.Credential", "bridge.Request.Asker.Anonymous")
+		"bridge.Request.Asker.Credential", "bridge.Request.Asker.Owner", "bridge.Request.Asker.Anonymous")
 	roundTrip(t, func(q client.Question) client.Question { return ViewRequest(read(q)) })
 }
 
