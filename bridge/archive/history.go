@@ -26,7 +26,7 @@ type Page struct {
 
 // History returns a page of closed waits, newest first.
 func (r Reader) History(ctx context.Context, q Search) (page Page, err error) {
-	if q.Reach = r.Reach; r.caller.Confined {
+	if q.Reach = q.Reach.Within(r.Reach); r.caller.Confined {
 		q.Credential = r.caller.Credential
 	}
 	index := bridge.IndexClosed

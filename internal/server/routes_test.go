@@ -128,6 +128,14 @@ func allCalls() []call {
 		{request: "POST /api/invites", body: `{"owner": "alice"}`, ok: hers, refused: notHers},
 		{request: "POST /api/join", body: `{}`, ok: everyone, status: 400},
 
+		// People.
+		{request: "GET /api/people", ok: readers},
+		{request: "PATCH /api/people/alice", body: `{"timeZone": "Asia/Tokyo"}`, ok: hers, status: 400, refused: notHers}, // She is in the file.
+		{request: "PATCH /api/people/bob", body: `{"role": "operator"}`, refused: people},
+		operators("POST /api/people", `{}`, 400),
+		operators("DELETE /api/people/alice", "", 400),
+		operators("POST /api/people/alice/pairing", "", 400),
+
 		// Channels and settings.
 		{request: "GET /api/channels", ok: readers | agents},
 		{request: "POST /api/channels/alice-phone/test", ok: hers, refused: notHers},

@@ -95,7 +95,7 @@ func startTeam(t *testing.T) *team {
 	tm.Configure(
 		fmt.Sprintf("listen = %q\ndata_dir = %q\npublic_url = %q\napi_key = %q\nviewer_key = %q", address, tm.DataDir(), tm.URL, operator.key(), viewer.key()),
 		"[waits]\ngrace = '1h'",
-		fmt.Sprintf("[people.alice]\napi_key = %q", owner.key()),
+		fmt.Sprintf("[people.alice]\napi_key = %q\ncover = 'dave'", owner.key()),
 		fmt.Sprintf("[people.bob]\napi_key = %q", stranger.key()),
 		fmt.Sprintf("[people.carol]\napi_key = %q", approver.key()),
 		"[people.dave]\napi_key = 'cover-key-0123456789abcdef'",
