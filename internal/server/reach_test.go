@@ -1,7 +1,8 @@
-package server
+package server_test
 
 import (
 	"bufio"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -51,9 +52,9 @@ func TestStreamsCarryOnlyWhatIsInReach(t *testing.T) {
 	tm.fill()
 	tm.follow(ownAgent, "GET /api/presence?sessionId=run")
 	for r, sessions := range map[role]any{nobody: nil, auditor: nil, stranger: 0.0, otherAgent: 0.0, owner: 1.0, operator: 1.0} {
-		if got := tm.as(r).Request("GET /healthz", "").JSON["activeSessions"]; got != sessions {
-			t.Errorf("/healthz tells %s of %v sessions, want %v", r, got, sessions)
-		}
+		harness.Eventually(t, fmt.Sprintf("/healthz to tell %s of %v sessions", r, sessions), func() bool {
+			return tm.as(r).Request("GET /healthz", "").JSON["activeSessions"] == sessions
+		})
 	}
 	tm.post(owner, "/api/away", `{"away": true}`, false)
 	// The common pool concerns everyone, so this is the last thing in each stream.

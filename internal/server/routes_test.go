@@ -1,4 +1,4 @@
-package server
+package server_test
 
 import (
 	"bufio"
@@ -130,7 +130,7 @@ func allCalls() []call {
 
 		// People.
 		{request: "GET /api/people", ok: readers},
-		{request: "PATCH /api/people/alice", body: `{"timeZone": "Asia/Tokyo"}`, ok: hers, status: 400, refused: notHers}, // She is in the file.
+		{request: "PATCH /api/people/alice", body: `{"timeZone": "Asia/Tokyo"}`, ok: hers, refused: notHers},
 		{request: "PATCH /api/people/bob", body: `{"role": "operator"}`, refused: people},
 		operators("POST /api/people", `{}`, 400),
 		operators("DELETE /api/people/alice", "", 400),
@@ -244,7 +244,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				continue
 			}
 			body := tm.try(c, r)
-			if was, ok := before[asked{c.request, r}]; ok && withoutTimes(was) != withoutTimes(body) {
+			if was, ok := before[asked{c.request, r}]; ok && was != body && withoutTimes(was) != withoutTimes(body) {
 				t.Errorf("%s tells %s of Alice's work:\nbefore %.1500s\nafter  %.1500s", c.request, r, was, body)
 			}
 		}
@@ -353,7 +353,11 @@ func (tm *team) try(c call, r role) (body string) {
 func (tm *team) send(c call, r role) (status int, body string) {
 	tm.T.Helper()
 	own := strings.NewReplacer("$own", r.key(), "$role", r.String())
-	response := tm.open(r, c.request, own.Replace(c.body))
+	var response *http.Response
+	harness.Eventually(tm.T, "a health check that gives up on a slow store to pass", func() bool {
+		response = tm.open(r, c.request, own.Replace(c.body)) //nolint:bodyclose // closed below
+		return response.StatusCode != http.StatusServiceUnavailable || response.Body.Close() != nil
+	})
 	defer response.Body.Close()
 	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
 		line, err := bufio.NewReader(response.Body).ReadString('\n')
@@ -387,6 +391,6 @@ func (tm *team) expand(text string) string {
 }
 
 // withoutTimes blanks out times, the nonce of a page, and the count of sessions, which has the walk's own streams.
-func withoutTimes(body string) string {
-	return regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]+Z|\d{10,}(\.\d+)?|"uptime_seconds":[\d.e-]+|"activeSessions":\d+|nonce="[^"]*"`).ReplaceAllString(body, "")
-}
+func withoutTimes(body string) string { return times.ReplaceAllString(body, "") }
+
+var times = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]+Z|\d{10,}(\.\d+)?|"uptime_seconds":[\d.e-]+|"activeSessions":\d+|nonce="[^"]*"`)

@@ -1,4 +1,4 @@
-package server
+package server_test
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 	"github.com/askbridge/askbridge/channels/webhook/webhooktest"
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/harness"
+	"github.com/askbridge/askbridge/internal/server"
 	"github.com/askbridge/askbridge/queue/queuetest"
 	"github.com/askbridge/askbridge/web/rest"
 )
@@ -106,12 +107,13 @@ func startTeam(t *testing.T) *team {
 		phone("alice"), phone("bob"), phone("carol"), phone("dave"),
 	)
 	env := map[string]string{"HOME": tm.Dir, "USERPROFILE": tm.Dir, "SSH_CONNECTION": "set, so that there is no desktop"}
-	from := configs.Sources{Path: tm.ConfigPath(), Getenv: func(name string) string { return env[name] }, Chats: ChatTypes()}
+	from := configs.Sources{Path: tm.ConfigPath(), Getenv: func(name string) string { return env[name] }, Chats: server.ChatTypes()}
 
-	s, ended := new(server), make(chan error, 1)
+	run, routes := server.NewListed()
+	ended := make(chan error, 1)
 	ready := &watchedLog{phrase: "askbridge is ready", seen: make(chan struct{})}
 	ctx, stop := context.WithCancel(context.WithoutCancel(t.Context()))
-	go func() { ended <- s.run(ctx, from, "test", ready) }()
+	go func() { ended <- run(ctx, from, "test", ready) }()
 	select {
 	case err := <-ended:
 		stop()
@@ -122,7 +124,7 @@ func startTeam(t *testing.T) *team {
 		stop()
 		harness.Must(t, <-ended)
 	})
-	tm.routes = s.routes()
+	tm.routes = routes()
 	return tm
 }
 
