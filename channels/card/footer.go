@@ -21,7 +21,7 @@ func (l Layout) footer(v bridge.View, partial bool, asked Text) Text {
 	if l.Hint == "" && Width(with) < Width(asked.Cut(len(with)).Plain()) {
 		line = with
 	}
-	return Literal(joinStrings("\n", l.presence(v), l.rule(v.Quorum), l.cannotAllow(v, partial), line), 0)
+	return Literal(joinStrings("\n", l.presence(v), l.shares(v), l.rule(v.Quorum), l.cannotAllow(v, partial), line), 0)
 }
 
 // replyHint says what a typed reply does, where there are buttons too.

@@ -13,26 +13,28 @@ import (
 // MenuItem is a command as a menu shows it.
 type MenuItem struct{ Name, Description string }
 
-// Menu returns the commands that people are offered.
-func Menu(l i18n.Language) []MenuItem {
-	return []MenuItem{
+// Menu returns the commands that people are offered. Only a team has covers.
+func Menu(l i18n.Language, team bool) []MenuItem {
+	all := []MenuItem{
 		{"agents", l.Say("command.about_agents")},
 		{"pending", l.Say("command.about_pending")},
 		{"history", l.Say("command.about_history")},
 		{"away", l.Say("command.about_away")},
+		{"cover", l.Say("command.about_cover")},
 		{"help", l.Say("command.about_help")},
 	}
+	return slices.DeleteFunc(all, func(item MenuItem) bool { return item.Name == "cover" && !team })
 }
 
 // IsCommand reports whether name, in lower case, is a command's.
 func IsCommand(name string) bool {
-	return name == "start" || slices.ContainsFunc(Menu(i18n.English), func(item MenuItem) bool { return item.Name == name })
+	return name == "start" || slices.ContainsFunc(Menu(i18n.English, true), func(item MenuItem) bool { return item.Name == name })
 }
 
 // Takes reports whether these arguments can only be meant for the command, even in a reply to a card.
 func Takes(name, arguments string) bool {
 	arguments = strings.ToLower(strings.TrimSpace(arguments))
-	return arguments == "" || name == "away" && (arguments == "on" || arguments == "off")
+	return arguments == "" || (name == "away" || name == "cover") && (arguments == "on" || arguments == "off")
 }
 
 // Command carries out a command, whose arguments are m's text. A name that it does not
@@ -43,7 +45,8 @@ func (c *Conversation) Command(ctx context.Context, name string, m Message) (err
 	}
 	c.hear(m)
 	r := m.Routes[0]
-	response := Response{Text: card.Literal(c.help(r), 0)}
+	var response Response
+	text := c.help(r)
 	switch name {
 	case "agents":
 		response, err = c.listAgents(ctx, m)
@@ -52,14 +55,17 @@ func (c *Conversation) Command(ctx context.Context, name string, m Message) (err
 	case "history":
 		response, err = c.history(ctx, m)
 	case "away":
-		var text string
 		text, err = c.away(ctx, r, m)
-		response.Text = card.Literal(text, 0)
+	case "cover":
+		text, err = c.cover(ctx, r, m)
 	case "start":
 		// Until now the bot may have been unable to write here.
 		for _, r := range m.Routes {
 			err = errors.Join(err, c.in.Redeliver(ctx, r.Name))
 		}
+	}
+	if response.Text == nil {
+		response.Text = card.Literal(text, 0)
 	}
 	if err == nil {
 		response.To, response.At = m.From, m.At
@@ -70,50 +76,8 @@ func (c *Conversation) Command(ctx context.Context, name string, m Message) (err
 
 func (c *Conversation) help(r Route) string {
 	lines := []string{r.Say("command.help"), ""}
-	for _, item := range Menu(r.Language) {
+	for _, item := range Menu(r.Language, len(r.People) > 0) {
 		lines = append(lines, c.account.CommandPrefix+item.Name+" "+item.Description)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// toggle is what an away command with no argument has decided. One that is tried again must not switch back.
-type toggle struct {
-	source string
-	away   bool
-}
-
-// away sets away as m says, or else switches it, and says how it now stands.
-func (c *Conversation) away(ctx context.Context, r Route, m Message) (reply string, err error) {
-	command, argument := c.account.CommandPrefix+"away", strings.ToLower(strings.TrimSpace(m.Text))
-	away, by := argument == "on", r.actor(ctx, m.From)
-	switch argument {
-	case "on", "off":
-	case "":
-		if away, err = c.toggled(ctx, c.in.Person(by), m.Source); err != nil {
-			return "", err
-		}
-	default:
-		return r.Say("command.away_usage", command), nil
-	}
-	reply = r.Say("command.away_off", command)
-	if away {
-		reply = r.Say("command.away_on", command)
-	}
-	return reply, c.in.SetAway(ctx, c.in.Person(by), away, by)
-}
-
-func (c *Conversation) toggled(ctx context.Context, person, source string) (away bool, err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.lastToggle.source != source {
-		was, err := c.in.Away(ctx, person)
-		if was {
-			was, err = c.in.Away(ctx, "") // An operator may have turned the shared switch off since.
-		}
-		if err != nil {
-			return false, err
-		}
-		c.lastToggle = toggle{source, !was}
-	}
-	return c.lastToggle.away, nil
 }

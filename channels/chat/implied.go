@@ -71,7 +71,7 @@ func (c *Conversation) beyondDoubt(ctx context.Context, m Message, open []target
 	newer := func(a Address) bool { return m.At.near(a) && card.before(a) && a.before(m.At) }
 
 	c.mu.Lock()
-	doubt := slices.ContainsFunc(c.heard, newer) || time.Since(c.inUseAt) < inUseMemory ||
+	doubt := slices.ContainsFunc(c.heard, newer) || time.Since(c.inUseAt) < inUseMemory || c.stored.Offered[t.wait.ID] ||
 		slices.ContainsFunc(c.stored.Kept, func(d draft) bool { return newer(d.first().At) })
 	c.mu.Unlock()
 	if doubt || len(c.posts.where(func(p post) bool { return newer(p.At) })) > 0 {

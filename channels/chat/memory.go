@@ -28,6 +28,8 @@ type memory struct {
 	Voices []voiceNote `json:"voices,omitempty"`
 	// Talk holds the waits with choices under whose cards colleagues have talked.
 	Talk map[string]bool `json:"talk,omitempty"`
+	// Offered holds the waits for which someone has been offered colleagues. What they type next may be a name.
+	Offered map[string]bool `json:"offered,omitempty"`
 	// Ticks holds each person's ticks, by wait and user, where ticks are only on their own screen.
 	Ticks map[string]map[string][]int `json:"ticks,omitempty"`
 }
@@ -51,8 +53,9 @@ func (c *Conversation) memory() memory {
 func (c *Conversation) remember(ctx context.Context, change func(*memory) bool) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	next := memory{slices.Clone(c.stored.Drafts), slices.Clone(c.stored.Kept), slices.Clone(c.stored.Voices), map[string]bool{}, map[string]map[string][]int{}}
+	next := memory{slices.Clone(c.stored.Drafts), slices.Clone(c.stored.Kept), slices.Clone(c.stored.Voices), map[string]bool{}, map[string]bool{}, map[string]map[string][]int{}}
 	maps.Copy(next.Talk, c.stored.Talk)
+	maps.Copy(next.Offered, c.stored.Offered)
 	maps.Copy(next.Ticks, c.stored.Ticks)
 	if !change(&next) {
 		return nil
@@ -69,7 +72,7 @@ func (c *Conversation) remember(ctx context.Context, change func(*memory) bool) 
 }
 
 func (c *Conversation) forgetClosed(ctx context.Context, m *memory) error {
-	if len(m.Talk)+len(m.Ticks) == 0 {
+	if len(m.Talk)+len(m.Offered)+len(m.Ticks) == 0 {
 		return nil
 	}
 	waits, err := c.in.OpenWaits(ctx)
@@ -78,6 +81,7 @@ func (c *Conversation) forgetClosed(ctx context.Context, m *memory) error {
 		open[w.ID] = true
 	}
 	maps.DeleteFunc(m.Talk, func(id string, _ bool) bool { return !open[id] })
+	maps.DeleteFunc(m.Offered, func(id string, _ bool) bool { return !open[id] })
 	maps.DeleteFunc(m.Ticks, func(id string, _ map[string][]int) bool { return !open[id] })
 	return err
 }

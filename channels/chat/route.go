@@ -99,9 +99,7 @@ type target struct {
 }
 
 // view is all of the wait that may be shown or quoted.
-func (t target) view() bridge.View {
-	return t.wait.ViewUnder(t.Name, bridge.Plan{Unmasked: true, Person: t.person})
-}
+func (t target) view() bridge.View { return t.wait.View(t.Name) }
 
 func (t target) cards() []Address { return t.Posted(t.wait.Deliveries[t.Name]) }
 

@@ -39,6 +39,9 @@ const (
 	Assign
 	// Grant allows a permission for the session.
 	Grant
+	// HandOver offers the colleagues, and HandTo gives the wait to the one whom Action.Option stands for.
+	HandOver
+	HandTo
 )
 
 // Action is what a button carries.
@@ -99,6 +102,10 @@ func (c *Conversation) Tap(ctx context.Context, tap Tap) (Outcome, error) {
 		return c.show(ctx, t, tap.From)
 	case tap.Verb == Assign:
 		return c.assign(ctx, t, tap)
+	case tap.Verb == HandOver:
+		return c.offerColleagues(ctx, t, tap)
+	case tap.Verb == HandTo:
+		return c.handTo(ctx, t, tap)
 	}
 	o, err := c.act(ctx, &t, tap)
 	if err == nil {

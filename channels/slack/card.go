@@ -46,12 +46,13 @@ const (
 
 // What a tap asks for. An action's id is one of these, with ":" and a number where a block has several.
 const (
-	actChoose = "choose"
-	actTick   = "tick"
-	actDone   = "done"
-	actGrant  = "grant"
-	actReply  = "reply"
-	actBrowse = "browse"
+	actChoose   = "choose"
+	actTick     = "tick"
+	actDone     = "done"
+	actGrant    = "grant"
+	actReply    = "reply"
+	actBrowse   = "browse"
+	actHandOver = "hand"
 )
 
 // rendered is a wait as a Slack message.
@@ -168,6 +169,9 @@ func (c *channel) controls(v bridge.View, link string) (row []slack.BlockElement
 	}
 	row = append(row, button(actReply, "button.reply"))
 	row = append(row, c.formControls(v)...)
+	if v.CanHandOver {
+		row = append(row, button(actHandOver, "button.hand_over"))
+	}
 	if link != "" {
 		row = append(row, button(actBrowse, "button.open_in_browser").WithURL(link))
 	}
@@ -188,15 +192,26 @@ func (c *channel) mention(v bridge.View) string {
 	if !c.shared() || !v.Open() || v.Quiet {
 		return ""
 	}
+	awaited := func(user string) bool { return awaits(v, c.Names[user]) }
+	if !v.Ruled() && !slices.ContainsFunc(c.allow, awaited) {
+		// The owner has no account here, and may be any of those who are allowed by their id alone.
+		awaited = func(user string) bool { return c.Names[user] == "" }
+	}
 	var mentions []string
 	for _, user := range c.allow {
-		name, mention := c.Names[user], "<@"+user+">"
-		awaited := !v.Ruled() || slices.Contains(v.Quorum.Approvers, name) && !slices.Contains(v.Quorum.Voters(), name)
-		if awaited && !slices.Contains(mentions, mention) && len(mentions) < maxMentions {
+		if mention := "<@" + user + ">"; awaited(user) && !slices.Contains(mentions, mention) && len(mentions) < maxMentions {
 			mentions = append(mentions, mention)
 		}
 	}
 	return strings.Join(mentions, " ")
+}
+
+// awaits reports whether v is waiting for a person's answer. Someone who is none of the people has the empty name.
+func awaits(v bridge.View, name string) bool {
+	if v.Ruled() {
+		return slices.Contains(v.Quorum.Approvers, name) && !slices.Contains(v.Quorum.Voters(), name)
+	}
+	return v.Owner == "" || v.Owner == name || slices.ContainsFunc(v.Shares, func(s bridge.Share) bool { return s.Person == name })
 }
 
 // cardID names a wait on one route. Every block of a card carries it, so a tap needs

@@ -8,6 +8,7 @@ import (
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
+	"github.com/askbridge/askbridge/channels/channeltest"
 	"github.com/askbridge/askbridge/channels/chat"
 	"github.com/askbridge/askbridge/channels/chat/chattest"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
@@ -28,6 +29,8 @@ func TestConversation(t *testing.T) {
 type app struct {
 	r       *fixture
 	channel string
+	// person is set for a direct message that is not the fixture's own route.
+	person string
 	// unheard holds the messages outside threads that were sent while the bot was away.
 	away    bool
 	unheard []slacktest.Message
@@ -40,13 +43,28 @@ func seen(m slacktest.Message) chattest.Message {
 
 func raw(m chattest.Message) slacktest.Message { return m.Raw.(slacktest.Message) }
 
-func (a *app) Open(timing chat.Timing, adjust func(*channels.Spec)) bridge.Route {
-	r := *a.r
-	r.timing.Timing = timing
-	adjust(&r.spec)
-	a.r.admitted = append(a.r.admitted, r.spec.People...)
-	return r.route()
+func (a *app) Opener(conversation chat.Timing) channels.Opener {
+	t := a.r.timing
+	t.Timing = conversation
+	return newOpener(t)
 }
+
+func (a *app) Open(with channels.Opener, adjust func(*channels.Spec)) bridge.Route {
+	spec := a.r.spec
+	if a.person != "" {
+		spec = channeltest.Spec(team, validKeys(a.r.slack.URL(), keys{"channel": a.person, "allow": nil}))
+	}
+	adjust(&spec)
+	a.r.admitted = append(a.r.admitted, spec.People...)
+	return channeltest.Open(a.r.t, with, spec)
+}
+
+func (a *app) Private(p chattest.Person) chattest.App {
+	return &app{r: a.r, channel: slacktest.DirectChannel(a.User(p)), person: a.User(p)}
+}
+
+func (a *app) Block() (unblock func()) { return a.r.slack.Remove(a.channel) }
+func (a *app) Downloads() int          { return a.r.slack.Calls(slacktest.Download) }
 
 func (a *app) Listening() {
 	a.r.slack.WaitSocket()
@@ -108,18 +126,22 @@ func (a *app) Tick(from chattest.Person, m chattest.Message, label string) {
 
 func (a *app) Shown(match func(chattest.Message) bool) chattest.Message {
 	a.r.t.Helper()
-	return seen(a.r.slack.WaitMessage(func(m slacktest.Message) bool { return match(seen(m)) }))
+	return seen(a.r.slack.WaitMessage(func(m slacktest.Message) bool { return m.Channel == a.channel && match(seen(m)) }))
 }
 
 func (a *app) Told(p chattest.Person, fragments ...string) chattest.Message {
 	a.r.t.Helper()
-	m := a.r.slack.WaitEphemeralMatch(a.User(p), func(m slacktest.Message) bool { return m.Has(fragments...) && !slices.Contains(a.read, m.TS) })
+	m := a.r.slack.WaitEphemeralMatch(a.User(p), func(m slacktest.Message) bool {
+		return m.Channel == a.channel && m.Has(fragments...) && !slices.Contains(a.read, m.TS)
+	})
 	a.read = append(a.read, m.TS)
 	return seen(m)
 }
 
 func (a *app) Twin(card chattest.Message) chattest.Message {
-	return seen(a.r.slack.Post(raw(card), ""))
+	m := raw(card)
+	m.Channel = a.channel
+	return seen(a.r.slack.Post(m, ""))
 }
 
 func (a *app) HangDownloads() (started, release func()) {

@@ -99,6 +99,8 @@ func responseButton(b chat.Button) slack.BlockElement {
 		action, value = verb, b.Message
 	} else if b.Verb == chat.Assign {
 		action, value = actAssign, b.Message
+	} else if b.Verb == chat.HandTo {
+		action = actHandTo + ":" + value
 	}
 	return slack.NewButtonBlockElement(action, value, plainText(channels.Shorten(b.Label, maxLabel)))
 }

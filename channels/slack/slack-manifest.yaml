@@ -14,7 +14,7 @@ features:
   slash_commands:
     - command: /askbridge
       description: See your agents and their questions
-      usage_hint: agents | pending | history [words] | away [on | off] | help
+      usage_hint: agents | pending | history [words] | away [on | off] | cover [on | off] | help
 oauth_config:
   scopes:
     bot:

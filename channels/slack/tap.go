@@ -12,15 +12,23 @@ import (
 	"github.com/askbridge/askbridge/channels/chat"
 )
 
-// actAssign is on no card. It gives the kept message that its value names to its block's wait.
-const actAssign = "assign"
+// These are on no card.
+const (
+	// actAssign gives the kept message that its value names to its block's wait.
+	actAssign = "assign"
+	// actHandTo gives its block's wait to the colleague whom its number stands for.
+	actHandTo = "handto"
+)
 
 // queueTap starts the work of one action of an interaction.
 func (r *receiver) queueTap(ctx context.Context, i, action gjson.Result) {
 	id, on := parseBlockID(action.Get("block_id").Str), address{i.Get("channel.id").Str, i.Get("container.message_ts").Str}
 	thread := i.Get("container.thread_ts").Str
 	name, number, _ := strings.Cut(action.Get("action_id").Str, ":")
-	verbs := map[string]chat.Verb{actChoose: chat.Choose, actTick: chat.Ticked, actDone: chat.Done, actAssign: chat.Assign, actGrant: chat.Grant, actGoTo: chat.GoTo}
+	verbs := map[string]chat.Verb{
+		actChoose: chat.Choose, actTick: chat.Ticked, actDone: chat.Done, actAssign: chat.Assign, actGrant: chat.Grant, actGoTo: chat.GoTo,
+		actHandOver: chat.HandOver, actHandTo: chat.HandTo,
+	}
 	t := chat.Tap{
 		Action: chat.Action{Verb: verbs[name], WaitID: id.Wait, Step: id.Step, Message: action.Get("value").Str},
 		From:   person(i), On: chat.Address{Chat: on.Channel, ID: on.TS}, Routes: r.cardRoutes(id),

@@ -21,7 +21,7 @@ import (
 func TestConversation(t *testing.T) {
 	t.Parallel()
 	chattest.Run(t, func(t *testing.T, shared bool) chattest.App {
-		a := &app{t: t, tg: tg.Start(t), chat: tg.Ada, writers: map[int64]chattest.Person{}, taps: map[chattest.Person]*tg.Tap{}}
+		a := newApp(t, tg.Start(t), tg.Ada, nil)
 		if shared {
 			a.chat, a.overrides = tg.Group, inGroup(tg.Group)
 			a.tg.HearAll()
@@ -36,10 +36,14 @@ type app struct {
 	tg        *tg.Server
 	chat      int64
 	overrides channeltest.Settings
-	// writers holds who wrote each message, and taps each person's tap if that is the last thing that they did.
+	// writers holds who wrote or tapped each message, and taps each person's tap if that is the last thing that they did.
 	writers map[int64]chattest.Person
 	taps    map[chattest.Person]*tg.Tap
 	read    []int64
+}
+
+func newApp(t *testing.T, server *tg.Server, chatID int64, overrides channeltest.Settings) *app {
+	return &app{t: t, tg: server, chat: chatID, overrides: overrides, writers: map[int64]chattest.Person{}, taps: map[chattest.Person]*tg.Tap{}}
 }
 
 func seen(m tg.Message) chattest.Message {
@@ -50,10 +54,24 @@ func raw(m chattest.Message) tg.Message { return m.Raw.(tg.Message) }
 
 func user(p chattest.Person) int64 { return []int64{tg.Ada, tg.Bob, tg.Eve}[p] }
 
-func (a *app) Open(timing chat.Timing, adjust func(*channels.Spec)) bridge.Route {
+func (*app) Opener(timing chat.Timing) channels.Opener { return telegram.NewOpenerWith(timing) }
+
+func (a *app) Private(p chattest.Person) chattest.App {
+	a.tg.AddChat(user(p))
+	return newApp(a.t, a.tg, user(p), channeltest.Settings{"chat_id": user(p)})
+}
+
+func (a *app) Block() (unblock func()) {
+	a.tg.Forbid(a.chat, "bot was blocked by the user")
+	return func() { a.tg.Forbid(a.chat, "") }
+}
+
+func (a *app) Downloads() int { return a.tg.Calls(tg.Download) }
+
+func (a *app) Open(with channels.Opener, adjust func(*channels.Spec)) bridge.Route {
 	spec := channeltest.Spec("phone", settings(a.tg.URL, a.overrides))
 	adjust(&spec)
-	return channeltest.Open(a.t, telegram.NewOpenerWith(timing), spec)
+	return channeltest.Open(a.t, with, spec)
 }
 
 // Telegram keeps what the bot has not taken, so there is nothing to wait for.
@@ -101,6 +119,7 @@ func (a *app) Command(from chattest.Person, text string) {
 }
 
 func (a *app) Tap(from chattest.Person, m chattest.Message, label string) {
+	a.writers[raw(m).ID] = from
 	a.taps[from] = a.tg.Tap(user(from), raw(m), label)
 }
 
@@ -108,7 +127,7 @@ func (a *app) Tick(from chattest.Person, m chattest.Message, label string) { a.T
 
 func (a *app) Shown(match func(chattest.Message) bool) chattest.Message {
 	a.t.Helper()
-	return seen(a.tg.WaitMessage(func(m tg.Message) bool { return match(seen(m)) }))
+	return seen(a.tg.WaitMessage(func(m tg.Message) bool { return m.Chat == a.chat && match(seen(m)) }))
 }
 
 func (a *app) Told(p chattest.Person, fragments ...string) chattest.Message {
@@ -123,13 +142,17 @@ func (a *app) Told(p chattest.Person, fragments ...string) chattest.Message {
 	}
 	m := a.tg.WaitMessage(func(m tg.Message) bool {
 		writer, toPerson := a.writers[m.ReplyTo]
-		return toPerson && writer == p && holds(m.Text) && !slices.Contains(a.read, m.ID)
+		return m.Chat == a.chat && toPerson && writer == p && holds(m.Text) && !slices.Contains(a.read, m.ID)
 	})
 	a.read = append(a.read, m.ID)
 	return seen(m)
 }
 
-func (a *app) Twin(card chattest.Message) chattest.Message { return seen(a.tg.Twin(raw(card))) }
+func (a *app) Twin(card chattest.Message) chattest.Message {
+	m := raw(card)
+	m.Chat, m.ReplyTo = a.chat, 0
+	return seen(a.tg.Twin(m))
+}
 
 func (a *app) HangDownloads() (started, release func()) {
 	return func() { a.tg.WaitCalls(tg.Download, 1) }, a.tg.Hang(tg.Download)

@@ -43,7 +43,10 @@ func (b button) in(tone card.Tone) button {
 // verbCodes returns the letter that stands for each verb in a button. Cards outlive the process, so these never change.
 // Tick and Untick name the state to reach, so a tap that arrives twice does no harm.
 func verbCodes() map[chat.Verb]string {
-	return map[chat.Verb]string{chat.Choose: "c", chat.Tick: "t", chat.Untick: "u", chat.Done: "d", chat.Extend: "x", chat.Assign: "a", chat.Grant: "s", chat.GoTo: "g"}
+	return map[chat.Verb]string{
+		chat.Choose: "c", chat.Tick: "t", chat.Untick: "u", chat.Done: "d", chat.Extend: "x", chat.Assign: "a", chat.Grant: "s", chat.GoTo: "g",
+		chat.HandOver: "h", chat.HandTo: "p",
+	}
 }
 
 // newButton returns a button whose data holds all that a tap needs, so it works after any restart. It is about a [chat.Subject].
@@ -66,7 +69,7 @@ func parseAction(data string) (chat.Action, bool) {
 // waitID returns the wait whose card has this keyboard, or "".
 func (k keyboard) waitID() string {
 	for _, b := range slices.Concat(k.Rows...) {
-		if a, ok := parseAction(b.Data); ok && a.Verb != chat.Assign {
+		if a, ok := parseAction(b.Data); ok && a.Verb != chat.Assign && a.Verb != chat.HandTo {
 			return a.WaitID
 		}
 	}
@@ -92,6 +95,9 @@ func (c *channel) keyboard(v bridge.View, laid card.Card, link string) keyboard 
 	var controls, moves []button
 	for _, move := range (card.Layout{Language: c.spec.Language}).Moves(v) {
 		moves = append(moves, newButton(move.Label, chat.GoTo, move.To, subject))
+	}
+	if v.CanHandOver {
+		moves = append(moves, newButton(c.spec.Language.Say("button.hand_over"), chat.HandOver, 0, subject))
 	}
 	if v.Question.Multiple {
 		controls = append(controls, newButton(c.spec.Language.Say("telegram.done"), chat.Done, 0, subject))

@@ -40,6 +40,7 @@ type listener struct {
 	in           bridge.Inbox
 	conversation *chat.Conversation
 	username     string
+	menu         []chat.MenuItem
 	position     position
 	// told is the newest update whose sender has been told that it is not saved yet.
 	told int64
@@ -150,8 +151,8 @@ func (l *listener) fetch(run context.Context, hold time.Duration) (_ []json.RawM
 		if l.username, err = l.api.username(ctx); err != nil {
 			return nil, err
 		}
-		l.setMenu(run)
 	}
+	l.setMenu(run)
 	return l.api.updates(ctx, l.position.offset(time.Now()), hold)
 }
 

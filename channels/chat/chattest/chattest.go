@@ -48,8 +48,12 @@ type Post struct {
 
 // App is a service's fake, as people use it in one chat. Its methods fail the test on a time-out.
 type App interface {
-	// Open returns the chat's route as a new process would, after adjust has changed its spec.
-	Open(timing chat.Timing, adjust func(*channels.Spec)) bridge.Route
+	// Opener returns the service's opener, as a new process would have it. Open opens the chat's route, after adjust has changed its spec.
+	Opener(timing chat.Timing) channels.Opener
+	Open(with channels.Opener, adjust func(*channels.Spec)) bridge.Route
+	// Private returns a person's own chat with the same bot. Block has such a chat refuse the bot.
+	Private(p Person) App
+	Block() (unblock func())
 	// Listening waits until the bot can hear, and has the service resend what it would. Away waits until it cannot.
 	Listening()
 	Away()
@@ -73,10 +77,12 @@ type App interface {
 	Shown(match func(Message) bool) Message
 	// Told waits until the bot tells a person something new that holds all the fragments.
 	Told(p Person, fragments ...string) Message
-	// Twin posts a copy of a card, as a crash between a send and its receipt leaves.
+	// Twin posts here a copy of a card, as a crash between a send and its receipt leaves.
 	Twin(card Message) Message
 	// HangDownloads stalls the fetching of files. started waits until one is being fetched.
 	HangDownloads() (started, release func())
+	// Downloads counts the fetches that have begun.
+	Downloads() int
 	// HangUploads does the same for the sending of a file that is no picture.
 	HangUploads() (started, release func())
 	// Uploads returns the files that the bot has posted so far.
@@ -104,7 +110,7 @@ const (
 
 // Run runs the suite. start returns a new fake, with a group or shared channel if shared, and else Ada's private chat.
 func Run(t *testing.T, start func(t *testing.T, shared bool) App) {
-	for _, group := range [][]test{answering(), guessing(), typing(), corrections(), colleagues(), faults(), filesFromPeople(), followUps(), voice(), commands(), messages(), forms()} {
+	for _, group := range [][]test{answering(), guessing(), typing(), corrections(), colleagues(), faults(), filesFromPeople(), followUps(), voice(), commands(), messages(), forms(), people()} {
 		for _, test := range group {
 			t.Run(test.name, func(t *testing.T) {
 				t.Parallel()
@@ -130,7 +136,7 @@ type scene struct {
 }
 
 func (s *scene) route() bridge.Route {
-	route := s.Open(s.timing, s.adjust)
+	route := s.Open(s.Opener(s.timing), s.adjust)
 	s.name, route.Plan = route.Name, s.plan
 	return route
 }

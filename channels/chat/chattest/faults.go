@@ -61,6 +61,24 @@ func (d damaged) Find(ctx context.Context, channel, ref string) (bridge.Wait, er
 	return bridge.Wait{}, bridge.ErrNotFound
 }
 
+// crashing stands between a listener and a store that never learns where a post was sent.
+type crashing struct {
+	bridge.Listener
+	bridge.Inbox
+}
+
+func (c crashing) Listen(ctx context.Context, in bridge.Inbox) error {
+	c.Inbox = in
+	return c.Listener.Listen(ctx, c)
+}
+
+func (c crashing) Save(ctx context.Context, name string, value []byte) error {
+	if name == "posts" && strings.Contains(string(value), `"at":`) {
+		return bridge.ErrUnavailable
+	}
+	return c.Inbox.Save(ctx, name, value)
+}
+
 // faults tries restarts, a store that fails, and a second installation.
 func faults() []test {
 	return []test{
@@ -87,6 +105,22 @@ func faults() []test {
 			equal(s, "events up to the report", len(dates), 3)
 			equal(s, "date of the text", dates["orders"].Truncate(time.Second), 0)
 			equal(s, "date of the image", dates["this"].Truncate(time.Second), time.Second)
+		}},
+		{"CopyOfAReceiptThatACrashLeavesStaysTrue", private, func(s *scene) {
+			a := s.agent("a", bridge.AgentIdle)
+			news := a.notify("Tests pass")
+			s.stop()
+			route := s.route()
+			route.Listener = crashing{Listener: route.Listener}
+			s.service.Restart(route)
+			s.Listening()
+			s.reply(Ada, news, "now open a PR")
+			left := s.shows("For " + a.Name)
+			s.restart()
+			receipt := s.shows("Queued for " + a.Name)
+			a.gets("now open a PR")
+			equal(s, "the receipt that follows the message", s.shows("Delivered to "+a.Name).ID, receipt.ID)
+			equal(s, "the copy", s.Shown(func(m Message) bool { return m.ID == left.ID }).Text, "📨 For "+a.Name+".")
 		}},
 		{"LateTapDoesNotExpireAWaitAheadOfAReplyThatCameInTime", private, func(s *scene) {
 			id, card, release := s.yesInTimeIsOnItsWay()

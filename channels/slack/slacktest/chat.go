@@ -18,8 +18,12 @@ const (
 )
 
 // conversation resolves a channel argument. Only a post may name a person.
-func conversation(id string, post bool) (string, object) {
+func (s *Server) conversation(id string, post bool) (string, object) {
 	switch {
+	case s.removed[id], s.removed[DirectChannel(id)]:
+		return "", refuse("channel_not_found")
+	case id == BotUser:
+		return "", refuse("cannot_dm_bot")
 	case id == UninvitedChannel:
 		return "", refuse("not_in_channel")
 	case id == ArchivedChannel:
@@ -45,7 +49,7 @@ func kind(channel string) (channelType, scope string) {
 
 // compose checks what a post or an update would show.
 func (s *Server) compose(args url.Values, update bool) (Message, object) {
-	channel, refusal := conversation(args.Get("channel"), !update)
+	channel, refusal := s.conversation(args.Get("channel"), !update)
 	if refusal != nil {
 		return Message{}, refusal
 	}
@@ -177,7 +181,7 @@ func (s *Server) history(args url.Values) object {
 
 // readable returns the conversation that a call names, if the bot may read it.
 func (s *Server) readable(args url.Values) (channel string, refusal object) {
-	if channel, refusal = conversation(args.Get("channel"), false); refusal != nil {
+	if channel, refusal = s.conversation(args.Get("channel"), false); refusal != nil {
 		return "", refusal
 	}
 	_, scope := kind(channel)

@@ -40,6 +40,16 @@ func (s *Server) Hang(method string) (release func()) {
 	return sync.OnceFunc(func() { close(gate) })
 }
 
+// Remove puts a conversation out of the bot's reach, as when its person leaves the workspace, until restore is called.
+func (s *Server) Remove(conversation string) (restore func()) {
+	defer s.lock()()
+	s.removed[conversation] = true
+	return func() {
+		defer s.lock()()
+		delete(s.removed, conversation)
+	}
+}
+
 // LimitRates refuses calls beyond each method's published rate. Slack does not
 // publish the burst that it allows on top, so the test chooses one.
 func (s *Server) LimitRates(burst int) {

@@ -113,7 +113,7 @@ func (s *Server) completeUpload(args url.Values) object {
 	if json.Unmarshal([]byte(args.Get("files")), &named) != nil || len(named) == 0 {
 		return refuse("invalid_arguments")
 	}
-	channel, refusal := conversation(args.Get("channel_id"), false)
+	channel, refusal := s.conversation(args.Get("channel_id"), false)
 	if refusal != nil {
 		return refusal
 	}

@@ -75,6 +75,7 @@ type Server struct {
 	refusals []string
 	faults   map[string][]Fault
 	hangs    map[string]chan struct{}
+	removed  map[string]bool
 	burst    int
 	limiters map[string]*rate.Limiter
 	// scopes is nil while the bot has them all.
@@ -97,6 +98,7 @@ func NewServer(t testing.TB) *Server {
 		calls:    map[string]int{},
 		faults:   map[string][]Fault{},
 		hangs:    map[string]chan struct{}{},
+		removed:  map[string]bool{},
 		limiters: map[string]*rate.Limiter{},
 		used:     map[string]bool{},
 	}

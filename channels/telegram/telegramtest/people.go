@@ -223,6 +223,11 @@ func (s *Server) Twin(m Message) (twin Message) {
 	return twin
 }
 
+// AddChat makes a person's private chat, as if they had started the bot some time ago.
+func (s *Server) AddChat(user int64) {
+	s.change(func() { s.chats[user] = cmp.Or(s.chats[user], &chat{}) })
+}
+
 // HearAll turns privacy mode off, so that the bot gets every message of a group.
 func (s *Server) HearAll() { s.change(func() { s.hearsAll = true }) }
 
