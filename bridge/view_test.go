@@ -41,7 +41,7 @@ func fillTexts(v reflect.Value, path string, text func(path string) string) {
 // If it reaches a view, this fails until someone lists it here, as masked or as safe.
 func TestOnlyListedTextsReachAChannel(t *testing.T) {
 	const (
-		always = "ID Reader Agent.ID Status AtDesk Question.Thread.ID ClosedBy.By ClosedBy.User ClosedBy.Person ClosedBy.Via Events.Type " +
+		always = "ID Agent.ID Status AtDesk Question.Thread.ID ClosedBy.By ClosedBy.User ClosedBy.Person ClosedBy.Via Events.Type " +
 			"Events.Actor.By Events.Actor.User Events.Actor.Person Events.Actor.Via Quorum.Approvers " +
 			"Quorum.Votes.Actor.By Quorum.Votes.Actor.User Quorum.Votes.Actor.Person Quorum.Votes.Actor.Via " +
 			"Asker.Owner Shares.Person Shares.By Events.To "

@@ -22,3 +22,20 @@ func TestNotificationsLeaveATurnForAQuestion(t *testing.T) {
 		}
 	})
 }
+
+func TestSharedRateHoldsManyChatsAndCostsNoneItsOwnTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		shared := channels.NewPacer(60, 2)
+		busy, quiet, late := channels.NewPacer(1, 1).Within(shared), channels.NewPacer(1, 1).Within(shared), channels.NewPacer(1, 1).Within(shared)
+		for i, step := range []struct {
+			after time.Duration
+			chat  *channels.Pacer
+			turn  bool
+		}{{0, busy, true}, {0, busy, false}, {0, quiet, true}, {0, late, false}, {time.Second, late, true}} {
+			time.Sleep(step.after)
+			if err := step.chat.Take(); (err == nil) != step.turn {
+				t.Errorf("step %d: got %v, want a turn: %t", i, err, step.turn)
+			}
+		}
+	})
+}

@@ -158,6 +158,3 @@ func (*Inbox) Grants(context.Context, bridge.Agent) ([]bridge.Wait, error) { ret
 
 // Revoke finds none.
 func (*Inbox) Revoke(context.Context, string, bridge.Actor) error { return bridge.ErrNotFound }
-
-// Reach has no limit.
-func (*Inbox) Reach(bridge.Actor) bridge.Reach { return bridge.Reach{} }

@@ -26,7 +26,7 @@ func (c *Conversation) history(ctx context.Context, m Message) (Response, error)
 		return Response{}, err
 	}
 	query := bridge.ParseQuery(m.Text)
-	closed, err := c.in.Search(ctx, query.WithAgents(agents), c.in.Reach(m.Routes[0].account(m.From)))
+	closed, err := c.in.Search(ctx, query.WithAgents(agents), m.Routes[0].reach)
 	var entries []card.Text
 	room := historyLength
 	for _, t := range among(closed, m.Routes) {

@@ -86,8 +86,6 @@ func (c *Conversation) forgetClosed(ctx context.Context, m *memory) error {
 	return err
 }
 
-func last[T any](all []T, n int) []T { return all[max(len(all)-n, 0):] }
-
 // lastOfEach keeps the last n of each group, so that one person cannot push out another's.
 func lastOfEach[T any](all []T, n int, group func(T) string) []T {
 	left := map[string]int{}

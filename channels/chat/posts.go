@@ -138,8 +138,8 @@ type ReplyPlace struct {
 	At    Address
 }
 
-// ReplyPlaces returns up to n closed cards and notifications of the last day, and up to n posts, whose agents
-// have not gone. They are the newest. It is for a service that must be asked for the replies that were missed.
+// ReplyPlaces returns for each route up to n closed cards and notifications of the last day, and up to n posts, whose
+// agents have not gone. They are the newest. It is for a service that must be asked for the replies that were missed.
 func (c *Conversation) ReplyPlaces(ctx context.Context, n int) (places []ReplyPlace, err error) {
 	agents, err := c.in.Agents(ctx)
 	live := func(id string) bool {
@@ -157,8 +157,9 @@ func (c *Conversation) ReplyPlaces(ctx context.Context, n int) (places []ReplyPl
 			}
 		}
 	}
-	places = last(places, n)
-	for _, p := range last(c.posts.where(func(p post) bool { return p.At.ID != "" && live(p.AgentID) }), n) {
+	places = lastOfEach(places, n, func(p ReplyPlace) string { return p.Route })
+	posts := c.posts.where(func(p post) bool { return p.At.ID != "" && live(p.AgentID) })
+	for _, p := range lastOfEach(posts, n, func(p post) string { return p.Route }) {
 		places = append(places, ReplyPlace{p.Route, p.At})
 	}
 	return places, err

@@ -18,7 +18,7 @@ func (c *Conversation) routesFor(p Person, routes []Route) (limited []Route) {
 		if !served || !r.Allows(p.ID) {
 			continue
 		}
-		r.person, r.reach = route.Plan.Person, c.in.Reach(bridge.Actor{User: p.ID, Via: r.Name})
+		r.person, r.reach = route.Plan.Person, c.in.Reach(r.account(p))
 		if route.Reader == "" {
 			// Others read a group, so even an operator whose group it is gets only what it is sent.
 			r.reach = r.reach.Within(c.in.Reach(bridge.Actor{Via: r.Name}))

@@ -195,6 +195,8 @@ func TestCardMentionsThoseWhoseAnswerItAwaits(t *testing.T) {
 		"notification":   {nil, with(func(w *bridge.Wait) { w.Status = bridge.Notified }), nil},
 		"quiet":          {nil, with(func(w *bridge.Wait) { w.Quiet = true }), nil},
 		"rule":           {nil, with(func(w *bridge.Wait) { w.Quorum = bridge.Quorum{Approvers: []string{"bob"}, Needed: 1} }), []string{"<@U02>"}},
+		"owned":          {nil, with(func(w *bridge.Wait) { w.Asker.Owner = "bob" }), []string{"<@U02>"}},
+		"handed over":    {nil, with(func(w *bridge.Wait) { w.Asker.Owner, w.Shares = "carol", []bridge.Share{{Person: "ann"}} }), []string{"<@U01>"}},
 		"one has said yes": {nil, with(func(w *bridge.Wait) {
 			w.Quorum = bridge.Quorum{Approvers: []string{"ann", "bob"}, Needed: 2, Votes: []bridge.Vote{{Actor: bridge.Actor{Person: "bob"}}}}
 		}), []string{"<@U01>"}},

@@ -22,6 +22,8 @@ type connection struct {
 	changes atomic.Int64
 	// caughtUp is set once the replies typed before the socket opened have been read.
 	caughtUp atomic.Bool
+	// unbroken is set while no message to an agent can have been missed. A socket that is replaced in good time leaves it set.
+	unbroken atomic.Bool
 }
 
 // disconnected notes that replies may be missed from now on, and reports err unless it is nil.
@@ -30,6 +32,7 @@ func (r *receiver) disconnected(ctx context.Context, err error) (changes int64) 
 	defer r.connection.mu.Unlock()
 	r.connection.caughtUp.Store(false)
 	if err != nil {
+		r.connection.unbroken.Store(false)
 		r.conversation.Report(ctx, err)
 	}
 	return r.connection.changes.Add(1)
@@ -51,8 +54,9 @@ func (r *receiver) connected(ctx context.Context, err error) {
 		}
 		r.connection.mu.Unlock()
 		r.tasks.InTurn("finding missed messages", func() {
-			if current() {
-				r.findMissedMessages(ctx)
+			// The reads grow with the number of people, and Slack counts them for the whole app.
+			if current() && !r.connection.unbroken.Swap(true) && !r.findMissedMessages(ctx) {
+				r.connection.unbroken.Store(false)
 			}
 		})
 	})

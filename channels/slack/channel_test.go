@@ -172,6 +172,24 @@ func TestDefaultPaceStaysWithinSlacksRate(t *testing.T) {
 	same(t, "refused calls", r.slack.Refusals())
 }
 
+func TestRoutesOfOneBotShareItsRateForEdits(t *testing.T) {
+	r := newRig(t, nil)
+	open, throttled := newOpener(r.timing), 0
+	for i := range burst + 1 {
+		// At this pace no turn comes back while the test runs.
+		person := fmt.Sprint("U1", i)
+		c := channeltest.Open(t, open, channeltest.Spec(person, validKeys(r.slack.URL(), keys{"channel": person, "allow": nil, "messages_per_minute": 1}))).Channel
+		w := bridge.Wait{ID: "wait_1", Status: bridge.Pending, Question: yesNo("Ship it?")}
+		receipt, err := c.Sync(t.Context(), w.View(""), bridge.Receipt{})
+		equal(t, "error of a post", err, nil)
+		w.Status = bridge.Expired
+		if _, err := c.Sync(t.Context(), w.View(""), receipt); err != nil {
+			throttled++
+		}
+	}
+	equal(t, "edits held back", throttled, 1)
+}
+
 func TestProxyCarriesSendsDownloadsAndTheSocket(t *testing.T) {
 	for _, scheme := range channeltest.ProxySchemes() {
 		t.Run(scheme, func(t *testing.T) {

@@ -6,14 +6,16 @@ import (
 	"slices"
 )
 
-// maxReplyPlaces bounds the closed cards, and the posts about agents, whose threads are read after a gap. Each costs a call.
+// maxReplyPlaces bounds each route's closed cards, and its posts about agents, whose threads are read after a gap. Each costs a call.
 const maxReplyPlaces = 10
 
 // findMissedMessages reads the threads in which a reply goes to an agent. No deadline waits for these, so they come after the open cards'.
-func (r *receiver) findMissedMessages(ctx context.Context) {
+// It reports whether there is nothing to try again.
+func (r *receiver) findMissedMessages(ctx context.Context) (done bool) {
 	places, err := r.conversation.ReplyPlaces(ctx, maxReplyPlaces)
 	routes := r.all()
 	routes[0].warn(ctx, "catch up on missed messages", err)
+	done = err == nil
 	var missed []message
 	var read []address
 	for _, p := range places {
@@ -24,16 +26,18 @@ func (r *receiver) findMissedMessages(ctx context.Context) {
 		}
 		replies, err := routes[i].list(ctx, head, true)
 		routes[i].warn(ctx, "catch up on missed messages", err)
+		done = done && (err == nil || permanent(err))
 		missed, read = append(missed, replies...), append(read, head)
 	}
 	// An agent gets its messages in the order written, whichever threads they are in.
 	slices.SortFunc(missed, func(a, b message) int { return a.written().Compare(b.written()) })
 	for _, m := range missed {
-		done := make(chan struct{})
+		received := make(chan struct{})
 		r.tasks.InTurn(m.thread().ref(), func() {
-			defer close(done)
+			defer close(received)
 			r.receive(ctx, m, false)
 		})
-		<-done
+		<-received
 	}
+	return done
 }

@@ -71,6 +71,7 @@ func (r *receiver) runSocket(ctx context.Context) {
 		} else {
 			sharedSince = cmp.Or(sharedSince, time.Now())
 			recount = r.timing.silence
+			r.connection.unbroken.Store(false)
 			r.conversation.InUseElsewhere()
 			if previous == nil {
 				// Until the count is confirmed, this is only the last error of a healthy channel.
