@@ -27,23 +27,13 @@ func (w Wait) share(s Share, e Event) Wait {
 	return w.record(e)
 }
 
-// shareFor returns why a person's channel has the wait. A shared channel, which has no person, gets the latest reason.
-func (w Wait) shareFor(person string) Share {
-	for _, s := range slices.Backward(w.Shares) {
-		if s.Person == person || person == "" {
-			return s
-		}
-	}
-	return Share{}
-}
-
 // HandTo gives an open wait to a colleague, if by may answer it and so could they. Handing it to them again changes nothing.
 func (p Policy) HandTo(w Wait, to string, by Actor, now time.Time) (Wait, error) {
 	if err := cmp.Or(w.MayHandOver(by), p.MayTake(w, to, by)); err != nil {
 		return w, err
 	}
 	s := Share{Person: to, By: cmp.Or(by.Person, by.By, by.Via)}
-	if w.shareFor("") == s {
+	if len(w.Shares) > 0 && w.Shares[len(w.Shares)-1] == s {
 		return w, nil
 	}
 	return w.share(s, Event{Type: EventHandedOver, At: now, Actor: by}), nil

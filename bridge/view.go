@@ -51,10 +51,9 @@ type View struct {
 	ClosedBy                  Actor
 	AtDesk                    DeskOutcome
 
-	// Owner is whose wait it is, and Shares who else has been given it. Share is the one of those that explains this channel's card, if any does.
+	// Owner is whose wait it is, and Shares who else has been given it.
 	Owner  string
 	Shares []Share
-	Share  Share
 	// Reader is the person whose channel it is, if it is anyone's.
 	Reader string
 	// CanHandOver is set when the card's reader has a colleague who could take the wait. Whoever hands the view to a channel sets it.
@@ -96,7 +95,7 @@ func (w Wait) ViewUnder(channel string, p Plan) View {
 		Quorum: Quorum{Approvers: w.Quorum.Approvers, Needed: w.Quorum.Needed}, ClosedBy: w.ClosedBy.shown(), AtDesk: w.AtDesk,
 		AnswerToken: w.Token(Link{Channel: channel}), ReadToken: w.Token(Link{Channel: channel, ReadOnly: true}),
 		Receipts: d.Cards(), Picked: d.Picked, Redraws: d.Redraws, Failures: d.Failures, RemindAt: d.RemindAt,
-		Owner: from.Owner, Reader: cmp.Or(p.Person, d.Person), Shares: slices.Clone(w.Shares), Share: w.shareFor(cmp.Or(p.Person, d.Person)),
+		Owner: from.Owner, Reader: cmp.Or(p.Person, d.Person), Shares: slices.Clone(w.Shares),
 	}
 	for _, e := range w.Events {
 		v.Events = append(v.Events, Event{Rev: e.Rev, Type: e.Type, At: e.At, Added: e.Added, Deadline: e.Deadline, Actor: e.Actor.shown(), To: e.To})

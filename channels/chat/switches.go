@@ -35,7 +35,14 @@ func (c *Conversation) away(ctx context.Context, r Route, m Message) (reply stri
 	default:
 		reply = r.Say("command.own_away_off", person, command)
 	}
-	return orRefusal(r, reply, c.in.SetAway(ctx, person, on, by))
+	if err := c.in.SetAway(ctx, person, on, by); err != nil || on {
+		return orRefusal(r, reply, err)
+	}
+	// The switch is stored, so a failure to read costs only this note.
+	if shared, _ := c.in.Away(ctx, ""); shared {
+		reply += "\n" + r.Say("command.others_away")
+	}
+	return reply, nil
 }
 
 // cover sets whether the questions of m's writer also go to their cover, and says how that now stands.

@@ -142,6 +142,8 @@ func people() []test {
 				equal(s, "error", err, nil)
 				equal(s, "away of "+person, away, want)
 			}
+			t.bob.Command(Bob, "away off")
+			t.bob.Told(Bob, "Away is off for bob", "someone else is away")
 			t.bob.Command(Bob, "cover on")
 			t.bob.Told(Bob, "you have no cover")
 
