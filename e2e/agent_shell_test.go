@@ -14,7 +14,8 @@ func TestAnAgentsShellAsksButDoesNotAnswer(t *testing.T) {
 	h.Env = []string{"CLAUDECODE=1"}
 	asker := h.Start("ask", "--yes-no", "Delete the branch?")
 	id := h.AwaitOpen(1)[0].ID
-	for _, command := range [][]string{{"inbox"}, {"sign-in"}, {"import", "-"}, {"export", "--secrets"}, {"tell", "otter", "Go ahead"}, {"interrupt", "otter"}, {"rename", "otter", "x"}} {
+	for _, command := range [][]string{{"inbox"}, {"sign-in"}, {"import", "-"}, {"export", "--secrets"}, {"tell", "otter", "Go ahead"}, {"interrupt", "otter"}, {"rename", "otter", "x"},
+		{"cover", "on"}, {"hand-over", id, "bob"}} {
 		refused := h.Run(2, command...)
 		harness.Contains(t, refused.Stderr.String(), "is for people")
 		equal(t, refused.Stdout.String(), "")

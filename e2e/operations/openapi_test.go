@@ -88,6 +88,7 @@ func TestRealRepliesFitTheDescription(t *testing.T) {
 	grantAndRevoke(c)
 	manageKeys(c)
 	managePeople(c)
+	coverAndHandOver(c)
 
 	for _, path := range strings.Fields(`/api/history?limit=5&q=a&resolution=message /api/history?session=run-1&exactTotal=false /api/history /api/history/timeline?sessionId=run-1
 		/api/sessions /api/events?type=wait_created /api/events /api/events/export?type=wait_created /api/stream /api/presence?sessionId=run-1 /api/settings
@@ -128,6 +129,20 @@ func managePeople(c *contract) {
 	c.call(200, "GET /api/people", "")
 	c.call(200, "DELETE /api/people/bob", "")
 	c.call(409, "POST /api/people", `{"name": "bob"}`)
+}
+
+// coverAndHandOver needs the person that managePeople leaves.
+func coverAndHandOver(c *contract) {
+	c.call(201, "POST /api/people", `{"name": "cy"}`)
+	c.call(200, "PATCH /api/people/cy", `{"cover": "ann", "coverAfter": "5m"}`)
+	c.call(200, "POST /api/cover", `{"on": true, "person": "cy"}`)
+	c.call(200, "GET /api/cover?person=cy", "")
+	c.call(200, "GET /api/away?person=cy", "")
+	wait := "/api/waits/" + field(c.T, c.call(201, "POST /api/waits", `{"question": "Who takes this?"}`), "wait", "id")
+	c.call(200, "GET "+wait+"/colleagues", "")
+	c.call(403, "POST "+wait+"/hand-over", `{"to": "cy"}`)
+	c.call(200, "POST "+wait+"/hand-over", `{"to": "ann"}`)
+	c.call(200, "GET "+wait, "")
 }
 
 func manageKeys(c *contract) {
