@@ -166,7 +166,7 @@ func (c *Config) CheckAnswerer(name string) (rule string) {
 	case len(names) == 0:
 		return fmt.Sprintf("names %.40q, who is not a person here; first add them, with `askbridge people add` or a [people] table", name)
 	default:
-		return fmt.Sprintf("names %.40q, who is not a person here; add them first, or %s", name, strings.Replace(suggest(name, names), "use one", "name one", 1))
+		return fmt.Sprintf("names %.40q, who is not a person here; %s (or add them first)", name, suggest(name, names))
 	}
 }
 

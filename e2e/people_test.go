@@ -56,10 +56,8 @@ func askAs(h *harness.Home, key, question string) (id string, channels []string)
 	return w.ID, channels
 }
 
-func storedWait(h *harness.Home, id string) client.Wait {
-	var reply struct{ Wait client.Wait }
-	harness.Must(h.T, h.Client().Do(h.T.Context(), "GET", "/api/waits/"+id, nil, &reply))
-	return reply.Wait
+func statusOf(h *harness.Home, id string) any {
+	return h.Expect(200, "GET /api/waits/"+id+"/result", "").JSON["status"]
 }
 
 func toldInTelegram(tg *telegramtest.Server, chat int64, text string) {
@@ -134,7 +132,7 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	adas, _ := askAs(first, founder.Welcome.Key, "Ada's?")
 	harness.Contains(t, second.Run(0, "people", "remove", "ada").Stderr.String(), "phone now gets nothing, but is kept")
 	first.Expect(401, "GET /api/waits", "", as(founder.Welcome.Key)...)
-	equal(t, storedWait(first, adas).Status, "canceled")
+	equal(t, statusOf(first, adas), "canceled")
 	harness.Eventually(t, "the other node to drop the channel", func() bool { return !strings.Contains(first.Expect(200, "GET /api/channels", "").Body, `"phone"`) })
 	_, channels = askAs(second, operatorKey, "Anyone's?")
 	equal(t, channels, []string{"bob@telegram", "cy@slack", "team"})
@@ -197,13 +195,11 @@ func TestConfigAndStoreNameEachOthersPeople(t *testing.T) {
 	tg.Say(ada, "/start "+people(h, "pair", "ann").Welcome.Code)
 	awaitChannels("ann", []string{"ann@telegram"}, h)
 
-	edit(h, server, notInForce, base, "[people.Bob]")
-	harness.Contains(t, server.Stderr.String(), "has the name of bob")
 	anns, _ := askAs(h, annKey, "Ann's?")
 	edit(h, server, notInForce, base, "role = 'auditor'\ncover = 'ann'")
 	h.Expect(401, "GET /api/waits", "", as(annKey)...)
 	harness.Contains(t, tg.Tap(ada, tg.WaitText("Ann's?"), "Yes").Answer(), "no longer")
-	equal(t, storedWait(h, anns).Status, "pending")
+	equal(t, statusOf(h, anns), "pending")
 	edit(h, server, inForce, base, "[agents.box]\nkey = '"+boxKey+"'\nowner = 'bob'\n[[rules]]\nprojects = ['prod']\napprovals = 2")
 	refusedPeople(h, "set bob --role auditor", "agents.box.owner", "an auditor")
 
@@ -211,21 +207,21 @@ func TestConfigAndStoreNameEachOthersPeople(t *testing.T) {
 	ruled := "/api/waits/" + h.Expect(201, "POST /api/waits", `{"question": "Deploy?", "yesNo": true, "project": "prod"}`).JSON["wait"].(harness.Args)["id"].(string)
 	boxes, _ := askAs(h, boxKey, "The box's?")
 	harness.Contains(t, h.Run(0, "people", "remove", "bob").Stderr.String(), "agents.box.owner names bob", "rules.1 can never be met")
-	equal(t, storedWait(h, boxes).Status, "canceled")
+	equal(t, statusOf(h, boxes), "canceled")
 	h.Expect(401, "GET /api/waits", "", as(boxKey)...)
 	h.Expect(200, "POST "+ruled+"/respond", `{"message": "yes"}`, as(annKey)...)
-	equal(t, storedWait(h, filepath.Base(ruled)).Status, "pending")
+	equal(t, statusOf(h, filepath.Base(ruled)), "pending")
 	common, _ := askAs(h, operatorKey, "Anyone's?")
 	card := tg.WaitMessage(func(m telegramtest.Message) bool {
 		return m.Chat == telegramtest.Group && strings.Contains(m.Text, "Anyone's?")
 	})
 	harness.Contains(t, tg.Tap(telegramtest.Bob, card, "Yes").Answer(), "no longer")
-	equal(t, storedWait(h, common).Status, "pending")
+	equal(t, statusOf(h, common), "pending")
 
-	server.Interrupt().Exits(0)
 	harness.Contains(t, h.Run(0, "doctor").Stdout.String(), "agents.box.owner names bob", "has bob as cover")
+	server.Interrupt().Exits(0)
 	h.Serve().Interrupt().Exits(0)
-	h.Configure(base, "[agents.box]\nkey = '"+boxKey+"'\nowner = 'an'")
-	harness.Contains(t, h.Run(2, "serve").Stderr.String(), "agents.box.owner", "did you mean ann?")
-	harness.Contains(t, h.Run(1, "doctor").Stdout.String(), "agents.box.owner", "did you mean ann?")
+	h.Configure(keys, "[people.ann]\n[agents.box]\nkey = '"+boxKey+"'\nowner = 'an'\n[people.Aud]")
+	harness.Contains(t, h.Run(2, "serve").Stderr.String(), "agents.box.owner", "did you mean ann?", "has the name of aud")
+	harness.Contains(t, h.Run(1, "doctor").Stdout.String(), "did you mean ann?", "show only in the console", "add a bot with `askbridge setup`")
 }

@@ -143,6 +143,10 @@ func (f *fixture) makeSettings(h *harness.Home) {
 	h.Expect(200, "POST /api/away", `{"away": true}`)
 	// No wait has this project, so nothing is ever sent to it.
 	h.Expect(200, "PUT /api/channels/ops", `{"type": "webhook", "format": "json", "url": "https://hook.invalid/", "projects": ["none"]}`)
+	// As auditors they leave the rule's approvers as they are.
+	h.Expect(201, "POST /api/people", `{"name": "newcomer", "role": "auditor", "quietHours": "22:00-07:00", "timeZone": "Asia/Tokyo", "cover": "lead"}`)
+	h.Expect(201, "POST /api/people", `{"name": "leaver", "role": "auditor"}`)
+	h.Expect(200, "DELETE /api/people/leaver", "")
 }
 
 // makeAgent ends its conversation, since a live agent would go as the fixture aged.
@@ -161,7 +165,7 @@ func (f *fixture) listen(h *harness.Home) {
 	awaitDelivered(h)
 	for _, path := range []string{
 		"waits", "history", "history?q=walrus", "history?q=数据库", "history?resolution=timeout", "history/timeline?sessionId=run-1",
-		"sessions", "settings/timeouts", "away", "threads/" + f.IDs["thread"], "waits/" + f.IDs["answered"] + "/result",
+		"sessions", "settings/timeouts", "away", "people", "threads/" + f.IDs["thread"], "waits/" + f.IDs["answered"] + "/result",
 		"agents/" + f.IDs["agent"], "agents/" + f.IDs["agent"] + "/messages",
 	} {
 		f.Replies["GET /api/"+path] = h.Expect(200, "GET /api/"+path, "").JSON
