@@ -225,3 +225,14 @@ func TestConfigAndStoreNameEachOthersPeople(t *testing.T) {
 	harness.Contains(t, h.Run(2, "serve").Stderr.String(), "agents.box.owner", "did you mean ann?", "has the name of aud")
 	harness.Contains(t, h.Run(1, "doctor").Stdout.String(), "did you mean ann?", "show only in the console", "add a bot with `askbridge setup`")
 }
+
+func TestFirstPersonOnAKeylessServer(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	h.Serve()
+	harness.Contains(t, h.Expect(409, "POST /api/people", `{"name": "ann"}`).Body, "set api_key in")
+	added := people(h, "add", "ann")
+	harness.Contains(t, strings.Join(added.Notes, "\n"), "no bot to pair with yet")
+	harness.Contains(t, h.Expect(200, "GET /api/auth-check", "", as(added.Welcome.Key)...).Body, `"member"`, `"ann"`)
+	h.Expect(401, "GET /api/people", "")
+}

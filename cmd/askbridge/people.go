@@ -45,13 +45,15 @@ func peopleCommand(s *settings) *cobra.Command {
 func personCommand(s *settings, use, short string, call func(*client.Client, context.Context, string) (client.PersonReply, error)) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: arguments(cobra.ExactArgs(1)),
-		RunE: with(s.ensure, func(cmd *cobra.Command, args []string, c *client.Client) error {
-			reply, err := call(c, cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			return report(cmd, reply, true, func(out io.Writer) error { return cli.PrintPersonReply(out, cmd.ErrOrStderr(), args[0], reply) })
-		}),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return s.withAPIKey(cmd, func(c *client.Client) error {
+				reply, err := call(c, cmd.Context(), args[0])
+				if err != nil {
+					return err
+				}
+				return report(cmd, reply, true, func(out io.Writer) error { return cli.PrintPersonReply(out, cmd.ErrOrStderr(), args[0], reply) })
+			})
+		},
 	}
 	cmd.Flags().Bool("json", false, "print the result as JSON")
 	return forPeople(cmd, "")

@@ -16,7 +16,7 @@ import (
 // add stores a new person, and returns all that they need to begin.
 func (p *People) add(ctx context.Context, n client.NewPerson, by bridge.Actor) (reply client.PersonReply, err error) {
 	if file := p.File(); len(file.APIKey) == 0 {
-		return reply, rest.Refusal(http.StatusConflict, "needs-api-key", fmt.Sprintf(
+		return reply, rest.Refusal(http.StatusConflict, client.NeedsAPIKey, fmt.Sprintf(
 			"people sign in with keys, and this server has none; set api_key in %s to a long random secret, and try again", file.Path))
 	}
 	err = p.update(ctx, n.Name, by, func(r *record, team *configs.Config) error {
