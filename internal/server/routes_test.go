@@ -23,6 +23,8 @@ type call struct {
 	status               int
 	// shows get some of what Alice wrote, which proves that there was something to hide from the rest.
 	shows role
+	// isLog is set for the event log, all of which the auditor may read.
+	isLog bool
 	// usesUp is set when the call closes or removes something, which must then be made again.
 	usesUp bool
 	// untried may make the call, but it would stop the server or reach outside it.
@@ -112,12 +114,13 @@ func allCalls() []call {
 		list("GET /api/sessions", readers),
 		{request: "POST /api/sessions/name", body: `{"sessionId": "run", "credential": "agent/laptop", "name": "` + shared + ` too"}`, ok: hers, missing: stranger, refused: approver},
 		{request: "POST /api/sessions/name", body: `{"sessionId": "unused", "name": "Mine"}`, ok: people},
-		list("GET /api/events", people),
+		{request: "GET /api/events?limit=1000", ok: people | auditor, shows: hers | auditor, isLog: true},
+		{request: "GET /api/events/export", ok: people | auditor, shows: hers | auditor, isLog: true},
 		{request: "GET /api/stream", ok: readers},
 
 		// Each person's own switches and keys.
 		{request: "GET /api/away", ok: readers | agents},
-		{request: "GET /api/away?person=alice", ok: hers | ownAgent, refused: notHers | otherAgent | viewer},
+		{request: "GET /api/away?person=alice", ok: seeHers | ownAgent, refused: notHers | otherAgent},
 		{request: "POST /api/away", body: `{"away": true}`, ok: people},
 		{request: "POST /api/away", body: `{"away": true, "person": "alice"}`, ok: hers, refused: notHers},
 		{request: "GET /api/cover?person=alice", ok: hers | ownAgent, refused: notHers | otherAgent},
@@ -231,7 +234,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 	before := map[asked]string{}
 	for _, c := range allCalls() {
 		for _, r := range outsiders.each() {
-			if c.reads() && (r != auditor || c.ok != auditor|operator) { // The log of changes is the auditor's to read.
+			if c.reads() && !c.audits(r) {
 				_, before[asked{c.request, r}] = tm.send(c, r)
 			}
 		}
@@ -276,6 +279,8 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 }
 
 func (c call) reads() bool { return strings.HasPrefix(c.request, "GET ") }
+
+func (c call) audits(r role) bool { return c.isLog && r == auditor }
 
 // alsoChanges returns who else may change something of Alice's with the call.
 func (c call) alsoChanges() role {
@@ -345,7 +350,9 @@ func (tm *team) try(c call, r role) (body string) {
 	if c.shows&r != 0 && !strings.Contains(body, "canary") {
 		tm.T.Errorf("%s shows %s nothing of Alice's: %.300s", c.request, r, body)
 	}
-	tm.checkSecrets(r, c.request, body)
+	if !c.audits(r) {
+		tm.checkSecrets(r, c.request, body)
+	}
 	return body
 }
 

@@ -87,7 +87,7 @@ func startTeam(t *testing.T) *team {
 	address := queuetest.FreeAddress(t)
 	tm := &team{
 		Home: &harness.Home{T: t, Dir: t.TempDir(), URL: "http://" + address},
-		ids:  map[string]string{}, secrets: map[string]role{private: outsiders | approver, shared: outsiders, "alice-phone": outsiders &^ auditor},
+		ids:  map[string]string{}, secrets: map[string]role{private: outsiders | approver, shared: outsiders, "alice-phone": outsiders},
 	}
 	receiver := webhooktest.Start(t, "standard", webhooktest.Secret)
 	phone := func(person string) string {
