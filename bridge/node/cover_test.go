@@ -128,7 +128,10 @@ func TestCoverGetsWhatIsStillOpenAfterTheDelayThoughTheServerRestarts(t *testing
 		pass(time.Minute)
 		o.expectCards(answered, "ada")
 		o.expectCards(open, "ada", "bob")
-		o.equal([]any{o.phones["bob"].view(open).Share, o.phones["ada"].view(open).Share}, []any{bridge.Share{Person: "bob", Cover: true}, bridge.Share{}})
+		for _, name := range []string{"ada", "bob"} {
+			v := o.phones[name].view(open)
+			o.equal([]any{v.Reader, v.Owner, v.Shares}, []any{name, "ada", []bridge.Share{{Person: "bob", Cover: true}}})
+		}
 
 		_, _, err := o.Answer(o.Context(), open, bridge.Answer{Text: "go"}, as("bob"))
 		pass(time.Second)
@@ -273,7 +276,7 @@ func TestHandOverPostsACardAtOnceAndIsLogged(t *testing.T) {
 		}
 		o.expectCards(id, "ada", "bob")
 		v := o.phones["bob"].view(id)
-		o.equal([]any{o.phones["bob"].count(), v.Owner, v.Share}, []any{1, "ada", bridge.Share{Person: "bob", By: "ada"}})
+		o.equal([]any{o.phones["bob"].count(), v.Owner, v.Shares}, []any{1, "ada", []bridge.Share{{Person: "bob", By: "ada"}}})
 
 		must(o.HandOver(o.Context(), id, "ada", as("bob")))
 		pass(time.Second)
