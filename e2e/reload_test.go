@@ -33,10 +33,14 @@ func TestEditDisturbsOnlyItsChannelAndARenameKeepsTheCards(t *testing.T) {
 	}
 
 	mobile := strings.Replace(telegramTable(tg), "channels.phone", "channels.mobile", 1)
-	edit(h, server, inForce, "log_level = 'debug'", mobile, slackTable(slack))
+	// A colleague joins on the same Slack app, which must keep its socket.
+	colleague := strings.NewReplacer("channels.team", "channels.colleague", slacktest.Channel, "U02", slackUser, "U02").Replace(slackTable(slack)) + "\nprojects = ['other']"
+	edit(h, server, inForce, "log_level = 'debug'", mobile, slackTable(slack), colleague)
 	tg.Tap(ada, tg.WaitText("First?"), "Hold")
 	settled(tg, "First?", "via mobile")
 	slack.WaitText("First?", "via mobile")
+	slack.Command("U02", slacktest.DirectChannel("U02"), "/askbridge", "pending")
+	slack.WaitEphemeral("U02", "No question")
 	_, sockets := slack.Sockets()
 	equal(t, sockets, 1)
 
@@ -50,9 +54,9 @@ func TestEditDisturbsOnlyItsChannelAndARenameKeepsTheCards(t *testing.T) {
 	equal(t, []int{len(tg.Messages()), len(slack.Messages())}, []int{3, 3})
 
 	edit(h, server, inForce)
-	settled(tg, "Third?", "This channel has been removed")
+	settled(tg, "Third?", "no longer open in this channel")
 	slack.WaitMessage(func(m slacktest.Message) bool {
-		return m.Has("Third?", "This channel has been removed") && len(m.Buttons()) == 0
+		return m.Has("Third?", "no longer open in this channel") && len(m.Buttons()) == 0
 	})
 	h.AwaitOpen(1)
 }
