@@ -3,6 +3,9 @@ package e2e
 import (
 	"fmt"
 	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -49,4 +52,17 @@ func TestAMachineJoinsThroughNginxWithTLSAndAPath(t *testing.T) {
 	box.Run(0, "doctor")
 	// Only requests outside the path are logged. They would take the key to another application.
 	equal(t, filesWith(h, "Go-http-client"), nil)
+}
+
+func TestAJoinedKeyIsNotSentToAnotherAccountOnTheForwardedPort(t *testing.T) {
+	t.Parallel()
+	box := harness.NewOtherHome(t)
+	stranger := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("another account's program was sent %s %s", r.Method, r.URL)
+	}))
+	defer stranger.Close()
+	dir := filepath.Join(box.Dir, "joined")
+	harness.Must(t, os.Mkdir(dir, 0o755))
+	harness.Must(t, os.WriteFile(filepath.Join(dir, "joined.json"), fmt.Appendf(nil, `{"url": %q, "key": "abk_secret", "ownPort": true}`, stranger.URL), 0o644))
+	harness.Contains(t, box.Run(2, "status", "--data-dir", dir).Stderr.String(), "another account's program has that port")
 }

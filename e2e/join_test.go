@@ -113,6 +113,9 @@ func TestALaptopWithNoKeyAndADevBoxJoinInOneCommandEach(t *testing.T) {
 	harness.Contains(t, join.Exits(0).Stdout.String(), "as devbox", "Codex", "the hooks", `Answered "It works"`, "askbridge leave")
 
 	key := joinedKey(box)
+	if runtime.GOOS == "linux" {
+		equal(t, filesWith(box, `"ownPort": true`), []string{"joined.json"})
+	}
 	equal(t, filesWith(box, key), []string{"joined.json"})
 	equal(t, filesWith(box, ownConfig), []string{"config.toml"})
 	equal(t, filesWith(box, "ASKBRIDGE_URL"), []string{"config.toml.askbridge-backup"})
@@ -182,8 +185,14 @@ func TestARevokedMachineIsRefusedAtOnceOnEveryNode(t *testing.T) {
 	as(oldKey).Expect(401, "POST /api/keys", `{"name": "more", "kind": "person"}`)
 	phone.URL = b.URL
 	stream := phone.Stream()
+	overHTTP := phone.Agent(harness.HTTP).Ask(harness.Args{"question": "Over HTTP?"})
+	a.AwaitOpen(2)
 	a.Run(0, "keys", "revoke", "phone")
 	stream.Await("event: error\n.*the key phone was revoked")
+	if ended := overHTTP.End(); ended.Err == nil {
+		t.Errorf("the blocked call got %s", ended)
+	}
+	harness.Contains(t, a.Run(0, "invite").Stderr.String(), "everyone will get its questions")
 
 	ann.Expect(200, "DELETE /api/keys/box", "")
 	for _, node := range []*harness.Home{b, a} {
@@ -235,7 +244,7 @@ func TestAJoinThatFailsCostsNoCodeAndLeaksNoKey(t *testing.T) {
 	harness.Must(t, err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
+		switch r.Host = target.Host; {
 		case r.URL.Path == "/api/join" && loseReply.Swap(false):
 			proxy.ServeHTTP(httptest.NewRecorder(), r)
 			w.WriteHeader(http.StatusBadGateway)
@@ -252,9 +261,10 @@ func TestAJoinThatFailsCostsNoCodeAndLeaksNoKey(t *testing.T) {
 		t.Helper()
 		harness.Contains(t, box.Run(2, append([]string{"join", "--no-test"}, args...)...).Stderr.String(), says)
 	}
-	// Were the address not refused, the request would go to the test's own proxy.
+	// This leads to the same port, but is no loopback address to askbridge or to Go's choice of a proxy.
+	plain := strings.Replace(front.URL, "127.0.0.1", "0.0.0.0", 1)
 	box.Env = append(box.Env, "HTTP_PROXY="+elsewhere.URL)
-	fails("--insecure-http", "http://ask.invalid:3737", code)
+	fails("--insecure-http", plain, code)
 	fails("12 letters and digits", front.URL, code[1:])
 	fails("the code is unused", "http://"+queuetest.FreeAddress(t), code)
 	box.Write(filepath.Join(box.Dir, "file"), "")
@@ -266,7 +276,7 @@ func TestAJoinThatFailsCostsNoCodeAndLeaksNoKey(t *testing.T) {
 	loseReply.Store(true)
 	fails("run the same command again", front.URL, code)
 
-	box.Run(0, "join", "--no-test", front.URL, code)
+	box.Run(0, "join", "--no-test", "--insecure-http", plain, code)
 	listed, err := h.Client().Keys(t.Context())
 	harness.Must(t, err)
 	equal(t, len(listed), 2)

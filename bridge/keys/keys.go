@@ -82,11 +82,13 @@ func newKey(spec Spec, hash string, by bridge.Actor) Key {
 
 // create stores a key under a name that is free, in one write with more.
 func (r *Ring) create(ctx context.Context, key Key, by bridge.Actor, more ...bridge.Swap) error {
-	swaps := append(more, bridge.Swap{Kind: keyKind, Name: key.Hash, New: encode(key)})
+	swaps, logged := append([]bridge.Swap{{Kind: keyKind, Name: key.Hash, New: encode(key)}}, more...), []bridge.LogEntry{}
+	// An import also brings the records of revoked keys, which have no name and give no access.
 	if !key.Revoked() {
 		swaps = append(swaps, bridge.Swap{Kind: nameKind, Name: key.Name, New: []byte(key.Hash)})
+		logged = append(logged, key.entry(EventAdded, by, run.Now()))
 	}
-	err := r.store.Swap(ctx, swaps, key.entry(EventAdded, by, run.Now()))
+	err := r.store.Swap(ctx, swaps, logged...)
 	if errors.Is(err, bridge.ErrConflict) {
 		// A write whose reply was lost looks like a conflict.
 		if stored, findErr := r.Find(ctx, key.Hash); findErr == nil && stored.ID == key.ID {

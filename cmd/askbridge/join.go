@@ -55,6 +55,10 @@ func inviteCommand(s *settings) *cobra.Command {
 				if insecure {
 					invite.Command += " --" + insecureFlag
 				}
+				// The invitation is made, so a failure here only leaves the note out.
+				if team, _ := c.People(cmd.Context()); invite.Owner == "" && team.Count > 0 {
+					cmd.PrintErrln("This machine has no owner, so everyone will get its questions. To give it one, invite it with --owner instead.")
+				}
 				return report(cmd, invite, true, func(out io.Writer) error { return cli.PrintInvite(out, cmd.ErrOrStderr(), invite) })
 			})
 		},
