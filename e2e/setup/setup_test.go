@@ -162,7 +162,7 @@ func TestBarkGetsAnAddressAKeyAndARestart(t *testing.T) {
 	setup.Stdout.Await("Set api_key, public_url")
 	cfg, err := configs.Load(configs.Sources{Path: h.ConfigPath(), Getenv: func(string) string { return "" }, Flags: map[string]string{"data_dir": h.DataDir()}})
 	harness.Must(t, err)
-	h.Key = cfg.APIKey
+	h.Key = cfg.APIKey.First()
 	link, err := url.Parse(bark.Wait(func(barktest.Push) bool { return true }).URL)
 	harness.Must(t, err)
 	if link.Host != "ask.example.test" || !strings.HasPrefix(read(t, cfg.Path), mine) {
