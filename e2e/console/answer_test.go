@@ -230,6 +230,7 @@ func TestANewWaitTakesNoFocusAndMovesNothing(t *testing.T) {
 
 func TestAnAgentsMarkupIsShownAndNeverRuns(t *testing.T) {
 	p := startIn(t, browsertest.Start) // A browser has one clipboard, and another test uses the shared one.
+	p.keepToasts()
 	p.allow("clipboard-read", "clipboard-write")
 	const markup = `<img src=x onerror="window.ran=1"><script>window.ran=1</script>`
 	w := p.create(client.Question{

@@ -140,14 +140,15 @@ func (p *tab) beforeLoad(script string) {
 	call(p, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
 }
 
-// keepToasts stops the toasts of each page that this tab opens from leaving after their 5 s.
+// keepToasts stops the toasts of each page that this tab opens from leaving after their 5 s, and "Copied" after its 1.5 s.
 func (p *tab) keepToasts() {
 	p.t.Helper()
-	p.beforeLoad(`{ const real = setTimeout; window.setTimeout = (run, ms, ...rest) => ms === 5000 ? 0 : real(run, ms, ...rest) }`)
+	p.beforeLoad(`{ const real = setTimeout; window.setTimeout = (run, ms, ...rest) => [5000, 1500].includes(ms) ? 0 : real(run, ms, ...rest) }`)
 }
 
-// aim returns the middle of an element. Until endClick is called, it keeps a click that lands elsewhere from the page.
+// aim returns the middle of an element, if there is one. Until endClick is called, it keeps a click that lands elsewhere from the page.
 const aim = `((e) => {
+	if (!e) return [];
 	const guard = new AbortController();
 	let missed = false;
 	const watch = (event) => {
@@ -163,23 +164,37 @@ const aim = `((e) => {
 })`
 
 // press clicks the button or link with this text, preferring an open dialog's.
-// Whatever loads above it may move it from under the pointer, which then follows it.
 func (p *tab) press(label string) {
 	p.t.Helper()
-	find := fmt.Sprintf(`[...(document.querySelector("dialog") ?? document).querySelectorAll("button, a, summary")]
-		.find((e) => e.checkVisibility() && (e.ariaLabel ?? e.innerText).trim() === %q)`, label)
+	p.click(fmt.Sprintf(`[...(document.querySelector("dialog") ?? document).querySelectorAll("button, a, summary")]
+		.find((e) => e.checkVisibility() && (e.ariaLabel ?? e.innerText).trim() === %q)`, label))
+}
+
+// Click clicks the first visible element that a selector names. Unlike the Page's own, it cannot miss.
+func (p *tab) Click(selector string) {
+	p.t.Helper()
+	p.click(fmt.Sprintf(`[...document.querySelectorAll(%q)].find((e) => e.checkVisibility())`, selector))
+}
+
+// click clicks the element that a script finds.
+// Whatever loads meanwhile may move or replace it, and the pointer then follows it.
+func (p *tab) click(find string) {
+	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.Context(), 2*browsertest.Patience)
 	defer cancel()
 	for ctx.Err() == nil {
 		p.Until(find)
-		at := browsertest.Eval[[2]float64](p.Page, aim+"("+find+")")
+		at := browsertest.Eval[[]float64](p.Page, aim+"("+find+")")
+		if len(at) == 0 {
+			continue
+		}
 		p.Do(chromedp.MouseClickXY(at[0], at[1]))
 		// An error is a document that the click has replaced.
 		if missed, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("endClick()")); !missed && ctx.Err() == nil {
 			return
 		}
 	}
-	p.t.Fatalf("no click reaches %q; the page shows:\n%s", label, p.Text())
+	p.t.Fatalf("no click reaches %s; the page shows:\n%s", find, p.Text())
 }
 
 // key presses each key in turn. chromedp's own would type a character even when the page prevents that.

@@ -54,6 +54,7 @@ func TestAwayAndAPermissionWithItsAudit(t *testing.T) {
 
 func TestAQuickReplyToAYesOrNoIsConfirmedAsWhatItMeant(t *testing.T) {
 	p := start(t)
+	p.keepToasts()
 	for reply, told := range map[string]string{"Go ahead": "Answer saved", "Explain first": "Saved as a no"} {
 		w := p.create(client.Question{Prompt: client.Prompt{Question: "Ship it?", YesNo: true}})
 		p.visit("/")

@@ -65,6 +65,6 @@ func (s *scene) fill() {
 	})
 	harness.Eventually(s.t, "the first wait to be delivered", func() bool {
 		deliveries := s.home.Expect(200, "GET /api/console/waits/"+s.retries.ID, "").JSON["deliveries"].([]any)
-		return deliveries[0].(harness.Args)["state"] == "sent"
+		return len(deliveries) > 0 && deliveries[0].(harness.Args)["state"] == "sent"
 	})
 }

@@ -64,6 +64,7 @@ func TestTimeOutsAreSetOnTheServer(t *testing.T) {
 
 func TestThemeLanguageAndQuickRepliesOutlastAReload(t *testing.T) {
 	p := start(t)
+	p.keepToasts()
 	w := p.ask("Next?")
 	p.visit("/?view=settings")
 	p.press("Remove quick reply 1")

@@ -34,6 +34,7 @@ func TestAnAgentIsConnectedAndTelegramPaired(t *testing.T) {
 	}
 	p.home.Write(config, `{"mcpServers": {}}`)
 	p.beforeLoad(axe)
+	p.keepToasts()
 	p.visit("/")
 	p.press("Connect: Cursor")
 	p.UntilText("Connected")

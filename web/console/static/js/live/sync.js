@@ -26,12 +26,14 @@ const tabs = new BroadcastChannel("askbridge");
 const events = new EventTarget();
 const streaming = signal(/** @type {boolean | undefined} */ (undefined));
 const reachable = signal(true);
+/** Until the first list has come, a new wait could not be told from an old one. */
+const listed = signal(false);
 let listAskedAt = 0;
 let lastTry = 0;
 
 export function connection() {
   if (!reachable.get()) return "offline";
-  if (streaming.get() === undefined) return "connecting";
+  if (streaming.get() === undefined || !listed.get()) return "connecting";
   return streaming.get() ? "good" : "degraded";
 }
 
@@ -117,6 +119,7 @@ function receive(message) {
   lastTry = Date.now();
   setSessionNames(message.names);
   setOpenWaits(message.waits, message.clockOffset);
+  listed.set(true);
   if (reachable.peek()) return;
   reachable.set(true);
   emit({ type: "resync" });
