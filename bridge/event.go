@@ -149,6 +149,7 @@ func (w Wait) Describe(e Event) LogEntry {
 		optional("title", w.Question.Header)
 		optional("message", Head(w.Question.Text, previewLength))
 		optional("project", w.Asker.Project)
+		optional("owner", w.Asker.Owner)
 		if w.Unlisted {
 			data["unlisted"] = true
 		}

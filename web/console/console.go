@@ -66,6 +66,10 @@ func (c console) access(w http.ResponseWriter, r *http.Request, who rest.Identit
 	reply := rest.Object{"role": rest.Nobody.String(), "needsKey": len(rules.Keys) > 0}
 	if who.Role&signsIn != 0 {
 		reply["role"], reply["person"], reply["local"], reply["mcpUrl"] = who.Role.String(), who.Person, who.Local, mcpURL(rules, r)
+		reply["hasPeople"] = len(c.policy.Policy().People) > 0
+	} else if _, err := r.Cookie(guard.Cookie); err == nil {
+		// It is empty for a key that has left the config, of which nothing is known.
+		reply["refusal"] = who.Refused
 	}
 	return rest.OK(w, reply)
 }

@@ -31,6 +31,8 @@ type row struct {
 	Version int64 `json:"version"`
 	// InRounds says that the end of the countdown starts overtime, and does not close the wait.
 	InRounds bool `json:"inRounds,omitempty"`
+	// ForOthers marks an open wait that an operator sees, but that does not concern them in person.
+	ForOthers bool `json:"forOthers,omitempty"`
 }
 
 // page is a wait in full.
@@ -64,7 +66,11 @@ func (c console) list(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	if err != nil {
 		return err
 	}
-	return replyCompressed(w, r, rest.Object{"waits": rows(waits), "names": names, "now": bridge.Millis(time.Now())})
+	listed := rows(waits)
+	for i, wait := range waits {
+		listed[i].ForOthers = who.Person != "" && !wait.Audience().Concerns(who.Person)
+	}
+	return replyCompressed(w, r, rest.Object{"waits": listed, "names": names, "now": bridge.Millis(time.Now())})
 }
 
 // sessionNames returns the names of the sessions that have a wait which the caller may see.

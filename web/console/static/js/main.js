@@ -9,7 +9,8 @@ import { liveRegions } from "./shell/toasts.js";
 import { checkAccess, role } from "./state/access.js";
 import { theme } from "./state/preferences.js";
 
-const SCREENS = { unknown: () => null, unreachable: offlinePage, nobody: signInPage, viewer: app, operator: app };
+/** @type {Partial<Record<import("./state/access.js").Role, () => import("./lib/dom.js").Child>>} */
+const GATES = { unknown: () => null, unreachable: offlinePage, nobody: signInPage };
 
 effect(() => {
   document.documentElement.dataset.theme = theme.get();
@@ -20,7 +21,7 @@ append(document.body, [
     document.documentElement.lang = tag;
     return keyed(role.get, (current) => {
       document.title = "askbridge";
-      return SCREENS[current]();
+      return (GATES[current] ?? app)();
     });
   }),
   liveRegions,

@@ -22,6 +22,9 @@
  * @property {{id: string, title?: string}} [thread]
  * @property {string} sessionId
  * @property {string} credential
+ * @property {string} [owner]
+ * @property {string[]} [sharedWith]
+ * @property {Share[]} [shares]
  * @property {{id: string, name: string}} [agent] has the name that it had when it asked.
  * @property {string} [agentName]
  * @property {string} [client]
@@ -53,6 +56,8 @@
  * @property {string} [via]
  */
 
+/** @typedef {{person: string, cover?: boolean, by?: string}} Share why a person has a wait: as cover, or handed over by someone. */
+
 /** @typedef {{at: number, by?: string, via?: string, message: string}} LateReply */
 
 /** @typedef {{name?: string, size: number, url: string, image?: boolean}} StoredFile */
@@ -65,6 +70,7 @@
  * @property {string} project
  * @property {string} branch
  * @property {string} host
+ * @property {string} [owner]
  * @property {"working" | "waiting" | "idle" | "gone"} state
  * @property {number} since
  * @property {string} task
@@ -99,7 +105,7 @@
 
 /** @typedef {{message?: string, options?: string[], attached?: string[]}} FormReply */
 
-/** @typedef {Wait & {version: number}} Row */
+/** @typedef {Wait & {version: number, forOthers?: boolean}} Row forOthers marks a wait that an operator sees but that does not concern them. */
 
 /** @typedef {Row & {titleHtml: string, bodyHtml: string, deliveries: Delivery[], earlier: Row[]}} FullWait */
 
@@ -131,7 +137,7 @@
  * @property {string} type
  * @property {"ok" | "failing" | "unknown"} state
  * @property {boolean} healthy
- * @property {"file" | "store" | "default"} source
+ * @property {"file" | "store" | "paired" | "default"} source
  * @property {string} [lastError]
  * @property {string} [hint]
  * @property {number} [quietUntil]
@@ -139,6 +145,32 @@
  * @property {boolean} [reachesPhone]
  */
 
-/** @typedef {{type: string, waitId?: string, sessionId?: string, title?: string, message?: string, project?: string, unlisted?: boolean}} ServerEvent */
+/**
+ * A member is given only the name of a colleague.
+ * @typedef {object} Person
+ * @property {string} name
+ * @property {"file" | "store"} [source]
+ * @property {"member" | "operator" | "auditor"} [role]
+ * @property {string} [quietHours]
+ * @property {string} [timeZone]
+ * @property {string} [cover]
+ * @property {string} [coverAfter]
+ * @property {string[]} [inFile] names the fields that the config sets.
+ * @property {string[]} [channels]
+ * @property {string} [hint]
+ */
+
+/**
+ * @typedef {object} Key
+ * @property {string} name
+ * @property {"machine" | "person" | "shared"} kind
+ * @property {"file" | "store"} source
+ * @property {string} [owner]
+ * @property {string} [project]
+ * @property {boolean} [current] marks the key that this browser is signed in with.
+ * @property {number} [createdAt]
+ */
+
+/** @typedef {{type: string, waitId?: string, sessionId?: string, title?: string, message?: string, project?: string, owner?: string, unlisted?: boolean}} ServerEvent */
 
 export {};

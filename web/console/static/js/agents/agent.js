@@ -12,9 +12,10 @@ import { button, problem, written } from "../shell/controls.js";
 import { openDialog } from "../shell/dialog.js";
 import { keptText } from "../shell/gate.js";
 import { toastError } from "../shell/toasts.js";
-import { isOperator } from "../state/access.js";
+import { mayAct } from "../state/access.js";
 import { AGENT_DRAFT, agents } from "../state/agents.js";
 import { discardDraft, draftOf, drafts } from "../state/drafts.js";
+import { otherOwner } from "../state/reach.js";
 import { waitLink } from "../state/route.js";
 import { now, openWaits } from "../state/waits.js";
 import { grantList } from "./grants.js";
@@ -95,7 +96,7 @@ function loaded(agent, messages, changed) {
       "header",
       {},
       h("h1", { dir: "auto" }, () => literal(agent().name)),
-      isOperator() &&
+      mayAct() &&
         when(
           () => agent().state !== "gone",
           () => controls(agent, changed),
@@ -104,7 +105,7 @@ function loaded(agent, messages, changed) {
         "p",
         { class: "origin" },
         stateOf(agent),
-        written("", () => dotted(agent().kind, agent().project, agent().branch, agent().host)),
+        written("", () => dotted(otherOwner(agent()), agent().kind, agent().project, agent().branch, agent().host)),
       ),
     ),
     when(
@@ -124,7 +125,7 @@ function loaded(agent, messages, changed) {
     grantList(id),
     messageLog(messages),
   );
-  return h("div", { class: "conversation", "data-id": id }, reading, isOperator() && messageBar(agent, changed));
+  return h("div", { class: "conversation", "data-id": id }, reading, mayAct() && messageBar(agent, changed));
 }
 
 /**

@@ -8,6 +8,7 @@ import { refreshAgents } from "../live/agents.js";
 import { written } from "../shell/controls.js";
 import { AGENT_DRAFT, agents } from "../state/agents.js";
 import { drafts } from "../state/drafts.js";
+import { otherOwner } from "../state/reach.js";
 import { agentLink, route } from "../state/route.js";
 import { agentPane, stateOf } from "./agent.js";
 
@@ -66,7 +67,7 @@ function row(agent) {
       h("b", { dir: "auto" }, () => literal(agent().name)),
       stateOf(agent),
     ),
-    written("fine", () => dotted(agent().project, agent().branch)),
+    written("fine", () => dotted(otherOwner(agent()), agent().project, agent().branch)),
     written("title", () => literal(agent().task)),
     written("title muted", () => literal(agent().lastMessage)),
     h("span", { class: "drafted fine" }, () =>

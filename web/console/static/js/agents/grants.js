@@ -8,7 +8,7 @@ import { coalesced } from "../lib/timing.js";
 import { onAgentChange } from "../live/agents.js";
 import { button, written } from "../shell/controls.js";
 import { toastError } from "../shell/toasts.js";
-import { isOperator } from "../state/access.js";
+import { mayAct } from "../state/access.js";
 import { now } from "../state/waits.js";
 
 /** @import { Resource } from "../lib/api.js" */
@@ -48,6 +48,6 @@ function row({ id, scope: { command, dir, file }, by, via, at }, changed) {
       h("code", { id }, literal(command ?? file ?? "")),
       written("fine", () => dotted(dir && literal(dir), by, via, ago(at, now.get()))),
     ),
-    isOperator() && button(t("grant.revoke"), revoke, { class: "button small", "aria-describedby": id }),
+    mayAct() && button(t("grant.revoke"), revoke, { class: "button small", "aria-describedby": id }),
   );
 }

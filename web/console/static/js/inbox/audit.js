@@ -6,6 +6,7 @@ import { dotted, eventName, literal, moment } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { every } from "../lib/timing.js";
 import { problem } from "../shell/controls.js";
+import { isOperator } from "../state/access.js";
 
 /** @import { FullWait, LogEntry } from "../types.js" */
 
@@ -25,7 +26,7 @@ export function audit(wait) {
   return [
     h("header", {}, h("h2", {}, t("audit"))),
     problem(error.get),
-    () => partial() && h("p", { class: "fine" }, t("audit.partial")),
+    () => isOperator() && partial() && h("p", { class: "fine" }, t("audit.partial")),
     each(
       h("ol", { class: "audit" }),
       entries,
@@ -55,9 +56,12 @@ export function particulars(data) {
   /** @param {string} key */
   const text = (key) => (data[key] ? literal(String(data[key])) : "");
   const names = new Set(["agentName", "person", "by", "user"].map(text));
+  // Beside another name, a bare one would not show who did it to whom.
+  const actor = (data.to || data.name) && text("by");
   const place = text("via") || text("channel");
   return dotted(
-    ...names,
+    text("to") && t("audit.to", { person: text("to") }),
+    ...(actor ? [t("audit.by", { name: text("by") })] : names),
     place && t("audit.via", { place }),
     text("needed") && t("rule.progress", { given: text("approvals"), needed: text("needed") }),
     text("reminder") && t("audit.reminder", { n: text("reminder") }),

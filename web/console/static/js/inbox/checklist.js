@@ -11,7 +11,7 @@ import { channelHealth, loadChannels } from "../settings/channel-health.js";
 import { deliberate } from "../shell/composer.js";
 import { button, problem } from "../shell/controls.js";
 import { toastError } from "../shell/toasts.js";
-import { isLocal, isOperator, mcpUrl, needsKey } from "../state/access.js";
+import { isLocal, isOperator, mayAct, mcpUrl, me, needsKey, role } from "../state/access.js";
 import { agents as roster } from "../state/agents.js";
 import { followSessions, sessions } from "../state/sessions.js";
 import { now } from "../state/waits.js";
@@ -56,8 +56,9 @@ export function checklist() {
             ? agents().slice(0, AGENTS_SHOWN).map(seen)
             : h("p", { class: "muted" }, t("empty.noAgents")),
         local?.view,
+        me() && h("p", {}, h("a", { href: "/?view=settings" }, t("invite"))),
         when(
-          () => local?.found()?.length,
+          () => me() || local?.found()?.length,
           () => h("details", {}, h("summary", {}, t("empty.byHand")), h("div", {}, config())),
           config,
         ),
@@ -65,10 +66,13 @@ export function checklist() {
       step(t("empty.channels"), healthy, [
         problem(error.get),
         () => channels().map((channel) => h("div", { class: "channel" }, channelHealth(channel))),
-        () => data.get() && channels().length === 0 && h("p", { class: "muted" }, t("channels.none")),
+        () =>
+          data.get() &&
+          channels().length === 0 &&
+          h("p", { class: "muted" }, t(role.peek() === "member" ? "you.noChannel" : "channels.none")),
         isOperator() && h("p", {}, h("a", { href: "/?view=settings" }, t("channels.add"))),
       ]),
-      isOperator() &&
+      mayAct() &&
         step(t("empty.try"), tested, button(t("empty.test"), deliberate(askTest), { class: "button primary" })),
     ),
   );

@@ -10,7 +10,7 @@ import { coalesced } from "../lib/timing.js";
 import { button } from "../shell/controls.js";
 import { confirmed } from "../shell/dialog.js";
 import { toastError } from "../shell/toasts.js";
-import { isOperator } from "../state/access.js";
+import { mayAct } from "../state/access.js";
 import { now, serverTime } from "../state/waits.js";
 
 /** @import { Wait } from "../types.js" */
@@ -65,7 +65,7 @@ export function countdown(wait, changed) {
       " ",
       () => t(`countdown.${time.get().kind}.then`),
     ),
-    isOperator() && controls(wait, changed),
+    mayAct() && controls(wait, changed),
   );
 }
 

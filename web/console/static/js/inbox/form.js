@@ -5,8 +5,8 @@ import { dotted, literal } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { effect } from "../lib/signal.js";
 import { written } from "../shell/controls.js";
-import { isOperator } from "../state/access.js";
 import { draftOf, editDraft } from "../state/drafts.js";
+import { mayAnswer } from "../state/reach.js";
 
 /** @import { FormQuestion, FormReply, Wait } from "../types.js" */
 
@@ -53,7 +53,7 @@ export function formFields(wait, typed) {
  */
 function step(wait, { question, header, options = [], multiple }, i) {
   const answer = () => answerAt(wait(), i);
-  const locked = () => !isOperator() || wait().status !== "pending";
+  const locked = () => !mayAnswer(wait()) || wait().status !== "pending";
   /** @param {FormReply} change */
   const edit = (change) => editAnswer(wait(), i, { message: answer().message, options: answer().options, ...change });
 

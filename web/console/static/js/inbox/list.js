@@ -10,9 +10,10 @@ import { button, searchBox, written } from "../shell/controls.js";
 import { confirmed } from "../shell/dialog.js";
 import { shortcuts } from "../shell/shortcuts.js";
 import { toast, toastError } from "../shell/toasts.js";
-import { isOperator } from "../state/access.js";
+import { mayAct } from "../state/access.js";
 import { AGENT_DRAFT, agentOf } from "../state/agents.js";
 import { drafts } from "../state/drafts.js";
+import { myShare, otherOwner } from "../state/reach.js";
 import { agentLink, go, route, waitLink } from "../state/route.js";
 import { sessionName } from "../state/sessions.js";
 import { openWaits } from "../state/waits.js";
@@ -34,7 +35,7 @@ export function waitList({ filter, pinned, lines, ids }) {
       "header",
       {},
       h("h2", { tabindex: -1 }, t("list.title")),
-      isOperator() &&
+      mayAct() &&
         button(t("cancelAll"), () => cancelAll(ids.peek()), {
           class: "button quiet small",
           disabled: () => ids.get().length === 0,
@@ -63,11 +64,15 @@ function buildLine(line) {
   const { kind, label, wait } = line.peek();
   if (kind === "project") return h("h3", { dir: "auto" }, label);
   if (kind === "session") {
-    const name = () => dotted(sessionName(wait) || agentOf(wait) || t("agent"), wait.branch);
+    const name = () => dotted(otherOwner(wait), sessionName(wait) || agentOf(wait) || t("agent"), wait.branch);
     return h("p", { class: "session", dir: "auto" }, name);
   }
   const topic = threadTitle(wait) || wait.header;
   return row(wait.id, summary(wait), [
+    () => {
+      const share = myShare(line.get().wait);
+      return share && h("span", { class: "drafted" }, t(share.cover ? "share.cover.short" : "share.handed.short"));
+    },
     topic && written("topic", topic),
     when(
       () => drafts.get().has(wait.id),
@@ -100,7 +105,7 @@ function undelivered() {
   /** @param {Readable<[string, import("../state/drafts.js").Draft]>} entry */
   const build = (entry) => row(entry.peek()[0], entry.peek()[1].title, h("span", { class: "drafted" }, t("draft")));
   return when(
-    () => isOperator() && left.get().length > 0,
+    () => mayAct() && left.get().length > 0,
     () => [h("h3", {}, t("list.undelivered")), each(h("div"), left.get, ([id]) => id, build)],
   );
 }

@@ -37,8 +37,8 @@ export function listing() {
  * @param {string[]} words
  */
 function matches(wait, words) {
-  const { question, header, project, branch, host } = wait;
-  const text = [question, header, threadTitle(wait), project, branch, host, agentOf(wait), sessionName(wait)]
+  const { question, header, project, branch, host, owner } = wait;
+  const text = [question, header, threadTitle(wait), project, branch, host, owner, agentOf(wait), sessionName(wait)]
     .join(" ")
     .toLowerCase();
   return words.every((word) => text.includes(word));

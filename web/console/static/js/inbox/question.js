@@ -6,7 +6,7 @@ import { literal, threadTitle } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
 import { copyButton, written } from "../shell/controls.js";
-import { isOperator } from "../state/access.js";
+import { mayAnswer } from "../state/reach.js";
 import { storedFiles } from "./files.js";
 
 /** @param {import("../types.js").FullWait} wait */
@@ -14,7 +14,7 @@ export function question(wait) {
   const { header, titleHtml, bodyHtml, options, status, thread, labels } = wait;
   const title = h("h1", { class: titleHtml ? "markdown" : "unseen", dir: "auto" }, t("question"));
   if (titleHtml) title.innerHTML = titleHtml;
-  const answerable = isOperator() && status === "pending";
+  const answerable = mayAnswer(wait) && status === "pending";
   return [
     thread && h("p", { class: "thread", title: t("thread") }, icon("sessions"), written("", threadTitle(wait))),
     header && header !== thread?.title && h("p", { class: "chip topic", dir: "auto" }, literal(header)),

@@ -6,7 +6,7 @@ import { ago, dotted, moment, outcome, summary, threadTitle } from "../lib/forma
 import { fromServer, t } from "../lib/language.js";
 import { button, written } from "../shell/controls.js";
 import { toastError } from "../shell/toasts.js";
-import { isOperator } from "../state/access.js";
+import { mayAct } from "../state/access.js";
 import { sessionLink, waitLink } from "../state/route.js";
 import { sessionName } from "../state/sessions.js";
 import { now } from "../state/waits.js";
@@ -61,7 +61,7 @@ export function sidePane(wait, changed) {
         ),
       () => h("p", { class: "muted" }, t(wait().thread ? "thread.first" : "side.first")),
     ),
-    isOperator() && audit(wait),
+    mayAct() && audit(wait),
   );
 }
 
@@ -87,7 +87,7 @@ function delivery(item, retry) {
     keyed(held, (until) => until > 0 && h("p", {}, t("delivery.until", { time: moment(until) }))),
     keyed(
       () => fromServer(item.get().error),
-      (error) => error && [h("p", {}, error), isOperator() && again()],
+      (error) => error && [h("p", {}, error), mayAct() && again()],
     ),
   );
 }

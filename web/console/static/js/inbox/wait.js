@@ -9,15 +9,17 @@ import { refreshWaits } from "../live/sync.js";
 import { button, problem, written } from "../shell/controls.js";
 import { keptText } from "../shell/gate.js";
 import { catchTyping, resume } from "../shell/typing.js";
-import { isOperator } from "../state/access.js";
+import { mayAct } from "../state/access.js";
 import { agentOf } from "../state/agents.js";
 import { discardDraft, draftOf, drafts, editDraft } from "../state/drafts.js";
+import { mayAnswer, otherOwner, seesAgentOf } from "../state/reach.js";
 import { agentLink } from "../state/route.js";
 import { openWaits } from "../state/waits.js";
 import { answerBar } from "./answer.js";
 import { choices, fitInBar } from "./choices.js";
 import { countdown, deadlineHolder } from "./countdown.js";
 import { formFields } from "./form.js";
+import { sharing } from "./hand-over.js";
 import { loadWait } from "./load.js";
 import { numbered } from "./numbers.js";
 import { outcomeCard } from "./outcome.js";
@@ -39,7 +41,7 @@ export function waitPane(id, stage) {
     reload();
     refreshWaits();
   };
-  if (isOperator()) typeInto(id, wait);
+  if (mayAct()) typeInto(id, wait);
   return when(
     wait.get,
     () => loaded(() => /** @type {FullWait} */ (wait.get()), stage, changed),
@@ -75,7 +77,7 @@ function typeInto(id, wait) {
     if (wait.get()) queueMicrotask(takeCaret);
   });
   catchTyping(answerBox, (character) => {
-    if (!row || wait.peek()?.questions || !(draftOf(id).text + character).trim()) return false;
+    if (!row || !mayAnswer(row) || wait.peek()?.questions || !(draftOf(id).text + character).trim()) return false;
     typed = true;
     editDraft(row, { text: draftOf(id).text + character });
     takeCaret();
@@ -101,7 +103,7 @@ function loaded(wait, stage, changed) {
       "header",
       {},
       origin(wait()),
-      when(open, () => [countdown(wait, changed), () => rule(wait())]),
+      when(open, () => [countdown(wait, changed), () => rule(wait()), sharing(wait, changed)]),
     ),
     when(
       open,
@@ -110,7 +112,11 @@ function loaded(wait, stage, changed) {
     ),
     question(wait()),
     wait().questions && formFields(wait, deadlineHolder(wait, changed)),
-    isOperator() && !fitInBar(wait()) && when(open, () => choices(wait(), outbox)),
+    !fitInBar(wait()) &&
+      when(
+        () => open() && mayAnswer(wait()),
+        () => choices(wait(), outbox),
+      ),
   );
   // Someone who came here by a link or a key can now scroll with the keyboard.
   queueMicrotask(() => document.activeElement?.id === "stage" && reading.focus({ preventScroll: true }));
@@ -119,14 +125,17 @@ function loaded(wait, stage, changed) {
     "div",
     { class: "wait", "data-id": wait().id },
     h("div", { class: "above-bar" }, reading, sidePane(wait, changed)),
-    isOperator() && answerBar(wait, outbox, changed),
+    when(
+      () => mayAnswer(wait()),
+      () => answerBar(wait, outbox, changed),
+    ),
   );
 }
 
 /** @param {FullWait} wait */
 function origin(wait) {
   /**
-   * @param {"branch" | "agent" | "host"} kind
+   * @param {"owner" | "branch" | "agent" | "host"} kind
    * @param {import("../lib/dom.js").Child} name
    */
   const fact = (kind, name) =>
@@ -136,8 +145,12 @@ function origin(wait) {
     "p",
     { class: "origin" },
     h("b", { dir: "auto", title: wait.dir }, wait.project || t("list.noProject")),
+    fact("owner", otherOwner(wait)),
     fact("branch", wait.branch),
-    fact("agent", wait.agent ? h("a", { href: agentLink(wait.agent.id) }, () => agentOf(wait)) : agentOf(wait)),
+    fact(
+      "agent",
+      wait.agent && seesAgentOf(wait) ? h("a", { href: agentLink(wait.agent.id) }, () => agentOf(wait)) : agentOf(wait),
+    ),
     fact("host", wait.host),
   );
 }

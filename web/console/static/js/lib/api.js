@@ -13,10 +13,12 @@ export class ApiError extends Error {
   /**
    * @param {number} status
    * @param {string} message
+   * @param {string} [code] is the server's name for the refusal.
    */
-  constructor(status, message) {
+  constructor(status, message, code) {
     super(message);
     this.status = status;
+    this.code = code;
   }
 }
 
@@ -48,7 +50,7 @@ export async function request(method, path, body, { unwanted, patience = WRITE_P
   // The server then sends, in place of this page, one that says how to get in.
   if (reply.error === "forbidden-account") location.reload();
   if (response.status === 401) refusals.dispatchEvent(new Event("unauthorized"));
-  throw new ApiError(response.status, fromServer(reply.message ?? reply.error));
+  throw new ApiError(response.status, fromServer(reply.message ?? reply.error), reply.error);
 }
 
 /** @param {string} path */

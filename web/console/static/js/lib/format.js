@@ -98,6 +98,12 @@ export function eventName(type) {
   return isPhrase(phrase) ? t(phrase) : type;
 }
 
+/** @param {string} [role] */
+export function roleName(role = "") {
+  const phrase = `role.${role}`;
+  return isPhrase(phrase) ? t(phrase) : role;
+}
+
 /** @param {Wait} wait */
 export const threadTitle = ({ thread }) => (thread ? literal(thread.title || t("thread")) : "");
 

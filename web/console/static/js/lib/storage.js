@@ -28,6 +28,16 @@ export function write(key, value) {
   }
 }
 
+/**
+ * Writes a value as if another tab had, so that this tab's signals follow it too.
+ * @param {string} key
+ * @param {unknown} value
+ */
+export function replace(key, value) {
+  write(key, value);
+  dispatchEvent(new StorageEvent("storage", { key: PREFIX + key }));
+}
+
 export function keys() {
   try {
     return Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : []));

@@ -5,8 +5,10 @@ import { fromServer, t } from "../lib/language.js";
 import { effect, lifetime, untracked } from "../lib/signal.js";
 import { onChange, read, write } from "../lib/storage.js";
 import { announce, toast } from "../shell/toasts.js";
+import { me } from "../state/access.js";
 import { agentOf } from "../state/agents.js";
 import { muted, notifications } from "../state/preferences.js";
+import { myShare, otherOwner } from "../state/reach.js";
 import { waitLink } from "../state/route.js";
 import { openWaits } from "../state/waits.js";
 import { playSound, wakeAudio } from "./sound.js";
@@ -25,15 +27,15 @@ export function watchForNews() {
   /** @type {Set<string> | undefined} */
   let known;
   effect(() => {
-    const waits = openWaits.get();
+    const waits = openWaits.get()?.filter(({ forOthers }) => !forOthers);
     if (!waits) return;
     document.title = waits.length > 0 ? `(${waits.length}) askbridge` : "askbridge";
-    const fresh = waits.filter(({ id }) => known && !known.has(id));
-    known = new Set(waits.map(({ id }) => id));
+    const fresh = waits.filter((wait) => known && !known.has(occasion(wait)));
+    known = new Set(waits.map(occasion));
     untracked(() => tellOfWaits(fresh));
   });
-  onServerEvent(({ type, waitId = "", title, project, message = "", unlisted }) => {
-    if (type !== "notification" || unlisted) return;
+  onServerEvent(({ type, waitId = "", title, project, owner, message = "", unlisted }) => {
+    if (type !== "notification" || unlisted || (me() && otherOwner({ owner }))) return;
     const heading = dotted(project, title) || t("status.notified");
     const text = heading === "askbridge" ? fromServer(message) : message;
     toast(text, { heading, link: waitLink(waitId), stays: true, news: true });
@@ -41,11 +43,22 @@ export function watchForNews() {
   });
 }
 
+/**
+ * A wait that they already had is news again when someone hands it to them.
+ * @param {import("../types.js").Wait} wait
+ */
+const occasion = (wait) => dotted(wait.id, myShare(wait)?.by);
+
 /** @param {import("../types.js").Wait[]} fresh oldest first */
 function tellOfWaits(fresh) {
   const [newest, wait] = [fresh.at(-1), fresh.findLast(({ quiet }) => !quiet)];
   if (newest) announce(t("alert.newWait", { question: summary(newest) }));
-  if (wait) interrupt(dotted(wait.project, wait.branch, agentOf(wait)) || "askbridge", summary(wait), wait.id);
+  if (wait)
+    interrupt(
+      dotted(otherOwner(wait), wait.project, wait.branch, agentOf(wait)) || "askbridge",
+      summary(wait),
+      wait.id,
+    );
 }
 
 /**

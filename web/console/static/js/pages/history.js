@@ -7,6 +7,7 @@ import { t } from "../lib/language.js";
 import { written } from "../shell/controls.js";
 import { agentOf } from "../state/agents.js";
 import { filter, setFilters } from "../state/filters.js";
+import { otherOwner } from "../state/reach.js";
 import { route, waitLink } from "../state/route.js";
 import { followSessions, sessionKey, sessionName, sessions } from "../state/sessions.js";
 import { choiceFilter, page, paged, wordsFilter } from "./paged.js";
@@ -86,6 +87,7 @@ const record = (wait) =>
     answerLines(wait),
     h("span", { class: "fine" }, () =>
       dotted(
+        otherOwner(wait),
         wait.project,
         wait.branch,
         sessionName(wait) || agentOf(wait),

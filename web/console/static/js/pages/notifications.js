@@ -10,8 +10,9 @@ import { effect, lifetime, signal } from "../lib/signal.js";
 import { coalesced } from "../lib/timing.js";
 import { onNotification, readUpTo } from "../live/unread.js";
 import { button, problem, written } from "../shell/controls.js";
-import { isOperator } from "../state/access.js";
+import { mayAct } from "../state/access.js";
 import { agentOf, agents } from "../state/agents.js";
+import { otherOwner } from "../state/reach.js";
 import { agentLink, waitLink } from "../state/route.js";
 import { page } from "./paged.js";
 
@@ -64,8 +65,7 @@ export function notificationsPage() {
  */
 function card(item, isUnread) {
   const { id, header, html, cut, agent, attachments = [] } = item;
-  const reachable = () =>
-    isOperator() && agents.get()?.some((known) => known.id === agent?.id && known.state !== "gone");
+  const reachable = () => mayAct() && agents.get()?.some((known) => known.id === agent?.id && known.state !== "gone");
   return h(
     "li",
     { class: "card", "data-unread": isUnread },
@@ -74,7 +74,7 @@ function card(item, isUnread) {
       {},
       isUnread && h("span", { class: "chip" }, t("notifications.unread")),
       header && h("h2", { dir: "auto" }, literal(header)),
-      written("fine", () => dotted(item.project, item.branch, agentOf(item), moment(item.createdAt))),
+      written("fine", () => dotted(otherOwner(item), item.project, item.branch, agentOf(item), moment(item.createdAt))),
     ),
     item.credential ? rendered(html) : h("p", {}, fromServer(item.question)),
     storedFiles(attachments, "thumbnails"),

@@ -26,8 +26,8 @@ export function paged(path, filters) {
   );
   /** @type {import("../lib/api.js").Resource<T>} */
   const { data, error, reload } = resource(address.get);
-  const refresh = coalesced(1000, async () => reload());
-  onServerEvent(() => offset() === 0 && refresh());
+  const refresh = coalesced(1000, async () => offset() === 0 && reload());
+  onServerEvent(refresh);
 
   const total = () => data.get()?.total ?? 0;
   /**
@@ -54,7 +54,7 @@ export function paged(path, filters) {
     turn(t("page.older"), PAGE_SIZE),
   );
   const several = () => total() > PAGE_SIZE || offset() > 0;
-  return { data, offset, footer: [failure, pager], footerIfLong: [failure, when(several, () => pager)] };
+  return { data, offset, refresh, footer: [failure, pager], footerIfLong: [failure, when(several, () => pager)] };
 }
 
 /**

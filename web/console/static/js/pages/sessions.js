@@ -2,7 +2,7 @@
 
 import { givenAnswer, lateReplies } from "../inbox/outcome.js";
 import { post } from "../lib/api.js";
-import { each, h, keyed } from "../lib/dom.js";
+import { each, h, keyed, when } from "../lib/dom.js";
 import { ago, dotted, moment, outcome, summary, threadTitle } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
@@ -10,8 +10,9 @@ import { computed, effect } from "../lib/signal.js";
 import { refreshWaits } from "../live/sync.js";
 import { written } from "../shell/controls.js";
 import { toast, toastError } from "../shell/toasts.js";
-import { isOperator } from "../state/access.js";
+import { mayAct } from "../state/access.js";
 import { filter } from "../state/filters.js";
+import { seesAgentOf } from "../state/reach.js";
 import { route, sessionLink, waitLink } from "../state/route.js";
 import { followSessions, sessionKey, sessionName, sessions } from "../state/sessions.js";
 import { now, openWaits } from "../state/waits.js";
@@ -80,7 +81,11 @@ function timeline(key) {
   };
   return page(
     title,
-    isOperator() && nameForm({ sessionId: id, credential }),
+    mayAct() &&
+      when(
+        () => turns().every(seesAgentOf),
+        () => nameForm({ sessionId: id, credential }),
+      ),
     footerIfLong,
     each(
       h("div", { class: "timeline" }),

@@ -1,12 +1,12 @@
 // The dialog that adds a channel, with the help that each type has.
 
-import { get, request, url } from "../lib/api.js";
+import { request, url } from "../lib/api.js";
 import { focus, h, keyed } from "../lib/dom.js";
 import { language, t } from "../lib/language.js";
 import { effect, signal } from "../lib/signal.js";
 import { select } from "../shell/controls.js";
-import { openDialog } from "../shell/dialog.js";
-import { channelForm, SERVICE_PATIENCE, secretMakers } from "./channel-form.js";
+import { dialogForm, openDialog } from "../shell/dialog.js";
+import { channelTypes, SERVICE_PATIENCE, secretMakers } from "./channel-form.js";
 import { changedKeys, keyInputs } from "./channel-keys.js";
 import { pairingView } from "./pairing.js";
 
@@ -24,8 +24,7 @@ import { pairingView } from "./pairing.js";
 
 /** @param {import("../types.js").Channel[]} existing */
 export async function addChannel(existing) {
-  /** @type {{types: [ChannelType, ...ChannelType[]]}} */
-  const { types } = await get("/api/channel-types");
+  const types = await channelTypes();
   const [type, hasChat] = [signal(types[0].type), signal(false)];
   const pairing = signal(/** @type {import("./pairing.js").Pairing | undefined} */ (undefined));
   const chosen = (name = type.peek()) => types.find((known) => known.type === name) ?? types[0];
@@ -48,7 +47,7 @@ export async function addChannel(existing) {
       autofocus: true,
     });
     /** @type {HTMLFormElement} */
-    const form = channelForm(
+    const form = dialogForm(
       [
         h("label", {}, t("channels.type"), typeInput),
         h("label", {}, t("channels.name"), nameInput),

@@ -1,41 +1,33 @@
 // What the dialogs that add and edit a channel share.
 
-import { post, reason, url } from "../lib/api.js";
+import { get, post, reason, url } from "../lib/api.js";
 import { h, keyed } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { signal } from "../lib/signal.js";
 import { button, copyButton, problem } from "../shell/controls.js";
+import { hasPeople } from "../state/access.js";
+import { answerers } from "./person-form.js";
 
 /** A request that waits for a channel's service gets longer than the server gives that service. */
 export const SERVICE_PATIENCE = 60_000;
 
-/**
- * @param {import("../lib/dom.js").Child} content
- * @param {{save(form: HTMLFormElement): Promise<void>, close(): void, action(): string}} handlers What save throws is shown.
- */
-export function channelForm(content, { save, close, action }) {
-  const [error, busy] = [signal(""), signal(false)];
-  /** @param {SubmitEvent} event */
-  const submit = async (event) => {
-    event.preventDefault();
-    if (busy.peek()) return;
-    busy.set(true);
-    error.set("");
-    await save(form).catch((failure) => error.set(reason(failure)));
-    busy.set(false);
-    if (error.peek()) footer.scrollIntoView({ block: "nearest" });
-  };
-  /** @param {Event} event */
-  const change = ({ target }) => target instanceof HTMLSelectElement && error.set("");
-  const footer = h(
-    "footer",
-    {},
-    button(t("cancel"), close),
-    h("button", { class: "button primary", "aria-disabled": busy.get }, action),
-  );
-  /** @type {HTMLFormElement} */
-  const form = h("form", { class: "fields", on: { submit, change } }, content, problem(error.get), footer);
-  return form;
+/** @import { ChannelType } from "./add-channel.js" */
+
+/** Loads the types of channel. Their `person` is a menu of the people, and is left out while there are none. */
+export async function channelTypes() {
+  /** @type {[{types: [ChannelType, ...ChannelType[]]}, {people: import("../types.js").Person[]}]} */
+  const [{ types }, { people }] = await Promise.all([
+    get("/api/channel-types"),
+    hasPeople.peek() ? get("/api/people") : { people: [] },
+  ]);
+  const menu = { choices: answerers(people), blank: t("channels.shared"), main: true };
+  for (const type of types) {
+    type.fields = type.fields.flatMap((field) => {
+      if (field.key !== "person") return field;
+      return people.length > 0 ? { ...field, ...menu } : [];
+    });
+  }
+  return types;
 }
 
 /**

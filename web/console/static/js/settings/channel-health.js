@@ -1,25 +1,14 @@
 // The server's channels, and how each is doing.
 
-import { resource } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { fromServer, t } from "../lib/language.js";
-import { every } from "../lib/timing.js";
-import { onServerEvent } from "../live/sync.js";
+import { followSetting } from "./follow.js";
 
 /** @import { Channel } from "../types.js" */
 
-/** No event tells of a change in a channel's health. */
-const HEALTH_EVERY = 10_000;
-
-/** Keeps the list of channels current while the current effect lasts. */
-export function loadChannels() {
-  /** @type {import("../lib/api.js").Resource<{channels: Channel[]}>} */
-  const channels = resource(() => "/api/channels");
-  onServerEvent(({ type }) => (type === "settings_updated" || type === "resync") && channels.reload());
-  every(HEALTH_EVERY, () => document.hidden || channels.reload());
-  return channels;
-}
+/** @returns {import("../lib/api.js").Resource<{channels: Channel[]}>} */
+export const loadChannels = () => followSetting("/api/channels");
 
 const STATES = /** @type {const} */ ({
   ok: { dot: "sent", label: "channels.healthy" },

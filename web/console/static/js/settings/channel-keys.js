@@ -12,6 +12,7 @@ import { select } from "../shell/controls.js";
  * @property {string} label
  * @property {string} [help]
  * @property {string[]} [choices]
+ * @property {string} [blank] is what a menu calls having no value.
  * @property {boolean} secret
  * @property {boolean} required
  * @property {boolean} main Most people need it.
@@ -70,12 +71,12 @@ function input(field, stored) {
  * @param {Field} field
  * @param {string} value
  */
-function control({ kind, choices, secret, example }, value) {
+function control({ kind, choices, blank, secret, example }, value) {
   if (kind === "bool" || choices) {
     const labels = choices
       ? Object.fromEntries(choices.map((name) => [name, name]))
       : { true: t("yes"), false: t("no") };
-    return select({ "": t("channels.default"), ...(value && { [value]: value }), ...labels }, signal(value));
+    return select({ "": blank ?? t("channels.default"), ...(value && { [value]: value }), ...labels }, signal(value));
   }
   const attributes = { autocomplete: secret ? "new-password" : "off", spellcheck: "false" };
   if (kind === "table") return h("textarea", { ...attributes, rows: 2, placeholder: t("channels.tableHint") }, value);

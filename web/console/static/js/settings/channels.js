@@ -11,7 +11,7 @@ import { addChannel } from "./add-channel.js";
 import { SERVICE_PATIENCE } from "./channel-form.js";
 import { channelHealth, loadChannels } from "./channel-health.js";
 import { editChannel } from "./edit-channel.js";
-import { actions, group } from "./rows.js";
+import { actions, group, rowButton } from "./rows.js";
 
 /** @import { Channel } from "../types.js" */
 
@@ -61,11 +61,6 @@ function row(channel, changed) {
     failure.set("");
     changed();
   };
-  /**
-   * @param {string} label
-   * @param {() => void} click
-   */
-  const action = (label, click) => button(label, click, { "aria-label": `${label}: ${name}` });
   const remove = async () => {
     if (!(await confirmed(t("channels.remove.ask", { name }), t("channels.remove.consequence"), t("channels.remove"))))
       return;
@@ -90,8 +85,8 @@ function row(channel, changed) {
     h(
       "div",
       { class: "actions" },
-      action(t("channels.test"), test),
-      source === "store" && [action(t("channels.edit"), edit), action(t("channels.remove"), remove)],
+      rowButton(t("channels.test"), name, test),
+      source === "store" && [rowButton(t("channels.edit"), name, edit), rowButton(t("channels.remove"), name, remove)],
     ),
   );
 }

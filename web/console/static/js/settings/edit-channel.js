@@ -3,8 +3,8 @@
 import { ApiError, get, request, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { fromServer, t } from "../lib/language.js";
-import { openDialog } from "../shell/dialog.js";
-import { channelForm, SERVICE_PATIENCE, secretMakers } from "./channel-form.js";
+import { dialogForm, openDialog } from "../shell/dialog.js";
+import { channelTypes, SERVICE_PATIENCE, secretMakers } from "./channel-form.js";
 import { asText, changedKeys, keyInputs } from "./channel-keys.js";
 
 /** @import { Field, Stored } from "./channel-keys.js" */
@@ -12,8 +12,8 @@ import { asText, changedKeys, keyInputs } from "./channel-keys.js";
 /** @param {string} name */
 export async function editChannel(name) {
   const path = url`/api/channels/${name}`;
-  /** @type {[Stored, {types: import("./add-channel.js").ChannelType[]}]} */
-  let [stored, { types }] = await Promise.all([get(path), get("/api/channel-types")]);
+  /** @type {[Stored, import("./add-channel.js").ChannelType[]]} */
+  let [stored, types] = await Promise.all([get(path), channelTypes()]);
   const fields = types.find(({ type }) => type === stored.type)?.fields ?? [];
 
   await openDialog(t("channels.edit.title", { name }), (close) => {
@@ -30,7 +30,7 @@ export async function editChannel(name) {
       }
     };
     const { main, more } = keyInputs(fields, stored);
-    return channelForm(
+    return dialogForm(
       [main, secretMakers(stored.type, fields), more, h("p", { class: "fine" }, t("channels.secrets.edit"))],
       { save, close, action: () => t("save") },
     );

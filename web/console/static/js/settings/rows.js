@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { effect } from "../lib/signal.js";
+import { button } from "../shell/controls.js";
 
 /** @import { Child } from "../lib/dom.js" */
 
@@ -27,6 +28,14 @@ export const setting = (name, control, help) => h("label", { class: "setting" },
  */
 export const actions = (name, controls, help) =>
   h("div", { class: "setting" }, caption(name, help), h("div", { class: "actions" }, controls));
+
+/**
+ * A button in a list, which a screen reader names with its row.
+ * @param {string} label
+ * @param {string} row
+ * @param {() => void} click
+ */
+export const rowButton = (label, row, click) => button(label, click, { "aria-label": `${label}: ${row}` });
 
 /**
  * @param {{get(): boolean, set(on: boolean): void}} value

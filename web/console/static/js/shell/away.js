@@ -1,10 +1,11 @@
-// The switch that says, for everyone on the server, that nobody is at the desk.
+// The switch that says that nobody is at the desk: a person's own, or with a shared key everyone's.
 
 import { post, resource } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { every } from "../lib/timing.js";
 import { connection, onServerEvent } from "../live/sync.js";
+import { me } from "../state/access.js";
 import { button } from "./controls.js";
 import { toastError } from "./toasts.js";
 
@@ -22,6 +23,6 @@ export function awaySwitch() {
     class: "button quiet away",
     role: "switch",
     "aria-checked": away,
-    title: t("away.help"),
+    title: t(me() ? "away.help.own" : "away.help"),
   });
 }

@@ -1,10 +1,11 @@
 // Modal dialogs. The browser's own element makes the rest of the page inert, closes
 // on Esc and gives the focus back.
 
+import { reason } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
-import { detached } from "../lib/signal.js";
-import { button, iconButton } from "./controls.js";
+import { detached, signal } from "../lib/signal.js";
+import { button, iconButton, problem } from "./controls.js";
 
 /**
  * @param {string} title
@@ -50,6 +51,36 @@ export async function confirmed(question, consequence, action) {
     ];
   });
   return agreed;
+}
+
+/**
+ * Fields with a button that saves them.
+ * @param {import("../lib/dom.js").Child} content
+ * @param {{save(form: HTMLFormElement): Promise<unknown>, close(): void, action(): string}} handlers What save throws is shown.
+ */
+export function dialogForm(content, { save, close, action }) {
+  const [error, busy] = [signal(""), signal(false)];
+  /** @param {SubmitEvent} event */
+  const submit = async (event) => {
+    event.preventDefault();
+    if (busy.peek()) return;
+    busy.set(true);
+    error.set("");
+    await save(form).catch((failure) => error.set(reason(failure)));
+    busy.set(false);
+    if (error.peek()) footer.scrollIntoView({ block: "nearest" });
+  };
+  /** @param {Event} event */
+  const change = ({ target }) => target instanceof HTMLSelectElement && error.set("");
+  const footer = h(
+    "footer",
+    {},
+    button(t("cancel"), close),
+    h("button", { class: "button primary", "aria-disabled": busy.get }, action),
+  );
+  /** @type {HTMLFormElement} */
+  const form = h("form", { class: "fields", on: { submit, change } }, content, problem(error.get), footer);
+  return form;
 }
 
 /**

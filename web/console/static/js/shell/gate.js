@@ -1,17 +1,19 @@
 // What stands in for the console until the server is there and has let this browser in.
 
-import { ApiError, reason } from "../lib/api.js";
+import { reason } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { t } from "../lib/language.js";
+import { fromServer, t } from "../lib/language.js";
 import { lifetime, signal } from "../lib/signal.js";
 import { every } from "../lib/timing.js";
-import { checkAccess, signIn } from "../state/access.js";
+import { checkAccess, refusal, signIn } from "../state/access.js";
+import { belongingsLocked } from "../state/belongings.js";
 import { drafts } from "../state/drafts.js";
 import { copyButton, problem } from "./controls.js";
 import { logo } from "./topbar.js";
 
 export function signInPage() {
-  const error = signal("");
+  const why = refusal.peek();
+  const error = signal(why === undefined ? "" : sentence(fromServer(why)) || t("access.lapsed"));
   const key = h("input", {
     type: "password",
     id: "key",
@@ -23,9 +25,7 @@ export function signInPage() {
   const submit = (event) => {
     event.preventDefault();
     error.set("");
-    signIn(key.value).catch((failure) => {
-      error.set(failure instanceof ApiError && failure.status === 401 ? t("access.wrongKey") : reason(failure));
-    });
+    signIn(key.value).catch((failure) => error.set(sentence(reason(failure))));
   };
   return h(
     "main",
@@ -44,10 +44,14 @@ export function signInPage() {
   );
 }
 
+/** @param {string} text */
+const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 export function offlinePage() {
   every(2000, checkAccess);
   addEventListener("online", checkAccess, { signal: lifetime() });
-  const unsent = [...drafts.peek().values()].filter(({ text, picked }) => text || picked.length > 0);
+  const shown = belongingsLocked() ? [] : [...drafts.peek().values()];
+  const unsent = shown.filter(({ text, picked }) => text || picked.length > 0);
   return h(
     "main",
     { class: "gate" },

@@ -1,13 +1,14 @@
 import { h } from "../lib/dom.js";
+import { roleName } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
 import { connection } from "../live/sync.js";
 import { unread } from "../live/unread.js";
-import { isOperator } from "../state/access.js";
+import { isAuditor, mayAct, me, role } from "../state/access.js";
 import { muted } from "../state/preferences.js";
 import { openWaits } from "../state/waits.js";
 import { awaySwitch } from "./away.js";
-import { button, iconButton } from "./controls.js";
+import { button, iconButton, written } from "./controls.js";
 import { showCheatSheet } from "./shortcuts.js";
 
 /** @typedef {"inbox" | "notifications" | "agents" | "history" | "sessions" | "events" | "settings"} View */
@@ -34,30 +35,40 @@ export function topBar(views, current) {
     { class: "topbar" },
     h("p", { class: "brand" }, logo(), h("span", {}, "askbridge")),
     h("nav", { "aria-label": t("views") }, views.map(tab)),
-    isOperator() ? awaySwitch() : h("span", { class: "chip role" }, t("access.readOnly")),
-    h(
-      "span",
-      {
-        class: "connection",
-        role: "status",
-        "data-state": connection,
-        title: () => t(`connection.${connection()}.help`),
-      },
-      () => t(`connection.${connection()}`),
-    ),
-    button(
-      () => icon(muted.get() ? "muted" : "sound"),
-      () => muted.set(!muted.peek()),
-      {
-        class: "button quiet square wide-only",
-        "aria-label": t("sound.mute"),
-        title: t("sound.mute"),
-        "aria-pressed": muted.get,
-      },
-    ),
-    iconButton("keyboard", t("keys.title"), showCheatSheet, { class: "button quiet square wide-only" }),
+    mayAct() ? awaySwitch() : h("span", { class: "chip role" }, t("access.readOnly")),
+    !isAuditor() && liveControls(),
+    me() && signedIn(),
   );
 }
+
+function signedIn() {
+  const label = t("access.as", { name: me(), role: roleName(role.peek()) });
+  return h("a", { class: "person", href: "/?view=settings", title: label, "aria-label": label }, written("", me()));
+}
+
+const liveControls = () => [
+  h(
+    "span",
+    {
+      class: "connection",
+      role: "status",
+      "data-state": connection,
+      title: () => t(`connection.${connection()}.help`),
+    },
+    () => t(`connection.${connection()}`),
+  ),
+  button(
+    () => icon(muted.get() ? "muted" : "sound"),
+    () => muted.set(!muted.peek()),
+    {
+      class: "button quiet square wide-only",
+      "aria-label": t("sound.mute"),
+      title: t("sound.mute"),
+      "aria-pressed": muted.get,
+    },
+  ),
+  iconButton("keyboard", t("keys.title"), showCheatSheet, { class: "button quiet square wide-only" }),
+];
 
 /** @param {number} count */
 const short = (count) => (count > 99 ? "99+" : String(count));

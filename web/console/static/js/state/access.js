@@ -3,29 +3,50 @@
 import { get, post, refusals } from "../lib/api.js";
 import { signal } from "../lib/signal.js";
 import { onChange, write } from "../lib/storage.js";
+import { claimBelongings, lockBelongings } from "./belongings.js";
+
+/** @typedef {"unknown" | "unreachable" | "nobody" | "viewer" | "auditor" | "member" | "operator"} Role */
 
 /** Until the server has said, the role is "unknown", or "unreachable" once asking has failed. */
-export const role = signal(/** @type {"unknown" | "unreachable" | "nobody" | "viewer" | "operator"} */ ("unknown"));
+export const role = signal(/** @type {Role} */ ("unknown"));
 export const needsKey = signal(false);
+/** Why the key that this browser had no longer lets it in. It is empty if the server cannot say, and undefined with no key. */
+export const refusal = signal(/** @type {string | undefined} */ (undefined));
+/** Whether the server has named people. Until it does, the console says next to nothing of them. */
+export const hasPeople = signal(false);
 /** Whether this browser is on the server's own machine. */
 export const isLocal = signal(false);
 export const mcpUrl = signal("");
 
-/** The page is built afresh when the role changes, so nothing else need follow it. */
+let person = "";
+
+// The page is built afresh when the role or the person changes, so nothing else need follow them.
+
+/** The name of whoever is signed in. A shared key has none. */
+export const me = () => person;
 export const isOperator = () => role.peek() === "operator";
+export const isAuditor = () => role.peek() === "auditor";
+/** Whether they may answer, message and cancel, and not only read. */
+export const mayAct = () => isOperator() || role.peek() === "member";
 
 export async function checkAccess() {
   const access = await get("/api/console/access").catch(() => undefined);
-  if (access?.role === "nobody" && ["viewer", "operator"].includes(role.peek())) {
-    await clearPage();
-  } else if (access) {
-    needsKey.set(access.needsKey);
-    isLocal.set(Boolean(access.local));
-    mcpUrl.set(access.mcpUrl ?? "");
-    role.set(access.role);
-  } else if (role.peek() === "unknown") {
-    role.set("unreachable");
+  const inside = !["unknown", "unreachable", "nobody"].includes(role.peek());
+  if (!access) {
+    if (role.peek() === "unknown") role.set("unreachable");
+    return;
   }
+  const named = access.person ?? "";
+  if (access.role === "nobody") lockBelongings();
+  if (inside && (access.role !== role.peek() || named !== person)) return clearPage();
+  if (access.role !== "nobody") claimBelongings(named);
+  person = named;
+  needsKey.set(access.needsKey);
+  refusal.set(access.refusal);
+  hasPeople.set(Boolean(access.hasPeople));
+  isLocal.set(Boolean(access.local));
+  mcpUrl.set(access.mcpUrl ?? "");
+  role.set(access.role);
 }
 
 /** @param {string} key */
