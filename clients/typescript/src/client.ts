@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Result, readAnswer } from "./answer.js";
 import { AskbridgeError, Refused } from "./errors.js";
 import { LATE_MS, RETRY_PAUSE_MS, retry, Server, SILENCE_MS } from "./server.js";
-import type { Answer, ClientOptions, Notification, Question } from "./types.js";
+import type { Answer, ClientOptions, Notification, OpenWait, Question } from "./types.js";
 import { json, withFiles } from "./upload.js";
 
 /** Under the idle time-out of common proxies. */
@@ -59,6 +59,25 @@ export class Client {
     const body = await withFiles(fields, attachments);
     const send = () => this.#server.request<{ id: string }>("/api/notifications", { body, signal });
     return (await retry(this.#connectMs, send, signal)).id;
+  }
+
+  /** Lists the open waits that the key may see, oldest first. For an agent's key, those are its own. */
+  async waits(): Promise<OpenWait[]> {
+    const list = () => this.#server.request<{ waits: (Wait & Partial<OpenWait>)[] }>("/api/waits", {});
+    const { waits } = await retry(this.#connectMs, list);
+    return waits.map(({ id, question = "", project = "", owner = "", sharedWith = [] }) => ({
+      id,
+      question,
+      project,
+      owner,
+      sharedWith,
+    }));
+  }
+
+  /** Gives an open wait to a colleague too. The first answer wins. */
+  async handOver(waitId: string, to: string): Promise<void> {
+    const path = `/api/waits/${encodeURIComponent(waitId)}/hand-over`;
+    await retry(this.#connectMs, () => this.#server.request(path, { body: json({ to }) }));
   }
 
   async #collect(wait: Wait, caller: { sessionId: string; call: string }, signal?: AbortSignal): Promise<Result> {

@@ -55,6 +55,17 @@ export interface FormQuestion {
   multiple?: boolean;
 }
 
+/** A question that is waiting for its answer. */
+export interface OpenWait {
+  id: string;
+  question: string;
+  project: string;
+  /** The person whose key or machine asked. It is empty for a key that is nobody's. */
+  owner: string;
+  /** Those who have it too: a cover, or someone it was handed to. */
+  sharedWith: string[];
+}
+
 /** What a person said. */
 export interface Answer {
   waitId: string;

@@ -115,7 +115,7 @@ class Session {
 }
 
 async function setKey(secrets: vscode.SecretStorage): Promise<void> {
-  const prompt = vscode.l10n.t("The server's api_key. Leave it empty to forget the key.");
+  const prompt = vscode.l10n.t("Your own key, or the server's api_key. Leave it empty to forget the key.");
   const key = await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true });
   if (key === undefined) return;
   await (key ? secrets.store(SECRET, key) : secrets.delete(SECRET));

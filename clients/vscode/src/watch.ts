@@ -1,4 +1,4 @@
-// Follows the open waits, across restarts of the server.
+// Follows the open waits that concern the key's person, across restarts of the server.
 
 import { json } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
@@ -20,6 +20,9 @@ export interface Wait {
   agentName?: string;
   client?: string;
   thread?: { title?: string };
+  owner?: string;
+  /** Marks a wait that an operator sees, but that does not concern them in person. */
+  forOthers?: boolean;
 }
 
 export type State =
@@ -35,8 +38,9 @@ export async function watch(server: Server, stopped: AbortSignal, report: (state
     let rest = RETRY_PAUSE;
     try {
       for await (const _ of await server.get("/api/stream", SILENCE, stopped)) {
-        const { waits } = (await json(await server.get("/api/waits", SILENCE, stopped))) as { waits: Wait[] };
+        const list = (await json(await server.get("/api/console/waits", SILENCE, stopped))) as { waits: Wait[] };
         if (stopped.aborted) return;
+        const waits = list.waits.filter(({ forOthers }) => !forOthers);
         const fresh = waits.filter(({ id }) => !known.has(id));
         known = new Set(waits.map(({ id }) => id));
         report({ kind: "connected", waits, fresh });
@@ -56,7 +60,9 @@ export async function watch(server: Server, stopped: AbortSignal, report: (state
 
 /** One line about a wait. A notification would run `[text](command:…)` when clicked, so that form is broken up. */
 export function summary(wait: Wait): string {
-  const source = [wait.thread?.title, wait.project, wait.agentName ?? wait.client].filter(Boolean).join(" · ");
+  const source = [wait.owner, wait.thread?.title, wait.project, wait.agentName ?? wait.client]
+    .filter(Boolean)
+    .join(" · ");
   const line = [clip(source, 60), clip(wait.question ?? wait.context, 200)].filter(Boolean).join(": ");
   return line.replaceAll("](", "] (");
 }

@@ -11,7 +11,7 @@ export function explain(state: State, serverUrl: string): string {
     case "bad-address":
       return l10n.t("The server's address must look like http://127.0.0.1:3737.");
     case "unauthorized":
-      return l10n.t("The server at {0} needs its api_key, or its viewer_key to read only.", serverUrl);
+      return l10n.t("The server at {0} needs your own key, its api_key, or its viewer_key to read only.", serverUrl);
     case "unreachable":
       return l10n.t(
         "Waiting for the server at {0}. It starts when an agent asks, or with “askbridge serve”.",

@@ -43,8 +43,8 @@ export class Rig {
   }
 
   /** Posts a body, or else gets. */
-  async api(path: string, body?: object) {
-    const headers = { authorization: `Bearer ${KEY}`, "content-type": "application/json" };
+  async api(path: string, body?: object, key = KEY) {
+    const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
     const response = await fetch(this.url + path, {
       method: body ? "POST" : "GET",
       headers,
@@ -54,7 +54,12 @@ export class Rig {
     return response.json();
   }
 
-  async ask(question: string): Promise<string> {
-    return (await this.api("/api/waits", { question })).wait.id;
+  async ask(question: string, key = KEY): Promise<string> {
+    return (await this.api("/api/waits", { question }, key)).wait.id;
+  }
+
+  /** Adds a person, and returns their key. */
+  async addPerson(name: string, role: string): Promise<string> {
+    return (await this.api("/api/people", { name, role })).welcome.key;
   }
 }

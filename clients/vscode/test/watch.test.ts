@@ -6,11 +6,12 @@ import { type State, summary, watch } from "../src/watch";
 import { KEY, Rig } from "./rig";
 
 /** Watches a new server. `until` reads states up to the first that fits, and `fresh` gathers the new waits. */
-async function follow(t: TestContext, key: string) {
+async function follow(t: TestContext, key: string | ((rig: Rig) => Promise<string>)) {
   const [rig, stop, reports] = [new Rig(), new AbortController(), new EventEmitter()];
   await rig.start();
+  const secret = typeof key === "string" ? key : await key(rig);
   const states = on(reports, "state");
-  const watching = watch(new Server(`${rig.url}/`, key), stop.signal, (state) => reports.emit("state", state));
+  const watching = watch(new Server(`${rig.url}/`, secret), stop.signal, (state) => reports.emit("state", state));
   t.after(async () => {
     stop.abort();
     await watching;
@@ -24,7 +25,7 @@ async function follow(t: TestContext, key: string) {
       if (state.kind === kind && (state.kind !== "connected" || state.waits.length === count)) return state;
     }
   }
-  return { rig, until, fresh };
+  return { rig, until, fresh, secret };
 }
 
 test("counts the waits and tells of each once, across a crash", { timeout: 60_000 }, async (t) => {
@@ -41,6 +42,16 @@ test("counts the waits and tells of each once, across a crash", { timeout: 60_00
   await until("connected", 1);
   assert.deepEqual(fresh, [first, second]);
 });
+
+for (const role of ["member", "operator"]) {
+  test(`counts only what concerns a person who is ${role}`, { timeout: 60_000 }, async (t) => {
+    const { rig, until, fresh, secret } = await follow(t, (rig) => rig.addPerson("ann", role));
+    await rig.ask("For bob?", await rig.addPerson("bob", "member"));
+    const own = await rig.ask("For ann?", secret);
+    await until("connected", 1);
+    assert.deepEqual(fresh, [own]);
+  });
+}
 
 test("tells a refused key from an absent server, without quoting it", { timeout: 60_000 }, async (t) => {
   const { until } = await follow(t, "wrong-secret");

@@ -16,7 +16,11 @@ async function api(path: string, body?: object) {
     body: body instanceof FormData ? body : JSON.stringify(body),
   });
   assert.ok(response.ok, `${path} gave ${response.status}`);
-  return (await response.json()) as { waits: { id: string }[]; history: { resolution: string }[] };
+  return (await response.json()) as {
+    waits: { id: string }[];
+    history: { resolution: string }[];
+    welcome: { key: string };
+  };
 }
 
 async function openWait() {
@@ -103,4 +107,21 @@ test("failures name their cause and never quote the key", async () => {
     assert.match(error.message, expected);
     assert.doesNotMatch(error.message, /secret/);
   }
+});
+
+test("a member lists their own waits, and hands one over", async () => {
+  const add = async (name: string) => new Client({ apiKey: (await api("/people", { name })).welcome.key });
+  const [ann, bob] = [await add("ann"), await add("bob")];
+  await api("/channels", {
+    name: "bob",
+    keys: { type: "webhook", format: "slack", person: "bob", after: "1h", url: closed },
+  });
+  const answer = ann.ask({ question: "Whose?", project: "shop" });
+  const id = await openWait();
+  assert.deepEqual(await bob.waits(), []);
+  await assert.rejects(bob.handOver(id, "ann"), (error) => error instanceof Refused && error.status === 404);
+  await ann.handOver(id, "bob");
+  assert.deepEqual(await bob.waits(), [{ id, question: "Whose?", project: "shop", owner: "ann", sharedWith: ["bob"] }]);
+  await api(`/waits/${id}/respond`, { message: "Ours" });
+  assert.equal((await answer).text, "Ours");
 });

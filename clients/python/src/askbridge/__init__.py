@@ -14,6 +14,7 @@ from ._errors import Canceled, Error, Expired, Interrupted, Refused, Unreachable
 from ._file import File
 from ._form import FormAnswer, FormQuestion, Option
 from ._upload import Attachment
+from ._wait import OpenWait
 
 TurnMcpClient = Client
 TurnMcpError = Error
@@ -33,6 +34,7 @@ __all__ = [
     "FormQuestion",
     "Image",
     "Interrupted",
+    "OpenWait",
     "Option",
     "Refused",
     "TurnMcpCanceled",

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import urllib.parse
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from ._call import Call, in_thread
 from ._form import FormQuestion
 from ._http import Server
 from ._upload import Attachment, Body
+from ._wait import OpenWait, read_wait
 
 
 class Client:
@@ -181,6 +183,15 @@ class Client:
             lambda: self.notify(message, title=title, project=project, agent_name=agent_name, attachments=attachments)
         )
         return await asyncio.wrap_future(sending)
+
+    def waits(self) -> list[OpenWait]:
+        """Lists the open waits that the key may see, oldest first. For an agent's key, those are its own."""
+        return [read_wait(wait) for wait in self._server().insist("/api/waits", None, self.connect_seconds)["waits"]]
+
+    def hand_over(self, wait_id: str, to: str) -> None:
+        """Gives an open wait to a colleague too. The first answer wins."""
+        path = f"/api/waits/{urllib.parse.quote(wait_id, safe='')}/hand-over"
+        self._server().insist(path, Body({"to": to}), self.connect_seconds)
 
     def _turn_call(
         self,
