@@ -30,7 +30,9 @@ type peer struct {
 	// each question, because a branch can change.
 	asker func() bridge.Asker
 	// caller has the limits of the client's key. Over stdio it is zero, since the server applies them.
-	caller    bridge.Caller
+	caller bridge.Caller
+	// owner is whose that key is, over Streamable HTTP.
+	owner     string
 	transport string
 	choice    Choice
 	// timeout is the client's own default for questions, if it has one.

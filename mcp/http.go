@@ -45,6 +45,7 @@ func NewHTTP(backend Backend, sessions *presence.Tracker, version string, sets [
 	s := newServer(backend, version, sets)
 	// The default session mode is the one that keeps clients apart and accepts their ids after a restart.
 	return &HTTP{sessions: sessions, sets: sets, callLimit: callLimit, server: s, backlog: &backlog{limit: maxBacklog}, transport: server.NewStreamableHTTPServer(s,
+		server.WithSessionIdManagerResolver(sessionIDs{StatelessGeneratingSessionIdManager: &server.StatelessGeneratingSessionIdManager{}}),
 		server.WithSessionIdleTTL(sessionMemory), server.WithMaxRequestBodyBytes(maxBody),
 		server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(log))}
 }
@@ -52,9 +53,9 @@ func NewHTTP(backend Backend, sessions *presence.Tracker, version string, sets [
 // Close ends the streams that clients keep open between calls.
 func (h *HTTP) Close(ctx context.Context) error { return h.transport.Shutdown(ctx) }
 
-// Serve handles one request from a caller, whose Session it works out itself. It
-// returns an error, having written nothing, when the URL's query is wrong.
-func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, who bridge.Caller) error {
+// Serve handles one request from a caller, whose Session it works out itself. owner is whose
+// the caller's key is, if anyone's. It returns an error, having written nothing, when the URL's query is wrong.
+func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, who bridge.Caller, owner string) error {
 	if r.Method != http.MethodPost && r.Method != http.MethodGet && r.Method != http.MethodDelete {
 		w.Header().Set("Allow", "POST, GET, DELETE")
 		refuse(w, http.StatusMethodNotAllowed, "MCP takes POST, GET and DELETE")
@@ -75,6 +76,11 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, who bridge.Caller) 
 		return err
 	}
 
+	p.owner = owner
+	if (sessionIDs{owner: owner}).foreign(r.Header.Get(server.HeaderKeySessionID)) {
+		refuse(w, http.StatusNotFound, "no such session for this key; initialize a new one")
+		return nil
+	}
 	if !modern && who.Session != "" {
 		switch r.Method {
 		case http.MethodGet:

@@ -32,8 +32,9 @@ func (s *server) setAccess() {
 		rules.Keys = withoutDropped(rules.Keys, edit)
 	}
 	restrict(&policy, cfg, edit, s.Running())
-	s.guard.SetRules(rules)
+	// The policy comes first, so that it knows a new key's owner and role by the time that key is let in.
 	s.core.Policy.SetPolicy(policy)
+	s.guard.SetRules(rules)
 }
 
 func guardRules(cfg *configs.Config) guard.Rules {

@@ -41,7 +41,7 @@ func (s *server) mcpRoutes() []rest.Route {
 
 // serveMCP also notes in the event log when a session over HTTP begins and ends.
 func (s *server) serveMCP(w http.ResponseWriter, r *http.Request, who rest.Identity) error {
-	if err := s.mcp.Serve(w, r, who.Caller("")); err != nil {
+	if err := s.mcp.Serve(w, r, who.Caller(""), who.Owner); err != nil {
 		return err
 	}
 	const header = "Mcp-Session-Id"

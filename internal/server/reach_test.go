@@ -122,3 +122,35 @@ func TestTwoOwnersMayUseOneTaskID(t *testing.T) {
 	harness.Contains(t, tm.as(otherAgent).Expect(http.StatusOK, "GET /api/tasks/deploy", "").Body, "From Bob")
 	harness.Contains(t, tm.as(ownAgent).Expect(http.StatusOK, "GET /api/tasks/deploy", "").Body, `"status":"active"`)
 }
+
+func TestAnMCPSessionIsItsOwnersAlone(t *testing.T) {
+	t.Parallel()
+	tm := startTeam(t)
+	agent := tm.as(ownAgent).Connect(harness.Connection{Transport: harness.OlderHTTP})
+	call := agent.Ask(harness.Args{"question": "Pay?", "project": "payments"})
+	wait := tm.as(approver).AwaitOpen(1)[0]
+	const cancel = `{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 2}}`
+	for _, method := range []string{"POST", "GET", "DELETE"} {
+		tm.as(approver).Expect(http.StatusNotFound, method+" /mcp", cancel, "Mcp-Session-Id", wait.SessionID)
+	}
+	tm.as(approver).Respond(wait.ID, "Go on")
+	call.Answered("Go on")
+}
+
+func TestAStreamEndsWhenItsReaderLosesTheirRole(t *testing.T) {
+	t.Parallel()
+	tm := startTeam(t)
+	added := tm.as(operator).Expect(http.StatusCreated, "POST /api/people", `{"name": "frank", "role": "operator"}`)
+	frank := tm.as(nobody)
+	frank.Key = textAt(added, "welcome", "key")
+	stream := frank.Stream()
+	ask := func(question string) string {
+		return tm.post(ownAgent, "/api/waits", `{"question": "`+question+`"}`, false, "wait", "id")
+	}
+	stream.Await(ask("Before?"))
+
+	tm.as(operator).Expect(http.StatusOK, "PATCH /api/people/frank", `{"role": "member"}`)
+	if stream.Find(ask("After?")) != "" {
+		t.Errorf("a former operator is still sent Alice's waits:\n%s", stream)
+	}
+}

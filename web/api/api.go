@@ -102,9 +102,9 @@ func (a *API) Routes() []rest.Route {
 		route("GET /api/history", rest.Readers, a.history),
 		route("GET /api/history/timeline", rest.Readers, a.timeline),
 		route("GET /api/sessions", rest.Readers, a.sessions),
-		route("GET /api/events", rest.Answerers|rest.Auditor, a.events),
+		route(guard.Events, rest.Answerers|rest.Auditor, a.events),
 		route("GET /api/events/export", rest.Answerers|rest.Auditor, a.exportEvents),
-		route("GET /api/stream", rest.Readers, a.stream),
+		route(guard.Stream, rest.Readers, a.stream),
 
 		route("GET /api/away", rest.Readers|rest.Agent, a.getAway),
 		route("POST /api/away", rest.Answerers|rest.Machine, a.postAway),

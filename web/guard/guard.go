@@ -129,6 +129,11 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request, route rest.Route) 
 	if err := g.Rules().limitBody(w, r); err != nil {
 		return err
 	}
+	if route.Pattern == Stream || route.Pattern == Events {
+		var stop func()
+		w, r, stop = g.endOnChange(w, r, route, who)
+		defer stop()
+	}
 	g.handle(w, r, route, who)
 	return nil
 }
