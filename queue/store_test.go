@@ -249,6 +249,29 @@ func TestFilterKeepsTheOrderAskedAndSkipsWhatIsMissing(t *testing.T) {
 	})
 }
 
+func TestFilterKeepsToAReach(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *fixture) {
+		var ids []string
+		for i, a := range []bridge.Audience{
+			{},
+			{Owner: "安"},
+			{Owner: "bob"},
+			{Owner: "bob", SharedWith: []string{"cy", "安"}},
+			{Owner: "bob", Approvers: []string{"安", "cy"}},
+			{Approvers: []string{"cy"}},
+			{Owner: "安娜"},
+		} {
+			w := storetest.Canceled(storetest.OpenWait(i + 1))
+			w.Asker.Owner, w.Quorum.Approvers, w.SharedWith = a.Owner, a.Approvers, a.SharedWith
+			ids = append(ids, storetest.Create(t, s, w).ID)
+		}
+		reach := bridge.Policy{}.Reach("安")
+		for _, f := range []bridge.Filter{{Reach: reach}, {Reach: reach, Status: bridge.Canceled}, {Reach: reach, Query: bridge.ParseQuery("发布")}} {
+			storetest.Equal(t, storetest.Must(s.Filter(t.Context(), f, ids...)), []string{ids[0], ids[1], ids[3], ids[4]})
+		}
+	})
+}
+
 func TestSearchFindsWhatWasTypedToChooseAndWhatCameLate(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *fixture) {
 		w := storetest.Canceled(storetest.OpenWait(1))

@@ -50,11 +50,13 @@ func (s *faultyStore) Watch(ctx context.Context, f func(bridge.Notice)) {
 
 func simulate(t *testing.T, test func(w world)) {
 	t.Parallel()
-	synctest.Test(t, func(t *testing.T) {
-		store := must(bolt.Open(t.TempDir()))
-		t.Cleanup(func() { _ = store.Close() })
-		test(world{t, &faultyStore{Store: store}})
-	})
+	synctest.Test(t, func(t *testing.T) { test(newWorld(t)) })
+}
+
+func newWorld(t *testing.T) world {
+	store := must(bolt.Open(t.TempDir()))
+	t.Cleanup(func() { _ = store.Close() })
+	return world{t, &faultyStore{Store: store}}
 }
 
 type testNode struct {
