@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -70,8 +71,11 @@ func (a *agent) key() string {
 	return a.tag
 }
 
+// api is a client of any node, with the key of the agent's machine.
+func (a *agent) api() *client.Client { return a.cluster.any().as(machineKey(a.desk)) }
+
 func (a *agent) createAndPoll(ctx context.Context) error {
-	api := a.cluster.any().api()
+	api := a.api()
 	if len(a.saw.accepted) == 0 {
 		w, _, err := api.Create(ctx, client.Question{
 			Prompt: client.Prompt{Question: a.text(), Options: a.options()},
@@ -82,7 +86,7 @@ func (a *agent) createAndPoll(ctx context.Context) error {
 			return err
 		}
 		a.accept(w.ID)
-		api = a.cluster.any().api()
+		api = a.api()
 	}
 	result, err := api.Result(ctx, a.saw.accepted[0], client.Poll{SessionID: a.tag, Block: callLimit / 2})
 	if err != nil {
@@ -100,7 +104,7 @@ func (a *agent) createAndWait(ctx context.Context) error {
 		request["key"], request["options"] = a.key(), a.options()
 	}
 	var reply struct{ Resolution, Message string }
-	if err := a.cluster.any().api().Do(ctx, http.MethodPost, "/api/waits/create-and-wait", request, &reply); err != nil {
+	if err := a.api().Do(ctx, http.MethodPost, "/api/waits/create-and-wait", request, &reply); err != nil {
 		return err
 	}
 	if reply.Resolution == "message" {
@@ -109,9 +113,9 @@ func (a *agent) createAndWait(ctx context.Context) error {
 	return a.learn("", reply.Resolution, reply.Message)
 }
 
-// overStdio shares one process, and so one session, with the other agents of its node.
+// overStdio shares one process, and so one session, with the other agents of its node, or of its desk.
 func (a *agent) overStdio() func(context.Context) error {
-	session := a.cluster.any().stdio
+	session := cmp.Or(a.cluster.machines[a.desk], a.cluster.any().stdio)
 	return func(ctx context.Context) error { return a.callTool(ctx, session) }
 }
 
@@ -121,7 +125,7 @@ func (a *agent) overHTTP(ctx context.Context) (err error) {
 	if a.session == nil {
 		transport := []harness.Transport{harness.HTTP, harness.OlderHTTP}[a.think%2]
 		a.saw.newSession = transport == harness.OlderHTTP && len(a.saw.accepted) > 0
-		if a.session, err = a.cluster.any().TryConnect(harness.Connection{Transport: transport, Query: "session=" + a.tag}); err != nil {
+		if a.session, err = a.cluster.any().TryConnect(harness.Connection{Transport: transport, Query: "session=" + a.tag, Key: machineKey(a.desk)}); err != nil {
 			return errTool
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,6 +14,9 @@ import (
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
 	"github.com/askbridge/askbridge/channels/webhook/webhooktest"
 )
+
+// deskUsers plus a desk's number is its person's id in a chat.
+const deskUsers = 5000
 
 // chats is the four fake services, each behind a front.
 type chats struct {
@@ -40,23 +44,36 @@ func startChats(t *testing.T, l *ledger) *chats {
 	return c
 }
 
-func channelName(s service, desk int) string { return fmt.Sprint(s, "-", desk) }
-func telegramUser(desk int) int64            { return 5000 + int64(desk) }
-func slackUser(desk int) string              { return fmt.Sprint("U", 5000+desk) }
+// channelName names a desk's channel, or with desk 0 the shared one.
+func channelName(s service, desk int) string {
+	if desk == 0 {
+		return string(s)
+	}
+	return fmt.Sprint(s, "-", desk)
+}
 
-// open returns the config of a webhook that gets every wait, and of the desks. Rates are the defaults.
+func telegramUser(desk int) int64 { return deskUsers + int64(desk) }
+func slackUser(desk int) string   { return fmt.Sprint("U", deskUsers+desk) }
+
+// open returns the config of a shared webhook, and of the desks. Rates are the defaults.
 func (c *chats) open(desks int) string {
 	var config strings.Builder
 	fmt.Fprintf(&config, "[channels.%s]\ntype = 'webhook'\nurl = '%s'\nsecret = '%s'\n", webhook, c.fronts[webhook].URL, webhooktest.Secret)
 	for desk := 1; desk <= desks; desk++ {
 		c.telegram.Say(telegramUser(desk), "/start")
+		config.WriteString(ownerConfig(desk))
 		for s, keys := range map[service]string{
 			telegram: fmt.Sprintf("token = '%s'\nchat_id = %d\napi_url", telegramtest.Token, telegramUser(desk)),
 			slack:    fmt.Sprintf("bot_token = '%s'\napp_token = '%s'\nchannel = '%s'\napi_url", slacktest.BotToken, slacktest.AppToken, slackUser(desk)),
 			bark:     fmt.Sprintf("device_key = '%s'\nurl", barktest.DeviceKey),
+			webhook:  fmt.Sprintf("secret = '%s'\nurl", webhooktest.Secret),
 		} {
-			fmt.Fprintf(&config, "[channels.%s]\ntype = '%s'\nprojects = ['%s']\n%s = '%s'\n",
-				channelName(s, desk), s, question{desk: desk}.project(), keys, c.fronts[s].URL)
+			url := c.fronts[s].URL
+			if s == webhook {
+				url += fmt.Sprint("?desk=", desk)
+			}
+			fmt.Fprintf(&config, "[channels.%s]\ntype = '%s'\nperson = '%s'\nprojects = ['%s']\n%s = '%s'\n",
+				channelName(s, desk), s, owner(desk), question{desk: desk}.project(), keys, url)
 		}
 	}
 	return config.String()
@@ -90,12 +107,15 @@ func (c *chats) read() (offers []offer) {
 	}
 	for _, m := range c.telegram.Messages() {
 		if ref := fmt.Sprintf("%d:%d:%d", telegramtest.BotID, m.Chat, m.ID); c.changed(cardID{telegram, ref}, m.Edits) && m.ReplyTo == 0 {
+			c.ledger.sight(sighting{int(m.Chat - deskUsers), tagPattern.FindString(m.Text), telegram})
 			wait := waitIDPattern.FindString(fmt.Sprint(m.Keyboard))
 			see(offer{service: telegram, wait: wait, telegram: m}, ref, m.Text, len(m.Keyboard) > 0)
 		}
 	}
 	for _, m := range c.slack.Messages() {
 		if ref := m.Channel + "/" + m.TS; c.changed(cardID{slack, ref}, m.Edits) {
+			user, _ := strconv.Atoi(strings.TrimPrefix(m.Channel, "D"))
+			c.ledger.sight(sighting{user - deskUsers, tagPattern.FindString(m.Body()), slack})
 			see(offer{service: slack, wait: string(waitIDPattern.Find(m.Blocks)), slack: m}, ref, m.Body(), len(m.Buttons()) > 0)
 		}
 	}
@@ -105,6 +125,8 @@ func (c *chats) read() (offers []offer) {
 	}
 	for _, r := range c.webhook.All()[c.hooks:] {
 		c.hooks++
+		desk, _ := strconv.Atoi(r.Query.Get("desk")) // The shared webhook has none.
+		c.ledger.sight(sighting{desk, tagPattern.FindString(r.Body), webhook})
 		text := func(field string) string { s, _ := r.Data[field].(string); return s }
 		ending, isWait := strings.CutPrefix(r.Event, "wait.")
 		if !isWait {

@@ -16,6 +16,7 @@ const (
 	answerLost   kind = "answer lost"
 	secondWinner kind = "second winner"
 	wrongAgent   kind = "answer to the wrong agent"
+	wrongPerson  kind = "card, answer or message at the wrong person"
 	madeUp       kind = "ending that nobody chose"
 	askedTwice   kind = "repeat that did not attach"
 	uncollected  kind = "answer returned but not collected"
@@ -58,6 +59,7 @@ func check(h history) verdict {
 	c.checkWebhook()
 	c.checkCards()
 	c.checkMessages()
+	c.checkOwners()
 	return c.verdict
 }
 
@@ -120,7 +122,11 @@ func (c *checker) checkPeople() {
 	tried := map[string][]attempt{}
 	for _, a := range c.attempts {
 		tried[a.wait] = append(tried[a.wait], a)
-		c.tally.add("attempts", [...]string{"told nothing", "confirmed", "told too late", "refused"}[a.told], 1)
+		heading := "attempts"
+		if a.on == colleague {
+			heading = "attempts by a colleague" // The 404 that they get counts as too late.
+		}
+		c.tally.add(heading, [...]string{"told nothing", "confirmed", "told too late", "refused"}[a.told], 1)
 		switch w, stored := c.byID[a.wait]; {
 		case !stored:
 			c.report(waitLost, "%s was shown on %s, and is not stored", a.wait, a.on)

@@ -23,6 +23,8 @@ const (
 type cluster struct {
 	nodes []*node
 	redis *redisServer
+	// machines holds the desks' own stdio agents.
+	machines map[int]*harness.Agent
 }
 
 func startCluster(t *testing.T, s setUp, binary, channels string) *cluster {
@@ -71,8 +73,11 @@ func (n *node) start() bool {
 	return false
 }
 
-func (n *node) api() *client.Client {
-	return &client.Client{URL: n.URL, Key: n.Key, Via: "console", HTTP: &http.Client{Transport: n}}
+// api is the operator's client.
+func (n *node) api() *client.Client { return n.as(n.Key) }
+
+func (n *node) as(key string) *client.Client {
+	return &client.Client{URL: n.URL, Key: key, Via: "console", HTTP: &http.Client{Transport: n}}
 }
 
 // RoundTrip sends a request, and follows no redirect.

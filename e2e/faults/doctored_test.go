@@ -26,9 +26,10 @@ func soundHistory() history {
 		hooks:     []hook{{id: "e1", wait: "w1"}, {id: "e2", wait: "w1", outcome: won}},
 		exchanges: map[string]exchange{"a": {confirmed: []string{"a-1", "a-2"}, heard: []heard{{text: "a-1"}, {text: "a-2"}}}},
 		messages:  []bridge.Message{{Text: "a-1", State: bridge.MessageDelivered}, {Text: "a-2", State: bridge.MessageDelivered}},
+		sightings: map[sighting]bool{{1, q.tag, telegram}: true},
 		faults:    map[fault]int{}, lostPosts: map[post]int{},
 		waits: []bridge.Wait{{
-			ID: "w1", Question: bridge.Question{Text: q.text()}, Status: bridge.Answered, Answer: bridge.Answer{Selected: []string{won.answer}},
+			ID: "w1", Asker: bridge.Asker{Owner: owner(1)}, Question: bridge.Question{Text: q.text()}, Status: bridge.Answered, Answer: bridge.Answer{Selected: []string{won.answer}},
 			ClosedAt: now, ClosedBy: bridge.Actor{Via: "telegram-1"}, CollectedAt: now,
 			Deliveries: map[string]bridge.Delivery{"telegram-1": {Receipt: bridge.Receipt{Refs: []string{"m1"}}}},
 		}},
@@ -102,6 +103,13 @@ func TestCheckerFindsEachKindOfViolation(t *testing.T) {
 		"another agent's message":       {hears(one, two, heard{text: "b-1"}), []kind{strayMessage}},
 		"a message comes again":         {hears(one, two, one), []kind{messageTwice}},
 		"a message comes again, marked": {hears(one, two, heard{"a-1", true}), nil},
+
+		"a card in a colleague's chat":  {func(h *history) { h.sightings[sighting{2, tag, telegram}] = true }, []kind{wrongPerson}},
+		"a card on the shared webhook":  {func(h *history) { h.sightings[sighting{0, tag, webhook}] = true }, []kind{wrongPerson}},
+		"a push to a colleague's phone": {func(h *history) { h.waits[0].Deliveries["bark-2"] = bridge.Delivery{} }, []kind{wrongPerson}},
+		"a wait with no owner":          {func(h *history) { h.waits[0].Asker.Owner = "" }, []kind{wrongPerson}},
+		"a colleague's answer":          {func(h *history) { h.waits[0].ClosedBy.Person = owner(2) }, []kind{wrongPerson}},
+		"a colleague's message":         {func(h *history) { h.messages[0].Person = owner(2) }, []kind{wrongPerson}},
 
 		"a card stays open":        {cardShows(face{buttons: true}), []kind{unsettled}},
 		"a card keeps its buttons": {cardShows(face{won, true, true}), []kind{unsettled}},

@@ -15,11 +15,12 @@ import (
 type history struct {
 	questions []question
 	// agents is by tag.
-	agents   map[string]agentView
-	attempts []attempt
-	cards    map[cardID]card
-	hooks    []hook
-	faults   map[fault]int
+	agents    map[string]agentView
+	attempts  []attempt
+	cards     map[cardID]card
+	hooks     []hook
+	sightings map[sighting]bool
+	faults    map[fault]int
 	// lostPosts counts the new cards that a service took while its reply was thrown away.
 	lostPosts map[post]int
 	// exchanges is by the name of the listener.
@@ -125,7 +126,7 @@ type ledger struct {
 
 func newLedger(questions []question) *ledger {
 	return &ledger{history: history{
-		questions: questions, exchanges: map[string]exchange{},
+		questions: questions, exchanges: map[string]exchange{}, sightings: map[sighting]bool{},
 		agents: map[string]agentView{}, cards: map[cardID]card{}, faults: map[fault]int{}, lostPosts: map[post]int{},
 	}}
 }

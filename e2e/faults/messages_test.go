@@ -30,6 +30,8 @@ type heard struct {
 
 // exchange is what one listener was sent and what it got, each in order.
 type exchange struct {
+	// desk is that of the listener's owner.
+	desk int
 	// confirmed holds the messages that the sender was told were stored.
 	confirmed []string
 	heard     []heard
@@ -40,16 +42,19 @@ type exchange struct {
 type listener struct {
 	*play
 	name string
+	// desk is its owner's, and 0 if it has none.
+	desk int
 	// step is one step of its work, and returns the messages that came with it.
 	step func(context.Context) []heard
 }
 
 // listeners returns an agent for each way of getting messages. The two with hooks take turns on all the nodes.
+// They are two people's, and have the same conversation id.
 func (p *play) listeners() []listener {
 	stdio := p.cluster.any().Agent(harness.Stdio)
 	return []listener{
-		{p, "stdio", func(ctx context.Context) []heard { return notify(ctx, stdio, "stdio") }},
-		{p, "http", func(ctx context.Context) []heard {
+		{p, "stdio", 0, func(ctx context.Context) []heard { return notify(ctx, stdio, "stdio") }},
+		{p, "http", 0, func(ctx context.Context) []heard {
 			session, err := p.cluster.any().TryConnect(harness.Connection{Transport: harness.HTTP, Query: "session=listener"})
 			if err != nil {
 				return nil
@@ -57,8 +62,8 @@ func (p *play) listeners() []listener {
 			defer session.Close()
 			return notify(ctx, session, "http")
 		}},
-		{p, "hook1", p.hook("hook1")},
-		{p, "hook2", p.hook("hook2")},
+		{p, "hook1", 1, p.hook("hook1", 1)},
+		{p, "hook2", 2, p.hook("hook2", 2)},
 	}
 }
 
@@ -70,12 +75,12 @@ func notify(ctx context.Context, session *harness.Agent, name string) (got []hea
 }
 
 // hook takes and settles over REST, and repeats each request until it has a reply.
-func (p *play) hook(name string) func(context.Context) []heard {
-	origin := client.Origin{Conversation: name, Project: "listeners"}
+func (p *play) hook(name string, desk int) func(context.Context) []heard {
+	origin := client.Origin{Conversation: "same", Project: "listeners"}
 	return func(ctx context.Context) (got []heard) {
 		take, outcome := client.Take{Origin: origin, Claim: bridge.NewID("claim")}, client.Outcome{Origin: origin, State: client.Delivered}
 		// A hook that is refused hears nothing, which the checker sees.
-		_ = p.persist(ctx, func(ctx context.Context, api *client.Client) error {
+		_ = p.persist(ctx, machineKey(desk), func(ctx context.Context, api *client.Client) error {
 			if _, err := api.Report(ctx, client.Report{Origin: origin, State: client.Working, LastMessage: name}); err != nil {
 				return err
 			}
@@ -85,16 +90,16 @@ func (p *play) hook(name string) func(context.Context) []heard {
 			}
 			return err
 		})
-		_ = p.persist(ctx, func(ctx context.Context, api *client.Client) error { return api.Settle(ctx, outcome) })
+		_ = p.persist(ctx, machineKey(desk), func(ctx context.Context, api *client.Client) error { return api.Settle(ctx, outcome) })
 		return got
 	}
 }
 
 // persist makes a request on one node after another, until it is done or refused, or ctx ends.
-func (p *play) persist(ctx context.Context, request func(context.Context, *client.Client) error) error {
+func (p *play) persist(ctx context.Context, key string, request func(context.Context, *client.Client) error) error {
 	for {
 		limited, cancel := context.WithTimeout(ctx, callLimit)
-		err := request(limited, p.cluster.any().api())
+		err := request(limited, p.cluster.any().as(key))
 		if cancel(); !passing(err) || !sleep(ctx, retryPause) {
 			return err
 		}
@@ -105,6 +110,7 @@ func (p *play) persist(ctx context.Context, request func(context.Context, *clien
 func (l listener) run(ctx, storm context.Context) {
 	var wg sync.WaitGroup
 	defer wg.Wait()
+	l.note(func(e *exchange) { e.desk = l.desk })
 	l.waiting.Add(1)
 	wg.Go(func() {
 		defer l.waiting.Add(-1)
@@ -123,7 +129,7 @@ func (l listener) run(ctx, storm context.Context) {
 func (l listener) send(ctx, storm context.Context) error {
 	for n := 1; sleep(ctx, tellEvery); {
 		var agents []client.Agent
-		err := l.persist(ctx, func(ctx context.Context, api *client.Client) (err error) {
+		err := l.persist(ctx, personalKey(l.desk), func(ctx context.Context, api *client.Client) (err error) {
 			agents, err = api.Agents(ctx)
 			return err
 		})
@@ -136,9 +142,16 @@ func (l listener) send(ctx, storm context.Context) error {
 		case i < 0 || calm || agents[i].Queued > backlog:
 			continue
 		}
+		if l.desk > 0 {
+			// A colleague tries too. The checker finds their message if it is stored.
+			_ = l.persist(ctx, personalKey(l.script.colleague(l.desk)), func(ctx context.Context, api *client.Client) error {
+				_, err := api.Tell(ctx, agents[i].ID, client.NewMessage{Message: l.name + "-colleague"})
+				return err
+			})
+		}
 		for range burst {
 			text := fmt.Sprintf("%s-%06d", l.name, n)
-			if err := l.persist(ctx, func(ctx context.Context, api *client.Client) error {
+			if err := l.persist(ctx, personalKey(l.desk), func(ctx context.Context, api *client.Client) error {
 				_, err := api.Tell(ctx, agents[i].ID, client.NewMessage{Message: text, Key: text})
 				return err
 			}); err != nil {

@@ -73,6 +73,11 @@ func (p *people) run(ctx context.Context) {
 			p.readConsole(ctx, notice)
 		}
 	})
+	wg.Go(func() {
+		for sleep(ctx, reloadEvery) {
+			p.browse(ctx)
+		}
+	})
 	for sleep(ctx, glanceEvery) {
 		for _, o := range p.chats.read() {
 			notice(o)
@@ -116,6 +121,9 @@ func (p *people) attend(ctx context.Context, s *sitting) {
 			return
 		}
 	}
+	if s.desk > 0 {
+		p.intrude(ctx, s)
+	}
 	sleep(ctx, s.think)
 	var wg sync.WaitGroup
 	for _, on := range s.answerOn {
@@ -148,14 +156,12 @@ func (p *people) try(ctx context.Context, s *sitting, on surface) (again time.Du
 	switch on {
 	case console:
 		a.via = string(console)
-		overHTTP(n.api().Respond(ctx, s.wait, client.Reply{Message: answer}))
+		overHTTP(n.as(personalKey(s.desk)).Respond(ctx, s.wait, client.Reply{Message: answer}))
 	case canceling:
 		a.via, a.want = string(console), outcome{status: bridge.Canceled}
-		overHTTP(n.api().Cancel(ctx, s.wait))
+		overHTTP(n.as(personalKey(s.desk)).Cancel(ctx, s.wait))
 	case webhookLink:
-		keyless := n.api()
-		keyless.Key, a.via = "", string(webhook)
-		overHTTP(keyless.Do(ctx, http.MethodPost, strings.TrimPrefix(o.link, publicURL), client.Reply{Message: answer}, nil))
+		overHTTP(n.as("").Do(ctx, http.MethodPost, strings.TrimPrefix(o.link, publicURL), client.Reply{Message: answer}, nil))
 	case barkPage:
 		overHTTP(submitForm(ctx, n, o.link, answer))
 	case telegramTap:

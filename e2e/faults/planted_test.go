@@ -56,6 +56,10 @@ func bugs() []bug {
 			old: `Digest("session", credential, session, fingerprint)`, new: `Digest("session", credential, fingerprint)`,
 		},
 		{
+			name: "a person's channel gets everyone's waits", file: "bridge/access.go", caughtAs: []kind{wrongPerson},
+			old: "return known && a.Concerns(person)", new: "return known",
+		},
+		{
 			name: "the newest message goes first", file: "bridge/message.go", caughtAs: []kind{outOfOrder},
 			old: "append(slices.Clip(a.Queue), QueueEntry{ID: m.ID, Interrupt: m.Interrupt})", new: "append([]QueueEntry{{ID: m.ID}}, a.Queue...)",
 		},

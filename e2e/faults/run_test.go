@@ -45,6 +45,7 @@ func run(t *testing.T, s setUp, binary string) history {
 	p.ledger = newLedger(p.script.questions)
 	p.chats = startChats(t, p.ledger)
 	p.cluster = startCluster(t, s, binary, p.chats.open(p.script.desks))
+	p.cluster.startMachines(t, p.script.questions)
 
 	// Faults end with the last round. Agents and people go on until nothing is left to do.
 	var faults, cast sync.WaitGroup

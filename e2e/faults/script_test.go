@@ -30,9 +30,11 @@ const (
 	slackReply    surface = "slack-reply"
 	// canceling is the console's Cancel button, which races answers as they race each other.
 	canceling surface = "cancel"
+	// colleague is the console of a member whose question it is not.
+	colleague surface = "colleague"
 )
 
-// A desk is a Telegram chat, a Slack conversation and a Bark phone that take one project's
+// A desk is a Telegram chat, a Slack conversation, a Bark phone and a webhook that take one person's
 // waits. Chats keep to their services' rates, so one question in deskEvery goes to a desk.
 const deskEvery, waitsPerDesk, maxDesks = 5, 5, 20
 
@@ -41,7 +43,7 @@ type question struct {
 	// tag is in the question's text, or else is its session, and is in every answer meant for it.
 	tag   string
 	style style
-	// desk is from 1, and 0 for a question that only the console and the webhook get.
+	// desk is from 1, and 0 for a question that only the console and the shared webhook get.
 	desk int
 	// lookalike questions all read the same, and only their sessions tell them apart.
 	lookalike bool
@@ -65,7 +67,13 @@ func (q question) text() string {
 	return "Ship " + q.tag + "?"
 }
 
-func (q question) project() string { return fmt.Sprint("desk-", q.desk) }
+// project is the same for all desks, so that only their owners keep them apart.
+func (q question) project() string {
+	if q.desk == 0 {
+		return "pool"
+	}
+	return "desks"
+}
 
 // answer differs for each question and surface, so that any answer shows where it came from.
 func (q question) answer(on surface) string { return q.tag + "-" + string(on) }
@@ -85,7 +93,7 @@ type script struct {
 }
 
 func newScript(r *rand.Rand, waits int) script {
-	s := script{desks: min(max(waits/deskEvery/waitsPerDesk, 1), maxDesks), byTag: map[string]question{}}
+	s := script{desks: min(max(waits/deskEvery/waitsPerDesk, 2), maxDesks), byTag: map[string]question{}}
 	for i := range waits {
 		q := question{
 			tag:   fmt.Sprintf("q%06d", i),
