@@ -70,7 +70,7 @@ func notSearched() []string {
 		id fingerprint matches secret status atDesk call secondCall abandoned presence deliveries events
 		question.options question.recommended question.placeholder question.labels
 		question.thread.id question.steps.header question.steps.options
-		asker.credential asker.owner sharedWith asker.session asker.host asker.dir
+		asker.credential asker.owner sharedWith shares asker.session asker.host asker.dir
 		closedBy.user closedBy.via
 		answer.source answer.attachments question.attachments answer.steps quorum.approvers quorum.votes.user quorum.votes.via quorum.votes.answer progress
 		late.by late.user late.person late.via late.source question.scope grant
