@@ -110,8 +110,12 @@ func (c *checker) checkOwners() {
 			}
 		}
 	}
+	// A message starts with its listener's name, or with a question's tag if it is a reply that came late.
+	for name, e := range c.exchanges {
+		desks[name] = e.desk
+	}
 	for _, m := range c.messages {
-		if name, _, _ := strings.Cut(m.Text, "-"); m.Person != owner(c.exchanges[name].desk) {
+		if name, _, _ := strings.Cut(m.Text, "-"); m.Person != owner(desks[name]) {
 			c.report(wrongPerson, "%s is stored as a message from %q", m.Text, m.Person)
 		}
 	}
