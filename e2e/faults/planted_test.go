@@ -56,8 +56,8 @@ func bugs() []bug {
 			old: `Digest("session", credential, session, fingerprint)`, new: `Digest("session", credential, fingerprint)`,
 		},
 		{
-			name: "a person's channel gets everyone's waits", file: "bridge/access.go", caughtAs: []kind{wrongPerson},
-			old: "return known && a.Concerns(person)", new: "return known",
+			name: "a member reaches everyone's waits", file: "bridge/access.go", caughtAs: []kind{wrongPerson},
+			old: `case person == "" || role == RoleOperator:`, new: "case role != RoleAuditor:",
 		},
 		{
 			name: "the newest message goes first", file: "bridge/message.go", caughtAs: []kind{outOfOrder},
