@@ -92,7 +92,7 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, who bridge.Caller, 
 		}
 	}
 	defer p.outbox.dropAll()
-	h.transport.ServeHTTP(&httpWriter{w, r.Context(), p.outbox}, r.WithContext(context.WithValue(r.Context(), peerKey{}, p)))
+	h.transport.ServeHTTP(&sizedReply{ResponseWriter: &httpWriter{w, r.Context(), p.outbox}}, r.WithContext(context.WithValue(r.Context(), peerKey{}, p)))
 	return nil
 }
 
