@@ -44,6 +44,7 @@ func recordFixtures(t *testing.T) {
 		f.makeOpenWaits(h, tg)
 		f.makeCoveredWait(h)
 		f.makeSettings(h)
+		f.makeKeys(h)
 		f.makeAgent(h)
 		f.listen(h)
 		server.Interrupt().Exits(0)
@@ -149,6 +150,14 @@ func (f *fixture) makeSettings(h *harness.Home) {
 	h.Expect(200, "DELETE /api/people/leaver", "")
 }
 
+// makeKeys leaves a live key, a revoked one and an invitation.
+func (f *fixture) makeKeys(h *harness.Home) {
+	h.Expect(201, "POST /api/keys", `{"name": "devbox", "owner": "oncall", "project": "shop"}`)
+	h.Expect(201, "POST /api/keys", `{"name": "lost-phone", "owner": "lead", "kind": "person"}`)
+	h.Expect(200, "DELETE /api/keys/lost-phone", "")
+	h.Expect(201, "POST /api/invites", `{"owner": "lead"}`)
+}
+
 // makeAgent ends its conversation, since a live agent would go as the fixture aged.
 func (f *fixture) makeAgent(h *harness.Home) {
 	api, ctx, origin := h.Client(), h.T.Context(), client.Origin{Conversation: "talk-1", Client: "codex", Project: "shop"}
@@ -165,7 +174,7 @@ func (f *fixture) listen(h *harness.Home) {
 	awaitDelivered(h)
 	for _, path := range []string{
 		"waits", "history", "history?q=walrus", "history?q=数据库", "history?resolution=timeout", "history/timeline?sessionId=run-1",
-		"sessions", "settings/timeouts", "away", "people", "threads/" + f.IDs["thread"], "waits/" + f.IDs["answered"] + "/result",
+		"keys", "sessions", "settings/timeouts", "away", "people", "threads/" + f.IDs["thread"], "waits/" + f.IDs["answered"] + "/result",
 		"agents/" + f.IDs["agent"], "agents/" + f.IDs["agent"] + "/messages",
 	} {
 		f.Replies["GET /api/"+path] = h.Expect(200, "GET /api/"+path, "").JSON
