@@ -38,7 +38,7 @@ func startBus(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		_ = daemon.Process.Signal(os.Interrupt)
+		_ = daemon.Process.Kill()
 		_ = daemon.Wait() // it reports the signal
 	})
 	address, err := bufio.NewReader(out).ReadString('\n')
