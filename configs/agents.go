@@ -12,11 +12,24 @@ type Agent struct {
 // AgentCredential names an agent's key in waits and in the log.
 func AgentCredential(name string) string { return "agent/" + name }
 
+// SharedKeysOwner names the owner of api_key and agent_key, if they have one.
+func (c *Config) SharedKeysOwner() string {
+	for name, person := range c.People {
+		if person.SharedKeys && c.MayAnswer(name) {
+			return name
+		}
+	}
+	return ""
+}
+
 // Owners names the owner of each credential that has one.
 func (c *Config) Owners() map[string]string {
 	owners := map[string]string{}
 	for name := range c.People {
 		owners[name] = name
+	}
+	if owner := c.SharedKeysOwner(); owner != "" {
+		owners["operator"], owners["agent"] = owner, owner
 	}
 	for name, agent := range c.Agents {
 		if agent.Owner != "" {

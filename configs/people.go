@@ -24,8 +24,9 @@ type Person struct {
 	// IDs holds every other key, each of which is a type of channel.
 	IDs map[string]string `toml:"*"`
 
-	// Bots is [StoredPerson.Bots].
-	Bots map[string]string
+	// Bots and SharedKeys are those of a [StoredPerson].
+	Bots       map[string]string
+	SharedKeys bool
 	// Stored is set when the store has a record of them.
 	Stored bool
 }

@@ -21,6 +21,8 @@ type StoredPerson struct {
 	IDs        map[string]string `json:"accounts,omitempty"`
 	// Bots names, for each type of chat on which they have paired, the channel whose bot that was with.
 	Bots map[string]string `json:"bots,omitempty"`
+	// SharedKeys makes them the owner of api_key and agent_key, which agents on the server's own machine use.
+	SharedKeys bool `json:"sharedKeys,omitempty"`
 
 	// InFile is set for someone who has a [people] table. The record then only fills in what that leaves out, and never the role.
 	InFile bool `json:"inFile,omitempty"`
@@ -79,7 +81,8 @@ func (c *Config) addStored(name string, s StoredPerson) (err error) {
 		need(false, "name", "is taken by "+twin+"; choose another")
 		c.clash(twin, "", "has the name of "+name+", who was added with `askbridge people add`; remove the table, or choose another name")
 	}
-	p.Bots, p.Stored = s.Bots, true
+	p.Bots, p.SharedKeys, p.Stored = s.Bots, s.SharedKeys, true
+	need(!p.SharedKeys || c.SharedKeysOwner() == "", "shared_keys", "are "+c.SharedKeysOwner()+"'s; first run `askbridge people set "+c.SharedKeysOwner()+" --shared-keys=false`")
 	c.checkPerson(name, p, need)
 	owners := c.Accounts()
 	for _, account := range p.accounts() {

@@ -89,7 +89,7 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	block := second.Run(0, "people", "add", "bob").Stdout.String()
 	harness.Contains(t, block, "https://t.me/"+telegramtest.Username+"?start=pair-", "Slack: send pair-", "askbridge join http")
 	code, bobKey := regexp.MustCompile(`pair-\w+`).FindString(block), regexp.MustCompile(`abk_\w+`).FindString(block)
-	harness.Contains(t, second.Run(0, "status").Stdout.String(), "go to the shared channels; run `askbridge people pair bob`")
+	harness.Contains(t, second.Run(0, "status").Stdout.String(), "go to the shared channels;", "`askbridge people pair bob`")
 
 	tg.Send(telegramtest.Post{From: bob, Chat: telegramtest.Group, Text: "/start " + code})
 	toldInTelegram(tg, telegramtest.Group, "only in a private chat")
@@ -109,6 +109,11 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	slack.WaitEphemeral("U07", "You are cy")
 	awaitChannels("cy", []string{"cy@slack"}, first, second)
 
+	for _, key := range []string{operatorKey, agentKey} {
+		_, channels := askAs(second, key, "From the founder's machine?")
+		equal(t, channels, []string{"phone"})
+	}
+	refusedPeople(second, "set cy --shared-keys", "ada")
 	bobs, channels := askAs(second, bobKey, "Bob's?")
 	equal(t, channels, []string{"bob@telegram"})
 	equal(t, tg.WaitText("Bob's?").Chat, bob)
@@ -120,7 +125,7 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	harness.Contains(t, second.Expect(200, "GET /api/people", "", as(bobKey)...).Body, `{"name":"ada"}`, `"bob@telegram"`, `{"name":"cy"}`)
 	second.Expect(200, "PATCH /api/people/bob", `{"cover": "cy", "timeZone": "Asia/Tokyo"}`, as(bobKey)...)
 	second.Expect(403, "PATCH /api/people/cy", `{"cover": "bob"}`, as(bobKey)...)
-	for _, change := range []string{`{"role": "operator"}`, `{"accounts": {"slack": "U09"}}`, `{"chat": "phone"}`} {
+	for _, change := range []string{`{"role": "operator"}`, `{"sharedKeys": true}`, `{"accounts": {"slack": "U09"}}`, `{"chat": "phone"}`} {
 		second.Expect(403, "PATCH /api/people/bob", change, as(bobKey)...)
 	}
 

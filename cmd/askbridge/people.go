@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -100,6 +101,11 @@ func personFlags(flags *pflag.FlagSet, change *client.PersonChange) {
 	optional(&change.Cover, "cover", "the `person` who gets their questions while they are off")
 	optional(&change.CoverAfter, "cover-after", "the `time` after which the cover gets an open question too, such as 15m")
 	flags.StringVar(&change.Chat, "chat", "", "a `channel` that is already their private chat")
+	flags.BoolFunc("shared-keys", "they own what api_key and agent_key ask, as agents on the server's machine do", func(value string) error {
+		on, err := strconv.ParseBool(value)
+		change.SharedKeys = &on
+		return err
+	})
 	change.Accounts = map[string]string{}
 	for channelType := range server.ChatTypes() {
 		flags.Func(channelType, "their `id` there, to answer in shared channels without pairing", func(id string) error {

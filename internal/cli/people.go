@@ -30,6 +30,9 @@ func PrintPeople(out io.Writer, people []client.Person) error {
 	}
 	err := table.Flush()
 	for _, p := range people {
+		if p.SharedKeys {
+			fmt.Fprintln(out, terminal.Line(p.Name, 80)+" owns what api_key and agent_key ask")
+		}
 		if p.Hint != "" {
 			fmt.Fprintln(out, terminal.Line(p.Name+" "+p.Hint, 500))
 		}

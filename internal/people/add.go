@@ -27,7 +27,8 @@ func (p *People) add(ctx context.Context, n client.NewPerson, by bridge.Actor) (
 		if err := p.Keys.RevokeOwned(ctx, n.Name, by); err != nil {
 			return err
 		}
-		*r = record{}
+		// The first person's chat has had all that the shared keys ask, and colleagues are not to get it now.
+		*r = record{StoredPerson: configs.StoredPerson{SharedKeys: n.Chat != "" && len(team.People) == 0}}
 		return p.apply(n.Name, n.PersonChange, r, team)
 	})
 	if err != nil {
@@ -91,8 +92,11 @@ func (p *People) consequences(n client.NewPerson) (notes []string) {
 			notes = append(notes, fmt.Sprintf("rules.%d names no approvers, so %s now sees and may approve its waits", i+1, n.Name))
 		}
 	}
-	if len(team.Answerers()) == 1 || n.Chat != "" {
-		notes = append(notes, "what agents ask with api_key or agent_key has no owner, and goes to everyone; `askbridge join` gives a machine a key with an owner")
+	switch team.SharedKeysOwner() {
+	case n.Name:
+		notes = append(notes, fmt.Sprintf("what agents ask with api_key or agent_key, as those on the server's machine do, is now %s's", n.Name))
+	case "":
+		notes = append(notes, "what agents ask with api_key or agent_key, as those on the server's machine do, goes to everyone; `askbridge people set NAME --shared-keys` gives it an owner")
 	}
 	return notes
 }

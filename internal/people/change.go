@@ -72,6 +72,9 @@ func (p *People) apply(name string, c client.PersonChange, r *record, team *conf
 		}
 		r.CoverAfter = ""
 	}
+	if c.SharedKeys != nil {
+		r.SharedKeys = *c.SharedKeys
+	}
 	for _, kind := range slices.Sorted(maps.Keys(c.Accounts)) {
 		if err := p.setAccount(name, r, bridge.Account{Type: kind, User: strings.TrimSpace(c.Accounts[kind])}, ""); err != nil {
 			return err

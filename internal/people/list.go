@@ -22,7 +22,8 @@ func List(team *configs.Config, routes []bridge.Route) []client.Person {
 func describe(team *configs.Config, routes []bridge.Route, name string) client.Person {
 	p := team.People[name]
 	view := client.Person{
-		Name: name, Source: "store", Role: string(p.BridgeRole()), QuietHours: p.QuietHours, TimeZone: p.TimeZone, Cover: p.Cover, Accounts: p.IDs,
+		Name: name, Source: "store", Role: string(p.BridgeRole()), QuietHours: p.QuietHours, TimeZone: p.TimeZone, Cover: p.Cover,
+		Accounts: p.IDs, SharedKeys: p.SharedKeys,
 	}
 	if filed, inFile := team.Filed(name); inFile {
 		set := map[string]bool{"role": true, "quietHours": filed.QuietHours != "", "timeZone": filed.TimeZone != "", "cover": filed.Cover != "", "coverAfter": filed.CoverAfter > 0}
@@ -45,7 +46,7 @@ func describe(team *configs.Config, routes []bridge.Route, name string) client.P
 
 // hint says why a person's questions may not reach them, or them alone.
 func hint(team *configs.Config, routes []bridge.Route, p client.Person) string {
-	fix := fmt.Sprintf("run `askbridge people pair %s`, and send them what it prints", p.Name)
+	fix := fmt.Sprintf("have them use their pairing link, or get a new one with `askbridge people pair %s`", p.Name)
 	if !slices.ContainsFunc(routes, func(r bridge.Route) bool { return team.Sources().Chats[r.Type].ChatKey != "" }) {
 		fix = fmt.Sprintf("add a bot with `askbridge setup` and pair them, or set person = %q on a channel", p.Name)
 	}

@@ -32,6 +32,9 @@ func (p *People) remove(ctx context.Context, name string, by bridge.Actor) (note
 		if _, known := team.People[name]; !known && !team.Removed(name) && !left {
 			return errNoPerson
 		}
+		if r.SharedKeys {
+			notes = []string{"what agents ask with api_key or agent_key now goes to everyone; change those keys if " + name + " knows them"}
+		}
 		// The ids stay, so that a channel whose allow still has one goes on refusing it.
 		*r = record{StoredPerson: configs.StoredPerson{Removed: true, IDs: r.IDs}}
 		return nil
@@ -42,10 +45,11 @@ func (p *People) remove(ctx context.Context, name string, by bridge.Actor) (note
 	if err := errors.Join(p.cancelWaits(ctx, name, by), p.Keys.RevokeOwned(ctx, name, by)); err != nil {
 		return nil, err
 	}
-	if notes, err = p.deleteChannels(ctx, name, by); err != nil {
+	kept, err := p.deleteChannels(ctx, name, by)
+	if err != nil {
 		return nil, err
 	}
-	return append(notes, p.Server.Team().Leftovers()...), p.Server.Reload(ctx)
+	return slices.Concat(notes, kept, p.Server.Team().Leftovers()), p.Server.Reload(ctx)
 }
 
 // cancelWaits cancels the open waits that a person owns.

@@ -56,7 +56,7 @@ func (p *People) serveChange(w http.ResponseWriter, r *http.Request, who rest.Id
 		return err
 	}
 	name := r.PathValue("name")
-	if who.Role == rest.Member && (name != who.Person || change.Role != nil || len(change.Accounts) > 0 || change.Chat != "") {
+	if who.Role == rest.Member && (name != who.Person || change.Role != nil || change.SharedKeys != nil || len(change.Accounts) > 0 || change.Chat != "") {
 		return &bridge.ForbiddenError{Reason: "a member may change only their own quiet hours, time zone and cover; ask an operator"}
 	}
 	notes, err := p.change(r.Context(), name, change, who.Actor(r))

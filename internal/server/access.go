@@ -31,6 +31,10 @@ func (s *server) setAccess() {
 		edit, _ = people.Merge(rejected.parsed, s.applied.people)
 		rules.Keys = withoutDropped(rules.Keys, edit)
 	}
+	// Only now, or an edit that drops the owner of api_key would lock that key out too.
+	for i, key := range rules.Keys {
+		rules.Keys[i].Owner = policy.Owners[key.Credential]
+	}
 	restrict(&policy, cfg, edit, s.Running())
 	// The policy comes first, so that it knows a new key's owner and role by the time that key is let in.
 	s.core.Policy.SetPolicy(policy)

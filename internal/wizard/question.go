@@ -3,6 +3,7 @@ package wizard
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -24,10 +25,16 @@ func (w *Wizard) test(ctx context.Context, k channels.Kind, channel string) (err
 	switch {
 	case w.NoTest || err != nil:
 		return err
-	case !answers:
+	case !answers, w.asksAsAnother(ctx, channel):
 		return w.notify(ctx, channel)
 	}
 	return w.ask(ctx, "askbridge is set up. Does this reach you?", channel)
+}
+
+// asksAsAnother reports whether a question from here would be someone's, and so not go to this channel.
+func (w *Wizard) asksAsAnother(ctx context.Context, channel string) bool {
+	team, _ := w.server.People(ctx) // The test itself says what is wrong with the server.
+	return slices.ContainsFunc(team.People, func(p client.Person) bool { return p.SharedKeys && !slices.Contains(p.Channels, channel) })
 }
 
 // ask waits for the answer to a test question. It gives up early if the channel, which may be none, is failing.

@@ -19,6 +19,8 @@ type Person struct {
 	CoverAfter string `json:"coverAfter,omitempty"`
 	// Accounts holds their id on each type of chat.
 	Accounts map[string]string `json:"accounts,omitempty"`
+	// SharedKeys is set for the owner of what api_key and agent_key ask.
+	SharedKeys bool `json:"sharedKeys,omitempty"`
 	// InFile names the fields that the config sets, which cannot be changed here.
 	InFile []string `json:"inFile,omitempty"`
 	// Channels names those that are their own.
@@ -43,13 +45,15 @@ type PersonChange struct {
 	Cover      *string           `json:"cover,omitempty"`
 	CoverAfter *string           `json:"coverAfter,omitempty"`
 	Accounts   map[string]string `json:"accounts,omitempty"`
+	// SharedKeys defaults to true for a server's first person, if Chat is given.
+	SharedKeys *bool `json:"sharedKeys,omitempty"`
 	// Chat names a channel that is a private chat. Its account becomes theirs, and so the channel does too.
 	Chat string `json:"chat,omitempty"`
 }
 
 // Empty reports whether there is nothing to change.
 func (c PersonChange) Empty() bool {
-	return cmp.Or(c.Role, c.QuietHours, c.TimeZone, c.Cover, c.CoverAfter) == nil && len(c.Accounts) == 0 && c.Chat == ""
+	return cmp.Or(c.Role, c.QuietHours, c.TimeZone, c.Cover, c.CoverAfter) == nil && c.SharedKeys == nil && len(c.Accounts) == 0 && c.Chat == ""
 }
 
 // NewPerson is someone to add.

@@ -424,6 +424,7 @@ components:
           timeZone: {type: string, example: Europe/Berlin}
           cover: *text
           coverAfter: {type: string, example: 15m}
+          sharedKeys: {type: boolean, description: They own what `api_key` and `agent_key` ask.}
           accounts: {type: object, additionalProperties: *text, description: "Their id by type of chat, such as `telegram`."}
         name: *text
         source: {type: string, enum: [store, file]}
