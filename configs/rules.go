@@ -38,7 +38,7 @@ func (c *Config) rules() (rules []bridge.Rule) {
 func (c *Config) BridgeRules() []bridge.Rule {
 	rules := c.rules()
 	for i, rule := range rules {
-		rules[i].Approvers = append(rule.Approvers, slices.Repeat([]string{vacancy}, max(rule.Approvals-len(rule.Approvers), 0))...)
+		rules[i].Approvers = slices.Concat(rule.Approvers, slices.Repeat([]string{vacancy}, max(rule.Approvals-len(rule.Approvers), 0)))
 	}
 	return rules
 }

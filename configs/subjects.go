@@ -154,6 +154,7 @@ func StoredPersonSubject(name, record string, inFile bool) bridge.Subject {
 	maps.Copy(t.values, accounts)
 	for field, key := range map[string]string{
 		"role": "role", "quietHours": "quiet_hours", "timeZone": "time_zone", "cover": "cover", "coverAfter": "cover_after", "pairing": "pairing",
+		"sharedKeys": "shared_keys",
 	} {
 		if stored[field] != nil {
 			t.values[key] = stored[field]

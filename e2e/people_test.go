@@ -47,13 +47,17 @@ func askAs(h *harness.Home, key, question string) (id string, channels []string)
 	h.T.Helper()
 	w, _, err := (&client.Client{URL: h.URL, Key: key}).Create(h.T.Context(), client.Question{Prompt: client.Prompt{Question: question, YesNo: true}})
 	harness.Must(h.T, err)
+	return w.ID, channelsOf(h, w.ID)
+}
+
+func channelsOf(h *harness.Home, id string) (channels []string) {
 	for line := range strings.Lines(h.Expect(200, "GET /api/export", "").Body) {
 		var stored struct{ Wait bridge.Wait }
-		if harness.Must(h.T, json.Unmarshal([]byte(line), &stored)); stored.Wait.ID == w.ID {
+		if harness.Must(h.T, json.Unmarshal([]byte(line), &stored)); stored.Wait.ID == id {
 			channels = slices.Sorted(maps.Keys(stored.Wait.Deliveries))
 		}
 	}
-	return w.ID, channels
+	return channels
 }
 
 func statusOf(h *harness.Home, id string) any {
@@ -141,6 +145,7 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	harness.Eventually(t, "the other node to drop the channel", func() bool { return !strings.Contains(first.Expect(200, "GET /api/channels", "").Body, `"phone"`) })
 	_, channels = askAs(second, operatorKey, "Anyone's?")
 	equal(t, channels, []string{"bob@telegram", "cy@slack", "team"})
+	equal(t, slices.Contains(channelsOf(second, adas), "team"), false)
 	tg.Tap(bob, tg.WaitText("Bob's?"), "Yes")
 	harness.Contains(t, first.Expect(200, "GET /api/waits/"+bobs+"/result?wait=60", "").Body, `"approved":true`)
 

@@ -61,6 +61,14 @@ func (h *Holder) SetRoutes(routes []bridge.Route) {
 	}
 }
 
+// SetBoth replaces the policy and the channels, and only then wakes anyone. Who has a channel of their own depends
+// on both. With the old one of either, open waits could be sent to the shared channels.
+func (h *Holder) SetBoth(p bridge.Policy, routes []bridge.Route) {
+	h.routes.Store(&routes)
+	h.SetPolicy(p)
+	h.SetRoutes(routes)
+}
+
 // RoutesChanged wakes its one reader after SetRoutes.
 func (h *Holder) RoutesChanged() <-chan struct{} { return h.routesChanged }
 

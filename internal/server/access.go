@@ -11,8 +11,8 @@ import (
 	"github.com/askbridge/askbridge/web/rest"
 )
 
-// setAccess gives the guard and the policy the settings in force. The caller holds s.reloading.
-func (s *server) setAccess() {
+// setAccess gives the guard and setPolicy the settings in force. The caller holds s.reloading.
+func (s *server) setAccess(setPolicy func(bridge.Policy)) {
 	cfg := s.Team()
 	rules, policy := guardRules(cfg), bridge.Policy{
 		Timeout: cfg.Waits.Timeout, SetTimeout: s.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
@@ -37,7 +37,7 @@ func (s *server) setAccess() {
 	}
 	restrict(&policy, cfg, edit, s.Running())
 	// The policy comes first, so that it knows a new key's owner and role by the time that key is let in.
-	s.core.Policy.SetPolicy(policy)
+	setPolicy(policy)
 	s.guard.SetRules(rules)
 }
 

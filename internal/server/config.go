@@ -121,7 +121,7 @@ func (s *server) reject(ctx context.Context, reason error) {
 
 	s.reloading.Lock()
 	s.rejected.Store(&edit)
-	s.setAccess()
+	s.setAccess(s.core.Policy.SetPolicy)
 	s.reloading.Unlock()
 
 	if edit.reason != last.reason {

@@ -75,21 +75,23 @@ func (s *server) apply(ctx context.Context, cfg *configs.Config) error {
 	s.level.Set(cfg.Level())
 	s.announcer.follow(cfg)
 	s.team.Store(team)
+	setPolicy := s.core.Policy.SetPolicy
 	if s.applied = from; s.channels.Swap(set) != set {
 		s.warn(team.Leftovers())
 		for name, err := range leftOut {
 			s.log.Error("a person is left out", "name", name, "error", err)
 		}
-		s.startChannels(set)
+		routes := s.routesOf(set)
+		setPolicy = func(p bridge.Policy) { s.core.Policy.SetBoth(p, routes) }
 	}
 	s.storedKeys = storedKeys
-	s.setAccess()
+	s.setAccess(setPolicy)
 	s.logConfig(ctx, cfg)
 	return nil
 }
 
-// startChannels puts a set's routes in force, with their deliveries counted.
-func (s *server) startChannels(set *ChannelSet) {
+// routesOf returns a set's routes with their deliveries counted, and logs the channels that are left out.
+func (s *server) routesOf(set *ChannelSet) []bridge.Route {
 	for _, c := range set.read {
 		if c.Inherited() {
 			delete(set.LeftOut, c.Name) // It is among the config's warnings.
@@ -102,7 +104,7 @@ func (s *server) startChannels(set *ChannelSet) {
 	for i, route := range routes {
 		routes[i].Channel = s.metrics.Channel(route.Name, route.Channel)
 	}
-	s.core.Policy.SetRoutes(routes)
+	return routes
 }
 
 // SaveChannel implements api.Admin.
