@@ -18,8 +18,8 @@ import (
 // file or a new channel too, is found with nobody marking it. What the console never shows is listed instead.
 var (
 	shownPaths = []string{
-		"agents", "bridge", "channels", "images", "internal/edit", "internal/setup", "web/api", "web/console", "web/guard", "web/rest",
-		"configs/channel.go", "configs/duration.go", "configs/plan.go", "configs/secret.go", "configs/table.go",
+		"agents", "bridge", "channels", "images", "internal/edit", "internal/people", "internal/setup", "web/api", "web/console", "web/guard", "web/rest",
+		"configs/channel.go", "configs/duration.go", "configs/people.go", "configs/plan.go", "configs/secret.go", "configs/table.go",
 		"internal/server/channels.go", "internal/server/settings.go",
 	}
 	unshownPaths = regexp.MustCompile(strings.Join([]string{
@@ -37,7 +37,7 @@ var (
 	tests    = regexp.MustCompile(`_test\.go$|test/`)
 	verb     = regexp.MustCompile(`%[-+#.\d\[\]]*[a-zA-Z]`)
 	sentence = regexp.MustCompile(`[a-zA-Z][,;:.]? ((\{\}|\d+) )?[a-z]{2}`)
-	markup   = regexp.MustCompile(`^<|; charset=|max-age=|\\b$`)
+	markup   = regexp.MustCompile(`^<|^askbridge join \{|; charset=|max-age=|\\b$`)
 )
 
 func TestEveryLanguageHasEveryTextOfTheServer(t *testing.T) {
