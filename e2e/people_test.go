@@ -14,6 +14,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/slack/slacktest"
 	"github.com/askbridge/askbridge/channels/telegram/telegramtest"
+	"github.com/askbridge/askbridge/channels/webhook/webhooktest"
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/queue/queuetest"
 	"github.com/askbridge/askbridge/web/client"
@@ -245,4 +246,11 @@ func TestFirstPersonOnAKeylessServer(t *testing.T) {
 	harness.Contains(t, strings.Join(added.Notes, "\n"), "no bot to pair with yet")
 	harness.Contains(t, h.Expect(200, "GET /api/auth-check", "", as(added.Welcome.Key)...).Body, `"member"`, `"ann"`)
 	h.Expect(401, "GET /api/people", "")
+
+	people(h, "set", "ann", "--shared-keys")
+	hook := webhooktest.Start(t, "standard", webhooktest.Secret)
+	setup := []string{"setup", "webhook", "--yes", "--connect", "none", "--url", hook.URL}
+	harness.Contains(t, h.Run(2, append(setup, "--person", "an")...).Stderr.String(), "did you mean ann?")
+	h.Run(0, append(setup, "--person", "ann", "--no-test")...)
+	harness.Contains(t, h.Run(0, append(setup, "--name", "shared")...).Stdout.String(), "go only to the channels of ann")
 }

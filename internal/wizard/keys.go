@@ -20,11 +20,12 @@ import (
 
 const none = "none"
 
-// Kinds lists the types of channel that set-up adds, and "none". Each has the flag for a proxy among its inputs.
+// Kinds lists the types of channel that set-up adds, and "none". Each has the flags for a proxy and a person among its inputs.
 func Kinds() (offered channels.Kinds) {
 	for _, k := range server.Kinds() {
 		if k.Label != "" {
 			k.Inputs = append(k.Inputs, channels.Input{Key: "proxy", Flag: "the `URL` of an HTTP or SOCKS5 proxy", Public: hasNoPassword})
+			k.Inputs = append(k.Inputs, channels.Input{Key: "person", Flag: "the `name` of the person whose channel it is"})
 			offered = append(offered, k)
 		}
 	}

@@ -25,16 +25,25 @@ func (w *Wizard) test(ctx context.Context, k channels.Kind, channel string) (err
 	switch {
 	case w.NoTest || err != nil:
 		return err
-	case !answers, w.asksAsAnother(ctx, channel):
+	case !answers:
 		return w.notify(ctx, channel)
+	}
+	if owner := w.ownerElsewhere(ctx, channel); owner != "" {
+		w.say("There is no test question, since those from here go only to the channels of %[1]s. With --person %[1]s this would be one.", owner)
+		return nil
 	}
 	return w.ask(ctx, "askbridge is set up. Does this reach you?", channel)
 }
 
-// asksAsAnother reports whether a question from here would be someone's, and so not go to this channel.
-func (w *Wizard) asksAsAnother(ctx context.Context, channel string) bool {
-	team, _ := w.server.People(ctx) // The test itself says what is wrong with the server.
-	return slices.ContainsFunc(team.People, func(p client.Person) bool { return p.SharedKeys && !slices.Contains(p.Channels, channel) })
+// ownerElsewhere names the person who owns the questions from here, if their channels do not include this one.
+func (w *Wizard) ownerElsewhere(ctx context.Context, channel string) string {
+	team, _ := w.server.People(ctx) // The test question says what is wrong with the server.
+	for _, p := range team.People {
+		if p.SharedKeys && p.Channels != nil && !slices.Contains(p.Channels, channel) {
+			return p.Name
+		}
+	}
+	return ""
 }
 
 // ask waits for the answer to a test question. It gives up early if the channel, which may be none, is failing.
