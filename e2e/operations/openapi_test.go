@@ -43,7 +43,7 @@ func TestEveryRouteIsDescribedWithItsRoles(t *testing.T) {
 			t.Errorf("%s is missing from web/openapi/paths.yaml", route.Pattern)
 			continue
 		}
-		for role := range keys {
+		for _, role := range []rest.Role{rest.Operator, rest.Member, rest.Viewer, rest.Auditor, rest.Agent, rest.Nobody} {
 			if allowed := route.Allow&role != 0; allowed != allows(route.Pattern, role) {
 				t.Errorf("%s: x-roles is wrong about %s", route.Pattern, role)
 			}

@@ -104,7 +104,7 @@ func ReadStatus(ctx context.Context, c *client.Client) (s Status, err error) {
 	}
 	team, _ := c.People(ctx) // Not every key may see them.
 	s.People = team.People
-	health, err := c.Health(ctx)
+	health, err := c.HealthWithKey(ctx)
 	s.URL, s.OpenWaits = c.URL, health.PendingWaits
 	return s, err
 }

@@ -158,7 +158,7 @@ func (b *Backend) Settings(ctx context.Context, group string) (values map[string
 // CountsFor implements mcp.Backend. The server knows the caller by the key.
 func (b *Backend) CountsFor(ctx context.Context, _ bridge.Caller) (counts bridge.Counts, err error) {
 	err = b.try(ctx, true, func(c *client.Client) error {
-		health, err := c.Health(ctx)
+		health, err := c.HealthWithKey(ctx)
 		counts = bridge.Counts{Open: health.PendingWaits, Closed: health.HistoryCount, Sessions: health.ActiveSessions}
 		return err
 	})

@@ -111,9 +111,13 @@ func (c *Client) Server(ctx context.Context) (s Server, err error) {
 }
 
 // Health asks the server how it is, without sending the key. A server whose store is down still replies.
-func (c *Client) Health(ctx context.Context) (h Health, err error) {
-	anonymous := Client{URL: c.URL, HTTP: c.HTTP}
-	response, err := anonymous.request(ctx, http.MethodGet, "/healthz", nil, http.Header{})
+func (c *Client) Health(ctx context.Context) (Health, error) {
+	return (&Client{URL: c.URL, HTTP: c.HTTP}).HealthWithKey(ctx)
+}
+
+// HealthWithKey is Health with the key, without which a server that has people gives no counts.
+func (c *Client) HealthWithKey(ctx context.Context) (h Health, err error) {
+	response, err := c.request(ctx, http.MethodGet, "/healthz", nil, http.Header{})
 	if err != nil {
 		return h, err
 	}
