@@ -15,7 +15,7 @@ import (
 
 // follow opens a stream. until reads it up to the first line that has a text, and returns all that it has read.
 func (tm *team) follow(r role, route string) (until func(text string) string) {
-	response := tm.open(r, route, "", "Accept", "text/event-stream") //nolint:bodyclose // closed when the test ends
+	response := tm.open(r, route, "", "Accept", "text/event-stream")
 	tm.T.Cleanup(func() { _ = response.Body.Close() })
 	lines, read := bufio.NewReader(response.Body), ""
 	until = func(text string) string {
@@ -64,12 +64,13 @@ func TestStreamsCarryOnlyWhatIsInReach(t *testing.T) {
 	for s, until := range streams {
 		shown := until(common)
 		tm.checkSecrets(s.by, s.route, shown)
-		if s.by&seeHers != 0 {
+		switch {
+		case s.by&seeHers != 0:
 			harness.Contains(t, shown, tm.ids["wait"], tm.ids["ruled"])
-		} else if s.by == approver {
+		case s.by == approver:
 			harness.Contains(t, shown, tm.ids["ruled"])
-		} else if strings.Count(shown, "event: wait")+strings.Count(shown, "event: task") != 1 || strings.Contains(shown, "alice") ||
-			strings.Contains(s.route, "events") && !strings.Contains(shown, `"total":1}`) {
+		case strings.Count(shown, "event: wait")+strings.Count(shown, "event: task") != 1 || strings.Contains(shown, "alice") ||
+			strings.Contains(s.route, "events") && !strings.Contains(shown, `"total":1}`):
 			t.Errorf("%s tells the stranger of more than the common wait:\n%s", s.route, shown)
 		}
 	}

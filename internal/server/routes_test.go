@@ -27,7 +27,7 @@ type call struct {
 	isLog bool
 	// usesUp is set when the call closes or removes something, which must then be made again.
 	usesUp bool
-	// untried may make the call, but it would stop the server or reach outside it.
+	// untried may make the call, but it would stop the server, reach outside it, or change a wait by reading it.
 	untried role
 }
 
@@ -62,6 +62,7 @@ func allCalls() []call {
 		{request: "POST /api/waits", body: `{` + origin + `, "question": "Mine?"}`, ok: askers},
 		{request: "POST /api/waits/create-and-wait", body: `{"sessionId": " "}`, ok: askers, status: 400},
 		{request: "GET /api/waits/$closed/result?sessionId=other&collectWithin=0", ok: seeHers | ownAgent, shows: seeHers | ownAgent, missing: notHers | otherAgent},
+		{request: "GET /api/waits/$ruled/result?sessionId=run&messages=note&conversation=chat", ok: seeHers | approver, missing: stranger | otherAgent, untried: ownAgent},
 		{request: "POST /api/waits/$wait/abandon", body: `{"call": "c"}`, ok: ownAgent, missing: people | otherAgent},
 		{request: "GET /api/presence?sessionId=idle", ok: askers},
 		{request: "POST /api/notifications", body: `{"message": "Mine"}`, ok: askers},

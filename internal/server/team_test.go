@@ -176,7 +176,7 @@ func (tm *team) post(r role, route, body string, withFile bool, path ...string) 
 }
 
 func textAt(reply harness.Reply, path ...string) string {
-	var value any = map[string]any(reply.JSON)
+	var value any = reply.JSON
 	for _, name := range path {
 		object, _ := value.(map[string]any)
 		if value = object[name]; value != nil {

@@ -9,7 +9,10 @@ import (
 )
 
 // The routes that stream what happens for as long as their reader stays.
-const Stream, Events = "GET /api/stream", "GET /api/events"
+const (
+	Stream = "GET /api/stream"
+	Events = "GET /api/events"
+)
 
 var errAccessChanged = errors.New("the key's access has changed")
 
