@@ -21,14 +21,14 @@ func members(names ...string) map[string]bridge.Person {
 	return people
 }
 
-// office is a node that ann, bob, cy and the operator ops share. All but cy have a channel, which has their name. "team" is shared.
+// company is a node that ann, bob, cy and the operator ops share. All but cy have a channel, which has their name. "team" is shared.
 // Each person's agents ask with a credential of the same name. Only ann and bob answer for the project "bank".
-type office struct {
+type company struct {
 	testNode
 	phones map[string]*handset
 }
 
-func officePolicy() bridge.Policy {
+func companyPolicy() bridge.Policy {
 	p := bridge.Policy{
 		Grace: grace, People: members("ann", "bob", "cy"), Owners: map[string]string{"ann": "ann", "bob": "bob", "cy": "cy"},
 		Accounts: map[bridge.Account]string{{User: "1"}: "ann", {User: "2"}: "bob", {User: "3"}: "cy", {User: "4"}: "ops"},
@@ -38,17 +38,17 @@ func officePolicy() bridge.Policy {
 	return p
 }
 
-func inOffice(t *testing.T, test func(o office)) {
+func inCompany(t *testing.T, test func(o company)) {
 	simulate(t, func(w world) {
-		o := office{w.node(), map[string]*handset{}}
-		o.SetPolicy(officePolicy())
+		o := company{w.node(), map[string]*handset{}}
+		o.SetPolicy(companyPolicy())
 		o.SetRoutes([]bridge.Route{o.channel("ann", "ann"), o.channel("bob", "bob"), o.channel("ops", "ops"), o.channel("team", "")})
 		pass(time.Second)
 		test(o)
 	})
 }
 
-func (o office) channel(name, person string) bridge.Route {
+func (o company) channel(name, person string) bridge.Route {
 	if o.phones[name] == nil {
 		o.phones[name] = &handset{}
 	}
@@ -57,7 +57,7 @@ func (o office) channel(name, person string) bridge.Route {
 	return route
 }
 
-func (o office) addRoute(r bridge.Route) {
+func (o company) addRoute(r bridge.Route) {
 	o.SetRoutes(append(slices.DeleteFunc(slices.Clone(o.Routes()), func(old bridge.Route) bool { return old.Name == r.Name }), r))
 	pass(time.Minute)
 }
@@ -67,20 +67,20 @@ func machine(credential, project string) bridge.Asker {
 	return bridge.Asker{Credential: credential, Project: project, Host: "laptop", Dir: "/shop", Session: "s", Conversation: "c"}
 }
 
-func (o office) askAs(credential, project string) string {
+func (o company) askAs(credential, project string) string {
 	defer pass(5 * time.Second)
 	return o.ask(bridge.Request{Asker: machine(credential, project), Question: bridge.Question{Text: "Ship " + project + "?", YesNo: true}})
 }
 
 // shownOn names the channels that have posted a wait, and goesTo those that it is stored for.
-func (o office) shownOn(id string) string {
+func (o company) shownOn(id string) string {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(o.phones)), func(name string) bool {
 		return !slices.ContainsFunc(o.phones[name].messages(), func(v bridge.View) bool { return v.ID == id })
 	})
 	return strings.Join(names, " ")
 }
 
-func (o office) goesTo(id string) string {
+func (o company) goesTo(id string) string {
 	return strings.Join(slices.Sorted(maps.Keys(o.wait(id).Deliveries)), " ")
 }
 
@@ -99,7 +99,7 @@ func refusal(err error) string {
 }
 
 func TestWaitGoesOnlyToThoseWhomItConcerns(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		for _, c := range [][3]string{
 			{"ann", "shop", "ann"},
 			{"cy", "shop", "team"},
@@ -119,7 +119,7 @@ func TestWaitGoesOnlyToThoseWhomItConcerns(t *testing.T) {
 }
 
 func TestOpenWaitFollowsChangesOfChannelsRulesAndPeople(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		anns, cys, ruled := o.askAs("ann", "shop"), o.askAs("cy", "shop"), o.askAs("ann", "bank")
 		oldLink := o.wait(cys).Token(bridge.Link{Channel: "team"})
 
@@ -128,7 +128,7 @@ func TestOpenWaitFollowsChangesOfChannelsRulesAndPeople(t *testing.T) {
 		_, _, err := o.OpenLink(o.Context(), oldLink)
 		o.equal(err, bridge.ErrNotFound)
 
-		policy := officePolicy()
+		policy := companyPolicy()
 		policy.Rules[0].Approvers = []string{"cy"}
 		o.SetPolicy(policy)
 		pass(time.Minute)
@@ -137,7 +137,7 @@ func TestOpenWaitFollowsChangesOfChannelsRulesAndPeople(t *testing.T) {
 		o.addRoute(o.channel("cy", "bob"))
 		o.equal(o.goesTo(cys), "team")
 
-		policy = officePolicy()
+		policy = companyPolicy()
 		delete(policy.People, "ann")
 		o.SetPolicy(policy)
 		pass(time.Minute)
@@ -146,7 +146,7 @@ func TestOpenWaitFollowsChangesOfChannelsRulesAndPeople(t *testing.T) {
 }
 
 func TestRecalledCardLosesItsButtonsAndItsText(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		var last atomic.Pointer[bridge.View]
 		tablet := bridge.Route{Name: "tablet", Channel: watched{&last}, Plan: bridge.Plan{Person: "ann"}}
 		o.addRoute(tablet)
@@ -160,7 +160,7 @@ func TestRecalledCardLosesItsButtonsAndItsText(t *testing.T) {
 }
 
 func TestHeldNotificationSkipsAChannelThatHasChangedHands(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		tablet := o.channel("tablet", "ann")
 		tablet.Plan.After = time.Hour
 		o.addRoute(tablet)
@@ -173,7 +173,7 @@ func TestHeldNotificationSkipsAChannelThatHasChangedHands(t *testing.T) {
 }
 
 func TestSummaryHoldsOneOwnersNotifications(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		o.SetRoutes([]bridge.Route{o.channel("team", "")})
 		o.phones["team"].down.Store(true)
 		for _, person := range []string{"ann", "bob", "ann", "bob"} {
@@ -191,7 +191,7 @@ func TestSummaryHoldsOneOwnersNotifications(t *testing.T) {
 }
 
 func TestOutageIsAnnouncedToItsOwnPersonOrElseToNoOtherMember(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		told := func() (names []string) {
 			for _, name := range slices.Sorted(maps.Keys(o.phones)) {
 				if slices.ContainsFunc(o.phones[name].texts(), func(text string) bool { return strings.Contains(text, "is down") }) {
@@ -214,7 +214,7 @@ func TestOutageIsAnnouncedToItsOwnPersonOrElseToNoOtherMember(t *testing.T) {
 }
 
 func TestPushOpensNoColleaguesChat(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		push := o.channel("bark", "bob")
 		push.OpensChat = true
 		o.SetRoutes([]bridge.Route{locatable(o.channel("ann", "ann")), locatable(o.channel("bob", "bob")), push})
@@ -225,7 +225,7 @@ func TestPushOpensNoColleaguesChat(t *testing.T) {
 }
 
 func TestNoChangeIsMadeFromOutsideAReach(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		ctx, id := o.Context(), o.askAs("ann", "shop")
 		before := o.wait(id)
 		agent := before.Agent.ID
@@ -269,7 +269,7 @@ func TestNoChangeIsMadeFromOutsideAReach(t *testing.T) {
 }
 
 func TestApproverHasTheWaitButNotItsAgent(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		w := *must(o.Ask(o.Context(), bridge.Request{
 			Asker: machine("cy", "bank"), Question: bridge.Question{Text: "Run it?", YesNo: true, Permission: true, Scope: npmTest()},
 		})).Wait
@@ -300,7 +300,7 @@ func TestApproverHasTheWaitButNotItsAgent(t *testing.T) {
 }
 
 func TestTwoPeoplesIdenticalMachinesShareNothing(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		ask := func(credential, key string) bridge.Wait {
 			defer pass(time.Second)
 			return *must(o.Ask(o.Context(), bridge.Request{Asker: machine(credential, "shop"), Key: key, Attended: true, Question: bridge.Question{
@@ -319,7 +319,7 @@ func TestTwoPeoplesIdenticalMachinesShareNothing(t *testing.T) {
 		o.equal([]any{err, ask("bob", "again").Approved(), ask("ann", "again").Approved()}, []any{nil, true, false})
 
 		// Nor do they when one's key passes to the other.
-		policy := officePolicy()
+		policy := companyPolicy()
 		policy.Owners["ann"], policy.Owners["bob"] = "cy", "cy"
 		o.SetPolicy(policy)
 		cys := ask("ann", "k")
@@ -328,8 +328,8 @@ func TestTwoPeoplesIdenticalMachinesShareNothing(t *testing.T) {
 }
 
 func TestEachOwnerHasTheWholeLimitOnOpenWaits(t *testing.T) {
-	inOffice(t, func(o office) {
-		policy := officePolicy()
+	inCompany(t, func(o company) {
+		policy := companyPolicy()
 		policy.OpenWaits = 2
 		o.SetPolicy(policy)
 		for _, credential := range []string{"ann", "agent", "bob"} {
@@ -341,7 +341,7 @@ func TestEachOwnerHasTheWholeLimitOnOpenWaits(t *testing.T) {
 }
 
 func TestLinkLeadsOnOnlyWithinItsChannelsReach(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		anns, bobs := o.wait(o.askAs("ann", "shop")), o.wait(o.askAs("bob", "shop"))
 		leads := func(to bridge.Wait) bool {
 			_, ok := o.LinkOn(bridge.Link{Channel: "ann"}, to)
@@ -354,7 +354,7 @@ func TestLinkLeadsOnOnlyWithinItsChannelsReach(t *testing.T) {
 }
 
 func TestExportKeepsOwners(t *testing.T) {
-	inOffice(t, func(o office) {
+	inCompany(t, func(o company) {
 		id := o.askAs("ann", "shop")
 		copied := newWorld(o.T).node()
 		importer := copied.NewImporter()
