@@ -37,14 +37,17 @@ func (r Reader) Sessions(ctx context.Context, named []bridge.Caller) ([]*Session
 		}
 		session.LastActivity = slices.MaxFunc([]time.Time{session.LastActivity, w.CreatedAt, w.ClosedAt}, time.Time.Compare)
 	}
-	for _, span := range []bridge.Span{{Index: bridge.IndexOpen}, {Index: bridge.IndexClosed, NewestFirst: true, Limit: records.RecentLimit}} {
-		for w, err := range r.archive.store.Each(ctx, span) {
-			if err != nil {
-				return nil, err
-			}
-			if r.Sees(w) {
-				add(w)
-			}
+	ids, err := r.openAndRecent(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for batch := range slices.Chunk(ids, records.ReadBatch) {
+		waits, err := r.visible(r.archive.store.Waits(ctx, batch...))
+		if err != nil {
+			return nil, err
+		}
+		for _, w := range waits {
+			add(w)
 		}
 	}
 	for _, c := range named {
@@ -65,6 +68,22 @@ func (r Reader) Sessions(ctx context.Context, named []bridge.Caller) ([]*Session
 		session.Waits = closed + len(session.Open)
 		return err
 	})
+}
+
+// openAndRecent returns the ids of the open waits, and then those of the latest closed ones.
+// The latest are counted within the reach, so that a busy colleague does not push a member's own out.
+func (r Reader) openAndRecent(ctx context.Context) ([]string, error) {
+	store := r.archive.store
+	open, err := store.Range(ctx, bridge.Span{Index: bridge.IndexOpen})
+	if err != nil {
+		return nil, err
+	}
+	if r.Reach.All() {
+		closed, err := store.Range(ctx, bridge.Span{Index: bridge.IndexClosed, NewestFirst: true, Limit: records.RecentLimit})
+		return records.IDs(append(open, closed...)), err
+	}
+	closed, _, err := store.Matching(ctx, bridge.IndexClosed, bridge.Filter{Reach: r.Reach}, records.RecentLimit)
+	return append(records.IDs(open), closed[:min(len(closed), records.RecentLimit)]...), err
 }
 
 // countClosed returns how many closed waits a session has. The index knows, unless it may hold

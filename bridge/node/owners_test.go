@@ -6,11 +6,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
+	"github.com/askbridge/askbridge/bridge/archive"
+	"github.com/askbridge/askbridge/bridge/records"
 )
 
 func members(names ...string) map[string]bridge.Person {
@@ -353,17 +356,36 @@ func TestLinkLeadsOnOnlyWithinItsChannelsReach(t *testing.T) {
 	})
 }
 
+func TestBusyColleagueDoesNotCrowdOutAMembersHistory(t *testing.T) {
+	inCompany(t, func(o company) {
+		own := o.askAs("ann", "shop")
+		o.answer(own)
+		pass(time.Second)
+		o.stop()
+		var wg sync.WaitGroup
+		for range records.RecentLimit {
+			w := must(o.Policy().NewWait(bridge.Request{Asker: bridge.Asker{Credential: "bob", Owner: "bob"}, Question: bridge.Question{Text: "Ship?"}}, nil, "", time.Now()))
+			wg.Go(func() { must(o.Records.Create(o.Context(), must(w.Cancel(bridge.Actor{}, time.Now())), nil)) })
+		}
+		wg.Wait()
+		reader := o.For(bridge.Caller{Member: "ann"})
+		page, sessions := must(reader.History(o.Context(), archive.Search{Limit: 10})), must(reader.Sessions(o.Context(), nil))
+		o.equal([]int{page.Total, len(page.Waits), len(sessions)}, []int{1, 1, 1})
+		o.equal([]any{page.Waits[0].ID, sessions[0].Asker.Owner}, []any{own, "ann"})
+	})
+}
+
 func TestExportKeepsOwners(t *testing.T) {
 	inCompany(t, func(o company) {
 		id := o.askAs("ann", "shop")
 		copied := newWorld(o.T).node()
 		importer := copied.NewImporter()
-		for w, err := range o.Node.Archive.Export(o.Context(), time.Time{}) {
+		for w, err := range o.Archive.Export(o.Context(), time.Time{}) {
 			o.equal(err, nil)
 			_, _, err = importer.Add(o.Context(), w)
 			o.equal(err, nil)
 		}
-		for h, err := range o.Node.Roster.Export(o.Context(), time.Time{}) {
+		for h, err := range o.Roster.Export(o.Context(), time.Time{}) {
 			o.equal([]any{err, must(copied.Import(o.Context(), h))}, []any{nil, true})
 		}
 		o.equal(importer.Finish(o.Context()), nil)
