@@ -119,9 +119,11 @@ type Inbox interface {
 	Get(ctx context.Context, id string) (Wait, error)
 	Find(ctx context.Context, channel, ref string) (Wait, error)
 	OpenWaits(ctx context.Context) ([]Wait, error)
+	CountOpen(ctx context.Context) (int, error)
 	ClosedSince(ctx context.Context, t time.Time) ([]Wait, error)
 	Search(ctx context.Context, q Query, in Reach) ([]Wait, error)
 	Route(name string) (_ Route, served bool)
+	PlanAt(route Route, now time.Time) Plan
 	Reach(by Actor) Reach
 
 	Answer(ctx context.Context, id string, a Answer, by Actor) (Wait, []error, error)

@@ -71,6 +71,10 @@ func (in *inbox) Report(ctx context.Context, err error) {
 	in.health.report(ctx, err)
 }
 
+func (in *inbox) CountOpen(ctx context.Context) (int, error) {
+	return in.store.Count(ctx, bridge.IndexOpen)
+}
+
 func (in *inbox) Load(ctx context.Context, name string) ([]byte, error) {
 	return in.store.Load(ctx, listenerKey(in.listener), name)
 }

@@ -158,3 +158,9 @@ func (*Inbox) Grants(context.Context, bridge.Agent) ([]bridge.Wait, error) { ret
 
 // Revoke finds none.
 func (*Inbox) Revoke(context.Context, string, bridge.Actor) error { return bridge.ErrNotFound }
+
+// CountOpen implements bridge.Inbox.
+func (*Inbox) CountOpen(context.Context) (int, error) { return 0, nil }
+
+// PlanAt implements bridge.Inbox.
+func (*Inbox) PlanAt(route bridge.Route, _ time.Time) bridge.Plan { return route.Plan }

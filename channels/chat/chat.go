@@ -51,8 +51,12 @@ type Account struct {
 	Limit int
 	// CommandPrefix is what a person types before a command's name, such as "/".
 	CommandPrefix string
-	Timing        Timing
-	Logger        *slog.Logger
+	// KeepsTaps is how long the service holds a tap that nobody is listening for.
+	KeepsTaps time.Duration
+	// Timeout is how long the listener gives a silent connection, before it reports a context.DeadlineExceeded.
+	Timeout time.Duration
+	Timing  Timing
+	Logger  *slog.Logger
 }
 
 // Conversation is one run of an account's listener. It is safe for concurrent use.
@@ -61,6 +65,7 @@ type Conversation struct {
 	in      bridge.Inbox
 	tasks   Tasks
 	posts   postList
+	gaps    gapWatcher
 	// assigning keeps two taps from giving one kept message to two waits.
 	assigning sync.Mutex
 
@@ -79,8 +84,12 @@ type Conversation struct {
 // Start takes up the answers that an earlier run left unfinished. Background work
 // stops when ctx ends; call [Conversation.Wait] then.
 func Start(ctx context.Context, in bridge.Inbox, account Account) (*Conversation, error) {
-	c := &Conversation{account: account, in: in}
+	c := &Conversation{account: account, in: in, gaps: gapWatcher{resumed: make(chan struct{}, 1)}}
 	if err := Load(ctx, in, memoryDocument, &c.stored); err != nil {
+		return nil, err
+	}
+	var listening listeningRecord
+	if err := Load(ctx, in, listeningDocument, &listening); err != nil {
 		return nil, err
 	}
 	if err := c.resumePosts(ctx); err != nil {
@@ -90,6 +99,7 @@ func Start(ctx context.Context, in bridge.Inbox, account Account) (*Conversation
 		c.finishLater(ctx, d)
 	}
 	c.resumeVoices(ctx)
+	c.tasks.Go(func() { c.watchGaps(ctx, listening) })
 	return c, nil
 }
 
@@ -102,8 +112,13 @@ func (c *Conversation) Report(ctx context.Context, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.current = err == nil; err != nil || len(c.stored.Drafts) == 0 {
-		c.in.Report(ctx, err)
+		c.report(ctx, err)
 	}
+}
+
+func (c *Conversation) report(ctx context.Context, err error) {
+	c.gaps.report(err, c.account.Timeout)
+	c.in.Report(ctx, err)
 }
 
 func (c *Conversation) caughtUp() bool {

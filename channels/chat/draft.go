@@ -242,7 +242,7 @@ func (c *Conversation) finishLater(ctx context.Context, d draft) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if c.current && len(c.stored.Drafts) == 0 && ctx.Err() == nil {
-			c.in.Report(ctx, nil)
+			c.report(ctx, nil)
 		}
 	})
 }

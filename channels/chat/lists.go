@@ -12,11 +12,14 @@ const summaryLength = 100
 // pending lists the open waits, each with a button that brings up its card.
 func (c *Conversation) pending(ctx context.Context, m Message) (Response, error) {
 	open, err := c.open(ctx, m.Routes)
-	response := Response{Text: card.Literal(list(m.Routes[0], open), 0)}
+	return Response{Text: card.Literal(list(m.Routes[0], open), 0), Buttons: showButtons(open)}, err
+}
+
+func showButtons(open []target) (buttons []Button) {
 	for i, title := range titles(open) {
-		response.Buttons = append(response.Buttons, Button{Label: title, Action: Action{Verb: Show, WaitID: open[i].wait.ID}})
+		buttons = append(buttons, Button{Label: title, Action: Action{Verb: Show, WaitID: open[i].wait.ID}})
 	}
-	return response, err
+	return buttons
 }
 
 // show has t's card posted again. The new one has a receipt, so it takes every kind of answer and settles like the first.

@@ -57,6 +57,8 @@ type Response struct {
 	// Text may quote an agent, so it is never read as markup.
 	Text    card.Text
 	Buttons []Button
+	// Notice is set on a post that responds to nothing. It makes a sound, and goes where the route's cards go in At's chat.
+	Notice bool
 	// Unauthorized is set when To may not answer. Such responses must not use up the bot's rate.
 	Unauthorized bool
 }

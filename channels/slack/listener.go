@@ -114,7 +114,7 @@ func (l *listener) start(ctx context.Context, in bridge.Inbox) (*receiver, error
 	r := &receiver{listener: l, in: in, handled: &handledList{in: in, sources: strings.Fields(string(handled))}}
 	r.conversation, err = chat.Start(ctx, sharedInbox{in, &r.shared}, chat.Account{
 		Name: l.name, Routes: func() []chat.Route { return r.where(func(*channel) bool { return true }) },
-		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: l.all()[0].Logger,
+		Limit: splitAt, CommandPrefix: "/askbridge ", Timing: l.timing.Timing, Logger: l.all()[0].Logger, Timeout: l.timing.silence,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("slack: %w", err)

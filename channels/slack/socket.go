@@ -26,9 +26,14 @@ const (
 )
 
 var (
-	errSilent = errors.New("slack: the socket stopped answering, and is being replaced; if this keeps happening, look for a proxy or firewall that drops idle connections")
+	errSilent = timeoutError{errors.New("slack: the socket stopped answering, and is being replaced; if this keeps happening, look for a proxy or firewall that drops idle connections")}
 	errOff    = errors.New(`slack: Socket Mode is off, so no answer can arrive; turn it on under "Socket Mode" in the app's settings`)
 )
+
+// timeoutError matches context.DeadlineExceeded, and keeps its own words.
+type timeoutError struct{ error }
+
+func (timeoutError) Is(target error) bool { return target == context.DeadlineExceeded }
 
 // runSocket keeps a socket open until ctx ends.
 //

@@ -17,6 +17,9 @@ import (
 // storePause is the pause between polls while the store fails. It is short so that each person is told at once.
 const storePause = time.Second
 
+// tapLife is how long Telegram holds a tap that no poll has taken.
+const tapLife = 150 * time.Second
+
 // errUnsaved marks an update whose effect the store has not taken.
 var errUnsaved = errors.New("telegram: an answer is waiting to be stored")
 
@@ -79,6 +82,7 @@ func (b *bot) start(ctx context.Context, in bridge.Inbox) (_ *listener, err erro
 	l.conversation, err = chat.Start(ctx, in, chat.Account{
 		Name: b.Name(), Routes: func() []chat.Route { return l.routes(l.all()) },
 		Limit: maxText, CommandPrefix: "/", Timing: b.timing.Timing, Logger: b.log,
+		KeepsTaps: tapLife, Timeout: b.timing.poll + b.timing.slack,
 	})
 	return l, err
 }

@@ -85,7 +85,10 @@ func (r route) Tell(ctx context.Context, response chat.Response) {
 }
 
 func (r route) Post(ctx context.Context, response chat.Response) (chat.Address, error) {
-	at, err := r.respond(ctx, response, true)
+	if response.Notice {
+		response.At = r.placeFor("").common()
+	}
+	at, err := r.respond(ctx, response, !response.Notice)
 	return at.common(), err
 }
 

@@ -91,6 +91,9 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 	if w.say("\nDone. The console is at %s", w.server.URL); len(clients) > 0 {
 		w.say("Restart your agents, then tell one: \"Ask me with ask_human before you go on.\"")
 	}
+	if w.cfg.URL == "" && kind.Name != none {
+		w.say("Answers get through only while this machine is awake. If it sleeps, see \"A server that stays up\" in docs/deploy.md.")
+	}
 	return nil
 }
 

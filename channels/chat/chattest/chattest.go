@@ -110,7 +110,7 @@ const (
 
 // Run runs the suite. start returns a new fake, with a group or shared channel if shared, and else Ada's private chat.
 func Run(t *testing.T, start func(t *testing.T, shared bool) App) {
-	for _, group := range [][]test{answering(), guessing(), typing(), corrections(), colleagues(), faults(), filesFromPeople(), followUps(), voice(), commands(), messages(), forms(), people()} {
+	for _, group := range [][]test{answering(), guessing(), typing(), corrections(), colleagues(), faults(), filesFromPeople(), followUps(), voice(), commands(), messages(), forms(), people(), gaps()} {
 		for _, test := range group {
 			t.Run(test.name, func(t *testing.T) {
 				t.Parallel()

@@ -2,7 +2,6 @@ package chattest
 
 import (
 	"strings"
-	"time"
 
 	"github.com/askbridge/askbridge/bridge"
 )
@@ -25,9 +24,7 @@ func commands() []test {
 		{"PendingBringsUpACardThatAnswersAndSettlesEvenInQuietHours", private, func(s *scene) {
 			other, _ := s.ask(yesNo("Ship it?"))
 			id, first := s.ask(free("Which name?"))
-			now := time.Now().UTC()
-			from := now.Add(-time.Hour).Sub(now.Add(-time.Hour).Truncate(24 * time.Hour))
-			s.plan.Quiet = bridge.QuietHours{From: from, To: (from + 2*time.Hour) % (24 * time.Hour), Zone: time.UTC}
+			s.plan.Quiet = quietNow()
 			s.restart()
 			s.Command(Ada, "pending")
 			s.Tap(Ada, s.Told(Ada, "Ship it?", "Which name?"), "Which name?")
