@@ -84,7 +84,7 @@ type Conversation struct {
 // Start takes up the answers that an earlier run left unfinished. Background work
 // stops when ctx ends; call [Conversation.Wait] then.
 func Start(ctx context.Context, in bridge.Inbox, account Account) (*Conversation, error) {
-	c := &Conversation{account: account, in: in, gaps: gapWatcher{resumed: make(chan struct{}, 1)}}
+	c := &Conversation{account: account, in: in}
 	if err := Load(ctx, in, memoryDocument, &c.stored); err != nil {
 		return nil, err
 	}
@@ -99,12 +99,15 @@ func Start(ctx context.Context, in bridge.Inbox, account Account) (*Conversation
 		c.finishLater(ctx, d)
 	}
 	c.resumeVoices(ctx)
-	c.tasks.Go(func() { c.watchGaps(ctx, listening) })
+	c.startGapWatcher(ctx, listening)
 	return c, nil
 }
 
 // Wait blocks until the background work has stopped.
-func (c *Conversation) Wait() { c.tasks.Wait() }
+func (c *Conversation) Wait() {
+	c.tasks.Wait()
+	c.gaps.stop()
+}
 
 // Report sets the listener's health. Nil says that the listener has passed on every message that was waiting.
 // That lets overdue waits expire, so it is held back until each stored draft has become an answer.

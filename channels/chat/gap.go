@@ -31,6 +31,8 @@ type listeningRecord struct {
 // gapWatcher passes a listener's reports to [Conversation.watchGaps].
 type gapWatcher struct {
 	resumed chan struct{}
+	// stop ends the watching, and waits for that.
+	stop func()
 
 	mu    sync.Mutex
 	state listeningState
@@ -69,6 +71,13 @@ func (g *gapWatcher) current() listeningState {
 
 // wallClock drops the monotonic reading, which stands still while a laptop sleeps.
 func wallClock() time.Time { return time.Now().Round(0) }
+
+func (c *Conversation) startGapWatcher(ctx context.Context, record listeningRecord) {
+	var watching sync.WaitGroup
+	ctx, cancel := context.WithCancel(ctx)
+	c.gaps.resumed, c.gaps.stop = make(chan struct{}, 1), func() { cancel(); watching.Wait() }
+	watching.Go(func() { c.watchGaps(ctx, record) })
+}
 
 // watchGaps tells each chat, once the listener has caught up after a gap, which of its cards may have lost a tap.
 func (c *Conversation) watchGaps(ctx context.Context, record listeningRecord) {
