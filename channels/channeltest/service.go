@@ -52,11 +52,15 @@ func Start(t testing.TB, routes ...bridge.Route) *Service {
 // Stop ends the service's background work. Waits can still be asked, read and answered.
 func (s *Service) Stop() { s.stop() }
 
-// Restart replaces the service with a new one on the same store.
+// Restart replaces the service with a new one on the same store, with the same policy.
 func (s *Service) Restart(routes ...bridge.Route) {
 	s.Stop()
+	policy := bridge.Policy{Timeout: time.Hour, Grace: time.Hour}
+	if s.Node != nil {
+		policy = s.Policy()
+	}
 	service := nodetest.New(s.store, node.Options{
-		Policy:       bridge.Policy{Timeout: time.Hour, Grace: time.Hour},
+		Policy:       policy,
 		Routes:       routes,
 		PrepareImage: sniffImage,
 		Logger:       s.log.logger(),

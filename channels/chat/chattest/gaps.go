@@ -43,6 +43,15 @@ func gaps() []test {
 			s.stopFor(time.Hour)
 			equal(s, "notices with a new card", s.noticesAfterStart(), 0)
 		}},
+		{"AfterAGapEachChatIsToldOfItsOwnCards", shared, func(s *scene) {
+			t := s.team()
+			adas, _ := t.ada.agentOf(Ada).ask(yesNo("Ship it?"))
+			bobs, _ := t.bob.agentOf(Bob).ask(yesNo("Merge it?"))
+			s.stopFor(time.Hour, adas, bobs)
+			s.service.Restart(t.routes(Ada, Bob)...)
+			s.lacks(t.ada.Shown(func(m Message) bool { return isGapNotice(m) && strings.Contains(m.Text, "Ship it?") }).Text, "Merge it?")
+			s.lacks(t.bob.Shown(func(m Message) bool { return isGapNotice(m) && strings.Contains(m.Text, "Merge it?") }).Text, "Ship it?")
+		}},
 		{"AGapsNoticeWaitsForQuietHoursAndKeepsToTheChannelsDetail", private, func(s *scene) {
 			s.plan.Detail = bridge.DetailLink
 			s.restart()
@@ -85,10 +94,11 @@ func (s *scene) stopFor(d time.Duration, ids ...string) {
 	equal(s, "error", s.service.Records.Save(s.t.Context(), s.listenerKind(), "listening", record), nil)
 	for _, id := range ids {
 		_, err := s.service.Records.Update(s.t.Context(), id, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
-			delivery := w.Deliveries[s.name]
-			delivery.SentAt = delivery.SentAt.Add(-d)
 			w.Version, w.Deliveries = w.Version+1, maps.Clone(w.Deliveries)
-			w.Deliveries[s.name] = delivery
+			for name, delivery := range w.Deliveries {
+				delivery.SentAt = delivery.SentAt.Add(-d)
+				w.Deliveries[name] = delivery
+			}
 			return w, nil
 		})
 		equal(s, "error", err, nil)
