@@ -48,7 +48,10 @@ func TestEditDisturbsOnlyItsChannelAndARenameKeepsTheCards(t *testing.T) {
 	crew := strings.Replace(slackTable(slack), "channels.team", "channels.crew", 1)
 	edit(h, server, inForce, mobile, crew)
 	slack.WaitCalls("chat.update", edits+2)
-	harness.Eventually(t, "the renamed channel to listen", func() bool { return channelStates(h)["crew"] == client.ChannelOK })
+	harness.Eventually(t, "the renamed channel to listen", func() bool {
+		_, sockets := slack.Sockets()
+		return sockets == 2 && channelStates(h)["crew"] == client.ChannelOK
+	})
 	slack.Tap(slackUser, slack.WaitText("Second?"), "Ship")
 	settled(tg, "Second?", "via crew")
 	equal(t, []int{len(tg.Messages()), len(slack.Messages())}, []int{3, 3})

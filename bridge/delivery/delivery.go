@@ -40,11 +40,13 @@ type Dispatcher struct {
 	log     *run.Logger
 	node    string
 	started time.Time
+	// running offers the routes that Run has started, whenever it is idle.
+	running chan []bridge.Route
 }
 
 // New returns the dispatcher of a node.
 func New(node string, store *records.Store, fileStore *files.Store, settings *policy.Holder, eventLog *events.Log, agents *roster.Roster, manager *waits.Manager, runner *lanes.Runner, log *run.Logger) *Dispatcher {
-	return &Dispatcher{store: store, files: fileStore, policy: settings, events: eventLog, roster: agents, waits: manager, lanes: runner, log: log, node: node, started: time.Now()}
+	return &Dispatcher{store: store, files: fileStore, policy: settings, events: eventLog, roster: agents, waits: manager, lanes: runner, log: log, node: node, started: time.Now(), running: make(chan []bridge.Route)}
 }
 
 // router keeps a sender running for each channel and a listener for each account, each under a lease of its own.
@@ -93,7 +95,8 @@ func (s *Dispatcher) Run(ctx context.Context) {
 	r := &router{Dispatcher: s, groups: map[string]*group{}, listeners: map[string]*runningListener{}, stopped: map[string]bridge.Route{}}
 	defer r.stopChanged(nil)
 	for failures := 0; ctx.Err() == nil; {
-		err := r.apply(ctx, s.policy.Routes())
+		routes := s.policy.Routes()
+		err := r.apply(ctx, routes)
 		s.log.WarnIf(ctx, "queue open waits", err)
 		pause := bridge.Forever
 		if failures++; errors.Is(err, bridge.ErrUnavailable) {
@@ -101,9 +104,39 @@ func (s *Dispatcher) Run(ctx context.Context) {
 		} else {
 			failures = 0
 		}
-		run.Sleep(ctx, pause, s.policy.RoutesChanged())
+		s.idle(ctx, pause, routes)
 	}
 }
+
+// idle waits until the pause is over or the routes change.
+func (s *Dispatcher) idle(ctx context.Context, pause time.Duration, routes []bridge.Route) {
+	for over := time.After(pause); ; {
+		select {
+		case s.running <- routes:
+			continue
+		case <-ctx.Done():
+		case <-over:
+		case <-s.policy.RoutesChanged():
+		}
+		return
+	}
+}
+
+// AwaitRoutes waits until Run has gone over to the policy's routes. Until then, a listener of the old ones may hear a tap.
+func (s *Dispatcher) AwaitRoutes(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case running := <-s.running:
+			if slices.EqualFunc(running, s.policy.Routes(), sameSettings) {
+				return
+			}
+		}
+	}
+}
+
+func sameSettings(a, b bridge.Route) bool { return a.Name == b.Name && a.Settings == b.Settings }
 
 func (r *router) apply(ctx context.Context, routes []bridge.Route) error {
 	wanted := map[string][]bridge.Route{}
@@ -144,7 +177,7 @@ func (r *router) apply(ctx context.Context, routes []bridge.Route) error {
 // stopChanged stops the clean-up, and each group that is not wanted just as it is. Its listener runs on if it can.
 func (r *router) stopChanged(wanted map[string][]bridge.Route) {
 	r.withdrawing.stop()
-	same := func(a, b bridge.Route) bool { return a.Name == b.Name && a.Settings == b.Settings && a.Settings != "" }
+	same := func(a, b bridge.Route) bool { return sameSettings(a, b) && a.Settings != "" }
 	var stopping sync.WaitGroup
 	defer stopping.Wait()
 	for key, g := range r.groups {

@@ -50,6 +50,8 @@ func TestRenamedChannelKeepsItsCards(t *testing.T) {
 		id := n.ask(unattended("Deploy?"))
 		pass(time.Second)
 		n.SetRoutes([]bridge.Route{named("while running")})
+		n.AwaitRoutes(w.Context())
+		w.equal(must(n.Find(w.Context(), "while running", "message for "+id)).ID, id)
 		pass(time.Second)
 		n.stop()
 		n = w.node(named("while stopped"))

@@ -66,6 +66,7 @@ func (s *server) watchConfig(ctx context.Context) {
 		} else {
 			applied = s.config().Files // The edit may name other files.
 			s.keepConfig()
+			s.core.Delivery.AwaitRoutes(ctx)
 			s.log.Info("the edited config is in force", "path", s.config().Path)
 		}
 	}
