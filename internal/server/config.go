@@ -22,13 +22,18 @@ func Load(from configs.Sources) (*configs.Config, []*configs.Channel, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	channels, err := check(cfg)
+	return cfg, channels, err
+}
+
+func check(cfg *configs.Config) ([]*configs.Channel, error) {
 	set, err := OpenChannels(cfg, nil)
 	for _, c := range set.read {
 		if reason := set.LeftOut[c.Name]; reason != nil && c.Inherited() {
 			cfg.Warnings = append(cfg.Warnings, fmt.Sprintf("%v; mend the setting that it is made of, or add keys under [channels.%s] in %s", reason, c.Name, cfg.Path))
 		}
 	}
-	return cfg, set.read, errors.Join(cfg.CheckServer(), err)
+	return set.read, errors.Join(cfg.CheckServer(), err)
 }
 
 func (s *server) warn(warnings []string) {
@@ -61,8 +66,13 @@ func (s *server) watchConfig(ctx context.Context) {
 			continue
 		}
 		applied = now
-		if err := s.reloadConfig(ctx); err != nil {
-			s.reject(ctx, err)
+		// The file is not read again, since by now it may be gone or half written.
+		cfg, err := configs.LoadText(s.config().Sources(), []byte(now[path]))
+		if err == nil {
+			err = s.reloadConfig(ctx, cfg)
+		}
+		if err != nil {
+			s.reject(ctx, cfg, err)
 		} else {
 			applied = s.config().Files // The edit may name other files.
 			s.keepConfig()
@@ -83,12 +93,11 @@ func reread(files map[string]string) map[string]string {
 	return now
 }
 
-func (s *server) reloadConfig(ctx context.Context) error {
-	old := s.config()
-	cfg, _, err := Load(old.Sources())
-	if err != nil {
+func (s *server) reloadConfig(ctx context.Context, cfg *configs.Config) error {
+	if _, err := check(cfg); err != nil {
 		return err
 	}
+	old := s.config()
 	if cfg.Listen != old.Listen || cfg.ReplyListen != old.ReplyListen || cfg.DataDir != old.DataDir || cfg.RedisURL != old.RedisURL || cfg.MCPPath != old.MCPPath {
 		return errors.New("listen, reply_listen, data_dir, redis_url and mcp_path change only with a restart; run `askbridge stop`")
 	}
@@ -115,9 +124,9 @@ func (s *server) ConfigError() string {
 }
 
 // reject keeps the old settings in force, but shuts out those whom the edit removes. It tells people once.
-func (s *server) reject(ctx context.Context, reason error) {
+// parsed is nil if the edit is not valid TOML.
+func (s *server) reject(ctx context.Context, parsed *configs.Config, reason error) {
 	last := *cmp.Or(s.rejected.Load(), &rejectedEdit{})
-	parsed, _ := configs.Load(s.config().Sources()) // Its error is the reason, or a part of it.
 	edit := rejectedEdit{reason: reason.Error(), parsed: cmp.Or(parsed, last.parsed), announced: true}
 
 	s.reloading.Lock()
