@@ -160,6 +160,7 @@ func TestThreePeopleAndTwoMachinesShareTwoNodes(t *testing.T) {
 	harness.Contains(t, m.bobsBox.Run(2, "ask", "Again?").Stderr.String(), "revoked")
 
 	// Every channel takes the common pool, and shows its questions in order. So each has now been sent all that it will be.
+	people(m.first, "set", "ada", "--shared-keys=false")
 	m.first.Create(client.Prompt{Question: "Lunch?"})
 	harness.Eventually(t, "the common question to reach everyone", func() bool { return len(m.phones("Lunch?")) == 4 })
 	for question, want := range map[string][]string{
