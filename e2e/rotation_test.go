@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/askbridge/askbridge/internal/harness"
@@ -37,6 +38,7 @@ func TestRotatingAKeyStrandsNoAgent(t *testing.T) {
 	harness.Contains(t, h.Expect(200, "GET /api/console/notifications?limit=1", "").Body, "plan.txt")
 
 	h.Write(keyFile, newerKey)
+	accepts(newerKey, 200)
 	accepts(newKey, 401)
 	h.Respond(id, "Europe")
 	agent.Start("resume_wait", harness.Args{"wait_id": id}).Answered("Europe")
@@ -51,6 +53,9 @@ func TestRotatingAKeyStrandsNoAgent(t *testing.T) {
 	harness.Contains(t, elsewhere.Connect(harness.Connection{Transport: harness.Stdio}).Call("ask_human", harness.Args{"question": "Hello?"}).Text, fromFile)
 	elsewhere.Env = append(elsewhere.Env, "ASKBRIDGE_AGENT_KEY="+oldKey)
 	harness.Contains(t, elsewhere.Start("notify", "Hello").Exits(2).Stderr.String(), "is agent_key, from ASKBRIDGE_AGENT_KEY")
+	if status := elsewhere.Start("status").Exits(2).Stderr.String(); !strings.HasSuffix(status, "from ASKBRIDGE_AGENT_KEY\n") {
+		t.Errorf("status names another setting: %s", status)
+	}
 	elsewhere.Env = append(elsewhere.Env, "ASKBRIDGE_AGENT_KEY="+newerKey)
 	harness.Contains(t, elsewhere.Start("history").Exits(2).Stderr.String(), "the agent key may not do this; use viewer_key or api_key")
 }

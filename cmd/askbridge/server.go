@@ -44,9 +44,11 @@ func statusCommand(s *settings) *cobra.Command {
 			}
 			status, err := cli.ReadStatus(cmd.Context(), c)
 			if err != nil {
-				// An edit that is not in force may be why the key is refused.
-				_, _, broken := server.Load(s.sources())
-				return fmt.Errorf("askbridge is running at %s, but: %w", c.URL, errors.Join(err, broken))
+				// An edit that is not in force may be why the key is refused, unless the server is elsewhere.
+				if cfg, _, broken := server.Load(s.sources()); cfg == nil || cfg.URL == "" {
+					err = errors.Join(err, broken)
+				}
+				return fmt.Errorf("askbridge is running at %s, but: %w", c.URL, err)
 			}
 			return report(cmd, status, status.ConfigError == "", func(out io.Writer) error { return cli.PrintStatus(out, status) })
 		},

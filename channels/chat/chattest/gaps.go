@@ -17,7 +17,7 @@ func gaps() []test {
 		{"AGapIsFollowedByOneListOfTheCardsThatTheBacklogLeftOpen", private, func(s *scene) {
 			id, _ := s.ask(yesNo("Ship it?"))
 			replied, card := s.ask(free("Which name?"))
-			s.stopFor(time.Hour, id, replied)
+			s.stopAnHourAgo(id, replied)
 			s.reply(Ada, card, "orders")
 			s.start()
 
@@ -29,25 +29,25 @@ func gaps() []test {
 			equal(s, "status", s.closed(id).Status, bridge.Answered)
 
 			id, _ = s.ask(yesNo("Tag it?"))
-			s.stopFor(time.Hour, id)
+			s.stopAnHourAgo(id)
 			s.start()
 			s.Shown(func(m Message) bool { return isGapNotice(m) && strings.Contains(m.Text, "Tag it?") })
 			s.stop()
 			equal(s, "notices", s.noticesAfterStart(), 2)
 		}},
 		{"NoNoticeFollowsAGapWithNoOpenCardOrOneThatBeganBeforeTheCard", private, func(s *scene) {
-			s.stopFor(time.Hour)
+			s.stopAnHourAgo()
 			equal(s, "notices with no card", s.noticesAfterStart(), 0)
 			// An idle listener stores nothing, so its record may be far older than the first card.
 			s.ask(yesNo("Ship it?"))
-			s.stopFor(time.Hour)
+			s.stopAnHourAgo()
 			equal(s, "notices with a new card", s.noticesAfterStart(), 0)
 		}},
 		{"AfterAGapEachChatIsToldOfItsOwnCards", shared, func(s *scene) {
 			t := s.team()
 			adas, _ := t.ada.agentOf(Ada).ask(yesNo("Ship it?"))
 			bobs, _ := t.bob.agentOf(Bob).ask(yesNo("Merge it?"))
-			s.stopFor(time.Hour, adas, bobs)
+			s.stopAnHourAgo(adas, bobs)
 			s.service.Restart(t.routes(Ada, Bob)...)
 			s.lacks(t.ada.Shown(func(m Message) bool { return isGapNotice(m) && strings.Contains(m.Text, "Ship it?") }).Text, "Merge it?")
 			s.lacks(t.bob.Shown(func(m Message) bool { return isGapNotice(m) && strings.Contains(m.Text, "Merge it?") }).Text, "Ship it?")
@@ -57,7 +57,7 @@ func gaps() []test {
 			s.restart()
 			id := s.service.Post(yesNo("Ship it?"))
 			s.service.Synced(id, s.name)
-			s.stopFor(time.Hour, id)
+			s.stopAnHourAgo(id)
 			s.plan.Quiet = quietNow()
 			s.start()
 			s.service.Until("the notice to be held", func() bool { return len(s.listening().Untold) == 1 })
@@ -86,17 +86,17 @@ func (s *scene) listening() (record listeningRecord) {
 	return record
 }
 
-// stopFor stops the service, and has the store say that this was some time ago, and the waits' cards before it.
-func (s *scene) stopFor(d time.Duration, ids ...string) {
+// stopAnHourAgo stops the service, and moves its last listening and the waits' cards an hour into the past.
+func (s *scene) stopAnHourAgo(ids ...string) {
 	s.t.Helper()
 	s.stop()
-	record, _ := json.Marshal(listeningRecord{Until: time.Now().Add(-d)})
+	record, _ := json.Marshal(listeningRecord{Until: time.Now().Add(-time.Hour)})
 	equal(s, "error", s.service.Records.Save(s.t.Context(), s.listenerKind(), "listening", record), nil)
 	for _, id := range ids {
 		_, err := s.service.Records.Update(s.t.Context(), id, func(w bridge.Wait, _ time.Time) (bridge.Wait, error) {
 			w.Version, w.Deliveries = w.Version+1, maps.Clone(w.Deliveries)
 			for name, delivery := range w.Deliveries {
-				delivery.SentAt = delivery.SentAt.Add(-d)
+				delivery.SentAt = delivery.SentAt.Add(-time.Hour)
 				w.Deliveries[name] = delivery
 			}
 			return w, nil
