@@ -9,8 +9,7 @@ import (
 
 // rejectKey refuses a caller whose key does not open a route, and names the settings whose keys do.
 func (g *Guard) rejectKey(w http.ResponseWriter, r *http.Request, who rest.Identity, allow rest.Role) error {
-	settings := keySettings(allow)
-	needed := strings.Join(settings, " or ")
+	needed := strings.Join(keySettings(allow), " or ")
 	switch key := presentedKey(r); {
 	case who.Refused != "":
 		return g.Reject(w, r, who, who.Refused)
@@ -21,7 +20,8 @@ func (g *Guard) rejectKey(w http.ResponseWriter, r *http.Request, who rest.Ident
 	case who.Role != rest.Nobody:
 		return g.Reject(w, r, who, "the "+who.Role.String()+" key may not do this; use "+needed)
 	case key == "" || g.isToken(key): // A command that has no key sends the token.
-		return g.Reject(w, r, who, "this needs a key; send "+needed+" as `Authorization: Bearer KEY`, or set ASKBRIDGE_"+strings.ToUpper(settings[0]))
+		variables := strings.ReplaceAll(strings.ToUpper(needed), " OR ", " or ASKBRIDGE_")
+		return g.Reject(w, r, who, "this needs a key; send "+needed+" as `Authorization: Bearer KEY`, or set ASKBRIDGE_"+variables)
 	default:
 		return g.Reject(w, r, who, "the server does not know this key, which may have been replaced or revoked; it takes "+needed)
 	}
