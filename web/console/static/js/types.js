@@ -23,7 +23,6 @@
  * @property {string} sessionId
  * @property {string} credential
  * @property {string} [owner]
- * @property {string[]} [sharedWith]
  * @property {Share[]} [shares]
  * @property {{id: string, name: string}} [agent] has the name that it had when it asked.
  * @property {string} [agentName]

@@ -12,7 +12,7 @@ import { confirmed } from "../shell/dialog.js";
 import { toastError } from "../shell/toasts.js";
 import { discardDraft, draftOf, drafts } from "../state/drafts.js";
 import { quickReplies } from "../state/preferences.js";
-import { seesAgentOf, standsIn } from "../state/reach.js";
+import { seesAgentOf } from "../state/reach.js";
 import { agentLink, go } from "../state/route.js";
 import { fileInput } from "./attach.js";
 import { choices, fitInBar } from "./choices.js";
@@ -66,7 +66,7 @@ function bar(wait, outbox, typed, setTyping) {
       () => [
         problem(() => (outbox.tooSoon.get() ? t("answer.tooSoon") : outbox.error.get() || riskToDraft(id))),
         fitInBar(wait()) && choices(wait(), outbox),
-        !standsIn(wait()) && grantOffer(wait(), outbox),
+        seesAgentOf(wait()) && grantOffer(wait(), outbox),
       ],
       () => closedNotice(wait()),
     ),

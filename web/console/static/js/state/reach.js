@@ -20,16 +20,10 @@ export const mayHandOver = ({ approvals }) => mayAct() && (!approvals || approva
 export const otherOwner = ({ owner = "" }) => (owner === me() ? "" : owner);
 
 /**
- * A member who has a colleague's wait has that wait alone, and not its agent.
+ * A member who has a colleague's wait has that wait alone, and can neither message its agent nor give it a grant.
  * @param {Wait} wait
  */
 export const seesAgentOf = (wait) => role.peek() !== "member" || !otherOwner(wait);
-
-/**
- * Whether they have the wait only in its owner's place, and so can give no grant.
- * @param {Wait} wait
- */
-export const standsIn = ({ owner, sharedWith }) => Boolean(owner && sharedWith?.includes(me()));
 
 /**
  * Why they were given the wait, if they were.
