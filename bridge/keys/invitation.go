@@ -72,7 +72,7 @@ func (r *Ring) Invite(ctx context.Context, spec Spec, life time.Duration, by bri
 func ReadCode(typed string) (code string, ok bool) {
 	code = strings.Map(func(r rune) rune {
 		switch r = unicode.ToUpper(r); {
-		case unicode.IsSpace(r), unicode.In(r, unicode.Dash, unicode.Cf):
+		case unicode.IsSpace(r), unicode.In(r, unicode.Punct, unicode.Dash, unicode.Cf), r == '`':
 			return -1
 		case r == 'O':
 			return '0'

@@ -81,10 +81,9 @@ func joinCommand(s *settings) *cobra.Command {
 		Short: "Use another machine's server, with the line from `askbridge invite`",
 		Long: "Get a key for this machine, point its agents and hooks at the server, and send a test question.\n" +
 			"From then on, commands here use that server and start none. `askbridge leave` undoes it.",
-		Args: arguments(cobra.MinimumNArgs(2)),
+		Args: arguments(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			// A code may have been typed with blanks for its dashes.
-			invitation.URL, invitation.Code = args[0], strings.Join(args[1:], " ")
+			invitation.Read(args)
 			w.Sources, w.Timeout = s.clientSources(), timeout.or(10*time.Minute)
 			if agents.apply(cmd, w); !w.Interactive && len(w.Connect) == 0 {
 				w.Connect = []string{"all"}

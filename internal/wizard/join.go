@@ -38,12 +38,24 @@ type Invitation struct {
 	Insecure bool
 }
 
-// ServerURL tidies a server's address. It refuses one to which a key would cross a network in the clear, unless insecure.
+// Read takes the address and the code from a command's arguments, in either order. A code may have blanks for its dashes.
+func (in *Invitation) Read(args []string) {
+	for word := range strings.FieldsSeq(strings.Join(args, " ")) {
+		if in.URL == "" && strings.Contains(word, "://") {
+			in.URL = word
+		} else {
+			in.Code += word
+		}
+	}
+}
+
+// ServerURL tidies a server's address, which may have been copied from a message or from the console's address bar.
+// It refuses one to which a key would cross a network in the clear, unless insecure.
 func ServerURL(text string, insecure bool) (string, error) {
-	u, err := url.Parse(strings.TrimSpace(text))
+	u, err := url.Parse(strings.Trim(strings.TrimSpace(text), "<>`'\"“”"))
 	switch {
-	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil || u.RawQuery+u.Fragment != "":
-		return "", errors.New("the server's address must be like https://ask.example.com, perhaps with a path, and with no password or query")
+	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil:
+		return "", errors.New("the server's address must be like https://ask.example.com, perhaps with a path, and with no password")
 	case u.Scheme == "http" && !netaddr.IsLoopback(u.Hostname()) && !insecure:
 		return "", fmt.Errorf("plain http to %s would show the key to the network; use https or SSH forwarding, or add --insecure-http if the network is itself encrypted", u.Host)
 	}
@@ -190,8 +202,8 @@ func (w *Wizard) sayJoined(ctx context.Context, key client.Key, earlier *configs
 	if earlier != nil && earlier.Key != w.cfg.Joined.Key && (earlier.Name != key.Name || earlier.URL != w.cfg.URL) {
 		w.say("It replaces the key %s at %s. If that still works, end it there with `askbridge keys revoke %[1]s`.", earlier.Name, earlier.URL)
 	}
-	if _, err := daemon.Find(ctx, daemon.Local(w.cfg)); err == nil {
-		w.say("This machine's own server is still running, for the agents that began with it. Once they are done, run `askbridge stop`.")
+	if local, err := daemon.Find(ctx, daemon.Local(w.cfg)); err == nil {
+		w.say("This machine's own server is still running, for the agents that began with it. Their questions are at %s\nOnce they are done, run `askbridge stop`.", local.URL)
 	}
 }
 
