@@ -2,6 +2,7 @@ package events
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -26,9 +27,15 @@ type Filter struct {
 func (f Filter) Matches(e bridge.LogEntry) bool {
 	return (len(f.Types) == 0 || slices.Contains(f.Types, string(e.Type))) &&
 		(f.WaitID == "" || f.WaitID == e.WaitID) &&
-		(f.By == "" || e.Data["by"] == f.By || e.Data["person"] == f.By) &&
+		(f.By == "" || isNamed(e.Data["by"], f.By) || e.Data["person"] == f.By) &&
 		(!f.Changes || e.IsChange()) &&
 		!e.At.Before(f.Since) && (f.Until.IsZero() || e.At.Before(f.Until))
+}
+
+// isNamed reports whether an entry's actor has a name. A machine acts as "agent/NAME" or "key/NAME/ID", and NAME will do.
+func isNamed(actor any, name string) bool {
+	by, _ := actor.(string)
+	return by == name || by == "agent/"+name || strings.HasPrefix(by, "key/"+name+"/")
 }
 
 // EndsAt reports whether nothing that was logged before e can match. An imported
