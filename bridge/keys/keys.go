@@ -98,7 +98,13 @@ func (r *Ring) create(ctx context.Context, key Key, by bridge.Actor, more ...bri
 	return err
 }
 
-// Import stores a record of [Group] from an export.
+// RevokedSince reports whether one record of [Group] is of a live key, and a later one says that it is revoked.
+func RevokedSince(earlier, later string) bool {
+	var was, is Key
+	return json.Unmarshal([]byte(earlier), &was) == nil && json.Unmarshal([]byte(later), &is) == nil && !was.Revoked() && is.Revoked()
+}
+
+// Import stores a record of [Group] from an export. That of a revoked key also ends the key here, if an earlier import brought it.
 func (r *Ring) Import(ctx context.Context, hash string, record []byte, by bridge.Actor) error {
 	key := Key{Hash: hash}
 	if json.Unmarshal(record, &key) != nil || !isHash(hash) || key.Name == "" || key.ID == "" {
@@ -107,6 +113,9 @@ func (r *Ring) Import(ctx context.Context, hash string, record []byte, by bridge
 	err := key.Check()
 	if err == nil {
 		err = r.create(ctx, key, by)
+	}
+	if err == nil && key.Revoked() {
+		err = r.Revoke(ctx, key, by)
 	}
 	if errors.Is(err, bridge.ErrConflict) {
 		return errNameTaken

@@ -78,7 +78,7 @@ func (s *server) transferRoutes() []rest.Route {
 		{Name: settings.General, Secret: secretSetting},
 		{Name: settings.People, Save: s.people.Import}, // before the channels, which may name them
 		{Name: settings.Channels, Secret: func(string) bool { return true }, Save: s.SaveChannel},
-		{Name: keys.Group, Secret: func(string) bool { return true }, Save: s.core.Keys.Import},
+		{Name: keys.Group, Secret: func(string) bool { return true }, Save: s.core.Keys.Import, Replaces: keys.RevokedSince},
 		{Name: settings.SessionNames},
 		{Name: settings.Tasks},
 		{Name: policy.AwaySettings},

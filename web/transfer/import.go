@@ -150,12 +150,12 @@ func (im *importRun) addSetting(ctx context.Context, s setting) (err error) {
 			return err
 		}
 	}
-	switch save := im.Groups[i].Save; {
-	case im.stored[s.Group][s.Name] != "":
+	switch group, stored := im.Groups[i], im.stored[s.Group][s.Name]; {
+	case stored != "" && (group.Replaces == nil || !group.Replaces(stored, s.Value)):
 		im.report.Settings.Existing++
 		return nil
-	case save != nil:
-		err = save(ctx, s.Name, []byte(s.Value), im.by)
+	case group.Save != nil:
+		err = group.Save(ctx, s.Name, []byte(s.Value), im.by)
 	default:
 		err = im.Policy.SaveSetting(ctx, s.Group, s.Name, s.Value, im.by)
 	}

@@ -49,6 +49,8 @@ type Group struct {
 	Secret func(name string) bool
 	// Save, when set, checks and stores an imported value in place of SaveSetting.
 	Save func(ctx context.Context, name string, value []byte, by bridge.Actor) error
+	// Replaces, when set, picks the imported values that are saved even though their name is stored already.
+	Replaces func(stored, imported string) bool
 }
 
 // Routes lists the routes, which are for operators alone.
