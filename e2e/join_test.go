@@ -206,6 +206,17 @@ func TestARevokedMachineIsRefusedAtOnceOnEveryNode(t *testing.T) {
 	harness.Contains(t, box.Run(1, "doctor").Stdout.String(), "was revoked")
 	harness.Contains(t, startHook(box, "claude", permissionEvent).Exits(0).Stderr.String(), "was revoked")
 
+	harness.Contains(t, a.Run(0, "audit", "--by", "box").Stdout.String(), "Pay out?")
+	equal(t, a.Run(0, "audit", "--by", "bo").Stdout.String(), "")
+
+	t.Log("a later backup ends the key in a store that took an earlier one")
+	moved := harness.NewHome(t)
+	serveWithKey(moved, team)
+	moved.Expect(200, "POST /api/import", backup)
+	moved.Expect(200, "GET /api/auth-check", "", "Authorization", "Bearer "+oldKey)
+	moved.Expect(200, "POST /api/import", a.Expect(200, "GET /api/export?secrets=true", "").Body)
+	moved.Expect(401, "GET /api/auth-check", "", "Authorization", "Bearer "+oldKey)
+
 	t.Log("neither a backup nor its name brings the key back")
 	a.Expect(200, "POST /api/import", backup)
 	as(oldKey).Expect(401, "GET /api/auth-check", "")
@@ -216,8 +227,6 @@ func TestARevokedMachineIsRefusedAtOnceOnEveryNode(t *testing.T) {
 	ann.Respond(a.AwaitOpen(1)[0].ID, "Later")
 	again.Answered("Later")
 
-	moved := harness.NewHome(t)
-	serveWithKey(moved, team)
 	moved.Expect(200, "POST /api/import", a.Expect(200, "GET /api/export?secrets=true", "").Body)
 	moved.Expect(200, "GET /api/auth-check", "", "Authorization", "Bearer "+newKey)
 	moved.Expect(401, "GET /api/auth-check", "", "Authorization", "Bearer "+oldKey)
@@ -229,6 +238,39 @@ func TestARevokedMachineIsRefusedAtOnceOnEveryNode(t *testing.T) {
 	box.Run(0, "leave")
 	as(newKey).Expect(401, "GET /api/auth-check", "")
 	equal(t, box.ServerLog(), "")
+}
+
+func TestAJoinTakesItsLineAsPeoplePasteIt(t *testing.T) {
+	t.Parallel()
+	h, box := harness.NewHome(t), harness.NewHome(t)
+	serveWithKey(h)
+	code := inviteCode(h, client.InviteRequest{Name: "box"})
+	for _, line := range [][]string{
+		{code, h.URL},
+		{h.URL + " " + code},
+		{h.URL, code + "."},
+		{"<" + h.URL + ">", "“" + code + "”"},
+		{"`" + h.URL, code + "`。"},
+		{h.URL + "/?wait=wait_1#/inbox", code},
+	} {
+		joined := box.Run(0, append([]string{"join", "--no-test"}, line...)...)
+		harness.Contains(t, joined.Stdout.String(), "Joined "+h.URL+" as box.")
+	}
+	harness.Contains(t, box.Run(2, "join", h.URL).Stderr.String(), "12 letters and digits")
+	harness.Contains(t, box.Run(2, "join", code).Stderr.String(), "address must be like")
+}
+
+func TestAMachineIsRefusedOnceItsServerHasNoAPIKey(t *testing.T) {
+	t.Parallel()
+	h, box := harness.NewHome(t), harness.NewHome(t)
+	serveWithKey(h)
+	box.Run(0, "join", "--no-test", h.URL, inviteCode(h, client.InviteRequest{}))
+	harness.Contains(t, box.Run(0, "doctor").Stdout.String(), "run `askbridge setup` on the server's machine")
+	h.Configure()
+	harness.Eventually(t, "the machine to be refused", func() bool {
+		return h.Request("GET /api/auth-check", "", "Authorization", "Bearer "+joinedKey(box)).Status == 401
+	})
+	harness.Contains(t, box.Run(2, "notify", "Hello").Stderr.String(), "has no api_key", "anyone at a forwarded port")
 }
 
 func TestAJoinThatFailsCostsNoCodeAndLeaksNoKey(t *testing.T) {
@@ -266,6 +308,7 @@ func TestAJoinThatFailsCostsNoCodeAndLeaksNoKey(t *testing.T) {
 	box.Env = append(box.Env, "HTTP_PROXY="+elsewhere.URL)
 	fails("--insecure-http", plain, code)
 	fails("12 letters and digits", front.URL, code[1:])
+	fails("12 letters and digits", front.URL, code+"+")
 	fails("the code is unused", "http://"+queuetest.FreeAddress(t), code)
 	box.Write(filepath.Join(box.Dir, "file"), "")
 	fails("the code is unused", front.URL, code, "--data-dir", filepath.Join(box.Dir, "file", "data"))

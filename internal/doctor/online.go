@@ -42,7 +42,11 @@ func online(ctx context.Context, cfg *configs.Config, running daemon.Server, ver
 	if cfg.UsesJoined() {
 		// The server's config, store and reply links are for its own machine to check.
 		findings[1] = finding("port", OK, "joined %s as %s", running.URL, cfg.Joined.Name)
-		return append(findings, runningChannels(ctx, c)...)
+		channels := runningChannels(ctx, c)
+		if channels[0] == noChannel() {
+			channels[0].Fix += " on the server's machine"
+		}
+		return append(findings, channels...)
 	}
 	if want := daemon.LocalURL(cfg.Listen); cfg.URL == "" && portOf(want) != "0" && portOf(want) != portOf(running.URL) {
 		findings[1] = finding("port", Warn, "the server is at %s, but listen is %s; restart it with `askbridge stop`", running.URL, cfg.Listen)

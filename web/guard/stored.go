@@ -38,6 +38,10 @@ func (g *Guard) lookup(ctx context.Context, rules Rules, secret string) (rest.Id
 	case key.Revoked():
 		nobody.Refused = revoked(key)
 		return nobody, nil
+	case len(rules.Keys) == 0:
+		// If the key went on working, nothing would show that its route is now open to all.
+		nobody.Refused = "this server has no api_key any more, so anyone at a forwarded port would count as its operator; set one in the server's config"
+		return nobody, nil
 	default:
 		return g.IdentifyStored(ctx, key)
 	}
