@@ -56,18 +56,23 @@ func (p Policy) Reach(person string) Reach {
 }
 
 // ChannelReach returns what one of the routes is sent. A person's channel gets what concerns them, even if they are an operator.
-// A shared one gets what has no owner, and what concerns someone with no channel of their own.
+// A shared one gets what has no owner, what is owned by someone who keeps the shared channels, and what concerns someone who has only that chat.
 func (p Policy) ChannelReach(route Route, all []Route) Reach {
 	if person := route.Plan.Person; person != "" {
 		known := p.mayAnswer(person)
 		return p.limit(func(a Audience) bool { return known && a.Concerns(person) })
 	}
-	relies := func(person string) bool {
-		return p.mayAnswer(person) && !slices.ContainsFunc(all, func(r Route) bool { return r.Plan.Person == person })
-	}
+	relies := func(person string) bool { return p.reliesOn(person, route, all) }
 	return p.limit(func(a Audience) bool {
-		return a.Owner == "" || relies(a.Owner) || slices.ContainsFunc(a.Approvers, relies) || slices.ContainsFunc(a.SharedWith, relies)
+		return a.Owner == "" || p.People[a.Owner].KeepsShared ||
+			relies(a.Owner) || slices.ContainsFunc(a.Approvers, relies) || slices.ContainsFunc(a.SharedWith, relies)
 	})
+}
+
+// reliesOn reports whether a route is a shared chat in which a person could answer, and they have no channel of their own.
+func (p Policy) reliesOn(person string, route Route, all []Route) bool {
+	hasOwn := p.People[person].HasChannel || slices.ContainsFunc(all, func(r Route) bool { return r.Plan.Person == person })
+	return !hasOwn && p.mayAnswer(person) && route.Plan.Person == "" && route.Reader == "" && p.hasAccount(person, route.Type)
 }
 
 // mayAnswer reports whether a name is that of a member or an operator.

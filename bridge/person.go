@@ -22,4 +22,8 @@ type Person struct {
 	// Cover names who gets their questions while they are off, and once one has been open for CoverAfter, if that is set.
 	Cover      string
 	CoverAfter time.Duration
+	// HasChannel is set if a channel is theirs, even one that is turned off or cannot be opened.
+	HasChannel bool
+	// KeepsShared is set for someone whom the shared channels were set up to reach. What they own still goes to all of those.
+	KeepsShared bool
 }

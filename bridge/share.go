@@ -95,10 +95,8 @@ func (p Policy) Answerers() (names []string) {
 // RoutesTo returns the routes on which a person could get a project's card and answer it.
 // Those are their own channels, or if they have none, the shared chats in which they have an account.
 func (p Policy) RoutesTo(person, project string, all []Route) (routes []Route) {
-	hasOwn := slices.ContainsFunc(all, func(r Route) bool { return r.Plan.Person == person })
 	for _, r := range all {
-		joined := !hasOwn && r.Plan.Person == "" && r.Reader == "" && p.hasAccount(person, r.Type)
-		if (r.Plan.Person == person || joined) && r.Plan.Projects.Match(project) {
+		if (r.Plan.Person == person || p.reliesOn(person, r, all)) && r.Plan.Projects.Match(project) {
 			routes = append(routes, r)
 		}
 	}

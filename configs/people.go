@@ -27,8 +27,8 @@ type Person struct {
 	// Bots and SharedKeys are those of a [StoredPerson].
 	Bots       map[string]string
 	SharedKeys bool
-	// Stored is set when the store has a record of them.
-	Stored bool
+	// Stored is set when the store has a record of them, and storedID when that gives them an account.
+	Stored, storedID bool
 }
 
 // ChatType is what the config needs to know of a type of channel on which people have an id.
@@ -74,12 +74,24 @@ func (c *Config) Answerers() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.People)), func(name string) bool { return !c.MayAnswer(name) })
 }
 
-// BridgePeople returns the people by name. A cover who has gone, or cannot answer, is left out.
-func (c *Config) BridgePeople() map[string]bridge.Person {
-	people := map[string]bridge.Person{}
+// BridgePeople returns the people by name, given every channel, whether it runs or not. A cover who has gone, or cannot answer, is left out.
+func (c *Config) BridgePeople(channels []*Channel) map[string]bridge.Person {
+	people, accounts := map[string]bridge.Person{}, c.Accounts()
+	// A channel is someone's by its person key, or else by being the private chat of their account.
+	byKey, byAccount := map[string]bool{}, map[string]bool{}
+	for _, channel := range channels {
+		if name := channel.table.text("person"); name != "" {
+			byKey[name] = true
+		} else {
+			byAccount[accounts[c.ChatOf(channel)]] = true
+		}
+	}
 	for name, p := range c.People {
 		quiet, _ := quietHours(p.QuietHours, p.TimeZone) // They have been checked.
-		person := bridge.Person{Role: p.BridgeRole(), Quiet: quiet}
+		person := bridge.Person{Role: p.BridgeRole(), Quiet: quiet, HasChannel: byKey[name] || byAccount[name] || len(p.Bots) > 0}
+		// The shared channels were set up for the people of the config and for the server's own keys, and not for a newcomer.
+		_, inFile := c.Filed(name)
+		person.KeepsShared = (inFile || p.SharedKeys) && c.MayAnswer(name) && !byKey[name] && !p.storedID
 		if c.MayAnswer(p.Cover) {
 			person.Cover, person.CoverAfter = p.Cover, p.CoverAfter
 		}

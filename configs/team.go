@@ -81,7 +81,7 @@ func (c *Config) addStored(name string, s StoredPerson) (err error) {
 		need(false, "name", "is taken by "+twin+"; choose another")
 		c.clash(twin, "", "has the name of "+name+", who was added with `askbridge people add`; remove the table, or choose another name")
 	}
-	p.Bots, p.SharedKeys, p.Stored = s.Bots, s.SharedKeys, true
+	p.Bots, p.SharedKeys, p.Stored, p.storedID = s.Bots, s.SharedKeys, true, len(s.IDs) > 0
 	need(!p.SharedKeys || c.SharedKeysOwner() == "", "shared_keys", "are "+c.SharedKeysOwner()+"'s; first run `askbridge people set "+c.SharedKeysOwner()+" --shared-keys=false`")
 	c.checkPerson(name, p, need)
 	owners := c.Accounts()

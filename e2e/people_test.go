@@ -94,7 +94,7 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	block := second.Run(0, "people", "add", "bob").Stdout.String()
 	harness.Contains(t, block, "https://t.me/"+telegramtest.Username+"?start=pair-", "Slack: send pair-", "askbridge join http")
 	code, bobKey := regexp.MustCompile(`pair-\w+`).FindString(block), regexp.MustCompile(`abk_\w+`).FindString(block)
-	harness.Contains(t, second.Run(0, "status").Stdout.String(), "go to the shared channels;", "`askbridge people pair bob`")
+	harness.Contains(t, second.Run(0, "status").Stdout.String(), "show only in the console;", "`askbridge people pair bob`")
 
 	tg.Send(telegramtest.Post{From: bob, Chat: telegramtest.Group, Text: "/start " + code})
 	toldInTelegram(tg, telegramtest.Group, "only in a private chat")

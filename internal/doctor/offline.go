@@ -44,7 +44,8 @@ func offline(ctx context.Context, cfg *configs.Config) []Finding {
 	if store.Status == Fail {
 		return append(findings, checked...) // Without the stored people, no name can be judged.
 	}
-	return slices.Concat(findings, checked, checkTeam(team, leftOut), peopleFindings(people.List(team, set.Routes)))
+	policy := bridge.Policy{People: set.People(), Accounts: team.Accounts()}
+	return slices.Concat(findings, checked, checkTeam(team, leftOut), peopleFindings(people.List(team, policy, set.Routes)))
 }
 
 func checkPort(cfg *configs.Config) Finding {

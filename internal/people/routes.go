@@ -23,7 +23,7 @@ func (p *People) Routes() []rest.Route {
 // serveList gives a member the names of those to whom they could hand a question, and no more.
 func (p *People) serveList(w http.ResponseWriter, _ *http.Request, who rest.Identity) error {
 	team := p.Server.Team()
-	people := List(team, p.Server.Running())
+	people := List(team, p.Policy.Policy(), p.Server.Running())
 	warnings := team.Leftovers()
 	if who.Role == rest.Member {
 		warnings = nil
@@ -84,5 +84,5 @@ func (p *People) servePairing(w http.ResponseWriter, r *http.Request, who rest.I
 }
 
 func (p *People) describe(name string) client.Person {
-	return describe(p.Server.Team(), p.Server.Running(), name)
+	return describe(p.Server.Team(), p.Policy.Policy(), p.Server.Running(), name)
 }

@@ -18,7 +18,7 @@ func (s *server) setAccess(setPolicy func(bridge.Policy)) {
 		Timeout: cfg.Waits.Timeout, SetTimeout: s.general.Load().Timeout(), Grace: cfg.Waits.Grace, Retention: cfg.Waits.Retention,
 		OpenWaits: cfg.Limits.OpenWaits, OpenWaitsPerSession: cfg.Limits.OpenWaitsPerSession,
 		QuestionChars: cfg.Limits.QuestionChars, AnswerChars: cfg.Limits.AnswerChars, Keyless: len(cfg.APIKey) == 0,
-		People: cfg.BridgePeople(), Accounts: cfg.Accounts(), Owners: cfg.Owners(), Rules: cfg.BridgeRules(), TiedProjects: map[string]string{},
+		People: s.channels.Load().People(), Accounts: cfg.Accounts(), Owners: cfg.Owners(), Rules: cfg.BridgeRules(), TiedProjects: map[string]string{},
 	}
 	for name, agent := range cfg.Agents {
 		if agent.Project != "" {
@@ -26,6 +26,7 @@ func (s *server) setAccess(setPolicy func(bridge.Policy)) {
 		}
 	}
 	bindKeys(policy, s.storedKeys)
+	keepOwners(policy, s.core.Policy.Policy(), rules.Keys)
 	var edit *configs.Config
 	if rejected := s.rejected.Load(); rejected != nil && rejected.parsed != nil {
 		edit, _ = people.Merge(rejected.parsed, s.applied.people)
@@ -39,6 +40,15 @@ func (s *server) setAccess(setPolicy func(bridge.Policy)) {
 	// The policy comes first, so that it knows a new key's owner and role by the time that key is let in.
 	setPolicy(policy)
 	s.guard.SetRules(rules)
+}
+
+// keepOwners leaves a key that has gone its owner. A request that it was let in for may still be uploading, and would otherwise ask everyone.
+func keepOwners(policy, old bridge.Policy, live []guard.Key) {
+	for credential, owner := range old.Owners {
+		if !policy.Keyless && !slices.ContainsFunc(live, func(key guard.Key) bool { return key.Credential == credential }) {
+			policy.Owners[credential] = owner
+		}
+	}
 }
 
 func guardRules(cfg *configs.Config) guard.Rules {
@@ -59,9 +69,8 @@ func guardRules(cfg *configs.Config) guard.Rules {
 	for role, secrets := range map[rest.Role]configs.Keys{rest.Operator: cfg.APIKey, rest.Viewer: cfg.ViewerKey, rest.Agent: cfg.AgentKey, rest.Auditor: cfg.AuditorKey} {
 		add(secrets, guard.Key{Role: role, Credential: role.String()})
 	}
-	people := cfg.BridgePeople()
 	for name, person := range cfg.People {
-		add(person.APIKey, guard.Key{Role: personRole(people[name].Role), Credential: name, Person: name})
+		add(person.APIKey, guard.Key{Role: personRole(person.BridgeRole()), Credential: name, Person: name})
 	}
 	for name, agent := range cfg.Agents {
 		if agent.Owner == "" || cfg.MayAnswer(agent.Owner) {

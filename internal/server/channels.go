@@ -44,8 +44,8 @@ type ChannelSet struct {
 	kinds    channels.Kinds
 	// pair is nil in a set that is only being checked.
 	pair pairFunc
-	// read also has the channels that are turned off or left out.
-	read []*configs.Channel
+	// read also has the channels that are turned off or left out, other than those in unusable, whose keys may be half read.
+	read, unusable []*configs.Channel
 }
 
 // OpenChannels opens the channels of a config and the stored ones, to check them. It returns every mistake in the file.
@@ -89,11 +89,14 @@ func (s *ChannelSet) dropNeedlessHints() {
 
 // addJSON adds a channel from a JSON object of its keys.
 func (s *ChannelSet) addJSON(parse func(string, []byte, []string) (*configs.Channel, error), name string, keys []byte, source string) error {
-	if _, taken := s.cfg.Channels[name]; taken {
-		return fmt.Errorf("channels.%s is in the config file; change it there, or choose another name", name)
-	}
 	c, err := parse(name, keys, s.kinds.Names())
+	if _, taken := s.cfg.Channels[name]; taken {
+		err = fmt.Errorf("channels.%s is in the config file; change it there, or choose another name", name)
+	}
 	if err != nil {
+		if c != nil {
+			s.unusable = append(s.unusable, c)
+		}
 		return err
 	}
 	if rule := s.cfg.CheckAnswerer(c.Person); c.Person != "" && rule != "" && !s.cfg.Removed(c.Person) {

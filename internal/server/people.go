@@ -25,6 +25,11 @@ func (s *server) newPeople() *people.People {
 // Team implements people.Server.
 func (s *server) Team() *configs.Config { return s.team.Load() }
 
+// People returns the people whose channels these are.
+func (s *ChannelSet) People() map[string]bridge.Person {
+	return s.cfg.BridgePeople(slices.Concat(s.read, s.unusable))
+}
+
 // keyHolders names those who have, or have had, a stored key of their own.
 func keyHolders(stored []keys.Key) (names []string) {
 	for _, key := range stored {
