@@ -17,13 +17,16 @@ type Caller struct {
 	Session string
 	// Confined keeps the caller to the waits that its credential asked.
 	Confined bool
+	// Owner is whose that credential is. It keeps a confined caller from what the credential asked when it was someone else's.
+	Owner string
 	// Member keeps the caller to the waits that concern this person.
 	Member string
 }
 
 // Sees reports whether the caller may read w.
 func (c Caller) Sees(w Wait) bool {
-	return (!c.Confined || c.Credential == w.Asker.Credential) && (c.Member == "" || w.Audience().Concerns(c.Member))
+	asked := c.Credential == w.Asker.Credential && (c.Owner == "" || w.Asker.Owner == "" || c.Owner == w.Asker.Owner)
+	return (!c.Confined || asked) && (c.Member == "" || w.Audience().Concerns(c.Member))
 }
 
 // Resuming returns the caller to check against a wait that it has named by id. An agent that asked

@@ -74,13 +74,10 @@ func (s *Dispatcher) announce(ctx context.Context, person, message string, excep
 	if len(live) == 0 {
 		return "", nil
 	}
-	// Prefer a channel that people answer in, since they read it, and last the one that gets questions first.
-	live = prefer(prefer(live, func(r bridge.Route) bool { return r.Listener != nil }), notMember)
+	// Prefer a channel that is no member's. Then prefer one that people answer in, since they read it, and last the one that gets questions first.
+	live = prefer(prefer(live, notMember), func(r bridge.Route) bool { return r.Listener != nil })
 	best := slices.MinFunc(live, func(a, b bridge.Route) int { return cmp.Compare(a.Plan.After, b.Plan.After) })
-	var from bridge.Asker
-	if person != "" {
-		from.Owner = best.Plan.Person
-	}
+	from := bridge.Asker{Owner: best.Plan.Person} // What one person is told is not listed for their colleagues.
 	w, err := s.store.Create(ctx, bridge.NewNotification(from, "askbridge", message, []bridge.Route{{Name: best.Name}}, run.Now()), nil)
 	return w.ID, err
 }

@@ -302,6 +302,46 @@ func TestApproverHasTheWaitButNotItsAgent(t *testing.T) {
 	})
 }
 
+func TestApproverOrCoverEndsNoWaitInBulkOrAtTheDesk(t *testing.T) {
+	inCompany(t, func(o company) {
+		ctx, open := o.Context(), map[string]string{}
+		for _, from := range [][2]string{{"bob", "shop"}, {"bob", "bank"}, {"agent", "shop"}, {"agent", "bank"}, {"ann", "bank"}, {"ann", "shop"}} {
+			open[o.askAs(from[0], from[1])] = from[0] + "/" + from[1]
+		}
+		bob := bridge.Caller{Credential: "bob", Member: "bob"}
+		for id, name := range open {
+			if name == "ann/shop" {
+				must(o.HandOver(ctx, id, "bob", withKey("ann")))
+				o.equal(o.CloseAtDesk(ctx, bob, id, bridge.DeskAllowed), bridge.ErrNotFound)
+			}
+		}
+		o.equal(must(o.CancelAll(ctx, withKey("bob"))), 3)
+		maps.DeleteFunc(open, func(id, _ string) bool { return !o.wait(id).Open() })
+		o.equal(slices.Sorted(maps.Values(open)), []string{"agent/bank", "ann/bank", "ann/shop"})
+		o.equal(must(o.CancelAll(ctx, withKey("ops"))), 3)
+	})
+}
+
+func TestLinkOfSomeoneWhoHasLeftOpensNothing(t *testing.T) {
+	inCompany(t, func(o company) {
+		token := o.wait(o.askAs("agent", "shop")).Token(bridge.Link{Channel: "bob"})
+		o.SetRoutes([]bridge.Route{o.channel("ann", "ann")})
+		_, _, err := o.OpenLink(o.Context(), token)
+		o.equal(err, bridge.ErrNotFound)
+	})
+}
+
+func TestServersOwnNoticeIsTheOperatorsAlone(t *testing.T) {
+	inCompany(t, func(o company) {
+		o.SetRoutes([]bridge.Route{o.channel("ann", "ann"), o.channel("ops", "ops")})
+		o.equal(o.Announce(o.Context(), "The config has a mistake"), nil)
+		listed := func(member string) int {
+			return len(must(o.For(bridge.Caller{Member: member}).Notifications(o.Context(), time.Time{}, 10)))
+		}
+		o.equal([]int{listed(""), listed("ann")}, []int{1, 0})
+	})
+}
+
 func TestTwoPeoplesIdenticalMachinesShareNothing(t *testing.T) {
 	inCompany(t, func(o company) {
 		ask := func(credential, key string) bridge.Wait {

@@ -24,11 +24,12 @@ func (h *Holder) LinkOn(link bridge.Link, other bridge.Wait) (_ bridge.Link, ok 
 	return link, !other.Deliveries[link.Channel].SentAt.IsZero() && route.Plan.Projects.Match(other.Asker.Project) && h.ChannelReach(route).Sees(other)
 }
 
-// Opens reports whether a link still leads to its wait. It has the reach of its channel, and a removed channel has no part in what is owned.
+// Opens reports whether a link still leads to its wait. It has the reach of its channel.
+// Once there are people, a removed channel's link opens nothing, since it may be that of someone who has left.
 func (h *Holder) Opens(link bridge.Link, w bridge.Wait) bool {
 	route, served := h.Route(link.Channel)
 	if !served {
-		return w.Asker.Owner == ""
+		return w.Asker.Owner == "" && len(h.Policy().People) == 0
 	}
 	return h.ChannelReach(route).Sees(w)
 }

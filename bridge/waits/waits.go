@@ -74,11 +74,12 @@ func (m *Manager) Cancel(ctx context.Context, c bridge.Caller, id string, by bri
 	return err
 }
 
-// CancelAll cancels every open wait in someone's reach, and returns how many that was.
+// CancelAll cancels every open wait, and returns how many that was. A member's leaves
+// alone all but their own and the common pool, even those that they approve or cover.
 func (m *Manager) CancelAll(ctx context.Context, by bridge.Actor) (int, error) {
 	reach := m.policy.Reach(by)
 	return m.store.UpdateAll(ctx, bridge.IndexOpen, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
-		if !reach.Sees(w) {
+		if a := w.Audience(); !reach.Includes(a) || !reach.All() && !a.Common() && a.Owner != by.Person {
 			return w, bridge.ErrNotFound
 		}
 		return w.Cancel(by, now)
@@ -131,7 +132,8 @@ func (m *Manager) CloseAtDesk(ctx context.Context, c bridge.Caller, id string, o
 		return bridge.Invalid("atDesk", "must be allowed, denied, answered, continued, messaged or gone")
 	}
 	_, err := m.store.Update(ctx, id, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
-		if !c.Sees(w) {
+		// A member cannot vouch for a colleague's terminal.
+		if !c.Sees(w) || c.Member != "" && c.Member != w.Asker.Owner && c.Credential != w.Asker.Credential {
 			return w, bridge.ErrNotFound
 		}
 		return w.CloseAtDesk(outcome, now)

@@ -75,6 +75,9 @@ func (p *People) apply(name string, c client.PersonChange, r *record, team *conf
 	if c.SharedKeys != nil {
 		r.SharedKeys = *c.SharedKeys
 	}
+	if r.SharedKeys && strings.EqualFold(r.Role, string(bridge.RoleAuditor)) {
+		return bridge.Invalid("role", "cannot be auditor for the owner of the shared keys, whose questions would go to everyone; add --shared-keys=false if that is meant")
+	}
 	for _, kind := range slices.Sorted(maps.Keys(c.Accounts)) {
 		if err := p.setAccount(name, r, bridge.Account{Type: kind, User: strings.TrimSpace(c.Accounts[kind])}, ""); err != nil {
 			return err

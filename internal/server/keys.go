@@ -48,8 +48,11 @@ func (s *server) identifyStored(ctx context.Context, key keys.Key) (rest.Identit
 	if known, err := s.isPerson(ctx, key.Owner); !known || s.droppedByEdit(key.Owner) {
 		return rest.Identity{Role: rest.Nobody, Refused: "this key's owner is no longer one of the server's people; ask an operator"}, err
 	}
+	role := personRole(s.core.Policy.Policy().People[key.Owner].Role)
 	if key.Kind == keys.Personal {
-		who.Person, who.Role = key.Owner, personRole(s.core.Policy.Policy().People[key.Owner].Role)
+		who.Person, who.Role = key.Owner, role
+	} else if role == rest.Auditor {
+		return rest.Identity{Role: rest.Nobody, Refused: "this key's owner is an auditor, who would get none of its questions; ask an operator"}, nil
 	}
 	return who, nil
 }

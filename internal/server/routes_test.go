@@ -286,7 +286,7 @@ func (c call) audits(r role) bool { return c.isLog && r == auditor }
 // alsoChanges returns who else may change something of Alice's with the call.
 func (c call) alsoChanges() role {
 	switch c.request {
-	case "POST /api/waits/$ruled/respond", "POST /api/waits/cancel-all":
+	case "POST /api/waits/$ruled/respond":
 		return approver
 	case "POST /api/waits/$closed/respond":
 		return hers // A late answer is refused, but kept with the wait.

@@ -81,6 +81,7 @@ paths:
     post:
       operationId: cancelAll
       summary: Cancel every open wait
+      description: A member's key cancels only their own waits, and those with no owner and no rule.
       x-roles: [operator, member]
       responses:
         "200":

@@ -79,7 +79,7 @@ type Identity struct {
 
 // Caller returns the identity as the bridge knows it, in a session that may be empty.
 func (who Identity) Caller(session string) bridge.Caller {
-	c := bridge.Caller{Credential: who.Credential, Session: session, Confined: who.Role&Readers == 0}
+	c := bridge.Caller{Credential: who.Credential, Owner: who.Owner, Session: session, Confined: who.Role&Readers == 0}
 	if who.Role == Member {
 		c.Member = who.Person
 	}

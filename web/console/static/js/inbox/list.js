@@ -13,7 +13,7 @@ import { toast, toastError } from "../shell/toasts.js";
 import { mayAct } from "../state/access.js";
 import { AGENT_DRAFT, agentOf } from "../state/agents.js";
 import { drafts } from "../state/drafts.js";
-import { myShare, otherOwner } from "../state/reach.js";
+import { inCancelAll, myShare, otherOwner } from "../state/reach.js";
 import { agentLink, go, route, waitLink } from "../state/route.js";
 import { sessionName } from "../state/sessions.js";
 import { openWaits } from "../state/waits.js";
@@ -28,6 +28,10 @@ export function waitList({ filter, pinned, lines, ids }) {
   shortcuts({ "Alt+ArrowDown": () => step(ids.peek(), 1), "Alt+ArrowUp": () => step(ids.peek(), -1) });
 
   const none = () => !openWaits.get()?.length;
+  const toCancel = () => {
+    const listed = new Set(ids.get());
+    return (openWaits.get() ?? []).filter((wait) => listed.has(wait.id) && inCancelAll(wait)).map(({ id }) => id);
+  };
   const pane = h(
     "section",
     { class: "waits", "aria-label": t("list.title") },
@@ -36,9 +40,9 @@ export function waitList({ filter, pinned, lines, ids }) {
       {},
       h("h2", { tabindex: -1 }, t("list.title")),
       mayAct() &&
-        button(t("cancelAll"), () => cancelAll(ids.peek()), {
+        button(t("cancelAll"), () => cancelAll(toCancel()), {
           class: "button quiet small",
-          disabled: () => ids.get().length === 0,
+          disabled: () => toCancel().length === 0,
         }),
       searchBox(t("list.filter"), filter.set),
     ),

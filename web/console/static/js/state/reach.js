@@ -26,6 +26,12 @@ export const otherOwner = ({ owner = "" }) => (owner === me() ? "" : owner);
 export const seesAgentOf = (wait) => role.peek() !== "member" || !otherOwner(wait);
 
 /**
+ * A member's Cancel all leaves the waits that they only approve or cover.
+ * @param {Wait} wait
+ */
+export const inCancelAll = ({ owner, approvals }) => role.peek() !== "member" || (owner ? owner === me() : !approvals);
+
+/**
  * Why they were given the wait, if they were.
  * @param {Wait} wait
  */
