@@ -36,6 +36,7 @@ func (c *call) await(ctx context.Context) (w bridge.Wait, err error) {
 	if w, err = c.join(ctx); err != nil || !w.Open() {
 		return w, err
 	}
+	c.active.Joined()
 	for last := !w.BlocksCalls() || c.endedByMessage(ctx); ; {
 		if !last {
 			select {

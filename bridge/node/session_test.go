@@ -48,6 +48,24 @@ func TestWaitIsTakenBackWithinTheGrace(t *testing.T) {
 	}
 }
 
+func TestOnlyARequestThatBeganAfterASessionClosedBringsItBack(t *testing.T) {
+	simulate(t, func(w world) {
+		n := w.node()
+		defer n.BeginRequest(caller("a"))()
+		id := n.ask(request("a"))
+		n.Leave(caller("a"))
+		pass(time.Second)
+		n.peek(id, caller("a"))
+		pass(time.Second)
+		w.equal(n.wait(id).Gone(), true)
+
+		defer n.BeginRequest(caller("a"))()
+		n.peek(id, caller("a"))
+		pass(time.Second)
+		w.equal(n.wait(id).Gone(), false)
+	})
+}
+
 func TestOrphanIsNotGivenToAnAgentElsewhere(t *testing.T) {
 	simulate(t, func(w world) {
 		n := w.node()

@@ -3,7 +3,6 @@ package presence
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -32,8 +31,7 @@ func (t *Tracker) changes(silence time.Duration) (changes []change, next time.Du
 		if left := silence - now.Sub(e.heard); left > 0 {
 			next = min(next, left)
 		}
-		connection, _, _ := strings.Cut(c.Session, "/")
-		silent := quiet(e) && quiet(t.sessions[bridge.Caller{Credential: c.Credential, Session: connection}])
+		silent := quiet(e) && quiet(t.sessions[connectionOf(c)])
 		if e.left || silent || e.stale {
 			changes = append(changes, change{c, e, e.left, silent})
 			e.stale, e.left = false, e.left || silent

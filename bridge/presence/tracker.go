@@ -33,6 +33,7 @@ type Tracker struct {
 
 	mu       sync.Mutex
 	sessions map[bridge.Caller]*session
+	requests map[bridge.Caller]requests
 	changed  run.Signal
 }
 
@@ -42,7 +43,7 @@ func New(node string, store *records.Store, settings *policy.Holder, log *run.Lo
 	return &Tracker{
 		store: store, policy: settings, log: log, node: node, started: time.Now(),
 		draining: draining, drain: sync.OnceFunc(func() { close(draining) }),
-		sessions: map[bridge.Caller]*session{}, changed: run.NewSignal(),
+		sessions: map[bridge.Caller]*session{}, requests: map[bridge.Caller]requests{}, changed: run.NewSignal(),
 	}
 }
 
@@ -84,6 +85,12 @@ type session struct {
 // sessionOf leaves out a caller's limits, which are no part of which session it is.
 func sessionOf(c bridge.Caller) bridge.Caller {
 	return bridge.Caller{Credential: c.Credential, Session: c.Session}
+}
+
+// connectionOf returns the session that a conversation is part of, or else the session itself.
+func connectionOf(c bridge.Caller) bridge.Caller {
+	connection, _, _ := strings.Cut(c.Session, "/")
+	return bridge.Caller{Credential: c.Credential, Session: connection}
 }
 
 // touch returns the session's entry, or a new one if it had left. The caller holds the lock.
@@ -140,6 +147,9 @@ func (t *Tracker) Leave(c bridge.Caller) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.touch(c).left = true
+	if r, ok := t.requests[sessionOf(c)]; ok {
+		t.requests[sessionOf(c)] = requests{count: r.count, overtaken: true}
+	}
 	for other, entry := range t.sessions {
 		if other.Credential == c.Credential && strings.HasPrefix(other.Session, c.Session+"/") {
 			entry.left = true
