@@ -82,12 +82,13 @@ func TestEntriesHaveTheirClientsShape(t *testing.T) {
 		{"zed", "darwin", ".config/zed/settings.json", "", `{"agent":{"tool_permissions":{"tools":{
 			"mcp:askbridge:ask_human":{"default":"allow"},"mcp:askbridge:resume_wait":{"default":"allow"},
 			"mcp:askbridge:cancel_wait":{"default":"allow"},"mcp:askbridge:notify_human":{"default":"allow"},
-			"terminal":{"always_deny":[{"pattern":"^askbridge\\s+(answer|inbox|sign-in|import|export|tell|interrupt|rename)\\b"}]}}}},"context_servers":{"askbridge":{"command":"/bin/ab","args":[` + args + `,"--call-limit","9m30s"],"timeout":600}}}`},
+			"terminal":{"always_deny":[{"pattern":"^askbridge\\s+(answer|inbox|sign-in|import|export|tell|interrupt|rename|cover|hand-over|people|keys|invite|join|leave)\\b"}]}}}},"context_servers":{"askbridge":{"command":"/bin/ab","args":[` + args + `,"--call-limit","9m30s"],"timeout":600}}}`},
 		{"codex", "linux", ".codex/config.toml", "", `{"mcp_servers":{"askbridge":{"command":"/bin/ab","args":[` + long + `],"tool_timeout_sec":90000,"omit_tools_from":["code_mode","deferred"]}}}`},
 		{"gemini", "linux", ".gemini/settings.json", `{"mcpServers":{"askbridge":{"command":"old","trust":false,"cwd":"/","timeout":99000000}}}`, `{"mcpServers":{"askbridge":{"command":"/bin/ab","args":[` + long + `],"trust":true,"cwd":"/","timeout":99000000}}}`},
 		{"opencode", "linux", ".config/opencode/opencode.jsonc", "{}", `{"mcp":{"askbridge":{"type":"local","command":["/bin/ab",` + long + `],"timeout":90000000}},"permission":{"bash":{
 			"askbridge answer *":"deny","askbridge inbox *":"deny","askbridge sign-in *":"deny","askbridge import *":"deny","askbridge export *":"deny",
-			"askbridge tell *":"deny","askbridge interrupt *":"deny","askbridge rename *":"deny"}}}`},
+			"askbridge tell *":"deny","askbridge interrupt *":"deny","askbridge rename *":"deny","askbridge cover *":"deny","askbridge hand-over *":"deny",
+			"askbridge people *":"deny","askbridge keys *":"deny","askbridge invite *":"deny","askbridge join *":"deny","askbridge leave *":"deny"}}}`},
 		{"opencode", "linux", ".config/opencode/opencode.json", `{"mcp":{"servers":{}}}`, `{"mcp":{"servers":{"askbridge":{"type":"local","command":["/bin/ab",` + args + `,"--call-limit","11h"]}}}}`},
 	} {
 		m := newMachine(t)

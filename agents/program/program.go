@@ -168,9 +168,9 @@ const (
 // Tools are those that the entry offers.
 func Tools() []string { return []string{"ask_human", "resume_wait", "cancel_wait", "notify_human"} }
 
-// PeopleOnly lists the askbridge commands with which an agent could answer its own question, or speak as its user.
+// PeopleOnly lists the askbridge commands with which an agent could answer its own question, speak as its user, or change who answers.
 func PeopleOnly() []string {
-	return []string{"answer", "inbox", "sign-in", "import", "export", "tell", "interrupt", "rename"}
+	return []string{"answer", "inbox", "sign-in", "import", "export", "tell", "interrupt", "rename", "cover", "hand-over", "people", "keys", "invite", "join", "leave"}
 }
 
 // Each returns a setting for each of the names.
