@@ -75,9 +75,9 @@ func (p Policy) CheckPerson(field, name string) error {
 
 // CanHandOver reports whether a route's reader has a colleague who could take the wait, at least at some times of day.
 func (p Policy) CanHandOver(w Wait, route Route, all []Route) bool {
-	people := p.Answerers()
-	return w.Open() && len(people) > 1 && slices.ContainsFunc(people, func(name string) bool {
-		return p.MayTake(w, name, Actor{Person: route.Plan.Person}) == nil && len(p.RoutesTo(name, w.Asker.Project, all)) > 0
+	people, reader := p.Answerers(), route.Plan.Person
+	return w.Open() && (reader == "" || w.Quorum.Admits(reader)) && len(people) > 1 && slices.ContainsFunc(people, func(name string) bool {
+		return p.MayTake(w, name, Actor{Person: reader}) == nil && len(p.RoutesTo(name, w.Asker.Project, all)) > 0
 	})
 }
 

@@ -331,6 +331,7 @@ func TestOnlyWhoeverMayAnswerHandsOver(t *testing.T) {
 		o.policy.Rules = []bridge.Rule{{Approvers: []string{"bob", "cy"}, Approvals: 2}}
 		o.start()
 		id = o.asks("ada", bridge.Question{Text: "Deploy?", YesNo: true})
+		o.equal([]bool{o.phones["ada"].view(id).CanHandOver, o.phones["bob"].view(id).CanHandOver}, []bool{false, true})
 		_, err = o.HandOver(o.Context(), id, "cy", as("ada"))
 		o.refused(err, "only bob, cy may hand this over")
 		_, _, err = o.Answer(o.Context(), id, bridge.Answer{Selected: []string{bridge.Yes}}, as("bob"))
