@@ -170,7 +170,7 @@ func (l Layout) body(v bridge.View, context Text) body {
 		// Some Markdown, such as an empty code block, shows nothing.
 		b.question = Literal(strings.TrimSpace(q.Context), 0)
 	}
-	b.from = Literal(joinStrings(" · ", l.owner(v), threadTitle(q.Thread), header, agentName(v), channels.Shorten(v.Asker.Host, nameLength)), Italic)
+	b.from = Literal(joinStrings(" · ", l.Owner(v), threadTitle(q.Thread), header, agentName(v), channels.Shorten(v.Asker.Host, nameLength)), Italic)
 	if l.numbered(q) {
 		for i, choice := range q.Choices() {
 			b.options = append(b.options, Literal(fmt.Sprintf("%d. %s%s", i+1, l.label(q, choice), l.recommendation(q, choice)), 0))

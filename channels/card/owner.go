@@ -8,8 +8,8 @@ import (
 // maxShares bounds the lines that say who else has a wait.
 const maxShares = 3
 
-// owner says whose agent it is, unless that is the card's reader.
-func (l Layout) owner(v bridge.View) string {
+// Owner says whose agent it is, unless that is the card's reader.
+func (l Layout) Owner(v bridge.View) string {
 	if v.Owner == "" || v.Owner == v.Reader {
 		return ""
 	}

@@ -51,7 +51,7 @@ func (c *Conversation) history(ctx context.Context, m Message) (Response, error)
 
 // historyEntry gives a wait's title and outcome, then a line for each answer of a form and for each correction.
 func (t target) historyEntry(v bridge.HistoryView) card.Text {
-	laid := t.Card(v.View)
+	laid := t.listed(v.View)
 	status := laid.Status.Plain()
 	var details []string
 	if v.Status == bridge.Answered && len(v.Answer.Steps) > 0 {

@@ -23,6 +23,9 @@ func (c *Conversation) impliedWait(ctx context.Context, m Message) (target, erro
 	}
 	if m.AgentID != "" {
 		open = slices.DeleteFunc(open, func(t target) bool { return t.wait.Agent.ID != m.AgentID })
+	} else if slices.ContainsFunc(open, target.fromColleague) {
+		// Someone who has a colleague's card may well be writing to an agent of their own.
+		return target{}, nil
 	}
 	return c.beyondDoubt(ctx, m, open)
 }

@@ -56,6 +56,11 @@ func (c *Conversation) View(r Route, p Person, w bridge.Wait) (_ bridge.View, ok
 
 func (t target) inReach() bool { return t.reach.Sees(t.wait) }
 
+// fromColleague reports whether t is in one person's chat, and is another's.
+func (t target) fromColleague() bool {
+	return t.person != "" && t.wait.Asker.Owner != "" && t.wait.Asker.Owner != t.person
+}
+
 // agentInReach is false for a cover or an approver, who has the wait alone.
 func (t target) agentInReach() bool {
 	return t.reach.SeesAgent(bridge.Agent{Owner: t.wait.Asker.Owner, Project: t.wait.Asker.Project})

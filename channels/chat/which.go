@@ -164,11 +164,20 @@ func choices(t target) (buttons []Button) {
 	return buttons
 }
 
+// listed returns v's card for a list, where the title must say if it is a colleague's.
+func (t target) listed(v bridge.View) card.Card {
+	laid := t.Card(v)
+	if owner := (card.Layout{Language: t.Language}).Owner(v); owner != "" {
+		laid.Title = owner + " · " + laid.Title
+	}
+	return laid
+}
+
 // titles numbers the oldest of the open waits. A title that another shares is followed by where their cards differ.
 func titles(open []target) (lines []string) {
 	var cards []card.Card
 	for _, t := range open[:min(len(open), maxListed)] {
-		cards = append(cards, t.Card(t.view()))
+		cards = append(cards, t.listed(t.view()))
 	}
 	for i, own := range cards {
 		line, body, differs := fmt.Sprintf("%d. %s", i+1, own.Title), own.Body.Plain(), -1
