@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -27,13 +28,19 @@ var (
 // NewPairingCode returns a code by which a colleague proves to the team's bot who they are.
 func NewPairingCode() string { return "pair-" + rand.Text() }
 
-// pairingMessage allows for a link's /start, and for the marks that are copied with a code.
-var pairingMessage = Pattern("(?i)^(?:/start(?:@\\w+)? )?[\\s`*_\\\\]*pair\\\\?-([a-z2-7]{20,32})[\\s`*_.\\\\]*$")
+var (
+	// loneCode allows for a link's /start, for a slip in typing, and for the marks that are copied with a code.
+	loneCode = Pattern("(?i)^(?:/start(?:@\\w+)? )?[\\s`*_\\\\]*pair\\\\?-([a-z2-7]{20,32})[\\s`*_.\\\\]*$")
+	// codeInText is exact, so that other words are not taken for a code.
+	codeInText = Pattern(`\bpair\\?-([A-Z2-7]{26})\b`)
+)
 
-// PairingCode returns the code that a message consists of, or "".
+// PairingCode returns the code in a message, or "". People paste their whole welcome, whose key must reach no agent.
 func PairingCode(text string) string {
-	if match := pairingMessage().FindStringSubmatch(text); match != nil {
-		return "pair-" + strings.ToUpper(match[1])
+	for _, pattern := range []*regexp.Regexp{loneCode(), codeInText()} {
+		if match := pattern.FindStringSubmatch(text); match != nil {
+			return "pair-" + strings.ToUpper(match[1])
+		}
 	}
 	return ""
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/askbridge/askbridge/channels/card"
 )
 
-// Pair deals with a message that is a colleague's pairing code, and reports whether m is one. Call it first,
+// Pair deals with a message that has a colleague's pairing code, and reports whether m does. Call it first,
 // since its writer is not yet allowed anywhere. An error means that nothing was stored, and m must be passed again.
 func (c *Conversation) Pair(ctx context.Context, m Message) (taken bool, err error) {
 	code, routes := channels.PairingCode(m.Text), c.account.Routes()
