@@ -100,7 +100,7 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	toldInTelegram(tg, telegramtest.Group, "only in a private chat")
 	tg.Say(ada, "/start "+code)
 	toldInTelegram(tg, ada, "someone else’s")
-	tg.Say(bob, "/start "+code)
+	tg.Say(bob, block) // He pastes all that he was sent.
 	toldInTelegram(tg, bob, "You are bob")
 	tg.Say(eve, "/start "+code)
 	toldInTelegram(tg, eve, "wrong, used or expired")
@@ -140,6 +140,9 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 
 	// The founder's channel holds the only token.
 	adas, _ := askAs(first, founder.Welcome.Key, "Ada's?")
+	people(second, "set", "ada", "--cover", "bob")
+	second.Run(0, "cover", "on", "--person", "ada")
+	equal(t, second.Run(0, "away", "--person", "ada").Stdout.String(), "on\n")
 	harness.Contains(t, second.Run(0, "people", "remove", "ada").Stderr.String(), "phone now gets nothing, but is kept")
 	first.Expect(401, "GET /api/waits", "", as(founder.Welcome.Key)...)
 	equal(t, statusOf(first, adas), "canceled")
@@ -151,7 +154,10 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	harness.Contains(t, first.Expect(200, "GET /api/waits/"+bobs+"/result?wait=60", "").Body, `"approved":true`)
 
 	refusedPeople(second, "add ada", "was here before", "--returning")
-	equal(t, people(second, "add", "ada", "--returning").Person.Role, "member")
+	equal(t, people(second, "add", "ada", "--returning", "--cover", "bob").Person.Role, "member")
+	for _, name := range []string{"away", "cover"} {
+		equal(t, second.Run(0, name, "--person", "ada").Stdout.String(), "off\n")
+	}
 	second.Expect(401, "GET /api/waits", "", as(founder.Welcome.Key)...)
 
 	stale := "pair-" + strings.Repeat("A", 26)

@@ -65,9 +65,6 @@ func (h *Holder) SetAway(ctx context.Context, person string, away bool, by bridg
 		}
 	}
 	err := h.saveAway(ctx, person, away)
-	for errors.Is(err, bridge.ErrConflict) {
-		err = h.saveAway(ctx, person, away)
-	}
 	if err != nil {
 		return err
 	}
@@ -80,8 +77,16 @@ func (h *Holder) SetAway(ctx context.Context, person string, away bool, by bridg
 	return err
 }
 
-// saveAway changes a person's switch and the shared one in one write.
 func (h *Holder) saveAway(ctx context.Context, person string, away bool) error {
+	for {
+		if err := h.swapAway(ctx, person, away); !errors.Is(err, bridge.ErrConflict) {
+			return err
+		}
+	}
+}
+
+// swapAway changes a person's switch and the shared one in one write.
+func (h *Holder) swapAway(ctx context.Context, person string, away bool) error {
 	kind := settingsKind(AwaySettings)
 	if person == "" {
 		return h.store.Save(ctx, kind, sharedAway, switchValue(away))
@@ -133,6 +138,7 @@ func (h *Holder) Covered(ctx context.Context, person string) (bool, error) {
 }
 
 // SetCovered sets a person's cover switch, for every node. While it is on their questions go to their cover too, the open ones at once.
+// Turning it on also turns away on, or their agents' own prompts would wait at an empty desk.
 func (h *Holder) SetCovered(ctx context.Context, person string, on bool, by bridge.Actor) error {
 	if person == "" {
 		return &bridge.ForbiddenError{Reason: "only a person has a cover; use your own key or chat account, or name the person"}
@@ -143,11 +149,21 @@ func (h *Holder) SetCovered(ctx context.Context, person string, on bool, by brid
 	if on && h.CoverOf(person) == "" {
 		return bridge.Invalid("cover", "is not set for %s; name one with `askbridge people set %s --cover NAME`", person, person)
 	}
+	if on {
+		if err := h.SetAway(ctx, person, true, by); err != nil {
+			return err
+		}
+	}
 	if err := h.store.Save(ctx, settingsKind(AwaySettings), coverPrefix+person, switchValue(on)); err != nil {
 		return err
 	}
 	h.logSwitch(ctx, "cover", person, on, by)
 	return h.OnCover(ctx)
+}
+
+// ClearSwitches turns off the switches of someone who has been removed, so that they start afresh if they return.
+func (h *Holder) ClearSwitches(ctx context.Context, person string) error {
+	return errors.Join(h.saveAway(ctx, person, false), h.store.Save(ctx, settingsKind(AwaySettings), coverPrefix+person, nil))
 }
 
 func (h *Holder) switched(ctx context.Context, name string) (bool, error) {

@@ -63,7 +63,14 @@ func (c *Conversation) cover(ctx context.Context, r Route, m Message) (reply str
 	default:
 		reply = r.Say("command.cover_off", person, command)
 	}
-	return orRefusal(r, reply, c.in.SetCovered(ctx, person, on, by))
+	if err := c.in.SetCovered(ctx, person, on, by); err != nil || on {
+		return orRefusal(r, reply, err)
+	}
+	// The switch is stored, so a failure to read costs only this note.
+	if away, _ := c.in.Away(ctx, person); away {
+		reply += "\n" + r.Say("command.still_away", c.account.CommandPrefix+"away")
+	}
+	return reply, nil
 }
 
 // wanted returns how a command would have its switch: as its argument says, or with none the other way from now.

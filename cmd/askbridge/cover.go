@@ -26,7 +26,7 @@ func coverCommand(s *settings) *cobra.Command {
 	return switchCommand(s, &cobra.Command{
 		Use:   "cover [on|off]",
 		Short: "Send your questions to your cover too",
-		Long:  "Set the cover switch, or print it. While it is on, your cover gets your questions\ntoo, and the open ones at once.",
+		Long:  "Set the cover switch, or print it. While it is on, your cover gets your questions\ntoo, and the open ones at once. Turning it on also turns away on.",
 	}, (*client.Client).SetCover, func(cmd *cobra.Command, c *client.Client, person string) (bool, error) {
 		reply, err := c.Cover(cmd.Context(), person)
 		if reply.On && reply.Cover != "" {

@@ -42,7 +42,7 @@ func (p *People) remove(ctx context.Context, name string, by bridge.Actor) (note
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(p.cancelWaits(ctx, name, by), p.Keys.RevokeOwned(ctx, name, by)); err != nil {
+	if err := errors.Join(p.cancelWaits(ctx, name, by), p.Keys.RevokeOwned(ctx, name, by), p.Policy.ClearSwitches(ctx, name)); err != nil {
 		return nil, err
 	}
 	kept, err := p.deleteChannels(ctx, name, by)

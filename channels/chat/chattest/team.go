@@ -152,12 +152,22 @@ func people() []test {
 			t.ada.Command(Ada, "cover")
 			t.ada.Told(Ada, "Cover is on", "bob")
 			card := t.bob.shows("Which name?", "ada's agent", "bob covers for ada")
+
+			// Bob may be writing to an agent of his own, so only a reply answers Ada's.
+			read()
+			t.bob.Send(Post{From: Bob, Text: "run the tests"})
+			t.bob.Told(Bob, "Which question", "1. ada's agent · shop")
+			s.stillOpen(id)
 			answer := t.bob.reply(Bob, card, "orders")
 			equal(s, "answer", s.closed(id).Answer.Text, "orders")
 			t.bob.reply(Bob, card, "and index it")
 			t.bob.Told(Bob, "did not reach the agent", "Too late")
 			t.bob.Edit(answer, "invoices")
 			t.bob.Told(Bob, "did not reach the agent", "an edit")
+			t.bob.Command(Bob, "history")
+			t.bob.Told(Bob, "Which name?", "ada's agent", "orders")
+			t.ada.Command(Ada, "cover off")
+			t.ada.Told(Ada, "Cover is off", "Away is still on")
 			adas.has()
 		}},
 		{"CardIsHandedOverWithTwoTaps", shared, func(s *scene) {
