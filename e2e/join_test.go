@@ -273,6 +273,29 @@ func TestAMachineIsRefusedOnceItsServerHasNoAPIKey(t *testing.T) {
 	harness.Contains(t, box.Run(2, "notify", "Hello").Stderr.String(), "has no api_key", "anyone at a forwarded port")
 }
 
+func TestACodeWorksOnlyWhileItsMakerCouldMakeIt(t *testing.T) {
+	t.Parallel()
+	h, box := harness.NewHome(t), harness.NewHome(t)
+	person := func(name, role string) string {
+		return "[people." + name + "]\napi_key = '" + name + "-own-key-0123456789'\nrole = '" + role + "'"
+	}
+	codeFrom := func(name, owner string) string {
+		return inviteCode(&harness.Home{T: t, URL: h.URL, Key: name + "-own-key-0123456789"}, client.InviteRequest{Owner: owner})
+	}
+	serveWithKey(h, person("ann", "operator"), person("bob", "operator"), person("cy", "member"), person("audrey", "auditor"))
+	harness.Contains(t, h.Run(2, "invite", "--owner", "audrey").Stderr.String(), "gets no questions")
+	ofRemoved, ofDemoted, forThemselves := codeFrom("ann", "cy"), codeFrom("bob", "cy"), codeFrom("bob", "bob")
+
+	h.Configure("api_key = '"+serversKey+"'", person("bob", "member"), person("cy", "member"))
+	harness.Eventually(t, "the edit to be in force", func() bool {
+		return strings.Contains(h.Request("GET /api/auth-check", "", "Authorization", "Bearer bob-own-key-0123456789").Body, "member")
+	})
+	for _, code := range []string{ofRemoved, ofDemoted} {
+		harness.Contains(t, box.Run(2, "join", "--no-test", h.URL, code).Stderr.String(), "wrong, used or expired")
+	}
+	box.Run(0, "join", "--no-test", h.URL, forThemselves)
+}
+
 func TestAJoinThatFailsCostsNoCodeAndLeaksNoKey(t *testing.T) {
 	t.Parallel()
 	h, box := harness.NewHome(t), harness.NewHome(t)

@@ -85,6 +85,13 @@ func ReadCode(typed string) (code string, ok bool) {
 	return code, len(code) == codeLength && strings.Trim(code, codeAlphabet) == ""
 }
 
+// Inviter returns the person who made an unused code, if a person did, and the owner of the key that it would make.
+func (r *Ring) Inviter(ctx context.Context, typed string) (person, owner string, err error) {
+	code, _ := ReadCode(typed)
+	invited, _, err := r.loadInvitation(ctx, Hash(code))
+	return invited.By.Person, invited.Owner, err
+}
+
 // Join spends a code on a key. The machine makes the secret and gives only its hash, so
 // it can safely repeat a request whose reply was lost. host names a key that the invitation did not.
 func (r *Ring) Join(ctx context.Context, typed, hash, host string) (Key, error) {

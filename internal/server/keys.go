@@ -17,7 +17,7 @@ import (
 const forwardedURL = "http://127.0.0.1:13737"
 
 func (s *server) keyAPI() *api.Keys {
-	return &api.Keys{Ring: s.core.Keys, Guard: s.guard, IsPerson: s.isPerson, Address: s.joinAddress}
+	return &api.Keys{Ring: s.core.Keys, Guard: s.guard, RoleOf: s.roleOf, Address: s.joinAddress}
 }
 
 // bindKeys adds the stored keys' owners and projects to a policy. Revoked keys count
@@ -45,10 +45,10 @@ func (s *server) identifyStored(ctx context.Context, key keys.Key) (rest.Identit
 	if key.Owner == "" {
 		return who, nil
 	}
-	if known, err := s.isPerson(ctx, key.Owner); !known || s.droppedByEdit(key.Owner) {
+	role, err := s.roleOf(ctx, key.Owner)
+	if role == rest.Nobody || s.droppedByEdit(key.Owner) {
 		return rest.Identity{Role: rest.Nobody, Refused: "this key's owner is no longer one of the server's people; ask an operator"}, err
 	}
-	role := personRole(s.core.Policy.Policy().People[key.Owner].Role)
 	if key.Kind == keys.Personal {
 		who.Person, who.Role = key.Owner, role
 	} else if role == rest.Auditor {
@@ -68,13 +68,16 @@ func personRole(role bridge.Role) rest.Role {
 	}
 }
 
-// isPerson reads the store before it says no, since another node may just have added them.
-func (s *server) isPerson(ctx context.Context, name string) (known bool, err error) {
-	if _, known = s.core.Policy.Policy().People[name]; !known {
-		err = s.Reload(ctx)
-		_, known = s.core.Policy.Policy().People[name]
+// roleOf reads the store before it says that a name is nobody's, since another node may just have added them.
+func (s *server) roleOf(ctx context.Context, name string) (rest.Role, error) {
+	person, known := s.core.Policy.Policy().People[name]
+	if !known {
+		err := s.Reload(ctx)
+		if person, known = s.core.Policy.Policy().People[name]; !known {
+			return rest.Nobody, err
+		}
 	}
-	return known, err
+	return personRole(person.Role), nil
 }
 
 // droppedByEdit reports whether an edit of the config that is not in force removes a person, or changes their role.

@@ -20,8 +20,8 @@ import (
 type Keys struct {
 	Ring  *keys.Ring
 	Guard *guard.Guard
-	// IsPerson reports whether someone of that name may own a key.
-	IsPerson func(ctx context.Context, name string) (bool, error)
+	// RoleOf returns a person's role, or [rest.Nobody] for a name that is nobody's.
+	RoleOf func(ctx context.Context, name string) (rest.Role, error)
 	// Address returns the server's URL for another machine and, if SSH must forward that, where to.
 	Address func() (url, forward string)
 }
@@ -89,8 +89,10 @@ func (k *Keys) admit(ctx context.Context, who rest.Identity, asked client.KeySpe
 	case slices.Contains([]string{"api_key", "viewer_key", "auditor_key", "agent_key"}, spec.Name):
 		return spec, bridge.Invalid("name", "is that of a key in the config; choose another")
 	case spec.Owner != "":
-		if known, err := k.IsPerson(ctx, spec.Owner); !known {
+		if role, err := k.RoleOf(ctx, spec.Owner); role == rest.Nobody {
 			return spec, cmp.Or(err, bridge.Invalid("owner", "is nobody here; `askbridge people` lists who is"))
+		} else if role == rest.Auditor && spec.Kind == keys.Machine {
+			return spec, bridge.Invalid("owner", "is an auditor's, who gets no questions; change the role first")
 		}
 	}
 	// This comes last, since a command answers it by setting an api_key.
@@ -165,9 +167,26 @@ func (k *Keys) join(w http.ResponseWriter, r *http.Request, who rest.Identity) e
 	if err := rest.ReadJSON(w, r, &body); err != nil {
 		return err
 	}
-	key, err := k.Ring.Join(r.Context(), body.Code, body.KeyHash, body.Host)
+	var key keys.Key
+	err := k.checkInviter(r.Context(), body.Code)
+	if err == nil {
+		key, err = k.Ring.Join(r.Context(), body.Code, body.KeyHash, body.Host)
+	}
 	if errors.Is(err, keys.ErrBadCode) {
 		return k.Guard.Reject(w, r, who, err.Error())
 	}
 	return reply(w, rest.Object{"key": viewKey(key, who)}, err)
+}
+
+// checkInviter refuses a code that its maker could no longer make, since they have left or lost their role.
+func (k *Keys) checkInviter(ctx context.Context, code string) error {
+	person, owner, err := k.Ring.Inviter(ctx, code)
+	if err != nil || person == "" {
+		return err
+	}
+	role, err := k.RoleOf(ctx, person)
+	if err == nil && !manages(rest.Identity{Role: role, Person: person}, owner) {
+		return keys.ErrBadCode
+	}
+	return err
 }
