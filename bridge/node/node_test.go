@@ -30,11 +30,16 @@ type faultyStore struct {
 	bridge.Store
 	full, deaf, losesReplies atomic.Bool
 	puts                     atomic.Int32
+	// beforePut, if set, runs ahead of the next write.
+	beforePut atomic.Pointer[func()]
 }
 
 func (s *faultyStore) Put(ctx context.Context, c bridge.Change) error {
 	if s.full.Load() {
 		return bridge.ErrUnavailable
+	}
+	if f := s.beforePut.Swap(nil); f != nil {
+		(*f)()
 	}
 	s.puts.Add(1)
 	return s.Store.Put(ctx, c)

@@ -148,6 +148,24 @@ func TestOpenWaitFollowsChangesOfChannelsRulesAndPeople(t *testing.T) {
 	})
 }
 
+func TestNoWaitMissesAChange(t *testing.T) {
+	inCompany(t, func(o company) {
+		// cy pairs while the question is on its way to the store.
+		o.store.beforePut.Store(new(func() { o.addRoute(o.channel("cy", "cy")) }))
+		o.equal(o.shownOn(o.askAs("cy", "shop")), "cy")
+
+		// The rule changes while the store refuses writes.
+		ruled, policy := o.askAs("ann", "bank"), companyPolicy()
+		policy.Rules[0].Approvers = []string{"cy"}
+		o.store.full.Store(true)
+		o.SetPolicy(policy)
+		pass(time.Second)
+		o.store.full.Store(false)
+		pass(time.Minute)
+		o.equal(o.goesTo(ruled), "ann cy")
+	})
+}
+
 func TestRecalledCardLosesItsButtonsAndItsText(t *testing.T) {
 	inCompany(t, func(o company) {
 		var last atomic.Pointer[bridge.View]

@@ -29,6 +29,11 @@ func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 	if err != nil {
 		return bridge.Ticket{}, err
 	}
+	// The settings may have changed since it was routed, and runRules has then passed it by.
+	if w.ID == fresh.ID && m.policy.Reroute(w.UnderRules(m.policy.Policy(), w.CreatedAt), w.CreatedAt).Version != w.Version {
+		_, err := m.store.Update(ctx, w.ID, m.underSettings)
+		m.log.WarnIf(ctx, "apply the rules to a new wait", err)
+	}
 	if r.Attended {
 		m.presence.Heard(w.Asker.Caller())
 	}

@@ -141,15 +141,24 @@ func (m *Manager) CloseAtDesk(ctx context.Context, c bridge.Caller, id string, o
 	return err
 }
 
+// rulesRetry is how long after a failure the rules are applied again.
+const rulesRetry = 5 * time.Second
+
 // runRules has the cards of open waits follow each change of the rules, the people and their channels. An answer does not depend on it.
 func (m *Manager) runRules(ctx context.Context) {
-	for run.Sleep(ctx, bridge.Forever, m.policy.RulesChanged()) {
-		_, err := m.store.UpdateAll(ctx, bridge.IndexOpen, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
-			for _, route := range m.policy.Routes() {
-				w = w.Release(route.Name, m.policy.PlanAt(route, now), now)
-			}
-			return m.reviewCover(m.policy.Reroute(w.UnderRules(m.policy.Policy(), now), w.CreatedAt), now), nil
-		})
+	for pause := bridge.Forever; run.Sleep(ctx, pause, m.policy.RulesChanged()); {
+		_, err := m.store.UpdateAll(ctx, bridge.IndexOpen, m.underSettings)
 		m.log.WarnIf(ctx, "apply the rules to open waits", err)
+		if pause = bridge.Forever; errors.Is(err, bridge.ErrUnavailable) {
+			pause = rulesRetry
+		}
 	}
+}
+
+// underSettings brings an open wait up to date with the rules, the people and their channels.
+func (m *Manager) underSettings(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+	for _, route := range m.policy.Routes() {
+		w = w.Release(route.Name, m.policy.PlanAt(route, now), now)
+	}
+	return m.reviewCover(m.policy.Reroute(w.UnderRules(m.policy.Policy(), now), w.CreatedAt), now), nil
 }
