@@ -40,7 +40,7 @@ export function waitList({ filter, pinned, lines, ids }) {
       {},
       h("h2", { tabindex: -1 }, t("list.title")),
       mayAct() &&
-        button(t("cancelAll"), () => cancelAll(toCancel()), {
+        button(t("cancelAll"), () => cancelAll(toCancel(), ids.peek().length), {
           class: "button quiet small",
           disabled: () => toCancel().length === 0,
         }),
@@ -124,9 +124,13 @@ function step(ids, direction) {
   if (next) go(waitLink(next));
 }
 
-/** @param {string[]} ids are the waits in the list as the person asks. No other is canceled. */
-async function cancelAll(ids) {
-  if (!(await confirmed(t("cancelAll.ask", { count: ids.length }), t("cancelAll.consequence"), t("cancelAll")))) return;
+/**
+ * @param {string[]} ids are from the list as the person asks. No other wait is canceled.
+ * @param {number} listed is how many the list has.
+ */
+async function cancelAll(ids, listed) {
+  const question = t(ids.length < listed ? "cancelAll.askSome" : "cancelAll.ask", { count: ids.length });
+  if (!(await confirmed(question, t("cancelAll.consequence"), t("cancelAll")))) return;
   await post("/api/console/cancel", { ids }).then(
     ({ canceled }) => toast(t("cancelAll.done", { count: canceled })),
     toastError,

@@ -94,6 +94,7 @@ export default {
   "cancel.consequence": "The agent is told that it was canceled, and that this is not approval.",
   "cancelAll": "Cancel all",
   "cancelAll.ask": "Cancel the waits in this list ({count})?",
+  "cancelAll.askSome": "Cancel {count} of the waits in this list? Those that you only approve or cover stay open.",
   "cancelAll.consequence":
     "Their agents get no answer. A wait that the filter hides, or that arrives meanwhile, stays open.",
   "cancelAll.done": "Waits canceled: {count}",

@@ -87,6 +87,7 @@ export default {
   "cancel.consequence": "智能体会得知问题已取消，且这不代表同意。",
   "cancelAll": "全部取消",
   "cancelAll.ask": "取消列表中的 {count} 个待答问题？",
+  "cancelAll.askSome": "取消列表中的 {count} 个待答问题？你只负责审批或代班的问题会保留。",
   "cancelAll.consequence": "这些智能体不会得到回答。被筛选隐藏的问题和其间新到的问题不受影响。",
   "cancelAll.done": "已取消 {count} 个问题",
   "channels": "渠道",

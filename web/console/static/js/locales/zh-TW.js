@@ -87,6 +87,7 @@ export default {
   "cancel.consequence": "代理會得知問題已取消，且這不代表同意。",
   "cancelAll": "全部取消",
   "cancelAll.ask": "取消清單中的 {count} 個待答問題？",
+  "cancelAll.askSome": "取消清單中的 {count} 個待答問題？你只負責核准或代班的問題會保留。",
   "cancelAll.consequence": "這些代理不會得到回答。被篩選隱藏的問題和其間新到的問題不受影響。",
   "cancelAll.done": "已取消 {count} 個問題",
   "channels": "管道",
