@@ -2,7 +2,8 @@ package bridge
 
 import "slices"
 
-// Audience is whom a wait, an agent or a log entry concerns. The zero Audience is the common pool, which concerns everyone.
+// Audience is whom a wait, an agent or a log entry concerns. One with no owner and no approvers
+// concerns everyone, and such waits are called the common pool.
 type Audience struct {
 	Owner      string   `json:"owner,omitempty"`
 	Approvers  []string `json:"approvers,omitempty"`
@@ -23,7 +24,7 @@ func (p Policy) AgentAudience(a Agent) Audience {
 	return Audience{Approvers: p.quorum(Question{}, a.Project).Approvers}
 }
 
-// AsAgent returns as much of the asker's agent as decides who may address it.
+// AsAgent returns the asker as an agent with only its owner and project, which decide who may message it.
 func (a Asker) AsAgent() Agent { return Agent{Owner: a.Owner, Project: a.Project} }
 
 // Common reports whether there is no owner and no rule.
@@ -56,7 +57,8 @@ func (p Policy) Reach(person string) Reach {
 }
 
 // ChannelReach returns what one of the routes is sent. A person's channel gets what concerns them, even if they are an operator.
-// A shared one gets what has no owner, what is owned by someone who keeps the shared channels, and what concerns someone who has only that chat.
+// A shared one gets what has no owner. It also gets an owned wait if the owner has [Person.KeepsShared],
+// or if the wait concerns someone who has no channel of their own and can answer in that chat.
 func (p Policy) ChannelReach(route Route, all []Route) Reach {
 	if person := route.Plan.Person; person != "" {
 		known := p.mayAnswer(person)
@@ -85,7 +87,7 @@ func (p Policy) limit(admits func(Audience) bool) Reach {
 	return Reach{limits: []func(Audience) bool{admits}, rules: p.Rules}
 }
 
-// Named returns the reach of what names a person in particular, which leaves out the common pool.
+// Named returns a reach that holds only what a person owns, approves or was given. It leaves out the common pool.
 func Named(person string) Reach {
 	return Policy{}.limit(func(a Audience) bool { return !a.Common() && a.Concerns(person) })
 }

@@ -17,7 +17,7 @@ const (
 	SubjectSetting = "setting"
 )
 
-// Subject is a person, rule, key, channel or stored setting, as far as its changes are logged.
+// Subject describes a person, rule, key, channel or stored setting. Two descriptions are compared to log a change.
 type Subject struct {
 	Kind string `json:"kind"`
 	Name string `json:"name"`
@@ -29,7 +29,7 @@ type Subject struct {
 type Setting struct {
 	// Shown is what the log may say.
 	Shown string `json:"shown"`
-	// Secret only tells whether a hidden value has changed. It is never logged.
+	// Secret is a hidden value, or its digest. It is only compared, and never logged.
 	Secret string `json:"secret,omitempty"`
 }
 

@@ -24,6 +24,7 @@ type Person struct {
 	CoverAfter time.Duration
 	// HasChannel is set if a channel is theirs, even one that is turned off or cannot be opened.
 	HasChannel bool
-	// KeepsShared is set for someone whom the shared channels were set up to reach. What they own still goes to all of those.
+	// KeepsShared sends what they own to every shared channel too. It is set for someone in the config, and for
+	// the owner of the shared keys, until a channel is expressly made theirs. So an older config routes as it did.
 	KeepsShared bool
 }

@@ -50,7 +50,7 @@ func (w Wait) MayHandOver(by Actor) error {
 	return nil
 }
 
-// MayTake refuses a colleague to whom it is no use to hand the wait.
+// MayTake refuses a colleague who could not answer the wait, has said yes already, or is the one handing it over.
 func (p Policy) MayTake(w Wait, to string, by Actor) error {
 	switch approvers := w.Quorum.Approvers; {
 	case !p.mayAnswer(to):

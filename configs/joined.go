@@ -18,7 +18,7 @@ type Joined struct {
 	// CA holds more certificates to trust, as PEM.
 	CA string `json:"ca,omitempty"`
 	// OwnPort says that URL was a port of this account's own program, such as ssh.
-	// The key is then never sent to another account's that has taken the port.
+	// The key is then never sent to another account's program that has taken the port.
 	OwnPort bool `json:"ownPort,omitempty"`
 }
 

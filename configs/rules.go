@@ -64,8 +64,8 @@ func (c *Config) tooFewApprovers(rule, needed, people int) error {
 	return c.file.errorAt(ruleKey(rule), fmt.Sprintf("can never be met: it needs %d approval(s) from %d people; add approvers, or lower approvals", needed, people))
 }
 
-// CheckAtStart is [Config.CheckTeam], and also refuses a rule that too few of its approvers have a way to meet, given
-// the server's channels and who holds a stored key. A stored person counts, since only a running server can pair them.
+// CheckAtStart is [Config.CheckTeam], and also refuses a rule if too few of its approvers have a channel or a key
+// to answer with. A stored person always counts, since only a running server can pair them.
 func (c *Config) CheckAtStart(routes []bridge.Route, keyHolders []string) error {
 	if err := c.CheckTeam(); err != nil {
 		return err

@@ -46,7 +46,7 @@ func StoredChannelSubject(name, keys string, settingsOf func(channelType string)
 	return bridge.Subject{Kind: bridge.SubjectChannel, Name: name, Settings: t.describe(publicKeys(Channel{}, settingsOf(t.channelType())))}
 }
 
-// jsonTable has no values if text is no JSON object.
+// jsonTable reads a JSON object as a table. Any other text gives a table with no values.
 func jsonTable(text string) Table {
 	t := Table{source: &source{literal: true}}
 	decoder := json.NewDecoder(bytes.NewReader([]byte(text)))
@@ -81,7 +81,7 @@ func (t Table) channelType() string {
 	return strings.ToLower(strings.Join(t.texts("type", written), ""))
 }
 
-// publicKeys returns a test for the keys that the structs declare to be no secret. A key that none of them knows is taken for one.
+// publicKeys returns a test for the keys that the structs declare to be no secret. A key that none of them knows counts as a secret.
 func publicKeys(structs ...any) func(key string) bool {
 	public := map[string]bool{}
 	for _, f := range fieldsOf(structs...) {

@@ -36,7 +36,7 @@ type team struct {
 	filed map[string]Person
 	// removed holds those who were removed, and those whose record cannot be used.
 	removed map[string]StoredPerson
-	// untabled names those whose table has gone, and whose record remains.
+	// untabled names those whose [people] table has been deleted, and whose stored record remains.
 	untabled []string
 	// clashes are the places where the file has a stored person's name or id.
 	clashes []error
@@ -156,7 +156,7 @@ func (c *Config) Orphaned(channel *Channel) bool {
 	return c.Removed(channel.Person) || inFile && channel.Person == "" && c.FormerAccounts()[c.ChatOf(channel)] != ""
 }
 
-// CheckAnswerer returns the rule that a name breaks as an approver, an owner, a cover or a channel's person, or "".
+// CheckAnswerer says why a name cannot be an approver, an owner, a cover or a channel's person. It returns "" if it can.
 func (c *Config) CheckAnswerer(name string) (rule string) {
 	names := c.Answerers()
 	switch _, known := c.People[name]; {

@@ -17,7 +17,7 @@ type sessionIDs struct {
 	owner string
 }
 
-// ResolveSessionIdManager gives the ids of a request's key. The library's own clean-up has no request.
+// ResolveSessionIdManager returns the manager for the owner of a request's key. r is nil in the library's own clean-up.
 func (ids sessionIDs) ResolveSessionIdManager(r *http.Request) server.SessionIdManager { //nolint:revive // the library's spelling
 	if r != nil {
 		ids.owner = peerFrom(r.Context()).owner

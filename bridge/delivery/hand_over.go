@@ -55,7 +55,7 @@ func (s *Dispatcher) Colleagues(ctx context.Context, id string, by bridge.Actor)
 	return names, nil
 }
 
-// toHandOver returns an open wait as the rules now have it, to someone who may answer it.
+// toHandOver loads an open wait and applies the current rules to it. It refuses someone who may not answer it.
 func (s *Dispatcher) toHandOver(ctx context.Context, id string, by bridge.Actor) (bridge.Wait, error) {
 	w, err := s.store.Wait(ctx, id)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 )
 
 // UpdatableListener is a [bridge.Listener] whose channels can change while it runs. Many people may
-// share its account, and a service need not keep what they send while nobody listens.
+// share its bot, and a restart for one person's channel could lose another's tap.
 type UpdatableListener interface {
 	// Update serves the routes of next, a listener of the same name that will not be run, in place
 	// of its own. It reports false, and changes nothing, if next would connect in another way.
@@ -32,7 +32,7 @@ func (r *router) listen(ctx context.Context, l bridge.Listener) {
 	r.listeners[key].start(ctx, func(ctx context.Context) { r.whileLeased(ctx, key, in.run) })
 }
 
-// update reports whether the listener has gone over from the old routes to the next without a stop.
+// update switches the running listener from the old routes to the next. It reports false if that takes a restart.
 func (l *runningListener) update(old, next []bridge.Route) bool {
 	// A renamed channel must hear no tap until it has been given its cards.
 	mayBeRenamed := lacksAny(next, old) && lacksAny(old, next)

@@ -8,7 +8,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// clockSkew is how far the log's order may be from that of its times, which several nodes' clocks give.
+// clockSkew is how far out of order the log's times may be, since each node stamps them by its own clock.
 const clockSkew = 10 * time.Minute
 
 // Filter selects entries of the log. An empty field selects them all.
@@ -38,8 +38,8 @@ func isNamed(actor any, name string) bool {
 	return by == name || by == "agent/"+name || strings.HasPrefix(by, "key/"+name+"/")
 }
 
-// EndsAt reports whether nothing that was logged before e can match. An imported
-// entry tells nothing, since it lies where the import put it.
+// EndsAt reports whether nothing that was logged before e can match. That never holds
+// for an imported entry, whose place in the log says nothing of its time.
 func (f Filter) EndsAt(e bridge.LogEntry) bool {
 	first := f.WaitID != "" && e.WaitID == f.WaitID && (e.Type == bridge.EventCreated || e.Type == bridge.EventNotified)
 	return !e.Imported() && (first || e.At.Add(clockSkew).Before(f.Since))

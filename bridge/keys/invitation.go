@@ -134,7 +134,7 @@ func (i invitation) name(host string, attempt int) string {
 	return bridge.Head(name, maxName-len(suffix)) + suffix
 }
 
-// loadInvitation gives one that has long expired in place of one that is missing or cannot be read.
+// loadInvitation returns the zero invitation, which counts as expired, if it is missing or cannot be read.
 func (r *Ring) loadInvitation(ctx context.Context, hash string) (i invitation, stored []byte, err error) {
 	if stored, err = r.store.Load(ctx, invitationKind, hash); json.Unmarshal(stored, &i) != nil {
 		i = invitation{}

@@ -46,7 +46,7 @@ type Key struct {
 	RevokedAt  time.Time `json:"revokedAt,omitzero"`
 }
 
-// Credential names the key in waits and agents. No two keys share one, so a new key inherits nothing with a name.
+// Credential names the key in waits and agents. No two keys share one, so a new key with an old key's name inherits nothing.
 func (k Key) Credential() string { return "key/" + k.Name + "/" + k.ID }
 
 // Revoked reports whether the key has been revoked.
@@ -67,6 +67,7 @@ func isHash(text string) bool {
 
 const maxName = 64
 
+// foreign reports whether a character may not be in a key's name.
 func foreign(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '-' && r != '_'
 }

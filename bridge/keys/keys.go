@@ -21,7 +21,7 @@ import (
 // Group is the group of stored settings that holds each Key, by its hash.
 const Group = "keys"
 
-// The kinds of document. A name's holds the hash of the live key that has it.
+// The kinds of document. One of nameKind maps a name to the hash of the live key that has it.
 const (
 	keyKind        = "settings:" + Group
 	nameKind       = "key-name"
@@ -48,7 +48,7 @@ type Ring struct {
 	// revoked wakes Run.
 	revoked run.Signal
 	mu      sync.Mutex
-	// users holds what each request in progress is to be told when its key is revoked, and that key's hash.
+	// users maps each callback of OnRevoked to the hash of the key that it watches.
 	users map[*func()]string
 }
 
@@ -80,7 +80,7 @@ func newKey(spec Spec, hash string, by bridge.Actor) Key {
 	return Key{Spec: spec, Hash: hash, ID: strings.ToLower(rand.Text()[:8]), CreatedBy: by.By, CreatedAt: run.Now()}
 }
 
-// create stores a key under a name that is free, in one write with more.
+// create stores a key under a name that is free. The swaps in more are part of the same write.
 func (r *Ring) create(ctx context.Context, key Key, by bridge.Actor, more ...bridge.Swap) error {
 	swaps, logged := append([]bridge.Swap{{Kind: keyKind, Name: key.Hash, New: encode(key)}}, more...), []bridge.LogEntry{}
 	// An import also brings the records of revoked keys, which have no name and give no access.
@@ -104,7 +104,7 @@ func RevokedSince(earlier, later string) bool {
 	return json.Unmarshal([]byte(earlier), &was) == nil && json.Unmarshal([]byte(later), &is) == nil && !was.Revoked() && is.Revoked()
 }
 
-// Import stores a record of [Group] from an export. That of a revoked key also ends the key here, if an earlier import brought it.
+// Import stores a record of [Group] from an export. If the record says that the key is revoked, a live copy here is revoked too.
 func (r *Ring) Import(ctx context.Context, hash string, record []byte, by bridge.Actor) error {
 	key := Key{Hash: hash}
 	if json.Unmarshal(record, &key) != nil || !isHash(hash) || key.Name == "" || key.ID == "" {

@@ -55,7 +55,7 @@ func (r *Ring) RevokeOwned(ctx context.Context, person string, by bridge.Actor) 
 	return err
 }
 
-// Recheck is Find for a request that the key has been let in for. If the key has been revoked
+// Recheck is Find for a request that is already under way. If the key has been revoked
 // since, the request may have stored a wait too late for Revoke, so Run looks for those again.
 func (r *Ring) Recheck(ctx context.Context, hash string) (Key, error) {
 	key, err := r.Find(ctx, hash)

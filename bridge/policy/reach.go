@@ -34,7 +34,7 @@ func (h *Holder) ChannelReach(route bridge.Route) bridge.Reach {
 	return h.Policy().ChannelReach(route, h.Routes())
 }
 
-// MayAct refuses someone whose reach a wait is outside. To them it does not exist, unless they are looking at its card.
+// MayAct refuses someone who may not see a wait. They get ErrNotFound, unless they act in a channel that has its card.
 func (h *Holder) MayAct(by bridge.Actor, w bridge.Wait) error {
 	_, inChannel := h.channelOf(by)
 	_, hasCard := w.Deliveries[by.Via]

@@ -19,7 +19,8 @@ func limitedIndex(from bridge.Asker) string {
 	return bridge.IndexOpen
 }
 
-// unownedCap returns the cap on all open waits that leaves the whole limit to those with no owner.
+// unownedCap returns the cap for a wait with no owner. Such waits have no index of their own, so the cap
+// is on all open waits: the limit, plus however many are owned.
 func (m *Manager) unownedCap(ctx context.Context, policy bridge.Policy) (int, error) {
 	total := policy.OpenWaits
 	for name := range policy.People {

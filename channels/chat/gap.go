@@ -16,15 +16,15 @@ const (
 	listeningDocument = "listening"
 	// markEvery is how often a listener stores that it is listening, while any wait is open.
 	markEvery = 10 * time.Second
-	// shortestGap is the shortest that people are told of. A restart and a hand-over between nodes take less.
+	// shortestGap is the shortest gap that people are told of. A restart and a hand-over between nodes take less.
 	shortestGap = 30 * time.Second
 )
 
-// listeningRecord is what an account's listeners pass on to each other about gaps, in which none of them heard the service.
+// listeningRecord is stored so that the next listener of an account can find a gap: a time in which none was listening.
 type listeningRecord struct {
 	// Until is when one was last known to be listening.
 	Until time.Time `json:"until"`
-	// Untold holds, by route, the end of the time in which taps were lost, until its chat has been told.
+	// Untold holds the routes that are still owed a notice, each with the time before which a tap may have been lost.
 	Untold map[string]time.Time `json:"untold,omitempty"`
 }
 

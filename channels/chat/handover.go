@@ -16,7 +16,7 @@ const (
 	colleagueLength  = 24
 )
 
-// colleagueNumber stands for a name in a button, which has no room for one. Unlike a place in the list, it holds when people come and go.
+// colleagueNumber stands for a name in a button, which has no room for one. Unlike a place in the list, it stays the same when people come and go.
 func colleagueNumber(name string) int { return int(crc32.ChecksumIEEE([]byte(name)) >> 1) }
 
 // offerColleagues responds with a button for each person who could take t's wait now.

@@ -7,7 +7,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 )
 
-// toggle is what a command with no argument has decided. One that is tried again must not switch back.
+// toggle remembers how a command with no argument set its switch, so that a retry of that message does not switch it back.
 type toggle struct {
 	source string
 	on     bool
@@ -73,7 +73,7 @@ func (c *Conversation) cover(ctx context.Context, r Route, m Message) (reply str
 	return reply, nil
 }
 
-// wanted returns how a command would have its switch: as its argument says, or with none the other way from now.
+// wanted returns the state that a command asks for. With no argument, that is the opposite of the present one.
 func (c *Conversation) wanted(m Message, isOn func() (bool, error)) (on, understood bool, err error) {
 	if argument := strings.ToLower(strings.TrimSpace(m.Text)); argument != "" {
 		return argument == "on", argument == "on" || argument == "off", nil

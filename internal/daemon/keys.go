@@ -72,7 +72,8 @@ func (k *keyRenewer) RoundTrip(r *http.Request) (*http.Response, error) {
 		return response, err
 	}
 
-	// The server may be ahead of the process and level with the file, or behind both.
+	// Try the keys in the config file, which may have changed since this process started. If the
+	// server has rejected that edit, its own copy of the config has the keys in force.
 	current, tried := k.cfg, []string{strings.TrimPrefix(r.Header.Get("Authorization"), bearer)}
 	for i, load := range []func(configs.Sources) (*configs.Config, error){configs.Load, loadCopy} {
 		cfg, loadErr := load(k.cfg.Sources())

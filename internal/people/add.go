@@ -27,7 +27,7 @@ func (p *People) add(ctx context.Context, n client.NewPerson, by bridge.Actor) (
 		if err := p.Keys.RevokeOwned(ctx, n.Name, by); err != nil {
 			return err
 		}
-		// The first person's chat has had all that the shared keys ask, and colleagues are not to get it now.
+		// Until now the first person's chat got all that the shared keys asked. Owning them keeps that from colleagues.
 		*r = record{StoredPerson: configs.StoredPerson{SharedKeys: n.Chat != "" && len(team.People) == 0}}
 		return p.apply(n.Name, n.PersonChange, r, team)
 	})
@@ -69,7 +69,7 @@ func (p *People) checkFree(ctx context.Context, n client.NewPerson, r record, te
 	return nil
 }
 
-// hasWaits reports whether any stored wait concerns a name in particular.
+// hasWaits reports whether any stored wait has the name as its owner, an approver or someone it was given to.
 func (p *People) hasWaits(ctx context.Context, name string) (bool, error) {
 	reader := p.Archive.For(bridge.Caller{})
 	reader.Reach = bridge.Named(name)

@@ -30,7 +30,7 @@ func (p *People) change(ctx context.Context, name string, c client.PersonChange,
 	return notes, err
 }
 
-// existing makes r the record of someone who is in force. For one in the config, it may be their first.
+// existing refuses a name that is nobody's. For someone in the config who has no record yet, it starts one in r.
 func (p *People) existing(name string, r *record, team *configs.Config) error {
 	if _, known := team.People[name]; !known {
 		return errNoPerson

@@ -68,8 +68,8 @@ func (p *People) Pair(ctx context.Context, code string, account bridge.Account, 
 	return person, err
 }
 
-// strands reports whether pairing would take a channel from its person, and make their old account's chat a shared one.
-// It also holds for a private chat that is someone else's by its person key.
+// strands reports whether pairing with an account conflicts with a private chat that was set up as a channel. Either the person
+// has such a chat with another account, which would become a shared channel, or this account's chat is someone else's.
 func (p *People) strands(person string, account bridge.Account) bool {
 	return slices.ContainsFunc(p.Server.Running(), func(r bridge.Route) bool {
 		private := r.Type == account.Type && r.Reader != "" && r.BotOf == "" && r.Plan.Person != ""

@@ -49,7 +49,7 @@ type record struct {
 	Pairing pairing `json:"pairing,omitzero"`
 }
 
-// decode takes a record that cannot be read for that of a removed person, who has no access.
+// decode treats a record that cannot be read as that of a removed person, who has no access.
 func decode(value string) (r record) {
 	if value != "" && json.Unmarshal([]byte(value), &r) != nil {
 		return record{StoredPerson: configs.StoredPerson{Removed: true}}

@@ -35,7 +35,7 @@ func (p *People) remove(ctx context.Context, name string, by bridge.Actor) (note
 		if r.SharedKeys {
 			notes = []string{"what agents ask with api_key or agent_key now goes to everyone; change those keys if " + name + " knows them"}
 		}
-		// The ids stay, so that a channel whose allow still has one goes on refusing it.
+		// The ids stay, so that they are refused even where a channel's allow list still has them.
 		*r = record{StoredPerson: configs.StoredPerson{Removed: true, IDs: r.IDs}}
 		return nil
 	})
@@ -84,7 +84,8 @@ func personOf(channel string) (person string) {
 	return person
 }
 
-// labelChannels sets person in each stored channel that is someone's only by its account. Otherwise it would become a shared one.
+// labelChannels writes the person key into each stored channel that is theirs only because it is their private chat.
+// Otherwise their removal would make it a shared one.
 func (p *People) labelChannels(ctx context.Context, name string, by bridge.Actor) error {
 	stored, err := p.Policy.Settings(ctx, settings.Channels)
 	for _, route := range p.Server.Running() {

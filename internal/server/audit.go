@@ -45,7 +45,7 @@ func (s *server) logConfig(ctx context.Context, cfg *configs.Config) {
 	if s.logged == cfg {
 		return
 	}
-	// Nothing says who edited a file, so the entry has what leads to them.
+	// A file does not record who edited it, so the entry gives the host, the file's owner and when it was saved.
 	source := map[string]any{"via": "config"}
 	source["host"], _ = os.Hostname()
 	if file, err := os.Stat(cfg.Path); err == nil {

@@ -89,7 +89,8 @@ func restrict(policy *bridge.Policy, team, edit *configs.Config, routes []bridge
 	if policy.Dropped = byEdit; len(former) == 0 {
 		return
 	}
-	// A group's allow may still have their id. A private chat that still runs was set up for that account afresh.
+	// A group's allow list may still have a removed person's id, which is refused there. A private chat
+	// with that id is let through: it runs only if an operator has set it up again.
 	policy.Dropped = func(by bridge.Actor, w bridge.Wait) bool {
 		return byEdit != nil && byEdit(by, w) || slices.ContainsFunc(routes, func(r bridge.Route) bool {
 			return r.Name == by.Via && r.Reader != by.User && former[bridge.Account{Type: r.Type, User: by.User}] != ""

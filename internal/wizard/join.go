@@ -103,7 +103,7 @@ func (w *Wizard) Join(ctx context.Context, in Invitation) (err error) {
 	return nil
 }
 
-// checkInvitation finds all that it can that is wrong, before the code leaves this machine.
+// checkInvitation checks the address, the code and the server before the code leaves this machine.
 func (w *Wizard) checkInvitation(ctx context.Context, in Invitation) (joined configs.Joined, err error) {
 	if joined.URL, err = ServerURL(in.URL, in.Insecure); err != nil {
 		return joined, err

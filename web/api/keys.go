@@ -99,7 +99,7 @@ func (k *Keys) admit(ctx context.Context, who rest.Identity, asked client.KeySpe
 	if err := spec.Check(); err != nil || len(k.Guard.Rules().Keys) > 0 {
 		return spec, err
 	}
-	// Whoever has SSH's forwarded port would pass for the server's own account, and need no key.
+	// With no api_key, anyone at the far end of a forwarded port would count as the server's own account.
 	return spec, rest.Refusal(http.StatusConflict, client.NeedsAPIKey, "other keys need an api_key; `askbridge invite` sets one, on the server's machine")
 }
 
@@ -153,7 +153,7 @@ func (k *Keys) Invite(r *http.Request, who rest.Identity, asked client.InviteReq
 	if err != nil {
 		return client.Invite{}, err
 	}
-	// Held to just past the limits, so that no number overflows into them.
+	// Clamp to just outside the valid range, so that a huge number cannot overflow into it.
 	life := time.Duration(min(max(asked.ExpiresInSeconds, -1), int64(keys.MaxLife.Seconds())+1)) * time.Second
 	code, expires, err := k.Ring.Invite(r.Context(), spec, cmp.Or(life, keys.DefaultLife), who.Actor(r))
 	url, forward := k.Address()

@@ -44,7 +44,7 @@ func (a *API) checkAgent(r *http.Request, who rest.Identity) (err error) {
 }
 
 // channelAccess reports whether the caller may know of a channel, which is when it gets the waits of their key.
-// A channel that is not their own also carries those of others, so its queue and its errors are not theirs to see.
+// A channel that is not their own also carries other people's waits, so its queue and its errors are not theirs to see.
 func (a *API) channelAccess(who rest.Identity, name string) (listed, own bool) {
 	route, _ := a.Policy.Route(name)
 	own = who.SeesAll(a.Policy.Policy()) || who.Owner != "" && who.Owner == route.Plan.Person

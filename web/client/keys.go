@@ -20,7 +20,7 @@ type KeySpec struct {
 	Project string `json:"project,omitempty"`
 }
 
-// Key describes a key, without its secret. One of the config is named by its setting, and its Kind may be "shared".
+// Key describes a key, without its secret. A key from the config is named by its setting, and its Kind may be "shared".
 type Key struct {
 	KeySpec
 	// Source is "store" or "file".

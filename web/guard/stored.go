@@ -39,7 +39,7 @@ func (g *Guard) lookup(ctx context.Context, rules Rules, secret string) (rest.Id
 		nobody.Refused = revoked(key)
 		return nobody, nil
 	case len(rules.Keys) == 0:
-		// If the key went on working, nothing would show that its route is now open to all.
+		// If the key went on working, nobody would notice that its forwarded port now needs no key.
 		nobody.Refused = "this server has no api_key any more, so anyone at a forwarded port would count as its operator; set one in the server's config"
 		return nobody, nil
 	default:
@@ -72,10 +72,10 @@ func (g *Guard) handle(w http.ResponseWriter, r *http.Request, route rest.Route,
 	}
 }
 
-// finish says why a reply was held back, where there is still a way to.
+// finish tells the client why its reply was cut off: as a refusal if nothing has been sent, or as a stream's last event.
 func (g *Guard) finish(w *checkedWriter, r *http.Request) {
 	if r.Context().Err() != nil {
-		w.allowed() // A handler may end with no write that would have found out.
+		w.allowed() // The handler may have returned without a write, and so without a check.
 	}
 	switch {
 	case w.refusal == nil:

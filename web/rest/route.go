@@ -20,7 +20,7 @@ const (
 	Member
 	// Viewer reads every wait and agent, and changes nothing.
 	Viewer
-	// Auditor reads the log of changes, and no wait or agent.
+	// Auditor reads the event log, and no wait or agent.
 	Auditor
 	// Agent asks, and reads what it asked.
 	Agent
