@@ -55,6 +55,8 @@ type Call struct {
 	Caller Caller
 	// Block is the longest that the call waits for the wait to close.
 	Block time.Duration
+	// Began is when the request came, if it did other work first.
+	Began time.Time
 	// GivesUp is when the client is known to stop listening without saying so.
 	// From then on the call leaves the answer uncollected. Zero is never.
 	GivesUp time.Time

@@ -63,8 +63,9 @@ type Call struct {
 	Transport string
 	Timeout   *time.Duration
 
-	id   string
-	peer *peer
+	id    string
+	began time.Time
+	peer  *peer
 	// progress is the client's token, or nil when it wants none.
 	progress mcpgo.ProgressToken
 	// block is the longest that a tool which can be resumed may take. givesUp is
@@ -80,7 +81,7 @@ type Call struct {
 
 func newCall(ctx context.Context, backend Backend, params mcpgo.CallToolParams) *Call {
 	p := peerFrom(ctx)
-	c := &Call{Backend: backend, Arguments: params.RawArguments, Asker: p.asker(), Transport: p.transport, Timeout: p.choice.Timeout, id: bridge.NewID("call"), peer: p}
+	c := &Call{Backend: backend, Arguments: params.RawArguments, Asker: p.asker(), Transport: p.transport, Timeout: p.choice.Timeout, id: bridge.NewID("call"), began: time.Now(), peer: p}
 	c.Asker.Client, c.Asker.MCP = clientName(ctx), true
 	if meta := params.Meta; meta != nil {
 		c.progress = meta.ProgressToken
@@ -164,7 +165,7 @@ func (c *Call) Await(ctx context.Context, waitID string, block time.Duration) (b
 }
 
 func (c *Call) await(ctx context.Context, waitID string, block time.Duration, messages bridge.MessageMode) (bridge.Result, error) {
-	call := bridge.Call{ID: c.id, WaitID: waitID, Caller: c.Caller(), Block: block, GivesUp: c.givesUp}
+	call := bridge.Call{ID: c.id, WaitID: waitID, Caller: c.Caller(), Block: block, Began: c.began, GivesUp: c.givesUp}
 	if c.getsMessages() {
 		call.Messages, call.Conversation = messages, c.Asker.Conversation
 	}

@@ -91,9 +91,6 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, who bridge.Caller, 
 			h.sessions.Heard(who)
 		}
 	}
-	if who.Session != "" && r.Method != http.MethodDelete {
-		defer h.sessions.BeginRequest(who)()
-	}
 	defer p.outbox.dropAll()
 	h.transport.ServeHTTP(&sizedReply{ResponseWriter: &httpWriter{w, r.Context(), p.outbox}}, r.WithContext(context.WithValue(r.Context(), peerKey{}, p)))
 	return nil

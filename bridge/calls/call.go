@@ -36,7 +36,9 @@ func (c *call) await(ctx context.Context) (w bridge.Wait, err error) {
 	if w, err = c.join(ctx); err != nil || !w.Open() {
 		return w, err
 	}
-	c.active.Joined()
+	if !c.Began.IsZero() {
+		c.waiter.presence.StayClosed(c.Caller, c.Began)
+	}
 	for last := !w.BlocksCalls() || c.endedByMessage(ctx); ; {
 		if !last {
 			select {

@@ -52,6 +52,7 @@ func (wt *Waiter) run(ctx context.Context, c *call) (bridge.Wait, error) {
 	w, err := c.await(ctx)
 	if ctx.Err() != nil {
 		wt.giveUp(ctx, c.Call)
+		wt.presence.Dropped(c.Caller)
 		return bridge.Wait{}, ctx.Err()
 	}
 	return w, err

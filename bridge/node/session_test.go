@@ -1,6 +1,7 @@
 package node_test
 
 import (
+	"context"
 	"strconv"
 	"testing"
 	"time"
@@ -48,22 +49,37 @@ func TestWaitIsTakenBackWithinTheGrace(t *testing.T) {
 	}
 }
 
-func TestOnlyARequestThatBeganAfterASessionClosedBringsItBack(t *testing.T) {
-	simulate(t, func(w world) {
-		n := w.node()
-		defer n.BeginRequest(caller("a"))()
-		id := n.ask(request("a"))
-		n.Leave(caller("a"))
-		pass(time.Second)
-		n.peek(id, caller("a"))
-		pass(time.Second)
-		w.equal(n.wait(id).Gone(), true)
+func TestRequestThatASessionsCloseOvertookDoesNotBringItBack(t *testing.T) {
+	for name, finish := range map[string]func(n testNode, c bridge.Call, began time.Time){
+		"began before": func(n testNode, c bridge.Call, began time.Time) {
+			c.Began = began
+			must(n.Result(n.Context(), c))
+		},
+		"has lost its client": func(n testNode, c bridge.Call, _ time.Time) {
+			ctx, cancel := context.WithTimeout(n.Context(), time.Second)
+			defer cancel()
+			c.Block = bridge.Forever
+			_, err := n.Result(ctx, c)
+			n.equal(err, context.DeadlineExceeded)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(w world) {
+				n, began := w.node(), time.Now()
+				id := n.ask(request("a"))
+				pass(time.Second)
+				n.Leave(caller("a"))
+				pass(time.Second)
+				finish(n, bridge.Call{ID: "late", WaitID: id, Caller: caller("a")}, began)
+				pass(time.Second)
+				w.equal(n.wait(id).Gone(), true)
 
-		defer n.BeginRequest(caller("a"))()
-		n.peek(id, caller("a"))
-		pass(time.Second)
-		w.equal(n.wait(id).Gone(), false)
-	})
+				n.peek(id, caller("a"))
+				pass(time.Second)
+				w.equal(n.wait(id).Gone(), false)
+			})
+		})
+	}
 }
 
 func TestOrphanIsNotGivenToAnAgentElsewhere(t *testing.T) {

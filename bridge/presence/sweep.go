@@ -61,6 +61,7 @@ func (t *Tracker) runSessions(ctx context.Context) {
 			return // Connections drop now because this node is going, not their agents.
 		default:
 		}
+		t.forgetClosed()
 		changes, next := t.changes(max(t.policy.Policy().Grace, shortestSessionSweep))
 		err := run.Parallel(changes, func(c change) error {
 			err := t.syncSession(ctx, c)

@@ -33,8 +33,9 @@ type Tracker struct {
 
 	mu       sync.Mutex
 	sessions map[bridge.Caller]*session
-	requests map[bridge.Caller]requests
-	changed  run.Signal
+	// closed holds when each session closed, for those that have lately.
+	closed  map[bridge.Caller]time.Time
+	changed run.Signal
 }
 
 // New returns the tracker of a node.
@@ -43,7 +44,7 @@ func New(node string, store *records.Store, settings *policy.Holder, log *run.Lo
 	return &Tracker{
 		store: store, policy: settings, log: log, node: node, started: time.Now(),
 		draining: draining, drain: sync.OnceFunc(func() { close(draining) }),
-		sessions: map[bridge.Caller]*session{}, requests: map[bridge.Caller]requests{}, changed: run.NewSignal(),
+		sessions: map[bridge.Caller]*session{}, closed: map[bridge.Caller]time.Time{}, changed: run.NewSignal(),
 	}
 }
 
@@ -118,6 +119,7 @@ func (t *Tracker) Hold(c bridge.Caller) (release func() (last bool)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	entry := t.touch(c)
+	delete(t.closed, sessionOf(c))
 	entry.holds++
 	entry.stale, entry.waiting = true, true
 	t.changed.Wake()
@@ -143,13 +145,17 @@ func (t *Tracker) Active(c bridge.Caller) (held, calling bool) {
 // Leave says that a session has closed. Its cards then say that the agent has
 // gone, and its waits are interrupted unless it is back within the grace.
 func (t *Tracker) Leave(c bridge.Caller) {
+	t.mu.Lock()
+	t.closed[sessionOf(c)] = time.Now()
+	t.mu.Unlock()
+	t.leave(c)
+}
+
+func (t *Tracker) leave(c bridge.Caller) {
 	t.OnLeave(sessionOf(c))
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.touch(c).left = true
-	if r, ok := t.requests[sessionOf(c)]; ok {
-		t.requests[sessionOf(c)] = requests{count: r.count, overtaken: true}
-	}
 	for other, entry := range t.sessions {
 		if other.Credential == c.Credential && strings.HasPrefix(other.Session, c.Session+"/") {
 			entry.left = true

@@ -13,7 +13,7 @@ import (
 // Ask stores a wait, or attaches to the live one that the request repeats.
 // Nobody is told of a wait until it is stored.
 func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, error) {
-	policy := m.policy.Policy()
+	began, policy := time.Now(), m.policy.Policy()
 	r.Asker = policy.Bound(r.Asker)
 	fresh, err := policy.NewWait(r, m.policy.Routes(), m.presence.Node(), run.Now())
 	if err != nil {
@@ -36,6 +36,7 @@ func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 	}
 	if r.Attended {
 		m.presence.Heard(w.Asker.Caller())
+		m.presence.StayClosed(w.Asker.Caller(), began)
 	}
 	ticket := bridge.Ticket{WaitID: w.ID, Session: w.Asker.Session, Attached: w.ID != fresh.ID, Deadline: w.Deadline, Wait: &w}
 	if w.Fingerprint != fresh.Fingerprint {
