@@ -57,7 +57,9 @@ func (p Policy) Cover(w Wait, routes []Route, covered map[string]bool, now time.
 	off := func(name string) bool {
 		quiet := p.People[name].Quiet
 		reviewAt(quiet.NextChange(now))
-		return covered[name] || !quiet.End(now).IsZero() || w.failedOn(p.RoutesTo(name, w.Asker.Project, routes), now)
+		// Their channel may be turned off, or have lost its bot.
+		cutOff := p.People[name].HasChannel && !slices.ContainsFunc(routes, func(r Route) bool { return r.Plan.Person == name })
+		return covered[name] || cutOff || !quiet.End(now).IsZero() || w.failedOn(p.RoutesTo(name, w.Asker.Project, routes), now)
 	}
 	after := p.People[chain[0]].CoverAfter
 	overdue := w.CreatedAt.Add(after).Truncate(time.Microsecond)

@@ -219,6 +219,16 @@ func TestCoverGetsTheQuestionWhenTheOwnersChannelsHaveFailed(t *testing.T) {
 	})
 }
 
+func TestCoverGetsTheQuestionWhenTheOwnersChannelNoLongerRuns(t *testing.T) {
+	inOffice(t, map[string]bridge.Person{"ada": {Cover: "bob", HasChannel: true}}, func(o *office) {
+		earlier := o.adaAsks()
+		o.expectCards(earlier, "ada")
+		o.SetRoutes(slices.DeleteFunc(slices.Clone(o.Routes()), func(r bridge.Route) bool { return r.Name == "ada" }))
+		o.expectCards(o.adaAsks(), "bob")
+		o.equal(o.wait(earlier).SharedWith, []string{"bob"})
+	})
+}
+
 func TestCoverWhomNoCardWouldReachIsTheLastResort(t *testing.T) {
 	inOffice(t, map[string]bridge.Person{"ada": {Cover: "bob"}, "bob": {Cover: "cy"}}, func(o *office) {
 		o.plans["bob"] = bridge.Plan{Quiet: quietMinutes(0, 30)}
