@@ -61,6 +61,12 @@ func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bri
 		fmt.Fprintln(out, "Asked. Answer in any of these:")
 	}
 	channels = slices.DeleteFunc(channels, func(c client.Channel) bool { return server.Kinds().Find(c.Type).DisplayOnly })
+	alone := len(channels) == 0
+	// The shared keys are shown colleagues' channels too, which do not get this question.
+	var goesTo struct{ Channels []string }
+	if !alone && c.Do(ctx, http.MethodGet, "/api/waits/"+ticket.WaitID, nil, &goesTo) == nil {
+		channels = slices.DeleteFunc(channels, func(c client.Channel) bool { return !slices.Contains(goesTo.Channels, c.Name) })
+	}
 	for _, channel := range channels {
 		if channel.Healthy {
 			place(channel.Type, channel.Name)
@@ -88,7 +94,7 @@ func showPlaces(ctx context.Context, out io.Writer, c *client.Client, ticket bri
 		}
 	}
 
-	if len(channels) == 0 && desktop.Available() {
+	if alone && desktop.Available() {
 		openBrowser(c.URL + page)
 	}
 }

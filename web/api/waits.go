@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -27,7 +29,13 @@ func (a *API) getWait(w http.ResponseWriter, r *http.Request, who rest.Identity)
 	if err == nil && !wait.Open() {
 		return &bridge.ClosedError{Status: wait.Status, Actor: wait.ClosedBy, Denied: wait.Denied()}
 	}
-	return reply(w, rest.Object{"wait": rest.View(wait)}, err)
+	channels := []string{}
+	for _, name := range slices.Sorted(maps.Keys(wait.Deliveries)) {
+		if listed, _ := a.channelAccess(who, name); listed {
+			channels = append(channels, name)
+		}
+	}
+	return reply(w, rest.Object{"wait": rest.View(wait), "channels": channels}, err)
 }
 
 func (a *API) getFile(w http.ResponseWriter, r *http.Request, who rest.Identity) error {

@@ -108,9 +108,10 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [wait]
+                required: [wait, channels]
                 properties:
                   wait: *wait
+                  channels: {type: array, items: *text, description: "The channels that it goes to, of those that the key is shown."}
         default: *reError
   /api/waits/{id}/result:
     parameters: [*id]
