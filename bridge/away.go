@@ -35,6 +35,8 @@ func (s SharedAway) Set(person string, away bool, all []string) SharedAway {
 
 // Team is the part of an [Inbox] for each person's switches, and for passing a wait to a colleague.
 type Team interface {
+	// HasPeople reports whether anyone could have been sent a pairing code.
+	HasPeople() bool
 	// Person returns whom an actor stands for, or "" for someone who is none of the people.
 	Person(by Actor) string
 	Away(ctx context.Context, person string) (bool, error)

@@ -96,6 +96,8 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 	code, bobKey := regexp.MustCompile(`pair-\w+`).FindString(block), regexp.MustCompile(`abk_\w+`).FindString(block)
 	harness.Contains(t, second.Run(0, "status").Stdout.String(), "show only in the console;", "`askbridge people pair bob`")
 
+	slack.Say("U07", slacktest.DirectChannel("U07"), "hello")
+	slack.WaitEphemeral("U07", "If you were sent a pairing code")
 	tg.Send(telegramtest.Post{From: bob, Chat: telegramtest.Group, Text: "/start " + code})
 	toldInTelegram(tg, telegramtest.Group, "only in a private chat")
 	tg.Say(ada, "/start "+code)
@@ -118,6 +120,9 @@ func TestColleaguesAreAddedPairedAndRemovedOnTwoNodes(t *testing.T) {
 		_, channels := askAs(second, key, "From the founder's machine?")
 		equal(t, channels, []string{"phone"})
 	}
+	asking := second.Start("ask", "Where is this shown?")
+	asking.Stderr.Await("Ctrl-C cancels")
+	equal(t, regexp.MustCompile(`phone|team|bob@|cy@`).FindAllString(asking.Stderr.String(), -1), []string{"phone"})
 	refusedPeople(second, "set cy --shared-keys", "ada")
 	bobs, channels := askAs(second, bobKey, "Bob's?")
 	equal(t, channels, []string{"bob@telegram"})
@@ -209,6 +214,8 @@ func TestConfigAndStoreNameEachOthersPeople(t *testing.T) {
 		refusedPeople(h, command, want)
 	}
 	equal(t, people(h, "set", "ann", "--cover", "bob").Person.Cover, "bob")
+	tg.Say(ada, "/start")
+	toldInTelegram(tg, ada, "If you were sent a pairing code")
 	tg.Say(ada, "/start "+people(h, "pair", "ann").Welcome.Code)
 	awaitChannels("ann", []string{"ann@telegram"}, h)
 

@@ -21,6 +21,9 @@ const (
 	switchedOn  = "on"
 )
 
+// HasPeople reports whether the server knows any person.
+func (h *Holder) HasPeople() bool { return len(h.Policy().People) > 0 }
+
 // Person returns whom an actor stands for. Someone with no name of their own acts as the person whose channel they use.
 func (h *Holder) Person(by bridge.Actor) string {
 	if by = h.Identify(by); by.Person != "" {

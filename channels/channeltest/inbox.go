@@ -107,6 +107,7 @@ func (*Inbox) Redraw(context.Context, string) error                             
 func (*Inbox) Reach(bridge.Actor) bridge.Reach                                    { return bridge.Reach{} }
 func (*Inbox) Route(string) (bridge.Route, bool)                                  { return bridge.Route{}, true }
 func (*Inbox) Away(context.Context, string) (bool, error)                         { return false, nil }
+func (*Inbox) HasPeople() bool                                                    { return false }
 func (*Inbox) Person(bridge.Actor) string                                         { return "" }
 func (*Inbox) CoverOf(string) string                                              { return "" }
 func (*Inbox) Covered(context.Context, string) (bool, error)                      { return false, nil }

@@ -7,6 +7,7 @@ import (
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
 	"github.com/askbridge/askbridge/channels/card"
+	"github.com/askbridge/askbridge/internal/i18n"
 )
 
 // Pair deals with a message that has a colleague's pairing code, and reports whether m does. Call it first,
@@ -36,4 +37,12 @@ func (c *Conversation) Pair(ctx context.Context, m Message) (taken bool, err err
 		r.Tell(ctx, Response{To: m.From, At: m.At, Text: card.Literal(r.Say("pairing.paired", person), 0)})
 	}
 	return true, nil
+}
+
+// WithPairingHint puts a line on pairing before what m's writer is told as a stranger, if they may be a new colleague.
+func (c *Conversation) WithPairingHint(language i18n.Language, m Message, text string) string {
+	if !m.Private || !c.in.HasPeople() {
+		return text
+	}
+	return language.Say("pairing.hint") + "\n\n" + text
 }

@@ -94,7 +94,7 @@ func (c *Conversation) admit(ctx context.Context, m Message, waitID string) []Ro
 	}
 	admitted := c.routesFor(m.From, m.Routes)
 	if len(admitted) == 0 {
-		refuse(c.refuseUser(ctx, r, m.From, waitID))
+		refuse(c.WithPairingHint(r.Language, m, c.refuseUser(ctx, r, m.From, waitID)))
 	}
 	return admitted
 }

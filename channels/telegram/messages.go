@@ -31,7 +31,7 @@ func (l *listener) onMessage(ctx context.Context, m *message) error {
 		answers := msg.ReplyTo != nil && msg.ReplyTo.FromBot && bot == "" && !chat.Takes(name, m.Text[len(match[0]):])
 		if chat.IsCommand(name) && !answers || m.private() && m.repliedTo() == nil && match[0] == m.Text {
 			if len(msg.Routes) == 0 {
-				l.tellUnauthorized(ctx, m.address(), card.Literal(l.setUp(m), 0))
+				l.tellUnauthorized(ctx, m.address(), card.Literal(l.conversation.WithPairingHint(l.language, msg, l.setUp(m)), 0))
 			}
 			msg.Text = m.Text[len(match[0]):]
 			return l.conversation.Command(ctx, name, msg)
