@@ -524,7 +524,7 @@ export default {
   "you": "You ({name})",
   "you.channels": "Your channels",
   "you.cover": "Cover for me now",
-  "you.cover.help": "While this is on, {cover} gets your questions too.",
+  "you.cover.help": "While this is on, {cover} gets your questions too. Turning it on also turns away on.",
   "you.keys": "Your machines and keys",
   "you.noChannel": "You have no channel of your own. An operator can send you a pairing link.",
   "you.schedule": "Quiet hours and cover",

@@ -507,7 +507,7 @@ export default {
   "you": "你（{name}）",
   "you.channels": "你的渠道",
   "you.cover": "现在请人代班",
-  "you.cover.help": "开启后，{cover} 也会收到你的问题。",
+  "you.cover.help": "开启后，{cover} 也会收到你的问题，离开模式也随之开启。",
   "you.keys": "你的机器和密钥",
   "you.noChannel": "你还没有自己的渠道。操作员可以给你发送配对链接。",
   "you.schedule": "免打扰时段和代班",

@@ -508,7 +508,7 @@ export default {
   "you": "你（{name}）",
   "you.channels": "你的管道",
   "you.cover": "現在請人代班",
-  "you.cover.help": "開啟後，{cover} 也會收到你的問題。",
+  "you.cover.help": "開啟後，{cover} 也會收到你的問題，離開模式也隨之開啟。",
   "you.keys": "你的機器與金鑰",
   "you.noChannel": "你還沒有自己的管道。操作員可以傳配對連結給你。",
   "you.schedule": "勿擾時段與代班",
