@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// SharedAway is the away switch that agents with no owner follow. It is on while anyone keeps it on.
-// A person's own switch lists and unlists them here, so one's return leaves it on for another who is still away.
+// SharedAway is the away switch that agents with no owner follow. It is on while anyone is away.
+// Setting a person's own switch adds them to People or removes them, so it stays on until the last is back.
 type SharedAway struct {
 	// Everyone is set when it was turned on for no person in particular.
 	Everyone bool
@@ -35,7 +35,7 @@ func (s SharedAway) Set(person string, away bool, all []string) SharedAway {
 
 // Team is the part of an [Inbox] for each person's switches, and for passing a wait to a colleague.
 type Team interface {
-	// HasPeople reports whether anyone could have been sent a pairing code.
+	// HasPeople reports whether the server knows any person.
 	HasPeople() bool
 	// Person returns whom an actor stands for, or "" for someone who is none of the people.
 	Person(by Actor) string

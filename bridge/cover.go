@@ -41,7 +41,7 @@ func (p Policy) CoverChain(person string) []string {
 }
 
 // Cover gives the wait to the first of its owner's chain of covers who is not off, if the owner is off or has let
-// CoverAfter pass. It sets CoverAt to when that could next turn out otherwise. covered holds who has switched cover on.
+// CoverAfter pass. It sets CoverAt to when the decision could next change. covered holds who has switched cover on.
 func (p Policy) Cover(w Wait, routes []Route, covered map[string]bool, now time.Time) Wait {
 	w = w.edit()
 	w.CoverAt = time.Time{}

@@ -39,7 +39,7 @@ func (c *Conversation) Pair(ctx context.Context, m Message) (taken bool, err err
 	return true, nil
 }
 
-// WithPairingHint puts a line on pairing before what m's writer is told as a stranger, if they may be a new colleague.
+// WithPairingHint adds a line about pairing to the text that a stranger is told, if they may be a new colleague.
 func (c *Conversation) WithPairingHint(language i18n.Language, m Message, text string) string {
 	if !m.Private || !c.in.HasPeople() {
 		return text

@@ -20,7 +20,7 @@ func (c *Conversation) routesFor(p Person, routes []Route) (limited []Route) {
 		}
 		r.person, r.reach = route.Plan.Person, c.in.Reach(r.account(p))
 		if route.Reader == "" {
-			// Others read a group, so even an operator whose group it is gets only what it is sent.
+			// Others read a group, so it shows only what that channel is sent, even to an operator who owns it.
 			r.reach = r.reach.Within(c.in.Reach(bridge.Actor{Via: r.Name}))
 		}
 		limited = append(limited, r)
@@ -61,7 +61,7 @@ func (t target) fromColleague() bool {
 	return t.person != "" && t.wait.Asker.Owner != "" && t.wait.Asker.Owner != t.person
 }
 
-// agentInReach is false for a cover or an approver, who has the wait alone.
+// agentInReach is false for a cover or an approver, who has only the wait.
 func (t target) agentInReach() bool {
 	return t.reach.SeesAgent(bridge.Agent{Owner: t.wait.Asker.Owner, Project: t.wait.Asker.Project})
 }
