@@ -48,6 +48,9 @@ func (g *Guard) lookup(ctx context.Context, rules Rules, secret string) (rest.Id
 }
 
 func revoked(key keys.Key) string {
+	if key.Kind == keys.Personal {
+		return "the key " + key.Name + " was revoked by " + key.RevokedBy + "; ask an operator for a new one, from the console's Settings or `askbridge keys add`"
+	}
 	return "the key " + key.Name + " was revoked by " + key.RevokedBy + "; get a new one with `askbridge invite` and `askbridge join`, or with `askbridge keys add`"
 }
 

@@ -19,6 +19,7 @@ import { choices, fitInBar } from "./choices.js";
 import { deadlineHolder } from "./countdown.js";
 import { grantOffer } from "./grant.js";
 import { numbered } from "./numbers.js";
+import { upToOthers } from "./rule.js";
 
 /** @import { Wait } from "../types.js" */
 /** @import { Sender } from "./send.js" */
@@ -65,6 +66,7 @@ function bar(wait, outbox, typed, setTyping) {
       () => open() || outbox.sending.get(),
       () => [
         problem(() => (outbox.tooSoon.get() ? t("answer.tooSoon") : outbox.error.get() || riskToDraft(id))),
+        () => upToOthers(wait()),
         fitInBar(wait()) && choices(wait(), outbox),
         seesAgentOf(wait()) && grantOffer(wait(), outbox),
       ],

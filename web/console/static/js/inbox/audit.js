@@ -55,13 +55,15 @@ function line({ ts, type, data }) {
 export function particulars(data) {
   /** @param {string} key */
   const text = (key) => (data[key] ? literal(String(data[key])) : "");
-  const names = new Set(["agentName", "person", "by", "user"].map(text));
+  // A stored key signs as key/NAME/ID, and people know it by its name.
+  const by = text("by").replace(/^key\/([^/]+)\/\w+$/, "$1");
+  const names = new Set([text("agentName"), text("person"), by, text("user")]);
   // Beside another name, a bare one would not show who did it to whom.
-  const actor = (data.to || data.name) && text("by");
+  const actor = (data.to || data.name) && by;
   const place = text("via") || text("channel");
   return dotted(
     text("to") && t("audit.to", { person: text("to") }),
-    ...(actor ? [t("audit.by", { name: text("by") })] : names),
+    ...(actor ? [t("audit.by", { name: by })] : names),
     place && t("audit.via", { place }),
     text("needed") && t("rule.progress", { given: text("approvals"), needed: text("needed") }),
     text("reminder") && t("audit.reminder", { n: text("reminder") }),

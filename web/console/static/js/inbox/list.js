@@ -20,6 +20,7 @@ import { openWaits } from "../state/waits.js";
 import { shortCountdown } from "./countdown.js";
 
 /** @import { Readable } from "../lib/signal.js" */
+/** @import { Row } from "../types.js" */
 /** @import { Line } from "./outline.js" */
 
 /** @param {import("./listing.js").Listing} listing */
@@ -30,7 +31,7 @@ export function waitList({ filter, pinned, lines, ids }) {
   const none = () => !openWaits.get()?.length;
   const toCancel = () => {
     const listed = new Set(ids.get());
-    return (openWaits.get() ?? []).filter((wait) => listed.has(wait.id) && inCancelAll(wait)).map(({ id }) => id);
+    return (openWaits.get() ?? []).filter((wait) => listed.has(wait.id) && inCancelAll(wait));
   };
   const pane = h(
     "section",
@@ -125,12 +126,15 @@ function step(ids, direction) {
 }
 
 /**
- * @param {string[]} ids are from the list as the person asks. No other wait is canceled.
+ * @param {Row[]} waits are from the list as the person asks. No other wait is canceled.
  * @param {number} listed is how many the list has.
  */
-async function cancelAll(ids, listed) {
+async function cancelAll(waits, listed) {
+  const ids = waits.map(({ id }) => id);
+  const names = [...new Set(waits.map(otherOwner))].filter(Boolean).join(", ");
+  const consequence = [names && t("cancelAll.others", { names }), t("cancelAll.consequence")].join(" ").trim();
   const question = t(ids.length < listed ? "cancelAll.askSome" : "cancelAll.ask", { count: ids.length });
-  if (!(await confirmed(question, t("cancelAll.consequence"), t("cancelAll")))) return;
+  if (!(await confirmed(question, consequence, t("cancelAll")))) return;
   await post("/api/console/cancel", { ids }).then(
     ({ canceled }) => toast(t("cancelAll.done", { count: canceled })),
     toastError,

@@ -7,6 +7,7 @@ import { fromServer, t } from "../lib/language.js";
 import { button, written } from "../shell/controls.js";
 import { toastError } from "../shell/toasts.js";
 import { mayAct } from "../state/access.js";
+import { seesAgentOf } from "../state/reach.js";
 import { sessionLink, waitLink } from "../state/route.js";
 import { sessionName } from "../state/sessions.js";
 import { now } from "../state/waits.js";
@@ -59,7 +60,7 @@ export function sidePane(wait, changed) {
           (turn) => turn.id + turn.status,
           (item) => turn(item.peek()),
         ),
-      () => h("p", { class: "muted" }, t(wait().thread ? "thread.first" : "side.first")),
+      () => h("p", { class: "muted" }, t(noTurns(wait()))),
     ),
     mayAct() && audit(wait),
   );
@@ -101,3 +102,12 @@ const turn = (wait) =>
     wait.userMessage && h("p", { class: "said", dir: "auto" }, wait.userMessage),
     h("p", { class: "fine" }, () => dotted(outcome(wait), ago(wait.resolvedAt || wait.createdAt, now.get()))),
   );
+
+/**
+ * Why no earlier turn shows. A colleague's may be there, and be theirs alone.
+ * @param {FullWait} wait
+ */
+function noTurns(wait) {
+  if (!seesAgentOf(wait)) return "side.private";
+  return wait.thread ? "thread.first" : "side.first";
+}

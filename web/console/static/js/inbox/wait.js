@@ -1,7 +1,6 @@
 // One wait: its question, its answer bar and what led up to it.
 
 import { h, when } from "../lib/dom.js";
-import { dotted } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/language.js";
 import { computed, effect } from "../lib/signal.js";
@@ -24,6 +23,7 @@ import { loadWait } from "./load.js";
 import { numbered } from "./numbers.js";
 import { outcomeCard } from "./outcome.js";
 import { question } from "./question.js";
+import { rule, upToOthers } from "./rule.js";
 import { sender } from "./send.js";
 import { sidePane } from "./side.js";
 
@@ -128,6 +128,11 @@ function loaded(wait, stage, changed) {
     when(
       () => mayAnswer(wait()),
       () => answerBar(wait, outbox, changed),
+      () =>
+        when(
+          () => mayAct() && open(),
+          () => h("div", { class: "dock" }, () => upToOthers(wait())),
+        ),
     ),
   );
 }
@@ -152,21 +157,6 @@ function origin(wait) {
       wait.agent && seesAgentOf(wait) ? h("a", { href: agentLink(wait.agent.id) }, () => agentOf(wait)) : agentOf(wait),
     ),
     fact("host", wait.host),
-  );
-}
-
-/**
- * Who may answer, when a rule says, and who has said yes so far.
- * @param {FullWait} wait
- */
-function rule({ approvals }) {
-  if (!approvals) return null;
-  const { approvers, needed, given } = approvals;
-  const progress = needed > 1 && t("rule.progress", { given: given.length, needed });
-  return h(
-    "p",
-    { class: "fine" },
-    dotted(t("rule.approvers", { names: approvers.join(", ") }), progress, given.join(", ")),
   );
 }
 

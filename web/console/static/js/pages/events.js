@@ -77,7 +77,7 @@ function line({ ts, type, data }) {
         written("muted", gist),
       ),
       h("pre", {}, h("code", {}, JSON.stringify(data, null, 2))),
-      typeof waitId === "string" && h("a", { href: waitLink(waitId) }, t("view")),
+      typeof waitId === "string" && !isAuditor() && h("a", { href: waitLink(waitId) }, t("view")),
     ),
   );
 }

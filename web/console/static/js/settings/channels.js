@@ -7,6 +7,7 @@ import { signal } from "../lib/signal.js";
 import { button, problem } from "../shell/controls.js";
 import { confirmed } from "../shell/dialog.js";
 import { toastError } from "../shell/toasts.js";
+import { hasPeople } from "../state/access.js";
 import { addChannel } from "./add-channel.js";
 import { SERVICE_PATIENCE } from "./channel-form.js";
 import { channelHealth, loadChannels } from "./channel-health.js";
@@ -29,7 +30,7 @@ export function channelSettings() {
     actions(
       "",
       button(t("channels.add"), () => addChannel(channels()).then(reload, toastError), { name: "add-channel" }),
-      () => t(channels().length > 0 ? "channels.help" : "channels.none"),
+      () => t(channels().length > 0 ? help() : "channels.none"),
     ),
     problem(error.get),
   );
@@ -90,3 +91,5 @@ function row(channel, changed) {
     ),
   );
 }
+
+const help = () => (hasPeople.get() ? "channels.help.team" : "channels.help");

@@ -17,15 +17,18 @@ import { actions, group, rowButton } from "./rows.js";
 
 /** @import { Key } from "../types.js" */
 /** @typedef {{command: string, url: string, expiresAt: number, forward?: string}} Invite */
+/** @typedef {import("../lib/api.js").Resource<{keys: Key[]}>} KeyList */
+
+/** @returns {KeyList} */
+export const followKeys = () => followSetting("/api/keys");
 
 /**
  * @param {string} title
  * @param {() => string[]} owners are those for whom this person may invite a machine.
- * @param {{storedOnly?: boolean, more?: import("../lib/dom.js").Child}} [options] more goes beside the button that invites.
+ * @param {{storedOnly?: boolean, more?: import("../lib/dom.js").Child, list?: KeyList}} [options] more goes beside the button that invites.
  */
-export function keySettings(title, owners, { storedOnly, more } = {}) {
-  /** @type {import("../lib/api.js").Resource<{keys: Key[]}>} */
-  const { data, error, reload } = followSetting("/api/keys");
+export function keySettings(title, owners, { storedOnly, more, list = followKeys() } = {}) {
+  const { data, error, reload } = list;
   /** @param {Key["source"]} wanted */
   const from = (wanted) => (data.get()?.keys ?? []).filter(({ source }) => source === wanted);
   const keys = () => [...from("store"), ...(storedOnly ? [] : from("file"))];
@@ -65,7 +68,7 @@ function row(key, changed) {
       { class: "channel" },
       h("b", { dir: "auto" }, name),
       current && h("span", { class: "chip" }, t("key.current")),
-      h("p", { class: "fine" }, dotted(t(`keyKind.${kind}`), otherOwner(key), project, origin)),
+      h("p", { class: "fine" }, dotted(t(`keyKind.${kind}`), key.owner !== name && otherOwner(key), project, origin)),
     ),
     source === "store" && rowButton(t("grant.revoke"), name, revoke),
   );
@@ -83,7 +86,7 @@ const invite = (owners) =>
           field(
             "name",
             t("channels.name"),
-            h("input", { autocomplete: "off", autofocus: true }),
+            h("input", { autocomplete: "off", autocapitalize: "none", autofocus: true }),
             t("invite.name.help"),
           ),
           // A person's invitation is always someone's: with no owner, the server takes it for theirs.
@@ -128,6 +131,6 @@ export function shownOnce(close, content) {
     content,
     h("footer", {}, button(t("empty.done"), close)),
   );
-  queueMicrotask(() => view.focus());
+  queueMicrotask(() => view.focus({ preventScroll: true }));
   return view;
 }

@@ -5,13 +5,13 @@ import { each, focus, h, keyed, when } from "../lib/dom.js";
 import { dotted, roleName } from "../lib/format.js";
 import { fromServer, t } from "../lib/language.js";
 import { signal } from "../lib/signal.js";
-import { button, problem } from "../shell/controls.js";
+import { button, problem, withCommands } from "../shell/controls.js";
 import { confirmed, dialogForm, openDialog } from "../shell/dialog.js";
 import { toastError } from "../shell/toasts.js";
 import { checkAccess, hasPeople, needsKey } from "../state/access.js";
 import { snippet } from "./agents.js";
 import { followSetting } from "./follow.js";
-import { keySettings, shownOnce } from "./keys.js";
+import { followKeys, keySettings, shownOnce } from "./keys.js";
 import { answerers, editPerson, field, roleMenu, schedule, showNotes } from "./person-form.js";
 import { actions, group, rowButton } from "./rows.js";
 
@@ -29,6 +29,7 @@ function team() {
   /** @type {import("../lib/api.js").Resource<{people: Person[], warnings?: string[]}>} */
   const { data, error, reload } = followSetting("/api/people");
   const people = () => data.get()?.people ?? [];
+  const list = followKeys();
   return [
     group(
       t("people"),
@@ -36,22 +37,23 @@ function team() {
         h("ul", { class: "people" }),
         people,
         ({ name, source }) => `${name} ${source}`,
-        (person) => row(person.get, people, reload),
+        (person) => row(person.get, people, list, reload),
       ),
       actions("", addButton(reload), t("people.help")),
       () => data.get()?.warnings?.map((warning) => problem(() => fromServer(warning))),
       problem(error.get),
     ),
-    keySettings(t("key.all"), () => answerers(people())),
+    keySettings(t("key.all"), () => answerers(people()), { list }),
   ];
 }
 
 /**
  * @param {() => Person} person
  * @param {() => Person[]} people
+ * @param {import("./keys.js").KeyList} keys
  * @param {() => void} changed
  */
-function row(person, people, changed) {
+function row(person, people, keys, changed) {
   const { name, source } = person();
   const pair = () =>
     post(url`/api/people/${name}/pairing`).then(
@@ -65,6 +67,14 @@ function row(person, people, changed) {
     focus("[name=add-person]");
     changed();
   };
+  const giveKey = () =>
+    post("/api/keys", { name, kind: "person", owner: name })
+      .then(
+        ({ secret }) => openDialog(t("people.key"), (close) => welcome(name, { welcome: { text: secret } }, close)),
+        toastError,
+      )
+      .then(keys.reload);
+  const lockedOut = () => keys.data.get()?.keys.every(({ kind, owner }) => kind !== "person" || owner !== name);
   const unpaired = () => person().role !== "auditor" && !person().channels;
   return h(
     "li",
@@ -77,12 +87,13 @@ function row(person, people, changed) {
       h("p", { class: "fine" }, () =>
         dotted(person().channels?.join(", "), schedule(person()), source === "file" && t("key.inFile")),
       ),
-      h("p", { class: "fine" }, () => fromServer(person().hint)),
+      h("p", { class: "fine" }, () => withCommands(fromServer(person().hint))),
     ),
     h(
       "div",
       { class: "actions" },
       when(unpaired, () => rowButton(t("people.pair"), name, pair)),
+      when(lockedOut, () => rowButton(t("people.key"), name, giveKey)),
       rowButton(t("channels.edit"), name, () => editPerson(person(), people()).then(changed)),
       source === "store" && rowButton(t("channels.remove"), name, remove),
     ),
@@ -134,5 +145,5 @@ const welcome = (name, { welcome: { text }, notes = [] }, close) =>
   shownOnce(close, [
     h("p", {}, t("people.forward", { name })),
     snippet(text),
-    notes.map((note) => h("p", { class: "fine" }, fromServer(note))),
+    notes.map((note) => h("p", { class: "fine" }, withCommands(fromServer(note)))),
   ]);

@@ -76,7 +76,8 @@ export const editPerson = (person, people) =>
       control.disabled = Boolean(person.inFile?.includes(name));
       return field(name, t(`person.${name}`), control, t(control.disabled ? "channels.inFile" : `person.${name}.help`));
     };
-    const text = (value = "") => h("input", { value, autocomplete: "off", spellcheck: "false" });
+    const text = (value = "") =>
+      h("input", { value, autocomplete: "off", autocapitalize: "none", spellcheck: "false" });
     const [hours, zone] = [text(person.quietHours), text(person.timeZone)];
     // Someone who gives their own hours for the first time means them by this device's clock.
     const assumeZone = () => {

@@ -108,7 +108,14 @@ export function select(labels, value, attributes) {
  * @param {() => string} message
  */
 export const problem = (message) => () =>
-  message() && h("p", { class: "warning", role: "alert" }, icon("alert"), message());
+  message() && h("p", { class: "warning", role: "alert" }, icon("alert"), h("span", {}, withCommands(message())));
+
+/**
+ * Shows as code the commands that a server's text puts between backticks.
+ * @param {string} text
+ */
+export const withCommands = (text) =>
+  text.split(/`(askbridge [^`]+)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
 
 /**
  * Text that an agent or a person wrote, so it may run in either direction.

@@ -41,6 +41,7 @@ export function signInPage() {
       h("button", { class: "button primary" }, t("access.signIn")),
       problem(error.get),
     ),
+    () => drafts.get().size > 0 && h("p", { class: "muted" }, t("access.drafts")),
   );
 }
 
