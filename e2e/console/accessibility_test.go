@@ -1,6 +1,7 @@
 package console
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -24,14 +25,21 @@ func axeSource(t *testing.T) string {
 	return ""
 }
 
+// wcagRules are the axe rules to run in each theme. Only colours differ between the themes, so the rest run once.
+var wcagRules = map[browsertest.Scheme]string{
+	browsertest.Dark:  `["color-contrast", "link-in-text-block"]`,
+	browsertest.Light: `["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]`,
+}
+
 // audit checks the view in both themes for WCAG A and AA, and that it does not scroll sideways.
 func (p *tab) audit(name string) {
 	p.t.Helper()
 	for _, scheme := range []browsertest.Scheme{browsertest.Dark, browsertest.Light} {
 		p.ColorScheme(scheme)
-		violations := browsertest.Eval[[]string](p.Page, `Promise.allSettled(document.getAnimations().map((a) => a.finished))
-			.then(() => axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], resultTypes: ["violations"], preload: false }))
-			.then(({ violations }) => violations.flatMap((v) => v.nodes.map((n) => v.id + " at " + n.target + ": " + n.failureSummary)))`)
+		violations := browsertest.Eval[[]string](p.Page, fmt.Sprintf(`Promise.allSettled(document.getAnimations().map((a) => a.finished))
+			.then(() => axe.run({ runOnly: %s, resultTypes: ["violations"], preload: false }))
+			.then(({ violations }) => violations.flatMap((v) => v.nodes.map((n) => v.id + " at " + n.target + ": " + n.failureSummary)))`,
+			wcagRules[scheme]))
 		for _, violation := range violations {
 			p.t.Errorf("%s, %s: %s", name, scheme, violation)
 		}

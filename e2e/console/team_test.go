@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/askbridge/askbridge/internal/browsertest"
@@ -32,9 +33,9 @@ func startTeam(t *testing.T) *tab {
 		config = append(config, fmt.Sprintf("[people.%[1]s]\napi_key = %[2]q\nrole = %[3]q\n[channels.%[1]s-phone]\ntype = 'webhook'\nformat = 'slack'\nperson = %[1]q\nurl = %[4]q",
 			person[0], person[1], person[2], address))
 	}
-	axe, p := axeSource(t), start(t, config...)
+	p := start(t, append(config, "[[rules]]\nprojects = ['prod']\napprovers = ['ann', 'olive']\napprovals = 2")...)
 	p.home.Key = operatorKey
-	p.beforeLoad(watchTeam + axe)
+	p.beforeLoad(watchTeam)
 	p.keepToasts()
 	return p
 }
@@ -58,23 +59,25 @@ func (p *tab) signInAs(name, key string) {
 }
 
 // shownOnce returns what the open dialog offers to copy, and closes it.
-func (p *tab) shownOnce(audit string) string {
+func (p *tab) shownOnce() string {
 	p.t.Helper()
 	p.has("dialog .once")
-	p.auditPhone(audit)
-	text := browsertest.Eval[string](p.Page, `[...document.querySelectorAll("dialog code")].at(-1).textContent`)
+	p.check(`[...document.querySelectorAll("dialog, dialog pre")].every((e) => e.scrollWidth <= e.clientWidth)`)
+	text := browsertest.Eval[string](p.Page, `[...document.querySelectorAll("dialog pre")].at(-1).textContent`)
 	p.press("Done")
 	return text
 }
 
-// auditPhone audits the view as on a phone, where it has the least room. A picture of it as on a desktop goes with that.
+// auditPhone audits the view as on a phone, where it has the least room. The tab stays that size, which is also quicker to draw.
 func (p *tab) auditPhone(name string) {
 	p.t.Helper()
-	p.Screenshot("console-" + name)
 	p.Viewport(390, 844)
+	// Each sign-out loads a new page, and most of those need no axe.
+	if !browsertest.Eval[bool](p.Page, `"axe" in window`) {
+		browsertest.Eval[bool](p.Page, axeSource(p.t)+"\n;true")
+	}
 	p.audit("phone-" + name)
 	p.check(`[...document.querySelectorAll(".topbar, .topbar nav")].every((e) => e.scrollWidth <= e.clientWidth)`)
-	p.Viewport(1366, 768)
 }
 
 func TestAMemberHasOnlyWhatIsTheirs(t *testing.T) {
@@ -136,19 +139,22 @@ func TestAMemberHasOnlyWhatIsTheirs(t *testing.T) {
 	harness.Contains(t, p.home.Expect(200, "GET /api/cover?person=ann", "").Body, `"on":true`, `"cover":"bob"`)
 	p.press("Invite a machine")
 	p.press("Make a code")
-	harness.Contains(t, p.shownOnce("invite"), "askbridge join http")
+	harness.Contains(t, p.shownOnce(), "askbridge join http")
 	p.auditPhone("you")
 	p.press("Revoke: ann-laptop")
 	p.press("Revoke")
+	p.Until(`document.activeElement.name === "invite"`) // The server has replied, so the focus moves no more.
 	p.count(".key-list li", 2)
 	p.home.Expect(401, "GET /api/auth-check", "", "Authorization", "Bearer "+laptopKey)
 	p.press("Add")
-	p.key("Private reply")
+	call(p, input.InsertText, input.InsertTextParams{Text: "Private reply"})
+	p.Until(`JSON.stringify(localStorage).includes("Private reply")`)
 	p.check(`refused.length === 0 && !/bob-phone|olive|Add a channel|time-out/.test(document.querySelector("main").innerText)`)
 
 	t.Log("A revoked key says why. The draft waits for its person, and is deleted when another comes.")
 	harness.Must(t, p.home.Client().RevokeKey(ctx, "ann-browser"))
-	p.UntilText("The key ann-browser was revoked by operator")
+	p.UntilText("The key ann-browser was revoked by operator; ask an operator")
+	p.UntilText("What you had not sent is kept")
 	p.signInAs("ann", annKey)
 	p.wantDraft("Private draft")
 	// This ends the sign-in as an expiry would, and has the page find out.
@@ -158,6 +164,16 @@ func TestAMemberHasOnlyWhatIsTheirs(t *testing.T) {
 	p.UntilText("ann handed this to you")
 	p.wantDraft("")
 	p.check(`!/Private/.test(document.body.innerText) && !/Private draft/.test(JSON.stringify(localStorage))`)
+
+	t.Log("An owner whom a rule does not name has no box, and is told who has.")
+	ruled, _, err := p.as(bobKey).Create(ctx, client.Question{Prompt: client.Prompt{Question: "Migrate?", YesNo: true}, Origin: client.Origin{Project: "prod"}})
+	harness.Must(t, err)
+	p.press("Open waits (2)")
+	p.Click("a[href$=" + ruled.ID + "]")
+	p.UntilText("Waiting for ann and olive.")
+	p.count(".choice, #answer", 0)
+	p.home.Expect(200, "POST /api/waits/"+ruled.ID+"/respond", `{"options": ["Yes"]}`, "Authorization", "Bearer "+oliveKey)
+	p.UntilText("Waiting for ann.")
 }
 
 func TestAnOperatorRunsTheTeamAndAnAuditorReadsOfIt(t *testing.T) {
@@ -174,12 +190,17 @@ func TestAnOperatorRunsTheTeamAndAnAuditorReadsOfIt(t *testing.T) {
 	p.askAs(oliveKey, client.Prompt{Question: "For olive?"})
 	p.count(".row", 2)
 	p.Until(`told.join() === "News for olive,For olive?" && document.title === "(1) askbridge"`)
+	p.press("Cancel all")
+	p.UntilText("Some belong to colleagues: ann.")
+	p.press("Keep")
 
 	p.press("Settings")
 	p.press("Add a colleague")
 	p.write("dialog [name=name]", "cy")
 	p.key(kb.Enter)
-	cy := p.as(regexp.MustCompile(`abk_[\w-]+`).FindString(p.shownOnce("welcome")))
+	p.has("dialog .once")
+	p.auditPhone("welcome") // An invitation and a new key are shown in the same dialog.
+	cy := p.as(regexp.MustCompile(`abk_[\w-]+`).FindString(p.shownOnce()))
 	wantRole := func(status int, role string) {
 		t.Helper()
 		harness.Contains(t, p.home.Expect(status, "GET /api/auth-check", "", "Authorization", "Bearer "+cy.Key).Body, role)
@@ -193,6 +214,17 @@ func TestAnOperatorRunsTheTeamAndAnAuditorReadsOfIt(t *testing.T) {
 	if people := p.home.Expect(200, "GET /api/people", "").Body; strings.Contains(people, "timeZone") {
 		t.Errorf("a change of role gave cy this browser's time zone: %s", people)
 	}
+
+	t.Log("Someone who has lost their key gets another.")
+	p.press("Revoke: cy")
+	p.press("Revoke")
+	p.Until(`document.activeElement.name === "invite"`) // The server has replied.
+	wantRole(401, "revoked")
+	p.count(`[aria-label^="New key"]`, 1)
+	p.press("New key: cy")
+	cy.Key = p.shownOnce()
+	wantRole(200, "operator")
+	p.count("dialog", 0)
 	p.has(`[aria-label="Revoke: cy"]`)
 	p.run(`document.querySelector(".people").scrollIntoView()`)
 	p.auditPhone("people")
@@ -209,6 +241,8 @@ func TestAnOperatorRunsTheTeamAndAnAuditorReadsOfIt(t *testing.T) {
 
 	p.press("Sign out")
 	p.signIn(auditorKey)
+	p.UntilText("For olive?")
+	p.count(".log a", 0) // An auditor cannot open a wait.
 	p.choose("changes", "true")
 	p.UntilText("Person removed")
 	p.UntilText("role: member → operator")
