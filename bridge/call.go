@@ -60,6 +60,9 @@ type Call struct {
 	// GivesUp is when the client is known to stop listening without saying so.
 	// From then on the call leaves the answer uncollected. Zero is never.
 	GivesUp time.Time
+	// Relay is set, with a GivesUp that has passed, by a client that is still there. It passes the
+	// answer on to its agent, and only then collects it with another call.
+	Relay bool
 	// Files is set by a client that saves an answer's files before its agent gets the answer.
 	Files FileState
 	// Continued is set from the second request of a call that is made of several.

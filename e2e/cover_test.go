@@ -1,10 +1,13 @@
 package e2e
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels/webhook/webhooktest"
 	"github.com/askbridge/askbridge/internal/harness"
 	"github.com/askbridge/askbridge/web/client"
@@ -78,4 +81,51 @@ func TestEachPersonHasTheirOwnSwitchesAndTheyMoveWithAnExport(t *testing.T) {
 
 	h.Expect(200, "POST /api/waits/"+id+"/respond", `{"options": ["Yes"]}`, as("secret-of-cy")...)
 	harness.Contains(t, decision(hook), `"behavior":"allow"`)
+}
+
+func TestWhoeverAnsweredIsToldThatTheAgentDidNotGetIt(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	h.Key = operatorKey
+	h.Configure(keys, coveringPeople)
+	h.Serve()
+	for _, name := range []string{"ada", "bob", "cy"} {
+		url := webhooktest.Start(t, "json", "").URL
+		h.Expect(200, "PUT /api/channels/"+name, `{"type": "webhook", "format": "json", "person": "`+name+`", "url": "`+url+`"}`)
+	}
+	laptop := withEnv(h, "ASKBRIDGE_AGENT_KEY=secret-of-the-laptop")
+	laptop.Run(0, "cover", "on")
+	hook := startHook(laptop, "codex", stopEvent)
+	id := h.AwaitOpen(1)[0].ID
+	harness.Eventually(t, "bob to have the wait", func() bool { return h.Request("GET /api/waits/"+id, "", as("secret-of-bob")...).Status == 200 })
+	h.Expect(200, "POST /api/waits/"+id+"/respond", `{"options": ["Let it stop"], "message": "Thanks"}`, as("secret-of-bob")...)
+	equal(t, decision(hook), "")
+
+	var notice bridge.Wait
+	harness.Eventually(t, "the notice", func() bool {
+		for line := range strings.Lines(h.Expect(200, "GET /api/export", "").Body) {
+			var stored struct{ Wait bridge.Wait }
+			if harness.Must(t, json.Unmarshal([]byte(line), &stored)); stored.Wait.Status == bridge.Notified {
+				notice = stored.Wait
+			}
+		}
+		return notice.ID != ""
+	})
+	equal(t, channelsOf(h, notice.ID), []string{"ada", "bob"})
+	harness.Contains(t, notice.Question.Text, "For bob: The agent did not get your note")
+	// Only the key that asked may write to those who answered.
+	h.Expect(404, "POST /api/notifications", `{"message": "Hello", "undeliveredAnswer": "`+id+`"}`, as("secret-of-bob")...)
+}
+
+func TestOpenQuestionFollowsAnEditMadeWhileTheServerWasStopped(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	h.Key = operatorKey
+	h.Configure(keys, coveringPeople)
+	server := h.Serve()
+	id, _ := askAs(h, "secret-of-the-laptop", "Continue?")
+	server.Interrupt().Exits(0)
+	h.Configure(keys, strings.Replace(coveringPeople, `cover = "bob"`, "cover = 'cy'\ncover_after = '1s'", 1))
+	h.Serve()
+	harness.Eventually(t, "cy to have the wait", func() bool { return h.Request("GET /api/waits/"+id, "", as("secret-of-cy")...).Status == 200 })
 }

@@ -62,6 +62,7 @@ func TestANoteWithAllowIsDeliveredOrThePersonIsTold(t *testing.T) {
 	}
 
 	id := allowWithNote("--follow")
+	equal(t, closedWait(h, id).StoppedWaiting, false) // The hook holds the note, and has not given up.
 	equal(t, decision(startHook(h, "codex", strings.Replace(toolRanEvent, `"s"`, `"another"`, 1), "--follow")), "")
 	equal(t, decision(startHook(h, "codex", toolRanEvent, "--follow")),
 		`{"hookSpecificOutput":{"additionalContext":"The user allowed this, and added: Then rebuild","hookEventName":"PostToolUse"}}`)

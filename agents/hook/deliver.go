@@ -127,9 +127,8 @@ const (
 	noteUndelivered   = "The agent got your Allow, but not what you sent with it"
 )
 
-// tellUndelivered is the last thing that a hook can do for an answer, so its own failure is not reported.
 func (r *relay) tellUndelivered(ctx context.Context, what string, why error) {
-	_, _ = r.Server.Notify(context.WithoutCancel(ctx), r.asker, "Not delivered", fmt.Sprintf("%s: %v.", what, why))
+	r.Server.TellUndelivered(context.WithoutCancel(ctx), r.asker, r.answer.WaitID, fmt.Sprintf("%s: %v.", what, why))
 }
 
 // addContext gives the model the notes of the prompts that an event has ended, and then any more text. It removes the notes that it has given.

@@ -28,6 +28,7 @@ type Server interface {
 	Take(ctx context.Context, from bridge.Asker, claim string) ([]bridge.Message, error)
 	Settle(ctx context.Context, from bridge.Asker, o bridge.Outcome) error
 	Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error)
+	TellUndelivered(ctx context.Context, from bridge.Asker, waitID, message string)
 }
 
 // Hook is `askbridge hook` for one agent program.

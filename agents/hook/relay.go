@@ -180,7 +180,7 @@ func (r *relay) tellStuck(ctx context.Context) error {
 // showCard asks the question, and withdraws its card unless that is answered.
 func (r *relay) showCard(ctx context.Context) error {
 	// With GivesUp in the past, the call reads an answer without marking it as received.
-	call := bridge.Call{ID: bridge.NewID("call"), Caller: bridge.Caller{Session: r.asker.Session}, Block: awayEvery, GivesUp: r.started}
+	call := bridge.Call{ID: bridge.NewID("call"), Caller: bridge.Caller{Session: r.asker.Session}, Block: awayEvery, GivesUp: r.started, Relay: true}
 	// Cut short, the request might leave a card whose id nobody knows.
 	ticket, err := r.Server.Ask(context.WithoutCancel(ctx), bridge.Request{
 		Question: r.prompt.Question, Asker: r.asker, Attended: true, Call: call.ID,

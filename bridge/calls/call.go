@@ -146,6 +146,8 @@ func (c *call) transition(first bool) bridge.Transition {
 		switch {
 		case c.Collects(w, now):
 			return w.Collect(c.ID, now), nil
+		case c.Relay:
+			return w, nil
 		case !c.Listening(now) && w.Live() && !w.Open():
 			return w.Abandon(c.ID, now), nil
 		case c.Files == bridge.FilesUnsaved:

@@ -73,6 +73,9 @@ func (s *Dispatcher) summarize(all []bridge.Wait, route bridge.Route, now time.T
 	summary.Question.Attachments = files[max(len(files)-bridge.MaxAttachments, 0):]
 	summary.Agent, summary.Deliveries = agent, map[string]bridge.Delivery{route.Name: d}
 	summary.Unlisted = true
+	if reader := route.Plan.Person; reader != "" && reader != from.Owner {
+		summary.SharedWith = []string{reader} // They were told of a colleague's agent.
+	}
 	return summary
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -47,13 +49,42 @@ func (m *Manager) Ask(ctx context.Context, r bridge.Request) (bridge.Ticket, err
 
 // Notify tells people something on each channel that may have it, and waits for nothing.
 func (m *Manager) Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error) {
+	return m.notify(ctx, from, nil, title, message, files)
+}
+
+// NotifyUndelivered is Notify for news that the agent did not get a wait's answer. It goes to those who answered as
+// well as to the owner, and then begins with their names.
+func (m *Manager) NotifyUndelivered(ctx context.Context, from bridge.Asker, waitID, title, message string, files ...bridge.Attachment) (id string, err error) {
+	w, err := m.store.Wait(ctx, waitID)
+	if err != nil {
+		return "", err
+	}
+	from = m.policy.Policy().Bound(from)
+	if asker := (bridge.Caller{Credential: from.Credential, Owner: from.Owner, Confined: true}); !asker.Resuming(w).Sees(w) {
+		return "", bridge.ErrNotFound
+	}
+	var answered []string
+	if w.Status == bridge.Answered && !w.Collected() {
+		route, _ := m.policy.Route(w.ClosedBy.Via) // A reply link names nobody, but its channel may.
+		answered = append(w.Quorum.Voters(), cmp.Or(w.ClosedBy.Person, route.Plan.Person))
+		slices.Sort(answered)
+		answered = slices.DeleteFunc(slices.Compact(answered), bridge.Blank)
+	}
+	colleagues := slices.DeleteFunc(slices.Clone(answered), func(name string) bool { return name == from.Owner })
+	if len(colleagues) > 0 {
+		message = "For " + strings.Join(answered, ", ") + ": " + message
+	}
+	return m.notify(ctx, from, colleagues, title, message, files)
+}
+
+func (m *Manager) notify(ctx context.Context, from bridge.Asker, sharedWith []string, title, message string, files []bridge.Attachment) (id string, err error) {
 	if err := cmp.Or(bridge.CheckNotification(from, title, message), bridge.CheckAttachments(files)); err != nil {
 		return "", err
 	}
 	policy := m.policy.Policy()
 	from = policy.Bound(from)
-	w := bridge.NewNotification(from, title, message, policy.RoutesFor(bridge.Audience{Owner: from.Owner}, m.policy.Routes()), run.Now())
-	w.Question.Attachments = files
+	w := bridge.NewNotification(from, title, message, policy.RoutesFor(bridge.Audience{Owner: from.Owner, SharedWith: sharedWith}, m.policy.Routes()), run.Now())
+	w.Question.Attachments, w.SharedWith = files, sharedWith
 	if w.Agent, err = m.roster.Introduce(ctx, from); err != nil {
 		return "", err
 	}

@@ -90,7 +90,7 @@ func (b *Backend) poll(ctx context.Context, session *presence, call *bridge.Call
 
 func pollOf(call bridge.Call, block time.Duration) client.Poll {
 	poll := client.Poll{
-		SessionID: call.Caller.Session, Block: block, Call: call.ID, Continued: call.Continued,
+		SessionID: call.Caller.Session, Block: block, Call: call.ID, Continued: call.Continued, Relay: call.Relay,
 		Files: string(call.Files), Messages: string(call.Messages), Conversation: call.Conversation,
 	}
 	if !call.GivesUp.IsZero() {
@@ -113,9 +113,19 @@ func (b *Backend) Cancel(ctx context.Context, _ bridge.Caller, id string, _ brid
 
 // Notify implements mcp.Backend.
 func (b *Backend) Notify(ctx context.Context, from bridge.Asker, title, message string, files ...bridge.Attachment) (id string, err error) {
+	return b.notify(ctx, from, client.Notification{Title: title, Message: message}, files)
+}
+
+// TellUndelivered tells the agent's owner, and whoever answered the wait if there is one, of something that the agent did not get.
+// That is the last thing that can be done, so its own failure is dropped.
+func (b *Backend) TellUndelivered(ctx context.Context, from bridge.Asker, waitID, message string) {
+	_, _ = b.notify(ctx, from, client.Notification{Title: "Not delivered", Message: message, UndeliveredAnswer: waitID}, nil)
+}
+
+func (b *Backend) notify(ctx context.Context, from bridge.Asker, n client.Notification, files []bridge.Attachment) (id string, err error) {
 	defer b.holdConnection(ctx, from)
 	var reply struct{ ID string }
-	n := client.Notification{Title: title, Message: message, Origin: rest.ViewAsker(from)}
+	n.Origin = rest.ViewAsker(from)
 	// The client's own Notify would wait for a server that has gone, and not start one.
 	err = b.retry(ctx, func(c *client.Client) error { return c.Post(ctx, "/api/notifications", n, rest.Uploads(files), &reply) })
 	return reply.ID, err

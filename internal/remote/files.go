@@ -52,10 +52,10 @@ func (b *Backend) saveFiles(ctx context.Context, from bridge.Asker, files []brid
 	return unsaved, nil
 }
 
-// tellUnsaved is the last thing that can be done for those files, so its own failure is dropped.
-func (b *Backend) tellUnsaved(ctx context.Context, from bridge.Asker, unsaved []string) {
+// tellUnsaved takes no waitID for the files of a message.
+func (b *Backend) tellUnsaved(ctx context.Context, from bridge.Asker, waitID string, unsaved []string) {
 	if len(unsaved) > 0 {
-		_, _ = b.Notify(ctx, from, "Not delivered", strings.Join(unsaved, "\n\n"))
+		b.TellUndelivered(ctx, from, waitID, strings.Join(unsaved, "\n\n"))
 	}
 }
 
@@ -86,7 +86,7 @@ func (b *Backend) withFiles(ctx context.Context, call bridge.Call, r bridge.Resu
 	}
 	// A call that nobody listens to leaves this to the one that follows it.
 	if call.Listening(time.Now()) {
-		b.tellUnsaved(ctx, from, unsaved)
+		b.tellUnsaved(ctx, from, r.WaitID, unsaved)
 	}
 	return r, nil
 }
@@ -107,7 +107,7 @@ func (b *Backend) saveMessageFiles(ctx context.Context, from bridge.Asker, messa
 		if err != nil {
 			return err
 		}
-		b.tellUnsaved(ctx, from, unsaved)
+		b.tellUnsaved(ctx, from, "", unsaved)
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ func (a *API) result(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 		ID: cmp.Or(query.Get("call"), bridge.NewID("call")), WaitID: r.PathValue("id"),
 		Caller: who.Caller(query.Get("sessionId")), Continued: query.Get("continued") == "true",
 		Messages: bridge.MessageMode(query.Get("messages")), Conversation: query.Get("conversation"),
-		Files: bridge.FileState(query.Get("files")),
+		Files: bridge.FileState(query.Get("files")), Relay: query.Get("relay") == "true",
 	}
 	if f := call.Files; f != "" && f != bridge.FilesSaving && f != bridge.FilesUnsaved {
 		return bridge.Invalid("files", "must be saving or unsaved")
@@ -94,7 +94,12 @@ func (a *API) notify(w http.ResponseWriter, r *http.Request, who rest.Identity) 
 	if err != nil {
 		return err
 	}
-	id, err := a.Waits.Notify(r.Context(), who.Asker(n.Origin), n.Title, n.Message, files...)
+	var id string
+	if from := who.Asker(n.Origin); n.UndeliveredAnswer == "" {
+		id, err = a.Waits.Notify(r.Context(), from, n.Title, n.Message, files...)
+	} else {
+		id, err = a.Waits.NotifyUndelivered(r.Context(), from, n.UndeliveredAnswer, n.Title, n.Message, files...)
+	}
 	if err != nil {
 		return err
 	}

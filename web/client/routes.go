@@ -29,6 +29,8 @@ type Poll struct {
 	Continued bool
 	// CollectWithin, when set, leaves an answer that comes any later uncollected.
 	CollectWithin *time.Duration
+	// Relay, with a CollectWithin of 0, says that the agent has not stopped waiting: a later request collects the answer once it has it.
+	Relay bool
 	// Files is "saving" to leave an answer that has files uncollected, until a request without it says that they are saved.
 	// It is "unsaved" to say that one could not be. The answer then stays uncollected, and no repeat of the question takes it.
 	Files string
@@ -42,6 +44,9 @@ func (c *Client) Result(ctx context.Context, id string, p Poll) (r Result, err e
 	query := url.Values{"wait": {seconds(p.Block)}, "sessionId": {p.SessionID}, "call": {p.Call}}
 	if p.Continued {
 		query.Set("continued", "true")
+	}
+	if p.Relay {
+		query.Set("relay", "true")
 	}
 	if p.Files != "" {
 		query.Set("files", p.Files)

@@ -105,6 +105,8 @@ type Created struct {
 type Notification struct {
 	Message string `json:"message"`
 	Title   string `json:"title,omitempty"`
+	// UndeliveredAnswer is the id of a wait whose answer did not reach the agent. Whoever gave that answer is told too.
+	UndeliveredAnswer string `json:"undeliveredAnswer,omitempty"`
 	Origin
 	Attachments []Upload `json:"-"`
 }

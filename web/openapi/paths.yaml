@@ -125,6 +125,7 @@ paths:
         - {name: call, in: query, schema: *text, description: "Names this look, so that abandon can undo it."}
         - {name: continued, in: query, schema: *flag, description: "An earlier request had the same call."}
         - {name: collectWithin, in: query, schema: {type: number}, description: "An answer that comes more seconds later stays uncollected."}
+        - {name: relay, in: query, schema: {type: boolean}, description: "With collectWithin=0, the agent does not count as having stopped waiting. Ask again without either once it has the answer."}
         - {name: files, in: query, schema: {type: string, enum: [saving, unsaved]}, description: "With saving, an answer that has files stays uncollected: ask again without it once they are saved. With unsaved it stays so too, but no repeat of the question takes it."}
         - {name: messages, in: query, schema: {type: string, enum: [note, end]}, description: "Sets unread when the agent has a message. With end, a message also ends the request."}
         - {name: conversation, in: query, schema: *text, description: "With messages, the agent. The default is the MCP session sessionId."}
@@ -286,6 +287,7 @@ paths:
                 <<: *origin
                 message: *text
                 title: *label
+                undeliveredAnswer: {type: string, description: "The id of a wait of this key's whose answer did not reach the agent. Whoever gave that answer is told too."}
           multipart/form-data: *withFiles
       responses:
         "201":
