@@ -61,6 +61,8 @@ type Agent struct {
 	// Sent counts its messages, and Queue holds those that are still queued, oldest first.
 	Sent  int          `json:"sent,omitempty"`
 	Queue []QueueEntry `json:"queue,omitempty"`
+	// SentEarlier counts those that it was sent while it was someone else's. They are not shown.
+	SentEarlier int `json:"sentEarlier,omitempty"`
 }
 
 // AgentRef is the agent that a wait came from, under the name that it had then.
@@ -177,6 +179,12 @@ func (a Agent) Reported(r Report, now time.Time) Agent {
 	return a.on(cmp.Or(r.Asker.Session, a.Session)).become(r.State, now)
 }
 
+// WithoutPast returns the agent as a new owner gets it: without what it said or was told, and with its grants ended.
+func (a Agent) WithoutPast(now time.Time) Agent {
+	a.Task, a.LastMessage, a.SaidAt, a.SentEarlier, a.JoinedAt = "", "", time.Time{}, a.Sent, now
+	return a
+}
+
 // on makes a session the one that shows the agent to be alive.
 func (a Agent) on(session string) Agent {
 	if session != a.Session {
@@ -210,7 +218,8 @@ func (a Agent) Return(now time.Time) Agent {
 // WithWaits adds what the agent's waits show, which is not stored so that asking costs no second write.
 // open is its oldest open wait, and latest its newest wait or notification. Either may be the zero Wait.
 func (a Agent) WithWaits(open, latest Wait) Agent {
-	if latest.CreatedAt.After(a.SaidAt) && (a.State != AgentIdle || a.LastMessage == "") {
+	ownersOwn := latest.Asker.Owner == "" || latest.Asker.Owner == a.Owner
+	if ownersOwn && latest.CreatedAt.After(a.SaidAt) && (a.State != AgentIdle || a.LastMessage == "") {
 		a.LastMessage, a.SaidAt = Head(cmp.Or(latest.Question.Text, latest.Question.Context), MaxAgentText), latest.CreatedAt
 	}
 	switch {

@@ -30,7 +30,7 @@ func (r *Roster) Export(ctx context.Context, since time.Time) iter.Seq2[History,
 		for _, id := range ids {
 			var h History
 			if h.Agent, err = r.read(ctx, id); err == nil {
-				h.Messages, err = r.Messages(ctx, id)
+				h.Messages, err = r.allMessages(ctx, id)
 			}
 			h.Messages = slices.DeleteFunc(h.Messages, func(m bridge.Message) bool { return settledBefore(m, since) })
 			if errors.Is(err, bridge.ErrNoAgent) || err == nil && goneBefore(h, since) {

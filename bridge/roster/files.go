@@ -49,7 +49,7 @@ func (r *Roster) File(ctx context.Context, c bridge.Caller, agentID, messageID, 
 		return bridge.Attachment{}, err
 	}
 	m, err := r.Message(ctx, agentID, messageID)
-	if i := slices.IndexFunc(m.Attachments, func(file bridge.Attachment) bool { return file.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(m.Attachments, func(file bridge.Attachment) bool { return file.ID == id }); i >= 0 && m.Seq > a.SentEarlier {
 		return m.Attachments[i], nil
 	}
 	return bridge.Attachment{}, cmp.Or(err, bridge.ErrNotFound)

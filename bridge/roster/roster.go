@@ -83,7 +83,14 @@ func (r *Roster) upsert(ctx context.Context, id string, f func(bridge.Agent, tim
 		} else if err != nil && !errors.Is(err, bridge.ErrNoAgent) {
 			return err
 		}
-		a, err = t.putAgent(ctx, old, f(old, t.now))
+		if a = f(old, t.now); old.Owner != "" && a.Owner != old.Owner {
+			// To its former owner it has gone, and their queued messages end as such.
+			if a, err = t.giveUpMessages(ctx, old, old.Leave(t.now).Refuses); err != nil {
+				return err
+			}
+			a = f(a.WithoutPast(t.now), t.now)
+		}
+		a, err = t.putAgent(ctx, old, a)
 		return err
 	})
 	return a, err

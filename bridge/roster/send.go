@@ -119,11 +119,17 @@ func (r *Roster) Message(ctx context.Context, agentID, id string) (bridge.Messag
 	return r.begin().message(ctx, agentID, id)
 }
 
-// Messages returns all of an agent's messages, oldest first.
-func (r *Roster) Messages(ctx context.Context, agentID string) (messages []bridge.Message, err error) {
-	if _, err := r.read(ctx, agentID); err != nil {
+// Messages returns an agent's messages, oldest first, without those from when it had another owner.
+func (r *Roster) Messages(ctx context.Context, agentID string) ([]bridge.Message, error) {
+	a, err := r.read(ctx, agentID)
+	if err != nil {
 		return nil, err
 	}
+	messages, err := r.allMessages(ctx, agentID)
+	return slices.DeleteFunc(messages, func(m bridge.Message) bool { return m.Seq <= a.SentEarlier }), err
+}
+
+func (r *Roster) allMessages(ctx context.Context, agentID string) (messages []bridge.Message, err error) {
 	ids, err := r.store.Names(ctx, messageKind(agentID))
 	for _, id := range ids {
 		switch m, err := r.Message(ctx, agentID, id); {

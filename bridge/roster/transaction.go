@@ -120,14 +120,22 @@ func (t *transaction) putAgent(ctx context.Context, old, a bridge.Agent) (_ brid
 		}
 	}
 	t.record(a, a.EventsSince(old, t.now)...)
+	if a, err = t.giveUpMessages(ctx, a, a.Refuses); err != nil {
+		return a, err
+	}
+	return a, t.put(ctx, agentKind, a.ID, a)
+}
+
+// giveUpMessages settles as undeliverable each queued message for which why gives a reason.
+func (t *transaction) giveUpMessages(ctx context.Context, a bridge.Agent, why func(bridge.QueueEntry) string) (_ bridge.Agent, err error) {
 	for _, entry := range a.Queue {
-		if reason := a.Refuses(entry); reason != "" {
+		if reason := why(entry); reason != "" {
 			if a, err = t.settle(ctx, a, entry.ID, bridge.MessageUndeliverable, reason); err != nil {
 				return a, err
 			}
 		}
 	}
-	return a, t.put(ctx, agentKind, a.ID, a)
+	return a, nil
 }
 
 // message returns one of an agent's messages, or ErrNotFound.
