@@ -1,6 +1,10 @@
 package configs
 
-import "github.com/askbridge/askbridge/bridge"
+import (
+	"cmp"
+
+	"github.com/askbridge/askbridge/bridge"
+)
 
 // Agent is one [agents.NAME] table: an agent key, which may have an owner and be tied to a project.
 type Agent struct {
@@ -28,7 +32,8 @@ func (c *Config) Owners() map[string]string {
 	for name := range c.People {
 		owners[name] = name
 	}
-	if owner := c.SharedKeysOwner(); owner != "" {
+	// While their owner is not in force, what the shared keys ask must not go to everyone.
+	if owner := cmp.Or(c.SharedKeysOwner(), c.team.mayOwnSharedKeys); owner != "" {
 		owners["operator"], owners["agent"] = owner, owner
 	}
 	for name, agent := range c.Agents {

@@ -28,6 +28,8 @@ type StoredPerson struct {
 	InFile bool `json:"inFile,omitempty"`
 	// Removed keeps the name from passing to someone else, who would see the waits that it owns.
 	Removed bool `json:"removed,omitempty"`
+	// Damaged is set, with Removed, for a record that cannot be read.
+	Damaged bool `json:"-"`
 }
 
 // team is what [Config.WithPeople] knows besides the people who are in force.
@@ -38,6 +40,8 @@ type team struct {
 	removed map[string]StoredPerson
 	// untabled names those whose [people] table has been deleted, and whose stored record remains.
 	untabled []string
+	// mayOwnSharedKeys names someone whose record has the shared keys, or cannot be read and so may have.
+	mayOwnSharedKeys string
 	// clashes are the places where the file has a stored person's name or id.
 	clashes []error
 }
@@ -50,6 +54,9 @@ func (c *Config) WithPeople(stored map[string]StoredPerson) (merged *Config, lef
 	maps.Copy(merged.People, c.People)
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		record := stored[name]
+		if record.SharedKeys || record.Damaged && merged.team.mayOwnSharedKeys == "" {
+			merged.team.mayOwnSharedKeys = name
+		}
 		_, inFile := c.People[name]
 		if record.InFile && !inFile {
 			merged.team.untabled = append(merged.team.untabled, name)
@@ -215,6 +222,10 @@ func (c *Config) CheckTeam() error {
 
 // Leftovers says what remains to be mended, now that people have been removed.
 func (c *Config) Leftovers() (advice []string) {
+	if name := c.team.mayOwnSharedKeys; name != "" && c.SharedKeysOwner() == "" {
+		advice = append(advice, fmt.Sprintf("what api_key and agent_key ask stays %[1]s's, whose record is damaged or no longer lets them answer, and so may reach nobody; "+
+			"run `askbridge people set NAME --shared-keys`, or `askbridge people remove %[1]s` to send it to everyone", name))
+	}
 	for _, name := range c.team.untabled {
 		advice = append(advice, fmt.Sprintf("[people.%[1]s] has gone, and a new table of that name would get their pairing back; run `askbridge people remove %[1]s`", name))
 	}

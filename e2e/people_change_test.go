@@ -54,6 +54,21 @@ func TestOwnedQuestionsNeverFallToTheSharedChannels(t *testing.T) {
 	equal(t, goesTo(bob.Key, "Muted?"), "")
 }
 
+func TestTakingTheSharedKeysNamesTheChannelsThatLoseTheirQuestions(t *testing.T) {
+	t.Parallel()
+	h, hook := harness.NewHome(t), webhooktest.Start(t, "json", "")
+	tg := withTelegram(h)
+	serveWithKey(h, telegramTable(tg), fmt.Sprintf("[channels.push]\ntype = 'webhook'\nformat = 'json'\nurl = %q\n", hook.URL))
+	h.Expect(200, "PUT /api/channels/lamp", fmt.Sprintf(`{"type": "webhook", "format": "json", "url": %q}`, hook.URL+"/lamp"))
+	notes := func(args ...string) string { return strings.Join(people(h, args...).Notes, "\n") }
+	steps := []string{`add person = "ann" under [channels.push]`, `lamp no longer gets ann's questions; to make it theirs, edit it in the console`}
+
+	harness.Contains(t, notes("add", "ann", "--chat", "phone"), steps...)
+	equal(t, notes("set", "ann", "--shared-keys=false"), "")
+	harness.Contains(t, notes("set", "ann", "--shared-keys"), steps...)
+	equal(t, notes("set", "ann", "--time-zone", "UTC"), "")
+}
+
 // lateBody runs a function when the server first asks for the body.
 type lateBody struct {
 	io.Reader

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -19,6 +20,7 @@ func (p *People) add(ctx context.Context, n client.NewPerson, by bridge.Actor) (
 		return reply, rest.Refusal(http.StatusConflict, client.NeedsAPIKey, fmt.Sprintf(
 			"people sign in with keys, and this server has none; set api_key in %s to a long random secret, and try again", file.Path))
 	}
+	before := p.routing()
 	err = p.update(ctx, n.Name, by, func(r *record, team *configs.Config) error {
 		if err := p.checkFree(ctx, n, *r, team); err != nil {
 			return err
@@ -37,7 +39,7 @@ func (p *People) add(ctx context.Context, n client.NewPerson, by bridge.Actor) (
 	if reply.Welcome, reply.Notes, err = p.welcome(ctx, n.Name, by); err != nil {
 		return reply, fmt.Errorf("%[1]s was added, but has no welcome: %[2]w; remove %[1]s, and add them again with --returning", n.Name, err)
 	}
-	reply.Notes = append(reply.Notes, p.consequences(n)...)
+	reply.Notes = slices.Concat(reply.Notes, p.consequences(n), p.lostChannels(n.Name, before))
 	return reply, nil
 }
 

@@ -14,7 +14,7 @@ import (
 
 // change changes a person's settings. Someone in the config can be given only what their table leaves out.
 func (p *People) change(ctx context.Context, name string, c client.PersonChange, by bridge.Actor) (notes []string, err error) {
-	before := p.Server.Running()
+	before := p.routing()
 	err = p.update(ctx, name, by, func(r *record, team *configs.Config) error {
 		if err := p.existing(name, r, team); err != nil {
 			return err
@@ -23,11 +23,11 @@ func (p *People) change(ctx context.Context, name string, c client.PersonChange,
 	})
 	for _, route := range p.Server.Running() {
 		wasTheirs := func(old bridge.Route) bool { return old.Name == route.Name && old.Plan.Person == name }
-		if route.Plan.Person == "" && slices.ContainsFunc(before, wasTheirs) {
+		if route.Plan.Person == "" && slices.ContainsFunc(before.routes, wasTheirs) {
 			notes = append(notes, fmt.Sprintf("the channel %s is now shared, and its old account still reads it; remove it if that is not meant", route.Name))
 		}
 	}
-	return notes, err
+	return append(notes, p.lostChannels(name, before)...), err
 }
 
 // existing refuses a name that is nobody's. For someone in the config who has no record yet, it starts one in r.

@@ -52,7 +52,7 @@ type record struct {
 // decode treats a record that cannot be read as that of a removed person, who has no access.
 func decode(value string) (r record) {
 	if value != "" && json.Unmarshal([]byte(value), &r) != nil {
-		return record{StoredPerson: configs.StoredPerson{Removed: true}}
+		return record{StoredPerson: configs.StoredPerson{Removed: true, Damaged: true}}
 	}
 	return r
 }
