@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/url"
 	"reflect"
 	"slices"
 	"strconv"
@@ -108,15 +109,38 @@ func (t Table) describe(public func(key string) bool) map[string]bridge.Setting 
 			}
 			continue
 		}
-		// An address may hold a password.
+		// An address may hold a password, or have a secret in its path.
 		whole := strings.Join(texts, ", ")
-		setting := bridge.Setting{Shown: whole}
+		for i, text := range texts {
+			texts[i] = withoutPath(text)
+		}
+		setting := bridge.Setting{Shown: strings.Join(texts, ", ")}
 		if mask.Texts(&setting.Shown); setting.Shown != whole {
 			setting.Secret = whole
 		}
 		settings[key] = setting
 	}
 	return settings
+}
+
+// withoutPath hides all that follows the host of a URL, and its user and password. Any other text stays as it is.
+func withoutPath(text string) string {
+	scheme, _, isURL := strings.Cut(text, "://")
+	u, err := url.Parse(text)
+	switch {
+	case !isURL:
+		return text
+	case err != nil || u.Host == "":
+		return scheme + "://" + hidden
+	}
+	shown := u.Host
+	if u.User != nil {
+		shown = hidden + "@" + shown
+	}
+	if strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
+		shown += "/" + hidden
+	}
+	return scheme + "://" + shown
 }
 
 // texts returns a value as text, with an item for each of a list's or a table's.

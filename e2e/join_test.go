@@ -198,6 +198,7 @@ func TestARevokedMachineIsRefusedAtOnceOnEveryNode(t *testing.T) {
 	for _, node := range []*harness.Home{b, a} {
 		node.Expect(401, "GET /api/auth-check", "", "Authorization", "Bearer "+oldKey)
 	}
+	harness.Contains(t, a.Run(0, "audit", "--type", "auth_reject", "--by", "box").Stdout.String(), "by=key/box/", "was revoked by ann")
 	harness.Contains(t, blocked.End().String(), "the key box was revoked by ann", "askbridge join")
 	settled(tg, "Pay out?", "ann revoked the key")
 	for _, command := range [][]string{{"ask", "Again?"}, {"status"}, {"away", "on"}} {

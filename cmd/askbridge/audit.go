@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"syscall"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/askbridge/askbridge/configs"
 	"github.com/askbridge/askbridge/internal/cli"
 	"github.com/askbridge/askbridge/internal/daemon"
+	"github.com/askbridge/askbridge/internal/terminal"
 	"github.com/askbridge/askbridge/web/client"
 )
 
@@ -33,7 +35,15 @@ func auditCommand(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			lines, err := server.Auditor(cfg).ExportEvents(cmd.Context(), filter)
+			auditor := server.Auditor(cfg)
+			for name := range strings.FieldsSeq(strings.ReplaceAll(filter.Types, ",", " ")) {
+				if has, recent, err := auditor.HasEvents(cmd.Context(), name); err != nil {
+					return err
+				} else if !has {
+					fmt.Fprintf(cmd.ErrOrStderr(), "The log has no event of the type %q. Its recent types are: %s\n", name, terminal.Line(strings.Join(recent, ", "), 2000))
+				}
+			}
+			lines, err := auditor.ExportEvents(cmd.Context(), filter)
 			if err != nil {
 				return err
 			}

@@ -88,6 +88,10 @@ func TestChangesAreLoggedOnceAndWithNoSecret(t *testing.T) {
 	second.Serve()
 	expect("person_changed ann by <nil> via config [{from:***, ***,setting:api_key,to:***, ***}]")
 
+	h.Expect(200, "PUT /api/channels/bot", `{"type": "telegram", "token": "1:secret-8", "chat_id": 1, "api_url": "http://127.0.0.1:9/secret-9", "enabled": false}`)
+	harness.Contains(t, auditor.Run(0, "audit", "--type", "channel_added").Stdout.String(), "http://127.0.0.1:9/***")
+	harness.Contains(t, auditor.Run(0, "audit", "--type", "rule_added,key_revokd").Stderr.String(), `no event of the type "key_revokd"`, "key_revoked")
+
 	printed := auditor.Run(0, "audit", "--since", "1h").Stdout.String()
 	harness.Contains(t, printed, "name=ops by=ann person=ann via=api", "role: (unset) -> operator", "path="+h.ConfigPath(), "server_stopping")
 	all := printed + auditor.Run(0, "audit", "--json").Stdout.String()

@@ -43,3 +43,13 @@ func (c *Client) ExportEvents(ctx context.Context, f EventFilter) (io.ReadCloser
 	}
 	return response.Body, nil
 }
+
+// HasEvents reports whether the log has any event of a type, and returns the types of its recent events.
+func (c *Client) HasEvents(ctx context.Context, eventType string) (has bool, recent []string, err error) {
+	var page struct {
+		Total          int
+		AvailableTypes []string
+	}
+	err = c.Do(ctx, http.MethodGet, "/api/events?limit=1&type="+url.QueryEscape(eventType), nil, &page)
+	return page.Total > 0, page.AvailableTypes, err
+}

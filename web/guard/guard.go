@@ -148,9 +148,11 @@ func (g *Guard) Reject(w http.ResponseWriter, r *http.Request, who rest.Identity
 }
 
 func (g *Guard) logRejection(r *http.Request, who rest.Identity) {
-	g.refused(r.Context(), bridge.LogEntry{Type: "auth_reject", Data: map[string]any{
-		"route": r.Pattern, "role": who.Role.String(), "ip": g.Rules().Client(r).String(),
-	}})
+	data := map[string]any{"route": r.Pattern, "role": who.Role.String(), "ip": g.Rules().Client(r).String()}
+	if who.RefusedKey != "" {
+		data["by"], data["reason"] = who.RefusedKey, who.Refused
+	}
+	g.refused(r.Context(), bridge.LogEntry{Type: "auth_reject", Data: data})
 }
 
 // refuse tells a caller why it may not reach a route: an MCP client in JSON-RPC, which is all that it reads.

@@ -28,23 +28,26 @@ func (g *Guard) lookup(ctx context.Context, rules Rules, secret string) (rest.Id
 	if g.Stored == nil || !strings.HasPrefix(secret, keys.Prefix) || who.Role != rest.Nobody && len(rules.Keys) > 0 {
 		return who, nil
 	}
-	nobody := rest.Identity{Role: rest.Nobody}
-	switch key, err := g.Stored.Find(ctx, keys.Hash(secret)); {
+	who = rest.Identity{Role: rest.Nobody}
+	key, err := g.Stored.Find(ctx, keys.Hash(secret))
+	switch {
 	case errors.Is(err, keys.ErrNoKey):
-		nobody.Refused = "this server has no such key; get a new one with `askbridge invite` and `askbridge join`, or with `askbridge keys add`"
-		return nobody, nil
+		who.Refused = "this server has no such key; get a new one with `askbridge invite` and `askbridge join`, or with `askbridge keys add`"
+		return who, nil
 	case err != nil:
-		return nobody, err
+		return who, err
 	case key.Revoked():
-		nobody.Refused = revoked(key)
-		return nobody, nil
+		who.Refused = revoked(key)
 	case len(rules.Keys) == 0:
 		// If the key went on working, nobody would notice that its forwarded port now needs no key.
-		nobody.Refused = "this server has no api_key any more, so anyone at a forwarded port would count as its operator; set one in the server's config"
-		return nobody, nil
+		who.Refused = "this server has no api_key any more, so anyone at a forwarded port would count as its operator; set one in the server's config"
 	default:
-		return g.IdentifyStored(ctx, key)
+		who, err = g.IdentifyStored(ctx, key)
 	}
+	if who.Refused != "" {
+		who.RefusedKey = key.Credential()
+	}
+	return who, err
 }
 
 func revoked(key keys.Key) string {

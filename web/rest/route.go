@@ -71,8 +71,8 @@ type Identity struct {
 	Owner string
 	// Stored is the hash of the key, if it is a stored one.
 	Stored string
-	// Refused says why a stored key stands for Nobody.
-	Refused string
+	// Refused says why a stored key stands for Nobody. RefusedKey is its credential, if the server knows it.
+	Refused, RefusedKey string
 	// Local is set for a request from this machine that came through no proxy.
 	Local bool
 }
