@@ -27,6 +27,20 @@ func (w Wait) share(s Share, e Event) Wait {
 	return w.record(e)
 }
 
+// WithoutLeavers stops an open wait's cards from naming someone who was given it and can no longer answer.
+func (p Policy) WithoutLeavers(w Wait) Wait {
+	left := func(s Share) bool { return !p.mayAnswer(s.Person) }
+	if !w.Open() || !slices.ContainsFunc(w.Shares, left) {
+		return w
+	}
+	w = w.edit()
+	w.Shares = slices.DeleteFunc(slices.Clone(w.Shares), left)
+	for channel := range w.Deliveries {
+		w = w.Redraw(channel)
+	}
+	return w
+}
+
 // HandTo gives an open wait to a colleague, if by may answer it and so could they. Handing it to them again changes nothing.
 func (p Policy) HandTo(w Wait, to string, by Actor, now time.Time) (Wait, error) {
 	if err := cmp.Or(w.MayHandOver(by), p.MayTake(w, to, by)); err != nil {

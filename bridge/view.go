@@ -58,6 +58,8 @@ type View struct {
 	Reader string
 	// CanHandOver is set when the card's reader has a colleague who could take the wait. Whoever hands the view to a channel sets it.
 	CanHandOver bool
+	// LeftOut is set in the private chat of someone whom the wait's rule does not name. Whoever hands the view to a channel sets it.
+	LeftOut bool
 
 	// Revoked is set once the wait's grant has been.
 	Revoked bool

@@ -81,6 +81,8 @@ func (s *sender) deliver(ctx context.Context, id string) error {
 	v := w.ViewUnder(name, s.route.Plan)
 	v.Opener, v.Chat = s.files, s.chatLink(ctx, w)
 	v.CanHandOver = s.policy.Policy().CanHandOver(w, s.route, s.policy.Routes())
+	reader := s.policy.Identify(bridge.Actor{Via: name, User: s.route.Reader}).Person
+	v.LeftOut = reader != "" && !w.Quorum.Admits(reader)
 	if v.ThreadStart, err = s.threadStart(ctx, w); err != nil {
 		return err
 	}

@@ -251,6 +251,28 @@ func TestOpenQuestionsFollowAChangeOfCover(t *testing.T) {
 	})
 }
 
+func TestOpenQuestionsFollowWhatChangedWhileTheNodeWasStopped(t *testing.T) {
+	inOffice(t, nil, func(o *office) {
+		id := o.adaAsks()
+		o.stop()
+		o.policy.People["ada"] = bridge.Person{Cover: "bob", CoverAfter: time.Minute}
+		o.start()
+		pass(2 * time.Minute)
+		o.expectCards(id, "ada", "bob")
+	})
+}
+
+func TestOpenCardsStopNamingACoverWhoHasLeft(t *testing.T) {
+	inOffice(t, map[string]bridge.Person{"ada": {Cover: "bob"}}, func(o *office) {
+		o.setCovered("ada", true)
+		id := o.adaAsks()
+		o.equal(len(o.phones["ada"].view(id).Shares), 1)
+		o.change("bob", bridge.Person{Role: bridge.RoleAuditor})
+		pass(time.Minute)
+		o.equal(len(o.phones["ada"].view(id).Shares), 0)
+	})
+}
+
 func TestCoverIsNoApprover(t *testing.T) {
 	inOffice(t, map[string]bridge.Person{"ada": {Cover: "bob"}}, func(o *office) {
 		o.policy.Rules = []bridge.Rule{{Approvers: []string{"ada", "cy"}}}

@@ -32,6 +32,7 @@ func New(store bridge.Store, log *events.Log, policy bridge.Policy, routes []bri
 	h := &Holder{store: store, events: log, rulesChanged: run.NewSignal(), routesChanged: run.NewSignal()}
 	h.policy.Store(&policy)
 	h.routes.Store(&routes)
+	h.rulesChanged.Wake() // They may have changed while the node was stopped.
 	return h
 }
 
@@ -45,7 +46,7 @@ func (h *Holder) SetPolicy(p bridge.Policy) {
 	}
 }
 
-// RulesChanged wakes its one reader when the rules, the people or their channels have changed.
+// RulesChanged wakes its one reader at the start, and when the rules, the people or their channels have changed.
 func (h *Holder) RulesChanged() <-chan struct{} { return h.rulesChanged }
 
 // Routes returns the channels that this node serves.

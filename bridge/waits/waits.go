@@ -160,5 +160,6 @@ func (m *Manager) underSettings(w bridge.Wait, now time.Time) (bridge.Wait, erro
 	for _, route := range m.policy.Routes() {
 		w = w.Release(route.Name, m.policy.PlanAt(route, now), now)
 	}
-	return m.reviewCover(m.policy.Reroute(w.UnderRules(m.policy.Policy(), now), w.CreatedAt), now), nil
+	policy := m.policy.Policy()
+	return m.reviewCover(m.policy.Reroute(policy.WithoutLeavers(w.UnderRules(policy, now)), w.CreatedAt), now), nil
 }

@@ -107,7 +107,7 @@ func (l Layout) Card(v bridge.View) Card {
 	c.Partial = c.Cut || !v.Whole() || len(l.Sent.Unsent(c.Pages)) > 0
 	granting := l.addGrantNote(&c, v)
 	c.Status = l.fitStatus(c.Body, l.status(v, c.Partial, Join(" ", b.question, b.context)))
-	if v.Open() && l.LabelLimit > 0 {
+	if v.Open() && l.LabelLimit > 0 && !v.LeftOut {
 		c.Buttons = l.buttons(v.Question, c.Partial)
 	}
 	if granting && v.Open() {

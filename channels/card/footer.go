@@ -18,7 +18,7 @@ func (l Layout) footer(v bridge.View, partial bool, asked Text) Text {
 	line := joinStrings(" · ", l.deadline(v), legend, l.Hint)
 	// The way to reply is worth saying only under a question that outweighs it.
 	with := joinStrings(" · ", line, l.replyHint(v.Question))
-	if l.Hint == "" && Width(with) < Width(asked.Cut(len(with)).Plain()) {
+	if l.Hint == "" && !v.LeftOut && Width(with) < Width(asked.Cut(len(with)).Plain()) {
 		line = with
 	}
 	return Literal(joinStrings("\n", l.presence(v), l.shares(v), l.rule(v.Quorum), l.cannotAllow(v, partial), line), 0)

@@ -170,6 +170,15 @@ func people() []test {
 			t.ada.Told(Ada, "Cover is off", "Away is still on")
 			adas.has()
 		}},
+		{"OwnerWhomTheRuleLeavesOutHasNoOptionsToTap", shared, func(s *scene) {
+			t := s.team()
+			policy := s.service.Policy()
+			policy.Rules = []bridge.Rule{{Approvers: []string{"bob"}}}
+			s.service.SetPolicy(policy)
+			_, hers := t.ada.agentOf(Ada).ask(bridge.Question{Text: "Ship it?", YesNo: true})
+			equal(s, "the owner has Yes", slices.Contains(hers.Buttons, "Yes"), false)
+			t.bob.Shown(func(m Message) bool { return strings.Contains(m.Text, "Ship it?") && slices.Contains(m.Buttons, "Yes") })
+		}},
 		{"CardIsHandedOverWithTwoTaps", shared, func(s *scene) {
 			aloneID, alone := s.ask(yesNo("Alone?"))
 			equal(s, "a button with no colleagues", slices.Contains(alone.Buttons, handOver), false)
