@@ -106,6 +106,7 @@ func TestAnAnswerThatAHookCannotHandOverIsNotReceived(t *testing.T) {
 		h.Respond(id, "yes")
 		harness.Must(t, cmd.Wait())
 		tg.WaitText("did not reach the agent", "pipe")
+		tg.WaitText("rm -rf build", "saved, but the agent stopped waiting")
 		equal(t, closedWait(h, id).CollectedAt, 0)
 	})
 	t.Run("opencode refuses it", func(t *testing.T) {

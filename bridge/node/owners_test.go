@@ -323,7 +323,7 @@ func TestApproverHasTheWaitButNotItsAgent(t *testing.T) {
 func TestAgentPassesToANewOwnerWithoutItsPast(t *testing.T) {
 	inCompany(t, func(o company) {
 		ctx, from := o.Context(), machine("ann", "shop")
-		must(o.Roster.Report(ctx, bridge.Report{Asker: from, State: bridge.AgentWorking, Task: "Ann's task", LastMessage: "For Ann"}))
+		must(o.Report(ctx, bridge.Report{Asker: from, State: bridge.AgentWorking, Task: "Ann's task", LastMessage: "For Ann"}))
 		pass(time.Second)
 		id := o.wait(o.askAs("ann", "shop")).Agent.ID
 		anns := must(o.Tell(ctx, id, bridge.Message{Text: "From Ann"}, withKey("ann")))
@@ -331,11 +331,11 @@ func TestAgentPassesToANewOwnerWithoutItsPast(t *testing.T) {
 		p := companyPolicy()
 		p.Owners["ann"] = "bob"
 		o.SetPolicy(p)
-		must(o.Roster.Introduce(ctx, from))
-		a := must(o.Roster.Agent(ctx, id))
+		must(o.Introduce(ctx, from))
+		a := must(o.Agent(ctx, id))
 		o.equal([]string{a.Owner, a.Task, a.LastMessage}, []string{"bob", "", ""})
 		bobs := must(o.Tell(ctx, id, bridge.Message{Text: "From Bob"}, withKey("bob")))
-		o.equal(must(o.Roster.Messages(ctx, id)), []bridge.Message{bobs})
+		o.equal(must(o.Messages(ctx, id)), []bridge.Message{bobs})
 		o.equal(must(o.Roster.Message(ctx, id, anns.ID)).State, bridge.MessageUndeliverable)
 	})
 }
