@@ -24,7 +24,7 @@ func (r routing) sends(owner string, route bridge.Route) bool {
 }
 
 // lostChannels has a note for each shared channel that got a person's questions before a change, and now does not.
-// If the change gave them the shared keys, what those asked counts as theirs.
+// If the change gave them the shared keys, the questions of those keys count as theirs.
 func (p *People) lostChannels(name string, before routing) (notes []string) {
 	now, owners := p.routing(), []string{name}
 	if now.sharedKeysOwner == name {
