@@ -47,6 +47,7 @@ groups:
           summary: Channel {{ $labels.channel }} refused a card for good
           description: Run `askbridge status` for the reason, mend it, and retry the delivery in the console.
 
+      # The limit is for each owner and the count is for all, so on a team this fires early.
       - alert: AskbridgeNearOpenWaitLimit
         expr: max by (job) (askbridge_open_waits / (askbridge_open_waits_limit > 0)) > 0.8
         for: 5m
