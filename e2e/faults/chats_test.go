@@ -18,6 +18,9 @@ import (
 // deskUsers plus a desk's number is its person's id in a chat.
 const deskUsers = 5000
 
+// gapNotice is in the message that lists the cards which may have lost a tap.
+const gapNotice = "a tap may have been lost"
+
 // chats is the four fake services, each behind a front.
 type chats struct {
 	telegram *telegramtest.Server
@@ -94,8 +97,8 @@ func (c *chats) read() (offers []offer) {
 	see := func(o offer, ref, text string, buttons bool) {
 		f := readFace(text, buttons)
 		o.tag = tagPattern.FindString(text)
-		if o.tag == "" {
-			return // The bot's remarks, and its word that a channel is down, are no cards.
+		if o.tag == "" || strings.Contains(text, gapNotice) {
+			return // The bot's remarks, and its word that a channel is down or was not heard, are no cards.
 		}
 		c.ledger.write(func(h *history) {
 			was := h.cards[cardID{o.service, ref}]
@@ -107,7 +110,7 @@ func (c *chats) read() (offers []offer) {
 	}
 	for _, m := range c.telegram.Messages() {
 		if ref := fmt.Sprintf("%d:%d:%d", telegramtest.BotID, m.Chat, m.ID); c.changed(cardID{telegram, ref}, m.Edits) && m.ReplyTo == 0 {
-			c.ledger.sight(sighting{int(m.Chat - deskUsers), tagPattern.FindString(m.Text), telegram})
+			c.sightAll(int(m.Chat-deskUsers), m.Text, telegram)
 			wait := waitIDPattern.FindString(fmt.Sprint(m.Keyboard))
 			see(offer{service: telegram, wait: wait, telegram: m}, ref, m.Text, len(m.Keyboard) > 0)
 		}
@@ -115,7 +118,7 @@ func (c *chats) read() (offers []offer) {
 	for _, m := range c.slack.Messages() {
 		if ref := m.Channel + "/" + m.TS; c.changed(cardID{slack, ref}, m.Edits) {
 			user, _ := strconv.Atoi(strings.TrimPrefix(m.Channel, "D"))
-			c.ledger.sight(sighting{user - deskUsers, tagPattern.FindString(m.Body()), slack})
+			c.sightAll(user-deskUsers, m.Body(), slack)
 			see(offer{service: slack, wait: string(waitIDPattern.Find(m.Blocks)), slack: m}, ref, m.Body(), len(m.Buttons()) > 0)
 		}
 	}
@@ -141,6 +144,13 @@ func (c *chats) read() (offers []offer) {
 		c.ledger.write(func(h *history) { h.hooks = append(h.hooks, got) })
 	}
 	return offers
+}
+
+// sightAll notes each question that a message names.
+func (c *chats) sightAll(desk int, text string, on service) {
+	for _, tag := range tagPattern.FindAllString(text, -1) {
+		c.ledger.sight(sighting{desk, tag, on})
+	}
 }
 
 func (c *chats) changed(id cardID, edits int) bool {
