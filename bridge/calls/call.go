@@ -93,15 +93,17 @@ func (c *call) cached() (bridge.Wait, bool) {
 
 // join makes this the wait's newest call.
 func (c *call) join(ctx context.Context) (bridge.Wait, error) {
-	if err := ctx.Err(); err != nil {
-		return bridge.Wait{}, err // A call whose client has gone must not replace another.
-	}
 	if w, ok := c.cached(); ok && w.BlocksCalls() {
 		if next, _ := c.transition(true)(w, run.Now()); next.Version == w.Version {
 			return w, nil
 		}
 	}
-	return c.waiter.store.Update(ctx, c.WaitID, c.transition(true))
+	return c.waiter.store.Update(ctx, c.WaitID, func(w bridge.Wait, now time.Time) (bridge.Wait, error) {
+		if err := ctx.Err(); err != nil {
+			return w, err // A call whose client has gone must not replace another.
+		}
+		return c.transition(true)(w, now)
+	})
 }
 
 // reread reads the wait again, and reports whether the call is done. With last set, it always is.
@@ -144,6 +146,8 @@ func (c *call) transition(first bool) bridge.Transition {
 			w = w.Follow(c.ID, now)
 		}
 		switch {
+		case c.Collects(w, now) && first && w.Collected():
+			return w.CollectAgain(c.ID, now), nil // Another call has collected it since this one was admitted.
 		case c.Collects(w, now):
 			return w.Collect(c.ID, now), nil
 		case c.Relay:

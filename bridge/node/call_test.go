@@ -22,6 +22,19 @@ func TestDeadCallCannotTakeBackAnAnswerThatItsSuccessorReturned(t *testing.T) {
 	})
 }
 
+func TestDeadCallCannotTakeBackAnAnswerThatItCollectedAsItsSuccessorJoined(t *testing.T) {
+	simulate(t, func(w world) {
+		slow, n := w.node(), w.node()
+		id := n.ask(request("a"))
+		n.answer(id)
+		dead := bridge.Call{ID: "dead", WaitID: id, Caller: caller("a")}
+		w.store.beforePut.Store(new(func() { must(slow.Result(w.Context(), dead)) }))
+		w.equal(must(n.Result(w.Context(), bridge.Call{ID: "successor", WaitID: id, Caller: caller("a")})).Answer, "go")
+		w.equal(slow.Abandon(w.Context(), dead), nil)
+		w.equal(n.wait(id).Collected(), true)
+	})
+}
+
 func TestCallWhoseClientHasGoneReplacesNone(t *testing.T) {
 	simulate(t, func(w world) {
 		n := w.node()
