@@ -107,10 +107,8 @@ func (a *agent) createAndWait(ctx context.Context) error {
 	if err := a.api().Do(ctx, http.MethodPost, "/api/waits/create-and-wait", request, &reply); err != nil {
 		return err
 	}
-	if reply.Resolution == "message" {
-		reply.Resolution = client.Answered
-	}
-	return a.learn("", reply.Resolution, reply.Message)
+	status := map[string]string{"message": client.Answered, "timeout": client.Expired}[reply.Resolution]
+	return a.learn("", cmp.Or(status, reply.Resolution), reply.Message)
 }
 
 // overStdio shares one process, and so one session, with the other agents of its node, or of its desk.
