@@ -175,6 +175,17 @@ func (v View) Ruled() bool { return len(v.Quorum.Approvers) > 0 }
 // Denied is [Wait.Denied].
 func (v View) Denied() bool { return v.wait().Denied() }
 
+// Reversals counts the times that the answer went back to uncollected. A channel that skips an unchanged card adds it to
+// what it compares. The card may have shown the other state meanwhile, by an update whose receipt was lost.
+func (v View) Reversals() (n int) {
+	for _, e := range v.Events {
+		if e.Type == EventUncollected {
+			n++
+		}
+	}
+	return n
+}
+
 // Result is [Wait.Result].
 func (v View) Result() Result { return v.wait().Result() }
 

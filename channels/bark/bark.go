@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -66,7 +67,7 @@ func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) 
 		return last, nil
 	}
 	p := c.push(v, first)
-	shown := marshal(channels.Digest(p.Title + "\n" + p.Body + "\n" + p.URL))
+	shown := marshal(channels.Digest(p.Title + "\n" + p.Body + "\n" + p.URL + strings.Repeat("\n", v.Reversals())))
 	if slices.Equal(shown, last.State) {
 		return last, nil
 	}

@@ -103,6 +103,30 @@ func TestOnlyTheFirstPushSounds(t *testing.T) {
 	contains(t, pushes[3].Body, "received by the agent")
 }
 
+func TestReceiptThatWasTakenBackIsShownAgainThoughItsLastPushWasNotRecorded(t *testing.T) {
+	phone := barktest.Start(t, barktest.Options{})
+	channel, now := channeltest.Open(t, bark.Open, spec(phone.URL, nil)).Channel, time.Now()
+	sync := func(w bridge.Wait, last bridge.Receipt) bridge.Receipt {
+		receipt, err := channel.Sync(t.Context(), w.View(name), last)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return receipt
+	}
+	w := openWait()
+	receipt := sync(w, bridge.Receipt{})
+	w.Status, w.Answer.Text, w.Call = bridge.Answered, "Go", "call"
+	receipt = sync(w, receipt)
+	w = w.Collect("call", now)
+	sync(w, receipt) // A crash loses this receipt.
+	sync(w.Abandon("call", now), receipt)
+
+	pushes := phone.All()
+	if last := pushes[len(pushes)-1].Body; !strings.Contains(last, "saved") {
+		t.Errorf("the phone shows %q", last)
+	}
+}
+
 func TestChangeThatShowsNothingNewSendsNothing(t *testing.T) {
 	phone := barktest.Start(t, barktest.Options{})
 	s := start(t, spec(phone.URL, nil))

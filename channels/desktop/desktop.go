@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 
 	"github.com/askbridge/askbridge/bridge"
 	"github.com/askbridge/askbridge/channels"
@@ -105,7 +106,7 @@ func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) 
 	}
 	laid := c.layout.Card(v)
 	n := notice{title: laid.Title, body: laid.UnderTitle(v.Open()), update: !first, sound: first && c.sound && !v.Quiet}
-	now := shown{Digest: channels.Digest(n.title + "\n" + n.body)}
+	now := shown{Digest: channels.Digest(n.title + "\n" + n.body + strings.Repeat("\n", v.Reversals()))}
 	// With no handle, an update would be a second banner for every answer.
 	if !first && (now.Digest == before.Digest || before.Handle == "") {
 		return last, nil

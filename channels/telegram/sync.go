@@ -107,7 +107,7 @@ func (c *channel) draw(ctx context.Context, call caller, v bridge.View, card car
 	p, home := content(card.Text(), c.keyboard(v, card, link), !s.Plain), c.placeFor(v.Agent.ID)
 	// With Redraws in the digest, a redraw always reaches Telegram. Its reply is how a node that
 	// is not listening learns that the group has become a supergroup.
-	digest := channels.ShortDigest(fmt.Sprint(p, v.Redraws))
+	digest := channels.ShortDigest(fmt.Sprint(p, v.Redraws+v.Reversals()))
 
 	// An open wait follows its chat when that has moved, or has been changed in the config.
 	if s.posted() && (s.Card.Chat == home.Chat || !v.Open()) {

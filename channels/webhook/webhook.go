@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/askbridge/askbridge/bridge"
@@ -85,7 +86,7 @@ func (c *channel) Sync(ctx context.Context, v bridge.View, last bridge.Receipt) 
 		}
 		event := event{Event: e, name: name, wait: v}
 		body := c.format.body(event)
-		digest := channels.Digest(string(body))
+		digest := channels.Digest(string(body) + strings.Repeat("\n", v.Reversals()))
 		if c.format.replaces && digest == done.Digest {
 			continue
 		}
